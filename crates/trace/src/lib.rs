@@ -1,0 +1,1 @@
+//! Reads Chrome performance traces and derives metrics, insights and their causes.
