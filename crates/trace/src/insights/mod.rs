@@ -1,0 +1,229 @@
+//! The insights. Each is declared once, in the table below, and computed by one function.
+
+mod assets;
+mod chains;
+mod document;
+mod finding;
+mod rendering;
+mod scripts;
+mod vitals;
+
+use serde::Serialize;
+
+use crate::analysis::{Paints, Scope};
+use crate::recording::network::Request;
+use crate::{Metric, Metrics};
+pub use finding::{Finding, Part};
+
+/// For ranking only: wasted bytes that weigh as much as a whole good LCP.
+const HEAVY_BYTES: f64 = 4e6;
+const MAX_FINDINGS: usize = 100;
+
+macro_rules! insights {
+    ($($name:ident, $title:literal, $compute:path, $advice:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+        pub enum InsightName { $($name),* }
+
+        impl InsightName {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$name => stringify!($name)),* }
+            }
+
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$name => $title),* }
+            }
+
+            /// How the problem is usually fixed.
+            pub fn advice(self) -> &'static str {
+                match self { $(Self::$name => $advice),* }
+            }
+
+            fn compute(self, context: &Context<'_>) -> Outcome {
+                match self { $(Self::$name => $compute(context)),* }
+            }
+        }
+    };
+}
+
+insights! {
+    INPBreakdown, "INP breakdown", vitals::inp,
+        "Shorten the largest phase: other tasks cause input delay, handlers cause processing, and rendering causes presentation delay. Paint first, then do the rest after `await scheduler.yield()` or in a worker.";
+    LCPBreakdown, "LCP breakdown", vitals::lcp,
+        "Shorten the largest phase. Both delays should be near zero: start the image early, and let nothing block its paint.";
+    LCPDiscovery, "LCP request discovery", vitals::lcp_discovery,
+        "Put the image in the HTML or preload it, give it fetchpriority=\"high\", and do not lazy-load it.";
+    CLSCulprits, "Layout shift culprits", vitals::cls,
+        "Reserve the space beforehand with width and height, aspect-ratio or min-height; animate transform only; match fallback font metrics.";
+    RenderBlocking, "Render-blocking requests", chains::render_blocking,
+        "Inline the styles that the first screen needs, and load scripts with defer, async or type=\"module\".";
+    NetworkDependencyTree, "Network dependency tree", chains::dependency_tree,
+        "Shorten the longest chain: preload what is found late, inline what is small, and preconnect to the few other origins that matter.";
+    ImageDelivery, "Image delivery", assets::images,
+        "Serve AVIF or WebP at the size shown, through srcset; use video in place of large GIFs.";
+    DocumentLatency, "Document request latency", document::latency,
+        "Link to the final URL, answer within 600 ms, and compress the HTML.";
+    FontDisplay, "Font display", assets::fonts,
+        "Set font-display to swap or optional, so that text shows while the font loads.";
+    Viewport, "Viewport for mobile", document::viewport,
+        "Add <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">.";
+    DOMSize, "DOM size", rendering::dom_size,
+        "Render only what is in view, by virtualising long lists or with content-visibility: auto.";
+    ThirdParties, "Third parties", scripts::third_parties,
+        "Drop the ones that are not needed, and load the others after the page's own content.";
+    DuplicatedJavaScript, "Duplicated JavaScript", scripts::duplicated,
+        "Move shared modules into a common chunk, and settle on one version of each package.";
+    SlowCSSSelector, "CSS selector costs", rendering::selectors,
+        "End selectors in a class or id, and simplify those that are tried often and seldom match.";
+    ForcedReflow, "Forced reflow", rendering::forced_reflow,
+        "Read all geometry (offsetWidth, getBoundingClientRect and the like) before changing styles or the DOM, not in between.";
+    Cache, "Cache lifetimes", assets::cache,
+        "Put a content hash in the file name and send Cache-Control: max-age=31536000, immutable.";
+    CharacterSet, "Character encoding", document::character_set,
+        "Add charset=utf-8 to the Content-Type header, or put <meta charset=\"utf-8\"> in the first 1,024 bytes.";
+    ModernHTTP, "Modern HTTP", assets::modern_http,
+        "Serve these origins over HTTP/2 or HTTP/3, so that requests do not queue for one of six connections.";
+    LegacyJavaScript, "Legacy JavaScript", scripts::legacy,
+        "Build for current browsers: raise the compiler's target and drop polyfills of features that they all have.";
+}
+
+impl InsightName {
+    /// Ignores case, and anything but letters.
+    pub fn find(name: &str) -> Option<Self> {
+        let name: String = name.chars().filter(char::is_ascii_alphabetic).collect();
+        Self::ALL.iter().copied().find(|known| known.as_str().eq_ignore_ascii_case(&name))
+    }
+}
+
+/// From the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum State {
+    Failed,
+    /// There is something to see, but no limit was passed.
+    Informative,
+    Passed,
+    /// The trace lacks what it takes to tell.
+    Unmeasured,
+}
+
+/// Estimates from the observed timings; zero where nothing would be saved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Savings {
+    pub fcp_ms: f64,
+    pub lcp_ms: f64,
+    pub inp_ms: f64,
+    pub bytes: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Insight {
+    pub name: InsightName,
+    pub state: State,
+    /// One sentence, in which nothing comes from the page.
+    pub headline: String,
+    /// The most telling first.
+    pub findings: Vec<Finding>,
+    pub findings_left_out: usize,
+    pub savings: Savings,
+    /// How much it matters, where 1 is a metric's whole allowance.
+    pub impact: f64,
+}
+
+pub(crate) struct Context<'a> {
+    pub scope: &'a Scope<'a>,
+    pub paints: &'a Paints<'a>,
+    pub metrics: &'a Metrics,
+}
+
+impl Context<'_> {
+    /// What the paints would gain if each request were done so much sooner. Requests overlap, so gains do not add up.
+    fn savings_from_time<'r>(&self, gains: impl IntoIterator<Item = (&'r Request, f64)>) -> Savings {
+        let mut savings = Savings::default();
+        for (request, ms) in gains {
+            let blocks = request.blocks_rendering() && self.paints.contentful.is_some_and(|ts| request.end() <= ts);
+            let is_largest = self.paints.image.is_some_and(|image| std::ptr::eq(image, request));
+            if blocks {
+                savings.fcp_ms = savings.fcp_ms.max(ms);
+            }
+            if is_largest || (blocks && self.paints.image.is_none()) {
+                savings.lcp_ms = savings.lcp_ms.max(ms);
+            }
+        }
+        savings
+    }
+
+    /// The same for bytes that need not be sent, at the speed at which each request's body arrived.
+    fn savings_from_bytes<'r>(&self, wasted: impl IntoIterator<Item = (&'r Request, f64)> + Clone) -> Savings {
+        let gains = wasted.clone().into_iter().map(|(request, bytes)| {
+            let download_ms = request.first_byte().map_or(0.0, |first| (request.end() - first) / 1e3);
+            (request, download_ms * (bytes / request.transferred.max(1.0)).min(1.0))
+        });
+        Savings { bytes: wasted.into_iter().fold(0.0, |sum, (_, bytes)| sum + bytes), ..self.savings_from_time(gains) }
+    }
+}
+
+/// What an insight's function returns.
+struct Outcome {
+    state: State,
+    headline: String,
+    findings: Vec<Finding>,
+    savings: Savings,
+    /// Given where the savings do not express it.
+    impact: f64,
+}
+
+impl Outcome {
+    fn new(state: State, headline: impl Into<String>, findings: Vec<Finding>) -> Self {
+        Self { state, headline: headline.into(), findings, savings: Savings::default(), impact: 0.0 }
+    }
+
+    fn passed(headline: &str) -> Self {
+        Self::new(State::Passed, headline, Vec::new())
+    }
+
+    fn unmeasured(headline: &str) -> Self {
+        Self::new(State::Unmeasured, headline, Vec::new())
+    }
+
+    fn needs_load() -> Self {
+        Self::unmeasured("This needs a page load; record one with reload.")
+    }
+
+    fn saving(self, savings: Savings) -> Self {
+        Self { savings, ..self }
+    }
+
+    fn weighing(self, impact: f64) -> Self {
+        Self { impact, ..self }
+    }
+}
+
+/// Such as "1 request" or "2 requests".
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn all(context: &Context<'_>) -> Vec<Insight> {
+    let mut insights: Vec<_> = (InsightName::ALL.iter())
+        .map(|&name| {
+            let Outcome { state, headline, mut findings, savings, impact } = name.compute(context);
+            let findings_left_out = findings.len().saturating_sub(MAX_FINDINGS);
+            findings.truncate(MAX_FINDINGS);
+            let impact = [
+                savings.lcp_ms / Metric::Lcp.good(),
+                savings.fcp_ms / Metric::Fcp.good(),
+                savings.inp_ms / Metric::Inp.good(),
+                savings.bytes / HEAVY_BYTES,
+            ]
+            .into_iter()
+            .fold(impact, f64::max);
+            Insight { name, state, headline, findings, findings_left_out, savings, impact }
+        })
+        .collect();
+    insights.sort_by(|a, b| a.state.cmp(&b.state).then(b.impact.total_cmp(&a.impact)));
+    insights
+}

@@ -1,0 +1,51 @@
+//! The Trace Event JSON format, as DevTools, Puppeteer and Lighthouse save it.
+
+mod read;
+mod write;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+
+pub(crate) use read::read_json;
+pub use write::write_json;
+
+/// What a trace file says about its recording, under the names that DevTools uses.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Metadata {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_throttling: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network_throttling: Option<String>,
+    /// The recording screen's pixel ratio, given when a device was emulated.
+    #[serde(rename = "hostDPR", skip_serializing_if = "Option::is_none")]
+    pub host_dpr: Option<f64>,
+    pub data_loss_occurred: bool,
+    pub source_maps: Vec<EmbeddedMap>,
+}
+
+/// A script's source map, kept in the trace so that it can be used without the site.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EmbeddedMap {
+    #[serde(default)]
+    pub url: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_map_url: Option<String>,
+    pub source_map: Box<RawValue>,
+}
+
+/// Parses JSON that may hold half a surrogate pair, which Chrome writes and `serde_json` refuses.
+pub(crate) fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
+    static SURROGATE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}").ok());
+    match serde_json::from_str(json) {
+        Ok(value) => Some(value),
+        Err(error) if error.is_syntax() => {
+            serde_json::from_str(&SURROGATE.as_ref()?.replace_all(json, "\u{fffd}")).ok()
+        }
+        Err(_) => None,
+    }
+}

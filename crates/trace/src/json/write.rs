@@ -1,0 +1,102 @@
+//! Turns a Perfetto recording into the JSON that DevTools opens.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+
+use flate2::{Compression, write::GzEncoder};
+use serde::de::IgnoredAny;
+
+use super::Metadata;
+use crate::event::{Event, Id, Micros, Sink};
+use crate::{Error, perfetto};
+
+/// Writes every event of the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
+pub fn write_json(
+    mut proto: impl Read + Seek,
+    metadata: &Metadata,
+    output: impl Write,
+    gzip: bool,
+) -> Result<(), Error> {
+    proto.rewind()?;
+    let extensions = perfetto::Extensions::find(&mut proto)?;
+    proto.rewind()?;
+    let mut spool =
+        Spool { file: BufWriter::new(tempfile::tempfile()?), line: Vec::new(), length: 0, index: Vec::new() };
+    perfetto::read_perfetto(proto, &extensions, &mut spool)?;
+    if gzip {
+        let mut archive = GzEncoder::new(output, Compression::fast());
+        spool.write_sorted(metadata, &mut archive)?;
+        Ok(archive.finish()?.flush()?)
+    } else {
+        Ok(spool.write_sorted(metadata, output)?)
+    }
+}
+
+/// Events as text in a temporary file, so that sorting them takes little memory.
+struct Spool {
+    file: BufWriter<File>,
+    line: Vec<u8>,
+    length: u64,
+    index: Vec<Entry>,
+}
+
+struct Entry {
+    ts: Micros,
+    dur: Micros,
+    offset: u64,
+    length: usize,
+}
+
+impl Sink for Spool {
+    fn reads_args(&self, _name: &str) -> bool {
+        true
+    }
+
+    fn accept(&mut self, event: Event<'_>) -> io::Result<()> {
+        let Event { thread, ts, dur, phase, .. } = event;
+        let line = &mut self.line;
+        line.clear();
+        // Arguments can hold JSON that V8 wrote; one bad piece must not spoil the file.
+        let args = if serde_json::from_str::<IgnoredAny>(event.args).is_ok() { event.args } else { "{}" };
+        write!(line, r#"{{"args":{args},"cat":"#)?;
+        serde_json::to_writer(&mut *line, event.category)?;
+        line.extend(br#","name":"#);
+        serde_json::to_writer(&mut *line, event.name)?;
+        write!(line, r#","ph":"{phase}","pid":{},"tid":{},"ts":{}"#, thread.pid, thread.tid, ts as i64)?;
+        match phase {
+            'X' => write!(line, r#","dur":{}"#, dur as i64)?,
+            'I' | 'R' => line.extend(br#","s":"t""#),
+            _ => {}
+        }
+        match event.id {
+            Id::None => {}
+            Id::Global(id) => write!(line, r#","id":"{id}""#)?,
+            Id::InProcess(id) => write!(line, r#","id2":{{"local":"{id}"}}"#)?,
+        }
+        line.push(b'}');
+        self.index.push(Entry { ts, dur, offset: self.length, length: line.len() });
+        self.length += line.len() as u64;
+        self.file.write_all(line)
+    }
+}
+
+impl Spool {
+    fn write_sorted(mut self, metadata: &Metadata, output: impl Write) -> io::Result<()> {
+        // Of two slices that start together, the longer one is the parent and comes first.
+        self.index.sort_by(|a, b| a.ts.total_cmp(&b.ts).then(b.dur.total_cmp(&a.dur)));
+        let mut file = self.file.into_inner()?;
+        let mut output = BufWriter::with_capacity(1 << 16, output);
+        output.write_all(br#"{"metadata":"#)?;
+        serde_json::to_writer(&mut output, metadata)?;
+        output.write_all(br#","traceEvents":["#)?;
+        for (number, entry) in self.index.iter().enumerate() {
+            self.line.resize(entry.length, 0);
+            file.seek(SeekFrom::Start(entry.offset))?;
+            file.read_exact(&mut self.line)?;
+            output.write_all(if number == 0 { b"\n" } else { b",\n" })?;
+            output.write_all(&self.line)?;
+        }
+        output.write_all(b"\n]}\n")?;
+        output.flush()
+    }
+}

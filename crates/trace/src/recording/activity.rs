@@ -1,0 +1,167 @@
+//! What the main threads did: tasks, scripts, style and layout, input, and the shifts that came of it.
+
+use super::args::{self, Wrapped};
+use super::tables::{Site, Text, Timeline};
+use super::{Handler, Recording, data};
+use crate::event::{Event, Micros};
+use crate::json::parse;
+
+/// No finding concerns a shorter task, and they are most of a trace.
+const SHORTEST_TASK: Micros = 30_000.0;
+
+#[derive(Default)]
+pub struct Activity {
+    pub tasks: Timeline<()>,
+    /// Entries into JavaScript, with the function or script where the trace names it.
+    pub script_runs: Timeline<Option<Site>>,
+    pub reflows: Timeline<Reflow>,
+    pub pre_paints: Timeline<()>,
+    pub shifts: Timeline<Wrapped<args::LayoutShift>>,
+    pub invalidations: Timeline<Invalidation>,
+    /// By id: starts that belong to an interaction, and all ends (`None`).
+    pub event_timings: Timeline<(Text, Option<Box<args::EventTiming>>)>,
+    pub animations: Timeline<(Text, AnimationStep)>,
+    pub selectors: Timeline<Vec<SelectorCost>>,
+}
+
+pub struct Reflow {
+    pub is_layout: bool,
+    pub frame: Text,
+    /// Layout objects laid out, or elements restyled.
+    pub size: u32,
+    pub forced_at: Option<Site>,
+}
+
+pub struct Invalidation {
+    pub is_layout: bool,
+    pub frame: Text,
+    pub node: u64,
+    pub reason: Text,
+    pub site: Option<Site>,
+}
+
+pub enum AnimationStep {
+    Start {
+        node: u64,
+    },
+    /// It runs on the main thread, where it can change the layout.
+    NotComposited,
+    End,
+}
+
+pub struct SelectorCost {
+    pub selector: Text,
+    pub elapsed: f32,
+    pub attempts: f32,
+    pub matches: f32,
+}
+
+pub fn handler(name: &str) -> Option<Handler> {
+    Some(match name {
+        "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, ())),
+        "FunctionCall" | "EvaluateScript" => |recording, event| {
+            let site = data(event).map(|frame| recording.texts.site(&frame, 1));
+            recording.activity.script_runs.push(event, site);
+            Some(())
+        },
+        "RunMicrotasks" | "EventDispatch" | "v8.evaluateModule" | "v8.run" | "v8.callFunction" | "V8.Execute" => {
+            |r, e| (e.dur > 0.0).then(|| r.activity.script_runs.push(e, None))
+        }
+        "Layout" | "UpdateLayoutTree" => reflow,
+        "PrePaint" => |r, e| (e.phase == 'X').then(|| r.activity.pre_paints.push(e, ())),
+        "LayoutShift" => |recording, event| {
+            let shift: Wrapped<args::LayoutShift> = parse(event.args)?;
+            (!shift.data.had_recent_input).then(|| recording.activity.shifts.push(event, shift))
+        },
+        "LayoutInvalidationTracking" | "StyleRecalcInvalidationTracking" | "ScheduleStyleInvalidationTracking" => {
+            invalidation
+        }
+        "EventTiming" => event_timing,
+        "Animation" => animation,
+        "SelectorStats" => selector_stats,
+        _ => return None,
+    })
+}
+
+fn reflow(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+    let args::Reflow { begin_data, element_count } = parse(event.args)?;
+    let reflow = Reflow {
+        is_layout: event.name == "Layout",
+        frame: recording.texts.intern(&begin_data.frame),
+        size: begin_data.dirty_objects.max(element_count),
+        forced_at: recording.texts.top_of(&begin_data.stack_trace),
+    };
+    recording.activity.reflows.push(event, reflow);
+    Some(())
+}
+
+fn invalidation(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+    let node: args::Node = data(event)?;
+    recording.name_node(event, node.node_id, &node.node_name);
+    let invalidation = Invalidation {
+        is_layout: event.name == "LayoutInvalidationTracking",
+        frame: recording.texts.intern(&node.frame),
+        node: node.node_id,
+        reason: recording.texts.intern(&node.reason),
+        site: recording.texts.top_of(&node.stack_trace),
+    };
+    recording.activity.invalidations.push(event, invalidation);
+    Some(())
+}
+
+fn event_timing(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+    let start = match event.phase {
+        'e' => None,
+        _ => {
+            let Wrapped::<args::EventTiming> { mut data, frame } = parse(event.args)?;
+            if data.frame.is_empty() {
+                data.frame = frame;
+            }
+            Some((data.interaction_id != 0 && data.duration >= 1.0).then(|| Box::new(data))?)
+        }
+    };
+    recording.activity.event_timings.push(event, (recording.texts.intern(event.id.text()), start));
+    Some(())
+}
+
+fn animation(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+    let step = match event.phase {
+        'e' => AnimationStep::End,
+        'b' => {
+            // Chrome's JSON gives the start the end's arguments too, so `data` has to be picked by name.
+            let node: args::Node =
+                serde_json::from_value(parse::<serde_json::Value>(event.args)?.get_mut("data")?.take()).ok()?;
+            recording.name_node(event, node.node_id, &node.node_name);
+            AnimationStep::Start { node: node.node_id }
+        }
+        _ => (data::<args::Node>(event)?.composite_failed != 0).then_some(AnimationStep::NotComposited)?,
+    };
+    recording.activity.animations.push(event, (recording.texts.intern(event.id.text()), step));
+    Some(())
+}
+
+fn selector_stats(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+    let timings = parse::<args::SelectorStats>(event.args)?.selector_stats.selector_timings.unwrap_or_default();
+    let costs = timings.iter().map(|timing| SelectorCost {
+        selector: recording.texts.intern(&timing.selector),
+        elapsed: timing.elapsed as f32,
+        attempts: timing.match_attempts as f32,
+        matches: timing.match_count as f32,
+    });
+    recording.activity.selectors.push(event, costs.collect());
+    Some(())
+}
+
+impl Activity {
+    pub(super) fn finish(&mut self) {
+        self.tasks.sort();
+        self.script_runs.sort();
+        self.reflows.sort();
+        self.pre_paints.sort();
+        self.shifts.sort();
+        self.invalidations.sort();
+        self.event_timings.sort();
+        self.animations.sort();
+        self.selectors.sort();
+    }
+}

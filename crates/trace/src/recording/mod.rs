@@ -1,0 +1,120 @@
+//! What analysis needs of a trace, gathered in one pass over events that may come in any order.
+
+pub(crate) mod activity;
+pub(crate) mod args;
+mod legacy;
+pub(crate) mod network;
+pub(crate) mod page;
+pub(crate) mod samples;
+pub(crate) mod scripts;
+pub(crate) mod tables;
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+
+use serde::de::DeserializeOwned;
+
+use crate::event::{Event, Id, Micros, Sink, Thread, join_args};
+use crate::json::{self, Metadata};
+use crate::{Error, perfetto};
+pub use scripts::MapRequest;
+
+/// A trace that has been read and can be analysed.
+#[derive(Default)]
+pub struct Recording {
+    /// Read from a JSON file; for a fresh recording, the caller fills it in.
+    pub metadata: Metadata,
+    pub(crate) texts: tables::Texts,
+    pub(crate) bounds: Option<(Micros, Micros)>,
+    pub(crate) page: page::Page,
+    pub(crate) activity: activity::Activity,
+    pub(crate) network: network::Network,
+    pub(crate) samples: samples::Samples,
+    pub(crate) scripts: scripts::Scripts,
+}
+
+impl Recording {
+    /// Reads a `.json` or `.json.gz` trace, whichever its first bytes say it is.
+    pub fn from_json(input: impl Read) -> Result<Self, Error> {
+        let mut collector = Collector::default();
+        collector.recording.metadata = json::read_json(input, &mut collector)?;
+        Ok(collector.finish())
+    }
+
+    /// Reads what Chrome streams for `streamFormat: "proto"`.
+    pub fn from_perfetto(input: impl Read) -> Result<Self, Error> {
+        let mut collector = Collector::default();
+        perfetto::read_perfetto(input, &perfetto::Extensions::default(), &mut collector)?;
+        Ok(collector.finish())
+    }
+}
+
+/// Takes in one event. `None` means that its arguments were unusable, and the event is left out.
+type Handler = fn(&mut Recording, &Event<'_>) -> Option<()>;
+
+fn handler(name: &str) -> Option<Handler> {
+    [activity::handler, page::handler, network::handler, samples::handler, scripts::handler]
+        .iter()
+        .find_map(|handler| handler(name))
+}
+
+fn data<T: DeserializeOwned + Default>(event: &Event<'_>) -> Option<T> {
+    json::parse::<args::Wrapped<T>>(event.args).map(|wrapped| wrapped.data)
+}
+
+#[derive(Default)]
+struct Collector {
+    recording: Recording,
+    /// Slices given as a `B` and an `E` event: the name, start and arguments of those not yet ended.
+    open: HashMap<Thread, Vec<(String, Micros, String)>>,
+}
+
+impl Sink for Collector {
+    fn reads_args(&self, name: &str) -> bool {
+        handler(name).is_some()
+    }
+
+    fn accept(&mut self, event: Event<'_>) -> io::Result<()> {
+        if event.ts > 0.0 && matches!(event.phase, 'X' | 'B' | 'E' | 'I' | 'R') && !event.name.ends_with("::UMA") {
+            let (min, max) = self.recording.bounds.get_or_insert((event.ts, event.ts));
+            (*min, *max) = (min.min(event.ts), max.max(event.ts + event.dur));
+        }
+        match event.phase {
+            'B' => {
+                let args = if self.reads_args(event.name) { event.args } else { "" };
+                self.open.entry(event.thread).or_default().push((event.name.into(), event.ts, args.into()));
+            }
+            'E' => {
+                if let Some((name, ts, args)) = self.open.get_mut(&event.thread).and_then(Vec::pop) {
+                    let (args, dur) = (join_args(args, event.args), (event.ts - ts).max(0.0));
+                    self.handle(&Event { name: &name, phase: 'X', ts, dur, id: Id::None, args: &args, ..event });
+                }
+            }
+            // Flow arrows repeat the name of the event that they start from.
+            's' | 't' | 'f' => {}
+            _ => self.handle(&event),
+        }
+        Ok(())
+    }
+}
+
+impl Collector {
+    fn handle(&mut self, event: &Event<'_>) {
+        // A page names its own marks and timers, and must not be able to pass one off as the browser's event.
+        let named_by_page = matches!(event.category, "blink.user_timing" | "blink.console");
+        if (!named_by_page || (event.name == "navigationStart" && event.phase == 'R'))
+            && let Some(handler) = handler(event.name)
+        {
+            handler(&mut self.recording, event);
+        }
+    }
+
+    fn finish(mut self) -> Recording {
+        let recording = &mut self.recording;
+        recording.page.finish();
+        recording.activity.finish();
+        recording.network.finish();
+        recording.samples.finish();
+        self.recording
+    }
+}
