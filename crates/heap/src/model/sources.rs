@@ -1,0 +1,78 @@
+//! Where in a script an object comes from.
+
+use serde::Serialize;
+
+use super::Snapshot;
+use crate::graph::{Graph, Kind, Node};
+
+/// V8 records at most 64 frames; the bound also ends a ring in a damaged file.
+const MAX_FRAMES: usize = 128;
+
+/// A position in a script as it ran, before any source map. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    pub function: String,
+    pub url: String,
+    pub line: u32,
+    pub column: u32,
+    #[serde(skip)]
+    pub script_id: u32,
+    /// As the script's `sourceMappingURL` comment gives it.
+    #[serde(skip)]
+    pub source_map_url: Option<String>,
+}
+
+pub fn script_of(graph: &Graph, closure: Node) -> Option<Node> {
+    let shared = graph.field(closure, "shared")?;
+    graph.field(shared, "script").or_else(|| graph.field(shared, "script_or_debug_info"))
+}
+
+pub fn script_url(graph: &Graph, script: Node) -> &str {
+    graph.field(script, "name").map_or("", |name| graph.raw_name(name))
+}
+
+impl Snapshot {
+    fn script(&self, script_id: u32) -> Option<Node> {
+        let graph = &self.graph;
+        let scripts = self.scripts.get_or_init(|| {
+            let closures = graph.locations.iter().filter(|at| graph.kind(Node(at.node)) == Kind::Closure);
+            closures.filter_map(|at| Some((at.script_id, script_of(graph, Node(at.node))?))).collect()
+        });
+        scripts.get(&script_id).copied()
+    }
+
+    fn source_map_url(&self, script_id: u32) -> Option<String> {
+        let url = self.graph.field(self.script(script_id)?, "source_mapping_url")?;
+        Some(self.name(url).into_owned())
+    }
+
+    /// Where a function, or the constructor of an object, is written.
+    pub(crate) fn definition(&self, node: Node) -> Option<Source> {
+        let at = self.graph.location(node)?;
+        Some(Source {
+            function: self.graph.raw_name(node).to_owned(),
+            url: script_url(&self.graph, self.script(at.script_id)?).to_owned(),
+            line: at.line.checked_add(1)?,
+            column: at.column.checked_add(1)?,
+            script_id: at.script_id,
+            source_map_url: self.source_map_url(at.script_id),
+        })
+    }
+
+    /// The functions that were running when an object was made, innermost first, if allocations were tracked.
+    pub(crate) fn allocation_stack(&self, node: Node) -> impl Iterator<Item = Source> {
+        let graph = &self.graph;
+        let innermost = graph.trace_ids.get(node.at()).and_then(|id| graph.trace_frames.get(id));
+        let frames = std::iter::successors(innermost, |frame| graph.trace_frames.get(&frame.caller?));
+        let functions = frames.take(MAX_FRAMES).map(|frame| &graph.traced_functions[frame.function as usize]);
+        functions.filter(|function| function.line > 0).map(|function| Source {
+            function: graph.strings.get(function.name).to_owned(),
+            url: graph.strings.get(function.script_name).to_owned(),
+            line: function.line,
+            column: function.column,
+            script_id: function.script_id,
+            source_map_url: self.source_map_url(function.script_id),
+        })
+    }
+}
