@@ -2,6 +2,7 @@
 //! nothing about the page's code, so the search goes outwards in rounds, from the most telling roots to the least.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
@@ -16,7 +17,7 @@ pub enum Holder {
     Page,
     /// The browser on the page's behalf: a pending request, an observer, the stack.
     Browser,
-    /// Compiled code and hidden classes.
+    /// Compiled code, hidden classes, and handles without a name, such as those on the errors in the console.
     Engine,
     /// The debugger's handles, its agents, and isolated worlds: ours and those of extensions.
     Tooling,
@@ -34,13 +35,18 @@ pub struct Routes {
     pub order: Vec<Node>,
     debugger_handles: FixedBitSet,
     agents: FixedBitSet,
+    global_handles: Range<u32>,
     /// The native contexts and global objects of isolated worlds.
     isolated: FixedBitSet,
 }
 
 impl Routes {
     pub fn find(graph: &Graph, weak_maps: &WeakMaps) -> Self {
+        let handles = graph
+            .nodes()
+            .find(|&node| graph.kind(node) == Kind::Synthetic && graph.raw_name(node) == "(Global handles)");
         let mut routes = Self {
+            global_handles: handles.map_or(0..0, |node| graph.first_edges[node.at()]..graph.first_edges[node.at() + 1]),
             arrivals: vec![NONE; graph.len()],
             holders: vec![Holder::Nothing; graph.len()],
             order: Vec::with_capacity(graph.len()),
@@ -58,6 +64,13 @@ impl Routes {
                 _ => vec![Node::ROOT],
             };
             starts.into_iter().for_each(|node| routes.arrive(node, NONE, holder, &mut queue));
+            // Every function leads to the top-level variables too, and would get the blame for them.
+            for context in queue.clone().into_iter().filter(|&node| graph.is_native_context(node)) {
+                let tables = graph.edges(context).filter(|&edge| graph.edge_name(edge) == Some("script_context_table"));
+                for edge in tables.flat_map(|table| [table].into_iter().chain(graph.edges(graph.target(table)))) {
+                    routes.arrive(graph.target(edge), edge.0, holder, &mut queue);
+                }
+            }
             for (_, edge) in waiting.extract_if(.., |(round, _)| *round == holder) {
                 routes.arrive(graph.target(edge), edge.0, holder, &mut queue);
             }
@@ -92,11 +105,9 @@ impl Routes {
     /// The global objects and native contexts of the frames that are still in use. Those of a removed frame have
     /// no strong handle, and need a route like any other object.
     fn page_roots(&self, graph: &Graph) -> Vec<Node> {
-        let handles = graph.nodes().filter(|&node| graph.kind(node) == Kind::Synthetic);
+        let handles = self.global_handles.clone().map(Edge);
         let strong =
-            handles.filter(|&node| graph.raw_name(node) == "(Global handles)").flat_map(|node| graph.edges(node));
-        let strong =
-            strong.filter(|&edge| graph.link(edge) != Link::Weak && self.round_of(graph, edge) == Holder::Page);
+            handles.filter(|&edge| graph.link(edge) != Link::Weak && self.round_of(graph, edge) == Holder::Page);
         let contexts = strong.map(|edge| graph.target(edge)).filter(|&node| graph.is_native_context(node));
         let contexts: Vec<Node> = contexts.collect();
         let globals = contexts.iter().flat_map(|&context| globals_of(graph, context));
@@ -113,6 +124,12 @@ impl Routes {
             }
             Kind::Native if self.agents.contains(graph.names[target.at()] as usize) => Holder::Tooling,
             Kind::Code | Kind::Shape => Holder::Engine,
+            _ if self.global_handles.contains(&edge.0)
+                && !graph.label(edge).contains(" / ")
+                && !graph.is_native_context(target) =>
+            {
+                Holder::Engine
+            }
             _ => Holder::Page,
         }
     }
