@@ -131,7 +131,7 @@ impl Scope<'_> {
             match &event.value {
                 (id, AnimationStep::Start { node }) => drop(running.insert(id, (*node, false))),
                 (id, AnimationStep::NotComposited) => {
-                    drop(running.entry(id).and_modify(|animation| animation.1 = true))
+                    running.get_mut(id).into_iter().for_each(|animation| animation.1 = true)
                 }
                 (id, AnimationStep::End) => drop(running.remove(id)),
             }

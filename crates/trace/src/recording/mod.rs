@@ -67,6 +67,8 @@ struct Collector {
     recording: Recording,
     /// Slices given as a `B` and an `E` event: the name, start and arguments of those not yet ended.
     open: HashMap<Thread, Vec<(String, Micros, String)>>,
+    /// The last sign of life of each process.
+    latest: HashMap<u32, Micros>,
 }
 
 impl Sink for Collector {
@@ -79,6 +81,8 @@ impl Sink for Collector {
             let (min, max) = self.recording.bounds.get_or_insert((event.ts, event.ts));
             (*min, *max) = (min.min(event.ts), max.max(event.ts + event.dur));
         }
+        let latest = self.latest.entry(event.thread.pid).or_default();
+        *latest = latest.max(event.ts);
         match event.phase {
             'B' => {
                 let args = if self.reads_args(event.name) { event.args } else { "" };
@@ -110,6 +114,14 @@ impl Collector {
     }
 
     fn finish(mut self) -> Recording {
+        // A task that outlasts the trace may be the worst of all, so it counts for as long as it was seen to run.
+        for (thread, slices) in std::mem::take(&mut self.open) {
+            let end = self.latest.get(&thread.pid).copied().unwrap_or_default();
+            for (name, ts, args) in &slices {
+                let (ts, dur) = (*ts, (end - ts).max(0.0));
+                self.handle(&Event { name, category: "", phase: 'X', thread, ts, dur, id: Id::None, args });
+            }
+        }
         let recording = &mut self.recording;
         recording.page.finish();
         recording.activity.finish();

@@ -1,0 +1,99 @@
+use serde_json::json;
+use tabscope_trace::{Change, InsightName, Metric, Verdict, compare};
+
+use crate::sample::*;
+
+#[test]
+fn metrics_come_with_their_phases_and_causes() {
+    let report = analyze(&events());
+    let [set] = &report.sets[..] else { panic!("{report:?}") };
+    let values = Metric::ALL.map(|metric| set.metrics.value(metric).unwrap());
+    assert_eq!(values, [320.0, 320.0, 0.2, 100.0, 22.0, 251.0]);
+    let phases: Vec<_> = set.metrics.lcp.as_ref().unwrap().phases.unwrap().named().map(|(_, ms)| ms).collect();
+    assert_eq!(phases, [22.0, 18.0, 260.0, 20.0]);
+
+    let inp = set.metrics.inp.as_ref().unwrap();
+    assert_eq!([inp.input_delay_ms, inp.processing_ms, inp.presentation_delay_ms], [10.0, 301.0, 9.0]);
+    let hottest = &inp.functions[0];
+    assert_eq!((&*hottest.code.function, &*hottest.code.url), ("sortOrders", "https://shop.example/src/orders.ts"));
+    assert_eq!((hottest.code.line, hottest.self_ms, &*hottest.callers[0].function), (12, 300.0, "h"));
+    assert_eq!(set.long_tasks[0].element.as_ref().unwrap().backend_node_id, 9);
+    let reflow = serde_json::to_string(set.insight(InsightName::ForcedReflow).unwrap()).unwrap();
+    assert!(reflow.contains("sortOrders") && reflow.contains("45 ms"), "{reflow}");
+
+    let [cause] = &set.metrics.cls.shifts[0].causes[..] else { panic!("{:?}", set.metrics.cls) };
+    assert_eq!(
+        (cause.change, cause.element.as_ref().unwrap().label.as_deref()),
+        (Change::Restyled, Some("DIV id='box'"))
+    );
+    assert_eq!(set.insights.len(), 19);
+    assert_eq!(set.insights[0].name, InsightName::CLSCulprits);
+}
+
+#[test]
+fn the_order_of_events_does_not_matter() {
+    let expected = json!(analyze(&events()));
+    for seed in 0..20 {
+        let mut shuffled = events();
+        fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
+        assert_eq!(json!(analyze(&shuffled)), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn cls_is_the_worst_burst_of_this_pages_unprompted_shifts() {
+    let mut events = events();
+    events.extend([shift(4000.0, 0.125), shift(4900.0, 0.125), shift(6000.0, 0.125)]);
+    let (mut prompted, mut other_tab, mut forged) = (shift(4500.0, 1.0), shift(4500.0, 1.0), shift(4500.0, 1.0));
+    prompted["args"]["data"]["had_recent_input"] = json!(true);
+    other_tab["args"]["frame"] = json!("OTHER");
+    forged["cat"] = json!("blink.user_timing");
+    events.extend([prompted, other_tab, forged]);
+    let cls = &analyze(&events).sets[0].metrics.cls;
+    assert_eq!((cls.score, cls.shift_count), (0.25, 2));
+}
+
+#[test]
+fn an_image_is_blamed_only_in_the_frame_in_which_it_arrives() {
+    let mut events = events();
+    events.retain(|event| event["name"] != "LayoutInvalidationTracking");
+    assert!(analyze(&events).sets[0].metrics.cls.shifts[0].causes.is_empty());
+    events.push(shift(305.0, 0.5));
+    assert_eq!(analyze(&events).sets[0].metrics.cls.shifts[0].causes[0].change, Change::UnsizedImage);
+}
+
+#[test]
+fn a_task_that_outlasts_the_trace_still_counts() {
+    let mut events = events();
+    events.push(event("RunTask", "B", 7000.0, json!({})));
+    assert_eq!(analyze(&events).sets[0].long_tasks[0].ms, 2000.0);
+}
+
+#[test]
+fn each_navigation_has_its_own_set() {
+    let mut events = events();
+    events.push(instant(
+        "navigationStart",
+        5000.0,
+        json!({"navigationId": "NEXT", "documentLoaderURL": "https://shop.example/cart"}),
+    ));
+    events.push(shift(5100.0, 0.5));
+    let report = analyze(&events);
+    let sets: Vec<_> =
+        report.sets.iter().map(|set| (&*set.id, set.metrics.cls.score, set.metrics.lcp.is_some())).collect();
+    assert_eq!(sets, [("NAVIGATION_0", 0.2, true), ("NAVIGATION_1", 0.5, false)]);
+}
+
+#[test]
+fn a_comparison_calls_nothing_fixed_that_was_not_measured() {
+    let mut later = events();
+    later.retain(|event| event["name"] != "LayoutShift" && event["name"] != "EventTiming");
+    let (before, after) = (analyze(&events()), analyze(&later));
+    let comparison = compare(&before.sets[0], &after.sets[0]);
+    let verdicts: Vec<_> = comparison.metrics.iter().map(|change| change.verdict).take(3).collect();
+    assert_eq!(verdicts, [Verdict::Same, Verdict::Unknown, Verdict::Better]);
+    let verdict = |name| comparison.insights.iter().find(|change| change.name == name).unwrap().verdict;
+    assert_eq!(verdict(InsightName::CLSCulprits), Verdict::Fixed);
+    assert_eq!(verdict(InsightName::INPBreakdown), Verdict::Unknown);
+    assert_eq!(compare(&after.sets[0], &before.sets[0]).insights[0].verdict, Verdict::New);
+}
