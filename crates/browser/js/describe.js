@@ -1,0 +1,66 @@
+/**
+ * Runs in the page's own world, on a logged object. Describes it on one line without calling its getters.
+ * @this {any}
+ * @param {number} depth
+ */
+function describeLogged(depth) {
+  let budget = 400;
+  const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+  const isNode = (/** @type {unknown} */ value) => typeof Node === 'function' && value instanceof Node;
+  const isError = (/** @type {unknown} */ value) => ['Error', 'DOMException'].includes(tagOf(value));
+
+  /**
+   * @template T
+   * @param {Iterable<T>} items
+   * @param {(item: T) => string} show
+   */
+  const list = (items, show) => {
+    const shown = [];
+    for (const item of items) {
+      if (shown.length >= 50 || budget <= 0) return [...shown, '…'].join(', ');
+      shown.push(show(item));
+    }
+    return shown.join(', ');
+  };
+
+  /**
+   * @param {any} value
+   * @param {unknown[]} around
+   * @returns {string}
+   */
+  const show = (value, around) => {
+    budget--;
+    if (typeof value === 'string') return JSON.stringify(value.length > 500 ? `${value.slice(0, 500)}…` : value);
+    if (typeof value === 'function') return `function ${value.name}`.trim();
+    if (typeof value === 'bigint') return `${value}n`;
+    if (typeof value !== 'object' || value === null) return String(value);
+    if (around.includes(value)) return '[Circular]';
+    const tag = tagOf(value);
+    if (isError(value) || tag === 'RegExp' || tag === 'URL') return String(value);
+    if (tag === 'Date') return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
+    if (isNode(value)) {
+      const attributes = [...(value.attributes ?? [])].filter(({name}) => name !== 'value').slice(0, 6);
+      return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(each.value.slice(0, 80))}`).join('')}>`;
+    }
+    const isList = Array.isArray(value) || ['NodeList', 'HTMLCollection'].includes(tag) || (ArrayBuffer.isView(value) && tag !== 'DataView');
+    const name = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
+    if (around.length >= depth || tag === 'Window') return isList ? `${name}(${value.length})` : name === 'Object' ? '{…}' : `${name} {…}`;
+    const inner = (/** @type {unknown} */ each) => show(each, [...around, value]);
+    if (isList) return `[${list(value, inner)}]`;
+    if (tag === 'Set') return `Set(${value.size}) {${list(value, inner)}}`;
+    if (tag === 'Map') return `Map(${value.size}) {${list(value, ([key, each]) => `${inner(key)} => ${inner(each)}`)}}`;
+    const fields = list(Object.keys(value), key => {
+      const property = Object.getOwnPropertyDescriptor(value, key);
+      return `${key}: ${property?.get ? 'accessor' : inner(property?.value)}`;
+    });
+    return `${name === 'Object' ? '' : `${name} `}{${fields}}`;
+  };
+
+  const causes = [];
+  for (let cause = isError(this) && this.cause; cause && causes.length < 5; cause = cause.cause) {
+    causes.push(isError(cause) ? String(cause.stack ?? cause) : show(cause, []));
+  }
+  // The browser's own preview of a built-in object, such as an event, knows more than its keys do.
+  const hasContents = isNode(this) || Symbol.iterator in this || tagOf(this) === 'Object';
+  return {text: hasContents ? show(this, []) : null, causes, isNode: isNode(this)};
+}

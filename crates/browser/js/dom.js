@@ -1,0 +1,170 @@
+/* Reading the DOM through shadow roots. The files of the isolated world share one scope, and may be run in it twice,
+   so they declare only functions and `var`s. */
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** @param {Node} node */
+function isAttached(node) {
+  return node.isConnected;
+}
+
+/**
+ * The parent as the page is drawn, across slots and shadow roots.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function drawnParent(node) {
+  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  return slot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
+}
+
+/**
+ * The element that the node is or is in, then its ancestors.
+ * @param {Node} node
+ */
+function lineage(node) {
+  /** @type {Element[]} */
+  const all = [];
+  const own = node instanceof Document ? node.documentElement : node instanceof Element ? node : drawnParent(node);
+  for (let element = own; element; element = drawnParent(element)) all.push(element);
+  return all;
+}
+
+/**
+ * Every element below `root`, open shadow roots included.
+ * @param {ParentNode} root
+ * @returns {Generator<Element>}
+ */
+function* everyElement(root) {
+  for (const element of root.querySelectorAll('*')) {
+    yield element;
+    if (element.shadowRoot) yield* everyElement(element.shadowRoot);
+  }
+}
+
+/**
+ * The boxes in which a node is drawn.
+ * @param {Node} node
+ */
+function boxesOf(node) {
+  const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
+  const own = node instanceof Element ? [...node.getClientRects()].filter(hasArea) : [];
+  if (own.length) return own;
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return [...range.getClientRects()].filter(hasArea);
+}
+
+/** @param {Node} node */
+function isShown(node) {
+  const [element] = lineage(node);
+  const boxed = lineage(node).find(each => getComputedStyle(each).display !== 'contents');
+  return !!element && !!boxed?.checkVisibility() && getComputedStyle(element).visibility === 'visible' && boxesOf(node).length > 0;
+}
+
+/** @param {string | null | undefined} text */
+function squeeze(text) {
+  return (text ?? '').replace(/\s+/g, ' ').trim();
+}
+
+/**
+ * Such as `<div#banner.top> "We use cookies"`.
+ * @param {Element} element
+ */
+function describeElement(element) {
+  const id = element.getAttribute('id');
+  const classes = [...element.classList].slice(0, 2).map(name => `.${name}`);
+  const tag = `${element.localName}${id ? `#${id}` : ''}${classes.join('')}`.slice(0, 80);
+  const shown = element instanceof HTMLElement && element !== document.body && element !== document.documentElement;
+  const text = squeeze(element.getAttribute('aria-label') ?? (shown ? element.innerText : ''));
+  return `<${tag}>${text ? ` ${JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text)}` : ''}`;
+}
+
+/**
+ * The innermost element at a point, as far as open shadow roots go.
+ * @param {number} x
+ * @param {number} y
+ * @param {Document | ShadowRoot} [root]
+ * @returns {Element | null}
+ */
+function deepestAt(x, y, root = document) {
+  const top = root.elementFromPoint(x, y);
+  if (!top?.shadowRoot || top.shadowRoot === root) return top;
+  // For slotted text the host is named first, and then what is really around the text.
+  const inside = top.shadowRoot.elementsFromPoint(x, y).find(each => each !== top);
+  if (!inside || !lineage(inside).includes(top)) return top;
+  return inside.shadowRoot ? deepestAt(x, y, top.shadowRoot) : inside;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function describeAt(x, y) {
+  const element = deepestAt(x, y);
+  return element && describeElement(element);
+}
+
+/**
+ * Whether the frame's text has one of `texts`.
+ * @param {string[]} texts
+ * @param {boolean} visible
+ */
+function hasText(texts, visible) {
+  /** @type {string[]} */
+  const pieces = [];
+  /** @param {Node} node */
+  const collect = node => {
+    if (node instanceof Text) {
+      if (!visible || !node.data.trim() || isShown(node)) pieces.push(node.data);
+    } else if (!['SCRIPT', 'STYLE', 'NOSCRIPT', 'TITLE'].includes(node.nodeName)) {
+      if (node instanceof Element && node.shadowRoot) collect(node.shadowRoot);
+      for (let child = node.firstChild; child; child = child.nextSibling) collect(child);
+    }
+  };
+  collect(document);
+  const all = pieces.join('');
+  const squeezed = squeeze(all);
+  return texts.some(text => all.includes(text) || squeezed.includes(squeeze(text)));
+}
+
+/** The focused element of this frame, unless the focus is in a child frame or nowhere. */
+function focusedHere() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  const isRich = element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'));
+  if (!element || !document.hasFocus() || element instanceof HTMLIFrameElement) return null;
+  if (element === document.body && !isRich) return null;
+  return {
+    description: describeElement(element),
+    isEditable: isRich || element.matches(':read-write'),
+    isPassword: element instanceof HTMLInputElement && element.type === 'password',
+  };
+}
+
+function frameSize() {
+  return {x: innerWidth, y: innerHeight};
+}
+
+/** Input is placed relative to the visual viewport, and boxes relative to the layout viewport. */
+function pinchOffset() {
+  return {x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0};
+}
+
+function viewMetrics() {
+  const root = document.scrollingElement ?? document.documentElement;
+  const zoom = visualViewport?.scale ?? 1;
+  const [width, height] = zoom === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
+  const [pageWidth, pageHeight] = [Math.max(root?.scrollWidth ?? 0, width), Math.max(root?.scrollHeight ?? 0, height)];
+  return {x: scrollX, y: scrollY, width, height, pageWidth, pageHeight, ratio: devicePixelRatio, zoom};
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+async function reachesSize(width, height) {
+  const deadline = performance.now() + 700;
+  while ((innerWidth !== width || innerHeight !== height) && performance.now() < deadline) await nextFrame();
+  return innerWidth === width && innerHeight === height;
+}

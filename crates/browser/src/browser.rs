@@ -1,0 +1,188 @@
+//! One connection to one browser, from start to end.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use crate::cdp::{Connection, Event, Session};
+use crate::downloads::Downloads;
+use crate::extend::{Listeners, Slots};
+use crate::start::launch::Process;
+use crate::start::{attach, launch};
+use crate::targets::Targets;
+use crate::{Error, Notice, Page, Result, Settings, Source, Subscription};
+
+const FIRST_ANSWER: Duration = Duration::from_secs(40);
+
+pub struct Browser {
+    root: Session,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) targets: Mutex<Targets>,
+    /// Bumped when a page appears.
+    pub(crate) changed: watch::Sender<()>,
+    pub(crate) downloads: Downloads,
+    /// What the first caller should be told about how this browser started.
+    pub(crate) notices: Mutex<Vec<Notice>>,
+    executable: Option<PathBuf>,
+    process: tokio::sync::Mutex<Option<Process>>,
+    listeners: Listeners,
+    slots: Slots,
+}
+
+impl Browser {
+    pub(crate) async fn start(settings: Arc<Settings>) -> Result<Arc<Self>> {
+        let mut notices = Vec::new();
+        let (process, transport) = match &settings.source {
+            Source::Launch(how) => launch::launch(how, &mut notices).map(|(process, pipe)| (Some(process), pipe))?,
+            Source::Url(url) => (None, attach::by_url(url).await?),
+            Source::WebSocket { url, headers } => (None, attach::websocket(url, headers).await?),
+            Source::Running { channel, profile } => (None, attach::by_profile(*channel, profile.as_deref()).await?),
+        };
+        let browser = Arc::new_cyclic(|weak: &Weak<Self>| {
+            let weak = weak.clone();
+            let on_event = move |event: Event| weak.upgrade().iter().for_each(|browser| browser.on_event(event));
+            Self {
+                root: Connection::open(transport, on_event).root(),
+                settings,
+                targets: Mutex::default(),
+                changed: watch::Sender::new(()),
+                downloads: Downloads::default(),
+                notices: Mutex::new(notices),
+                executable: process.as_ref().map(|process| process.executable.clone()),
+                process: tokio::sync::Mutex::new(process),
+                listeners: Listeners::default(),
+                slots: Slots::default(),
+            }
+        });
+        let failure = match tokio::time::timeout(FIRST_ANSWER, browser.configure()).await {
+            Ok(Ok(())) => {
+                tokio::spawn(browser.clone().clear_up_when_gone());
+                return Ok(browser);
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "it does not answer.".to_owned(),
+        };
+        browser.root.connection().close();
+        let process = browser.process.lock().await.take();
+        Err(match process {
+            Some(process) => process.explain_failure().await,
+            None => Error::Start {
+                cause: format!("Connected, but cannot drive the browser: {failure}"),
+                fix: "Give the address of the whole browser (…/devtools/browser/…), not of one page.".into(),
+            },
+        })
+    }
+
+    async fn configure(&self) -> Result<()> {
+        self.settings.policy.enforce(&self.root).await?;
+        if self.settings.accept_insecure_certs {
+            self.root.run("Security.setIgnoreCertificateErrors", json!({"ignore": true})).await?;
+        }
+        self.downloads.watch(self, None, None);
+        self.follow_targets().await?;
+        if self.is_launched() {
+            // The first tab comes a moment after the first answer, and should be page 1.
+            let _ = tokio::time::timeout(Duration::from_secs(10), self.page_where(|page| page.is_tab())).await;
+        }
+        if self.is_gone() { Err(Error::BrowserGone) } else { Ok(()) }
+    }
+
+    async fn clear_up_when_gone(self: Arc<Self>) {
+        self.root.connection().closed().await;
+        let targets = std::mem::take(&mut *self.targets.lock());
+        targets.pages.iter().for_each(|page| page.end(Error::BrowserGone));
+        self.slots.clear();
+        self.end_process().await;
+    }
+
+    pub(crate) async fn close(&self) {
+        if self.is_launched() {
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.root.run("Browser.close", json!({}))).await;
+        }
+        self.root.connection().close();
+        self.end_process().await;
+    }
+
+    async fn end_process(&self) {
+        // Held throughout, so that a second caller waits for the first.
+        let mut process = self.process.lock().await;
+        if let Some(process) = process.take() {
+            process.end().await;
+        }
+    }
+
+    fn on_event(self: &Arc<Self>, event: Event) {
+        if event.session_id.is_none() {
+            match event.method {
+                "Fetch.requestPaused" => self.settings.policy.on_request_paused(&self.root, event),
+                "Browser.downloadWillBegin" | "Browser.downloadProgress" => self.downloads.on_event(self, event),
+                _ => {}
+            }
+        }
+        self.route(event);
+        if event.session_id.is_none() {
+            self.listeners.notify(&self.root, event);
+        }
+    }
+
+    /// The browser's own session.
+    pub fn session(&self) -> &Session {
+        &self.root
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether we started it, and so reach it over a pipe and share its disk.
+    pub fn is_launched(&self) -> bool {
+        self.executable.is_some()
+    }
+
+    pub fn executable(&self) -> Option<&Path> {
+        self.executable.as_deref()
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.root.connection().is_closed()
+    }
+
+    /// Such as `Chrome/156.0.8078.73`.
+    pub async fn version(&self) -> Result<String> {
+        let version: Value = self.root.call("Browser.getVersion", json!({})).await?;
+        Ok(version["product"].as_str().unwrap_or_default().to_owned())
+    }
+
+    /// Calls `listener` for each event of the browser's own session, in wire order. It must not wait for anything.
+    pub fn listen(&self, listener: impl Fn(&Session, Event) + Send + Sync + 'static) -> Subscription {
+        self.listeners.add(listener)
+    }
+
+    /// State that a feature keeps for as long as this browser lives.
+    pub fn slot<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.slots.get()
+    }
+
+    /// Every page and every service or shared worker, of every client, listed or not, oldest first.
+    pub fn pages(&self) -> Vec<Arc<Page>> {
+        self.targets.lock().pages.clone()
+    }
+
+    /// Waits until a page or worker that fits exists.
+    pub async fn page_where(&self, fits: impl Fn(&Page) -> bool) -> Result<Arc<Page>> {
+        let mut changes = self.changed.subscribe();
+        loop {
+            if let Some(page) = self.pages().into_iter().find(|page| fits(page)) {
+                return Ok(page);
+            }
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = self.root.connection().closed() => return Err(Error::BrowserGone),
+            }
+        }
+    }
+}

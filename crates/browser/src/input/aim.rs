@@ -1,0 +1,78 @@
+//! Finds a point where an element is attached, visible, still, enabled and on top.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::time::{Instant, sleep};
+
+use super::Element;
+use super::geometry::Point;
+use crate::Result;
+
+/// Long enough for a transition or a spinner to pass, and still a prompt error.
+pub(super) const PATIENCE: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Purpose {
+    Press,
+    /// Works on a disabled element too.
+    Hover,
+    /// Like `Press`, but the keyboard needs no pointer.
+    Type,
+    /// Over the container that scrolls it.
+    Wheel,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Aim {
+    At(Point),
+    Problem(String),
+    Gone,
+}
+
+impl Element {
+    /// Scrolls to the element and, except for typing, moves the pointer onto it. Gives the point in the viewport.
+    pub(super) async fn reach(&self, purpose: Purpose) -> Result<Point> {
+        let deadline = Instant::now() + self.page.stretch(PATIENCE);
+        self.page.watch(&self.frame).await;
+        let mut attempt = 0;
+        loop {
+            match self.try_to_reach(purpose, attempt).await? {
+                Aim::At(point) => return Ok(point),
+                Aim::Gone => return Err(self.stale()),
+                // A few tries even on a machine so slow that one takes all the time.
+                Aim::Problem(problem) if Instant::now() > deadline && attempt >= 4 => return Err(self.refusal(problem)),
+                Aim::Problem(_) => sleep(Duration::from_millis(20 * attempt.min(5))).await,
+            }
+            attempt += 1;
+        }
+    }
+
+    async fn try_to_reach(&self, purpose: Purpose, attempt: u64) -> Result<Aim> {
+        let aim = self.call("aim", json!([purpose, attempt])).await?;
+        let Aim::At(mut point) = aim else { return Ok(aim) };
+        for step in self.way_out().await? {
+            point = step.apply(point);
+            if let Some(problem) = step.owner.call("frameProblem", json!([point.x, point.y])).await? {
+                return Ok(Aim::Problem(problem));
+            }
+        }
+        if purpose == Purpose::Type {
+            return Ok(Aim::At(point));
+        }
+        let offset: Point = self.page.call_in(&self.page.main_frame()?, "pinchOffset", json!([])).await?;
+        let point = Point { x: point.x - offset.x, y: point.y - offset.y };
+        if purpose == Purpose::Hover {
+            self.page.note_input();
+        }
+        // Moving there may itself bring up something that covers it; and only the page can tell where the pointer landed.
+        self.page.move_pointer(point, false).await?;
+        Ok(match self.call("confirmAim", json!([purpose])).await? {
+            Aim::At(_) => Aim::At(point),
+            other => other,
+        })
+    }
+}

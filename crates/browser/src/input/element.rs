@@ -1,0 +1,111 @@
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::logs::RemoteObject;
+use crate::page::{Frame, world};
+use crate::{Error, Page, Result, Staleness, cdp};
+
+/// A handle to a node in our isolated world. Released when dropped.
+pub struct Element {
+    pub uid: String,
+    /// As the snapshot gave them.
+    pub role: String,
+    pub name: String,
+    pub frame: Frame,
+    pub(super) page: Arc<Page>,
+    object_id: String,
+}
+
+#[derive(Deserialize)]
+struct Resolved {
+    object: RemoteObject,
+}
+
+impl Element {
+    pub(crate) async fn resolve(page: &Arc<Page>, frame: &Frame, backend_node_id: i64, uid: &str, role: &str, name: &str) -> Result<Self> {
+        let params = json!({"backendNodeId": backend_node_id, "executionContextId": page.world(frame).await?});
+        let resolved = frame.session.call::<Resolved>("DOM.resolveNode", params).await;
+        let element = Self {
+            uid: uid.into(),
+            role: role.into(),
+            name: name.into(),
+            frame: frame.clone(),
+            page: page.clone(),
+            object_id: resolved.ok().and_then(|resolved| resolved.object.object_id).unwrap_or_default(),
+        };
+        // In another document, the same backend id may be another node.
+        let is_current = page.state.lock().frames.showing(frame.document).is_some();
+        if is_current && !element.object_id.is_empty() && element.call("isAttached", json!([])).await? {
+            return Ok(element);
+        }
+        Err(element.stale())
+    }
+
+    pub(super) fn stale(&self) -> Error {
+        let is_current = self.page.state.lock().frames.showing(self.frame.document).is_some();
+        Error::Stale { uid: self.uid.clone(), why: if is_current { Staleness::Removed } else { Staleness::Navigated } }
+    }
+
+    pub(super) fn refusal(&self, reason: impl Into<String>) -> Error {
+        Error::Interaction { uid: self.uid.clone(), reason: reason.into() }
+    }
+
+    pub fn page(&self) -> &Arc<Page> {
+        &self.page
+    }
+
+    /// Commands of the DOM, CSS and Accessibility domains take this.
+    pub fn object_id(&self) -> &str {
+        &self.object_id
+    }
+
+    pub async fn backend_node_id(&self) -> Result<i64> {
+        let described: Value = self.frame.session.call("DOM.describeNode", json!({"objectId": self.object_id})).await?;
+        described["node"]["backendNodeId"].as_i64().ok_or_else(|| self.stale())
+    }
+
+    /// A handle to the same node in the page's own world, which lives as long as the object `group`.
+    pub async fn in_page_world(&self, group: &str) -> Result<String> {
+        let params = json!({"backendNodeId": self.backend_node_id().await?, "objectGroup": group});
+        self.frame.session.call::<Resolved>("DOM.resolveNode", params).await?.object.object_id.ok_or_else(|| self.stale())
+    }
+
+    /// Calls a function of `js/` with the node and then `args`.
+    pub(crate) async fn call<T: DeserializeOwned>(&self, function: &str, args: Value) -> Result<T> {
+        world::by_value(self.invoke(function, args, true).await?)
+    }
+
+    /// As [`Self::call`], for a function that gives a node or nothing. The result speaks under this one's uid.
+    pub(crate) async fn related(&self, function: &str, args: Value) -> Result<Option<Self>> {
+        let found = self.invoke(function, args, false).await?.object_id;
+        let (uid, role, name) = (self.uid.clone(), self.role.clone(), self.name.clone());
+        Ok(found.map(|object_id| Self { uid, role, name, frame: self.frame.clone(), page: self.page.clone(), object_id }))
+    }
+
+    async fn invoke(&self, function: &str, args: Value, by_value: bool) -> Result<RemoteObject> {
+        let source = format!("function (...args) {{ return {function}(this, ...args) }}");
+        let answer = world::call(&self.frame.session, json!({"objectId": self.object_id}), source, args, by_value).await;
+        answer.map_err(|error| match error {
+            Error::Cdp(cdp::Error::Refused { .. } | cdp::Error::Detached) => self.stale(),
+            other => other,
+        })
+    }
+}
+
+impl Page {
+    /// The node that `source`, a function, gives in the frame. It has no uid.
+    pub(crate) async fn element_from(self: &Arc<Self>, frame: &Frame, source: &str) -> Result<Element> {
+        let receiver = json!({"executionContextId": self.world(frame).await?});
+        let object_id = world::call(&frame.session, receiver, source.into(), json!([]), false).await?.object_id.unwrap_or_default();
+        Ok(Element { uid: String::new(), role: String::new(), name: String::new(), frame: frame.clone(), page: self.clone(), object_id })
+    }
+}
+
+impl Drop for Element {
+    fn drop(&mut self) {
+        self.frame.session.send("Runtime.releaseObject", json!({"objectId": self.object_id}));
+    }
+}

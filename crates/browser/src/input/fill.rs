@@ -1,0 +1,169 @@
+//! Gives a field a value in the way that its kind needs, and reads it back.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep};
+
+use super::aim::Purpose;
+use super::{Chord, Element};
+use crate::{Result, clip};
+
+/// How long suggestions get to appear, beyond the requests that fetch them.
+const SUGGESTION_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Plan {
+    Refuse(String),
+    /// Typed; `true` if it suggests options.
+    Text(bool),
+    Rich,
+    /// A select, or an input whose value is picked in the browser's own widget, which takes no page input.
+    Assign,
+    /// Whether a click is needed.
+    Toggle(bool),
+    /// A control that opens a list; `true` if that is showing.
+    Choose(bool),
+}
+
+#[derive(Deserialize)]
+struct Reading {
+    /// Whether the field holds what was asked for.
+    exact: bool,
+    /// Whether it differs only as formatting does.
+    alike: bool,
+    /// `None` for a password.
+    value: Option<String>,
+}
+
+/// A field that has taken its value.
+pub struct Filled {
+    field: Element,
+    value: String,
+    /// Some controls show the choice somewhere else than in themselves.
+    picked: bool,
+    unpicked: Vec<String>,
+}
+
+impl Element {
+    pub async fn fill(&self, value: &str) -> Result<Filled> {
+        let field = self.related("fieldOf", json!([])).await?.ok_or_else(|| self.stale())?;
+        let mut filled = Filled { field, value: value.to_owned(), picked: false, unpicked: Vec::new() };
+        let field = &filled.field;
+        match field.call("planFill", json!([value])).await? {
+            Plan::Refuse(reason) => return Err(self.refusal(reason)),
+            Plan::Toggle(true) => field.click(1).await?,
+            Plan::Toggle(false) => {}
+            Plan::Assign => {
+                field.reach(Purpose::Type).await?;
+                self.page.note_input();
+                field.call::<()>("assignValue", json!([value])).await?;
+            }
+            Plan::Rich => field.replace_rich_text(value).await?,
+            Plan::Text(suggests) => {
+                let last_request = self.page.state.lock().network.last_id();
+                field.replace_text(value).await?;
+                if suggests && !value.is_empty() {
+                    (filled.picked, filled.unpicked) = field.pick(value, last_request).await?;
+                }
+            }
+            Plan::Choose(is_open) => {
+                let last_request = self.page.state.lock().network.last_id();
+                if !is_open {
+                    field.click(1).await?;
+                }
+                let (picked, others) = field.pick(value, last_request).await?;
+                if !picked {
+                    return Err(self.refusal(format!("It offers no option {value:?}. Options: {others:?}.")));
+                }
+                filled.picked = true;
+            }
+        }
+        match filled.read().await {
+            Some(reading) if !reading.alike => {
+                let holds = reading.value.map_or("something else".into(), |value| format!("{:?}", clip(&value, 300)));
+                Err(self.refusal(format!("The page did not take the value: the field now holds {holds}.")))
+            }
+            _ => Ok(filled),
+        }
+    }
+
+    /// Reaches the field and gives it the focus, which also clicks it if the page wants that first.
+    async fn enter(&self) -> Result<()> {
+        self.reach(Purpose::Type).await?;
+        self.page.note_input();
+        if !self.call::<bool>("focusAndSelect", json!([])).await? {
+            self.click(1).await?;
+            if !self.call::<bool>("focusAndSelect", json!([])).await? {
+                return Err(self.refusal("It does not keep the focus, so text would go elsewhere."));
+            }
+        }
+        Ok(())
+    }
+
+    async fn replace_text(&self, value: &str) -> Result<()> {
+        self.enter().await?;
+        if value.is_empty() { self.page.press(&Chord::parse("Delete")?).await } else { self.page.insert_text(value).await }
+    }
+
+    /// An editor keeps its own selection and may show only part of its text, so it is told by key to select all.
+    /// Pasting is what it takes literally, with no bracket closed and no line indented.
+    async fn replace_rich_text(&self, value: &str) -> Result<()> {
+        self.enter().await?;
+        let select_all = Chord::parse(if self.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
+        self.page.press_with(&select_all, Some("selectAll")).await?;
+        if value.is_empty() {
+            return self.page.press(&Chord::parse("Backspace")?).await;
+        }
+        if !self.call::<bool>("offerPaste", json!([value])).await? {
+            self.page.insert_text(value).await?;
+        }
+        self.page.call_in(&self.frame, "nextFrame", json!([])).await
+    }
+
+    /// Clicks the option that matches exactly, once it shows. Else gives those that did show.
+    async fn pick(&self, value: &str, last_request: u32) -> Result<(bool, Vec<String>)> {
+        let patience = self.page.stretch(SUGGESTION_PATIENCE);
+        let (mut deadline, limit) = (Instant::now() + patience, Instant::now() + patience * 6);
+        while Instant::now() < deadline.min(limit) {
+            if let Some(option) = self.related("findOption", json!([value])).await? {
+                match option.click(1).await {
+                    // The list was drawn again as more results came.
+                    Err(crate::Error::Stale { .. }) => continue,
+                    clicked => return clicked.map(|()| (true, Vec::new())),
+                }
+            }
+            if self.page.has_requests_since(last_request) {
+                deadline = Instant::now() + patience;
+            }
+            sleep(Duration::from_millis(25)).await;
+        }
+        Ok((false, self.call("listOptions", json!([])).await?))
+    }
+}
+
+impl Filled {
+    /// `None` when there is nothing to read: the page has moved on.
+    async fn read(&self) -> Option<Reading> {
+        let reading = self.field.page.unless_leaving(self.field.call("readBack", json!([self.value]))).await;
+        reading.and_then(Result::ok).flatten().filter(|_| !self.picked)
+    }
+
+    /// Takes the focus away, as moving on does: the field commits its value and closes its popup.
+    pub async fn leave(&self) {
+        self.field.page.unless_leaving(self.field.call::<()>("leaveField", json!([]))).await;
+    }
+
+    /// How the field differs by now from what was asked for, as a sentence.
+    pub async fn difference(&self) -> Option<String> {
+        let uid = &self.field.uid;
+        match self.read().await.filter(|reading| !reading.exact).map(|reading| reading.value) {
+            Some(Some(value)) => Some(format!("The page changed the value of {uid} to {:?}.", clip(&value, 300))),
+            Some(None) => Some(format!("The page changed the value of {uid}.")),
+            None if self.unpicked.is_empty() => None,
+            None => Some(format!("No suggestion of {uid} matches exactly, so none was picked. It offers {:?}.", self.unpicked)),
+        }
+    }
+}

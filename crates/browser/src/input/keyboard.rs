@@ -1,0 +1,84 @@
+use std::time::Duration;
+
+use futures::future::{join_all, try_join_all};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::keys::{Chord, Key, SHIFT};
+use crate::{Error, Page, Result};
+
+/// What has the keyboard.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Focus {
+    pub description: String,
+    pub is_editable: bool,
+    pub is_password: bool,
+}
+
+fn key_event(kind: &str, key: &Key, modifiers: u8) -> Value {
+    let modifiers = modifiers | if key.needs_shift { SHIFT } else { 0 };
+    let location = if key.code.starts_with("Numpad") { 3 } else if key.modifier == 0 { 0 } else { 1 + u8::from(key.code.ends_with("Right")) };
+    let mut event = json!({"type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.key_code,
+        "modifiers": modifiers, "location": location.min(2) * u8::from(location < 3), "isKeypad": location == 3});
+    if kind == "keyDown" && key.text.is_empty() {
+        event["type"] = "rawKeyDown".into();
+    } else if kind == "keyDown" {
+        event["text"] = key.text.clone().into();
+    }
+    event
+}
+
+impl Page {
+    /// `None` when no element has the focus. The action under way then waits for that element's frame too.
+    pub async fn focus(&self) -> Option<Focus> {
+        let frames = self.frames();
+        let ask = |frame| timeout(self.stretch(Duration::from_secs(1)), self.call_in::<Option<Focus>>(frame, "focusedHere", json!([])));
+        let answers = join_all(frames.iter().map(ask)).await;
+        let (frame, focus) = frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
+        self.watch(frame).await;
+        Some(focus)
+    }
+
+    pub async fn press(&self, chord: &Chord) -> Result<()> {
+        self.press_with(chord, chord.editing_command()).await
+    }
+
+    /// All events are sent at once, so that no cancelled call leaves a key down.
+    pub(super) async fn press_with(&self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
+        let session = self.session()?;
+        let held = |count: usize| keys[..count].iter().fold(0, |all, key| all | key.modifier);
+        let mut events: Vec<_> = keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
+        if let (Some(last), Some(command)) = (events.last_mut(), command) {
+            last["commands"] = json!([command]);
+        }
+        events.extend(keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, held(at))));
+        self.note_input();
+        try_join_all(events.into_iter().map(|event| session.run("Input.dispatchKeyEvent", event))).await?;
+        Ok(())
+    }
+
+    /// One key press for each character.
+    pub async fn type_text(&self, text: &str) -> Result<()> {
+        const MOST_CHARACTERS: usize = 2000;
+        if text.chars().count() > MOST_CHARACTERS {
+            return Err(Error::Other(format!("At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead.")));
+        }
+        for character in text.replace("\r\n", "\n").chars() {
+            self.press(&Chord(vec![Key::typing(character)])).await?;
+        }
+        Ok(())
+    }
+
+    /// Enters text in one piece, between two key events, as an input method does.
+    pub(super) async fn insert_text(&self, text: &str) -> Result<()> {
+        let session = self.session()?;
+        let key = |kind| json!({"type": kind, "key": "Unidentified"});
+        self.note_input();
+        session.run("Input.dispatchKeyEvent", key("rawKeyDown")).await?;
+        session.run("Input.insertText", json!({"text": text})).await?;
+        session.run("Input.dispatchKeyEvent", key("keyUp")).await?;
+        Ok(())
+    }
+}

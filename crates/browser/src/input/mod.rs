@@ -1,0 +1,17 @@
+//! Real, trusted input, aimed where a person could aim it.
+
+mod aim;
+mod element;
+mod fill;
+mod geometry;
+mod keyboard;
+mod keys;
+mod mouse;
+mod scroll;
+mod upload;
+
+pub use element::Element;
+pub use fill::Filled;
+pub use keyboard::Focus;
+pub use keys::Chord;
+pub use scroll::ScrollPosition;

@@ -1,0 +1,129 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::Element;
+use super::aim::Purpose;
+use super::geometry::Point;
+use crate::page::OnDrop;
+use crate::{Error, Page, Result};
+
+const DRAG_STEPS: u8 = 6;
+
+fn mouse_event(kind: &str, at: Point, held: bool, clicks: u8) -> Value {
+    let button = if held || clicks > 0 { "left" } else { "none" };
+    json!({"type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(held), "clickCount": clicks})
+}
+
+impl Page {
+    pub(super) async fn move_pointer(&self, to: Point, held: bool) -> Result<()> {
+        self.session()?.run("Input.dispatchMouseEvent", mouse_event("mouseMoved", to, held, 0)).await?;
+        Ok(())
+    }
+
+    /// Each release is sent with its press, so that no cancelled call leaves the button down.
+    async fn press_and_release(&self, at: Point, clicks: u8) -> Result<()> {
+        let session = self.session()?;
+        self.note_input();
+        let events = (1..=clicks).flat_map(|count| [mouse_event("mousePressed", at, true, count), mouse_event("mouseReleased", at, false, count)]);
+        try_join_all(events.map(|event| session.run("Input.dispatchMouseEvent", event))).await?;
+        Ok(())
+    }
+
+    /// Clicks a point of the viewport, and says what was there.
+    pub async fn click_at(&self, x: f64, y: f64, clicks: u8) -> Result<String> {
+        let there: Option<String> = self.call_in(&self.main_frame()?, "describeAt", json!([x, y])).await?;
+        let outside = || Error::Other(format!("({x}, {y}) is outside the viewport. Coordinates are CSS pixels from its top left."));
+        let there = there.ok_or_else(outside)?;
+        self.move_pointer(Point { x, y }, false).await?;
+        self.press_and_release(Point { x, y }, clicks).await?;
+        Ok(there)
+    }
+}
+
+impl Element {
+    pub async fn hover(&self) -> Result<()> {
+        self.reach(Purpose::Hover).await.map(drop)
+    }
+
+    pub async fn click(&self, clicks: u8) -> Result<()> {
+        // The list of a closed select is no part of the page, so no pointer reaches it.
+        if let Some(select) = self.related("closedSelectOf", json!([])).await? {
+            select.reach(Purpose::Type).await?;
+            self.page.note_input();
+            return self.call::<Option<String>>("chooseOption", json!([])).await?.map_or(Ok(()), |why| Err(self.refusal(why)));
+        }
+        let mut thief = String::new();
+        for _ in 0..3 {
+            let point = self.reach(Purpose::Press).await?;
+            self.page.press_and_release(point, clicks).await?;
+            // The page's guard has swallowed a press that something else would have got. A page that is leaving got it.
+            match self.page.unless_leaving(self.call("disarmGuard", json!([]))).await {
+                Some(Ok(Some(other))) => thief = other,
+                _ => return Ok(()),
+            }
+        }
+        Err(self.refusal(format!("Each time, {thief} got in the way just before the press. Nothing was clicked.")))
+    }
+
+    /// Drags with HTML drag-and-drop if the page starts one, else with the pointer alone.
+    pub async fn drag_to(&self, target: &Element) -> Result<()> {
+        let (page, session) = (&self.page, self.page.session()?);
+        target.reach(Purpose::Hover).await?;
+        let from = self.reach(Purpose::Press).await?;
+        self.call::<Option<String>>("disarmGuard", json!([])).await?;
+
+        let payload = Arc::new(Mutex::new(None));
+        let caught = payload.clone();
+        let _listener = page.listen(move |_, event| {
+            if event.method == "Input.dragIntercepted" {
+                *caught.lock() = event.parse::<Value>().map(|mut params| params["data"].take());
+            }
+        });
+        session.run("Input.setInterceptDrags", json!({"enabled": true})).await?;
+        let at = Mutex::new(from);
+        let let_go = OnDrop(|| {
+            if let Some(data) = payload.lock().take() {
+                session.send("Input.dispatchDragEvent", json!({"type": "dragCancel", "x": 0, "y": 0, "data": data}));
+            }
+            session.send("Input.dispatchMouseEvent", mouse_event("mouseReleased", *at.lock(), false, 1));
+            session.send("Input.setInterceptDrags", json!({"enabled": false}));
+        });
+        page.note_input();
+        session.run("Input.dispatchMouseEvent", mouse_event("mousePressed", from, true, 1)).await?;
+        page.move_pointer(Point { x: from.x + 3.0, y: from.y + 3.0 }, true).await?;
+        page.move_pointer(Point { x: from.x + 6.0, y: from.y + 6.0 }, true).await?;
+
+        // Whatever follows the pointer now covers the target, so only its place is asked for.
+        let [x, y, width, height] = target.bounds().await?;
+        let to = Point { x: x + width / 2.0, y: y + height / 2.0 };
+        for step in (1..=DRAG_STEPS).chain([DRAG_STEPS]) {
+            let share = f64::from(step) / f64::from(DRAG_STEPS);
+            let next = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+            if payload.lock().is_none() {
+                page.move_pointer(next, true).await?;
+            }
+            *at.lock() = next;
+        }
+        let data = payload.lock().clone();
+        if let Some(data) = data {
+            target.call::<()>("watchDrop", json!([])).await?;
+            for kind in ["dragEnter", "dragOver", "drop"] {
+                session.run("Input.dispatchDragEvent", json!({"type": kind, "x": to.x, "y": to.y, "data": data})).await?;
+            }
+            *payload.lock() = None;
+            if let Some(Ok(false)) = page.unless_leaving(target.call("wasDropped", json!([]))).await {
+                return Err(target.refusal("It does not accept the drop: nothing there cancels dragover."));
+            }
+        }
+        let_go.cancel();
+        session.send("Input.setInterceptDrags", json!({"enabled": false}));
+        let released = session.run("Input.dispatchMouseEvent", mouse_event("mouseReleased", to, false, 1));
+        timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+//! A running Chrome and the state of its pages. Knows nothing of MCP or of reply text.
+
+mod browser;
+mod downloads;
+mod error;
+mod extend;
+mod host;
+pub mod input;
+mod lane;
+pub mod logs;
+pub mod page;
+mod policy;
+mod settings;
+pub mod snapshot;
+pub mod sources;
+mod start;
+mod stream;
+mod targets;
+mod workspace;
+
+pub use browser::Browser;
+pub use downloads::{Download, DownloadState};
+pub use error::{Error, Result, Staleness};
+pub use extend::Subscription;
+pub use host::Host;
+pub use lane::{Lane, Turn};
+pub use page::Page;
+pub use policy::{Policy, UrlPattern};
+pub use settings::{Channel, Launch, Listing, Profile, Settings, Source};
+pub use start::watchdog::run_watchdog_if_asked;
+pub use stream::Stream;
+pub use tabscope_cdp as cdp;
+pub use targets::TargetInfo;
+pub use workspace::{Notice, Workspace};
+
+/// An HTTP client for what tabscope fetches itself. It follows no redirect, so that the caller can check each one.
+pub fn http_client() -> reqwest::ClientBuilder {
+    reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
+}
+
+/// At most `most` bytes of `text`, cut between characters, with a count of what is left out.
+pub fn clip(text: &str, most: usize) -> String {
+    let (kept, rest) = text.split_at(text.floor_char_boundary(most));
+    if rest.is_empty() { kept.to_owned() } else { format!("{kept}... <truncated, {} more bytes>", rest.len()) }
+}

@@ -1,0 +1,111 @@
+//! A log that is bounded in entries, in bytes and in navigations, and counts what it drops.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const MOST_ENTRIES: usize = 3000;
+const MOST_BYTES: usize = 12 << 20;
+
+pub(crate) trait Entry: Clone {
+    /// Errors outlast routine entries.
+    fn is_problem(&self) -> bool;
+}
+
+struct Slot<T> {
+    entry: Arc<T>,
+    navigation: u64,
+    bytes: usize,
+}
+
+pub(crate) struct Store<T> {
+    slots: BTreeMap<u32, Slot<T>>,
+    last_id: u32,
+    navigation: u64,
+    bytes: usize,
+    /// By navigation.
+    dropped: BTreeMap<u64, usize>,
+}
+
+/// Entries, oldest first, and how many more there were.
+pub struct Kept<T> {
+    pub entries: Vec<Arc<T>>,
+    pub dropped: usize,
+}
+
+impl<T> Default for Store<T> {
+    fn default() -> Self {
+        Self { slots: BTreeMap::new(), last_id: 0, navigation: 0, bytes: 0, dropped: BTreeMap::new() }
+    }
+}
+
+impl<T: Entry> Store<T> {
+    pub fn last_id(&self) -> u32 {
+        self.last_id
+    }
+
+    pub fn add(&mut self, bytes: usize, make: impl FnOnce(u32) -> T) -> u32 {
+        self.last_id = self.last_id.wrapping_add(1);
+        self.slots.insert(self.last_id, Slot { entry: Arc::new(make(self.last_id)), navigation: self.navigation, bytes: 0 });
+        self.grow(self.last_id, bytes);
+        self.last_id
+    }
+
+    pub fn get(&self, id: u32) -> Option<&Arc<T>> {
+        self.slots.get(&id).map(|slot| &slot.entry)
+    }
+
+    pub fn get_mut(&mut self, id: u32) -> Option<&mut T> {
+        self.slots.get_mut(&id).map(|slot| Arc::make_mut(&mut slot.entry))
+    }
+
+    /// The entries of the current navigation that came after `id`.
+    pub fn since(&self, id: u32) -> impl DoubleEndedIterator<Item = &T> {
+        let slots = self.slots.range(id.saturating_add(1)..).map(|(_, slot)| slot);
+        slots.filter(|slot| slot.navigation == self.navigation).map(|slot| &*slot.entry)
+    }
+
+    /// Notes that an entry has become `bytes` larger.
+    pub fn grow(&mut self, id: u32, bytes: usize) {
+        let Some(slot) = self.slots.get_mut(&id) else { return };
+        slot.bytes += bytes;
+        self.bytes += bytes;
+        if self.slots.len() > MOST_ENTRIES || self.bytes > MOST_BYTES {
+            self.shrink();
+        }
+    }
+
+    /// Frees a tenth at once, so that a flood costs little.
+    fn shrink(&mut self) {
+        let (mut entries, bytes, dropped) = (self.slots.len(), &mut self.bytes, &mut self.dropped);
+        let mostly_problems = self.slots.values().filter(|slot| slot.entry.is_problem()).count() > entries / 2;
+        for spare_problems in [!mostly_problems, false] {
+            self.slots.retain(|&id, slot| {
+                let too_much = entries > MOST_ENTRIES * 9 / 10 || *bytes > MOST_BYTES * 9 / 10;
+                let keep = !too_much || id == self.last_id || spare_problems && slot.entry.is_problem();
+                if !keep {
+                    (entries, *bytes) = (entries - 1, *bytes - slot.bytes);
+                    *dropped.entry(slot.navigation).or_default() += 1;
+                }
+                keep
+            });
+        }
+    }
+
+    /// Entries that `belongs` picks came early, and move to the new navigation.
+    pub fn begin_navigation(&mut self, kept: u64, belongs: impl Fn(&T) -> bool) {
+        self.navigation += 1;
+        let oldest = (self.navigation + 1).saturating_sub(kept.max(1));
+        self.slots.values_mut().filter(|slot| belongs(&slot.entry)).for_each(|slot| slot.navigation = self.navigation);
+        self.slots.retain(|_, slot| slot.navigation >= oldest);
+        self.dropped.retain(|&navigation, _| navigation >= oldest);
+        self.bytes = self.slots.values().map(|slot| slot.bytes).sum();
+    }
+
+    pub fn kept(&self, with_earlier_navigations: bool) -> Kept<T> {
+        let wanted = |navigation: u64| with_earlier_navigations || navigation == self.navigation;
+        Kept {
+            entries: self.slots.values().filter(|slot| wanted(slot.navigation)).map(|slot| slot.entry.clone()).collect(),
+            dropped: self.dropped.iter().filter(|(navigation, _)| wanted(**navigation)).map(|(_, count)| count).sum(),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The frame tree, and which document each frame shows.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Page;
+use crate::cdp::Session;
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub struct Frame {
+    pub id: String,
+    pub parent: Option<String>,
+    pub session: Session,
+    pub url: String,
+    /// Changes whenever the frame gets another document, and is never used again.
+    pub document: u64,
+    /// The execution context of our isolated world, once it is made.
+    pub(crate) world: Option<i64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FrameInfo {
+    pub id: String,
+    pub parent_id: Option<String>,
+    pub loader_id: String,
+    pub url: String,
+    #[serde(default)]
+    pub url_fragment: String,
+    pub unreachable_url: Option<String>,
+}
+
+/// Parents come before their children.
+#[derive(Default)]
+pub(crate) struct Frames(Vec<Frame>);
+
+fn new_document() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+impl Frames {
+    pub fn get(&self, id: &str) -> Option<&Frame> {
+        self.0.iter().find(|frame| frame.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut Frame> {
+        self.0.iter_mut().find(|frame| frame.id == id)
+    }
+
+    pub fn showing(&self, document: u64) -> Option<&Frame> {
+        self.0.iter().find(|frame| frame.document == document)
+    }
+
+    pub fn main_document(&self) -> u64 {
+        self.0.first().map_or(0, |frame| frame.document)
+    }
+
+    pub fn reset(&mut self, main: &str, session: &Session, url: &str) {
+        self.0.clear();
+        self.add(main, None, session, url);
+    }
+
+    /// Leaves a frame that is already known as it is.
+    pub fn add(&mut self, id: &str, parent: Option<&str>, session: &Session, url: &str) {
+        if self.get(id).is_none() {
+            let (id, parent, url) = (id.to_owned(), parent.map(str::to_owned), url.to_owned());
+            self.0.push(Frame { id, parent, session: session.clone(), url, document: new_document(), world: None });
+        }
+    }
+
+    /// The frame has a new document, which `session` reaches.
+    pub fn moved(&mut self, id: &str, parent: Option<&str>, session: &Session) {
+        self.add(id, parent, session, "");
+        self.remove_children(id);
+        if let Some(frame) = self.get_mut(id) {
+            (frame.session, frame.document, frame.world) = (session.clone(), new_document(), None);
+        }
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        self.remove_children(id);
+        self.0.retain(|frame| frame.id != id);
+    }
+
+    fn remove_children(&mut self, id: &str) {
+        let mut gone = vec![id.to_owned()];
+        self.0.retain(|frame| {
+            let orphaned = frame.parent.as_ref().is_some_and(|parent| gone.contains(parent));
+            gone.extend(orphaned.then(|| frame.id.clone()));
+            !orphaned
+        });
+    }
+
+    /// A frame whose own session ends has gone back to its parent's process, or is about to be removed.
+    pub fn lost(&mut self, session: &Session) {
+        let root = self.0.iter().find(|frame| frame.session == *session);
+        if let Some((id, parent)) = root.and_then(|root| Some((root.id.clone(), self.get(root.parent.as_ref()?)?.clone()))) {
+            self.moved(&id, Some(&parent.id), &parent.session);
+        }
+    }
+}
+
+impl Page {
+    /// The main frame first; parents before their children.
+    pub fn frames(&self) -> Vec<Frame> {
+        self.state.lock().frames.0.clone()
+    }
+
+    pub fn frame(&self, id: &str) -> Option<Frame> {
+        self.state.lock().frames.get(id).cloned()
+    }
+
+    pub fn main_frame(&self) -> Result<Frame> {
+        self.frame(&self.target_id).ok_or(Error::Closed)
+    }
+
+    pub(crate) fn has_frame(&self, id: &str) -> bool {
+        self.target_id == id || self.state.lock().frames.get(id).is_some()
+    }
+
+    /// The backend node of the `<iframe>` that holds `frame`, and the frame that it is in.
+    pub async fn frame_owner(&self, frame: &Frame) -> Result<(Frame, i64)> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Owner {
+            backend_node_id: i64,
+        }
+        let parent = frame.parent.as_deref().and_then(|id| self.frame(id)).ok_or(crate::cdp::Error::Detached)?;
+        let owner: Owner = parent.session.call("DOM.getFrameOwner", json!({"frameId": frame.id})).await?;
+        Ok((parent, owner.backend_node_id))
+    }
+
+    /// Adds the frames that no event will announce: those from before we attached, or from the back/forward cache.
+    pub(super) fn learn_frames(self: &Arc<Self>, session: &Session) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Tree {
+            frame: FrameInfo,
+            #[serde(default)]
+            child_frames: Vec<Tree>,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Answer {
+            frame_tree: Tree,
+        }
+        let (page, session) = (self.clone(), session.clone());
+        let answer = session.call::<Answer>("Page.getFrameTree", json!({}));
+        tokio::spawn(async move {
+            let mut queue = Vec::from_iter(answer.await.map(|answer| answer.frame_tree));
+            page.update(|state| {
+                while let Some(Tree { frame, child_frames }) = queue.pop() {
+                    state.frames.add(&frame.id, frame.parent_id.as_deref(), &session, &frame.url);
+                    queue.extend(child_frames);
+                }
+            });
+        });
+    }
+}

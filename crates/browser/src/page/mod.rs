@@ -1,0 +1,255 @@
+//! One tab (or one service or shared worker), and everything known about it.
+
+mod dialog;
+mod effects;
+mod emulation;
+mod evaluate;
+mod events;
+pub(crate) mod frames;
+mod navigate;
+mod screenshot;
+mod sessions;
+mod settle;
+mod wait;
+pub(crate) mod world;
+
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+pub use dialog::{Dialog, DialogAnswer};
+pub use effects::Effect;
+pub use emulation::{Emulation, NetworkProfile, Viewport};
+pub use evaluate::Script;
+pub use frames::Frame;
+pub use navigate::{Arrival, Destination, Navigation};
+use parking_lot::Mutex;
+pub use screenshot::{Area, Region};
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::cdp::{Event, Session};
+use crate::extend::{Listeners, Slots};
+use crate::logs::{ConsoleLog, NetworkLog};
+use crate::snapshot::Uids;
+use crate::{Browser, Error, Lane, Result, Subscription, TargetInfo};
+
+pub struct Page {
+    browser: Arc<Browser>,
+    target_id: String,
+    context_id: String,
+    is_worker: bool,
+    /// Its id, and where its snapshots get their numbers, once a workspace has taken it in.
+    adoption: OnceLock<(u32, Arc<AtomicU32>)>,
+    lane: Lane,
+    pub(crate) state: Mutex<State>,
+    /// Bumped after each change of `state`.
+    changed: watch::Sender<()>,
+    listeners: Listeners,
+    slots: Slots,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub info: TargetInfo,
+    pub sessions: sessions::Sessions,
+    pub frames: frames::Frames,
+    pub load: navigate::Load,
+    pub dialogs: dialog::Dialogs,
+    pub effects: effects::Journal,
+    pub activity: settle::Activity,
+    pub emulation: Emulation,
+    /// A viewport size that the window itself could not give.
+    pub fixed_size: Option<(u32, u32)>,
+    pub console: ConsoleLog,
+    pub network: NetworkLog,
+    pub uids: Uids,
+    pub crashed: bool,
+    pub crash_is_news: bool,
+    pub ended: Option<Error>,
+}
+
+impl Page {
+    pub(crate) fn new(browser: Arc<Browser>, info: TargetInfo) -> Arc<Self> {
+        Arc::new(Self {
+            browser,
+            target_id: info.target_id.clone(),
+            context_id: info.browser_context_id.clone(),
+            is_worker: info.is_shared_worker(),
+            adoption: OnceLock::new(),
+            lane: Lane::default(),
+            state: Mutex::new(State { info, ..State::default() }),
+            changed: watch::Sender::new(()),
+            listeners: Listeners::default(),
+            slots: Slots::default(),
+        })
+    }
+
+    /// 0 until a workspace has listed it.
+    pub fn id(&self) -> u32 {
+        self.adoption.get().map_or(0, |(id, _)| *id)
+    }
+
+    pub(crate) fn adopt(&self, id: u32, snapshot_numbers: Arc<AtomicU32>) {
+        let _ = self.adoption.set((id, snapshot_numbers));
+    }
+
+    pub(crate) fn snapshot_numbers(&self) -> Arc<AtomicU32> {
+        self.adoption.get().map(|(_, numbers)| numbers.clone()).unwrap_or_default()
+    }
+
+    pub fn browser(&self) -> &Arc<Browser> {
+        &self.browser
+    }
+
+    /// Also the id of the main frame.
+    pub fn target_id(&self) -> &str {
+        &self.target_id
+    }
+
+    pub fn context_id(&self) -> &str {
+        &self.context_id
+    }
+
+    pub fn lane(&self) -> &Lane {
+        &self.lane
+    }
+
+    pub fn info(&self) -> TargetInfo {
+        self.state.lock().info.clone()
+    }
+
+    pub fn url(&self) -> String {
+        self.state.lock().info.url.clone()
+    }
+
+    pub(crate) fn describe(&self, info: TargetInfo) {
+        self.update(|state| state.info = info);
+    }
+
+    pub fn is_worker(&self) -> bool {
+        self.is_worker
+    }
+
+    pub(crate) fn is_tab(&self) -> bool {
+        self.state.lock().info.kind == "page"
+    }
+
+    pub(crate) fn is_listed(&self) -> bool {
+        let listing = self.browser.settings.listing;
+        let info = &self.state.lock().info;
+        match info.kind.as_str() {
+            _ if self.is_worker => false,
+            _ if info.url.starts_with("devtools:") => listing.devtools,
+            "page" if info.url.starts_with("chrome-extension:") => listing.extensions || listing.all,
+            "page" => true,
+            _ => listing.all,
+        }
+    }
+
+    /// Whether it is blank and has never shown anything.
+    pub fn is_untouched(&self) -> bool {
+        let state = self.state.lock();
+        matches!(state.info.url.as_str(), "" | "about:blank" | "chrome://newtab/") && state.activity.inputs == 0
+    }
+
+    pub(crate) fn opener(&self) -> Option<Arc<Self>> {
+        let opener = self.state.lock().info.opener_id.clone()?;
+        self.browser.pages().into_iter().find(|page| page.target_id == opener)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.state.lock().ended.is_some()
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.state.lock().crashed
+    }
+
+    pub(crate) fn take_crash_news(&self) -> bool {
+        std::mem::take(&mut self.state.lock().crash_is_news)
+    }
+
+    pub(crate) fn end(&self, why: Error) {
+        self.update(|state| {
+            state.ended = Some(why);
+            // Effects may point at other pages.
+            state.effects = effects::Journal::default();
+        });
+        self.slots.clear();
+    }
+
+    /// Resolves when the page is closed or its browser is gone.
+    pub async fn ended(&self) -> Error {
+        self.until(|state| state.ended.clone()).await
+    }
+
+    /// Resolves when the page cannot answer commands: it has ended or crashed.
+    pub async fn broken(&self) -> Error {
+        self.until(|state| state.ended.clone().or(state.crashed.then_some(Error::Crashed))).await
+    }
+
+    /// Whether the page's main thread answers within `patience`.
+    pub async fn responds(&self, patience: Duration) -> bool {
+        let Ok(session) = self.session() else { return false };
+        tokio::time::timeout(patience, session.run("Runtime.evaluate", json!({"expression": "0"}))).await.is_ok()
+    }
+
+    pub async fn bring_to_front(&self) -> Result<()> {
+        self.browser.session().run("Target.activateTarget", json!({"targetId": self.target_id})).await?;
+        Ok(())
+    }
+
+    /// Calls `listener` for each event of the page, its frames and its workers, in wire order, after the page's own
+    /// state has taken it in. It must not wait for anything. `Target.attachedToTarget` comes while the new frame or
+    /// worker is still paused, so what is sent to it then takes effect before its first script.
+    pub fn listen(&self, listener: impl Fn(&Session, Event) + Send + Sync + 'static) -> Subscription {
+        self.listeners.add(listener)
+    }
+
+    pub(crate) fn notify_listeners(&self, session: &Session, event: Event) {
+        self.listeners.notify(session, event);
+    }
+
+    /// State that a feature keeps for this page. Dropped when the page ends.
+    pub fn slot<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.slots.get()
+    }
+
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state.lock());
+        self.changed.send_replace(());
+        result
+    }
+
+    pub(crate) async fn until<T>(&self, check: impl Fn(&State) -> Option<T>) -> T {
+        let mut changes = self.changed.subscribe();
+        loop {
+            if let Some(found) = check(&self.state.lock()) {
+                return found;
+            }
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Whether `holds` came true within `patience`.
+    pub(crate) async fn holds_within(&self, patience: Duration, holds: impl Fn(&State) -> bool) -> bool {
+        tokio::time::timeout(patience, self.until(|state| holds(state).then_some(()))).await.is_ok()
+    }
+}
+
+/// Runs its closure when dropped: clean-up that also happens when a call is cancelled.
+pub struct OnDrop<F: FnMut()>(pub F);
+
+impl<F: FnMut()> OnDrop<F> {
+    /// For a closure that only borrows.
+    pub fn cancel(self) {
+        std::mem::forget(self);
+    }
+}
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}

@@ -1,0 +1,267 @@
+//! Going somewhere, and leaving for good.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+
+use super::{DialogAnswer, OnDrop, Page, State};
+use crate::{Error, Result};
+
+const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
+/// A parsed page is usable; one slow image should not cost the whole time-out.
+const LOAD_PATIENCE: Duration = Duration::from_secs(3);
+/// A page that is silent for this long is taken to be stuck in a script.
+const HANG: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Committed,
+    Parsed,
+    #[default]
+    Loaded,
+}
+
+/// Where the main frame is in loading.
+#[derive(Default)]
+pub(crate) struct Load {
+    /// The URL of a navigation that has not committed yet. Until it does, the page answers no evaluation.
+    pub requested: Option<String>,
+    pub stage: Stage,
+    pub is_error_page: bool,
+    starts: u64,
+    /// Navigations that arrived, within the document too.
+    pub arrivals: u64,
+    /// The reqid of the document.
+    request: Option<u32>,
+}
+
+impl Load {
+    pub fn request(&mut self, url: Option<String>) {
+        // Other schemes go to other programs or run in place, and may never report an end.
+        let loads = |url: &String| ["http", "file:", "about:", "blob:", "data:"].iter().any(|it| url.starts_with(it));
+        self.requested = url.filter(loads).or(self.requested.take());
+    }
+
+    pub fn start(&mut self, url: Option<String>) {
+        (self.requested, self.starts) = (url, self.starts + 1);
+    }
+
+    pub fn commit(&mut self, stage: Stage, request: Option<u32>) {
+        (self.requested, self.stage, self.request, self.arrivals) = (None, stage, request, self.arrivals + 1);
+    }
+
+    pub fn move_within_document(&mut self, url: &str) {
+        // A page may call pushState while a real navigation is under way.
+        if self.requested.take_if(|requested| requested == url).is_some() {
+            self.arrivals += 1;
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.requested.is_some() || self.stage < Stage::Loaded
+    }
+}
+
+pub enum Destination {
+    Url(String),
+    Back,
+    Forward,
+    Reload { ignore_cache: bool },
+}
+
+pub struct Navigation {
+    pub to: Destination,
+    /// Leave even if the page asks to stay.
+    pub leave_anyway: bool,
+    /// Runs in each new document of this navigation, before the page's own scripts.
+    pub init_script: Option<String>,
+    pub timeout: Option<Duration>,
+}
+
+impl From<Destination> for Navigation {
+    fn from(to: Destination) -> Self {
+        Self { to, leave_anyway: false, init_script: None, timeout: None }
+    }
+}
+
+pub enum Arrival {
+    /// `loaded` is false if the load event is still to come; `status` is absent without an HTTP response.
+    Page { url: String, status: Option<u16>, loaded: bool },
+    /// The address gave a file, so the page stays where it was.
+    Download,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct Started {
+    error_text: Option<String>,
+    is_download: bool,
+}
+
+impl Page {
+    pub fn navigation_timeout(&self) -> Duration {
+        self.stretch(NAVIGATION_TIMEOUT)
+    }
+
+    /// The URL of a navigation that has begun and not committed.
+    pub fn pending_navigation(&self) -> Option<String> {
+        self.state.lock().load.requested.clone()
+    }
+
+    /// Navigates, and waits for the page to load and for what it then starts.
+    pub async fn navigate(&self, navigation: Navigation) -> Result<Arrival> {
+        let session = self.session()?;
+        let (method, params) = self.command_for(&navigation.to).await?;
+        if navigation.init_script.is_some() {
+            self.require_scripts_allowed("initScript")?;
+        }
+        self.make_responsive().await?;
+        let leave = if navigation.leave_anyway { DialogAnswer::Accept(None) } else { DialogAnswer::Dismiss };
+        let _answers = self.answer_dialogs(Some(leave), None);
+        let mut script = None;
+        if let Some(source) = &navigation.init_script {
+            let added: Value = session.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source})).await?;
+            script = Some(json!({"identifier": added["identifier"]}));
+        }
+        let _clean_up = OnDrop(|| {
+            script.take().into_iter().for_each(|id| session.send("Page.removeScriptToEvaluateOnNewDocument", id));
+        });
+
+        let action = self.begin_action();
+        let patience = navigation.timeout.unwrap_or(self.navigation_timeout());
+        let deadline = Instant::now() + patience;
+        // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
+        let stop = OnDrop(|| self.pending_navigation().iter().for_each(|_| session.send("Page.stopLoading", json!({}))));
+        let outcome = timeout_at(deadline, self.commit(method, params)).await;
+        if outcome.is_ok() {
+            stop.cancel();
+        } else {
+            drop(stop);
+        }
+        let timed_out = || Error::Navigation(format!("timed out after {} ms with no answer from the server", patience.as_millis()));
+        if outcome.map_err(|_| timed_out())?? {
+            self.update(|state| state.activity.expects_download = true);
+            action.settle().await;
+            return Ok(Arrival::Download);
+        }
+        self.finish_loading(deadline, navigation.timeout.is_some()).await;
+        if !self.state.lock().load.is_busy() {
+            action.settle().await;
+        }
+        let state = self.state.lock();
+        let request = state.load.request.and_then(|id| state.network.get(id));
+        let status = request.as_ref().and_then(|request| request.status());
+        if state.load.is_error_page && status.is_none_or(|status| status < 400) {
+            let failure = request.and_then(|request| request.failure.clone());
+            return Err(navigation_failure(&failure.map_or("the page failed to load".into(), |it| it.error)));
+        }
+        Ok(Arrival::Page { url: state.info.url.clone(), status, loaded: !state.load.is_busy() })
+    }
+
+    /// Returns when the new document has committed, or with `true` when the address turns out to be a download.
+    async fn commit(&self, method: &'static str, params: Value) -> Result<bool> {
+        let (starts, arrivals, stays) = self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
+        let is_script = params["url"].as_str().is_some_and(|url| url.starts_with("javascript:"));
+        let started: Started = self.session()?.call(method, params).await?;
+        if started.is_download || is_script {
+            return Ok(started.is_download);
+        }
+        let outcome = |state: &State| match () {
+            () if state.load.arrivals > arrivals => Some(Ok(false)),
+            () if state.dialogs.stays > stays => Some(Err(Error::Stayed)),
+            () if state.load.starts > starts && state.load.requested.is_none() => Some(Err(navigation_failure("net::ERR_ABORTED"))),
+            () => state.ended.clone().map(Err),
+        };
+        let Some(error) = started.error_text else { return self.until(outcome).await };
+        // Chrome's error page commits a moment later, and would otherwise run into the next call.
+        self.holds_within(HANG, |state| outcome(state).is_some()).await;
+        match outcome(&self.state.lock()) {
+            Some(Err(Error::Stayed)) => Err(Error::Stayed),
+            // An error status with an empty body is still the server's answer.
+            _ if error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => Ok(false),
+            _ => Err(navigation_failure(&error)),
+        }
+    }
+
+    /// Waits for the load event, following redirects by script, until `deadline` or a dialog.
+    pub(super) async fn finish_loading(&self, deadline: Instant, to_the_end: bool) {
+        let over = |state: &State| state.dialogs.open.is_some() || state.ended.is_some() || !state.load.is_busy();
+        let parsed = |state: &State| state.load.requested.is_none() && state.load.stage >= Stage::Parsed;
+        let left = || deadline.saturating_duration_since(Instant::now());
+        self.holds_within(left(), |state| over(state) || parsed(state)).await;
+        self.holds_within(if to_the_end { left() } else { left().min(self.stretch(LOAD_PATIENCE)) }, over).await;
+    }
+
+    async fn command_for(&self, to: &Destination) -> Result<(&'static str, Value)> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct History {
+            current_index: usize,
+            entries: Vec<Value>,
+        }
+        let policy = &self.browser.settings.policy;
+        let (step, word) = match to {
+            Destination::Url(url) => return Ok(("Page.navigate", json!({"url": policy.check_navigation(url)?.as_str()}))),
+            Destination::Reload { ignore_cache } => return Ok(("Page.reload", json!({"ignoreCache": ignore_cache}))),
+            Destination::Back => (-1, "earlier"),
+            Destination::Forward => (1, "later"),
+        };
+        let history: History = self.session()?.call("Page.getNavigationHistory", json!({})).await?;
+        let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
+        let entry = entry.ok_or_else(|| Error::Navigation(format!("its history has no {word} entry")))?;
+        policy.check_navigation(entry["url"].as_str().unwrap_or_default())?;
+        Ok(("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})))
+    }
+
+    /// Clears what would keep the page from leaving: a dialog, an earlier navigation, a script that never ends.
+    async fn make_responsive(&self) -> Result<()> {
+        let session = self.session()?;
+        self.dismiss_dialog().await?;
+        if self.pending_navigation().is_some() {
+            session.run("Page.stopLoading", json!({})).await?;
+        }
+        if !self.has_crashed() && !self.responds(self.stretch(HANG)).await {
+            session.send("Runtime.terminateExecution", json!({}));
+        }
+        Ok(())
+    }
+
+    /// Closes the tab, unless it asks to stay and `leave_anyway` is false.
+    pub async fn close(&self, leave_anyway: bool) -> Result<()> {
+        if !leave_anyway && !self.has_crashed() {
+            self.attach().await?;
+            self.dismiss_dialog().await?;
+            let _answers = self.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
+            // Only this command runs `beforeunload`. A page that is stuck never gets to answer it.
+            let stays = self.state.lock().dialogs.stays;
+            self.session()?.send("Page.close", json!({}));
+            self.holds_within(self.stretch(HANG), |state| state.ended.is_some() || state.dialogs.stays > stays).await;
+            if self.state.lock().dialogs.stays > stays {
+                return Err(Error::Stayed);
+            }
+        }
+        if !self.has_ended() {
+            self.browser.session().send("Target.closeTarget", json!({"targetId": self.target_id}));
+        }
+        self.ended().await;
+        Ok(())
+    }
+}
+
+fn navigation_failure(code: &str) -> Error {
+    let meaning = match code.trim_start_matches("net::ERR_") {
+        "CONNECTION_REFUSED" => "nothing listens there; check that the server is running, and its port",
+        "NAME_NOT_RESOLVED" => "the host name is unknown; check its spelling",
+        "TOO_MANY_REDIRECTS" => "the redirects go round in a loop",
+        "FILE_NOT_FOUND" => "there is no such file",
+        "UNSAFE_PORT" => "Chrome refuses that port; serve on another",
+        "INTERNET_DISCONNECTED" => "the page is offline, or --blockedUrlPattern or --allowedUrlPattern rules the address out",
+        "BLOCKED_BY_CLIENT" => "it led to an address that --blockedUrlPattern, --allowedUrlPattern or an extension rules out",
+        "ABORTED" => "the server sent no content, or another navigation took over",
+        other if other.starts_with("CERT_") => "the certificate is not trusted; --acceptInsecureCerts accepts it",
+        _ => return Error::Navigation(code.to_owned()),
+    };
+    Error::Navigation(format!("{code} ({meaning})"))
+}

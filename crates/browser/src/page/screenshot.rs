@@ -1,0 +1,79 @@
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Page;
+use crate::input::Element;
+use crate::stream::from_base64;
+use crate::{Error, Result};
+
+pub enum Area<'a> {
+    Viewport,
+    FullPage,
+    Element(&'a Element),
+}
+
+/// A rectangle of the page in CSS pixels.
+#[derive(Clone, Copy)]
+pub struct Region {
+    x: f64,
+    y: f64,
+    pub width: f64,
+    pub height: f64,
+    /// Image pixels to a CSS pixel, at full size.
+    pub density: f64,
+    /// The part of `density` that comes from a mobile page being zoomed to fit.
+    zoom: f64,
+    is_viewport: bool,
+    fits_viewport: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metrics {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+    page_width: f64,
+    page_height: f64,
+    ratio: f64,
+    zoom: f64,
+}
+
+impl Page {
+    pub async fn region(&self, area: Area<'_>) -> Result<Region> {
+        let bounds = if let Area::Element(element) = area { Some(element.bounds().await?) } else { None };
+        let view: Metrics = self.call_in(&self.main_frame()?, "viewMetrics", json!([])).await?;
+        let viewport = [view.x, view.y, view.width, view.height];
+        let [x, y, width, height] = match (&area, bounds) {
+            (_, Some([x, y, width, height])) => [view.x + x, view.y + y, width, height],
+            (Area::FullPage, _) => [0.0, 0.0, view.page_width, view.page_height],
+            _ => viewport,
+        };
+        let fits_viewport = x >= view.x && y >= view.y && x + width <= view.x + view.width && y + height <= view.y + view.height;
+        let is_viewport = matches!(area, Area::Viewport);
+        let zoom = if is_viewport { view.zoom } else { 1.0 };
+        Ok(Region { x, y, width, height, density: view.ratio * zoom, zoom, is_viewport, fits_viewport: fits_viewport || is_viewport })
+    }
+
+    /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
+    pub async fn screenshot(&self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
+        #[derive(Deserialize)]
+        struct Image {
+            data: String,
+        }
+        let mut params = json!({"format": format, "captureBeyondViewport": !region.fits_viewport, "optimizeForSpeed": true});
+        if let Some(quality) = quality.filter(|_| format != "png") {
+            params["quality"] = quality.into();
+        }
+        // A clip makes Chrome lay the page out anew, which the plain viewport does not need.
+        if !region.is_viewport || scale < 1.0 {
+            params["clip"] = json!({"x": region.x, "y": region.y, "width": region.width, "height": region.height, "scale": scale * region.zoom});
+        }
+        let image: Image = self.session()?.call("Page.captureScreenshot", params).await?;
+        if image.data.is_empty() {
+            return Err(Error::Other(format!("The area is too large for {format}. Use png, or take a smaller area.")));
+        }
+        from_base64(&image.data)
+    }
+}

@@ -1,0 +1,140 @@
+//! The CDP sessions behind one page, and how each is configured before it runs.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Page;
+use crate::cdp::Session;
+use crate::targets::auto_attach;
+use crate::{Error, Result, Source, TargetInfo};
+
+/// How much of a page's response bodies the browser keeps for us.
+const BODY_BUFFER: u64 = 256 << 20;
+
+#[derive(Default)]
+pub(crate) struct Sessions {
+    main: Option<Session>,
+    attaching: bool,
+    /// Frames in other processes.
+    frames: Vec<Session>,
+    workers: Vec<Session>,
+}
+
+impl Sessions {
+    pub fn is_main(&self, session: &Session) -> bool {
+        self.main.as_ref() == Some(session)
+    }
+}
+
+impl Page {
+    /// Attaches to a tab that was already open, at its first use. Sessions and frames exist from here on.
+    pub async fn attach(&self) -> Result<()> {
+        let first = self.update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
+        if first {
+            let target = json!({"targetId": self.target_id, "flatten": true});
+            let attached = self.browser.session().run("Target.attachToTarget", target).await;
+            attached.inspect_err(|_| self.update(|state| state.sessions.attaching = false))?;
+        }
+        self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await
+    }
+
+    pub(crate) fn is_attached(&self) -> bool {
+        self.state.lock().sessions.main.is_some()
+    }
+
+    /// The session of the main frame.
+    pub fn session(&self) -> Result<Session> {
+        self.state.lock().sessions.main.clone().ok_or(Error::Closed)
+    }
+
+    /// The main session, then one for each frame in another process.
+    pub fn frame_sessions(&self) -> Vec<Session> {
+        let sessions = &self.state.lock().sessions;
+        sessions.main.iter().chain(&sessions.frames).cloned().collect()
+    }
+
+    /// The sessions of the page's dedicated workers, and of the service and shared workers of its origin.
+    pub fn worker_sessions(&self) -> Vec<Session> {
+        let shared = self.browser.pages().into_iter().filter(|worker| worker.is_worker && self.is_served_by(worker));
+        let shared: Vec<_> = shared.filter_map(|worker| worker.session().ok()).collect();
+        self.state.lock().sessions.workers.iter().cloned().chain(shared).collect()
+    }
+
+    /// Whether one of this page's frames has the origin of the service or shared `worker`.
+    pub(crate) fn is_served_by(&self, worker: &Page) -> bool {
+        let origin = |url: &str| url::Url::parse(url).ok().map(|url| url.origin());
+        let wanted = origin(&worker.url());
+        !self.is_worker
+            && self.context_id == worker.context_id
+            && wanted.is_some()
+            && self.frames().iter().any(|frame| origin(&frame.url) == wanted)
+    }
+
+    pub(crate) fn on_attached(self: &Arc<Self>, session: &Session) {
+        let settings = &self.browser.settings;
+        let has_window = matches!(&settings.source, Source::Launch(launch) if !launch.headless);
+        self.update(|state| {
+            state.sessions = Sessions { main: Some(session.clone()), ..Sessions::default() };
+            state.fixed_size = settings.viewport.filter(|_| !has_window);
+            if !self.is_worker {
+                state.frames.reset(&self.target_id, session, &state.info.url);
+            }
+        });
+        self.configure(session, self.is_worker);
+        if let Some((width, height)) = settings.viewport.filter(|_| has_window && self.is_tab()) {
+            let page = self.clone();
+            tokio::spawn(async move { page.resize_window(width, height).await });
+        }
+    }
+
+    pub(crate) fn on_child_attached(self: &Arc<Self>, session: &Session, info: &TargetInfo) {
+        let is_frame = info.kind == "iframe";
+        self.update(|state| {
+            if is_frame {
+                state.sessions.frames.push(session.clone());
+                state.frames.moved(&info.target_id, info.parent_frame_id.as_deref(), session);
+            } else {
+                state.sessions.workers.push(session.clone());
+            }
+        });
+        self.configure(session, !is_frame);
+    }
+
+    pub(crate) fn on_detached(&self, session: &Session) {
+        self.update(|state| {
+            if state.sessions.is_main(session) {
+                state.sessions = Sessions::default();
+                state.frames = Default::default();
+            }
+            state.sessions.frames.retain(|other| other != session);
+            state.sessions.workers.retain(|other| other != session);
+            state.frames.lost(session);
+            state.network.abandon(session);
+        });
+    }
+
+    /// Sent without waiting: a paused target answers some of these only after it is resumed.
+    fn configure(self: &Arc<Self>, session: &Session, is_worker: bool) {
+        let buffers = json!({"maxTotalBufferSize": BODY_BUFFER, "maxResourceBufferSize": BODY_BUFFER / 2});
+        let mut network = buffers.clone();
+        network["maxPostDataSize"] = 65_536.into();
+        session.send("Network.enable", network);
+        session.send("Network.configureDurableMessages", buffers);
+        if !is_worker {
+            session.send("Page.enable", json!({}));
+            // A prerendered page would take this one's place as another target.
+            session.send("Page.setPrerenderingAllowed", json!({"isAllowed": false}));
+            // Keeps frames, timers and focus going in a tab that is not in front.
+            session.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+            self.learn_frames(session);
+        }
+        session.send("Runtime.enable", json!({}));
+        session.send("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
+        session.send("Log.enable", json!({}));
+        session.send("Audits.enable", json!({}));
+        session.send("Inspector.enable", json!({}));
+        self.emulate_from_start(session, is_worker);
+        session.send("Target.setAutoAttach", auto_attach(&["iframe", "worker"]));
+    }
+}

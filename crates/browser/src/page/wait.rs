@@ -1,0 +1,42 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::{Frame, Page};
+use crate::Result;
+
+impl Page {
+    /// Resolves once some frame has one of `texts`: within its text, or as the whole name of an element.
+    /// Outlasts navigations.
+    pub async fn wait_for_text(self: &Arc<Self>, texts: &[String], visible: bool) {
+        loop {
+            let began = Instant::now();
+            let frames = self.frames();
+            // One stuck frame must not hide a match in the others.
+            let look = |frame| timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible));
+            if join_all(frames.iter().map(look)).await.into_iter().any(|found| matches!(found, Ok(Ok(true)))) {
+                return;
+            }
+            // Leave a large page most of its time.
+            sleep(began.elapsed().clamp(Duration::from_millis(40), Duration::from_millis(500))).await;
+        }
+    }
+
+    async fn frame_has_text(self: &Arc<Self>, frame: &Frame, texts: &[String], visible: bool) -> Result<bool> {
+        if self.call_in(frame, "hasText", json!([texts, visible])).await? {
+            return Ok(true);
+        }
+        let document = self.element_from(frame, "() => document").await?;
+        for text in texts {
+            let query = json!({"objectId": document.object_id(), "accessibleName": text});
+            let found: Value = frame.session.call("Accessibility.queryAXTree", query).await?;
+            if found["nodes"].as_array().into_iter().flatten().any(|node| node["ignored"] == false) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,152 @@
+//! Which URLs the browser, and tabscope itself, may reach.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
+
+use crate::cdp::{Event, Session};
+use crate::{Error, Result};
+
+/// A pattern of the URL Pattern standard, such as `*://*.example.com/*`.
+#[derive(Clone)]
+pub struct UrlPattern {
+    text: String,
+    compiled: Arc<urlpattern::UrlPattern>,
+}
+
+impl UrlPattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let invalid = |reason: String| {
+            format!("{text:?} is not a usable URL pattern ({reason}). Write it whole, like *://example.com:*/ads/*")
+        };
+        let input = quirks::StringOrInit::String(text.into());
+        let init: UrlPatternInit =
+            quirks::process_construct_pattern_input(input, None).map_err(|error| invalid(error.to_string()))?;
+        let compiled: urlpattern::UrlPattern =
+            urlpattern::UrlPattern::parse(init, Default::default()).map_err(|error| invalid(error.to_string()))?;
+        // Chrome skips a rule with a regular expression, which would leave sockets unguarded.
+        if compiled.has_regexp_groups() {
+            return Err(invalid("regular expression groups are not supported".into()));
+        }
+        Ok(Self { text: text.to_owned(), compiled: Arc::new(compiled) })
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn matches(&self, url: &Url) -> bool {
+        self.compiled.test(UrlPatternMatchInput::Url(url.clone())).unwrap_or(false)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Policy {
+    pub blocked: Vec<UrlPattern>,
+    /// When not empty, nothing else is reached.
+    pub allowed: Vec<UrlPattern>,
+    pub no_scripts: bool,
+    pub no_files: bool,
+}
+
+impl Policy {
+    /// For a request of any kind.
+    pub fn check_request(&self, url: &Url) -> Result<()> {
+        // These carry their content with them, so they reach nothing.
+        let self_contained = matches!(url.scheme(), "about" | "data" | "blob" | "javascript");
+        // A trailing dot names the same host.
+        let mut undotted = url.clone();
+        if let Some(host) = url.host_str().and_then(|host| host.strip_suffix('.')) {
+            let _ = undotted.set_host(Some(host));
+        }
+        let flag = if self.no_files && url.scheme() == "file" {
+            "--fileNavigations=false"
+        } else if self.blocked.iter().any(|pattern| pattern.matches(url) || pattern.matches(&undotted)) {
+            "--blockedUrlPattern"
+        } else if !self_contained && !self.allowed.is_empty() && !self.allowed.iter().any(|it| it.matches(url)) {
+            "--allowedUrlPattern"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Forbidden { url: crate::clip(url.as_str(), 200), flag })
+    }
+
+    /// For an address that a caller wants to open. Gives the form that was checked, which is the one to use.
+    pub fn check_navigation(&self, address: &str) -> Result<Url> {
+        let url = Url::parse(address.trim()).ok().filter(|url| !is_host_and_port(url)).ok_or_else(|| {
+            let address = crate::clip(address, 200);
+            Error::Other(format!("{address:?} is not a full URL. Begin it with https://, http:// or file://."))
+        })?;
+        let mut shown = url.clone();
+        while matches!(shown.scheme(), "view-source" | "filesystem") {
+            let inner = &shown[url::Position::BeforePath..];
+            shown = Url::parse(inner).map_err(|_| Error::Other(format!("{inner:?} is not a full URL.")))?;
+        }
+        // DevTools' own pages run what their query string tells them to.
+        if self.no_scripts && matches!(shown.scheme(), "javascript" | "data" | "vbscript" | "devtools") {
+            return Err(Error::Forbidden { url: format!("A {}: URL", shown.scheme()), flag: "--javascriptEvaluation=false" });
+        }
+        self.check_request(&shown)?;
+        Ok(url)
+    }
+
+    pub(crate) fn has_patterns(&self) -> bool {
+        !self.blocked.is_empty() || !self.allowed.is_empty()
+    }
+
+    /// Intercepting on the browser's own session covers every page and worker, attached or not, and each redirect.
+    pub(crate) async fn enforce(&self, root: &Session) -> Result<()> {
+        if self.has_patterns() || self.no_files {
+            let pattern = if self.has_patterns() { "*" } else { "file:*" };
+            root.run("Fetch.enable", json!({"patterns": [{"urlPattern": pattern}]})).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn on_request_paused(&self, root: &Session, event: Event) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Paused {
+            request_id: String,
+            request: Request,
+        }
+        #[derive(Deserialize)]
+        struct Request {
+            url: String,
+        }
+        let Some(Paused { request_id, request }) = event.parse() else { return };
+        // The browser's own pages, such as the error page that explains a block, load from inside it.
+        let internal = |url: &Url| matches!(url.scheme(), "chrome" | "chrome-error" | "devtools");
+        if Url::parse(&request.url).is_ok_and(|url| internal(&url) || self.check_request(&url).is_ok()) {
+            root.send("Fetch.continueRequest", json!({"requestId": request_id}));
+        } else {
+            root.send("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"}));
+        }
+    }
+
+    /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`
+    /// (the page's throttling) applies to whatever is allowed.
+    pub(crate) fn network_rules(&self, otherwise: impl Fn(&str) -> Value) -> Vec<Value> {
+        let cut = |pattern: &str| {
+            json!({"urlPattern": pattern, "offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+        };
+        // A socket's handshake is an HTTP request, so a pattern for either scheme stands for both.
+        let spellings = |pattern: &UrlPattern| {
+            let text = pattern.as_str();
+            let twin = text.strip_prefix("http").map(|rest| format!("ws{rest}"));
+            [Some(text.to_owned()), twin, text.strip_prefix("ws").map(|rest| format!("http{rest}"))].into_iter().flatten()
+        };
+        let blocked = self.blocked.iter().flat_map(spellings).map(|pattern| cut(&pattern));
+        let allowed = self.allowed.iter().flat_map(spellings).map(|pattern| otherwise(&pattern));
+        blocked.chain(allowed).chain([if self.allowed.is_empty() { otherwise("") } else { cut("") }]).collect()
+    }
+}
+
+/// `localhost:3000` parses as a URL with the scheme `localhost`.
+fn is_host_and_port(url: &Url) -> bool {
+    let port = url.path().split('/').next().unwrap_or_default();
+    url.cannot_be_a_base() && url.scheme() != "javascript" && port.parse::<u16>().is_ok()
+}

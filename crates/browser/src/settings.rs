@@ -1,0 +1,76 @@
+use std::path::PathBuf;
+
+use crate::Policy;
+
+#[derive(Clone)]
+pub struct Settings {
+    pub source: Source,
+    pub policy: Policy,
+    pub listing: Listing,
+    /// Width and height of every page's viewport.
+    pub viewport: Option<(u32, u32)>,
+    pub accept_insecure_certs: bool,
+    pub source_maps: bool,
+    /// How many navigations' worth of console messages and requests a page keeps.
+    pub navigations_saved: u64,
+}
+
+/// Where the browser comes from.
+#[derive(Clone)]
+pub enum Source {
+    Launch(Launch),
+    /// The HTTP address of a debugging port.
+    Url(String),
+    WebSocket { url: String, headers: Vec<(String, String)> },
+    /// The browser that runs on this profile, by default the channel's usual one.
+    Running { channel: Channel, profile: Option<PathBuf> },
+}
+
+#[derive(Clone)]
+pub struct Launch {
+    pub executable: Option<PathBuf>,
+    pub channel: Channel,
+    pub headless: bool,
+    pub profile: Profile,
+    pub proxy: Option<String>,
+    pub extensions: bool,
+    /// Names for `--enable-features`.
+    pub features: Vec<String>,
+    pub extra_args: Vec<String>,
+    pub dropped_args: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum Profile {
+    Default,
+    Temporary,
+    At(PathBuf),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Channel {
+    Stable,
+    Beta,
+    Dev,
+    Canary,
+}
+
+impl Channel {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stable => "stable",
+            Self::Beta => "beta",
+            Self::Dev => "dev",
+            Self::Canary => "canary",
+        }
+    }
+}
+
+/// What counts as a page besides ordinary tabs.
+#[derive(Clone, Copy, Default)]
+pub struct Listing {
+    pub devtools: bool,
+    pub extensions: bool,
+    /// Web views and background pages.
+    pub all: bool,
+}

@@ -1,0 +1,124 @@
+//! The browser's accessibility nodes, and what of them is worth saying.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize, Default)]
+pub(crate) struct AxTree {
+    pub nodes: Vec<AxNode>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct AxNode {
+    pub node_id: String,
+    pub ignored: bool,
+    ignored_reasons: Vec<AxProperty>,
+    role: AxValue,
+    name: AxValue,
+    description: AxValue,
+    value: AxValue,
+    properties: Vec<AxProperty>,
+    pub child_ids: Vec<String>,
+    #[serde(rename = "backendDOMNodeId")]
+    pub backend_node_id: Option<i64>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct AxValue {
+    value: Value,
+}
+
+#[derive(Deserialize)]
+struct AxProperty {
+    name: String,
+    value: AxValue,
+}
+
+#[rustfmt::skip]
+const CONTROLS: &[&str] = &[
+    "button", "checkbox", "ColorWell", "combobox", "Date", "DateTime", "DisclosureTriangle", "DisclosureTriangleGrouped",
+    "InputTime", "link", "listbox", "menuitem", "menuitemcheckbox", "menuitemradio", "option", "radio", "searchbox",
+    "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
+];
+
+impl AxValue {
+    fn text(&self) -> Option<String> {
+        match &self.value {
+            Value::Null => None,
+            Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+            other => Some(other.to_string()),
+        }
+    }
+}
+
+impl AxNode {
+    pub fn role(&self) -> &str {
+        self.role.value.as_str().unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.value.as_str().unwrap_or_default()
+    }
+
+    fn property(&self, name: &str) -> Option<String> {
+        self.properties.iter().find(|property| property.name == name)?.value.text()
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.property(name).is_some_and(|value| value == "true")
+    }
+
+    /// Out of a person's reach, not merely dull.
+    pub fn is_hidden(&self) -> bool {
+        let hides = |reason: &str| ["active", "inert", "not", "ariaHiddenSubtree"].iter().any(|it| reason.starts_with(it));
+        self.ignored_reasons.iter().any(|reason| hides(&reason.name))
+    }
+
+    pub fn is_focused(&self) -> bool {
+        self.is("focused") && self.role() != "RootWebArea"
+    }
+
+    /// The root of a text field or of a rich editor.
+    pub fn is_editor(&self) -> bool {
+        self.property("editable").is_some() && (self.is("focusable") || self.is("disabled")) && self.role() != "link"
+    }
+
+    pub fn is_control(&self) -> bool {
+        !self.ignored && (CONTROLS.contains(&self.role()) || self.is_editor())
+    }
+
+    /// In the order of their names, which is the order that scripts know from chrome-devtools-mcp.
+    pub fn attributes(&self) -> Vec<(&'static str, Option<String>)> {
+        let mut all = Vec::new();
+        let mut value = self.value.text();
+        for AxProperty { name, value: property } in &self.properties {
+            let Some(text) = property.text() else { continue };
+            let (state, set) = (|name| (name, None), text != "false");
+            match name.as_str() {
+                "disabled" if set => all.extend([state("disableable"), state("disabled")]),
+                "focused" if self.is_focused() => all.extend([state("focusable"), state("focused")]),
+                "expanded" => all.extend([state("expandable")].into_iter().chain(set.then_some(state("expanded")))),
+                "hasPopup" if set => all.push(("haspopup", Some(text))),
+                "level" if matches!(self.role(), "heading" | "treeitem") => all.push(("level", Some(text))),
+                "url" if self.role() != "image" => all.push(("url", Some(crate::clip(&text, 300)))),
+                "valuemin" | "valuemax" if text == "0" && self.role() == "spinbutton" => {}
+                "valuetext" => value = Some(text),
+                other if set => {
+                    let states = ["busy", "checked", "modal", "multiline", "multiselectable", "pressed", "readonly", "required", "selected"];
+                    let valued = ["autocomplete", "invalid", "keyshortcuts", "roledescription", "valuemax", "valuemin"];
+                    all.extend(states.iter().find(|it| **it == other).map(|it| (*it, (text == "mixed").then(|| text.clone()))));
+                    all.extend(valued.iter().find(|it| **it == other).map(|it| (*it, Some(text))));
+                }
+                _ => {}
+            }
+        }
+        // The browser gives a password as bullets, which still tell its length.
+        let mask = |value: String| if value.chars().all(|it| it == '•') { "<redacted>".into() } else { value };
+        all.extend(value.map(|value| ("value", Some(mask(value)))));
+        all.extend(self.description.text().filter(|it| it != self.name()).map(|it| ("description", Some(it))));
+        all.sort();
+        all
+    }
+}

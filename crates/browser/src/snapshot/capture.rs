@@ -1,0 +1,123 @@
+//! Takes a snapshot of every frame at once, and joins them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::{OptionFuture, join_all};
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+
+use super::accessibility::AxTree;
+use super::compact::{self, Draft};
+use super::dom::DomSnapshot;
+use super::{Change, Node, Snapshot};
+use crate::{Page, Result};
+
+/// How long child frames get beyond the main one. A stuck advertisement must not hide the page.
+const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+/// Up to this many accessibility nodes, a snapshot is cheap enough to take after every action.
+const CHEAP: usize = 6000;
+
+/// What changes are measured against.
+#[derive(Default)]
+struct Baselines {
+    /// The last snapshot that the caller asked for.
+    asked: parking_lot::Mutex<Option<Arc<Snapshot>>>,
+    /// The last state that the caller was told of, by a snapshot or as changes.
+    told: parking_lot::Mutex<Option<Arc<Snapshot>>>,
+}
+
+impl Page {
+    /// Takes a snapshot for the caller. Also gives the one before it, if that is of the same document and kind.
+    pub async fn snapshot(&self, verbose: bool) -> Result<(Arc<Snapshot>, Option<Arc<Snapshot>>)> {
+        let snapshot = Arc::new(self.capture(verbose).await?);
+        let baselines = self.slot::<Baselines>();
+        *baselines.told.lock() = Some(snapshot.clone());
+        let earlier = baselines.asked.lock().replace(snapshot.clone());
+        let earlier = earlier.filter(|it| (it.document, it.verbose) == (snapshot.document, verbose));
+        Ok((snapshot, earlier))
+    }
+
+    /// What has changed since the caller was last told, if that is known and cheap to find out.
+    pub async fn changes(&self) -> Option<Vec<Change>> {
+        let baselines = self.slot::<Baselines>();
+        let document = self.state.lock().frames.main_document();
+        let earlier = baselines.told.lock().clone().filter(|it| it.document == document && it.cost <= CHEAP)?;
+        let now = Arc::new(self.capture(earlier.verbose).await.ok().filter(|now| now.document == document)?);
+        *baselines.told.lock() = Some(now.clone());
+        Some(now.changes_since(&earlier))
+    }
+
+    /// A snapshot for our own use. It becomes the baseline of changes only where there is none.
+    pub(super) async fn look(&self) -> Result<Arc<Snapshot>> {
+        let snapshot = Arc::new(self.capture(false).await?);
+        let baselines = self.slot::<Baselines>();
+        let mut told = baselines.told.lock();
+        told.take_if(|told| told.document != snapshot.document);
+        told.get_or_insert(snapshot.clone());
+        Ok(snapshot)
+    }
+
+    async fn capture(&self, verbose: bool) -> Result<Snapshot> {
+        loop {
+            let document = self.state.lock().frames.main_document();
+            let snapshot = self.capture_once(verbose).await;
+            // Nodes of one document under the name of another would make uids point at the wrong elements.
+            if self.state.lock().frames.main_document() == document {
+                return snapshot;
+            }
+        }
+    }
+
+    async fn capture_once(&self, verbose: bool) -> Result<Snapshot> {
+        let (main, frames, sessions) = (self.main_frame()?, self.frames(), self.frame_sessions());
+        let tree_of = |frame: &crate::page::Frame| frame.session.call::<AxTree>("Accessibility.getFullAXTree", json!({"frameId": frame.id}));
+        let main_tree = tree_of(&main);
+        let doms: Vec<_> = sessions.iter().map(|it| it.call::<DomSnapshot>("DOMSnapshot.captureSnapshot", DomSnapshot::params())).collect();
+        let trees: Vec<_> = frames.iter().skip(1).map(tree_of).collect();
+        let main_tree = main_tree.await?;
+        let mut doms = doms.into_iter();
+        let main_dom = OptionFuture::from(doms.next()).await.transpose()?;
+
+        let deadline = Instant::now() + self.stretch(FRAME_PATIENCE);
+        let (owners, trees, doms) = tokio::join!(
+            join_all(frames.iter().skip(1).map(|frame| timeout_at(deadline, self.frame_owner(frame)))),
+            join_all(trees.into_iter().map(|tree| timeout_at(deadline, tree))),
+            join_all(doms.map(|dom| timeout_at(deadline, dom))),
+        );
+        let doms: Vec<_> = main_dom.into_iter().chain(doms.into_iter().flatten().flatten()).collect();
+        let dom_of = |id: &str| doms.iter().find_map(|dom| dom.of_frame(id)).unwrap_or_default();
+
+        let mut cost = main_tree.nodes.len();
+        // Children first, so that each frame finds its own ready to graft.
+        let mut grafts: HashMap<String, HashMap<i64, Vec<Draft>>> = HashMap::new();
+        for ((frame, tree), owner) in frames.iter().skip(1).zip(trees).zip(owners).rev() {
+            let Ok(Ok((parent, owner))) = owner else { continue };
+            let is_current = self.state.lock().frames.showing(frame.document).is_some();
+            let drafts = match tree {
+                Ok(Ok(tree)) if is_current => {
+                    cost += tree.nodes.len();
+                    compact::shape(&tree, dom_of(&frame.id), grafts.remove(&frame.id).unwrap_or_default(), frame.document, verbose)
+                }
+                _ => vec![Draft::unavailable(frame.document)],
+            };
+            grafts.entry(parent.id).or_default().insert(owner, drafts);
+        }
+        let drafts = compact::shape(&main_tree, dom_of(&main.id), grafts.remove(&main.id).unwrap_or_default(), main.document, verbose);
+        let mut nodes = flatten(drafts);
+        let numbers = self.snapshot_numbers();
+        self.state.lock().uids.assign(&mut nodes, &numbers, main.document);
+        Ok(Snapshot { nodes, document: main.document, verbose, cost })
+    }
+}
+
+fn flatten(drafts: Vec<Draft>) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    let mut stack: Vec<_> = drafts.into_iter().rev().map(|draft| (draft, 0)).collect();
+    while let Some((draft, depth)) = stack.pop() {
+        nodes.push(Node { depth, ..draft.node });
+        stack.extend(draft.children.into_iter().rev().map(|child| (child, depth + 1)));
+    }
+    nodes
+}

@@ -1,0 +1,172 @@
+//! What the accessibility tree does not say: what reacts to clicks, which text runs share a block, and names of last
+//! resort.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Deserialize, Default)]
+pub(super) struct DomSnapshot {
+    documents: Vec<Document>,
+    strings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Document {
+    frame_id: i64,
+    nodes: Nodes,
+    layout: Layout,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct Nodes {
+    parent_index: Vec<i64>,
+    node_type: Vec<u8>,
+    node_name: Vec<i64>,
+    backend_node_id: Vec<i64>,
+    attributes: Vec<Vec<i64>>,
+    is_clickable: Indices,
+}
+
+#[derive(Deserialize, Default)]
+struct Indices {
+    index: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Layout {
+    node_index: Vec<usize>,
+    styles: Vec<Vec<i64>>,
+    bounds: Vec<Vec<f32>>,
+}
+
+/// The facts of one document.
+#[derive(Default)]
+pub(super) struct Dom<'a> {
+    strings: &'a [String],
+    nodes: Option<&'a Nodes>,
+    index_of: HashMap<i64, usize>,
+    facts: Vec<Facts>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    block: usize,
+    pointer: bool,
+    reaction: Reaction,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Reaction {
+    #[default]
+    None,
+    /// It has a click listener, which may be there only to serve its descendants.
+    Listens,
+    /// The pointer cursor begins at it.
+    Invites,
+}
+
+impl DomSnapshot {
+    pub fn params() -> Value {
+        json!({"computedStyles": ["display", "cursor", "visibility"]})
+    }
+
+    pub fn of_frame(&self, frame_id: &str) -> Option<Dom<'_>> {
+        let text = |index: Option<&i64>| string(&self.strings, index);
+        let Document { nodes, layout, .. } = self.documents.iter().find(|it| text(Some(&it.frame_id)) == frame_id)?;
+        let laid_out: HashMap<_, _> = layout.node_index.iter().zip(layout.styles.iter().zip(&layout.bounds)).collect();
+        let listens: HashSet<_> = nodes.is_clickable.index.iter().collect();
+        let mut facts: Vec<Facts> = Vec::with_capacity(nodes.parent_index.len());
+        for (index, parent) in nodes.parent_index.iter().enumerate() {
+            let parent = facts.get(*parent as usize).copied().unwrap_or_default();
+            let tag = text(nodes.node_name.get(index));
+            let is_element = nodes.node_type.get(index) == Some(&1) && !tag.starts_with("::");
+            let mut own = Facts { reaction: Reaction::None, ..parent };
+            if let Some((styles, bounds)) = laid_out.get(&index).filter(|_| is_element) {
+                own.block = if text(styles.first()) == "inline" { parent.block } else { index };
+                own.pointer = text(styles.get(1)) == "pointer";
+                let shows = text(styles.get(2)) == "visible" && bounds.iter().skip(2).all(|&size| size > 0.0);
+                own.reaction = match () {
+                    () if !shows || matches!(tag, "HTML" | "BODY" | "IFRAME") => Reaction::None,
+                    () if own.pointer && !parent.pointer => Reaction::Invites,
+                    // Every label counts as listening, for its field.
+                    () if listens.contains(&index) && tag != "LABEL" => Reaction::Listens,
+                    () => Reaction::None,
+                };
+            }
+            facts.push(own);
+        }
+        let index_of = nodes.backend_node_id.iter().enumerate().map(|(index, id)| (*id, index)).collect();
+        Some(Dom { strings: &self.strings, nodes: Some(nodes), index_of, facts })
+    }
+}
+
+fn string<'a>(strings: &'a [String], index: Option<&i64>) -> &'a str {
+    index.and_then(|index| strings.get(*index as usize)).map_or("", String::as_str)
+}
+
+impl Dom<'_> {
+    /// Its place in document order.
+    pub fn order(&self, node: i64) -> Option<usize> {
+        self.index_of.get(&node).copied()
+    }
+
+    fn facts(&self, node: i64) -> Option<&Facts> {
+        self.facts.get(self.order(node)?)
+    }
+
+    pub fn block(&self, node: i64) -> Option<usize> {
+        self.facts(node).map(|facts| facts.block)
+    }
+
+    pub fn reaction(&self, node: i64) -> Reaction {
+        self.facts(node).map_or(Reaction::None, |facts| facts.reaction)
+    }
+
+    /// Reacting nodes that the accessibility tree lacks, by their nearest ancestor that it has.
+    pub fn missing_reactors(&self, is_present: impl Fn(i64) -> bool) -> HashMap<i64, Vec<i64>> {
+        let mut missing: HashMap<i64, Vec<i64>> = HashMap::new();
+        let Some(nodes) = self.nodes else { return missing };
+        let parent = |&index: &usize| nodes.parent_index.get(index).map(|it| *it as usize).filter(|it| *it < index);
+        for (index, (facts, &node)) in self.facts.iter().zip(&nodes.backend_node_id).enumerate() {
+            if facts.reaction != Reaction::None && !is_present(node) {
+                let line = || std::iter::successors(parent(&index), parent);
+                let id = |index: usize| nodes.backend_node_id.get(index).copied().unwrap_or_default();
+                // What is hidden on purpose, say behind a modal dialog, stays hidden.
+                let hidden = line().any(|it| self.attribute(it, "aria-hidden") == Some("true") || self.attribute(it, "inert").is_some());
+                let holder = line().map(id).find(|&it| is_present(it) || self.reaction(it) == Reaction::Invites);
+                holder.filter(|_| !hidden).into_iter().for_each(|holder| missing.entry(holder).or_default().push(node));
+            }
+        }
+        missing
+    }
+
+    fn attribute(&self, index: usize, name: &str) -> Option<&str> {
+        let pair = self.nodes?.attributes.get(index)?.chunks(2).find(|pair| string(self.strings, pair.first()) == name)?;
+        Some(string(self.strings, pair.get(1)))
+    }
+
+    /// For an element without text: what its markup, or that of the icon in it, says it is.
+    pub fn last_resort_name(&self, node: i64) -> Option<String> {
+        let (nodes, index) = (self.nodes?, self.order(node)?);
+        let inside = (index + 1..index + 6).take_while(|it| nodes.parent_index.get(*it).is_some_and(|up| *up >= index as i64));
+        let family: Vec<_> = [index].into_iter().chain(inside).collect();
+        let first = |names: &[&str]| {
+            names.iter().find_map(|name| family.iter().find_map(|it| self.attribute(*it, name).filter(|it| !it.trim().is_empty())))
+        };
+        let icon_class = || {
+            let classes = family.iter().filter_map(|it| self.attribute(*it, "class")).flat_map(str::split_whitespace);
+            let names_icon = |class: &&str| ["icon-", "-icon", "fa-", "bi-", "mdi-", "lucide-"].iter().any(|it| class.contains(it));
+            classes.filter(names_icon).next_back()
+        };
+        let name = first(&["aria-label", "title", "alt", "placeholder", "data-tooltip", "data-testid", "data-icon", "name"])
+            .or_else(icon_class)
+            .or_else(|| first(&["xlink:href", "href"])?.strip_prefix('#').filter(|it| !it.is_empty()))
+            .or_else(|| first(&["id", "class"]))?;
+        Some(name.trim().chars().take(60).collect())
+    }
+}

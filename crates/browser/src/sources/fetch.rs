@@ -1,0 +1,53 @@
+//! Loads a source map or script for a page, with the page's credentials and within the policy.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::cdp::Session;
+use crate::{Page, Stream};
+
+/// A larger map is not read.
+const MOST_BYTES: usize = 100 << 20;
+
+impl Page {
+    /// Local files are read only for a page that is itself local, and only as [`Self::read_files_with`] allows.
+    pub async fn fetch_source(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+        self.browser().settings.policy.check_request(url).ok()?;
+        match url.scheme() {
+            "data" => Some(data_url::DataUrl::process(url.as_str()).ok()?.decode_to_vec().ok()?.0),
+            "file" if self.url().starts_with("file:") => {
+                let read = self.slot::<FileReader>().0.lock().clone()?;
+                read(url.to_file_path().ok()?).await
+            }
+            "http" | "https" => self.load(session, url).await,
+            _ => None,
+        }
+    }
+
+    async fn load(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+        let frame = self.frames().into_iter().find(|frame| frame.session == *session);
+        let mut params = json!({"url": url.as_str(), "options": {"disableCache": false, "includeCredentials": true}});
+        frame.into_iter().for_each(|frame| params["frameId"] = frame.id.into());
+        let loaded: Value = session.call("Network.loadNetworkResource", params).await.ok()?;
+        let mut stream = Stream::new(session.clone(), loaded["resource"]["stream"].as_str()?.to_owned());
+        let mut bytes = Vec::new();
+        while let Some(piece) = stream.next().await.ok()? {
+            bytes.extend(piece);
+            if bytes.len() > MOST_BYTES {
+                return None;
+            }
+        }
+        Some(bytes)
+    }
+
+    /// Says how local source maps may be read. Without this, none is.
+    pub fn read_files_with(&self, read: impl Fn(std::path::PathBuf) -> Read + Send + Sync + 'static) {
+        *self.slot::<FileReader>().0.lock() = Some(std::sync::Arc::new(read));
+    }
+}
+
+type Read = futures::future::BoxFuture<'static, Option<Vec<u8>>>;
+type Reader = dyn Fn(std::path::PathBuf) -> Read + Send + Sync;
+
+#[derive(Default)]
+struct FileReader(parking_lot::Mutex<Option<std::sync::Arc<Reader>>>);

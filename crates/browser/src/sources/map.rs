@@ -1,0 +1,108 @@
+//! One source map, and the questions we ask of it.
+
+use sourcemap::{DecodedMap, Token};
+use url::Url;
+
+use super::Position;
+
+pub struct SourceMap {
+    map: sourcemap::SourceMap,
+    /// What relative sources are relative to.
+    base: Option<Url>,
+}
+
+impl SourceMap {
+    pub(super) fn parse(bytes: &[u8], base: Option<Url>) -> Option<Self> {
+        let map = match sourcemap::decode_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).ok()? {
+            DecodedMap::Regular(map) => map,
+            DecodedMap::Index(index) => index.flatten().ok()?,
+            DecodedMap::Hermes(_) => return None,
+        };
+        Some(Self { map, base })
+    }
+
+    fn token(&self, line: u32, column: u32) -> Option<Token<'_>> {
+        self.map.lookup_token(line, column).filter(|token| token.get_dst_line() == line && token.has_source())
+    }
+
+    /// The original of a generated position, both given from 0.
+    pub fn original(&self, line: u32, column: u32) -> Option<Position> {
+        let token = self.token(line, column)?;
+        let source = token.get_source()?;
+        let (line, column) = token.get_src();
+        Some(Position {
+            path: self.project_path(source),
+            line: line.saturating_add(1),
+            column: column.saturating_add(1),
+            function: String::new(),
+            source_line: token.get_source_view().and_then(|view| view.get_line(line)).map(|text| excerpt(text, column)),
+            ignored: self.map.ignore_list().any(|id| *id == token.get_src_id()) || is_library(source),
+            mapped: true,
+        })
+    }
+
+    /// The original name of the identifier at a generated position.
+    pub fn name_at(&self, line: u32, column: u32) -> Option<String> {
+        let token = self.token(line, column).filter(|token| token.get_dst_col() == column)?;
+        token.get_name().map(str::to_owned).or_else(|| {
+            let text = token.get_source_view()?.get_line(token.get_src_line())?;
+            let word: String = text.chars().skip(token.get_src_col() as usize).take_while(|&it| is_word(it)).collect();
+            (!matches!(word.as_str(), "" | "function" | "async" | "const" | "export")).then_some(word)
+        })
+    }
+
+    /// The original files, as project paths.
+    pub fn paths(&self) -> Vec<String> {
+        self.map.sources().map(|source| self.project_path(source)).collect()
+    }
+
+    /// The generated positions of the first code at or after an original position, in order, all from 0; and the
+    /// original line that they are on.
+    pub fn generated(&self, path: &str, line: u32, column: u32) -> Option<(u32, Vec<(u32, u32)>)> {
+        let source = self.paths().iter().position(|other| other == path)? as u32;
+        let later = || self.map.tokens().filter(|token| token.get_src_id() == source && token.get_src() >= (line, column));
+        let line = later().map(|token| token.get_src_line()).min()?;
+        let mut tokens: Vec<_> = later().filter(|token| token.get_src_line() == line).collect();
+        tokens.sort_by_key(|token| (token.get_src_col(), token.get_dst()));
+        Some((line, tokens.iter().map(Token::get_dst).collect()))
+    }
+
+    /// Each name of the original file with the generated position of its use nearest to `line`.
+    pub fn names_near(&self, path: &str, line: u32) -> Vec<(String, (u32, u32))> {
+        let Some(source) = self.paths().iter().position(|other| other == path) else { return Vec::new() };
+        let near = |token: &Token| token.get_src_id() == source as u32 && token.get_src_line().abs_diff(line) < 200;
+        let mut tokens: Vec<_> = self.map.tokens().filter(near).collect();
+        // Earlier lines hold what is in scope.
+        tokens.sort_by_key(|token| (token.get_src_line() > line, token.get_src_line().abs_diff(line)));
+        tokens.iter().filter_map(|token| Some((self.name_at(token.get_dst_line(), token.get_dst_col())?, token.get_dst()))).collect()
+    }
+
+    /// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`.
+    fn project_path(&self, source: &str) -> String {
+        let climbs = source.starts_with("../");
+        let resolved = Url::options().base_url(self.base.as_ref().filter(|_| !climbs)).parse(source);
+        let path = resolved.as_ref().map_or(source, |url| if url.scheme() == "file" { source } else { url.path() });
+        let parts = path.split('/').skip_while(|part| matches!(*part, "" | "." | ".."));
+        let path = parts.collect::<Vec<_>>().join("/");
+        let path = path.rfind("node_modules/").map_or(&*path, |at| &path[at..]);
+        percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+    }
+}
+
+pub(super) fn is_library(path: &str) -> bool {
+    path.contains("node_modules/") || path.contains("/webpack/runtime/") || path.ends_with("/webpack/bootstrap")
+}
+
+pub(super) fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+/// The line, or the part of a very long one around `column`.
+pub(super) fn excerpt(line: &str, column: u32) -> String {
+    const WIDTH: usize = 160;
+    if line.trim().len() <= WIDTH {
+        return line.trim().to_owned();
+    }
+    let around: String = line.chars().skip((column as usize).saturating_sub(WIDTH / 3)).take(WIDTH).collect();
+    format!("…{around}…")
+}

@@ -1,0 +1,243 @@
+//! Finds a page's scripts and their maps when a position is first asked for.
+//!
+//! The debugger is on only for that moment: left on, it slows the page and distorts traces.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+use tokio::time::timeout;
+use url::Url;
+
+use super::map::{SourceMap, excerpt, is_library, is_word};
+use super::stack::CallFrame;
+use crate::Page;
+use crate::cdp::Session;
+use crate::page::OnDrop;
+
+/// For all the scripts and maps of one lookup. What is late is used by the next one.
+const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_CACHED: usize = 64;
+
+/// Where some code is, for people: in the original file if a map covers it. Lines and columns count from 1.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Position {
+    /// Relative to the project, or to the page's origin.
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    /// The original name of the function, if it has one.
+    pub function: String,
+    pub source_line: Option<String>,
+    /// In a library or on the map's ignore list.
+    pub ignored: bool,
+    pub mapped: bool,
+}
+
+impl std::fmt::Display for Position {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}:{}:{}", self.path, self.line, self.column)
+    }
+}
+
+/// The parameters of `Debugger.scriptParsed`.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ParsedScript {
+    pub script_id: String,
+    pub url: String,
+    pub start_line: u32,
+    pub start_column: u32,
+    pub end_line: u32,
+    #[serde(rename = "sourceMapURL", default)]
+    pub source_map_url: String,
+}
+
+/// One script; a document's URL may have several.
+struct Script {
+    start: (u32, u32),
+    text: String,
+    map: Option<Arc<SourceMap>>,
+}
+
+type Scripts = Arc<OnceCell<Vec<Script>>>;
+
+#[derive(Default)]
+struct Cache {
+    /// By URL, for the document in the first field.
+    scripts: Mutex<(u64, HashMap<String, Scripts>)>,
+    /// How many users the debugger of each session has.
+    debuggers: Mutex<HashMap<String, usize>>,
+    announced: Mutex<Option<crate::Subscription>>,
+    /// What each session's debugger has announced since it was switched on.
+    parsed: Arc<Mutex<Vec<(Session, ParsedScript)>>>,
+}
+
+impl Page {
+    /// The original positions of `frames`, in their order. Never takes more than a few seconds.
+    pub async fn locate(self: &Arc<Self>, frames: &[CallFrame]) -> Vec<Position> {
+        self.locate_within(frames, PATIENCE).await
+    }
+
+    pub async fn locate_within(self: &Arc<Self>, frames: &[CallFrame], patience: Duration) -> Vec<Position> {
+        let cache = self.slot::<Cache>();
+        let document = self.state.lock().frames.main_document();
+        let wanted: HashMap<&str, Scripts> = {
+            let (of, scripts) = &mut *cache.scripts.lock();
+            if std::mem::replace(of, document) != document || scripts.len() > MOST_CACHED {
+                scripts.clear();
+            }
+            let urls = frames.iter().map(|frame| frame.url.as_str()).filter(|url| !url.is_empty());
+            urls.map(|url| (url, scripts.entry(url.to_owned()).or_default().clone())).collect()
+        };
+        let missing: Vec<_> = wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();
+        if !missing.is_empty() && self.dialog().is_none() && !self.has_crashed() {
+            let page = self.clone();
+            let _ = timeout(patience, tokio::spawn(async move { timeout(PATIENCE * 5, page.load_scripts(missing)).await })).await;
+        }
+        let origin = Url::parse(&self.url()).map(|url| format!("{}/", url.origin().ascii_serialization())).unwrap_or_default();
+        let scripts_of = |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
+        frames.iter().map(|frame| position(frame, scripts_of(frame), &origin)).collect()
+    }
+
+    async fn load_scripts(&self, missing: Vec<(String, Scripts)>) {
+        let sessions = [self.frame_sessions(), self.worker_sessions()].concat();
+        let debuggers = join_all(sessions.iter().map(|session| timeout(PATIENCE / 2, self.debug(session)))).await;
+        // A page that is busy now may answer next time.
+        if debuggers.first().is_none_or(Result::is_err) {
+            return;
+        }
+        let parsed = self.parsed_scripts();
+        join_all(missing.iter().map(|(url, cell)| cell.get_or_init(|| self.scripts_at(url, &parsed)))).await;
+    }
+
+    async fn scripts_at(&self, url: &str, parsed: &[(Session, ParsedScript)]) -> Vec<Script> {
+        let mut scripts: Vec<Script> = Vec::new();
+        for (session, script) in parsed.iter().rev().filter(|(_, script)| script.url == url).take(50) {
+            let start = (script.start_line, script.start_column);
+            if scripts.iter().all(|other| other.start != start) {
+                let text = self.script_text(session, script).await;
+                scripts.push(Script { start, text, map: self.source_map(session, url, &script.source_map_url).await });
+            }
+        }
+        // The script has been collected or its document is gone. Fetching anything but a script again is not safe.
+        let was_script = || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url == url);
+        if let (true, Ok(session), Ok(address)) = (scripts.is_empty() && was_script(), self.session(), Url::parse(url)) {
+            let text = String::from_utf8_lossy(&self.fetch_source(&session, &address).await.unwrap_or_default()).into_owned();
+            let reference = sourcemap::locate_sourcemap_reference_slice(text.as_bytes()).ok().flatten();
+            let map = self.source_map(&session, url, reference.as_ref().map_or("", |it| it.get_url())).await;
+            scripts.push(Script { start: (0, 0), text, map });
+        }
+        scripts
+    }
+
+    /// Needs the debugger on.
+    pub async fn script_text(&self, session: &Session, script: &ParsedScript) -> String {
+        let source = session.call::<Value>("Debugger.getScriptSource", json!({"scriptId": script.script_id})).await;
+        source.ok().and_then(|source| source["scriptSource"].as_str().map(str::to_owned)).unwrap_or_default()
+    }
+
+    /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.
+    pub async fn source_map(&self, session: &Session, url: &str, reference: &str) -> Option<Arc<SourceMap>> {
+        if reference.is_empty() || !self.browser().settings.source_maps {
+            return None;
+        }
+        let base = Url::parse(url).or_else(|_| Url::parse(&self.url())).ok();
+        let address = Url::options().base_url(base.as_ref()).parse(reference).ok()?;
+        let bytes = self.fetch_source(session, &address).await?;
+        let base = if address.scheme() == "data" { base } else { Some(address) };
+        tokio::task::spawn_blocking(move || SourceMap::parse(&bytes, base).map(Arc::new)).await.ok()?
+    }
+
+    /// Keeps the session's debugger on, never pausing, until the guard is dropped. When this returns,
+    /// [`Self::parsed_scripts`] has the session's scripts.
+    pub async fn debug(&self, session: &Session) -> impl Send + Sync + use<> {
+        let cache = self.slot::<Cache>();
+        let parsed = cache.parsed.clone();
+        cache.announced.lock().get_or_insert_with(|| {
+            self.listen(move |session, event| match event.method {
+                "Debugger.scriptParsed" | "Debugger.scriptFailedToParse" => {
+                    let script = event.parse::<ParsedScript>().filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
+                    let parsed = &mut *parsed.lock();
+                    parsed.extend(script.map(|script| (session.clone(), script)));
+                    parsed.drain(..parsed.len().saturating_sub(10_000));
+                }
+                "Runtime.executionContextsCleared" => parsed.lock().retain(|(other, _)| other != session),
+                _ => {}
+            })
+        });
+        *cache.debuggers.lock().entry(session.id().to_owned()).or_default() += 1;
+        let (owner, of) = (cache.clone(), session.clone());
+        let guard = OnDrop(move || {
+            let mut users = owner.debuggers.lock();
+            if users.get_mut(of.id()).is_some_and(|count| std::mem::replace(count, *count - 1) == 1) {
+                users.remove(of.id());
+                owner.parsed.lock().retain(|(other, _)| *other != of);
+                of.send("Debugger.disable", json!({}));
+            }
+        });
+        // Before and after, so that no `debugger` statement gets in between.
+        session.send("Debugger.setSkipAllPauses", json!({"skip": true}));
+        let enabled = session.run("Debugger.enable", json!({}));
+        session.send("Debugger.setSkipAllPauses", json!({"skip": true}));
+        let _ = enabled.await;
+        guard
+    }
+
+    /// The scripts with a URL of every session whose debugger is on, oldest first.
+    pub fn parsed_scripts(&self) -> Vec<(Session, ParsedScript)> {
+        self.slot::<Cache>().parsed.lock().clone()
+    }
+}
+
+fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
+    let (line, column) = (frame.line.try_into().unwrap_or(0u32), frame.column.try_into().unwrap_or(0u32));
+    let script = scripts.iter().filter(|script| script.start <= (line, column)).max_by_key(|script| script.start);
+    // Within a document, a script's own lines start where it does.
+    let inner = script.map(|it| (it, line - it.start.0, if line == it.start.0 { column - it.start.1 } else { column }));
+    let mapped = inner.and_then(|(script, line, column)| {
+        let map = script.map.as_ref()?;
+        let function = original_name(&frame.function, &script.text, map, line, column).unwrap_or(frame.function.clone());
+        Some(Position { function, ..map.original(line, column)? })
+    });
+    mapped.unwrap_or_else(|| {
+        let address = frame.url.split(['?', '#']).next().unwrap_or_default();
+        let path = address.strip_prefix(origin).filter(|path| !path.is_empty()).unwrap_or(address);
+        Position {
+            path: if path.is_empty() { "<anonymous>".into() } else { crate::clip(path, 200) },
+            line: line.saturating_add(1),
+            column: column.saturating_add(1),
+            function: frame.function.clone(),
+            source_line: inner.and_then(|(it, line, column)| Some(excerpt(it.text.lines().nth(line as usize)?, column))),
+            ignored: is_library(address) || address.starts_with("chrome-extension:") && !origin.starts_with("null"),
+            mapped: false,
+        }
+    })
+}
+
+/// A map has no scopes, so this finds the nearest definition of the minified name before the position, and asks the
+/// map what was written there.
+fn original_name(function: &str, text: &str, map: &SourceMap, line: u32, column: u32) -> Option<String> {
+    let name = function.rsplit(['.', ' ']).next().filter(|name| !name.is_empty())?;
+    let lines: Vec<_> = text.lines().take(line as usize + 1).collect();
+    lines.iter().enumerate().rev().take(300).find_map(|(number, text)| {
+        let end = if number == line as usize { text.char_indices().nth(column as usize).map(|(at, _)| at) } else { None };
+        let is_definition = |&(at, _): &(usize, &str)| {
+            let (before, after) = (&text[..at], text[at + name.len()..].trim_start());
+            let value = after.strip_prefix(['=', ':']).map(str::trim_start);
+            let is_function = |value: &str| {
+                ["function", "async", "("].iter().any(|it| value.starts_with(it)) || value.trim_start_matches(is_word).starts_with("=>")
+            };
+            !before.ends_with(is_word)
+                && (before.trim_end().ends_with("function") && after.starts_with('(') || value.is_some_and(is_function))
+        };
+        let (at, _) = text[..end.unwrap_or(text.len())].rmatch_indices(name).find(is_definition)?;
+        Some(map.name_at(number as u32, text[..at].encode_utf16().count() as u32))
+    })?
+}

@@ -1,0 +1,68 @@
+//! Reaches a browser that is already running.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use url::Url;
+
+use super::{failure, find};
+use crate::cdp::Transport;
+use crate::{Channel, Result};
+
+const CONSENT: &str = "Check that the browser is running with remote debugging on, and accept its prompt if it shows one.";
+
+pub async fn websocket(url: &str, headers: &[(String, String)]) -> Result<Transport> {
+    // The path and query of a hosted browser's address are its credentials.
+    let place = Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+    // Long enough for a person to notice Chrome's consent prompt.
+    match tokio::time::timeout(Duration::from_secs(120), Transport::websocket(url, headers)).await {
+        Ok(Ok(transport)) => Ok(transport),
+        Ok(Err(error)) => Err(failure(format!("Cannot connect to the browser at {place}: {error}."), CONSENT)),
+        Err(_) => Err(failure(format!("The browser at {place} did not accept the connection in 120 s."), CONSENT)),
+    }
+}
+
+pub async fn by_url(address: &str) -> Result<Transport> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Version {
+        web_socket_debugger_url: String,
+    }
+    let ask = async {
+        let mut url = Url::parse(address)?;
+        url.set_path("/json/version");
+        let client = crate::http_client().no_proxy().timeout(Duration::from_secs(10)).build()?;
+        let version: Version = client.get(url).send().await?.error_for_status()?.json().await?;
+        Ok::<_, Box<dyn std::error::Error + Send + Sync>>(version)
+    };
+    let version = ask.await.map_err(|error| {
+        let root_cause = std::iter::successors(Some(&*error as &dyn std::error::Error), |error| error.source()).last();
+        failure(
+            format!("No debugging port answers at {address}: {}.", root_cause.map(ToString::to_string).unwrap_or_default()),
+            "Start Chrome with --remote-debugging-port and a --user-data-dir of its own. For a browser where debugging \
+             was switched on in chrome://inspect/#remote-debugging, use --autoConnect instead.",
+        )
+    })?;
+    websocket(&version.web_socket_debugger_url, &[]).await
+}
+
+/// A browser with debugging on writes its port and path into its profile. That port may serve no HTTP at all.
+pub async fn by_profile(channel: Channel, profile: Option<&Path>) -> Result<Transport> {
+    let folders = profile.map_or_else(|| find::personal_profiles(channel), |folder| vec![folder.to_owned()]);
+    let mut error = failure(
+        format!("No browser with remote debugging on runs on the profile {}.", folders.first().map_or(Path::new("?"), |it| it).display()),
+        "Start Chrome, switch remote debugging on in chrome://inspect/#remote-debugging, and call again. For another \
+         profile, pass --userDataDir.",
+    );
+    for text in folders.iter().filter_map(|folder| std::fs::read_to_string(folder.join("DevToolsActivePort")).ok()) {
+        let mut lines = text.lines().map(str::trim);
+        let (Some(Ok(port)), Some(path)) = (lines.next().map(str::parse::<u16>), lines.next()) else { continue };
+        // A browser that has quit leaves its file behind, so a refusal is not the end.
+        match websocket(&format!("ws://127.0.0.1:{port}/{}", path.trim_start_matches('/')), &[]).await {
+            Ok(transport) => return Ok(transport),
+            Err(refusal) => error = refusal,
+        }
+    }
+    Err(error)
+}

@@ -1,0 +1,117 @@
+//! Starts Chrome, and explains a start that failed.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, ChildStderr, Command};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::{arguments, failure, find, pipes, profile, watchdog};
+use crate::cdp::Transport;
+use crate::{Error, Launch, Notice, Profile, Result};
+
+/// A browser that we started. Dropping this wakes the watchdog, which ends it.
+pub struct Process {
+    pub executable: PathBuf,
+    child: Child,
+    watchdog: Child,
+    last_words: JoinHandle<String>,
+}
+
+pub fn launch(launch: &Launch, notices: &mut Vec<Notice>) -> Result<(Process, Transport)> {
+    let executable = find::executable(launch)?;
+    let kept = match &launch.profile {
+        Profile::Temporary => None,
+        Profile::At(folder) if profile::in_use(folder) => return Err(profile::in_use_error(folder)),
+        Profile::At(folder) => Some(folder.clone()),
+        Profile::Default => Some(profile::default_folder(launch.channel)?).filter(|folder| {
+            let in_use = profile::in_use(folder);
+            notices.extend(in_use.then_some(Notice::TemporaryProfile));
+            !in_use
+        }),
+    };
+    let folder = kept.clone().map_or_else(profile::temporary_folder, Ok)?;
+    let temporary = kept.is_none().then_some(folder.as_path());
+    let no_sandbox = is_root() && !launch.extra_args.iter().any(|arg| arg == "--no-sandbox");
+    notices.extend(no_sandbox.then_some(Notice::NoSandbox));
+
+    let mut command = Command::new(&executable);
+    command.args(arguments::build(launch, &folder, no_sandbox));
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    spawn(command, &executable, temporary).map_err(|error| {
+        temporary.inspect(|folder| watchdog::remove_profile(folder));
+        failure(format!("Cannot run {}: {error}.", executable.display()), "Name a working Chrome with --executablePath.")
+    })
+}
+
+fn spawn(command: Command, executable: &Path, temporary: Option<&Path>) -> std::io::Result<(Process, Transport)> {
+    let (mut child, transport) = pipes::spawn(command)?;
+    let watchdog = watchdog::spawn(child.id().unwrap_or_default(), temporary)?;
+    let last_words = tokio::spawn(last_words(child.stderr.take()));
+    Ok((Process { executable: executable.to_owned(), child, watchdog, last_words }, transport))
+}
+
+fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
+}
+
+/// Drains the browser's error output, which would block it when full, and keeps the end of it.
+async fn last_words(stderr: Option<ChildStderr>) -> String {
+    let Some(stderr) = stderr else { return String::new() };
+    let mut lines = BufReader::new(stderr).split(b'\n');
+    let mut kept = VecDeque::new();
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let line = String::from_utf8_lossy(&line);
+        let noise = line.trim().is_empty() || line.contains("dbus/") || line.starts_with(['#', ' ']);
+        if !noise {
+            kept.push_back(crate::clip(&line, 600));
+            kept.drain(..kept.len().saturating_sub(6));
+        }
+    }
+    Vec::from(kept).join(" | ")
+}
+
+impl Process {
+    /// Returns once the browser and its temporary profile are gone. Close the connection first.
+    pub async fn end(mut self) {
+        // Waiting closes the watchdog's input, and reaping the browser tells the watchdog that it has gone.
+        let _ = timeout(Duration::from_secs(6), async { tokio::join!(self.child.wait(), self.watchdog.wait()) }).await;
+    }
+
+    /// For a browser that never answered.
+    pub async fn explain_failure(mut self) -> Error {
+        let status = timeout(Duration::from_secs(1), self.child.wait()).await.ok().and_then(|status| status.ok());
+        let _ = self.child.start_kill();
+        drop(self.watchdog.stdin.take());
+        let said = timeout(Duration::from_secs(2), &mut self.last_words).await.ok().and_then(|said| said.ok());
+        let said = said.unwrap_or_default();
+        let what = status.map_or("did not answer".to_owned(), |status| format!("ended at start ({status})"));
+        let quote = if said.is_empty() { String::new() } else { format!(" It said: {said}") };
+        let error = failure(format!("{} {what}.{quote}", self.executable.display()), fix_for(&said));
+        self.end().await;
+        error
+    }
+}
+
+fn fix_for(said: &str) -> &'static str {
+    let has = |words: &[&str]| words.iter().any(|word| said.contains(word));
+    if has(&["shared librar"]) {
+        "Install the package that holds that library, or install the browser with the system's package manager."
+    } else if has(&["Missing X server", "$DISPLAY", "platform failed to initialize"]) {
+        "There is no display: start the server with --headless, or set DISPLAY."
+    } else if has(&["AppArmor", "apparmor", "No usable sandbox", "namespace"]) {
+        "Chrome's sandbox needs user namespaces. Use a Chrome installed by the system's package manager, which comes \
+         with an AppArmor profile; in a container that you trust, pass --chromeArg=--no-sandbox."
+    } else if has(&["ProcessSingleton", "SingletonLock", "in use by another"]) {
+        "The profile is in use or cannot be written. Close the other browser, or pass --isolated or another --userDataDir."
+    } else {
+        "Run that browser by hand to see why, or name another with --executablePath."
+    }
+}

@@ -1,0 +1,176 @@
+//! Follows the browser's targets, and routes each session's events to its page.
+//!
+//! Auto-attach is asked for tabs, not pages. A new tab then waits until its page is configured, while a tab that was
+//! already open is left alone until it is used: the session of a tab does not reach its renderer.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::cdp::{Event, Session};
+use crate::{Browser, Error, Page, Result};
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetInfo {
+    pub target_id: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub subtype: Option<String>,
+    pub title: String,
+    pub url: String,
+    pub opener_id: Option<String>,
+    pub parent_frame_id: Option<String>,
+    #[serde(default)]
+    pub browser_context_id: String,
+}
+
+impl TargetInfo {
+    /// A worker that belongs to an origin rather than to one page.
+    pub(crate) fn is_shared_worker(&self) -> bool {
+        matches!(self.kind.as_str(), "service_worker" | "shared_worker")
+    }
+
+    fn stands_alone(&self) -> bool {
+        let page = matches!(self.kind.as_str(), "page" | "webview" | "background_page" | "app");
+        let devtools_window = self.kind == "other" && self.url.starts_with("devtools://");
+        (page || devtools_window || self.is_shared_worker()) && self.subtype.is_none()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Targets {
+    pub pages: Vec<Arc<Page>>,
+    routes: HashMap<String, (Session, Arc<Page>)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Described {
+    target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attached {
+    pub session_id: String,
+    pub target_info: TargetInfo,
+    pub waiting_for_debugger: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Named {
+    #[serde(default)]
+    target_id: String,
+    #[serde(default)]
+    session_id: String,
+}
+
+pub(crate) fn auto_attach(kinds: &[&str]) -> serde_json::Value {
+    let filter: Vec<_> = kinds.iter().map(|kind| json!({"type": kind})).collect();
+    json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter})
+}
+
+impl Browser {
+    pub(crate) async fn follow_targets(&self) -> Result<()> {
+        let discover = self.session().run("Target.setDiscoverTargets", json!({"discover": true}));
+        let attach = self.session().run("Target.setAutoAttach", auto_attach(&["tab", "service_worker", "shared_worker"]));
+        discover.await?;
+        attach.await?;
+        Ok(())
+    }
+
+    /// Titles change without an event.
+    pub async fn refresh_targets(&self) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct All {
+            target_infos: Vec<TargetInfo>,
+        }
+        let all: All = self.session().call("Target.getTargets", json!({})).await?;
+        for info in all.target_infos {
+            self.page_of(&info.target_id).inspect(|page| page.describe(info));
+        }
+        Ok(())
+    }
+
+    fn page_of(&self, target_id: &str) -> Option<Arc<Page>> {
+        self.targets.lock().pages.iter().find(|page| page.target_id() == target_id).cloned()
+    }
+
+    pub(crate) fn route(self: &Arc<Self>, event: Event) -> Option<()> {
+        let route = event.session_id.and_then(|id| self.targets.lock().routes.get(id).cloned());
+        match event.method {
+            "Target.targetCreated" | "Target.targetInfoChanged" => {
+                let info = event.parse::<Described>()?.target_info;
+                self.discover(&info)?.describe(info);
+            }
+            "Target.targetDestroyed" => {
+                let page = self.page_of(&event.parse::<Named>()?.target_id)?;
+                let mut targets = self.targets.lock();
+                targets.pages.retain(|other| !Arc::ptr_eq(other, &page));
+                targets.routes.retain(|_, (_, other)| !Arc::ptr_eq(other, &page));
+                drop(targets);
+                page.end(Error::Closed);
+            }
+            "Target.attachedToTarget" => self.on_attached(route, event),
+            "Target.detachedFromTarget" => {
+                let (session, page) = self.targets.lock().routes.remove(&event.parse::<Named>()?.session_id)?;
+                page.on_detached(&session);
+            }
+            _ => {
+                let (session, page) = route?;
+                page.on_event(&session, event);
+                if page.is_worker() {
+                    let clients = self.pages().into_iter().filter(|client| client.is_served_by(&page));
+                    clients.for_each(|client| client.record(&session, event));
+                }
+            }
+        }
+        None
+    }
+
+    fn discover(self: &Arc<Self>, info: &TargetInfo) -> Option<Arc<Page>> {
+        if let Some(page) = self.page_of(&info.target_id) {
+            return Some(page);
+        }
+        let page = info.stands_alone().then(|| Page::new(self.clone(), info.clone()))?;
+        self.targets.lock().pages.push(page.clone());
+        if let Some(opener) = info.opener_id.as_deref().and_then(|id| self.page_of(id)) {
+            opener.on_opened_tab(&page);
+        }
+        self.changed.send_replace(());
+        Some(page)
+    }
+
+    fn on_attached(self: &Arc<Self>, parent: Option<(Session, Arc<Page>)>, event: Event) {
+        let Some(attached) = event.parse::<Attached>() else { return };
+        let session = self.session().connection().session(&attached.session_id);
+        let info = &attached.target_info;
+        let adopt = |page: &Arc<Page>| self.targets.lock().routes.insert(attached.session_id.clone(), (session.clone(), page.clone()));
+        if let Some((parent, page)) = parent {
+            adopt(&page);
+            page.on_child_attached(&session, info);
+            page.notify_listeners(&parent, event);
+        } else if info.kind == "tab" {
+            if attached.waiting_for_debugger {
+                // The page attaches before this is answered, and must be configured before the tab goes on.
+                let page_attached = session.run("Target.setAutoAttach", auto_attach(&["page"]));
+                tokio::spawn(async move {
+                    let _ = page_attached.await;
+                    session.send("Runtime.runIfWaitingForDebugger", json!({}));
+                });
+            }
+            return;
+        } else if let Some(page) = self.discover(info).filter(|page| !page.is_attached()) {
+            adopt(&page);
+            page.on_attached(&session);
+        }
+        if attached.waiting_for_debugger {
+            session.send("Runtime.runIfWaitingForDebugger", json!({}));
+        }
+    }
+}

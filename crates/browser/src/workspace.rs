@@ -1,0 +1,189 @@
+//! The pages that one client sees, with their ids.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use crate::{Browser, Error, Host, Page, Result};
+
+/// Something that happened outside any call, to be told once.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    NoSandbox,
+    TemporaryProfile,
+    BrowserRestarted,
+    SelectedPageClosed(u32),
+    PageCrashed(u32),
+}
+
+pub struct Workspace {
+    host: Arc<Host>,
+    private: Option<Private>,
+    /// Shared by the pages, so that a uid names its page.
+    snapshot_numbers: Arc<AtomicU32>,
+    /// Held while a page or context is made, so that limits hold and a name gives one context.
+    opening: tokio::sync::Mutex<()>,
+    state: Mutex<State>,
+}
+
+struct Private {
+    max_pages: usize,
+    downloads: PathBuf,
+}
+
+#[derive(Default)]
+struct State {
+    browser: Option<Arc<Browser>>,
+    pages: BTreeMap<u32, Arc<Page>>,
+    last_page_id: u32,
+    last_worker_id: u32,
+    selected: Option<u32>,
+    /// The browser contexts that we made, by the caller's name for them. A private workspace's own has none.
+    contexts: BTreeMap<Option<String>, String>,
+    notices: Vec<Notice>,
+}
+
+impl Workspace {
+    /// Sees every page of the browser.
+    pub fn shared(host: Arc<Host>) -> Self {
+        Self { host, private: None, snapshot_numbers: Arc::default(), opening: Default::default(), state: Mutex::default() }
+    }
+
+    /// Sees only the browser contexts that it makes.
+    pub fn private(host: Arc<Host>, max_pages: usize, downloads: PathBuf) -> Self {
+        Self { private: Some(Private { max_pages, downloads }), ..Self::shared(host) }
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.private.is_some()
+    }
+
+    /// The browser, started or restarted if need be.
+    pub async fn browser(&self) -> Result<Arc<Browser>> {
+        let browser = self.host.browser().await?;
+        let fresh = {
+            let mut state = self.state.lock();
+            let earlier = state.browser.replace(browser.clone());
+            let fresh = earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(earlier, &browser));
+            if fresh {
+                state.notices.extend(earlier.map(|_| Notice::BrowserRestarted));
+                state.notices.append(&mut browser.notices.lock());
+                (state.pages, state.contexts, state.selected) = Default::default();
+            }
+            fresh
+        };
+        if fresh && self.is_private() {
+            self.open_page(None, true).await?;
+        }
+        Ok(browser)
+    }
+
+    /// The open pages, by id. Starts nothing.
+    pub fn pages(&self) -> Vec<Arc<Page>> {
+        let mut state = self.state.lock();
+        let Some(browser) = state.browser.clone() else { return Vec::new() };
+        for page in browser.pages() {
+            if page.id() == 0 && page.is_listed() && self.owns(&state, &page) {
+                state.last_page_id += 1;
+                page.adopt(state.last_page_id, self.snapshot_numbers.clone());
+                state.pages.insert(page.id(), page);
+            }
+        }
+        state.pages.retain(|_, page| !page.has_ended());
+        let crashed: Vec<_> = state.pages.values().filter(|page| page.take_crash_news()).map(|page| page.id()).collect();
+        state.notices.extend(crashed.into_iter().map(Notice::PageCrashed));
+        if state.selected.is_none_or(|id| !state.pages.contains_key(&id)) {
+            let closed = state.selected.filter(|_| !browser.is_gone());
+            state.notices.extend(closed.map(Notice::SelectedPageClosed));
+            state.selected = state.pages.keys().next().copied();
+        }
+        state.pages.values().cloned().collect()
+    }
+
+    fn owns(&self, state: &State, page: &Page) -> bool {
+        !self.is_private() || state.contexts.values().any(|context| context == page.context_id())
+    }
+
+    /// The running service workers of extensions. Their ids count apart from those of pages.
+    pub fn extension_workers(&self) -> Vec<Arc<Page>> {
+        let mut state = self.state.lock();
+        let mut workers = state.browser.as_ref().map(|browser| browser.pages()).unwrap_or_default();
+        workers.retain(|it| it.is_worker() && it.url().starts_with("chrome-extension:") && self.owns(&state, it));
+        for worker in workers.iter().filter(|worker| worker.id() == 0) {
+            state.last_worker_id += 1;
+            worker.adopt(state.last_worker_id, self.snapshot_numbers.clone());
+        }
+        workers
+    }
+
+    pub fn page(&self, id: u32) -> Option<Arc<Page>> {
+        self.pages().into_iter().find(|page| page.id() == id)
+    }
+
+    pub fn selected(&self) -> Option<Arc<Page>> {
+        let pages = self.pages();
+        let selected = self.state.lock().selected;
+        pages.into_iter().find(|page| Some(page.id()) == selected)
+    }
+
+    pub fn select(&self, page: &Page) {
+        self.state.lock().selected = Some(page.id());
+    }
+
+    /// The caller's name for the isolated context that the page is in.
+    pub fn context_name(&self, page: &Page) -> Option<String> {
+        self.state.lock().contexts.iter().find(|(_, id)| *id == page.context_id())?.0.clone()
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        self.pages();
+        std::mem::take(&mut self.state.lock().notices)
+    }
+
+    /// Opens a blank page in the named isolated context, or in the usual one.
+    pub async fn open_page(&self, context: Option<&str>, background: bool) -> Result<Arc<Page>> {
+        let browser = self.host.browser().await?;
+        let opening = self.opening.lock().await;
+        if let Some(Private { max_pages, .. }) = self.private.as_ref().filter(|it| self.pages().len() >= it.max_pages) {
+            return Err(Error::Other(format!("A client may have {max_pages} pages open at most. Close one first.")));
+        }
+        let mut params = json!({"url": "about:blank", "background": background});
+        if context.is_some() || self.is_private() {
+            params["browserContextId"] = self.context(&browser, context).await?.into();
+        }
+        let created: Value = browser.session().call("Target.createTarget", params).await?;
+        let page = browser.page_where(|page| created["targetId"] == page.target_id()).await?;
+        self.pages();
+        drop(opening);
+        page.attach().await?;
+        Ok(page)
+    }
+
+    async fn context(&self, browser: &Browser, name: Option<&str>) -> Result<String> {
+        let name = name.map(str::to_owned);
+        if let Some(id) = self.state.lock().contexts.get(&name) {
+            return Ok(id.clone());
+        }
+        if let Some(private) = self.private.as_ref().filter(|it| self.state.lock().contexts.len() > it.max_pages) {
+            let most = private.max_pages;
+            return Err(Error::Other(format!("A client may make {most} isolated contexts at most. Use one again.")));
+        }
+        let made: Value = browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
+        let id = made["browserContextId"].as_str().unwrap_or_default().to_owned();
+        browser.downloads.watch(browser, Some(&id), self.private.as_ref().map(|private| private.downloads.as_path()));
+        self.state.lock().contexts.insert(name, id.clone());
+        Ok(id)
+    }
+
+    /// Frees the contexts that this workspace made, with their pages.
+    pub async fn close(&self) {
+        let State { browser: Some(browser), contexts, .. } = std::mem::take(&mut *self.state.lock()) else { return };
+        let dispose = |id| browser.session().run("Target.disposeBrowserContext", json!({"browserContextId": id}));
+        let all = futures::future::join_all(contexts.values().map(dispose));
+        let _ = tokio::time::timeout(std::time::Duration::from_secs(5), all).await;
+    }
+}

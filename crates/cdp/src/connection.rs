@@ -1,0 +1,255 @@
+//! One reader and one writer per connection; commands matched to their answers.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use futures::{SinkExt, StreamExt};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use crate::wire::{Envelope, Event, mend_surrogates};
+use crate::{Error, Transport};
+
+struct Waiter {
+    session_id: Option<Arc<str>>,
+    method: Cow<'static, str>,
+    answer: oneshot::Sender<Result<String, Error>>,
+}
+
+struct Traffic {
+    last_id: u64,
+    waiters: HashMap<u64, Waiter>,
+    /// `None` once the connection is closed.
+    outgoing: Option<mpsc::UnboundedSender<String>>,
+}
+
+pub struct Connection {
+    traffic: Mutex<Traffic>,
+    closed: watch::Sender<bool>,
+}
+
+impl Connection {
+    /// `on_event` runs on the reader, so an event is handled before any later answer is handed out.
+    /// It must not wait for anything.
+    pub fn open(transport: Transport, on_event: impl Fn(Event) + Send + 'static) -> Arc<Self> {
+        let Transport { mut incoming, mut outgoing } = transport;
+        let (sender, mut queue) = mpsc::unbounded_channel();
+        let traffic = Traffic { last_id: 0, waiters: HashMap::new(), outgoing: Some(sender) };
+        let connection = Arc::new(Self { traffic: Mutex::new(traffic), closed: watch::Sender::new(false) });
+        tokio::spawn(async move {
+            while let Some(message) = queue.recv().await {
+                outgoing.send(message).await?;
+            }
+            outgoing.close().await
+        });
+        let reader = connection.clone();
+        tokio::spawn(async move {
+            let mut incoming = std::pin::pin!(incoming.by_ref().take_until(reader.closed()));
+            while let Some(message) = incoming.next().await {
+                reader.receive(message, &on_event);
+                // Under a flood of events the buffer never runs dry, and other tasks need their turn.
+                tokio::task::coop::consume_budget().await;
+            }
+            reader.close();
+        });
+        connection
+    }
+
+    /// The browser's own session.
+    pub fn root(self: &Arc<Self>) -> Session {
+        Session { connection: self.clone(), id: None }
+    }
+
+    pub fn session(self: &Arc<Self>, id: &str) -> Session {
+        Session { connection: self.clone(), id: Some(id.into()) }
+    }
+
+    /// Sends what is queued, then hangs up. Every pending command fails at once.
+    pub fn close(&self) {
+        self.closed.send_replace(true);
+        let mut traffic = self.traffic.lock();
+        traffic.outgoing = None;
+        traffic.waiters.clear();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        *self.closed.borrow()
+    }
+
+    pub async fn closed(&self) {
+        let _ = self.closed.subscribe().wait_for(|closed| *closed).await;
+    }
+
+    fn receive(&self, mut message: Vec<u8>, on_event: &impl Fn(Event)) {
+        mend_surrogates(&mut message);
+        let text = String::from_utf8_lossy(&message);
+        let envelope: Envelope = match serde_json::from_str(&text) {
+            Ok(envelope) => envelope,
+            Err(error) => return tracing::warn!(%error, "unreadable message from the browser"),
+        };
+        if let Some(id) = envelope.id {
+            tracing::trace!(id, refused = envelope.error.as_ref().map(|refusal| &refusal.message), "answer");
+            let Some(waiter) = self.traffic.lock().waiters.remove(&id) else { return };
+            let _ = waiter.answer.send(match envelope.error {
+                None => Ok(envelope.result.map_or("{}", |result| result.get()).to_owned()),
+                Some(refusal) if refusal.message.starts_with("Session with given id not found") => Err(Error::Detached),
+                Some(refusal) => {
+                    let detail = refusal.data.map(|data| format!(" ({data})")).unwrap_or_default();
+                    Err(Error::Refused { method: waiter.method.into(), message: refusal.message + &detail })
+                }
+            });
+        } else if let Some(method) = envelope.method {
+            // Parameters hold cookies and typed text, so the log gets names only.
+            tracing::trace!(method, session = envelope.session_id, "event");
+            let params = envelope.params.map_or("{}", |params| params.get());
+            let event = Event { method, session_id: envelope.session_id, params };
+            on_event(event);
+            if method == "Target.detachedFromTarget" {
+                self.fail_detached(event);
+            }
+        }
+    }
+
+    /// Chrome never answers the commands of a session that has gone.
+    fn fail_detached(&self, event: Event) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Detached<'a> {
+            session_id: &'a str,
+        }
+        let Some(Detached { session_id }) = event.parse() else { return };
+        let mut traffic = self.traffic.lock();
+        for (_, waiter) in traffic.waiters.extract_if(|_, waiter| waiter.session_id.as_deref() == Some(session_id)) {
+            let _ = waiter.answer.send(Err(Error::Detached));
+        }
+    }
+}
+
+/// The browser, or one target attached over the same connection.
+#[derive(Clone)]
+pub struct Session {
+    connection: Arc<Connection>,
+    id: Option<Arc<str>>,
+}
+
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Session {
+    /// Empty for the browser's own session.
+    pub fn id(&self) -> &str {
+        self.id.as_deref().unwrap_or_default()
+    }
+
+    pub fn connection(&self) -> &Arc<Connection> {
+        &self.connection
+    }
+
+    /// Sends the command at once, before the result is awaited, so that several can be in flight in order.
+    pub fn call<T: DeserializeOwned>(&self, method: impl Into<Cow<'static, str>>, params: Value) -> Pending<T> {
+        let method = method.into();
+        let (answer, receiver) = oneshot::channel();
+        let waiter = Waiter { session_id: self.id.clone(), method: method.clone(), answer };
+        let id = self.write(&method, &params, Some(waiter));
+        Pending { connection: self.connection.clone(), id, method, receiver, result: PhantomData }
+    }
+
+    /// As [`Self::call`], for a command whose result is of no interest.
+    pub fn run(&self, method: impl Into<Cow<'static, str>>, params: Value) -> Pending<IgnoredAny> {
+        self.call(method, params)
+    }
+
+    /// Sends a command and forgets it: for event handlers and for clean-up on drop.
+    pub fn send(&self, method: &str, params: Value) {
+        self.write(method, &params, None);
+    }
+
+    fn write(&self, method: &str, params: &Value, waiter: Option<Waiter>) -> u64 {
+        let session = self.id.as_deref().map(|id| format!(r#","sessionId":{}"#, Value::from(id))).unwrap_or_default();
+        let rest = format!(r#""method":{},"params":{params}{session}"#, Value::from(method));
+        let mut traffic = self.connection.traffic.lock();
+        traffic.last_id += 1;
+        let id = traffic.last_id;
+        let sent = traffic.outgoing.as_ref().is_some_and(|queue| queue.send(format!(r#"{{"id":{id},{rest}}}"#)).is_ok());
+        if let Some(waiter) = waiter.filter(|_| sent) {
+            traffic.waiters.insert(id, waiter);
+        }
+        tracing::trace!(id, method, session = self.id.as_deref(), "command");
+        id
+    }
+}
+
+/// The answer to a command that has been sent. Dropping it forgets the command.
+#[must_use = "use `Session::send` for a command whose answer does not matter"]
+pub struct Pending<T> {
+    connection: Arc<Connection>,
+    id: u64,
+    method: Cow<'static, str>,
+    receiver: oneshot::Receiver<Result<String, Error>>,
+    result: PhantomData<fn() -> T>,
+}
+
+impl<T: DeserializeOwned> Future for Pending<T> {
+    type Output = Result<T, Error>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let json = ready!(Pin::new(&mut self.receiver).poll(context)).map_err(|_| Error::Disconnected)??;
+        Poll::Ready(
+            serde_json::from_str(&json)
+                .map_err(|error| Error::Malformed { method: self.method.to_string(), reason: error.to_string() }),
+        )
+    }
+}
+
+impl<T> Drop for Pending<T> {
+    fn drop(&mut self) {
+        self.connection.traffic.lock().waiters.remove(&self.id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tokio::io::AsyncWriteExt;
+
+    use super::*;
+
+    /// `TABSCOPE_FUZZ_ROUNDS` makes this a longer fuzzing run.
+    #[tokio::test]
+    async fn damaged_frames_never_disturb_the_next_answer() {
+        let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
+        let (ours, mut theirs) = tokio::io::duplex(1 << 16);
+        let root = Connection::open(Transport::pipe(ours, tokio::io::sink()), |event| drop(event.parse::<Value>())).root();
+        let mut random = fastrand::Rng::with_seed(2);
+        for id in 1..=rounds {
+            let mut frame = br#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.to_vec();
+            for _ in 0..random.usize(1..5) {
+                let at = random.usize(..frame.len());
+                match random.u8(..3) {
+                    0 => frame[at] = random.u8(..),
+                    1 => frame.insert(at, b"\\\"{}[]\0u"[random.usize(..8)]),
+                    _ => frame.truncate(at + 1),
+                }
+            }
+            let pending = root.call::<Value>("Browser.getVersion", json!({}));
+            frame.extend(format!("\0{{\"id\":{id},\"result\":{{\"n\":{id}}}}}\0").bytes());
+            for part in frame.chunks(random.usize(1..80)) {
+                theirs.write_all(part).await.unwrap();
+            }
+            assert_eq!(pending.await.unwrap(), json!({"n": id}));
+        }
+        let unanswered = root.run("Browser.getVersion", json!({}));
+        drop(theirs);
+        assert!(matches!(unanswered.await, Err(Error::Disconnected)));
+    }
+}

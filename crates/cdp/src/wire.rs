@@ -1,0 +1,82 @@
+//! The JSON envelope of a protocol message.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Envelope<'a> {
+    pub id: Option<u64>,
+    pub method: Option<&'a str>,
+    pub session_id: Option<&'a str>,
+    #[serde(borrow)]
+    pub params: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub result: Option<&'a RawValue>,
+    pub error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Refusal {
+    pub message: String,
+    pub data: Option<String>,
+}
+
+/// An event, borrowed from the reader's buffer. Its parameters are parsed only by whoever wants them.
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    pub method: &'a str,
+    /// `None` for events of the browser itself.
+    pub session_id: Option<&'a str>,
+    /// JSON text.
+    pub params: &'a str,
+}
+
+impl<'a> Event<'a> {
+    /// The parameters, or `None` (logged) when they do not fit `T`.
+    pub fn parse<T: Deserialize<'a>>(&self) -> Option<T> {
+        serde_json::from_str(self.params).inspect_err(|error| tracing::warn!(self.method, %error, "odd event")).ok()
+    }
+}
+
+/// Chrome writes half a surrogate pair as an escape, which strict parsers refuse. Each becomes U+FFFD, in place.
+pub(crate) fn mend_surrogates(json: &mut [u8]) {
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        match unit_at(json, at) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(json, at + 6), Some(0xDC00..=0xDFFF)) => at += 12,
+            Some(0xD800..=0xDFFF) => {
+                json[at..at + 6].copy_from_slice(b"\\ufffd");
+                at += 6;
+            }
+            _ => at += 2,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_utf16_text_reads_as_its_lossy_form() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let units = [0xD83D, 0xDE42, 0xD800, 0xDFFF, b'\\'.into(), b'u'.into(), b'd'.into(), b'8'.into(), 0x6771];
+        for _ in 0..5000 {
+            let text: Vec<u16> = (0..random.usize(..9)).map(|_| units[random.usize(..units.len())]).collect();
+            let escape = |&unit: &u16| match unit {
+                0x5C => "\\\\".to_owned(),
+                0..0x80 => char::from(unit as u8).to_string(),
+                _ => format!("\\u{unit:04x}"),
+            };
+            let mut json = format!("\"{}\"", text.iter().map(escape).collect::<String>()).into_bytes();
+            mend_surrogates(&mut json);
+            assert_eq!(serde_json::from_slice::<String>(&json).unwrap(), String::from_utf16_lossy(&text));
+        }
+    }
+}
