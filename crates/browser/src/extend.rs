@@ -34,7 +34,7 @@ impl Listeners {
 
 /// One value of each type, made on first use.
 #[derive(Default)]
-pub(crate) struct Slots(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
+pub struct Slots(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 
 impl Slots {
     pub fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {

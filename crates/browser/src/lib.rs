@@ -21,7 +21,7 @@ mod workspace;
 pub use browser::Browser;
 pub use downloads::{Download, DownloadState};
 pub use error::{Error, Result, Staleness};
-pub use extend::Subscription;
+pub use extend::{Slots, Subscription};
 pub use host::Host;
 pub use lane::{Lane, Turn};
 pub use page::Page;

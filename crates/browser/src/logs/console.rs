@@ -91,6 +91,16 @@ impl Message {
         own.filter(|own| !thrown_here(own)).unwrap_or(&self.stack)
     }
 
+    /// What was thrown is no argument.
+    pub fn arguments_logged(&self) -> usize {
+        if self.prefix.is_empty() { self.arguments.len() } else { 0 }
+    }
+
+    /// Whether [`Page::expand`] may make its text longer.
+    pub fn has_more(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.object_id.is_some() && argument.stack.is_empty())
+    }
+
     fn repeats(&self, other: &Self) -> bool {
         // Objects that look alike in a preview may differ inside.
         let same = |(a, b): (&Argument, &Argument)| a.text == b.text && (a.object_id.is_none() || !a.stack.is_empty());
@@ -221,6 +231,18 @@ impl Page {
 
     pub fn message(&self, id: u32) -> Option<Arc<Message>> {
         self.state.lock().console.0.get(id).cloned()
+    }
+
+    /// Whether the message is of the page's present document, so that its node ids still mean something.
+    pub fn is_current(&self, message: &Message) -> bool {
+        self.state.lock().console.0.since(message.id.saturating_sub(1)).next().is_some_and(|it| it.id == message.id)
+    }
+
+    /// Lets the events that the page has already sent arrive, such as the backlog of a tab that was just attached.
+    pub async fn catch_up(&self) {
+        if self.dialog().is_none() && !self.has_crashed() {
+            self.responds(std::time::Duration::from_millis(500)).await;
+        }
     }
 
     /// Asks the page for what previews leave out, down to `depth` levels. Objects of a document that is gone keep

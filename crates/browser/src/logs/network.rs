@@ -157,6 +157,7 @@ impl NetworkLog {
             blocked_cookies: Vec::new(),
             messages: VecDeque::new(),
             dropped_messages: 0,
+            close: None,
             protocol_id: request_id.clone(),
             loader_id: update.loader_id,
             session: session.clone(),

@@ -37,6 +37,8 @@ pub struct Request {
     /// The latest WebSocket frames or server-sent events, and how many came before them.
     pub messages: VecDeque<StreamMessage>,
     pub dropped_messages: usize,
+    /// The code and reason with which a WebSocket closed.
+    pub close: Option<(u16, String)>,
     pub(super) protocol_id: String,
     pub(super) loader_id: String,
     pub(super) session: Session,

@@ -84,8 +84,16 @@ impl Page {
         self.until(|state| state.dialogs.open.clone()).await
     }
 
-    pub async fn answer_dialog(&self, answer: &DialogAnswer) -> Result<()> {
-        let dialog = self.dialog().ok_or_else(|| Error::Other("No open dialog found.".into()))?;
+    /// Answers the open dialog, and waits for what the page then does.
+    pub async fn answer_and_settle(&self, answer: &DialogAnswer) -> Result<()> {
+        let action = self.begin_action();
+        self.answer_dialog(answer).await?;
+        action.settle().await;
+        Ok(())
+    }
+
+    async fn answer_dialog(&self, answer: &DialogAnswer) -> Result<()> {
+        let dialog = self.dialog().ok_or_else(|| Error::Other("No open dialog found. The page needs no answer.".into()))?;
         let answered = self.session()?.run("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
         // Before the answer comes, since the page may open its next dialog at once.
         self.update(|state| state.dialogs.open = None);

@@ -64,6 +64,7 @@ pub(crate) struct State {
     pub console: ConsoleLog,
     pub network: NetworkLog,
     pub uids: Uids,
+    pub is_first_tab: bool,
     pub crashed: bool,
     pub crash_is_news: bool,
     pub ended: Option<Error>,
@@ -151,6 +152,11 @@ impl Page {
     pub fn is_untouched(&self) -> bool {
         let state = self.state.lock();
         matches!(state.info.url.as_str(), "" | "about:blank" | "chrome://newtab/") && state.activity.inputs == 0
+    }
+
+    /// Whether it is the first page that its workspace saw of this browser.
+    pub fn is_first_tab(&self) -> bool {
+        self.state.lock().is_first_tab
     }
 
     pub(crate) fn opener(&self) -> Option<Arc<Self>> {

@@ -52,20 +52,23 @@ impl Page {
     ///
     /// Gives `None` if the action's input opened a dialog or closed the page before the action could finish.
     pub async fn act<T>(&self, action: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-        self.act_then(action, true).await
+        self.act_then(action, Some(true)).await
     }
 
-    /// As [`Self::act`], but replies at once if the action changed nothing by the time it ended.
-    pub async fn act_briefly<T>(&self, action: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-        self.act_then(action, false).await
+    /// As [`Self::act`], but replies at once if the action changed nothing by the time it ended, or if `settle` is
+    /// false.
+    pub async fn act_briefly<T>(&self, action: impl Future<Output = Result<T>>, settle: bool) -> Result<Option<T>> {
+        self.act_then(action, settle.then_some(false)).await
     }
 
-    async fn act_then<T>(&self, action: impl Future<Output = Result<T>>, await_frame: bool) -> Result<Option<T>> {
+    async fn act_then<T>(&self, action: impl Future<Output = Result<T>>, await_frame: Option<bool>) -> Result<Option<T>> {
         let under_way = self.begin_action();
         let inputs = self.state.lock().activity.inputs;
         let watched = async {
-            if let (None, Ok(frame)) = (self.dialog(), self.main_frame()) {
-                self.watch(&frame).await;
+            // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
+            match self.main_frame() {
+                Ok(frame) if await_frame.is_some() => self.watch(&frame).await,
+                _ => _ = self.session()?.run("Runtime.evaluate", json!({"expression": "0"})).await,
             }
             action.await
         };
@@ -78,7 +81,9 @@ impl Page {
         let had_input = self.state.lock().activity.inputs > inputs;
         match outcome {
             Ok(value) => {
-                under_way.settle_from(await_frame).await;
+                if let Some(await_frame) = await_frame {
+                    under_way.settle_from(await_frame).await;
+                }
                 Ok(Some(value))
             }
             Err(Error::Dialog { .. } | Error::Closed) if had_input => Ok(None),
@@ -123,7 +128,6 @@ impl Page {
         }
     }
 
-    /// Waits for the requests of the action under way, as one does between two steps of it.
     pub(crate) fn has_requests_since(&self, last_request: u32) -> bool {
         !self.state.lock().network.awaited_since(last_request).is_empty()
     }

@@ -12,6 +12,13 @@ pub enum Change {
     Removed(Node, usize),
 }
 
+impl Change {
+    pub fn node(&self) -> &Node {
+        let (Self::Added(node) | Self::Changed(node) | Self::Removed(node, _)) = self;
+        node
+    }
+}
+
 impl Snapshot {
     /// The node and its descendants.
     pub fn subtree(&self, uid: &str) -> Option<&[Node]> {
@@ -58,9 +65,9 @@ impl Node {
         self.attributes.iter().filter(|(name, _)| !name.starts_with("focus"))
     }
 
-    /// Those of `nodes` that `wanted` picks, with their ancestors. A picked row or item keeps its own descendants, and
-    /// a pick within one brings the whole of it, since a cell says little without its neighbours.
-    pub fn with_context(nodes: &[Self], wanted: impl Fn(&Self) -> bool) -> Vec<&Self> {
+    /// Those of `nodes` that `wanted` picks, with their ancestors. With `whole_rows`, a pick in a short row or item
+    /// brings all of it, since a cell says little without its neighbours.
+    pub fn with_context(nodes: &[Self], wanted: impl Fn(&Self) -> bool, whole_rows: bool) -> Vec<&Self> {
         let mut keep = vec![false; nodes.len()];
         let mut ancestors: Vec<usize> = Vec::new();
         for (at, node) in nodes.iter().enumerate() {
@@ -68,7 +75,7 @@ impl Node {
             ancestors.push(at);
             if wanted(node) {
                 ancestors.iter().for_each(|&ancestor| keep[ancestor] = true);
-                let row = ancestors.iter().rev().find(|&&it| matches!(nodes[it].role.as_str(), "row" | "listitem"));
+                let row = ancestors.iter().rev().find(|&&it| whole_rows && matches!(nodes[it].role.as_str(), "row" | "listitem"));
                 if let Some((row, size)) = row.map(|&row| (row, descendants(&nodes[row..]))).filter(|(_, size)| *size <= 12) {
                     keep[row..=row + size].fill(true);
                 }

@@ -1,0 +1,39 @@
+//! What a front end hands over with each call.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+use serde_json::{Map, Value};
+use tokio_util::sync::CancellationToken;
+
+/// A call's place in the order of arrival. Dropping it gives the place up.
+pub struct Ticket(pub(crate) tabscope_browser::Turn);
+
+pub struct Call {
+    pub ticket: Ticket,
+    pub name: String,
+    pub arguments: Map<String, Value>,
+    pub cancel: CancellationToken,
+    pub caller: Caller,
+}
+
+type Roots = dyn Fn() -> BoxFuture<'static, Vec<PathBuf>> + Send + Sync;
+
+#[derive(Default, Clone)]
+pub struct Caller {
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Asked only by a call that needs them, under a short deadline.
+    pub roots: Option<Arc<Roots>>,
+    /// Relative paths start here, and it counts as a root.
+    pub cwd: Option<PathBuf>,
+    /// Tools that are off by default may be called. Those that were switched off may not.
+    pub all_categories: bool,
+}
+
+pub struct Progress {
+    /// Greater in each report of a call.
+    pub done: f64,
+    pub total: Option<f64>,
+    pub message: String,
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tabscope_browser::{Host, Workspace};
+
+use crate::failure::{Failure, Result};
+use crate::files::Scratch;
+use crate::{Options, Toolbox, families};
+
+/// One browser and one set of options, shared by any number of clients.
+pub struct Engine {
+    /// Settled options always give settings; the error is kept for those that were not settled.
+    host: Result<Arc<Host>>,
+    options: Mutex<Arc<Options>>,
+}
+
+pub struct Diagnosis {
+    /// `None` for an attached browser.
+    pub executable: Option<PathBuf>,
+    pub version: String,
+}
+
+impl Engine {
+    /// Starts nothing: the first call that needs a browser does.
+    pub fn new(options: Options) -> Arc<Self> {
+        let host = families::settings(&options).map(Host::new).map_err(Failure::new);
+        Arc::new(Self { host, options: Mutex::new(Arc::new(options)) })
+    }
+
+    pub(crate) fn options(&self) -> Arc<Options> {
+        self.options.lock().clone()
+    }
+
+    /// Takes new options. Those that shape the browser keep their old values, and their names are returned.
+    pub fn reconfigure(&self, options: Options) -> Vec<String> {
+        let mut current = self.options.lock();
+        let differs = |name: &&str| current.given().get(*name) != options.given().get(*name);
+        let fixed: Vec<_> = families::browser_flags().map(|flag| flag.name).filter(differs).map(String::from).collect();
+        *current = Arc::new(options.with_values_of(&current, &fixed));
+        fixed
+    }
+
+    /// For a client that sees all of the browser's pages.
+    pub fn toolbox(self: &Arc<Self>) -> Arc<Toolbox> {
+        Toolbox::new(self.clone(), self.host.clone().map(Workspace::shared), Scratch::shared())
+    }
+
+    /// For a client with a browser context and a folder of its own.
+    pub fn private_toolbox(self: &Arc<Self>, max_pages: usize) -> Arc<Toolbox> {
+        let scratch = Scratch::private();
+        let workspace = self.host.clone().and_then(|host| Ok(Workspace::private(host, max_pages, scratch.folder()?)));
+        Toolbox::new(self.clone(), workspace, scratch)
+    }
+
+    /// Starts or reaches the browser. An error holds the cause and the fix.
+    pub async fn diagnose(&self) -> Result<Diagnosis, String> {
+        let diagnosis = async {
+            let browser = self.host.clone()?.browser().await?;
+            Ok(Diagnosis { executable: browser.executable().map(PathBuf::from), version: browser.version().await? })
+        };
+        diagnosis.await.map_err(|failure: Failure| failure.to_string())
+    }
+
+    pub async fn shutdown(&self) {
+        if let Ok(host) = &self.host {
+            host.shutdown().await;
+        }
+    }
+}

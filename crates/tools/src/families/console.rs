@@ -1,0 +1,281 @@
+//! What a page logged, and where from.
+
+use futures::future::join_all;
+use serde_json::{Map, Value};
+use tabscope_browser::logs::{Affected, Message};
+use tokio::time::timeout;
+
+use crate::prelude::*;
+use crate::reply::Stack;
+use crate::reply::mask::Masker;
+
+const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
+const MOST_LINE_TEXT: usize = 500;
+const DEFAULT_PAGE_SIZE: usize = 200;
+/// The contents of objects come from the page, which may be stuck. Previews stand in for them.
+const EXPANSION_PATIENCE: Duration = Duration::from_secs(1);
+
+#[rustfmt::skip]
+const TYPES: [&str; 20] = [
+    "log", "debug", "info", "error", "warn", "dir", "dirxml", "table", "trace", "clear", "startGroup", "startGroupCollapsed",
+    "endGroup", "assert", "profile", "profileEnd", "count", "timeEnd", "verbose", "issue",
+];
+
+pub fn tools() -> Vec<Tool> {
+    let list = "List console messages, errors and issues since the last navigation, with source positions.";
+    let get = "Show one console message whole: arguments, stack and source line.";
+    vec![
+        Tool::on_page(LIST_CONSOLE_MESSAGES, &DEBUGGING, list, list_console_messages)
+            .access(Access::Free)
+            .read_only()
+            .lists_argument_with("serviceWorkerId", "categoryExtensions"),
+        Tool::on_page("get_console_message", &DEBUGGING, get, get_console_message).access(Access::Free).read_only(),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ListConsoleMessages {
+    /// Only those with this text
+    query: Option<String>,
+    /// Such as error, warn, log, issue
+    #[serde(default)]
+    types: Vec<String>,
+    #[serde(default)]
+    include_stack_traces: bool,
+    /// Those of earlier navigations too
+    #[serde(default)]
+    include_preserved_messages: bool,
+    #[serde(flatten)]
+    paging: Paging,
+    #[expect(dead_code, reason = "it chooses the page")]
+    service_worker_id: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    id: u32,
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(flatten)]
+    wording: Wording,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reqid: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_one_text")]
+    stack_trace: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Wording {
+    Message { text: String, args_count: usize },
+    Issue { title: String },
+}
+
+fn as_one_text<S: serde::Serializer>(lines: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&lines.join("\n"))
+}
+
+impl Row {
+    fn of(page: &Page, message: &Message, text: String, stack: &Stack, with_stack: bool) -> Self {
+        let is_issue = message.issue.is_some();
+        Self {
+            id: message.id,
+            kind: message.kind.clone(),
+            wording: if is_issue { Wording::Issue { title: text } } else { Wording::Message { text, args_count: message.arguments_logged() } },
+            count: Some(message.count).filter(|count| *count > 1 || is_issue),
+            source: stack.culprit().map(ToString::to_string),
+            reqid: message.request_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|request| request.id),
+            stack_trace: if with_stack { stack.lines() } else { Vec::new() },
+        }
+    }
+
+    fn line(&self) -> String {
+        let body = match (&self.wording, self.count) {
+            (Wording::Issue { title }, count) => format!("{title} (count: {})", count.unwrap_or(1)),
+            (Wording::Message { text, args_count }, None) => format!("{text} ({args_count} args)"),
+            (Wording::Message { text, args_count }, Some(count)) => format!("{text} ({args_count} args) [{count} times]"),
+        };
+        let source = self.source.as_ref().filter(|_| self.stack_trace.is_empty()).map(|source| format!(" at {source}"));
+        let links: String = source.into_iter().chain(self.reqid.map(|reqid| format!(" reqid={reqid}"))).collect();
+        format!("msgid={} [{}] {body}{links}", self.id, self.kind)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Messages {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pagination: Option<Pagination>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    console_messages: Vec<Row>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped_messages: Option<usize>,
+}
+
+impl Section for Messages {
+    const LIST: Option<&'static str> = Some("## Console messages");
+
+    fn render(&self, out: &mut Text) {
+        out.line("## Console messages");
+        match &self.pagination {
+            Some(pagination) => pagination.render(out),
+            None => out.line("<no console messages found>"),
+        }
+        self.dropped_messages.iter().for_each(|count| out.line(format_args!("{count} older messages were dropped to bound memory.")));
+        for row in &self.console_messages {
+            out.line(row.line());
+            row.stack_trace.iter().for_each(|line| out.line(format_args!("  {line}")));
+        }
+    }
+}
+
+async fn expand(page: &Page, messages: &mut [Message], depth: u8) {
+    if page.dialog().is_none() && !page.has_crashed() {
+        let _ = timeout(EXPANSION_PATIENCE, join_all(messages.iter_mut().map(|message| page.expand(message, depth)))).await;
+    }
+}
+
+async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessages) -> Result {
+    let types: Vec<_> = args.types.iter().map(|kind| if kind == "warning" { "warn" } else { kind.as_str() }).collect();
+    if let Some(kind) = types.iter().find(|kind| !TYPES.contains(kind)) {
+        let why = format!("types has {}, which is none of {}", quoted(&clip(kind, 40)), TYPES.join(", "));
+        return Err(Failure::invalid_arguments(LIST_CONSOLE_MESSAGES, &why));
+    }
+    page.catch_up().await;
+    let query = args.query.map(|query| query.to_lowercase());
+    let kept = page.messages(args.include_preserved_messages);
+    let mut entries = kept.entries;
+    entries.retain(|it| types.is_empty() || types.contains(&it.kind.as_str()));
+    entries.retain(|it| query.as_ref().is_none_or(|query| it.text().to_lowercase().contains(query)));
+    let bytes = |it: &Arc<Message>| {
+        let text = if it.has_more() { MOST_LINE_TEXT } else { it.text().len().min(MOST_LINE_TEXT) };
+        text + 100 + if args.include_stack_traces { 100 + 70 * it.cause_stack().len().min(14) } else { 0 }
+    };
+    let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), bytes);
+    let mut messages: Vec<Message> = shown.iter().map(|message| Message::clone(message)).collect();
+    let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
+    let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
+    let masker = Masker::new(cx.options());
+    let row = |(message, stack): (&Message, &Stack)| {
+        Row::of(&page, message, clip(&masker.logged(&message.text()), MOST_LINE_TEXT), stack, args.include_stack_traces)
+    };
+    cx.with_reply(|reply| reply.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
+    cx.add(Messages {
+        pagination: Some(pagination).filter(|_| !entries.is_empty()),
+        console_messages: messages.iter().zip(&stacks).map(row).collect(),
+        dropped_messages: Some(kept.dropped).filter(|count| *count > 0),
+    });
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GetConsoleMessage {
+    msgid: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Whole {
+    console_message: Detail,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Detail {
+    #[serde(flatten)]
+    row: Row,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    args: Vec<String>,
+    /// Further stacks, each under its heading: the causes, and where an error was logged.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_stacks: Vec<(String, Vec<String>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    affected_resources: Vec<Resource>,
+}
+
+#[derive(Serialize)]
+struct Resource {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request: Option<u32>,
+    data: Map<String, Value>,
+}
+
+impl Section for Whole {
+    fn render(&self, out: &mut Text) {
+        let Detail { row, args, related_stacks, description, affected_resources } = &self.console_message;
+        let (Wording::Message { text, .. } | Wording::Issue { title: text }) = &row.wording;
+        out.line(format_args!("ID: {}", row.id));
+        out.line(format_args!("Message: {}> {text}", row.kind));
+        description.iter().for_each(|description| out.line(description));
+        row.reqid.iter().for_each(|reqid| out.line(format_args!("Request: reqid={reqid}")));
+        let resource = |it: &Resource| {
+            let links = it.uid.iter().map(|uid| format!("uid={uid} ")).chain(it.request.map(|reqid| format!("reqid={reqid} ")));
+            format!("{}data={}", links.collect::<String>(), Value::from(it.data.clone()))
+        };
+        let arguments = args.iter().enumerate().map(|(at, text)| format!("Arg #{at}: {text}"));
+        let resources = affected_resources.iter().map(resource);
+        let lists = [("Arguments", arguments.collect()), ("Affected resources", resources.collect()), ("Stack trace", row.stack_trace.clone())];
+        for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
+            out.line(format_args!("### {heading}"));
+            lines.iter().for_each(|line| out.line(line));
+        }
+        for (heading, lines) in related_stacks {
+            out.line(heading);
+            lines.iter().for_each(|line| out.line(line));
+        }
+    }
+}
+
+async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -> Result {
+    let missing = || {
+        Failure::new(format!("Page {} has no message with msgid {}, or has dropped it.", page.id(), args.msgid))
+            .next_with(LIST_CONSOLE_MESSAGES, format!("Call {LIST_CONSOLE_MESSAGES} for the ids."))
+    };
+    let mut messages = [Message::clone(&*page.message(args.msgid).ok_or_else(missing)?)];
+    expand(&page, &mut messages, 6).await;
+    let [message] = &messages;
+    let masker = Masker::new(cx.options());
+    let causes = message.arguments.iter().flat_map(|argument| &argument.causes);
+    let mut related: Vec<_> = causes.map(|(text, frames)| (format!("Caused by: {}", masker.logged(text)), &frames[..])).collect();
+    if message.cause_stack() != message.stack && !message.stack.is_empty() {
+        related.push(("### Logged or rethrown at".into(), &message.stack));
+    }
+    let frames: Vec<_> = [message.cause_stack()].into_iter().chain(related.iter().map(|(_, frames)| *frames)).collect();
+    let mut stacks = Stack::of_each(&page, &frames).await.into_iter();
+    let argument = |it: &tabscope_browser::logs::Argument| {
+        format!("{}{}", masker.logged(&it.text), it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
+    };
+    let affected = message.issue.iter().flat_map(|issue| &issue.affected).map(|affected| resource(&page, message, affected));
+    // A lone argument would only repeat the message.
+    let shows_arguments = message.arguments.len() > 1 || message.arguments.iter().any(|argument| argument.uid.is_some());
+    let text = clip(&masker.logged(&message.text()), if shows_arguments { MOST_LINE_TEXT } else { usize::MAX });
+    let console_message = Detail {
+        row: Row::of(&page, message, text, &stacks.next().unwrap_or_default(), true),
+        args: message.arguments.iter().filter(|_| shows_arguments).map(argument).collect(),
+        related_stacks: related.iter().zip(stacks).map(|((heading, _), stack)| (heading.clone(), stack.lines())).collect(),
+        description: message.issue.as_ref().map(|issue| issue.advice),
+        affected_resources: join_all(affected).await,
+    };
+    cx.add(Whole { console_message });
+    Ok(())
+}
+
+async fn resource(page: &Page, message: &Message, affected: &Affected) -> Resource {
+    let node = affected.backend_node_id.filter(|_| page.is_current(message));
+    let uid = futures::future::OptionFuture::from(node.map(|node| timeout(EXPANSION_PATIENCE, page.uid_for_node(&message.session, node))));
+    Resource {
+        uid: uid.await.and_then(|answer| answer.ok()?.ok()),
+        request: affected.request_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|request| request.id),
+        data: affected.data.clone(),
+    }
+}

@@ -1,0 +1,112 @@
+//! Another device, network or place.
+
+use std::collections::BTreeMap;
+
+use tabscope_browser::page::{Emulation, NetworkProfile, Viewport};
+
+use crate::prelude::*;
+
+const EMULATE: &str = "emulate";
+const MOST_SIDE: u32 = 10_000;
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::on_page(EMULATE, &EMULATION, "Set all emulation at once. What is left out is reset, except extraHttpHeaders.", emulate)
+            .access(Access::Act),
+        Tool::on_page("resize_page", &EMULATION, "Set the size of the page's viewport.", resize_page).access(Access::Act),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Emulate {
+    #[schemars(extend("enum" = NetworkProfile::ALL.map(|profile| profile.name)))]
+    network_conditions: Option<String>,
+    #[schemars(range(min = 1, max = 20))]
+    cpu_throttling_rate: Option<f64>,
+    /// latitude,longitude
+    geolocation: Option<String>,
+    user_agent: Option<String>,
+    #[schemars(extend("enum" = ["dark", "light", "auto"]))]
+    color_scheme: Option<String>,
+    #[schemars(extend("enum" = ["active", "none", "auto"]))]
+    forced_colors: Option<String>,
+    #[schemars(extend("enum" = ["more", "less", "custom", "no-preference", "auto"]))]
+    prefers_contrast: Option<String>,
+    #[schemars(extend("enum" = ["reduce", "no-preference", "auto"]))]
+    prefers_reduced_motion: Option<String>,
+    /// 390x844x2,mobile,touch,landscape
+    viewport: Option<String>,
+    /// JSON object; "" clears
+    extra_http_headers: Option<String>,
+}
+
+fn parse_viewport(text: &str) -> Option<Viewport> {
+    let mut parts = text.split(',').map(|part| part.trim().to_lowercase());
+    let size = parts.next()?;
+    let mut numbers = size.split(['x', '×']).map(str::trim);
+    let mut side = || numbers.next()?.parse().ok().filter(|side| (1..=MOST_SIDE).contains(side));
+    let (width, height) = (side()?, side()?);
+    let device_scale_factor = numbers.next().map_or(Some(1.0), |it| it.parse().ok().filter(|it| (0.1..=10.0).contains(it)))?;
+    let tags: Vec<_> = parts.collect();
+    let has = |tag: &str| tags.iter().any(|it| it == tag);
+    let is_sound = numbers.next().is_none() && tags.iter().all(|tag| ["mobile", "touch", "landscape"].contains(&tag.as_str()));
+    is_sound.then(|| Viewport { device_scale_factor, is_mobile: has("mobile"), has_touch: has("touch"), is_landscape: has("landscape"), width, height })
+}
+
+fn parse_place(text: &str) -> Option<(f64, f64)> {
+    let (latitude, longitude) = text.split_once(',')?;
+    let degrees = |text: &str, most: f64| text.trim().parse::<f64>().ok().filter(|degrees| degrees.abs() <= most);
+    degrees(latitude, 90.0).zip(degrees(longitude, 180.0))
+}
+
+/// Empty text counts as left out.
+fn parsed<T>(text: Option<String>, parse: impl Fn(&str) -> Option<T>, form: &str) -> Result<Option<T>> {
+    let text = text.filter(|text| !text.trim().is_empty());
+    text.map(|text| parse(&text).ok_or_else(|| Failure::invalid_arguments(EMULATE, form))).transpose()
+}
+
+async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
+    let earlier = page.emulation();
+    let media = [
+        ("prefers-color-scheme", args.color_scheme),
+        ("forced-colors", args.forced_colors),
+        ("prefers-contrast", args.prefers_contrast),
+        ("prefers-reduced-motion", args.prefers_reduced_motion),
+    ];
+    let keeps_headers = args.extra_http_headers.is_none();
+    let parse_headers = |text: &str| serde_json::from_str::<BTreeMap<String, String>>(text).ok();
+    let headers = parsed(args.extra_http_headers, parse_headers, r#"extraHttpHeaders must be like {"X-Name": "value"}"#)?;
+    let emulation = Emulation {
+        network: NetworkProfile::ALL.into_iter().find(|profile| args.network_conditions.as_deref() == Some(profile.name)),
+        cpu_slowdown: args.cpu_throttling_rate.filter(|rate| *rate > 1.0),
+        geolocation: parsed(args.geolocation, parse_place, "geolocation must be like 48.85,2.35: within ±90, then ±180")?,
+        user_agent: args.user_agent.filter(|agent| !agent.is_empty()),
+        media: media.into_iter().filter_map(|(feature, value)| Some((feature, value.filter(|it| it != "auto")?))).collect(),
+        viewport: parsed(args.viewport, parse_viewport, "viewport must be like 390x844 or 390x844x2,mobile,touch,landscape")?,
+        extra_headers: if keeps_headers { earlier.extra_headers.clone() } else { headers.unwrap_or_default() },
+    };
+    let device = |it: &Emulation| (it.user_agent.clone(), it.viewport.is_some_and(|it| it.has_touch));
+    let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
+    page.act(page.emulate(emulation)).await?;
+    cx.say("Emulation configured successfully");
+    if changes_device {
+        cx.say("The page was not reloaded. Reload it if it checks for touch or the user agent only at start.");
+    }
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ResizePage {
+    #[schemars(range(min = 1, max = MOST_SIDE))]
+    width: u32,
+    #[schemars(range(min = 1, max = MOST_SIDE))]
+    height: u32,
+}
+
+async fn resize_page(cx: Cx, page: Arc<Page>, ResizePage { width, height }: ResizePage) -> Result {
+    let by_window = page.act(page.resize(width, height)).await?;
+    let how = if by_window == Some(false) { ", by emulation, not by the size of its window" } else { "" };
+    cx.say(format_args!("The page is now {width}x{height}{how}."));
+    super::pages::add_pages(&cx).await
+}

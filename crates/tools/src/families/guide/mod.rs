@@ -1,0 +1,7 @@
+use crate::prelude::*;
+
+pub static FLAGS: &[&Flag] = &[];
+
+pub fn tools() -> Vec<Tool> {
+    Vec::new()
+}

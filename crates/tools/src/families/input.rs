@@ -1,0 +1,298 @@
+//! Clicking, typing, dragging and scrolling. Each says what it caused.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tabscope_browser::input::{Chord, ScrollPosition};
+use tokio::time::timeout;
+
+use super::snapshot::add_snapshot;
+use crate::prelude::*;
+use crate::reply::mask::MASK;
+
+static VISION: Flag = Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
+pub static FLAGS: &[&Flag] = &[&VISION];
+
+/// The changed lines are a courtesy, and must not hold up the reply.
+const CHANGES_PATIENCE: Duration = Duration::from_secs(2);
+
+pub fn tools() -> Vec<Tool> {
+    let tools = [
+        Tool::on_page("click", &INPUT, "Click an element. uid may be a role and name: button \"Save\".", click),
+        Tool::on_page("click_at", &INPUT, "Click a point of the viewport, in CSS pixels.", click_at).needs(&VISION),
+        Tool::on_page("hover", &INPUT, "Move the pointer onto an element.", hover),
+        Tool::on_page("drag", &INPUT, "Drag one element onto another.", drag),
+        Tool::on_page("fill", &INPUT, "Set a field: text, an option's label, or true/false for a checkbox.", fill),
+        Tool::on_page("fill_form", &INPUT, "Set several fields in one call, each as fill does.", fill_form).deadline(55),
+        Tool::on_page("type_text", &INPUT, "Type key by key into the focused element.", type_text).deadline(55),
+        Tool::on_page("press_key", &INPUT, "Press a key or combination, such as Enter or Control+A.", press_key),
+        Tool::on_page("upload_file", &INPUT, "Give local files to a file input, or to a button that opens one.", upload_file),
+        Tool::on_page("scroll", &INPUT, "Scroll the page, or the container around uid, by pixels. uid alone scrolls to it.", scroll),
+    ];
+    tools.into_iter().map(|tool| tool.access(Access::Act)).collect()
+}
+
+/// After an action: the whole snapshot if it was asked for, else the lines that changed. The action has happened, so
+/// nothing that goes wrong here makes the call a failure.
+pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
+    let outcome = async {
+        if include_snapshot {
+            add_snapshot(cx, page).await.unwrap_or_else(|failure| cx.say(format_args!("No snapshot could be taken: {failure}")));
+        } else if !cx.is_step() {
+            let changes = timeout(page.stretch(CHANGES_PATIENCE), page.changes()).await.ok().flatten();
+            cx.with_reply(|reply| reply.changes = changes.unwrap_or_default());
+        }
+    };
+    if page.pending_navigation().is_none() {
+        tokio::select! {
+            biased;
+            _ = page.dialog_opened() => {}
+            _ = page.broken() => {}
+            () = outcome => {}
+        }
+    }
+}
+
+/// Says `done`, with the dialog or the closing that cut the action short.
+async fn conclude(cx: &Cx, page: &Arc<Page>, done: &str, include_snapshot: bool) -> Result {
+    if page.has_crashed() {
+        return Err(Failure::from(page.broken().await).after("The input was sent."));
+    }
+    cx.say(format_args!("{done}{}", if page.has_ended() { ", and the page closed." } else { "" }));
+    add_outcome(cx, page, include_snapshot).await;
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Click {
+    uid: String,
+    #[serde(default)]
+    dbl_click: bool,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
+    page.act(async { page.element(&args.uid).await?.click(1 + u8::from(args.dbl_click)).await }).await?;
+    let done = match (page.dialog(), args.dbl_click) {
+        (Some(_), _) => "The element was clicked and it opened a dialog.",
+        (None, true) => "Successfully double clicked on the element",
+        (None, false) => "Successfully clicked on the element",
+    };
+    conclude(&cx, &page, done, args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ClickAt {
+    x: f64,
+    y: f64,
+    #[serde(default)]
+    dbl_click: bool,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
+    let there = page.act(page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?;
+    let (double, there) = (if args.dbl_click { "double " } else { "" }, there.map(|it| format!(", on {it}")).unwrap_or_default());
+    conclude(&cx, &page, &format!("Successfully {double}clicked at the coordinates{there}"), args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Hover {
+    uid: String,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn hover(cx: Cx, page: Arc<Page>, args: Hover) -> Result {
+    page.act(async { page.element(&args.uid).await?.hover().await }).await?;
+    conclude(&cx, &page, "Successfully hovered over the element", args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Drag {
+    from_uid: String,
+    to_uid: String,
+    #[serde(default, rename = "includeSnapshot")]
+    include_snapshot: bool,
+}
+
+async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
+    let whole = page.act(async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await }).await?;
+    let done = if whole.is_some() { "Successfully dragged an element" } else { "The drag was begun, and the page interrupted it" };
+    conclude(&cx, &page, done, args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Field {
+    uid: String,
+    value: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Fill {
+    #[serde(flatten)]
+    field: Field,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn fill(cx: Cx, page: Arc<Page>, args: Fill) -> Result {
+    fill_fields(&cx, &page, &[args.field], "element", args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct FillForm {
+    #[schemars(length(min = 1))]
+    elements: Vec<Field>,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {
+    fill_fields(&cx, &page, &args.elements, "form", args.include_snapshot).await
+}
+
+async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, include_snapshot: bool) -> Result {
+    let reached = AtomicUsize::new(0);
+    let work = async {
+        let mut filled: Vec<tabscope_browser::input::Filled> = Vec::new();
+        for Field { uid, value } in fields {
+            if let Some(previous) = filled.last() {
+                previous.leave().await;
+            }
+            reached.store(filled.len(), Ordering::Relaxed);
+            filled.push(page.element(uid).await?.fill(value).await?);
+        }
+        Ok(filled)
+    };
+    let outcome = page.act(work).await;
+    let at = reached.into_inner();
+    let progress = || format!("Filled {at} of {} fields, and stopped at {}.", fields.len(), clip(&fields[at].uid, 100));
+    let filled = match outcome {
+        Err(error) if fields.len() > 1 => return Err(Failure::from(error).after(progress())),
+        Ok(None) if at + 1 < fields.len() => return Err(Failure::new("It opened a dialog or closed the page.").after(progress())),
+        outcome => outcome?.unwrap_or_default(),
+    };
+    conclude(cx, page, &format!("Successfully filled out the {what}"), include_snapshot).await?;
+    // A later field, or the page's own afterthought, may have changed an earlier one.
+    if page.dialog().is_none() {
+        let differences = futures::future::join_all(filled.iter().map(|field| field.difference()));
+        timeout(page.stretch(CHANGES_PATIENCE), differences).await.into_iter().flatten().flatten().for_each(|it| cx.say(it));
+    }
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct TypeText {
+    text: String,
+    /// A key to press afterwards
+    submit_key: Option<String>,
+}
+
+async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
+    let submit_key = args.submit_key.filter(|key| !key.is_empty());
+    let submit = submit_key.as_deref().map(Chord::parse).transpose()?;
+    let (focus, typed) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
+    let work = async {
+        let _ = focus.set(page.focus().await);
+        page.type_text(&args.text).await?;
+        let _ = typed.set(());
+        futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.press(chord))).await.transpose()
+    };
+    page.act(work).await?;
+    if typed.get().is_none() {
+        return Err(Failure::new("A dialog opened or the page closed before all of the text was typed."));
+    }
+    let focus = focus.into_inner().flatten();
+    // A tab may have led into a password field.
+    let is_secret = focus.as_ref().is_some_and(|focus| focus.is_password) || args.text.contains('\t');
+    let text = if is_secret { MASK.into() } else { clip(&args.text, 200) };
+    let done = format!("Typed text {}", quoted(&submit_key.map_or(text.clone(), |key| format!("{text} + {key}"))));
+    conclude(&cx, &page, &done, false).await?;
+    match focus {
+        Some(focus) if focus.is_editable => {}
+        Some(focus) => cx.say(format_args!("The keys went to {}, which is no text field.", focus.description)),
+        None => cx.say("No element had the focus, so the keys went to the page. To enter text, click or fill a field."),
+    }
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct PressKey {
+    key: String,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
+    let chord = Chord::parse(&args.key)?;
+    let work = async {
+        page.focus().await;
+        page.press(&chord).await
+    };
+    page.act(work).await?;
+    conclude(&cx, &page, &format!("Successfully pressed key: {}", args.key), args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct UploadFile {
+    uid: String,
+    #[schemars(length(min = 1))]
+    file_paths: Vec<FilePath>,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+async fn upload_file(cx: Cx, page: Arc<Page>, args: UploadFile) -> Result {
+    let mut paths = Vec::new();
+    for path in &args.file_paths {
+        paths.push(cx.files().open(path).await?.0);
+    }
+    page.act(async { page.element(&args.uid).await?.upload(&paths).await }).await?;
+    let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+    conclude(&cx, &page, &format!("File uploaded from {}.", names.join(", ")), args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Scroll {
+    uid: Option<String>,
+    delta_x: Option<f64>,
+    delta_y: Option<f64>,
+}
+
+async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
+    let bounded = |delta: Option<f64>| delta.unwrap_or(0.0).clamp(-1e7, 1e7);
+    let delta = args.delta_x.or(args.delta_y).map(|_| (bounded(args.delta_x), bounded(args.delta_y)));
+    let work = async {
+        match &args.uid {
+            Some(uid) if delta.is_none() => page.element(uid).await?.scroll_into_view().await,
+            Some(uid) => page.element_to_read(uid).await?.scroll_by(delta).await,
+            None => page.document().await?.scroll_by(delta).await,
+        }
+    };
+    let Some(ScrollPosition { container, x, y, max_x, max_y, moved }) = page.act(work).await? else {
+        return conclude(&cx, &page, "Scrolled", false).await;
+    };
+    let what = match (args.uid.is_some() && delta.is_none(), moved) {
+        (true, _) => format!("The element is in view, in {container}"),
+        (false, true) => format!("Scrolled {container}"),
+        (false, false) => format!("Nothing moved in {container}"),
+    };
+    let across = Some(format!(", x={x} of {max_x}")).filter(|_| max_x > 0).unwrap_or_default();
+    let more = match (y.abs() < max_y - 1, x.abs() < max_x - 1) {
+        (true, _) => "More follows below.",
+        (false, true) => "More follows to the side.",
+        (false, false) => "This is the end.",
+    };
+    conclude(&cx, &page, &format!("{what}: y={y} of {max_y}{across}. {more}"), false).await
+}

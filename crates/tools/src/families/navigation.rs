@@ -1,0 +1,143 @@
+//! Moving a page on, waiting for it, and answering its dialogs.
+
+use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Navigation};
+
+use super::pages::add_pages;
+use super::snapshot::{TAKE_SNAPSHOT, add_snapshot};
+use crate::prelude::*;
+
+pub const NAVIGATE_PAGE: &str = "navigate_page";
+pub const HANDLE_DIALOG: &str = "handle_dialog";
+
+const WAIT: Duration = Duration::from_secs(5);
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::on_page(NAVIGATE_PAGE, &NAVIGATION, "Go to a URL, back or forward, or reload.", navigate_page).access(Access::Recover),
+        Tool::on_page("wait_for", &NAVIGATION, "Wait until one of the texts is on the page.", wait_for).access(Access::Watch).read_only(),
+        Tool::on_page(HANDLE_DIALOG, &INPUT, "Answer an open alert, confirm, prompt or beforeunload dialog.", handle_dialog)
+            .access(Access::Free),
+    ]
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    Accept,
+    Dismiss,
+}
+
+/// 0 means the default.
+pub fn time_limit(milliseconds: Option<u64>) -> Option<Duration> {
+    milliseconds.filter(|ms| *ms > 0).map(|ms| Duration::from_millis(ms.min(u32::MAX.into())))
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Url,
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct NavigatePage {
+    #[serde(rename = "type")]
+    kind: Option<Kind>,
+    url: Option<String>,
+    #[serde(default)]
+    ignore_cache: bool,
+    handle_before_unload: Option<Answer>,
+    /// JavaScript to run before the new page's own
+    init_script: Option<String>,
+    /// ms
+    timeout: Option<u64>,
+}
+
+async fn navigate_page(cx: Cx, page: Arc<Page>, args: NavigatePage) -> Result {
+    let to = match (args.kind.unwrap_or(Kind::Url), args.url) {
+        (Kind::Url, Some(url)) => Destination::Url(url),
+        (Kind::Url, None) => return Err(Failure::invalid_arguments(NAVIGATE_PAGE, "give a url, or the type back, forward or reload")),
+        (Kind::Back, _) => Destination::Back,
+        (Kind::Forward, _) => Destination::Forward,
+        (Kind::Reload, _) => Destination::Reload { ignore_cache: args.ignore_cache },
+    };
+    let leave_anyway = args.handle_before_unload == Some(Answer::Accept);
+    let init_script = args.init_script.filter(|script| !script.is_empty());
+    go(&cx, &page, Navigation { to, leave_anyway, init_script, timeout: time_limit(args.timeout) }).await?;
+    add_pages(&cx).await
+}
+
+/// Navigates, and says how it went.
+pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
+    let verb = match navigation.to {
+        Destination::Url(_) => Some("navigated"),
+        Destination::Back => Some("navigated back"),
+        Destination::Forward => Some("navigated forward"),
+        Destination::Reload { .. } => None,
+    };
+    let arrival = page.navigate(navigation).await;
+    cx.with_reply(|reply| reply.told_arrival = true);
+    let Arrival::Page { url, status, loaded } = arrival? else {
+        cx.say("The URL is a download, so the page stays where it was.");
+        return Ok(());
+    };
+    let url = clip(&url, 500);
+    match (status.filter(|status| *status >= 400), verb) {
+        (Some(status), _) => cx.say(format_args!("Navigated to {url}, but the server answered with HTTP status {status}.")),
+        (None, Some(verb)) => cx.say(format_args!("Successfully {verb} to {url}.")),
+        (None, None) => cx.say("Successfully reloaded the page."),
+    }
+    if !loaded && page.dialog().is_none() {
+        let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
+        let waiting: Vec<_> = waiting.take(3).map(|request| super::network::request_line(&request)).collect();
+        cx.say(format_args!("It has not finished loading. {}", waiting.join("; ")));
+    }
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WaitFor {
+    #[schemars(length(min = 1, max = 50))]
+    text: Vec<String>,
+    /// ms
+    timeout: Option<u64>,
+    /// Pass over hidden text
+    #[serde(default)]
+    visible: bool,
+}
+
+async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
+    if args.text.iter().any(|text| text.trim().is_empty()) {
+        return Err(Failure::invalid_arguments("wait_for", "an empty text would match any page"));
+    }
+    let patience = time_limit(args.timeout).unwrap_or(page.stretch(WAIT));
+    let texts = clip(&serde_json::Value::from(args.text.clone()).to_string(), 500);
+    if tokio::time::timeout(patience, page.wait_for_text(&args.text, args.visible)).await.is_err() {
+        let waited = format!("Timed out after waiting {}ms.", patience.as_millis());
+        if !page.responds(Duration::from_secs(1)).await {
+            return Err(Failure::stuck(&page).after(waited));
+        }
+        return Err(Failure::new(format!("{waited} None of {texts} is on {}.", clip(&page.url(), 200)))
+            .next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see what is, or wait again with a longer timeout.")));
+    }
+    cx.say(format_args!("Element matching one of {texts} found."));
+    if cx.is_step() { Ok(()) } else { add_snapshot(&cx, &page).await }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct HandleDialog {
+    action: Answer,
+    prompt_text: Option<String>,
+}
+
+async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
+    let accept = args.action == Answer::Accept;
+    page.answer_and_settle(&if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss }).await?;
+    cx.say(format_args!("Successfully {} the dialog", if accept { "accepted" } else { "dismissed" }));
+    super::input::add_outcome(&cx, &page, false).await;
+    add_pages(&cx).await
+}

@@ -1,0 +1,86 @@
+//! Running a caller's JavaScript.
+
+use tabscope_browser::page::{DialogAnswer, Script};
+
+use crate::options::browser::JAVASCRIPT;
+use crate::prelude::*;
+
+const EVALUATE_SCRIPT: &str = "evaluate_script";
+const MOST_SOURCE_BYTES: u64 = 20 << 20;
+
+pub fn tools() -> Vec<Tool> {
+    let description = "Run a JavaScript function in the page and get its result as JSON.";
+    let tool = Tool::on_page(EVALUATE_SCRIPT, &DEBUGGING, description, evaluate_script).access(Access::Act).needs(&JAVASCRIPT);
+    vec![tool.deadline(55).positional(&["function"]).lists_argument_with("serviceWorkerId", "categoryExtensions")]
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Function,
+    Script,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct EvaluateScript {
+    /// Such as async (el) => el.innerText
+    function: Option<String>,
+    /// uids to pass as elements
+    #[serde(default)]
+    args: Vec<String>,
+    /// Read the source from this file
+    source_path: Option<FilePath>,
+    format: Option<Format>,
+    /// Save the result here
+    file_path: Option<FilePath>,
+    /// accept (default), dismiss, or a prompt's answer
+    dialog_action: Option<String>,
+    wait_for_stable_dom: Option<bool>,
+    service_worker_id: Option<String>,
+}
+
+async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Result {
+    let invalid = |why| Err(Failure::invalid_arguments(EVALUATE_SCRIPT, why));
+    let source = match (args.function, &args.source_path) {
+        (Some(source), None) => source,
+        (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES).await?).0.into_owned(),
+        _ => return invalid("give either function or sourcePath"),
+    };
+    let is_classic = args.format == Some(Format::Script);
+    if !args.args.is_empty() && (is_classic || args.service_worker_id.is_some()) {
+        return invalid("args go only to a function in a page");
+    }
+    let file_path = args.file_path.map(|path| path.or_extension("json"));
+    if let Some(path) = &file_path {
+        cx.files().resolve(path).await?;
+    }
+    let answer = args.dialog_action.map(|action| match action.as_str() {
+        "accept" => DialogAnswer::Accept(None),
+        "dismiss" => DialogAnswer::Dismiss,
+        _ => DialogAnswer::Accept(Some(action)),
+    });
+    // Only when told to is a page left that asks to stay.
+    let answers = page.answer_dialogs(answer.clone(), answer.or(Some(DialogAnswer::Accept(None))));
+    let work = async {
+        let mut elements = Vec::new();
+        for uid in &args.args {
+            elements.push(page.element(uid).await?);
+        }
+        page.evaluate(if is_classic { Script::Classic(&source) } else { Script::Function(&source, &elements) }).await
+    };
+    let result = page.act_briefly(work, args.wait_for_stable_dom != Some(false)).await?;
+    drop(answers);
+    let result = result.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
+    let json = result.as_deref().unwrap_or("undefined");
+    if let Some(path) = file_path {
+        cx.say(format_args!("Script ran on page. Output saved to {}.", cx.files().write(&path, json.as_bytes()).await?.display()));
+    } else {
+        cx.say("Script ran on page and returned:");
+        cx.say_block("json", json);
+    }
+    if page.last_action_changed_dom() {
+        super::input::add_outcome(&cx, &page, false).await;
+    }
+    Ok(())
+}

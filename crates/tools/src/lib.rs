@@ -1,0 +1,51 @@
+//! The registry, the tools and their replies. Knows nothing of MCP or sockets.
+
+mod arguments;
+mod call;
+mod context;
+mod engine;
+mod failure;
+mod families;
+mod files;
+mod options;
+mod reply;
+mod routing;
+mod schema;
+mod tool;
+mod toolbox;
+
+pub use call::{Call, Caller, Progress, Ticket};
+pub use engine::{Diagnosis, Engine};
+pub use families::audit::install_lighthouse;
+pub use families::{catalogue, flags};
+pub use options::{Flag, FlagKind, Options};
+pub use reply::mask::mask_secrets;
+pub use reply::{Image, Output};
+pub use tabscope_browser::run_watchdog_if_asked;
+pub use tool::ToolInfo;
+pub use toolbox::Toolbox;
+
+/// What a file of tools needs.
+mod prelude {
+    pub use std::sync::Arc;
+    pub use std::time::Duration;
+
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+    pub use tabscope_browser::{Page, clip};
+
+    pub use crate::context::Cx;
+    pub use crate::failure::{Failure, Result};
+    pub use crate::files::FilePath;
+    pub use crate::options::switches::*;
+    pub use crate::options::{Flag, FlagKind};
+    pub use crate::reply::{Pagination, Paging, Section, Text, quoted};
+    pub use crate::tool::{Access, NoArguments, Tool};
+}
+
+/// The candidate that `word` is most likely a slip for.
+fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.chars().take(100).filter(|it| it.is_alphanumeric()).collect::<String>().to_lowercase();
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(&plain(word), &plain(candidate)), candidate));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,93 @@
+//! The short account of what has happened on a page since its last reply.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tabscope_browser::page::Effect;
+use tabscope_browser::{DownloadState, Page, Workspace, clip};
+
+use super::{Reply, Section, Stack, Text};
+use crate::families::network::request_line;
+use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
+
+/// Of console errors, of failed requests, and of pending ones.
+const MOST_OF_A_KIND: usize = 5;
+const MOST_CHANGE_BYTES: usize = 3000;
+
+#[derive(Default, Serialize)]
+pub struct Effects {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    effects: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<String>,
+}
+
+impl Section for Effects {
+    fn render(&self, out: &mut Text) {
+        out.line("## Effects");
+        self.effects.iter().for_each(|effect| out.line(format_args!("- {effect}")));
+        if !self.changes.is_empty() {
+            out.line("- Page changes (+ new, ~ changed, - gone):");
+            self.changes.iter().for_each(|change| out.line(format_args!("  {change}")));
+        }
+    }
+}
+
+impl Effects {
+    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Reply) -> Option<Self> {
+        let mut effects = Vec::new();
+        let (mut errors, mut failed, mut pending, mut unlisted) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for effect in page.take_effects() {
+            match effect {
+                Effect::Navigated { .. } if reply.told_arrival => {}
+                Effect::Navigated { url, request } => {
+                    let request = request.and_then(|id| page.request(id));
+                    let outcome = request.and_then(|it| it.status().map(|it| it.to_string()).or(it.failure.clone().map(|it| it.error)));
+                    effects.push(format!("Navigated to {}{}", clip(&url, 300), outcome.map(|it| format!(" [{it}]")).unwrap_or_default()));
+                }
+                Effect::NewTab(tab) if workspace.pages().iter().any(|page| Arc::ptr_eq(page, &tab)) => {
+                    effects.push(format!("Opened a new tab, page {}: {}", tab.id(), clip(&tab.url(), 300)));
+                }
+                Effect::NewTab(_) => effects.push("Opened a new tab, which has closed again".into()),
+                Effect::Answered { dialog, accepted } => {
+                    let verb = if accepted { "Accepted" } else { "Dismissed" };
+                    effects.push(format!("{verb} a dialog ({}: {})", dialog.kind, clip(&dialog.message, 200)));
+                }
+                Effect::Download { download, .. } => effects.push(match download.state {
+                    DownloadState::Running => format!("Downloading {}", download.name),
+                    DownloadState::Saved(Some(path)) => format!("Downloaded {} to {}", download.name, path.display()),
+                    DownloadState::Saved(None) => format!("Downloaded {} to the browser's download folder", download.name),
+                    DownloadState::Failed => format!("The download of {} failed or was cancelled", download.name),
+                }),
+                Effect::ConsoleError(id) => errors.extend(page.message(id).filter(|_| !reply.told_errors)),
+                Effect::FailedRequest(id) => failed.extend(page.request(id).filter(|_| !reply.told_requests)),
+                Effect::PendingRequest(id) => pending.extend(page.request(id).filter(|it| it.ended.is_none())),
+                Effect::More(count) => unlisted += if reply.told_errors || reply.told_requests { 0 } else { count },
+            }
+        }
+        effects.extend(page.pending_navigation().filter(|_| page.dialog().is_none()).map(|url| format!("Still navigating to {}", clip(&url, 300))));
+        unlisted += errors.len().saturating_sub(MOST_OF_A_KIND) + failed.len().saturating_sub(MOST_OF_A_KIND);
+        errors.truncate(MOST_OF_A_KIND);
+        let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
+        for (error, stack) in errors.iter().zip(stacks) {
+            let place = stack.culprit().map(|position| format!(" at {position}")).unwrap_or_default();
+            effects.push(format!("Console error msgid={}: {}{place}", error.id, clip(&error.text(), 300)));
+        }
+        effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| format!("Request failed: {}", request_line(it))));
+        effects.extend(pending.iter().take(MOST_OF_A_KIND).map(|it| format!("Request not finished: {}", request_line(it))));
+        effects.extend((unlisted > 0).then(|| format!("{unlisted} more errors or failed requests")));
+
+        let (mut changes, mut room) = (Vec::new(), MOST_CHANGE_BYTES);
+        for change in &reply.changes {
+            let line = change_line(change, 500);
+            let Some(left) = room.checked_sub(line.len()) else {
+                changes.push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", reply.changes.len() - changes.len()));
+                break;
+            };
+            page.mark_seen([change.node()]);
+            changes.push(line);
+            room = left;
+        }
+        (!effects.is_empty() || !changes.is_empty()).then_some(Self { effects, changes })
+    }
+}

@@ -1,0 +1,72 @@
+//! A call stack in the original sources.
+
+use std::sync::Arc;
+
+use tabscope_browser::Page;
+use tabscope_browser::sources::{CallFrame, Position};
+
+use super::Text;
+
+const MOST_SHOWN: usize = 12;
+
+#[derive(Default)]
+pub struct Stack(Vec<(Option<String>, Position)>);
+
+impl Stack {
+    pub async fn of(page: &Arc<Page>, frames: &[CallFrame]) -> Self {
+        Self::from(frames, page.locate(frames).await)
+    }
+
+    /// One lookup for many stacks, under one deadline.
+    pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]]) -> Vec<Self> {
+        let mut positions = page.locate(&stacks.concat()).await.into_iter();
+        stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()).collect())).collect()
+    }
+
+    fn from(frames: &[CallFrame], positions: Vec<Position>) -> Self {
+        let known = frames.iter().zip(positions).filter(|(frame, _)| !frame.url.is_empty());
+        Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first frame of the project's own code, or failing that the first.
+    pub fn culprit(&self) -> Option<&Position> {
+        self.0.iter().map(|(_, position)| position).find(|position| !position.ignored).or(self.0.first().map(|(_, it)| it))
+    }
+
+    /// Library frames are folded, and the culprit has its source line below it.
+    pub fn render(&self, out: &mut Text, indent: &str) {
+        self.lines().iter().for_each(|line| out.line(format_args!("{indent}{line}")));
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let (mut lines, mut folded, mut shown) = (Vec::new(), 0, 0);
+        let mut step = None;
+        let fold = |lines: &mut Vec<String>, folded: &mut usize| {
+            lines.extend((*folded > 0).then(|| format!("... {folded} library frame{}", if *folded == 1 { "" } else { "s" })));
+            *folded = 0;
+        };
+        for (at, (async_step, position)) in self.0.iter().enumerate() {
+            step = async_step.as_ref().or(step);
+            let is_culprit = self.culprit().is_some_and(|culprit| std::ptr::eq(culprit, position));
+            if position.ignored && !is_culprit {
+                folded += 1;
+                continue;
+            }
+            fold(&mut lines, &mut folded);
+            if shown == MOST_SHOWN {
+                lines.push(format!("... {} more frames", self.0.len() - at));
+                break;
+            }
+            lines.extend(step.take().map(|step| format!("--- {step} ---")));
+            lines.push(format!("at {} ({position})", if position.function.is_empty() { "<anonymous>" } else { &position.function }));
+            lines.extend(position.source_line.as_ref().filter(|_| is_culprit).map(|source| format!("  > {source}")));
+            shown += 1;
+        }
+        fold(&mut lines, &mut folded);
+        lines
+    }
+}

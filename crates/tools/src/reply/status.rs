@@ -1,0 +1,112 @@
+//! What every reply says of its page: notices, emulation and an open dialog.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use tabscope_browser::{Notice, Page, Workspace};
+
+use super::effects::Effects;
+use super::{Rendered, Reply, Section, Text};
+use crate::context::Cx;
+use crate::families::navigation::HANDLE_DIALOG;
+
+#[derive(Default, Serialize)]
+struct Status {
+    #[serde(skip)]
+    lines: Vec<String>,
+    #[serde(flatten)]
+    data: Map<String, Value>,
+}
+
+impl Section for Status {
+    fn render(&self, out: &mut Text) {
+        self.lines.iter().for_each(|line| out.line(line));
+    }
+}
+
+impl Status {
+    fn add(&mut self, key: &str, value: impl Into<Value>, line: String) {
+        self.data.insert(key.into(), value.into());
+        self.lines.push(line);
+    }
+
+    fn add_notices(&mut self, notices: Vec<Notice>) {
+        let notes: Vec<_> = notices.into_iter().map(notice_text).collect();
+        self.lines.extend(notes.iter().map(|note| format!("Note: {note}")));
+        self.data.extend((!notes.is_empty()).then(|| ("notes".to_owned(), notes.into())));
+    }
+
+    fn add_emulation(&mut self, page: &Page) {
+        let emulation = page.emulation();
+        if let Some(network) = emulation.network {
+            let timeout = page.navigation_timeout().as_millis() as u64;
+            self.add("networkConditions", network.name, format!("Emulating network conditions: {}", network.name));
+            self.add("navigationTimeout", timeout, format!("Default navigation timeout set to {timeout} ms"));
+        }
+        if let Some((latitude, longitude)) = emulation.geolocation {
+            let line = format!("Emulating geolocation: latitude={latitude}, longitude={longitude}");
+            self.add("geolocation", json!({"latitude": latitude, "longitude": longitude}), line);
+        }
+        if let Some(viewport) = emulation.viewport {
+            // A whole scale factor is written as JavaScript writes it.
+            let line = format!("Emulating viewport: {}", json!(viewport)).replacen(".0,", ",", 1);
+            self.add("viewport", json!(viewport), line);
+        }
+        if let Some(agent) = emulation.user_agent {
+            self.add("userAgent", agent.clone(), format!("Emulating user agent: {agent}"));
+        }
+        if let Some(rate) = emulation.cpu_slowdown {
+            self.add("cpuThrottlingRate", rate, format!("Emulating CPU throttling: {rate}x slowdown"));
+        }
+        let features = [
+            ("prefers-color-scheme", "colorScheme", "color scheme"),
+            ("forced-colors", "forcedColors", "forced colors"),
+            ("prefers-contrast", "prefersContrast", "contrast preference"),
+            ("prefers-reduced-motion", "prefersReducedMotion", "reduced motion preference"),
+        ];
+        for (feature, key, words) in features {
+            emulation.media.get(feature).into_iter().for_each(|value| self.add(key, value.clone(), format!("Emulating {words}: {value}")));
+        }
+    }
+
+    fn add_dialog(&mut self, cx: &Cx, page: &Page) {
+        let Some(dialog) = page.dialog() else { return };
+        self.lines.push("# Open dialog".into());
+        let default = Some(&dialog.default_prompt).filter(|it| !it.is_empty()).map(|it| format!(" (default value: {})", super::quoted(it)));
+        let line = format!("{}: {}{}.", dialog.kind, dialog.message, default.unwrap_or_default());
+        self.add("dialog", json!({"type": dialog.kind, "message": dialog.message, "defaultValue": dialog.default_prompt}), line);
+        self.lines.extend(cx.offers(HANDLE_DIALOG).then(|| format!("Call {HANDLE_DIALOG} to handle it before continuing.")));
+    }
+}
+
+fn notice_text(notice: Notice) -> String {
+    match notice {
+        Notice::NoSandbox => {
+            let text = "running as root, where Chrome has no sandbox, so it was started with --no-sandbox.";
+            eprintln!("tabscope: {text}");
+            text.into()
+        }
+        Notice::TemporaryProfile => "another server is using the default profile, so this browser has a temporary one, without its sign-ins.".into(),
+        Notice::BrowserRestarted => "the browser exited or disconnected, and has been restarted or reconnected. Earlier page ids and uids are void.".into(),
+        Notice::SelectedPageClosed(id) => format!("the selected page, {id}, was closed."),
+        Notice::PageCrashed(id) => format!("page {id} crashed."),
+    }
+}
+
+pub async fn add_status(reply: &mut Reply, cx: &Cx, workspace: Option<&Workspace>, page: Option<&Arc<Page>>) {
+    let mut status = Status::default();
+    if !cx.is_step() {
+        status.add_notices(workspace.map(Workspace::take_notices).unwrap_or_default());
+    }
+    let mut effects = None;
+    if let Some((workspace, page)) = workspace.zip(page.filter(|page| !page.has_ended())) {
+        effects = Effects::gather(workspace, page, reply).await;
+        if !cx.is_step() {
+            status.add_emulation(page);
+            status.add_dialog(cx, page);
+        }
+    }
+    reply.status.push(Rendered::of(&status, cx.options()));
+    reply.status.extend(effects.map(|effects| Rendered::of(&effects, cx.options())));
+}

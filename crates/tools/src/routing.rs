@@ -1,0 +1,89 @@
+//! Which page a call means.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use tabscope_browser::{Page, Workspace};
+
+use crate::Ticket;
+use crate::context::Cx;
+use crate::failure::{Failure, Result};
+use crate::families::pages::{NEW_PAGE, page_line};
+use crate::options::{Flag, FlagKind};
+use crate::tool::{Access, Routing, Tool};
+
+pub static PAGE_ID_ROUTING: Flag =
+    Flag::new("pageIdRouting", "Tools", FlagKind::ON, "Calls name their page by pageId; when off, they use the selected page");
+
+const MOST_LISTED: usize = 30;
+
+/// Takes the page's own argument out of `arguments`.
+pub async fn page_for(cx: &Cx, tool: &Tool, arguments: &mut Map<String, Value>, ticket: Option<&Ticket>) -> Result<Option<Arc<Page>>> {
+    if tool.routing == Routing::None {
+        return Ok(None);
+    }
+    if let Some(Ticket(turn)) = ticket {
+        turn.reached().await;
+    }
+    let workspace = cx.workspace().await?;
+    if let Some(wanted) = arguments.get("serviceWorkerId").and_then(Value::as_str) {
+        let worker = workspace.extension_workers().into_iter().find(|worker| format!("sw-{}", worker.id()) == wanted);
+        let missing = || Failure::new(format!("No running service worker has the id {wanted:?}.")).next("Call list_pages for the ids.");
+        return worker.map(Some).ok_or_else(missing);
+    }
+    let pages = workspace.pages();
+    let page = match tool.page_argument().and_then(|name| arguments.shift_remove(name)) {
+        Some(id) => {
+            let page = pages.iter().find(|page| id == page.id()).cloned();
+            page.ok_or_else(|| among(format!("No page found with id {id}."), workspace))?
+        }
+        None => match implied(cx, tool, arguments, workspace) {
+            Some(page) => page,
+            None if tool.routing == Routing::IfClear => return Ok(None),
+            None if pages.is_empty() && tool.access == Access::Recover => workspace.open_page(None, false).await?,
+            None if pages.is_empty() => return Err(among("No page found.".into(), workspace)),
+            None => return Err(among("Several pages are open, so pageId is needed.".into(), workspace)),
+        },
+    };
+    if matches!(tool.routing, Routing::LastUsed(_)) {
+        workspace.select(&page);
+    }
+    Ok(Some(page))
+}
+
+fn implied(cx: &Cx, tool: &Tool, arguments: &Map<String, Value>, workspace: &Workspace) -> Option<Arc<Page>> {
+    let pages = workspace.pages();
+    let uids = mentioned_uids(arguments);
+    let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| page.issued(uid))).cloned();
+    if !cx.options().on(&PAGE_ID_ROUTING) || matches!(tool.routing, Routing::LastUsed(_)) {
+        return cx.page_of_steps().or_else(|| workspace.selected());
+    }
+    // The tab that the browser starts with does not count while it is blank.
+    let counts = |page: &&Arc<Page>| pages.len() == 1 || !(page.is_untouched() && page.is_first_tab());
+    let only = match &pages.iter().filter(counts).collect::<Vec<_>>()[..] {
+        [only] => Some(Arc::clone(only)),
+        _ => None,
+    };
+    by_uid().or_else(|| cx.page_of_steps()).or(only)
+}
+
+/// The values of the arguments that hold uids, in lists too.
+fn mentioned_uids(arguments: &Map<String, Value>) -> Vec<&str> {
+    let mut uids = Vec::new();
+    for (name, value) in arguments {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        uids.extend(items.iter().filter(|_| name.ends_with("uid") || name == "args").filter_map(Value::as_str));
+        uids.extend(items.iter().filter_map(Value::as_object).flat_map(mentioned_uids));
+    }
+    uids
+}
+
+fn among(cause: String, workspace: &Workspace) -> Failure {
+    let pages = workspace.pages();
+    let failure = Failure::new(cause);
+    if pages.is_empty() {
+        return failure.next_with(NEW_PAGE, format!("Call {NEW_PAGE} to open one."));
+    }
+    let more = pages.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
+    failure.next("The open pages:").details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more))
+}
