@@ -48,7 +48,9 @@ impl Downloads {
         let mut params = json!({"behavior": "default", "eventsEnabled": true});
         if browser.is_launched() {
             // Chrome makes the folder, private to the user, at the first download.
-            let fresh = || std::env::temp_dir().join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32));
+            let fresh = || {
+                std::env::temp_dir().join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32))
+            };
             params["behavior"] = "allowAndName".into();
             params["downloadPath"] = folder.map_or_else(fresh, Path::to_owned).to_string_lossy().into();
         }

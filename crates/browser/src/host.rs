@@ -54,7 +54,9 @@ impl Host {
 
     /// Ends a launched browser, or lets go of an attached one.
     pub async fn shutdown(&self) {
-        let State::Started(attempt, abort) = std::mem::replace(&mut *self.state.lock(), State::ShutDown) else { return };
+        let State::Started(attempt, abort) = std::mem::replace(&mut *self.state.lock(), State::ShutDown) else {
+            return;
+        };
         abort.abort();
         if let Ok(browser) = attempt.await {
             browser.close().await;

@@ -87,7 +87,10 @@ impl Policy {
         }
         // DevTools' own pages run what their query string tells them to.
         if self.no_scripts && matches!(shown.scheme(), "javascript" | "data" | "vbscript" | "devtools") {
-            return Err(Error::Forbidden { url: format!("A {}: URL", shown.scheme()), flag: "--javascriptEvaluation=false" });
+            return Err(Error::Forbidden {
+                url: format!("A {}: URL", shown.scheme()),
+                flag: "--javascriptEvaluation=false",
+            });
         }
         self.check_request(&shown)?;
         Ok(url)
@@ -130,14 +133,14 @@ impl Policy {
     /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`
     /// (the page's throttling) applies to whatever is allowed.
     pub(crate) fn network_rules(&self, otherwise: impl Fn(&str) -> Value) -> Vec<Value> {
-        let cut = |pattern: &str| {
-            json!({"urlPattern": pattern, "offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
-        };
+        let cut = |pattern: &str| json!({"urlPattern": pattern, "offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
         // A socket's handshake is an HTTP request, so a pattern for either scheme stands for both.
         let spellings = |pattern: &UrlPattern| {
             let text = pattern.as_str();
             let twin = text.strip_prefix("http").map(|rest| format!("ws{rest}"));
-            [Some(text.to_owned()), twin, text.strip_prefix("ws").map(|rest| format!("http{rest}"))].into_iter().flatten()
+            [Some(text.to_owned()), twin, text.strip_prefix("ws").map(|rest| format!("http{rest}"))]
+                .into_iter()
+                .flatten()
         };
         let blocked = self.blocked.iter().flat_map(spellings).map(|pattern| cut(&pattern));
         let allowed = self.allowed.iter().flat_map(spellings).map(|pattern| otherwise(&pattern));

@@ -21,9 +21,15 @@ pub enum Source {
     Launch(Launch),
     /// The HTTP address of a debugging port.
     Url(String),
-    WebSocket { url: String, headers: Vec<(String, String)> },
+    WebSocket {
+        url: String,
+        headers: Vec<(String, String)>,
+    },
     /// The browser that runs on this profile, by default the channel's usual one.
-    Running { channel: Channel, profile: Option<PathBuf> },
+    Running {
+        channel: Channel,
+        profile: Option<PathBuf>,
+    },
 }
 
 #[derive(Clone)]

@@ -77,7 +77,8 @@ pub(crate) fn auto_attach(kinds: &[&str]) -> serde_json::Value {
 impl Browser {
     pub(crate) async fn follow_targets(&self) -> Result<()> {
         let discover = self.session().run("Target.setDiscoverTargets", json!({"discover": true}));
-        let attach = self.session().run("Target.setAutoAttach", auto_attach(&["tab", "service_worker", "shared_worker"]));
+        let attach =
+            self.session().run("Target.setAutoAttach", auto_attach(&["tab", "service_worker", "shared_worker"]));
         discover.await?;
         attach.await?;
         Ok(())
@@ -150,7 +151,9 @@ impl Browser {
         let Some(attached) = event.parse::<Attached>() else { return };
         let session = self.session().connection().session(&attached.session_id);
         let info = &attached.target_info;
-        let adopt = |page: &Arc<Page>| self.targets.lock().routes.insert(attached.session_id.clone(), (session.clone(), page.clone()));
+        let adopt = |page: &Arc<Page>| {
+            self.targets.lock().routes.insert(attached.session_id.clone(), (session.clone(), page.clone()))
+        };
         if let Some((parent, page)) = parent {
             adopt(&page);
             page.on_child_attached(&session, info);

@@ -50,7 +50,13 @@ struct State {
 impl Workspace {
     /// Sees every page of the browser.
     pub fn shared(host: Arc<Host>) -> Self {
-        Self { host, private: None, snapshot_numbers: Arc::default(), opening: Default::default(), state: Mutex::default() }
+        Self {
+            host,
+            private: None,
+            snapshot_numbers: Arc::default(),
+            opening: Default::default(),
+            state: Mutex::default(),
+        }
     }
 
     /// Sees only the browser contexts that it makes.
@@ -95,7 +101,8 @@ impl Workspace {
             }
         }
         state.pages.retain(|_, page| !page.has_ended());
-        let crashed: Vec<_> = state.pages.values().filter(|page| page.take_crash_news()).map(|page| page.id()).collect();
+        let crashed: Vec<_> =
+            state.pages.values().filter(|page| page.take_crash_news()).map(|page| page.id()).collect();
         state.notices.extend(crashed.into_iter().map(Notice::PageCrashed));
         if state.selected.is_none_or(|id| !state.pages.contains_key(&id)) {
             let closed = state.selected.filter(|_| !browser.is_gone());
@@ -173,7 +180,8 @@ impl Workspace {
             let most = private.max_pages;
             return Err(Error::Other(format!("A client may make {most} isolated contexts at most. Use one again.")));
         }
-        let made: Value = browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
+        let made: Value =
+            browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
         let id = made["browserContextId"].as_str().unwrap_or_default().to_owned();
         browser.downloads.watch(browser, Some(&id), self.private.as_ref().map(|private| private.downloads.as_path()));
         self.state.lock().contexts.insert(name, id.clone());

@@ -180,7 +180,8 @@ impl Session {
         let mut traffic = self.connection.traffic.lock();
         traffic.last_id += 1;
         let id = traffic.last_id;
-        let sent = traffic.outgoing.as_ref().is_some_and(|queue| queue.send(format!(r#"{{"id":{id},{rest}}}"#)).is_ok());
+        let sent =
+            traffic.outgoing.as_ref().is_some_and(|queue| queue.send(format!(r#"{{"id":{id},{rest}}}"#)).is_ok());
         if let Some(waiter) = waiter.filter(|_| sent) {
             traffic.waiters.insert(id, waiter);
         }
@@ -229,10 +230,12 @@ mod tests {
     async fn damaged_frames_never_disturb_the_next_answer() {
         let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
         let (ours, mut theirs) = tokio::io::duplex(1 << 16);
-        let root = Connection::open(Transport::pipe(ours, tokio::io::sink()), |event| drop(event.parse::<Value>())).root();
+        let root =
+            Connection::open(Transport::pipe(ours, tokio::io::sink()), |event| drop(event.parse::<Value>())).root();
         let mut random = fastrand::Rng::with_seed(2);
         for id in 1..=rounds {
-            let mut frame = br#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.to_vec();
+            let mut frame =
+                br#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.to_vec();
             for _ in 0..random.usize(1..5) {
                 let at = random.usize(..frame.len());
                 match random.u8(..3) {

@@ -34,11 +34,18 @@ fn coerce(schema: &Value, value: Value, name: &str) -> Result<Value, String> {
         ("string", value) => {
             let text = if let Value::String(text) = value { text } else { value.to_string() };
             let Some(choices) = schema["enum"].as_array() else {
-                return if text.is_empty() && bound("minLength").is_some() { wrong("text that is not empty") } else { Ok(text.into()) };
+                return if text.is_empty() && bound("minLength").is_some() {
+                    wrong("text that is not empty")
+                } else {
+                    Ok(text.into())
+                };
             };
             let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
             let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(text.trim()));
-            choice.map_or_else(|| wrong(&format!("one of {}, not {:?}", choices.join(", "), clip(&text, 60))), |it| Ok((*it).into()))
+            choice.map_or_else(
+                || wrong(&format!("one of {}, not {:?}", choices.join(", "), clip(&text, 60))),
+                |it| Ok((*it).into()),
+            )
         }
         ("number" | "integer", Value::Number(number)) => {
             let number = number.as_f64().unwrap_or_default();
@@ -57,16 +64,25 @@ fn coerce(schema: &Value, value: Value, name: &str) -> Result<Value, String> {
         ("boolean", _) => wrong("true or false"),
         ("array", value) => {
             let items = if let Value::Array(items) = value { items } else { vec![value] };
-            match (bound("minItems").filter(|least| (items.len() as f64) < *least), bound("maxItems").filter(|most| items.len() as f64 > *most)) {
+            match (
+                bound("minItems").filter(|least| (items.len() as f64) < *least),
+                bound("maxItems").filter(|most| items.len() as f64 > *most),
+            ) {
                 (Some(least), _) => wrong(&format!("a list of at least {least}")),
                 (_, Some(most)) => wrong(&format!("a list of at most {most}")),
-                _ => items.into_iter().enumerate().map(|(at, item)| coerce(&schema["items"], item, &format!("{name}[{at}]"))).collect(),
+                _ => items
+                    .into_iter()
+                    .enumerate()
+                    .map(|(at, item)| coerce(&schema["items"], item, &format!("{name}[{at}]")))
+                    .collect(),
             }
         }
-        ("object", Value::Object(fields)) => match schema.as_object().filter(|schema| schema.contains_key("properties")) {
-            Some(schema) => check(schema, fields, &format!("{name}.")).map(Value::Object),
-            None => Ok(fields.into()),
-        },
+        ("object", Value::Object(fields)) => {
+            match schema.as_object().filter(|schema| schema.contains_key("properties")) {
+                Some(schema) => check(schema, fields, &format!("{name}.")).map(Value::Object),
+                None => Ok(fields.into()),
+            }
+        }
         _ => wrong("an object"),
     }
 }

@@ -42,7 +42,12 @@ struct Own {
 }
 
 impl Cx {
-    pub(crate) fn new(toolbox: Arc<Toolbox>, options: Arc<Options>, caller: Caller, cancellation: CancellationToken) -> Self {
+    pub(crate) fn new(
+        toolbox: Arc<Toolbox>,
+        options: Arc<Options>,
+        caller: Caller,
+        cancellation: CancellationToken,
+    ) -> Self {
         let call = Arc::new(Shared { toolbox, options, caller, cancellation, last_progress: Mutex::default() });
         Self { call, own: Arc::default(), is_step: false }
     }
@@ -95,7 +100,10 @@ impl Cx {
     pub fn progress(&self, done: f64, total: Option<f64>, message: impl Into<String>) {
         let (message, mut last) = (message.into(), self.call.last_progress.lock());
         *last = (done.max(last.0 + 0.001), total);
-        self.caller().progress.iter().for_each(|report| report(Progress { done: last.0, total, message: message.clone() }));
+        self.caller()
+            .progress
+            .iter()
+            .for_each(|report| report(Progress { done: last.0, total, message: message.clone() }));
     }
 
     /// Some clients give up on a call that is silent.

@@ -66,10 +66,14 @@ impl Failure {
 
     pub(crate) fn stuck(page: &Page) -> Self {
         match page.pending_navigation() {
-            Some(url) => Self::new(format!("The page is still waiting for {}, and answers nothing until then.", clip(&url, 200)))
-                .next_with(NAVIGATE_PAGE, format!("Try again, or give up on it with {NAVIGATE_PAGE}.")),
-            None => Self::new("The page is not responding: a script keeps it busy, or the tab is frozen.")
-                .next_with(NAVIGATE_PAGE, format!("{NAVIGATE_PAGE} with type \"reload\" stops the script; {CLOSE_PAGE} works too.")),
+            Some(url) => {
+                Self::new(format!("The page is still waiting for {}, and answers nothing until then.", clip(&url, 200)))
+                    .next_with(NAVIGATE_PAGE, format!("Try again, or give up on it with {NAVIGATE_PAGE}."))
+            }
+            None => Self::new("The page is not responding: a script keeps it busy, or the tab is frozen.").next_with(
+                NAVIGATE_PAGE,
+                format!("{NAVIGATE_PAGE} with type \"reload\" stops the script; {CLOSE_PAGE} works too."),
+            ),
         }
     }
 
@@ -82,13 +86,15 @@ impl Failure {
     }
 
     pub(crate) fn in_view_of(self, page: Option<&Page>) -> Self {
-        let broken = page.filter(|_| self.0.is_symptom).and_then(|page| futures::FutureExt::now_or_never(page.broken()));
+        let broken =
+            page.filter(|_| self.0.is_symptom).and_then(|page| futures::FutureExt::now_or_never(page.broken()));
         broken.map_or(self, Self::from)
     }
 
     pub(crate) async fn render(self, cx: &Cx, page: Option<&Arc<Page>>) -> Text {
         let Parts { heading, cause, next, details, stack, .. } = *self.0;
-        let next = next.iter().filter(|(tool, _)| tool.is_none_or(|tool| cx.offers(tool))).map(|(_, step)| format!(" {step}"));
+        let next =
+            next.iter().filter(|(tool, _)| tool.is_none_or(|tool| cx.offers(tool))).map(|(_, step)| format!(" {step}"));
         let mut text = Text::default();
         text.line(format_args!("{heading}: {cause}{}", next.collect::<String>()));
         details.iter().for_each(|line| text.line(format_args!("  {line}")));
@@ -109,19 +115,23 @@ impl std::fmt::Display for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let mut failure = Self::new(error.to_string());
-        let fresh_uids = format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
+        let fresh_uids =
+            format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
         match error {
-            Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => {
-                Self::new(Error::BrowserGone.to_string()).next("The next call starts it or connects again; open your page anew then.")
-            }
+            Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => Self::new(Error::BrowserGone.to_string())
+                .next("The next call starts it or connects again; open your page anew then."),
             Error::Cdp(_) => {
                 failure.0.is_symptom = true;
                 failure.next("The page may have been changing; try again.")
             }
             Error::Start { fix, .. } => failure.next(fix),
             Error::Closed => failure.next_with(LIST_PAGES, format!("Call {LIST_PAGES} for those that are open.")),
-            Error::Crashed => failure.next_with(NAVIGATE_PAGE, format!("Call {NAVIGATE_PAGE} with type \"reload\" to bring it back.")),
-            Error::Stale { why: Staleness::Relabelled { .. }, .. } => failure.next("Repeat the call if you still mean this element."),
+            Error::Crashed => {
+                failure.next_with(NAVIGATE_PAGE, format!("Call {NAVIGATE_PAGE} with type \"reload\" to bring it back."))
+            }
+            Error::Stale { why: Staleness::Relabelled { .. }, .. } => {
+                failure.next("Repeat the call if you still mean this element.")
+            }
             Error::UnknownUid { .. } | Error::Stale { .. } => failure.next_with(TAKE_SNAPSHOT, fresh_uids),
             Error::NoSingleMatch { candidates, .. } if candidates.is_empty() => {
                 failure.next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see what is there."))
@@ -135,7 +145,11 @@ impl From<Error> for Failure {
                 failure
             }
             // The reply's section on the dialog has the next step, and the others carry their own.
-            Error::Dialog { .. } | Error::Interaction { .. } | Error::Navigation(_) | Error::Forbidden { .. } | Error::Other(_) => failure,
+            Error::Dialog { .. }
+            | Error::Interaction { .. }
+            | Error::Navigation(_)
+            | Error::Forbidden { .. }
+            | Error::Other(_) => failure,
         }
     }
 }

@@ -17,8 +17,10 @@ use crate::options::{Flag, FlagKind};
 use crate::{Caller, Options};
 
 pub static ROOT: Flag =
-    Flag::new("filesystemRoot", "Guards", FlagKind::PathList, "A further folder that file tools may reach").alias("workspace");
-pub static UNRESTRICTED: Flag = Flag::new("allowUnrestrictedPaths", "Guards", FlagKind::OFF, "Let file tools reach any path");
+    Flag::new("filesystemRoot", "Guards", FlagKind::PathList, "A further folder that file tools may reach")
+        .alias("workspace");
+pub static UNRESTRICTED: Flag =
+    Flag::new("allowUnrestrictedPaths", "Guards", FlagKind::OFF, "Let file tools reach any path");
 
 /// Some clients offer roots and never answer.
 const ROOTS_PATIENCE: Duration = Duration::from_secs(2);
@@ -70,7 +72,10 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let made = builder.prefix("tabscope-files-").tempdir().map_err(|error| failed("write in", &std::env::temp_dir(), error))?;
+        let made = builder
+            .prefix("tabscope-files-")
+            .tempdir()
+            .map_err(|error| failed("write in", &std::env::temp_dir(), error))?;
         Ok(folder.insert(made.keep()).clone())
     }
 
@@ -133,15 +138,20 @@ impl Files {
         }
         let real = |roots: &[PathBuf]| roots.iter().filter_map(|root| soft_canonicalize(root).ok()).collect::<Vec<_>>();
         let mut roots = real(&[&[own], &self.roots[..], self.caller.cwd.as_slice()].concat());
-        if let Some(ask) = self.caller.roots.as_ref().filter(|_| !self.scratch.private && !roots.iter().any(|it| path.starts_with(it))) {
+        if let Some(ask) =
+            self.caller.roots.as_ref().filter(|_| !self.scratch.private && !roots.iter().any(|it| path.starts_with(it)))
+        {
             roots.extend(real(&tokio::time::timeout(ROOTS_PATIENCE, ask()).await.unwrap_or_default()));
         }
         if let Some(root) = roots.iter().find(|root| path.starts_with(root)) {
             return Ok(Place { path, root: root.clone() });
         }
-        Err(Failure::new(format!("Access denied: {} is outside the folders that file tools may reach.", given.display()))
-            .next("Use a path in one of these, or start the server with --filesystemRoot:")
-            .details(roots.iter().map(|root| root.display().to_string())))
+        Err(Failure::new(format!(
+            "Access denied: {} is outside the folders that file tools may reach.",
+            given.display()
+        ))
+        .next("Use a path in one of these, or start the server with --filesystemRoot:")
+        .details(roots.iter().map(|root| root.display().to_string())))
     }
 
     /// Opens a regular file, and gives its real path too.
@@ -154,7 +164,11 @@ impl Files {
     pub async fn read(&self, path: &FilePath, most_bytes: u64) -> Result<Vec<u8>> {
         let (path, mut file) = self.open(path).await?;
         if file.metadata().is_ok_and(|metadata| metadata.len() > most_bytes) {
-            return Err(Failure::new(format!("{} is larger than the limit of {} MB.", path.display(), most_bytes >> 20)));
+            return Err(Failure::new(format!(
+                "{} is larger than the limit of {} MB.",
+                path.display(),
+                most_bytes >> 20
+            )));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(|error| failed("read", &path, error))?;

@@ -45,7 +45,9 @@ mod prelude {
 
 /// The candidate that `word` is most likely a slip for.
 fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.chars().take(100).filter(|it| it.is_alphanumeric()).collect::<String>().to_lowercase();
-    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(&plain(word), &plain(candidate)), candidate));
+    let plain =
+        |text: &str| text.chars().take(100).filter(|it| it.is_alphanumeric()).collect::<String>().to_lowercase();
+    let scored =
+        candidates.into_iter().map(|candidate| (strsim::jaro_winkler(&plain(word), &plain(candidate)), candidate));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }

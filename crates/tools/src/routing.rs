@@ -12,13 +12,22 @@ use crate::families::pages::{NEW_PAGE, page_line};
 use crate::options::{Flag, FlagKind};
 use crate::tool::{Access, Routing, Tool};
 
-pub static PAGE_ID_ROUTING: Flag =
-    Flag::new("pageIdRouting", "Tools", FlagKind::ON, "Calls name their page by pageId; when off, they use the selected page");
+pub static PAGE_ID_ROUTING: Flag = Flag::new(
+    "pageIdRouting",
+    "Tools",
+    FlagKind::ON,
+    "Calls name their page by pageId; when off, they use the selected page",
+);
 
 const MOST_LISTED: usize = 30;
 
 /// Takes the page's own argument out of `arguments`.
-pub async fn page_for(cx: &Cx, tool: &Tool, arguments: &mut Map<String, Value>, ticket: Option<&Ticket>) -> Result<Option<Arc<Page>>> {
+pub async fn page_for(
+    cx: &Cx,
+    tool: &Tool,
+    arguments: &mut Map<String, Value>,
+    ticket: Option<&Ticket>,
+) -> Result<Option<Arc<Page>>> {
     if tool.routing == Routing::None {
         return Ok(None);
     }
@@ -28,7 +37,10 @@ pub async fn page_for(cx: &Cx, tool: &Tool, arguments: &mut Map<String, Value>, 
     let workspace = cx.workspace().await?;
     if let Some(wanted) = arguments.get("serviceWorkerId").and_then(Value::as_str) {
         let worker = workspace.extension_workers().into_iter().find(|worker| format!("sw-{}", worker.id()) == wanted);
-        let missing = || Failure::new(format!("No running service worker has the id {wanted:?}.")).next("Call list_pages for the ids.");
+        let missing = || {
+            Failure::new(format!("No running service worker has the id {wanted:?}."))
+                .next("Call list_pages for the ids.")
+        };
         return worker.map(Some).ok_or_else(missing);
     }
     let pages = workspace.pages();
@@ -85,5 +97,7 @@ fn among(cause: String, workspace: &Workspace) -> Failure {
         return failure.next_with(NEW_PAGE, format!("Call {NEW_PAGE} to open one."));
     }
     let more = pages.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
-    failure.next("The open pages:").details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more))
+    failure
+        .next("The open pages:")
+        .details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more))
 }

@@ -4,8 +4,20 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
-const KEPT: &[&str] =
-    &["type", "description", "properties", "required", "items", "enum", "default", "minimum", "maximum", "minItems", "maxItems", "minLength"];
+const KEPT: &[&str] = &[
+    "type",
+    "description",
+    "properties",
+    "required",
+    "items",
+    "enum",
+    "default",
+    "minimum",
+    "maximum",
+    "minItems",
+    "maxItems",
+    "minLength",
+];
 
 pub fn portable<A: JsonSchema>() -> Map<String, Value> {
     let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
@@ -22,15 +34,26 @@ fn flatten(schema: &mut Value) {
     // An optional value is described as that value or null.
     if let Some(Value::Array(choices)) = object.shift_remove("anyOf").or_else(|| object.shift_remove("allOf")) {
         let real = choices.into_iter().find(|choice| choice["type"] != "null");
-        real.iter().filter_map(Value::as_object).flatten().for_each(|(key, value)| _ = object.entry(key).or_insert(value.clone()));
+        real.iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .for_each(|(key, value)| _ = object.entry(key).or_insert(value.clone()));
     }
-    if let Some(kind) = object.get("type").and_then(Value::as_array).and_then(|kinds| kinds.iter().find(|kind| *kind != "null")) {
+    if let Some(kind) =
+        object.get("type").and_then(Value::as_array).and_then(|kinds| kinds.iter().find(|kind| *kind != "null"))
+    {
         object.insert("type".into(), kind.clone());
     }
     // What goes without saying costs tokens in every conversation.
     let is_unsigned = object.get("format").and_then(Value::as_str).is_some_and(|format| format.starts_with("uint"));
     let is_obvious = |key: &str, value: &Value| match key {
-        "default" => value.is_null() || *value == false || *value == 0 || *value == "" || value.as_array().is_some_and(Vec::is_empty),
+        "default" => {
+            value.is_null()
+                || *value == false
+                || *value == 0
+                || *value == ""
+                || value.as_array().is_some_and(Vec::is_empty)
+        }
         "minimum" => is_unsigned && *value == 0,
         _ => false,
     };

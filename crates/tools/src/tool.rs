@@ -92,7 +92,12 @@ pub struct ToolInfo {
 
 impl Tool {
     /// A tool that works on one page, with [`Access::Read`] unless told otherwise. `pageId` is added to its arguments.
-    pub fn on_page<A, F>(name: &'static str, category: &'static Category, description: &'static str, run: fn(Cx, Arc<Page>, A) -> F) -> Self
+    pub fn on_page<A, F>(
+        name: &'static str,
+        category: &'static Category,
+        description: &'static str,
+        run: fn(Cx, Arc<Page>, A) -> F,
+    ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
         F: Future<Output = Result> + Send + 'static,
@@ -102,7 +107,12 @@ impl Tool {
     }
 
     /// A tool that needs no page.
-    pub fn new<A, F>(name: &'static str, category: &'static Category, description: &'static str, run: fn(Cx, A) -> F) -> Self
+    pub fn new<A, F>(
+        name: &'static str,
+        category: &'static Category,
+        description: &'static str,
+        run: fn(Cx, A) -> F,
+    ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
         F: Future<Output = Result> + Send + 'static,
@@ -121,7 +131,8 @@ impl Tool {
         F: Future<Output = Result> + Send + 'static,
     {
         let handler = move |cx, page, args| {
-            let args = serde_json::from_value(args).map_err(|error| Failure::invalid_arguments(name, &error.to_string()));
+            let args =
+                serde_json::from_value(args).map_err(|error| Failure::invalid_arguments(name, &error.to_string()));
             match args.and_then(|args| run(cx, page, args).ok_or_else(|| Failure::new("No page found."))) {
                 Ok(running) => running.boxed(),
                 Err(failure) => std::future::ready(Err(failure)).boxed(),
@@ -199,7 +210,8 @@ impl Tool {
     pub fn schema(&self) -> &Map<String, Value> {
         self.schema.get_or_init(|| {
             let mut schema = (self.own_schema)();
-            if let (Some(name), Some(Value::Object(properties))) = (self.page_argument(), schema.get_mut("properties")) {
+            if let (Some(name), Some(Value::Object(properties))) = (self.page_argument(), schema.get_mut("properties"))
+            {
                 properties.shift_insert(0, name.into(), json!({"type": "number"}));
             }
             schema
@@ -218,10 +230,13 @@ impl Tool {
         let mut schema = self.schema().clone();
         let required = schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
         let usual = self.page_argument().filter(|it| *it == "pageId").into_iter().chain(required);
-        let positional = self.positional.map_or_else(|| usual.map(String::from).collect(), |it| it.iter().map(|it| it.to_string()).collect());
+        let positional = self
+            .positional
+            .map_or_else(|| usual.map(String::from).collect(), |it| it.iter().map(|it| it.to_string()).collect());
         if let (Some(options), Some(Value::Object(properties))) = (options, schema.get_mut("properties")) {
             let is_off = |switch: &str| options.given().get(switch).is_none_or(|value| *value == false);
-            let by_selection = matches!(self.routing, Routing::ById | Routing::IfClear) && !options.on(&routing::PAGE_ID_ROUTING);
+            let by_selection =
+                matches!(self.routing, Routing::ById | Routing::IfClear) && !options.on(&routing::PAGE_ID_ROUTING);
             let hidden = self.gated.iter().filter(|(_, switch)| is_off(switch)).map(|(argument, _)| *argument);
             hidden.chain(by_selection.then_some("pageId")).for_each(|argument| drop(properties.shift_remove(argument)));
         }

@@ -82,7 +82,13 @@ impl Toolbox {
             () = cancel.cancelled() => Output::failure("The call was cancelled."),
             never = heartbeat => never,
         };
-        tracing::debug!(tool = name, failed = output.is_error, bytes = output.text.len(), ms = began.elapsed().as_millis(), "call");
+        tracing::debug!(
+            tool = name,
+            failed = output.is_error,
+            bytes = output.text.len(),
+            ms = began.elapsed().as_millis(),
+            "call"
+        );
         output
     }
 }
@@ -96,17 +102,30 @@ pub(crate) async fn run(cx: &Cx, name: &str, arguments: Map<String, Value>, tick
 }
 
 /// The tool, if this caller may use it, and the arguments as it takes them.
-pub(crate) fn prepare(cx: &Cx, name: &str, arguments: Map<String, Value>) -> Result<(&'static Tool, Map<String, Value>)> {
+pub(crate) fn prepare(
+    cx: &Cx,
+    name: &str,
+    arguments: Map<String, Value>,
+) -> Result<(&'static Tool, Map<String, Value>)> {
     let tool = families::find(name, cx.options(), cx.caller().all_categories)?;
-    let arguments = arguments::check(tool.schema(), arguments, "").map_err(|why| Failure::invalid_arguments(name, &why))?;
+    let arguments =
+        arguments::check(tool.schema(), arguments, "").map_err(|why| Failure::invalid_arguments(name, &why))?;
     Ok((tool, arguments))
 }
 
-async fn dispatch(cx: &Cx, name: &str, arguments: Map<String, Value>, ticket: Option<Ticket>, turn: &mut Option<Turn>) -> Result {
+async fn dispatch(
+    cx: &Cx,
+    name: &str,
+    arguments: Map<String, Value>,
+    ticket: Option<Ticket>,
+    turn: &mut Option<Turn>,
+) -> Result {
     let (tool, mut arguments) = prepare(cx, name, arguments)?;
     cx.set_tool(tool);
     let page = routing::page_for(cx, tool, &mut arguments, ticket.as_ref()).await?;
-    if let Some(page) = page.as_ref().filter(|page| !matches!(tool.access, Access::Watch | Access::Free) && !cx.holds(page)) {
+    if let Some(page) =
+        page.as_ref().filter(|page| !matches!(tool.access, Access::Watch | Access::Free) && !cx.holds(page))
+    {
         *turn = Some(page.lane().join());
     }
     drop(ticket);
@@ -119,7 +138,8 @@ async fn dispatch(cx: &Cx, name: &str, arguments: Map<String, Value>, ticket: Op
     }
     page.iter().for_each(|page| cx.set_page(page));
 
-    let asked = arguments.get("timeout").and_then(Value::as_u64).map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
+    let asked =
+        arguments.get("timeout").and_then(Value::as_u64).map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
     let deadline = page.as_ref().map_or(tool.deadline, |page| page.stretch(tool.deadline)) + asked.unwrap_or_default();
     let work = async {
         let Some(page) = &page else { return (tool.handler)(cx.clone(), None, arguments.into()).await };

@@ -25,7 +25,14 @@ struct Resolved {
 }
 
 impl Element {
-    pub(crate) async fn resolve(page: &Arc<Page>, frame: &Frame, backend_node_id: i64, uid: &str, role: &str, name: &str) -> Result<Self> {
+    pub(crate) async fn resolve(
+        page: &Arc<Page>,
+        frame: &Frame,
+        backend_node_id: i64,
+        uid: &str,
+        role: &str,
+        name: &str,
+    ) -> Result<Self> {
         let params = json!({"backendNodeId": backend_node_id, "executionContextId": page.world(frame).await?});
         let resolved = frame.session.call::<Resolved>("DOM.resolveNode", params).await;
         let element = Self {
@@ -70,7 +77,13 @@ impl Element {
     /// A handle to the same node in the page's own world, which lives as long as the object `group`.
     pub async fn in_page_world(&self, group: &str) -> Result<String> {
         let params = json!({"backendNodeId": self.backend_node_id().await?, "objectGroup": group});
-        self.frame.session.call::<Resolved>("DOM.resolveNode", params).await?.object.object_id.ok_or_else(|| self.stale())
+        self.frame
+            .session
+            .call::<Resolved>("DOM.resolveNode", params)
+            .await?
+            .object
+            .object_id
+            .ok_or_else(|| self.stale())
     }
 
     /// Calls a function of `js/` with the node and then `args`.
@@ -82,12 +95,20 @@ impl Element {
     pub(crate) async fn related(&self, function: &str, args: Value) -> Result<Option<Self>> {
         let found = self.invoke(function, args, false).await?.object_id;
         let (uid, role, name) = (self.uid.clone(), self.role.clone(), self.name.clone());
-        Ok(found.map(|object_id| Self { uid, role, name, frame: self.frame.clone(), page: self.page.clone(), object_id }))
+        Ok(found.map(|object_id| Self {
+            uid,
+            role,
+            name,
+            frame: self.frame.clone(),
+            page: self.page.clone(),
+            object_id,
+        }))
     }
 
     async fn invoke(&self, function: &str, args: Value, by_value: bool) -> Result<RemoteObject> {
         let source = format!("function (...args) {{ return {function}(this, ...args) }}");
-        let answer = world::call(&self.frame.session, json!({"objectId": self.object_id}), source, args, by_value).await;
+        let answer =
+            world::call(&self.frame.session, json!({"objectId": self.object_id}), source, args, by_value).await;
         answer.map_err(|error| match error {
             Error::Cdp(cdp::Error::Refused { .. } | cdp::Error::Detached) => self.stale(),
             other => other,
@@ -99,8 +120,16 @@ impl Page {
     /// The node that `source`, a function, gives in the frame. It has no uid.
     pub(crate) async fn element_from(self: &Arc<Self>, frame: &Frame, source: &str) -> Result<Element> {
         let receiver = json!({"executionContextId": self.world(frame).await?});
-        let object_id = world::call(&frame.session, receiver, source.into(), json!([]), false).await?.object_id.unwrap_or_default();
-        Ok(Element { uid: String::new(), role: String::new(), name: String::new(), frame: frame.clone(), page: self.clone(), object_id })
+        let object_id =
+            world::call(&frame.session, receiver, source.into(), json!([]), false).await?.object_id.unwrap_or_default();
+        Ok(Element {
+            uid: String::new(),
+            role: String::new(),
+            name: String::new(),
+            frame: frame.clone(),
+            page: self.clone(),
+            object_id,
+        })
     }
 }
 

@@ -105,7 +105,11 @@ impl Element {
 
     async fn replace_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
-        if value.is_empty() { self.page.press(&Chord::parse("Delete")?).await } else { self.page.insert_text(value).await }
+        if value.is_empty() {
+            self.page.press(&Chord::parse("Delete")?).await
+        } else {
+            self.page.insert_text(value).await
+        }
     }
 
     /// An editor keeps its own selection and may show only part of its text, so it is told by key to select all.
@@ -163,7 +167,10 @@ impl Filled {
             Some(Some(value)) => Some(format!("The page changed the value of {uid} to {:?}.", clip(&value, 300))),
             Some(None) => Some(format!("The page changed the value of {uid}.")),
             None if self.unpicked.is_empty() => None,
-            None => Some(format!("No suggestion of {uid} matches exactly, so none was picked. It offers {:?}.", self.unpicked)),
+            None => Some(format!(
+                "No suggestion of {uid} matches exactly, so none was picked. It offers {:?}.",
+                self.unpicked
+            )),
         }
     }
 }

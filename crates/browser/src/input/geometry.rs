@@ -30,7 +30,11 @@ impl Projection {
 
     fn inverse(&self) -> Self {
         let [[a, b, c], [d, e, f], [g, h, i]] = self.0;
-        Self([[e * i - f * h, c * h - b * i, b * f - c * e], [f * g - d * i, a * i - c * g, c * d - a * f], [d * h - e * g, b * g - a * h, a * e - b * d]])
+        Self([
+            [e * i - f * h, c * h - b * i, b * f - c * e],
+            [f * g - d * i, a * i - c * g, c * d - a * f],
+            [d * h - e * g, b * g - a * h, a * e - b * d],
+        ])
     }
 
     fn apply(&self, point: Point) -> Point {
@@ -79,7 +83,9 @@ impl Element {
         for step in self.way_out().await? {
             corners.iter_mut().for_each(|corner| *corner = step.apply(*corner));
         }
-        let span = |of: fn(&Point) -> f64| corners.iter().map(of).fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let span = |of: fn(&Point) -> f64| {
+            corners.iter().map(of).fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)))
+        };
         let ((left, right), (top, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
         Ok([left, top, right - left, bottom - top])
     }

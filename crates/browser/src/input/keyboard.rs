@@ -19,7 +19,13 @@ pub struct Focus {
 
 fn key_event(kind: &str, key: &Key, modifiers: u8) -> Value {
     let modifiers = modifiers | if key.needs_shift { SHIFT } else { 0 };
-    let location = if key.code.starts_with("Numpad") { 3 } else if key.modifier == 0 { 0 } else { 1 + u8::from(key.code.ends_with("Right")) };
+    let location = if key.code.starts_with("Numpad") {
+        3
+    } else if key.modifier == 0 {
+        0
+    } else {
+        1 + u8::from(key.code.ends_with("Right"))
+    };
     let mut event = json!({"type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.key_code,
         "modifiers": modifiers, "location": location.min(2) * u8::from(location < 3), "isKeypad": location == 3});
     if kind == "keyDown" && key.text.is_empty() {
@@ -34,9 +40,15 @@ impl Page {
     /// `None` when no element has the focus. The action under way then waits for that element's frame too.
     pub async fn focus(&self) -> Option<Focus> {
         let frames = self.frames();
-        let ask = |frame| timeout(self.stretch(Duration::from_secs(1)), self.call_in::<Option<Focus>>(frame, "focusedHere", json!([])));
+        let ask = |frame| {
+            timeout(
+                self.stretch(Duration::from_secs(1)),
+                self.call_in::<Option<Focus>>(frame, "focusedHere", json!([])),
+            )
+        };
         let answers = join_all(frames.iter().map(ask)).await;
-        let (frame, focus) = frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
+        let (frame, focus) =
+            frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
         self.watch(frame).await;
         Some(focus)
     }
@@ -49,7 +61,8 @@ impl Page {
     pub(super) async fn press_with(&self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
         let session = self.session()?;
         let held = |count: usize| keys[..count].iter().fold(0, |all, key| all | key.modifier);
-        let mut events: Vec<_> = keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
+        let mut events: Vec<_> =
+            keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
         if let (Some(last), Some(command)) = (events.last_mut(), command) {
             last["commands"] = json!([command]);
         }
@@ -63,7 +76,9 @@ impl Page {
     pub async fn type_text(&self, text: &str) -> Result<()> {
         const MOST_CHARACTERS: usize = 2000;
         if text.chars().count() > MOST_CHARACTERS {
-            return Err(Error::Other(format!("At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead.")));
+            return Err(Error::Other(format!(
+                "At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead."
+            )));
         }
         for character in text.replace("\r\n", "\n").chars() {
             self.press(&Chord(vec![Key::typing(character)])).await?;

@@ -52,9 +52,14 @@ const PUNCTUATION: &[(char, char, &str, u32)] = &[
 ];
 
 fn printing_keys() -> impl Iterator<Item = (char, char, String, u32)> {
-    let letters = ('a'..='z').zip('A'..='Z').map(|(plain, shifted)| (plain, shifted, format!("Key{shifted}"), shifted.into()));
-    let digits = ('0'..='9').zip(")!@#$%^&*(".chars()).map(|(plain, shifted)| (plain, shifted, format!("Digit{plain}"), plain.into()));
-    letters.chain(digits).chain(PUNCTUATION.iter().map(|&(plain, shifted, code, key_code)| (plain, shifted, code.to_owned(), key_code)))
+    let letters =
+        ('a'..='z').zip('A'..='Z').map(|(plain, shifted)| (plain, shifted, format!("Key{shifted}"), shifted.into()));
+    let digits = ('0'..='9')
+        .zip(")!@#$%^&*(".chars())
+        .map(|(plain, shifted)| (plain, shifted, format!("Digit{plain}"), plain.into()));
+    letters
+        .chain(digits)
+        .chain(PUNCTUATION.iter().map(|&(plain, shifted, code, key_code)| (plain, shifted, code.to_owned(), key_code)))
 }
 
 impl Key {
@@ -72,20 +77,28 @@ impl Key {
     pub fn typing(character: char) -> Self {
         let text = character.to_string();
         match printing_keys().find(|(plain, shifted, ..)| [*plain, *shifted].contains(&character)) {
-            Some((plain, _, code, key_code)) => Self { needs_shift: plain != character, ..Self::new(&text, &code, key_code) },
+            Some((plain, _, code, key_code)) => {
+                Self { needs_shift: plain != character, ..Self::new(&text, &code, key_code) }
+            }
             None => Self::by_name(&text).unwrap_or_else(|| Self::new(&text, "", 0)),
         }
     }
 
     fn by_name(name: &str) -> Option<Self> {
         let is = |other: &str| other.eq_ignore_ascii_case(name);
-        if let Some((key, code, key_code, _)) = NAMED.iter().find(|(key, code, _, others)| is(key) || is(code) || others.iter().any(|it| is(it))) {
+        if let Some((key, code, key_code, _)) =
+            NAMED.iter().find(|(key, code, _, others)| is(key) || is(code) || others.iter().any(|it| is(it)))
+        {
             return Some(Self::new(key, code, *key_code));
         }
         let function = (1..=24).map(|number| (format!("F{number}"), format!("F{number}"), 111 + number));
         let keypad = (0..=9).map(|digit| (digit.to_string(), format!("Numpad{digit}"), 96 + digit));
         let by_code = printing_keys().map(|(plain, _, code, key_code)| (plain.to_string(), code, key_code));
-        function.chain(keypad).chain(by_code).find(|(_, code, _)| is(code)).map(|(key, code, key_code)| Self::new(&key, &code, key_code))
+        function
+            .chain(keypad)
+            .chain(by_code)
+            .find(|(_, code, _)| is(code))
+            .map(|(key, code, key_code)| Self::new(&key, &code, key_code))
     }
 
     fn parse(name: &str) -> Option<Self> {
@@ -107,7 +120,9 @@ impl Chord {
         };
         let unknown = |name: &str, what: &str| {
             let name = crate::clip(name, 40);
-            Error::Other(format!("{name:?} is not {what}. Write one key, after any of Control, Shift, Alt and Meta: Enter, ArrowDown, Control+A."))
+            Error::Other(format!(
+                "{name:?} is not {what}. Write one key, after any of Control, Shift, Alt and Meta: Enter, ArrowDown, Control+A."
+            ))
         };
         let mut keys: Vec<Key> = Vec::new();
         for name in held.split('+').filter(|_| !held.is_empty()) {
@@ -136,7 +151,10 @@ impl Chord {
         let modifiers = self.0.iter().fold(0, |all, key| all | key.modifier);
         let commands = [("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo"), ("Z", "redo")];
         let is_shortcut = cfg!(target_os = "macos") && modifiers & (CONTROL | META) != 0;
-        commands.iter().find(|(key, _)| is_shortcut && self.0.last().is_some_and(|last| last.key == *key)).map(|(_, command)| *command)
+        commands
+            .iter()
+            .find(|(key, _)| is_shortcut && self.0.last().is_some_and(|last| last.key == *key))
+            .map(|(_, command)| *command)
     }
 }
 
@@ -148,12 +166,15 @@ mod tests {
     #[test]
     fn a_chord_is_modifiers_and_one_key_or_a_clear_refusal() {
         let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
-        let pieces = ["+", "+", "+", "ctrl", "Shift", "Meta", "a", "A", "F12", " ", "é", "🙂", "Enter", "\n", "\0", "Key", "1"];
+        let pieces =
+            ["+", "+", "+", "ctrl", "Shift", "Meta", "a", "A", "F12", " ", "é", "🙂", "Enter", "\n", "\0", "Key", "1"];
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..rounds {
             let text: String = (0..random.usize(..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             match Chord::parse(&text) {
-                Ok(Chord(keys)) => assert!(keys.split_last().unwrap().1.iter().all(|key| key.modifier != 0), "{text:?}"),
+                Ok(Chord(keys)) => {
+                    assert!(keys.split_last().unwrap().1.iter().all(|key| key.modifier != 0), "{text:?}")
+                }
                 Err(error) => assert!(error.to_string().contains("Write one key"), "{text:?}"),
             }
         }

@@ -29,7 +29,9 @@ impl Page {
     async fn press_and_release(&self, at: Point, clicks: u8) -> Result<()> {
         let session = self.session()?;
         self.note_input();
-        let events = (1..=clicks).flat_map(|count| [mouse_event("mousePressed", at, true, count), mouse_event("mouseReleased", at, false, count)]);
+        let events = (1..=clicks).flat_map(|count| {
+            [mouse_event("mousePressed", at, true, count), mouse_event("mouseReleased", at, false, count)]
+        });
         try_join_all(events.map(|event| session.run("Input.dispatchMouseEvent", event))).await?;
         Ok(())
     }
@@ -37,7 +39,9 @@ impl Page {
     /// Clicks a point of the viewport, and says what was there.
     pub async fn click_at(&self, x: f64, y: f64, clicks: u8) -> Result<String> {
         let there: Option<String> = self.call_in(&self.main_frame()?, "describeAt", json!([x, y])).await?;
-        let outside = || Error::Other(format!("({x}, {y}) is outside the viewport. Coordinates are CSS pixels from its top left."));
+        let outside = || {
+            Error::Other(format!("({x}, {y}) is outside the viewport. Coordinates are CSS pixels from its top left."))
+        };
         let there = there.ok_or_else(outside)?;
         self.move_pointer(Point { x, y }, false).await?;
         self.press_and_release(Point { x, y }, clicks).await?;
@@ -55,7 +59,10 @@ impl Element {
         if let Some(select) = self.related("closedSelectOf", json!([])).await? {
             select.reach(Purpose::Type).await?;
             self.page.note_input();
-            return self.call::<Option<String>>("chooseOption", json!([])).await?.map_or(Ok(()), |why| Err(self.refusal(why)));
+            return self
+                .call::<Option<String>>("chooseOption", json!([]))
+                .await?
+                .map_or(Ok(()), |why| Err(self.refusal(why)));
         }
         let mut thief = String::new();
         for _ in 0..3 {
@@ -113,7 +120,9 @@ impl Element {
         if let Some(data) = data {
             target.call::<()>("watchDrop", json!([])).await?;
             for kind in ["dragEnter", "dragOver", "drop"] {
-                session.run("Input.dispatchDragEvent", json!({"type": kind, "x": to.x, "y": to.y, "data": data})).await?;
+                session
+                    .run("Input.dispatchDragEvent", json!({"type": kind, "x": to.x, "y": to.y, "data": data}))
+                    .await?;
             }
             *payload.lock() = None;
             if let Some(Ok(false)) = page.unless_leaving(target.call("wasDropped", json!([]))).await {

@@ -19,7 +19,10 @@ impl Element {
         let (mut params, multiple) = match self.related("fileInputOf", json!([])).await? {
             Some(input) => {
                 let multiple: Option<bool> = input.call("takesSeveralFiles", json!([])).await?;
-                (json!({"backendNodeId": input.backend_node_id().await?}), multiple.ok_or_else(|| self.refusal("It is disabled."))?)
+                (
+                    json!({"backendNodeId": input.backend_node_id().await?}),
+                    multiple.ok_or_else(|| self.refusal("It is disabled."))?,
+                )
             }
             None => {
                 let chooser = self.open_chooser().await?;
@@ -47,6 +50,8 @@ impl Element {
         session.run("Page.setInterceptFileChooserDialog", json!({"enabled": true})).await?;
         self.click(1).await?;
         let chooser = timeout(self.page.stretch(CHOOSER_PATIENCE), choosers.recv()).await.ok().flatten().flatten();
-        chooser.filter(|it| it["backendNodeId"].is_i64()).ok_or_else(|| self.refusal("It is no file input, and the click on it opened none."))
+        chooser
+            .filter(|it| it["backendNodeId"].is_i64())
+            .ok_or_else(|| self.refusal("It is no file input, and the click on it opened none."))
     }
 }

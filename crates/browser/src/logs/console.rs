@@ -177,7 +177,8 @@ impl ConsoleLog {
             }
             "Runtime.exceptionThrown" => {
                 let details = event.parse::<Thrown>()?.exception_details;
-                let stack = stack_or(details.stack_trace, details.url, Some(details.line_number), details.column_number);
+                let stack =
+                    stack_or(details.stack_trace, details.url, Some(details.line_number), details.column_number);
                 message("error".into(), &details.text, details.exception.as_slice(), stack)
             }
             "Log.entryAdded" => {
@@ -185,7 +186,8 @@ impl ConsoleLog {
                 let entry = event.parse::<Logged>().map(|it| it.entry).filter(|entry| entry.source != "worker")?;
                 let resource = entry.url.as_ref().filter(|url| entry.source == "network" && !entry.text.contains(*url));
                 let text = resource.map_or(entry.text.clone(), |url| format!("{} {url}", entry.text));
-                let stack = stack_or(entry.stack_trace, entry.url.filter(|_| entry.source != "network"), entry.line_number, 0);
+                let stack =
+                    stack_or(entry.stack_trace, entry.url.filter(|_| entry.source != "network"), entry.line_number, 0);
                 Message { request_id: entry.network_request_id, ..message(entry.level, &text, &[], stack) }
             }
             "Audits.issueAdded" => {
@@ -259,14 +261,17 @@ impl Page {
         for argument in &mut message.arguments {
             let Some(object) = &argument.object_id else { continue };
             let receiver = json!({"objectId": object, "silent": true});
-            let answer = world::call(session, receiver, include_str!("../../js/describe.js").into(), json!([depth]), true).await;
+            let answer =
+                world::call(session, receiver, include_str!("../../js/describe.js").into(), json!([depth]), true).await;
             let Ok(described) = answer.and_then(world::by_value::<Described>) else { continue };
             argument.text = clip(described.text.as_ref().unwrap_or(&argument.text), MOST_TEXT);
             let causes = described.causes.iter().map(|cause| CallFrame::split_stack(cause));
             argument.causes = causes.map(|(text, stack)| (clip(text, 1000), stack)).collect();
             if described.is_node {
-                let node: Value = session.call("DOM.describeNode", json!({"objectId": object})).await.unwrap_or_default();
-                argument.uid = self.uid_for_node(session, node["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
+                let node: Value =
+                    session.call("DOM.describeNode", json!({"objectId": object})).await.unwrap_or_default();
+                argument.uid =
+                    self.uid_for_node(session, node["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
             }
         }
     }

@@ -69,7 +69,8 @@ impl Issue {
         }
         let reason_of = |(key, value): (&String, &Value)| {
             let value = value.get(0).or(value.get("corsError")).unwrap_or(value);
-            let names_reason = ["Type", "type", "Reason", "reason", "Reasons", "corsErrorStatus"].iter().any(|it| key.ends_with(it));
+            let names_reason =
+                ["Type", "type", "Reason", "reason", "Reasons", "corsErrorStatus"].iter().any(|it| key.ends_with(it));
             value.as_str().filter(|_| names_reason).map(str::to_owned)
         };
         let reason = data.iter().find_map(reason_of).unwrap_or_default();
@@ -81,9 +82,16 @@ impl Issue {
             (None, None) => (format!("Chrome reports {code}{detail}"), "The data below has Chrome's own details."),
         };
         let position = |key: &str| place[key].as_i64().unwrap_or_default();
-        let frame = place["url"].as_str().map(|url| CallFrame::at(url.into(), position("lineNumber"), position("columnNumber") - 1));
+        let frame = place["url"]
+            .as_str()
+            .map(|url| CallFrame::at(url.into(), position("lineNumber"), position("columnNumber") - 1));
         data.values_mut().filter(|value| value.to_string().len() > 1000).for_each(|value| *value = "…".into());
         let request_id = request["requestId"].as_str().map(str::to_owned);
-        Some(Self { title, advice, affected: vec![Affected { backend_node_id, request_id, data }], stack: Vec::from_iter(frame) })
+        Some(Self {
+            title,
+            advice,
+            affected: vec![Affected { backend_node_id, request_id, data }],
+            stack: Vec::from_iter(frame),
+        })
     }
 }

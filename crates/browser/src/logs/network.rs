@@ -129,7 +129,9 @@ impl NetworkLog {
             return None;
         }
         let redirected_from = self.latest.get(&request_id).copied().filter(|_| update.redirect_response.is_some());
-        if let (Some(hop), Some(response)) = (redirected_from.and_then(|id| self.store.get_mut(id)), update.redirect_response) {
+        if let (Some(hop), Some(response)) =
+            (redirected_from.and_then(|id| self.store.get_mut(id)), update.redirect_response)
+        {
             set_response(hop, response);
             hop.ended = Some(update.timestamp);
             if !update.redirect_has_extra_info {
@@ -138,7 +140,8 @@ impl NetworkLog {
         }
         let part = |part: &Value| from_base64(part["bytes"].as_str()?).ok();
         let body = wire.post_data_entries.and_then(|parts| parts.iter().map(part).collect::<Option<Vec<_>>>());
-        let place = initiator.url.map(|url| CallFrame::at(url, initiator.line_number as i64, initiator.column_number as i64));
+        let place =
+            initiator.url.map(|url| CallFrame::at(url, initiator.line_number as i64, initiator.column_number as i64));
         let mut request = Request {
             id: 0,
             method: wire.method,
@@ -146,7 +149,10 @@ impl NetworkLog {
             kind: if update.kind.is_empty() { "other".into() } else { update.kind.to_lowercase() },
             headers: wire.headers,
             has_body: wire.has_post_data,
-            initiator: Initiator { kind: initiator.kind, stack: initiator.stack.map_or(Vec::from_iter(place), StackTrace::flatten) },
+            initiator: Initiator {
+                kind: initiator.kind,
+                stack: initiator.stack.map_or(Vec::from_iter(place), StackTrace::flatten),
+            },
             wall_time: update.wall_time,
             started: update.timestamp,
             ended: None,
@@ -173,13 +179,17 @@ impl NetworkLog {
         if self.latest.len() > 6000 {
             self.latest.retain(|_, id| self.store.get(*id).is_some());
         }
-        let (own, others) = std::mem::take(&mut self.early).into_iter().partition(|(_, it)| it.request_id == request_id);
+        let (own, others) =
+            std::mem::take(&mut self.early).into_iter().partition(|(_, it)| it.request_id == request_id);
         self.early = others;
-        own.into_iter().filter_map(|(direction, update): (Direction, Update)| self.add_wire_headers(direction, update)).last()
+        own.into_iter()
+            .filter_map(|(direction, update): (Direction, Update)| self.add_wire_headers(direction, update))
+            .last()
     }
 
     fn is_polled(&self, request: &Request) -> bool {
-        let same = |other: &&Request| other.in_background && other.method == request.method && other.path() == request.path();
+        let same =
+            |other: &&Request| other.in_background && other.method == request.method && other.path() == request.path();
         let recent = |other: &&Request| other.answered_at.is_none_or(|at| at.elapsed() < POLL_MEMORY);
         // Once may be a late part of loading; a long poll is known by having been open for a while.
         let mut earlier = self.store.since(0).rev().take(100).filter(same).filter(recent);
@@ -207,7 +217,8 @@ impl NetworkLog {
         } else {
             // A response that CORS withholds is known only from here.
             let response = request.response.get_or_insert_default();
-            (response.status, response.headers, request.has_wire_headers.1) = (update.status_code, update.headers, true);
+            (response.status, response.headers, request.has_wire_headers.1) =
+                (update.status_code, update.headers, true);
         }
         (!had_failed && request.has_failed() && !request.path().ends_with("/favicon.ico")).then_some(id)
     }
@@ -228,7 +239,8 @@ impl NetworkLog {
     fn give_up(&mut self, ids: Vec<u32>) {
         for id in ids {
             if let Some(request) = self.store.get_mut(id).filter(|it| it.ended.is_none() && it.response.is_none()) {
-                request.failure = Some(Failure { error: "net::ERR_ABORTED".into(), canceled: true, ..Failure::default() });
+                request.failure =
+                    Some(Failure { error: "net::ERR_ABORTED".into(), canceled: true, ..Failure::default() });
             }
         }
     }
@@ -255,15 +267,27 @@ impl NetworkLog {
 fn apply(request: &mut Request, session: &Session, name: &str, update: Update) {
     let time = update.timestamp;
     let mut add_message = |direction, kind: &str, data: &str| {
-        request.messages.push_back(StreamMessage { direction, kind: kind.into(), data: clip(data, MOST_MESSAGE_BYTES), time });
-        request.dropped_messages += request.messages.drain(..request.messages.len().saturating_sub(MOST_MESSAGES)).count();
+        request.messages.push_back(StreamMessage {
+            direction,
+            kind: kind.into(),
+            data: clip(data, MOST_MESSAGE_BYTES),
+            time,
+        });
+        request.dropped_messages +=
+            request.messages.drain(..request.messages.len().saturating_sub(MOST_MESSAGES)).count();
     };
     match name {
         "responseReceived" | "webSocketHandshakeResponseReceived" => {
             request.session = session.clone();
-            update.response.and_then(|it| serde_json::from_value(it).ok()).into_iter().for_each(|it| set_response(request, it));
+            update
+                .response
+                .and_then(|it| serde_json::from_value(it).ok())
+                .into_iter()
+                .for_each(|it| set_response(request, it));
         }
-        "loadingFinished" => (request.ended, request.transferred) = (Some(time), Some(update.encoded_data_length as u64)),
+        "loadingFinished" => {
+            (request.ended, request.transferred) = (Some(time), Some(update.encoded_data_length as u64))
+        }
         "loadingFailed" => {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
             let cors = update.cors_error_status.map(|it| (text(&it["corsError"]), text(&it["failedParameter"])));
@@ -299,11 +323,16 @@ fn set_response(request: &mut Request, mut response: Response) {
 }
 
 fn blocked_cookie(cookie: &Value, direction: Direction) -> Option<BlockedCookie> {
-    let reasons: Vec<_> = cookie["blockedReasons"].as_array()?.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+    let reasons: Vec<_> =
+        cookie["blockedReasons"].as_array()?.iter().filter_map(Value::as_str).map(str::to_owned).collect();
     // A cookie for another path or host was never meant for this request.
     let unrelated = reasons.iter().any(|reason| reason == "NotOnPath" || reason == "DomainMismatch");
     let name = cookie["cookie"]["name"].as_str().or_else(|| Some(cookie["cookieLine"].as_str()?.split_once('=')?.0));
-    (!reasons.is_empty() && !unrelated).then(|| BlockedCookie { name: clip(name.unwrap_or_default(), 200), direction, reasons })
+    (!reasons.is_empty() && !unrelated).then(|| BlockedCookie {
+        name: clip(name.unwrap_or_default(), 200),
+        direction,
+        reasons,
+    })
 }
 
 impl Page {

@@ -133,7 +133,8 @@ impl Request {
 
     /// It got an error status, or no answer, and not because the page gave up on it.
     pub fn has_failed(&self) -> bool {
-        self.status().is_some_and(|status| status >= 400) || self.failure.as_ref().is_some_and(|failure| !failure.canceled)
+        self.status().is_some_and(|status| status >= 400)
+            || self.failure.as_ref().is_some_and(|failure| !failure.canceled)
     }
 
     pub(super) fn path(&self) -> &str {

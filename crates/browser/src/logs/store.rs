@@ -45,7 +45,8 @@ impl<T: Entry> Store<T> {
 
     pub fn add(&mut self, bytes: usize, make: impl FnOnce(u32) -> T) -> u32 {
         self.last_id = self.last_id.wrapping_add(1);
-        self.slots.insert(self.last_id, Slot { entry: Arc::new(make(self.last_id)), navigation: self.navigation, bytes: 0 });
+        self.slots
+            .insert(self.last_id, Slot { entry: Arc::new(make(self.last_id)), navigation: self.navigation, bytes: 0 });
         self.grow(self.last_id, bytes);
         self.last_id
     }
@@ -104,7 +105,12 @@ impl<T: Entry> Store<T> {
     pub fn kept(&self, with_earlier_navigations: bool) -> Kept<T> {
         let wanted = |navigation: u64| with_earlier_navigations || navigation == self.navigation;
         Kept {
-            entries: self.slots.values().filter(|slot| wanted(slot.navigation)).map(|slot| slot.entry.clone()).collect(),
+            entries: self
+                .slots
+                .values()
+                .filter(|slot| wanted(slot.navigation))
+                .map(|slot| slot.entry.clone())
+                .collect(),
             dropped: self.dropped.iter().filter(|(navigation, _)| wanted(**navigation)).map(|(_, count)| count).sum(),
         }
     }

@@ -96,7 +96,11 @@ impl RemoteObject {
 
     /// Where an error was made.
     pub(crate) fn own_stack(&self) -> Vec<CallFrame> {
-        self.description.as_deref().filter(|_| self.is_error()).map(|it| CallFrame::split_stack(it).1).unwrap_or_default()
+        self.description
+            .as_deref()
+            .filter(|_| self.is_error())
+            .map(|it| CallFrame::split_stack(it).1)
+            .unwrap_or_default()
     }
 
     /// Whether [`Self::text`] leaves out something that the page could still tell.
@@ -109,16 +113,23 @@ impl RemoteObject {
             "undefined" => None,
             "function" | "symbol" => Some(Value::from(self.text()).to_string()),
             _ if self.unserializable_value.as_deref() == Some("-0") => Some("0".into()),
-            _ => Some(self.unserializable_value.as_deref().map_or_else(|| self.value.to_string(), |it| Value::from(it).to_string())),
+            _ => Some(
+                self.unserializable_value
+                    .as_deref()
+                    .map_or_else(|| self.value.to_string(), |it| Value::from(it).to_string()),
+            ),
         }
     }
 }
 
 impl Preview {
     fn text(&self) -> String {
-        let literal = |kind: &str, text: &str| if kind == "string" { Value::from(text).to_string() } else { text.to_owned() };
+        let literal =
+            |kind: &str, text: &str| if kind == "string" { Value::from(text).to_string() } else { text.to_owned() };
         let is_list = matches!(self.subtype.as_deref(), Some("array" | "typedarray"));
-        if self.kind != "object" || matches!(self.subtype.as_deref(), Some("null" | "node" | "date" | "regexp" | "error")) {
+        if self.kind != "object"
+            || matches!(self.subtype.as_deref(), Some("null" | "node" | "date" | "regexp" | "error"))
+        {
             return literal(&self.kind, &self.description);
         }
         let property = |property: &PropertyPreview| {
@@ -129,7 +140,9 @@ impl Preview {
             };
             if is_list { value } else { format!("{}: {value}", property.name) }
         };
-        let entry = |entry: &EntryPreview| entry.key.iter().chain([&entry.value]).map(Self::text).collect::<Vec<_>>().join(" => ");
+        let entry = |entry: &EntryPreview| {
+            entry.key.iter().chain([&entry.value]).map(Self::text).collect::<Vec<_>>().join(" => ")
+        };
         let mut parts: Vec<_> = match self.subtype.as_deref() {
             Some("map" | "set") => self.entries.iter().map(entry).collect(),
             _ => self.properties.iter().map(property).collect(),
@@ -143,7 +156,8 @@ impl Preview {
     }
 
     fn has_more(&self) -> bool {
-        let nested = |property: &PropertyPreview| property.kind == "object" && property.subtype.as_deref() != Some("null");
+        let nested =
+            |property: &PropertyPreview| property.kind == "object" && property.subtype.as_deref() != Some("null");
         self.overflow
             || self.subtype.as_deref() == Some("node")
             || self.properties.iter().any(nested)

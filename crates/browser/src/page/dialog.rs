@@ -48,7 +48,9 @@ pub(super) struct Closed {
 fn answer_params(dialog: &Dialog, answer: &DialogAnswer) -> serde_json::Value {
     match answer {
         DialogAnswer::Dismiss => json!({"accept": false}),
-        DialogAnswer::Accept(text) => json!({"accept": true, "promptText": text.as_ref().unwrap_or(&dialog.default_prompt)}),
+        DialogAnswer::Accept(text) => {
+            json!({"accept": true, "promptText": text.as_ref().unwrap_or(&dialog.default_prompt)})
+        }
     }
 }
 
@@ -93,7 +95,8 @@ impl Page {
     }
 
     async fn answer_dialog(&self, answer: &DialogAnswer) -> Result<()> {
-        let dialog = self.dialog().ok_or_else(|| Error::Other("No open dialog found. The page needs no answer.".into()))?;
+        let dialog =
+            self.dialog().ok_or_else(|| Error::Other("No open dialog found. The page needs no answer.".into()))?;
         let answered = self.session()?.run("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
         // Before the answer comes, since the page may open its next dialog at once.
         self.update(|state| state.dialogs.open = None);
@@ -109,7 +112,11 @@ impl Page {
     }
 
     /// Answers dialogs as they open, until the guard is dropped. `None` keeps what stands for that kind.
-    pub fn answer_dialogs(&self, before_unload: Option<DialogAnswer>, others: Option<DialogAnswer>) -> impl Send + use<'_> {
+    pub fn answer_dialogs(
+        &self,
+        before_unload: Option<DialogAnswer>,
+        others: Option<DialogAnswer>,
+    ) -> impl Send + use<'_> {
         let standing = &mut self.state.lock().dialogs.standing;
         let earlier = standing.clone();
         *standing = (before_unload.or(earlier.0.clone()), others.or(earlier.1.clone()));

@@ -11,11 +11,20 @@ const MOST_PROBLEMS: usize = 40;
 #[derive(Clone)]
 pub enum Effect {
     /// `request` is the reqid of the document, if one was fetched.
-    Navigated { url: String, request: Option<u32> },
+    Navigated {
+        url: String,
+        request: Option<u32>,
+    },
     NewTab(Arc<Page>),
     /// A dialog that was answered on the caller's standing instruction.
-    Answered { dialog: Dialog, accepted: bool },
-    Download { id: String, download: Download },
+    Answered {
+        dialog: Dialog,
+        accepted: bool,
+    },
+    Download {
+        id: String,
+        download: Download,
+    },
     ConsoleError(u32),
     FailedRequest(u32),
     /// An action began this request, and it had no answer when the wait ended.
@@ -58,7 +67,10 @@ impl Journal {
     }
 
     pub fn new_tabs(&self) -> Vec<Arc<Page>> {
-        self.entries.iter().filter_map(|it| if let Effect::NewTab(page) = it { Some(page.clone()) } else { None }).collect()
+        self.entries
+            .iter()
+            .filter_map(|it| if let Effect::NewTab(page) = it { Some(page.clone()) } else { None })
+            .collect()
     }
 
     pub fn has_finished_downloading(&self) -> bool {

@@ -66,7 +66,8 @@ impl Page {
     /// `duration`, made longer by as much as the page is throttled.
     pub fn stretch(&self, duration: Duration) -> Duration {
         let emulation = &self.state.lock().emulation;
-        duration.mul_f64(emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.patience))
+        duration
+            .mul_f64(emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.patience))
     }
 
     /// Replaces the whole emulation, without reloading the page. Every setting is sent, so this also undoes what
@@ -78,13 +79,18 @@ impl Page {
         }
         let session = self.session()?;
         let commands = self.commands(&emulation, &session, false);
-        if let Err(error) = try_join_all(commands.into_iter().map(|(method, params)| session.run(method, params))).await {
-            self.commands(&earlier, &session, false).into_iter().for_each(|(method, params)| session.send(method, params));
+        if let Err(error) = try_join_all(commands.into_iter().map(|(method, params)| session.run(method, params))).await
+        {
+            self.commands(&earlier, &session, false)
+                .into_iter()
+                .for_each(|(method, params)| session.send(method, params));
             return Err(error.into());
         }
         let frames = self.frame_sessions().into_iter().skip(1).map(|session| (session, false));
         for (session, is_worker) in frames.chain(self.worker_sessions().into_iter().map(|session| (session, true))) {
-            self.commands(&emulation, &session, is_worker).into_iter().for_each(|(method, params)| session.send(method, params));
+            self.commands(&emulation, &session, is_worker)
+                .into_iter()
+                .for_each(|(method, params)| session.send(method, params));
         }
         self.update(|state| state.emulation = emulation);
         Ok(())
@@ -93,7 +99,8 @@ impl Page {
     /// Without the permission the page would never get the position.
     async fn permit_geolocation(&self, granted: bool) {
         let origin = url::Url::parse(&self.url()).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
-        let mut params = json!({"permission": {"name": "geolocation"}, "setting": if granted { "granted" } else { "prompt" }});
+        let mut params =
+            json!({"permission": {"name": "geolocation"}, "setting": if granted { "granted" } else { "prompt" }});
         // In someone's own browser, other sites would get their real position.
         match origin {
             _ if self.browser.is_launched() => {}
@@ -112,7 +119,8 @@ impl Page {
         let emulation = self.emulation();
         let plain = emulation == Emulation::default();
         for (method, params) in self.commands(&emulation, session, is_worker) {
-            let guards = method == "Network.emulateNetworkConditionsByRule" && self.browser.settings.policy.has_patterns();
+            let guards =
+                method == "Network.emulateNetworkConditionsByRule" && self.browser.settings.policy.has_patterns();
             if !plain || guards || method == "Emulation.setDeviceMetricsOverride" {
                 session.send(method, params);
             }
@@ -124,7 +132,8 @@ impl Page {
         let network = emulation.network;
         let offline = network.is_some_and(|network| network.name == "Offline");
         let (latency, (down, up)) = network.map_or((0.0, (-1.0, -1.0)), |it| (it.latency_ms, it.throughput));
-        let conditions = json!({"offline": offline, "latency": latency, "downloadThroughput": down, "uploadThroughput": up});
+        let conditions =
+            json!({"offline": offline, "latency": latency, "downloadThroughput": down, "uploadThroughput": up});
         let rule = |pattern: &str| {
             let mut rule = conditions.clone();
             rule["urlPattern"] = pattern.into();
@@ -141,18 +150,23 @@ impl Page {
         if is_worker {
             return commands;
         }
-        let features: Vec<_> = emulation.media.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+        let features: Vec<_> =
+            emulation.media.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
         commands.extend([
             ("Emulation.setCPUThrottlingRate", json!({"rate": emulation.cpu_slowdown.unwrap_or(1.0)})),
             ("Emulation.setEmulatedMedia", json!({"features": features})),
-            ("Emulation.setTouchEmulationEnabled", json!({"enabled": emulation.viewport.is_some_and(|it| it.has_touch)})),
+            (
+                "Emulation.setTouchEmulationEnabled",
+                json!({"enabled": emulation.viewport.is_some_and(|it| it.has_touch)}),
+            ),
         ]);
         if self.state.lock().sessions.is_main(session) {
             commands.push(self.metrics_command(emulation.viewport));
             commands.push(match emulation.geolocation {
-                Some((latitude, longitude)) => {
-                    ("Emulation.setGeolocationOverride", json!({"latitude": latitude, "longitude": longitude, "accuracy": 1}))
-                }
+                Some((latitude, longitude)) => (
+                    "Emulation.setGeolocationOverride",
+                    json!({"latitude": latitude, "longitude": longitude, "accuracy": 1}),
+                ),
                 None => ("Emulation.clearGeolocationOverride", json!({})),
             });
         }
@@ -166,7 +180,9 @@ impl Page {
                 json!({"width": it.width, "height": it.height, "deviceScaleFactor": it.device_scale_factor,
                     "mobile": it.is_mobile, "screenOrientation": {"type": kind, "angle": angle}})
             }
-            (None, Some((width, height))) => json!({"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false}),
+            (None, Some((width, height))) => {
+                json!({"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false})
+            }
             (None, None) => return ("Emulation.clearDeviceMetricsOverride", json!({})),
         };
         ("Emulation.setDeviceMetricsOverride", metrics)

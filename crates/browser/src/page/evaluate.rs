@@ -47,7 +47,9 @@ impl Page {
             Script::Classic(source) => params["expression"] = source.into(),
             Script::Function(source, _) => {
                 let source = source.trim_end().trim_end_matches(';');
-                let caller = format!("function () {{ return ((f, a) => typeof f == 'function' ? f(...a) : f)(({source}\n), arguments) }}");
+                let caller = format!(
+                    "function () {{ return ((f, a) => typeof f == 'function' ? f(...a) : f)(({source}\n), arguments) }}"
+                );
                 let mut handles = Vec::new();
                 for element in elements {
                     handles.push(json!({"objectId": element.in_page_world(&group).await?}));
@@ -99,18 +101,23 @@ impl Page {
             name: String,
             value: Option<RemoteObject>,
         }
-        let Some(object) = value.object_id.as_ref().filter(|_| value.kind == "object") else { return Ok(value.primitive_json()) };
+        let Some(object) = value.object_id.as_ref().filter(|_| value.kind == "object") else {
+            return Ok(value.primitive_json());
+        };
         let params = json!({"objectId": object, "functionDeclaration": include_str!("../../js/serialize.js")});
         let serialized = session.call::<Evaluated>("Runtime.callFunctionOn", params).await?.into_result()?;
         let Some(list) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };
-        let parts: Properties = session.call("Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
-        let mut parts = parts.result.into_iter().filter(|part| part.name.parse::<u32>().is_ok()).filter_map(|part| part.value);
+        let parts: Properties =
+            session.call("Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
+        let mut parts =
+            parts.result.into_iter().filter(|part| part.name.parse::<u32>().is_ok()).filter_map(|part| part.value);
         let text = parts.next().map(|text| text.value).unwrap_or_default();
         let mut pieces = text.as_str().unwrap_or_default().split(r#""\u0000tabscope-node""#);
         let mut json = pieces.next().unwrap_or_default().to_owned();
         for (node, after) in parts.zip(pieces) {
             let described: Value = session.call("DOM.describeNode", json!({"objectId": node.object_id})).await?;
-            let uid = self.uid_for_node(session, described["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
+            let uid =
+                self.uid_for_node(session, described["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
             json += &format!("{}{after}", json!({"uid": uid, "node": node.description}));
         }
         Ok(Some(json))

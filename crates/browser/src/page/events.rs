@@ -91,8 +91,12 @@ impl Page {
             "domContentEventFired" if is_main => state.load.stage = state.load.stage.max(Stage::Parsed),
             "loadEventFired" if is_main => state.load.stage = Stage::Loaded,
             "downloadWillBegin" => state.activity.expects_download = true,
-            "frameAttached" | "frameDetached" | "frameRequestedNavigation" | "frameStartedNavigating"
-            | "frameStoppedLoading" | "navigatedWithinDocument" => self.on_frame_event(state, session, name, event.parse()?),
+            "frameAttached"
+            | "frameDetached"
+            | "frameRequestedNavigation"
+            | "frameStartedNavigating"
+            | "frameStoppedLoading"
+            | "navigatedWithinDocument" => self.on_frame_event(state, session, name, event.parse()?),
             _ => {}
         }
         None

@@ -99,7 +99,9 @@ impl Frames {
     /// A frame whose own session ends has gone back to its parent's process, or is about to be removed.
     pub fn lost(&mut self, session: &Session) {
         let root = self.0.iter().find(|frame| frame.session == *session);
-        if let Some((id, parent)) = root.and_then(|root| Some((root.id.clone(), self.get(root.parent.as_ref()?)?.clone()))) {
+        if let Some((id, parent)) =
+            root.and_then(|root| Some((root.id.clone(), self.get(root.parent.as_ref()?)?.clone())))
+        {
             self.moved(&id, Some(&parent.id), &parent.session);
         }
     }

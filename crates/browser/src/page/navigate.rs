@@ -133,14 +133,16 @@ impl Page {
         let patience = navigation.timeout.unwrap_or(self.navigation_timeout());
         let deadline = Instant::now() + patience;
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
-        let stop = OnDrop(|| self.pending_navigation().iter().for_each(|_| session.send("Page.stopLoading", json!({}))));
+        let stop =
+            OnDrop(|| self.pending_navigation().iter().for_each(|_| session.send("Page.stopLoading", json!({}))));
         let outcome = timeout_at(deadline, self.commit(method, params)).await;
         if outcome.is_ok() {
             stop.cancel();
         } else {
             drop(stop);
         }
-        let timed_out = || Error::Navigation(format!("timed out after {} ms with no answer from the server", patience.as_millis()));
+        let timed_out =
+            || Error::Navigation(format!("timed out after {} ms with no answer from the server", patience.as_millis()));
         if outcome.map_err(|_| timed_out())?? {
             self.update(|state| state.activity.expects_download = true);
             action.settle().await;
@@ -162,7 +164,8 @@ impl Page {
 
     /// Returns when the new document has committed, or with `true` when the address turns out to be a download.
     async fn commit(&self, method: &'static str, params: Value) -> Result<bool> {
-        let (starts, arrivals, stays) = self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
+        let (starts, arrivals, stays) =
+            self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
         let is_script = params["url"].as_str().is_some_and(|url| url.starts_with("javascript:"));
         let started: Started = self.session()?.call(method, params).await?;
         if started.is_download || is_script {
@@ -171,7 +174,9 @@ impl Page {
         let outcome = |state: &State| match () {
             () if state.load.arrivals > arrivals => Some(Ok(false)),
             () if state.dialogs.stays > stays => Some(Err(Error::Stayed)),
-            () if state.load.starts > starts && state.load.requested.is_none() => Some(Err(navigation_failure("net::ERR_ABORTED"))),
+            () if state.load.starts > starts && state.load.requested.is_none() => {
+                Some(Err(navigation_failure("net::ERR_ABORTED")))
+            }
             () => state.ended.clone().map(Err),
         };
         let Some(error) = started.error_text else { return self.until(outcome).await };
@@ -203,7 +208,9 @@ impl Page {
         }
         let policy = &self.browser.settings.policy;
         let (step, word) = match to {
-            Destination::Url(url) => return Ok(("Page.navigate", json!({"url": policy.check_navigation(url)?.as_str()}))),
+            Destination::Url(url) => {
+                return Ok(("Page.navigate", json!({"url": policy.check_navigation(url)?.as_str()})));
+            }
             Destination::Reload { ignore_cache } => return Ok(("Page.reload", json!({"ignoreCache": ignore_cache}))),
             Destination::Back => (-1, "earlier"),
             Destination::Forward => (1, "later"),
@@ -257,8 +264,12 @@ fn navigation_failure(code: &str) -> Error {
         "TOO_MANY_REDIRECTS" => "the redirects go round in a loop",
         "FILE_NOT_FOUND" => "there is no such file",
         "UNSAFE_PORT" => "Chrome refuses that port; serve on another",
-        "INTERNET_DISCONNECTED" => "the page is offline, or --blockedUrlPattern or --allowedUrlPattern rules the address out",
-        "BLOCKED_BY_CLIENT" => "it led to an address that --blockedUrlPattern, --allowedUrlPattern or an extension rules out",
+        "INTERNET_DISCONNECTED" => {
+            "the page is offline, or --blockedUrlPattern or --allowedUrlPattern rules the address out"
+        }
+        "BLOCKED_BY_CLIENT" => {
+            "it led to an address that --blockedUrlPattern, --allowedUrlPattern or an extension rules out"
+        }
         "ABORTED" => "the server sent no content, or another navigation took over",
         other if other.starts_with("CERT_") => "the certificate is not trusted; --acceptInsecureCerts accepts it",
         _ => return Error::Navigation(code.to_owned()),

@@ -50,10 +50,20 @@ impl Page {
             (Area::FullPage, _) => [0.0, 0.0, view.page_width, view.page_height],
             _ => viewport,
         };
-        let fits_viewport = x >= view.x && y >= view.y && x + width <= view.x + view.width && y + height <= view.y + view.height;
+        let fits_viewport =
+            x >= view.x && y >= view.y && x + width <= view.x + view.width && y + height <= view.y + view.height;
         let is_viewport = matches!(area, Area::Viewport);
         let zoom = if is_viewport { view.zoom } else { 1.0 };
-        Ok(Region { x, y, width, height, density: view.ratio * zoom, zoom, is_viewport, fits_viewport: fits_viewport || is_viewport })
+        Ok(Region {
+            x,
+            y,
+            width,
+            height,
+            density: view.ratio * zoom,
+            zoom,
+            is_viewport,
+            fits_viewport: fits_viewport || is_viewport,
+        })
     }
 
     /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
@@ -62,7 +72,8 @@ impl Page {
         struct Image {
             data: String,
         }
-        let mut params = json!({"format": format, "captureBeyondViewport": !region.fits_viewport, "optimizeForSpeed": true});
+        let mut params =
+            json!({"format": format, "captureBeyondViewport": !region.fits_viewport, "optimizeForSpeed": true});
         if let Some(quality) = quality.filter(|_| format != "png") {
             params["quality"] = quality.into();
         }

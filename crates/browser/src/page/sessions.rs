@@ -30,7 +30,8 @@ impl Sessions {
 impl Page {
     /// Attaches to a tab that was already open, at its first use. Sessions and frames exist from here on.
     pub async fn attach(&self) -> Result<()> {
-        let first = self.update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
+        let first = self
+            .update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
         if first {
             let target = json!({"targetId": self.target_id, "flatten": true});
             let attached = self.browser.session().run("Target.attachToTarget", target).await;

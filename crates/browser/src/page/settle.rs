@@ -61,7 +61,11 @@ impl Page {
         self.act_then(action, settle.then_some(false)).await
     }
 
-    async fn act_then<T>(&self, action: impl Future<Output = Result<T>>, await_frame: Option<bool>) -> Result<Option<T>> {
+    async fn act_then<T>(
+        &self,
+        action: impl Future<Output = Result<T>>,
+        await_frame: Option<bool>,
+    ) -> Result<Option<T>> {
         let under_way = self.begin_action();
         let inputs = self.state.lock().activity.inputs;
         let watched = async {
@@ -172,7 +176,9 @@ impl Action<'_> {
         }
         let patience = page.stretch(REQUEST_PATIENCE);
         let tabs = page.state.lock().effects.new_tabs();
-        let has_shown = |state: &State| state.load.arrivals > 0 || state.ended.is_some() || state.info.url == "about:blank" && !state.load.is_busy();
+        let has_shown = |state: &State| {
+            state.load.arrivals > 0 || state.ended.is_some() || state.info.url == "about:blank" && !state.load.is_busy()
+        };
         join_all(tabs.iter().map(|tab| tab.holds_within(patience, has_shown))).await;
         if page.update(|state| state.activity.expects_download || state.network.became_download(self.last_request)) {
             page.holds_within(patience, |state| state.effects.has_finished_downloading()).await;
@@ -186,7 +192,8 @@ impl Action<'_> {
     async fn calm_frames(&self, await_frame: bool) {
         let page = self.page;
         let touched = page.state.lock().activity.frames.clone();
-        let frames: Vec<_> = page.frames().into_iter().filter(|it| it.parent.is_none() || touched.contains(&it.id)).collect();
+        let frames: Vec<_> =
+            page.frames().into_iter().filter(|it| it.parent.is_none() || touched.contains(&it.id)).collect();
         let calls = frames.iter().map(|frame| page.call_in::<Calm>(frame, "whenCalm", json!([await_frame])));
         let answers = timeout(page.stretch(FRAME_PATIENCE), join_all(calls)).await.unwrap_or_default();
         let activity = &mut page.state.lock().activity;
@@ -202,7 +209,8 @@ impl Action<'_> {
         if !page.has_requests_since(self.last_request) {
             return false;
         }
-        let over = |state: &State| state.load.requested.is_some() || state.network.awaited_since(self.last_request).is_empty();
+        let over =
+            |state: &State| state.load.requested.is_some() || state.network.awaited_since(self.last_request).is_empty();
         // In slices, because a streamed body stops being awaited without any event.
         while Instant::now() < deadline {
             if page.holds_within(Duration::from_millis(40), over).await {

@@ -16,7 +16,8 @@ impl Page {
             let began = Instant::now();
             let frames = self.frames();
             // One stuck frame must not hide a match in the others.
-            let look = |frame| timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible));
+            let look =
+                |frame| timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible));
             if join_all(frames.iter().map(look)).await.into_iter().any(|found| matches!(found, Ok(Ok(true)))) {
                 return;
             }

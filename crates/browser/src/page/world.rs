@@ -47,7 +47,13 @@ impl Page {
 }
 
 /// `receiver` names the object or context to call on.
-pub(crate) async fn call(session: &Session, mut receiver: Value, source: String, args: Value, by_value: bool) -> Result<RemoteObject> {
+pub(crate) async fn call(
+    session: &Session,
+    mut receiver: Value,
+    source: String,
+    args: Value,
+    by_value: bool,
+) -> Result<RemoteObject> {
     receiver["functionDeclaration"] = source.into();
     receiver["arguments"] = args.as_array().into_iter().flatten().map(|value| json!({"value": value})).collect();
     receiver["returnByValue"] = by_value.into();
@@ -56,5 +62,6 @@ pub(crate) async fn call(session: &Session, mut receiver: Value, source: String,
 }
 
 pub(crate) fn by_value<T: DeserializeOwned>(object: RemoteObject) -> Result<T> {
-    serde_json::from_value(object.value).map_err(|error| Error::Other(format!("The page gave an unexpected answer: {error}.")))
+    serde_json::from_value(object.value)
+        .map_err(|error| Error::Other(format!("The page gave an unexpected answer: {error}.")))
 }

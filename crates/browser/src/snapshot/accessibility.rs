@@ -72,7 +72,8 @@ impl AxNode {
 
     /// Out of a person's reach, not merely dull.
     pub fn is_hidden(&self) -> bool {
-        let hides = |reason: &str| ["active", "inert", "not", "ariaHiddenSubtree"].iter().any(|it| reason.starts_with(it));
+        let hides =
+            |reason: &str| ["active", "inert", "not", "ariaHiddenSubtree"].iter().any(|it| reason.starts_with(it));
         self.ignored_reasons.iter().any(|reason| hides(&reason.name))
     }
 
@@ -106,9 +107,21 @@ impl AxNode {
                 "valuemin" | "valuemax" if text == "0" && self.role() == "spinbutton" => {}
                 "valuetext" => value = Some(text),
                 other if set => {
-                    let states = ["busy", "checked", "modal", "multiline", "multiselectable", "pressed", "readonly", "required", "selected"];
+                    let states = [
+                        "busy",
+                        "checked",
+                        "modal",
+                        "multiline",
+                        "multiselectable",
+                        "pressed",
+                        "readonly",
+                        "required",
+                        "selected",
+                    ];
                     let valued = ["autocomplete", "invalid", "keyshortcuts", "roledescription", "valuemax", "valuemin"];
-                    all.extend(states.iter().find(|it| **it == other).map(|it| (*it, (text == "mixed").then(|| text.clone()))));
+                    all.extend(
+                        states.iter().find(|it| **it == other).map(|it| (*it, (text == "mixed").then(|| text.clone()))),
+                    );
                     all.extend(valued.iter().find(|it| **it == other).map(|it| (*it, Some(text))));
                 }
                 _ => {}

@@ -72,9 +72,14 @@ impl Page {
 
     async fn capture_once(&self, verbose: bool) -> Result<Snapshot> {
         let (main, frames, sessions) = (self.main_frame()?, self.frames(), self.frame_sessions());
-        let tree_of = |frame: &crate::page::Frame| frame.session.call::<AxTree>("Accessibility.getFullAXTree", json!({"frameId": frame.id}));
+        let tree_of = |frame: &crate::page::Frame| {
+            frame.session.call::<AxTree>("Accessibility.getFullAXTree", json!({"frameId": frame.id}))
+        };
         let main_tree = tree_of(&main);
-        let doms: Vec<_> = sessions.iter().map(|it| it.call::<DomSnapshot>("DOMSnapshot.captureSnapshot", DomSnapshot::params())).collect();
+        let doms: Vec<_> = sessions
+            .iter()
+            .map(|it| it.call::<DomSnapshot>("DOMSnapshot.captureSnapshot", DomSnapshot::params()))
+            .collect();
         let trees: Vec<_> = frames.iter().skip(1).map(tree_of).collect();
         let main_tree = main_tree.await?;
         let mut doms = doms.into_iter();
@@ -98,13 +103,25 @@ impl Page {
             let drafts = match tree {
                 Ok(Ok(tree)) if is_current => {
                     cost += tree.nodes.len();
-                    compact::shape(&tree, dom_of(&frame.id), grafts.remove(&frame.id).unwrap_or_default(), frame.document, verbose)
+                    compact::shape(
+                        &tree,
+                        dom_of(&frame.id),
+                        grafts.remove(&frame.id).unwrap_or_default(),
+                        frame.document,
+                        verbose,
+                    )
                 }
                 _ => vec![Draft::unavailable(frame.document)],
             };
             grafts.entry(parent.id).or_default().insert(owner, drafts);
         }
-        let drafts = compact::shape(&main_tree, dom_of(&main.id), grafts.remove(&main.id).unwrap_or_default(), main.document, verbose);
+        let drafts = compact::shape(
+            &main_tree,
+            dom_of(&main.id),
+            grafts.remove(&main.id).unwrap_or_default(),
+            main.document,
+            verbose,
+        );
         let mut nodes = flatten(drafts);
         let numbers = self.snapshot_numbers();
         self.state.lock().uids.assign(&mut nodes, &numbers, main.document);

@@ -40,7 +40,13 @@ pub(super) struct Shaper<'a> {
     verbose: bool,
 }
 
-pub(super) fn shape(tree: &AxTree, dom: Dom, frames: HashMap<i64, Vec<Draft>>, document: u64, verbose: bool) -> Vec<Draft> {
+pub(super) fn shape(
+    tree: &AxTree,
+    dom: Dom,
+    frames: HashMap<i64, Vec<Draft>>,
+    document: u64,
+    verbose: bool,
+) -> Vec<Draft> {
     let present: std::collections::HashSet<_> = tree.nodes.iter().filter_map(|node| node.backend_node_id).collect();
     let missing = dom.missing_reactors(|node| present.contains(&node));
     let by_id = tree.nodes.iter().map(|node| (node.node_id.as_str(), node)).collect();
@@ -80,7 +86,13 @@ impl Shaper<'_> {
     }
 
     fn draft(&self, role: &str, name: &str, id: i64, key: i64) -> Draft {
-        let identity = Identity { document: self.document, backend_node_id: id, key, name: Some(name.trim().into()), context: None };
+        let identity = Identity {
+            document: self.document,
+            backend_node_id: id,
+            key,
+            name: Some(name.trim().into()),
+            context: None,
+        };
         let node = Node { role: role.into(), name: name.into(), identity, ..Node::default() };
         Draft { node, children: Vec::new(), block: None, order: self.dom.order(id) }
     }
@@ -97,7 +109,8 @@ impl Shaper<'_> {
             return vec![text];
         }
         let clickable = !in_control && !ax.is_control() && self.is_clickable(ax, &children);
-        let says_something = !ax.ignored && (!ax.name().trim().is_empty() && !role.starts_with("Layout") || STRUCTURE.contains(&role));
+        let says_something =
+            !ax.ignored && (!ax.name().trim().is_empty() && !role.starts_with("Layout") || STRUCTURE.contains(&role));
         let groups = CELLS.contains(&role) || role == "listitem";
         if !(self.verbose || clickable || ax.is_control() || says_something || groups || ax.is_focused()) {
             return children;
@@ -170,7 +183,10 @@ impl Draft {
         } else if CELLS.contains(&role) && !self.children.iter().all(Self::is_text) {
             // Its name only repeats what is in it.
             self.node.name.clear();
-        } else if self.node.name.is_empty() && self.node.attribute("clickable").is_some() && self.children.iter().all(Self::is_text) {
+        } else if self.node.name.is_empty()
+            && self.node.attribute("clickable").is_some()
+            && self.children.iter().all(Self::is_text)
+        {
             let texts: Vec<_> = self.children.iter().map(|child| child.node.name.as_str()).collect();
             self.node.name = Some(texts.join(" ")).filter(|text| text.len() <= 200).unwrap_or_default();
         }
@@ -183,7 +199,12 @@ impl Draft {
     }
 
     fn first_text(&self) -> Option<String> {
-        let own = self.node.identity.name.clone().filter(|name| !name.is_empty() && (self.is_text() || self.children.is_empty()));
+        let own = self
+            .node
+            .identity
+            .name
+            .clone()
+            .filter(|name| !name.is_empty() && (self.is_text() || self.children.is_empty()));
         own.filter(|_| self.node.role != "listitem").or_else(|| self.children.iter().find_map(Self::first_text))
     }
 
@@ -212,7 +233,10 @@ impl Draft {
 
     /// A row of plain cells is one line. In any other, plain cells are text and the rest give way to what they hold.
     fn flatten_cells(&mut self) {
-        let is_cell = |child: &Self| CELLS.contains(&child.node.role.as_str()) && child.node.attributes.iter().all(|(key, _)| *key == "required" || *key == "readonly");
+        let is_cell = |child: &Self| {
+            CELLS.contains(&child.node.role.as_str())
+                && child.node.attributes.iter().all(|(key, _)| *key == "required" || *key == "readonly")
+        };
         self.node.name.clear();
         if self.children.iter().all(|child| is_cell(child) && child.children.is_empty()) {
             self.node.name = self.children.drain(..).map(|cell| cell.node.name).collect::<Vec<_>>().join(" | ");
@@ -232,17 +256,25 @@ impl Draft {
     /// Text that is the name of its parent, or the label of the field next to it.
     fn drop_repeats(&mut self) {
         let (own, is_root) = (&self.node.name, self.node.role == "RootWebArea");
-        let has_own_text = self.node.interactive || self.node.role == "heading" || CELLS.contains(&self.node.role.as_str());
+        let has_own_text =
+            self.node.interactive || self.node.role == "heading" || CELLS.contains(&self.node.role.as_str());
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
         let squeezed = squeeze(own);
-        let in_parent = |child: &Self| !is_root && (child.node.name == *own || has_own_text && squeezed.contains(&squeeze(&child.node.name)));
-        let is_field = |it: &&Self| it.node.interactive && !matches!(it.node.role.as_str(), "button" | "link" | "generic");
+        let in_parent = |child: &Self| {
+            !is_root && (child.node.name == *own || has_own_text && squeezed.contains(&squeeze(&child.node.name)))
+        };
+        let is_field =
+            |it: &&Self| it.node.interactive && !matches!(it.node.role.as_str(), "button" | "link" | "generic");
         let repeats: Vec<bool> = (0..self.children.len())
             .map(|at| {
                 let child = &self.children[at];
-                let plain = !child.node.name.is_empty() && (child.is_text() || child.node.role == "image" && !child.node.interactive);
+                let plain = !child.node.name.is_empty()
+                    && (child.is_text() || child.node.role == "image" && !child.node.interactive);
                 let mut neighbours = [at + 1, at.wrapping_sub(1)].into_iter().filter_map(|at| self.children.get(at));
-                plain && (in_parent(child) || self.node.role != "row" && neighbours.any(|it| is_field(&it) && it.node.name == child.node.name))
+                plain
+                    && (in_parent(child)
+                        || self.node.role != "row"
+                            && neighbours.any(|it| is_field(&it) && it.node.name == child.node.name))
             })
             .collect();
         let mut repeats = repeats.into_iter();

@@ -137,7 +137,9 @@ impl Dom<'_> {
                 let line = || std::iter::successors(parent(&index), parent);
                 let id = |index: usize| nodes.backend_node_id.get(index).copied().unwrap_or_default();
                 // What is hidden on purpose, say behind a modal dialog, stays hidden.
-                let hidden = line().any(|it| self.attribute(it, "aria-hidden") == Some("true") || self.attribute(it, "inert").is_some());
+                let hidden = line().any(|it| {
+                    self.attribute(it, "aria-hidden") == Some("true") || self.attribute(it, "inert").is_some()
+                });
                 let holder = line().map(id).find(|&it| is_present(it) || self.reaction(it) == Reaction::Invites);
                 holder.filter(|_| !hidden).into_iter().for_each(|holder| missing.entry(holder).or_default().push(node));
             }
@@ -146,27 +148,33 @@ impl Dom<'_> {
     }
 
     fn attribute(&self, index: usize, name: &str) -> Option<&str> {
-        let pair = self.nodes?.attributes.get(index)?.chunks(2).find(|pair| string(self.strings, pair.first()) == name)?;
+        let pair =
+            self.nodes?.attributes.get(index)?.chunks(2).find(|pair| string(self.strings, pair.first()) == name)?;
         Some(string(self.strings, pair.get(1)))
     }
 
     /// For an element without text: what its markup, or that of the icon in it, says it is.
     pub fn last_resort_name(&self, node: i64) -> Option<String> {
         let (nodes, index) = (self.nodes?, self.order(node)?);
-        let inside = (index + 1..index + 6).take_while(|it| nodes.parent_index.get(*it).is_some_and(|up| *up >= index as i64));
+        let inside =
+            (index + 1..index + 6).take_while(|it| nodes.parent_index.get(*it).is_some_and(|up| *up >= index as i64));
         let family: Vec<_> = [index].into_iter().chain(inside).collect();
         let first = |names: &[&str]| {
-            names.iter().find_map(|name| family.iter().find_map(|it| self.attribute(*it, name).filter(|it| !it.trim().is_empty())))
+            names.iter().find_map(|name| {
+                family.iter().find_map(|it| self.attribute(*it, name).filter(|it| !it.trim().is_empty()))
+            })
         };
         let icon_class = || {
             let classes = family.iter().filter_map(|it| self.attribute(*it, "class")).flat_map(str::split_whitespace);
-            let names_icon = |class: &&str| ["icon-", "-icon", "fa-", "bi-", "mdi-", "lucide-"].iter().any(|it| class.contains(it));
+            let names_icon =
+                |class: &&str| ["icon-", "-icon", "fa-", "bi-", "mdi-", "lucide-"].iter().any(|it| class.contains(it));
             classes.filter(names_icon).next_back()
         };
-        let name = first(&["aria-label", "title", "alt", "placeholder", "data-tooltip", "data-testid", "data-icon", "name"])
-            .or_else(icon_class)
-            .or_else(|| first(&["xlink:href", "href"])?.strip_prefix('#').filter(|it| !it.is_empty()))
-            .or_else(|| first(&["id", "class"]))?;
+        let name =
+            first(&["aria-label", "title", "alt", "placeholder", "data-tooltip", "data-testid", "data-icon", "name"])
+                .or_else(icon_class)
+                .or_else(|| first(&["xlink:href", "href"])?.strip_prefix('#').filter(|it| !it.is_empty()))
+                .or_else(|| first(&["id", "class"]))?;
         Some(name.trim().chars().take(60).collect())
     }
 }

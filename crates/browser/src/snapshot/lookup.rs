@@ -34,22 +34,43 @@ impl Page {
         let (known, frame) = self.known(&uid)?;
         let Identity { backend_node_id, name, context, .. } = &known.identity;
         let ask = |method, params| frame.session.call::<AxTree>(method, params);
-        let own = name.as_ref().map(|_| ask("Accessibility.getPartialAXTree", json!({"backendNodeId": backend_node_id, "fetchRelatives": false})));
+        let own = name.as_ref().map(|_| {
+            ask("Accessibility.getPartialAXTree", json!({"backendNodeId": backend_node_id, "fetchRelatives": false}))
+        });
         let row = context.as_ref().map(|(row, _)| ask("Accessibility.queryAXTree", json!({"backendNodeId": row})));
         let element = Element::resolve(self, &frame, *backend_node_id, &uid, &known.role, &known.shown_name).await?;
 
-        let (own, row) = (OptionFuture::from(own).await.and_then(Result::ok), OptionFuture::from(row).await.and_then(Result::ok));
-        let now = own.as_ref().and_then(|tree| tree.nodes.first()).filter(|node| !node.ignored).map(|node| node.name().trim());
-        let mut change = name.as_deref().zip(now).filter(|(was, now)| was != now).map(|(was, now)| (label(&known.role, was), label(&known.role, now)));
+        let (own, row) =
+            (OptionFuture::from(own).await.and_then(Result::ok), OptionFuture::from(row).await.and_then(Result::ok));
+        let now = own
+            .as_ref()
+            .and_then(|tree| tree.nodes.first())
+            .filter(|node| !node.ignored)
+            .map(|node| node.name().trim());
+        let mut change = name
+            .as_deref()
+            .zip(now)
+            .filter(|(was, now)| was != now)
+            .map(|(was, now)| (label(&known.role, was), label(&known.role, now)));
         if let (None, Some((_, was)), Some(row)) = (&change, context, &row) {
-            let mut texts = row.nodes.iter().filter(|node| !node.ignored).map(|node| node.name().trim()).filter(|it| !it.is_empty());
+            let mut texts = row
+                .nodes
+                .iter()
+                .filter(|node| !node.ignored)
+                .map(|node| node.name().trim())
+                .filter(|it| !it.is_empty());
             let in_row = |text: &str| format!("{} at {}", label(&known.role, &known.shown_name), label("", text));
             let is_same = texts.clone().any(|text| text == was);
             change = texts.next().filter(|_| !is_same).map(|now| (in_row(was), in_row(now)));
         }
         let Some((was, now)) = change else { return Ok(element) };
         // The repeated call goes ahead, even if the label keeps changing.
-        self.state.lock().uids.get_mut(&uid).into_iter().for_each(|known| (known.identity.name, known.identity.context) = (None, None));
+        self.state
+            .lock()
+            .uids
+            .get_mut(&uid)
+            .into_iter()
+            .for_each(|known| (known.identity.name, known.identity.context) = (None, None));
         Err(Error::Stale { uid, why: Staleness::Relabelled { was, now } })
     }
 
@@ -88,9 +109,15 @@ impl Page {
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
                 shown.truncate(MOST_CANDIDATES);
                 self.mark_seen(shown.iter().copied());
-                let place = |node: &Node| node.identity.context.as_ref().map(|(_, text)| format!(" at {}", label("", text)));
-                let candidates = shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), place(it).unwrap_or_default()));
-                return Err(Error::NoSingleMatch { wanted: label(role, &name), several, candidates: candidates.collect() });
+                let place =
+                    |node: &Node| node.identity.context.as_ref().map(|(_, text)| format!(" at {}", label("", text)));
+                let candidates =
+                    shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), place(it).unwrap_or_default()));
+                return Err(Error::NoSingleMatch {
+                    wanted: label(role, &name),
+                    several,
+                    candidates: candidates.collect(),
+                });
             }
             sleep(Duration::from_millis(100)).await;
         }
@@ -99,20 +126,36 @@ impl Page {
     /// The uid of a node that the protocol named, whether or not a snapshot lists it.
     pub async fn uid_for_node(&self, session: &Session, backend_node_id: i64) -> Result<String> {
         let frames: Vec<_> = self.frames().into_iter().filter(|frame| frame.session == *session).collect();
-        if let Some(uid) = frames.iter().find_map(|frame| self.state.lock().uids.of_node(frame.document, backend_node_id)) {
+        if let Some(uid) =
+            frames.iter().find_map(|frame| self.state.lock().uids.of_node(frame.document, backend_node_id))
+        {
             return Ok(uid);
         }
         // Only a document's root element tells which frame it is in.
         let group = "tabscope-uid";
-        let node: Value = session.call("DOM.resolveNode", json!({"backendNodeId": backend_node_id, "objectGroup": group})).await?;
+        let node: Value =
+            session.call("DOM.resolveNode", json!({"backendNodeId": backend_node_id, "objectGroup": group})).await?;
         let source = "function () { return (this.ownerDocument ?? this).documentElement }";
-        let root: Value = session.call("Runtime.callFunctionOn", json!({"objectId": node["object"]["objectId"], "functionDeclaration": source})).await?;
-        let described = session.call::<Value>("DOM.describeNode", json!({"objectId": root["result"]["objectId"]})).await.unwrap_or_default();
+        let root: Value = session
+            .call(
+                "Runtime.callFunctionOn",
+                json!({"objectId": node["object"]["objectId"], "functionDeclaration": source}),
+            )
+            .await?;
+        let described = session
+            .call::<Value>("DOM.describeNode", json!({"objectId": root["result"]["objectId"]}))
+            .await
+            .unwrap_or_default();
         for handle in [&node["object"], &root["result"]] {
             session.send("Runtime.releaseObject", json!({"objectId": handle["objectId"]}));
         }
-        let frame = frames.iter().find(|frame| described["node"]["frameId"] == frame.id).or(frames.first()).ok_or(Error::Closed)?;
-        let identity = Identity { document: frame.document, backend_node_id, key: backend_node_id, ..Identity::default() };
+        let frame = frames
+            .iter()
+            .find(|frame| described["node"]["frameId"] == frame.id)
+            .or(frames.first())
+            .ok_or(Error::Closed)?;
+        let identity =
+            Identity { document: frame.document, backend_node_id, key: backend_node_id, ..Identity::default() };
         let mut nodes = [Node { identity, ..Node::default() }];
         let (numbers, state) = (self.snapshot_numbers(), &mut *self.state.lock());
         state.uids.assign(&mut nodes, &numbers, state.frames.main_document());
@@ -125,7 +168,9 @@ impl Snapshot {
     fn matching(&self, role: &str, name: &str) -> Vec<&Node> {
         let loose = |text: &str| text.split_whitespace().collect::<String>().replace('\u{200b}', "").to_lowercase();
         let wanted = loose(name);
-        let has_role = |node: &&Node| if role.is_empty() { node.role != "RootWebArea" } else { node.role.eq_ignore_ascii_case(role) };
+        let has_role = |node: &&Node| {
+            if role.is_empty() { node.role != "RootWebArea" } else { node.role.eq_ignore_ascii_case(role) }
+        };
         let mut found: Vec<_> = self.nodes.iter().filter(has_role).filter(|node| loose(&node.name) == wanted).collect();
         let preferences: [&dyn Fn(&Node) -> bool; 2] = [&|node| node.name == name, &|node| node.interactive];
         for is_better in preferences {
@@ -144,7 +189,8 @@ impl Snapshot {
             let shared = name.split_whitespace().take(20).filter(|word| own.contains(word)).count();
             shared * 2 + usize::from(!role.is_empty() && node.role.eq_ignore_ascii_case(role))
         };
-        let mut scored: Vec<_> = self.nodes.iter().skip(1).map(|node| (score(node), node)).filter(|(score, _)| *score > 0).collect();
+        let mut scored: Vec<_> =
+            self.nodes.iter().skip(1).map(|node| (score(node), node)).filter(|(score, _)| *score > 0).collect();
         scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
         scored.into_iter().map(|(_, node)| node).collect()
     }

@@ -100,9 +100,10 @@ impl Uids {
     pub(super) fn why_unknown(&self, uid: &str, page: u32, main_document: u64) -> Error {
         match self.issued_in(uid) {
             None => Error::UnknownUid { uid: crate::clip(uid, 100), page },
-            Some(document) => {
-                Error::Stale { uid: uid.into(), why: if document == main_document { Staleness::Removed } else { Staleness::Navigated } }
-            }
+            Some(document) => Error::Stale {
+                uid: uid.into(),
+                why: if document == main_document { Staleness::Removed } else { Staleness::Navigated },
+            },
         }
     }
 }

@@ -52,7 +52,11 @@ impl Snapshot {
         let is_removed = |node: &Node| !after.contains(node.uid.as_str()) && !redrawn.contains(node.uid.as_str());
         let mut rest = &earlier.nodes[..];
         while let Some(node) = rest.first() {
-            let inside = if is_removed(node) { rest[1..=descendants(rest)].iter().take_while(|it| is_removed(it)).count() } else { 0 };
+            let inside = if is_removed(node) {
+                rest[1..=descendants(rest)].iter().take_while(|it| is_removed(it)).count()
+            } else {
+                0
+            };
             changes.extend(is_removed(node).then(|| Change::Removed(node.clone(), inside)));
             rest = &rest[1 + inside..];
         }
@@ -75,8 +79,13 @@ impl Node {
             ancestors.push(at);
             if wanted(node) {
                 ancestors.iter().for_each(|&ancestor| keep[ancestor] = true);
-                let row = ancestors.iter().rev().find(|&&it| whole_rows && matches!(nodes[it].role.as_str(), "row" | "listitem"));
-                if let Some((row, size)) = row.map(|&row| (row, descendants(&nodes[row..]))).filter(|(_, size)| *size <= 12) {
+                let row = ancestors
+                    .iter()
+                    .rev()
+                    .find(|&&it| whole_rows && matches!(nodes[it].role.as_str(), "row" | "listitem"));
+                if let Some((row, size)) =
+                    row.map(|&row| (row, descendants(&nodes[row..]))).filter(|(_, size)| *size <= 12)
+                {
                     keep[row..=row + size].fill(true);
                 }
             }

@@ -60,7 +60,8 @@ impl SourceMap {
     /// original line that they are on.
     pub fn generated(&self, path: &str, line: u32, column: u32) -> Option<(u32, Vec<(u32, u32)>)> {
         let source = self.paths().iter().position(|other| other == path)? as u32;
-        let later = || self.map.tokens().filter(|token| token.get_src_id() == source && token.get_src() >= (line, column));
+        let later =
+            || self.map.tokens().filter(|token| token.get_src_id() == source && token.get_src() >= (line, column));
         let line = later().map(|token| token.get_src_line()).min()?;
         let mut tokens: Vec<_> = later().filter(|token| token.get_src_line() == line).collect();
         tokens.sort_by_key(|token| (token.get_src_col(), token.get_dst()));
@@ -74,7 +75,10 @@ impl SourceMap {
         let mut tokens: Vec<_> = self.map.tokens().filter(near).collect();
         // Earlier lines hold what is in scope.
         tokens.sort_by_key(|token| (token.get_src_line() > line, token.get_src_line().abs_diff(line)));
-        tokens.iter().filter_map(|token| Some((self.name_at(token.get_dst_line(), token.get_dst_col())?, token.get_dst()))).collect()
+        tokens
+            .iter()
+            .filter_map(|token| Some((self.name_at(token.get_dst_line(), token.get_dst_col())?, token.get_dst())))
+            .collect()
     }
 
     /// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`.

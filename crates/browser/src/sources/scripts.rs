@@ -96,13 +96,18 @@ impl Page {
             let urls = frames.iter().map(|frame| frame.url.as_str()).filter(|url| !url.is_empty());
             urls.map(|url| (url, scripts.entry(url.to_owned()).or_default().clone())).collect()
         };
-        let missing: Vec<_> = wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();
+        let missing: Vec<_> =
+            wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();
         if !missing.is_empty() && self.dialog().is_none() && !self.has_crashed() {
             let page = self.clone();
-            let _ = timeout(patience, tokio::spawn(async move { timeout(PATIENCE * 5, page.load_scripts(missing)).await })).await;
+            let _ =
+                timeout(patience, tokio::spawn(async move { timeout(PATIENCE * 5, page.load_scripts(missing)).await }))
+                    .await;
         }
-        let origin = Url::parse(&self.url()).map(|url| format!("{}/", url.origin().ascii_serialization())).unwrap_or_default();
-        let scripts_of = |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
+        let origin =
+            Url::parse(&self.url()).map(|url| format!("{}/", url.origin().ascii_serialization())).unwrap_or_default();
+        let scripts_of =
+            |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
         frames.iter().map(|frame| position(frame, scripts_of(frame), &origin)).collect()
     }
 
@@ -127,9 +132,12 @@ impl Page {
             }
         }
         // The script has been collected or its document is gone. Fetching anything but a script again is not safe.
-        let was_script = || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url == url);
-        if let (true, Ok(session), Ok(address)) = (scripts.is_empty() && was_script(), self.session(), Url::parse(url)) {
-            let text = String::from_utf8_lossy(&self.fetch_source(&session, &address).await.unwrap_or_default()).into_owned();
+        let was_script =
+            || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url == url);
+        if let (true, Ok(session), Ok(address)) = (scripts.is_empty() && was_script(), self.session(), Url::parse(url))
+        {
+            let text =
+                String::from_utf8_lossy(&self.fetch_source(&session, &address).await.unwrap_or_default()).into_owned();
             let reference = sourcemap::locate_sourcemap_reference_slice(text.as_bytes()).ok().flatten();
             let map = self.source_map(&session, url, reference.as_ref().map_or("", |it| it.get_url())).await;
             scripts.push(Script { start: (0, 0), text, map });
@@ -163,7 +171,9 @@ impl Page {
         cache.announced.lock().get_or_insert_with(|| {
             self.listen(move |session, event| match event.method {
                 "Debugger.scriptParsed" | "Debugger.scriptFailedToParse" => {
-                    let script = event.parse::<ParsedScript>().filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
+                    let script = event
+                        .parse::<ParsedScript>()
+                        .filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
                     let parsed = &mut *parsed.lock();
                     parsed.extend(script.map(|script| (session.clone(), script)));
                     parsed.drain(..parsed.len().saturating_sub(10_000));
@@ -203,7 +213,8 @@ fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
     let inner = script.map(|it| (it, line - it.start.0, if line == it.start.0 { column - it.start.1 } else { column }));
     let mapped = inner.and_then(|(script, line, column)| {
         let map = script.map.as_ref()?;
-        let function = original_name(&frame.function, &script.text, map, line, column).unwrap_or(frame.function.clone());
+        let function =
+            original_name(&frame.function, &script.text, map, line, column).unwrap_or(frame.function.clone());
         Some(Position { function, ..map.original(line, column)? })
     });
     mapped.unwrap_or_else(|| {
@@ -214,7 +225,8 @@ fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
             line: line.saturating_add(1),
             column: column.saturating_add(1),
             function: frame.function.clone(),
-            source_line: inner.and_then(|(it, line, column)| Some(excerpt(it.text.lines().nth(line as usize)?, column))),
+            source_line: inner
+                .and_then(|(it, line, column)| Some(excerpt(it.text.lines().nth(line as usize)?, column))),
             ignored: is_library(address) || address.starts_with("chrome-extension:") && !origin.starts_with("null"),
             mapped: false,
         }
@@ -227,12 +239,14 @@ fn original_name(function: &str, text: &str, map: &SourceMap, line: u32, column:
     let name = function.rsplit(['.', ' ']).next().filter(|name| !name.is_empty())?;
     let lines: Vec<_> = text.lines().take(line as usize + 1).collect();
     lines.iter().enumerate().rev().take(300).find_map(|(number, text)| {
-        let end = if number == line as usize { text.char_indices().nth(column as usize).map(|(at, _)| at) } else { None };
+        let end =
+            if number == line as usize { text.char_indices().nth(column as usize).map(|(at, _)| at) } else { None };
         let is_definition = |&(at, _): &(usize, &str)| {
             let (before, after) = (&text[..at], text[at + name.len()..].trim_start());
             let value = after.strip_prefix(['=', ':']).map(str::trim_start);
             let is_function = |value: &str| {
-                ["function", "async", "("].iter().any(|it| value.starts_with(it)) || value.trim_start_matches(is_word).starts_with("=>")
+                ["function", "async", "("].iter().any(|it| value.starts_with(it))
+                    || value.trim_start_matches(is_word).starts_with("=>")
             };
             !before.ends_with(is_word)
                 && (before.trim_end().ends_with("function") && after.starts_with('(') || value.is_some_and(is_function))

@@ -60,7 +60,9 @@ pub fn build(launch: &Launch, profile: &Path, no_sandbox: bool) -> Vec<String> {
     args.extend(launch.features.iter().map(|feature| format!("--enable-features={feature}")));
     args.push(if launch.extensions { "--enable-unsafe-extension-debugging" } else { "--disable-extensions" }.into());
     if launch.headless {
-        args.extend(["--headless=new", "--hide-scrollbars", "--mute-audio", "--screen-info={3840x2160}"].map(String::from));
+        args.extend(
+            ["--headless=new", "--hide-scrollbars", "--mute-audio", "--screen-info={3840x2160}"].map(String::from),
+        );
         args.push("--window-size=1280,860".into());
     }
     args.extend(no_sandbox.then(|| "--no-sandbox".into()));

@@ -10,7 +10,8 @@ use super::{failure, find};
 use crate::cdp::Transport;
 use crate::{Channel, Result};
 
-const CONSENT: &str = "Check that the browser is running with remote debugging on, and accept its prompt if it shows one.";
+const CONSENT: &str =
+    "Check that the browser is running with remote debugging on, and accept its prompt if it shows one.";
 
 pub async fn websocket(url: &str, headers: &[(String, String)]) -> Result<Transport> {
     // The path and query of a hosted browser's address are its credentials.
@@ -39,7 +40,10 @@ pub async fn by_url(address: &str) -> Result<Transport> {
     let version = ask.await.map_err(|error| {
         let root_cause = std::iter::successors(Some(&*error as &dyn std::error::Error), |error| error.source()).last();
         failure(
-            format!("No debugging port answers at {address}: {}.", root_cause.map(ToString::to_string).unwrap_or_default()),
+            format!(
+                "No debugging port answers at {address}: {}.",
+                root_cause.map(ToString::to_string).unwrap_or_default()
+            ),
             "Start Chrome with --remote-debugging-port and a --user-data-dir of its own. For a browser where debugging \
              was switched on in chrome://inspect/#remote-debugging, use --autoConnect instead.",
         )
@@ -51,7 +55,10 @@ pub async fn by_url(address: &str) -> Result<Transport> {
 pub async fn by_profile(channel: Channel, profile: Option<&Path>) -> Result<Transport> {
     let folders = profile.map_or_else(|| find::personal_profiles(channel), |folder| vec![folder.to_owned()]);
     let mut error = failure(
-        format!("No browser with remote debugging on runs on the profile {}.", folders.first().map_or(Path::new("?"), |it| it).display()),
+        format!(
+            "No browser with remote debugging on runs on the profile {}.",
+            folders.first().map_or(Path::new("?"), |it| it).display()
+        ),
         "Start Chrome, switch remote debugging on in chrome://inspect/#remote-debugging, and call again. For another \
          profile, pass --userDataDir.",
     );

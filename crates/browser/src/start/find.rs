@@ -14,7 +14,10 @@ pub fn executable(launch: &Launch) -> Result<PathBuf> {
     }
     candidates(launch.channel).into_iter().find_map(|candidate| which::which(candidate).ok()).ok_or_else(|| {
         failure(
-            format!("Found no Chrome or Chromium of the {} channel in the usual places or on PATH.", launch.channel.name()),
+            format!(
+                "Found no Chrome or Chromium of the {} channel in the usual places or on PATH.",
+                launch.channel.name()
+            ),
             "Install one (on Debian: apt install chromium), or name it with --executablePath.",
         )
     })
@@ -29,19 +32,26 @@ fn candidates(channel: Channel) -> Vec<PathBuf> {
         let apps = [Some(format!("Google {}", product(channel))), chromium("Chromium").map(String::from)];
         let folders = [Some(PathBuf::from("/")), dirs::home_dir()];
         let inside = |app: String| {
-            folders.iter().flatten().map(move |folder| folder.join(format!("Applications/{app}.app/Contents/MacOS/{app}")))
+            folders
+                .iter()
+                .flatten()
+                .map(move |folder| folder.join(format!("Applications/{app}.app/Contents/MacOS/{app}")))
         };
         apps.into_iter().flatten().flat_map(inside).chain(chromium("chromium").map(PathBuf::from)).collect()
     } else if cfg!(windows) {
         let products = [Some(format!("Google/{}", product(channel))), chromium("Chromium").map(String::from)];
         let folders = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].map(std::env::var_os);
         let inside = |product: String| {
-            folders.iter().flatten().map(move |folder| PathBuf::from(folder).join(&product).join("Application/chrome.exe"))
+            folders
+                .iter()
+                .flatten()
+                .map(move |folder| PathBuf::from(folder).join(&product).join("Application/chrome.exe"))
         };
         products.into_iter().flatten().flat_map(inside).chain(chromium("chrome.exe").map(PathBuf::from)).collect()
     } else {
         let suffix = linux_suffix(channel);
-        let mut all = vec![format!("/opt/google/chrome{suffix}/chrome").into(), format!("google-chrome{suffix}").into()];
+        let mut all =
+            vec![format!("/opt/google/chrome{suffix}/chrome").into(), format!("google-chrome{suffix}").into()];
         if stable {
             all.extend(["google-chrome-stable", "chromium", "chromium-browser"].map(PathBuf::from));
             let flatpaks = [dirs::data_dir(), Some("/var/lib".into())];

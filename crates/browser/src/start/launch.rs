@@ -44,7 +44,10 @@ pub fn launch(launch: &Launch, notices: &mut Vec<Notice>) -> Result<(Process, Tr
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     spawn(command, &executable, temporary).map_err(|error| {
         temporary.inspect(|folder| watchdog::remove_profile(folder));
-        failure(format!("Cannot run {}: {error}.", executable.display()), "Name a working Chrome with --executablePath.")
+        failure(
+            format!("Cannot run {}: {error}.", executable.display()),
+            "Name a working Chrome with --executablePath.",
+        )
     })
 }
 

@@ -20,7 +20,8 @@ pub fn spawn(mut command: Command) -> io::Result<(Child, Transport)> {
         FdMapping { parent_fd: their_output.into(), child_fd: 4 },
     ];
     command.as_std_mut().fd_mappings(mappings).map_err(io::Error::other)?;
-    let transport = Transport::pipe(Receiver::from_owned_fd(our_input.into())?, Sender::from_owned_fd(our_output.into())?);
+    let transport =
+        Transport::pipe(Receiver::from_owned_fd(our_input.into())?, Sender::from_owned_fd(our_output.into())?);
     Ok((command.process_group(0).spawn()?, transport))
 }
 

@@ -7,7 +7,8 @@ use crate::{Channel, Error, Result};
 
 /// The folder that chrome-devtools-mcp uses, so that people who switch stay signed in.
 pub fn default_folder(channel: Channel) -> Result<PathBuf> {
-    let home = dirs::home_dir().ok_or_else(|| failure("There is no home folder.", "Pass --isolated or --userDataDir."))?;
+    let home =
+        dirs::home_dir().ok_or_else(|| failure("There is no home folder.", "Pass --isolated or --userDataDir."))?;
     let suffix = if channel == Channel::Stable { String::new() } else { format!("-{}", channel.name()) };
     Ok(home.join(".cache/chrome-devtools-mcp").join(format!("chrome-profile{suffix}")))
 }

@@ -87,10 +87,18 @@ impl Row {
         Self {
             id: message.id,
             kind: message.kind.clone(),
-            wording: if is_issue { Wording::Issue { title: text } } else { Wording::Message { text, args_count: message.arguments_logged() } },
+            wording: if is_issue {
+                Wording::Issue { title: text }
+            } else {
+                Wording::Message { text, args_count: message.arguments_logged() }
+            },
             count: Some(message.count).filter(|count| *count > 1 || is_issue),
             source: stack.culprit().map(ToString::to_string),
-            reqid: message.request_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|request| request.id),
+            reqid: message
+                .request_id
+                .as_deref()
+                .and_then(|id| page.request_by_protocol_id(id))
+                .map(|request| request.id),
             stack_trace: if with_stack { stack.lines() } else { Vec::new() },
         }
     }
@@ -99,7 +107,9 @@ impl Row {
         let body = match (&self.wording, self.count) {
             (Wording::Issue { title }, count) => format!("{title} (count: {})", count.unwrap_or(1)),
             (Wording::Message { text, args_count }, None) => format!("{text} ({args_count} args)"),
-            (Wording::Message { text, args_count }, Some(count)) => format!("{text} ({args_count} args) [{count} times]"),
+            (Wording::Message { text, args_count }, Some(count)) => {
+                format!("{text} ({args_count} args) [{count} times]")
+            }
         };
         let source = self.source.as_ref().filter(|_| self.stack_trace.is_empty()).map(|source| format!(" at {source}"));
         let links: String = source.into_iter().chain(self.reqid.map(|reqid| format!(" reqid={reqid}"))).collect();
@@ -127,7 +137,9 @@ impl Section for Messages {
             Some(pagination) => pagination.render(out),
             None => out.line("<no console messages found>"),
         }
-        self.dropped_messages.iter().for_each(|count| out.line(format_args!("{count} older messages were dropped to bound memory.")));
+        self.dropped_messages
+            .iter()
+            .for_each(|count| out.line(format_args!("{count} older messages were dropped to bound memory.")));
         for row in &self.console_messages {
             out.line(row.line());
             row.stack_trace.iter().for_each(|line| out.line(format_args!("  {line}")));
@@ -137,7 +149,8 @@ impl Section for Messages {
 
 async fn expand(page: &Page, messages: &mut [Message], depth: u8) {
     if page.dialog().is_none() && !page.has_crashed() {
-        let _ = timeout(EXPANSION_PATIENCE, join_all(messages.iter_mut().map(|message| page.expand(message, depth)))).await;
+        let _ =
+            timeout(EXPANSION_PATIENCE, join_all(messages.iter_mut().map(|message| page.expand(message, depth)))).await;
     }
 }
 
@@ -219,12 +232,17 @@ impl Section for Whole {
         description.iter().for_each(|description| out.line(description));
         row.reqid.iter().for_each(|reqid| out.line(format_args!("Request: reqid={reqid}")));
         let resource = |it: &Resource| {
-            let links = it.uid.iter().map(|uid| format!("uid={uid} ")).chain(it.request.map(|reqid| format!("reqid={reqid} ")));
+            let links =
+                it.uid.iter().map(|uid| format!("uid={uid} ")).chain(it.request.map(|reqid| format!("reqid={reqid} ")));
             format!("{}data={}", links.collect::<String>(), Value::from(it.data.clone()))
         };
         let arguments = args.iter().enumerate().map(|(at, text)| format!("Arg #{at}: {text}"));
         let resources = affected_resources.iter().map(resource);
-        let lists = [("Arguments", arguments.collect()), ("Affected resources", resources.collect()), ("Stack trace", row.stack_trace.clone())];
+        let lists = [
+            ("Arguments", arguments.collect()),
+            ("Affected resources", resources.collect()),
+            ("Stack trace", row.stack_trace.clone()),
+        ];
         for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
             out.line(format_args!("### {heading}"));
             lines.iter().for_each(|line| out.line(line));
@@ -246,7 +264,8 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
     let [message] = &messages;
     let masker = Masker::new(cx.options());
     let causes = message.arguments.iter().flat_map(|argument| &argument.causes);
-    let mut related: Vec<_> = causes.map(|(text, frames)| (format!("Caused by: {}", masker.logged(text)), &frames[..])).collect();
+    let mut related: Vec<_> =
+        causes.map(|(text, frames)| (format!("Caused by: {}", masker.logged(text)), &frames[..])).collect();
     if message.cause_stack() != message.stack && !message.stack.is_empty() {
         related.push(("### Logged or rethrown at".into(), &message.stack));
     }
@@ -255,14 +274,20 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
     let argument = |it: &tabscope_browser::logs::Argument| {
         format!("{}{}", masker.logged(&it.text), it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
     };
-    let affected = message.issue.iter().flat_map(|issue| &issue.affected).map(|affected| resource(&page, message, affected));
+    let affected =
+        message.issue.iter().flat_map(|issue| &issue.affected).map(|affected| resource(&page, message, affected));
     // A lone argument would only repeat the message.
-    let shows_arguments = message.arguments.len() > 1 || message.arguments.iter().any(|argument| argument.uid.is_some());
+    let shows_arguments =
+        message.arguments.len() > 1 || message.arguments.iter().any(|argument| argument.uid.is_some());
     let text = clip(&masker.logged(&message.text()), if shows_arguments { MOST_LINE_TEXT } else { usize::MAX });
     let console_message = Detail {
         row: Row::of(&page, message, text, &stacks.next().unwrap_or_default(), true),
         args: message.arguments.iter().filter(|_| shows_arguments).map(argument).collect(),
-        related_stacks: related.iter().zip(stacks).map(|((heading, _), stack)| (heading.clone(), stack.lines())).collect(),
+        related_stacks: related
+            .iter()
+            .zip(stacks)
+            .map(|((heading, _), stack)| (heading.clone(), stack.lines()))
+            .collect(),
         description: message.issue.as_ref().map(|issue| issue.advice),
         affected_resources: join_all(affected).await,
     };
@@ -272,10 +297,16 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
 
 async fn resource(page: &Page, message: &Message, affected: &Affected) -> Resource {
     let node = affected.backend_node_id.filter(|_| page.is_current(message));
-    let uid = futures::future::OptionFuture::from(node.map(|node| timeout(EXPANSION_PATIENCE, page.uid_for_node(&message.session, node))));
+    let uid = futures::future::OptionFuture::from(
+        node.map(|node| timeout(EXPANSION_PATIENCE, page.uid_for_node(&message.session, node))),
+    );
     Resource {
         uid: uid.await.and_then(|answer| answer.ok()?.ok()),
-        request: affected.request_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|request| request.id),
+        request: affected
+            .request_id
+            .as_deref()
+            .and_then(|id| page.request_by_protocol_id(id))
+            .map(|request| request.id),
         data: affected.data.clone(),
     }
 }

@@ -11,9 +11,15 @@ const MOST_SIDE: u32 = 10_000;
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::on_page(EMULATE, &EMULATION, "Set all emulation at once. What is left out is reset, except extraHttpHeaders.", emulate)
+        Tool::on_page(
+            EMULATE,
+            &EMULATION,
+            "Set all emulation at once. What is left out is reset, except extraHttpHeaders.",
+            emulate,
+        )
+        .access(Access::Act),
+        Tool::on_page("resize_page", &EMULATION, "Set the size of the page's viewport.", resize_page)
             .access(Access::Act),
-        Tool::on_page("resize_page", &EMULATION, "Set the size of the page's viewport.", resize_page).access(Access::Act),
     ]
 }
 
@@ -47,11 +53,20 @@ fn parse_viewport(text: &str) -> Option<Viewport> {
     let mut numbers = size.split(['x', '×']).map(str::trim);
     let mut side = || numbers.next()?.parse().ok().filter(|side| (1..=MOST_SIDE).contains(side));
     let (width, height) = (side()?, side()?);
-    let device_scale_factor = numbers.next().map_or(Some(1.0), |it| it.parse().ok().filter(|it| (0.1..=10.0).contains(it)))?;
+    let device_scale_factor =
+        numbers.next().map_or(Some(1.0), |it| it.parse().ok().filter(|it| (0.1..=10.0).contains(it)))?;
     let tags: Vec<_> = parts.collect();
     let has = |tag: &str| tags.iter().any(|it| it == tag);
-    let is_sound = numbers.next().is_none() && tags.iter().all(|tag| ["mobile", "touch", "landscape"].contains(&tag.as_str()));
-    is_sound.then(|| Viewport { device_scale_factor, is_mobile: has("mobile"), has_touch: has("touch"), is_landscape: has("landscape"), width, height })
+    let is_sound =
+        numbers.next().is_none() && tags.iter().all(|tag| ["mobile", "touch", "landscape"].contains(&tag.as_str()));
+    is_sound.then(|| Viewport {
+        device_scale_factor,
+        is_mobile: has("mobile"),
+        has_touch: has("touch"),
+        is_landscape: has("landscape"),
+        width,
+        height,
+    })
 }
 
 fn parse_place(text: &str) -> Option<(f64, f64)> {
@@ -76,14 +91,28 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     ];
     let keeps_headers = args.extra_http_headers.is_none();
     let parse_headers = |text: &str| serde_json::from_str::<BTreeMap<String, String>>(text).ok();
-    let headers = parsed(args.extra_http_headers, parse_headers, r#"extraHttpHeaders must be like {"X-Name": "value"}"#)?;
+    let headers =
+        parsed(args.extra_http_headers, parse_headers, r#"extraHttpHeaders must be like {"X-Name": "value"}"#)?;
     let emulation = Emulation {
-        network: NetworkProfile::ALL.into_iter().find(|profile| args.network_conditions.as_deref() == Some(profile.name)),
+        network: NetworkProfile::ALL
+            .into_iter()
+            .find(|profile| args.network_conditions.as_deref() == Some(profile.name)),
         cpu_slowdown: args.cpu_throttling_rate.filter(|rate| *rate > 1.0),
-        geolocation: parsed(args.geolocation, parse_place, "geolocation must be like 48.85,2.35: within ±90, then ±180")?,
+        geolocation: parsed(
+            args.geolocation,
+            parse_place,
+            "geolocation must be like 48.85,2.35: within ±90, then ±180",
+        )?,
         user_agent: args.user_agent.filter(|agent| !agent.is_empty()),
-        media: media.into_iter().filter_map(|(feature, value)| Some((feature, value.filter(|it| it != "auto")?))).collect(),
-        viewport: parsed(args.viewport, parse_viewport, "viewport must be like 390x844 or 390x844x2,mobile,touch,landscape")?,
+        media: media
+            .into_iter()
+            .filter_map(|(feature, value)| Some((feature, value.filter(|it| it != "auto")?)))
+            .collect(),
+        viewport: parsed(
+            args.viewport,
+            parse_viewport,
+            "viewport must be like 390x844 or 390x844x2,mobile,touch,landscape",
+        )?,
         extra_headers: if keeps_headers { earlier.extra_headers.clone() } else { headers.unwrap_or_default() },
     };
     let device = |it: &Emulation| (it.user_agent.clone(), it.viewport.is_some_and(|it| it.has_touch));

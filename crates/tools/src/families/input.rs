@@ -9,7 +9,8 @@ use super::snapshot::add_snapshot;
 use crate::prelude::*;
 use crate::reply::mask::MASK;
 
-static VISION: Flag = Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
+static VISION: Flag =
+    Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
 pub static FLAGS: &[&Flag] = &[&VISION];
 
 /// The changed lines are a courtesy, and must not hold up the reply.
@@ -22,11 +23,22 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page("hover", &INPUT, "Move the pointer onto an element.", hover),
         Tool::on_page("drag", &INPUT, "Drag one element onto another.", drag),
         Tool::on_page("fill", &INPUT, "Set a field: text, an option's label, or true/false for a checkbox.", fill),
-        Tool::on_page("fill_form", &INPUT, "Set several fields in one call, each as fill does.", fill_form).deadline(55),
+        Tool::on_page("fill_form", &INPUT, "Set several fields in one call, each as fill does.", fill_form)
+            .deadline(55),
         Tool::on_page("type_text", &INPUT, "Type key by key into the focused element.", type_text).deadline(55),
         Tool::on_page("press_key", &INPUT, "Press a key or combination, such as Enter or Control+A.", press_key),
-        Tool::on_page("upload_file", &INPUT, "Give local files to a file input, or to a button that opens one.", upload_file),
-        Tool::on_page("scroll", &INPUT, "Scroll the page, or the container around uid, by pixels. uid alone scrolls to it.", scroll),
+        Tool::on_page(
+            "upload_file",
+            &INPUT,
+            "Give local files to a file input, or to a button that opens one.",
+            upload_file,
+        ),
+        Tool::on_page(
+            "scroll",
+            &INPUT,
+            "Scroll the page, or the container around uid, by pixels. uid alone scrolls to it.",
+            scroll,
+        ),
     ];
     tools.into_iter().map(|tool| tool.access(Access::Act)).collect()
 }
@@ -36,7 +48,9 @@ pub fn tools() -> Vec<Tool> {
 pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
     let outcome = async {
         if include_snapshot {
-            add_snapshot(cx, page).await.unwrap_or_else(|failure| cx.say(format_args!("No snapshot could be taken: {failure}")));
+            add_snapshot(cx, page)
+                .await
+                .unwrap_or_else(|failure| cx.say(format_args!("No snapshot could be taken: {failure}")));
         } else if !cx.is_step() {
             let changes = timeout(page.stretch(CHANGES_PATIENCE), page.changes()).await.ok().flatten();
             cx.with_reply(|reply| reply.changes = changes.unwrap_or_default());
@@ -95,8 +109,10 @@ struct ClickAt {
 
 async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
     let there = page.act(page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?;
-    let (double, there) = (if args.dbl_click { "double " } else { "" }, there.map(|it| format!(", on {it}")).unwrap_or_default());
-    conclude(&cx, &page, &format!("Successfully {double}clicked at the coordinates{there}"), args.include_snapshot).await
+    let (double, there) =
+        (if args.dbl_click { "double " } else { "" }, there.map(|it| format!(", on {it}")).unwrap_or_default());
+    conclude(&cx, &page, &format!("Successfully {double}clicked at the coordinates{there}"), args.include_snapshot)
+        .await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -121,8 +137,14 @@ struct Drag {
 }
 
 async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
-    let whole = page.act(async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await }).await?;
-    let done = if whole.is_some() { "Successfully dragged an element" } else { "The drag was begun, and the page interrupted it" };
+    let whole = page
+        .act(async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await })
+        .await?;
+    let done = if whole.is_some() {
+        "Successfully dragged an element"
+    } else {
+        "The drag was begun, and the page interrupted it"
+    };
     conclude(&cx, &page, done, args.include_snapshot).await
 }
 
@@ -176,14 +198,21 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
     let progress = || format!("Filled {at} of {} fields, and stopped at {}.", fields.len(), clip(&fields[at].uid, 100));
     let filled = match outcome {
         Err(error) if fields.len() > 1 => return Err(Failure::from(error).after(progress())),
-        Ok(None) if at + 1 < fields.len() => return Err(Failure::new("It opened a dialog or closed the page.").after(progress())),
+        Ok(None) if at + 1 < fields.len() => {
+            return Err(Failure::new("It opened a dialog or closed the page.").after(progress()));
+        }
         outcome => outcome?.unwrap_or_default(),
     };
     conclude(cx, page, &format!("Successfully filled out the {what}"), include_snapshot).await?;
     // A later field, or the page's own afterthought, may have changed an earlier one.
     if page.dialog().is_none() {
         let differences = futures::future::join_all(filled.iter().map(|field| field.difference()));
-        timeout(page.stretch(CHANGES_PATIENCE), differences).await.into_iter().flatten().flatten().for_each(|it| cx.say(it));
+        timeout(page.stretch(CHANGES_PATIENCE), differences)
+            .await
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|it| cx.say(it));
     }
     Ok(())
 }

@@ -77,7 +77,9 @@ pub(crate) fn mode(options: &Options) -> Option<&'static str> {
 
 pub(crate) fn offered(options: &Options) -> impl Iterator<Item = &'static Tool> {
     let mode = mode(options);
-    TOOLS.iter().filter(move |tool| tool.mode.map(|it| it.name) == mode && tool.switches().all(|switch| options.on(switch)))
+    TOOLS
+        .iter()
+        .filter(move |tool| tool.mode.map(|it| it.name) == mode && tool.switches().all(|switch| options.on(switch)))
 }
 
 /// `all_categories` lets through what is merely off by default.
@@ -86,12 +88,17 @@ pub(crate) fn find(name: &str, options: &Options, all_categories: bool) -> Resul
     let in_mode = |tool: &&Tool| tool.mode.map(|it| it.name) == mode;
     let named = || TOOLS.iter().filter(|tool| tool.name == name);
     let Some(tool) = named().find(in_mode).or_else(|| named().next()) else {
-        let guess = crate::nearest(name, offered(options).map(|tool| tool.name)).map(|it| format!("Did you mean {it}?"));
-        return Err(Failure::new(format!("There is no tool {}.", quoted(&clip(name, 60)))).next(guess.unwrap_or("List the tools.".into())));
+        let guess =
+            crate::nearest(name, offered(options).map(|tool| tool.name)).map(|it| format!("Did you mean {it}?"));
+        return Err(Failure::new(format!("There is no tool {}.", quoted(&clip(name, 60))))
+            .next(guess.unwrap_or("List the tools.".into())));
     };
     // What shapes the browser cannot be had without its switch.
     let is_waived = |switch: &Flag| {
-        all_categories && tool.mode.is_none() && !options.given().contains_key(switch.name) && browser_flags().all(|it| it.name != switch.name)
+        all_categories
+            && tool.mode.is_none()
+            && !options.given().contains_key(switch.name)
+            && browser_flags().all(|it| it.name != switch.name)
     };
     let way_in = match (tool.switches().find(|switch| !options.on(switch) && !is_waived(switch)), mode) {
         (Some(switch), _) => format!("with --{}", switch.name),

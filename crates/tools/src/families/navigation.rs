@@ -13,10 +13,18 @@ const WAIT: Duration = Duration::from_secs(5);
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::on_page(NAVIGATE_PAGE, &NAVIGATION, "Go to a URL, back or forward, or reload.", navigate_page).access(Access::Recover),
-        Tool::on_page("wait_for", &NAVIGATION, "Wait until one of the texts is on the page.", wait_for).access(Access::Watch).read_only(),
-        Tool::on_page(HANDLE_DIALOG, &INPUT, "Answer an open alert, confirm, prompt or beforeunload dialog.", handle_dialog)
-            .access(Access::Free),
+        Tool::on_page(NAVIGATE_PAGE, &NAVIGATION, "Go to a URL, back or forward, or reload.", navigate_page)
+            .access(Access::Recover),
+        Tool::on_page("wait_for", &NAVIGATION, "Wait until one of the texts is on the page.", wait_for)
+            .access(Access::Watch)
+            .read_only(),
+        Tool::on_page(
+            HANDLE_DIALOG,
+            &INPUT,
+            "Answer an open alert, confirm, prompt or beforeunload dialog.",
+            handle_dialog,
+        )
+        .access(Access::Free),
     ]
 }
 
@@ -59,7 +67,9 @@ struct NavigatePage {
 async fn navigate_page(cx: Cx, page: Arc<Page>, args: NavigatePage) -> Result {
     let to = match (args.kind.unwrap_or(Kind::Url), args.url) {
         (Kind::Url, Some(url)) => Destination::Url(url),
-        (Kind::Url, None) => return Err(Failure::invalid_arguments(NAVIGATE_PAGE, "give a url, or the type back, forward or reload")),
+        (Kind::Url, None) => {
+            return Err(Failure::invalid_arguments(NAVIGATE_PAGE, "give a url, or the type back, forward or reload"));
+        }
         (Kind::Back, _) => Destination::Back,
         (Kind::Forward, _) => Destination::Forward,
         (Kind::Reload, _) => Destination::Reload { ignore_cache: args.ignore_cache },
@@ -86,7 +96,9 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
     };
     let url = clip(&url, 500);
     match (status.filter(|status| *status >= 400), verb) {
-        (Some(status), _) => cx.say(format_args!("Navigated to {url}, but the server answered with HTTP status {status}.")),
+        (Some(status), _) => {
+            cx.say(format_args!("Navigated to {url}, but the server answered with HTTP status {status}."))
+        }
         (None, Some(verb)) => cx.say(format_args!("Successfully {verb} to {url}.")),
         (None, None) => cx.say("Successfully reloaded the page."),
     }
@@ -120,8 +132,10 @@ async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
         if !page.responds(Duration::from_secs(1)).await {
             return Err(Failure::stuck(&page).after(waited));
         }
-        return Err(Failure::new(format!("{waited} None of {texts} is on {}.", clip(&page.url(), 200)))
-            .next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see what is, or wait again with a longer timeout.")));
+        return Err(Failure::new(format!("{waited} None of {texts} is on {}.", clip(&page.url(), 200))).next_with(
+            TAKE_SNAPSHOT,
+            format!("Call {TAKE_SNAPSHOT} to see what is, or wait again with a longer timeout."),
+        ));
     }
     cx.say(format_args!("Element matching one of {texts} found."));
     if cx.is_step() { Ok(()) } else { add_snapshot(&cx, &page).await }
@@ -136,7 +150,8 @@ struct HandleDialog {
 
 async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
     let accept = args.action == Answer::Accept;
-    page.answer_and_settle(&if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss }).await?;
+    page.answer_and_settle(&if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss })
+        .await?;
     cx.say(format_args!("Successfully {} the dialog", if accept { "accepted" } else { "dismissed" }));
     super::input::add_outcome(&cx, &page, false).await;
     add_pages(&cx).await

@@ -20,7 +20,9 @@ pub fn tools() -> Vec<Tool> {
             .routing(Routing::Subject)
             .access(Access::Free)
             .read_only(),
-        Tool::on_page(CLOSE_PAGE, &NAVIGATION, "Close a page.", close_page).routing(Routing::Subject).access(Access::Free),
+        Tool::on_page(CLOSE_PAGE, &NAVIGATION, "Close a page.", close_page)
+            .routing(Routing::Subject)
+            .access(Access::Free),
     ]
 }
 
@@ -47,7 +49,10 @@ impl Listed {
         let info = page.info();
         // Chrome makes up a title from the URL, where it would escape masking.
         let decoded = percent_encoding::percent_decode_str(&info.url).decode_utf8_lossy();
-        let stands_for_url = |url: &str| url.trim_end_matches('/').ends_with(info.title.trim_end_matches('/')) && info.title.contains(['.', ':', '/']);
+        let stands_for_url = |url: &str| {
+            url.trim_end_matches('/').ends_with(info.title.trim_end_matches('/'))
+                && info.title.contains(['.', ':', '/'])
+        };
         let is_made_up = stands_for_url(&info.url) || stands_for_url(&decoded) || info.title == "localhost";
         Self {
             id: page.id(),
@@ -62,7 +67,8 @@ impl Listed {
     fn line(&self) -> String {
         let place = if self.title.is_empty() { self.url.clone() } else { format!("{} ({})", self.title, self.url) };
         let context = self.isolated_context.as_ref().map(|name| format!(" isolatedContext={name}"));
-        let marks = [self.selected.then(|| " [selected]".into()), context, self.state.map(|state| format!(" [{state}]"))];
+        let marks =
+            [self.selected.then(|| " [selected]".into()), context, self.state.map(|state| format!(" [{state}]"))];
         format!("{}: {place}{}", self.id, marks.into_iter().flatten().collect::<String>())
     }
 }
@@ -116,11 +122,13 @@ struct NewPage {
 async fn new_page(cx: Cx, args: NewPage) -> Result {
     let workspace = cx.workspace().await?;
     workspace.browser().await?.settings().policy.check_navigation(&args.url)?;
-    let page = workspace.open_page(args.isolated_context.as_deref().filter(|name| !name.is_empty()), args.background).await?;
+    let page =
+        workspace.open_page(args.isolated_context.as_deref().filter(|name| !name.is_empty()), args.background).await?;
     let _turn = page.lane().join();
     workspace.select(&page);
     cx.set_page(&page);
-    let arrived = go(&cx, &page, Navigation { timeout: time_limit(args.timeout), ..Destination::Url(args.url).into() }).await;
+    let arrived =
+        go(&cx, &page, Navigation { timeout: time_limit(args.timeout), ..Destination::Url(args.url).into() }).await;
     add_pages(&cx).await?;
     arrived
 }
@@ -150,7 +158,9 @@ async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
     let workspace = cx.workspace().await?;
     // A browser with a window quits with its last tab.
     let Some(other) = workspace.pages().into_iter().rfind(|other| other.id() != page.id()) else {
-        return Err(Failure::new("The last open page cannot be closed.").next("Leave it open, or navigate it to about:blank."));
+        return Err(
+            Failure::new("The last open page cannot be closed.").next("Leave it open, or navigate it to about:blank.")
+        );
     };
     let was_selected = workspace.selected().is_some_and(|selected| selected.id() == page.id());
     if was_selected {

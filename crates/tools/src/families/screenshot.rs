@@ -6,7 +6,12 @@ use crate::prelude::*;
 
 const GROUP: &str = "Screenshots";
 const SIDE: FlagKind = FlagKind::Number { min: 1.0, max: 100_000.0, default: None };
-static FORMAT: Flag = Flag::new("screenshotFormat", GROUP, FlagKind::Choice(&["jpeg", "png", "webp"]), "The format where a call names none; by default png");
+static FORMAT: Flag = Flag::new(
+    "screenshotFormat",
+    GROUP,
+    FlagKind::Choice(&["jpeg", "png", "webp"]),
+    "The format where a call names none; by default png",
+);
 static QUALITY: Flag = Flag::new(
     "screenshotQuality",
     GROUP,
@@ -14,7 +19,8 @@ static QUALITY: Flag = Flag::new(
     "The JPEG or WebP quality where a call names none",
 );
 static MAX_WIDTH: Flag = Flag::new("screenshotMaxWidth", GROUP, SIDE, "Scale screenshots down to this width in pixels");
-static MAX_HEIGHT: Flag = Flag::new("screenshotMaxHeight", GROUP, SIDE, "Scale screenshots down to this height in pixels");
+static MAX_HEIGHT: Flag =
+    Flag::new("screenshotMaxHeight", GROUP, SIDE, "Scale screenshots down to this height in pixels");
 pub static FLAGS: &[&Flag] = &[&FORMAT, &QUALITY, &MAX_WIDTH, &MAX_HEIGHT];
 
 const TAKE_SCREENSHOT: &str = "take_screenshot";
@@ -24,7 +30,12 @@ const MOST_INLINE_BYTES: usize = 2_000_000;
 const MOST_PIXELS: f64 = 250e6;
 
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::on_page(TAKE_SCREENSHOT, &DEBUGGING, "Take a picture of the viewport, the full page or one element.", take_screenshot)]
+    vec![Tool::on_page(
+        TAKE_SCREENSHOT,
+        &DEBUGGING,
+        "Take a picture of the viewport, the full page or one element.",
+        take_screenshot,
+    )]
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -72,14 +83,19 @@ struct Shot {
 impl Shot {
     async fn plan(cx: &Cx, page: &Arc<Page>, args: &TakeScreenshot) -> Result<Self> {
         let region = match (&args.uid, args.full_page) {
-            (Some(_), true) => return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both")),
+            (Some(_), true) => {
+                return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
+            }
             (Some(uid), false) => page.region(Area::Element(&page.element_to_read(uid).await?)).await?,
             (None, true) => page.region(Area::FullPage).await?,
             (None, false) => page.region(Area::Viewport).await?,
         };
         let (width, height) = (region.width * region.density, region.height * region.density);
         let share = |flag: &Flag, side: f64| cx.options().number(flag).map_or(1.0, |most| most / side);
-        let scale = share(&MAX_WIDTH, width).min(share(&MAX_HEIGHT, height)).min((MOST_PIXELS / (width * height)).sqrt()).min(1.0);
+        let scale = share(&MAX_WIDTH, width)
+            .min(share(&MAX_HEIGHT, height))
+            .min((MOST_PIXELS / (width * height)).sqrt())
+            .min(1.0);
         let quality = args.quality.or(cx.options().number(&QUALITY)).map(|quality| quality as u8);
         Ok(Self { region, format: format_of(cx, args), quality, scale })
     }
@@ -113,7 +129,10 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     }
     let Some(path) = path else {
         if (width - shot.region.width).abs() > 1.0 {
-            cx.say(format_args!("The image is {width}x{height}, of {:.0}x{:.0} CSS pixels.", shot.region.width, shot.region.height));
+            cx.say(format_args!(
+                "The image is {width}x{height}, of {:.0}x{:.0} CSS pixels.",
+                shot.region.width, shot.region.height
+            ));
         }
         cx.add_image(&format!("image/{}", shot.format), &image);
         return Ok(());
@@ -126,7 +145,9 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
             (format, preview) = ("jpeg", page.screenshot(shot.region, scale, "jpeg", Some(40)).await?);
         }
         let (small_width, small_height) = shot.size(scale);
-        cx.say(format_args!("At {width}x{height} it is too large to show, so the image here is a {small_width}x{small_height} preview."));
+        cx.say(format_args!(
+            "At {width}x{height} it is too large to show, so the image here is a {small_width}x{small_height} preview."
+        ));
         cx.add_image(&format!("image/{format}"), &preview);
     }
     Ok(())

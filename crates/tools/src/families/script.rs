@@ -10,7 +10,8 @@ const MOST_SOURCE_BYTES: u64 = 20 << 20;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Run a JavaScript function in the page and get its result as JSON.";
-    let tool = Tool::on_page(EVALUATE_SCRIPT, &DEBUGGING, description, evaluate_script).access(Access::Act).needs(&JAVASCRIPT);
+    let tool =
+        Tool::on_page(EVALUATE_SCRIPT, &DEBUGGING, description, evaluate_script).access(Access::Act).needs(&JAVASCRIPT);
     vec![tool.deadline(55).positional(&["function"]).lists_argument_with("serviceWorkerId", "categoryExtensions")]
 }
 
@@ -44,7 +45,9 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
     let invalid = |why| Err(Failure::invalid_arguments(EVALUATE_SCRIPT, why));
     let source = match (args.function, &args.source_path) {
         (Some(source), None) => source,
-        (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES).await?).0.into_owned(),
+        (None, Some(path)) => {
+            encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES).await?).0.into_owned()
+        }
         _ => return invalid("give either function or sourcePath"),
     };
     let is_classic = args.format == Some(Format::Script);
@@ -71,10 +74,14 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
     };
     let result = page.act_briefly(work, args.wait_for_stable_dom != Some(false)).await?;
     drop(answers);
-    let result = result.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
+    let result =
+        result.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
     let json = result.as_deref().unwrap_or("undefined");
     if let Some(path) = file_path {
-        cx.say(format_args!("Script ran on page. Output saved to {}.", cx.files().write(&path, json.as_bytes()).await?.display()));
+        cx.say(format_args!(
+            "Script ran on page. Output saved to {}.",
+            cx.files().write(&path, json.as_bytes()).await?.display()
+        ));
     } else {
         cx.say("Script ran on page and returned:");
         cx.say_block("json", json);

@@ -9,7 +9,8 @@ use crate::tool::Routing;
 pub fn tools() -> Vec<Tool> {
     let tools = [
         Tool::on_page("navigate", &NAVIGATION, "Open a URL.", navigate),
-        Tool::on_page("evaluate", &DEBUGGING, "Run JavaScript in the page; get the last value as JSON.", evaluate).needs(&JAVASCRIPT),
+        Tool::on_page("evaluate", &DEBUGGING, "Run JavaScript in the page; get the last value as JSON.", evaluate)
+            .needs(&JAVASCRIPT),
         Tool::on_page("screenshot", &DEBUGGING, "Save a picture of the page; get its path.", screenshot),
     ];
     tools.into_iter().map(|tool| tool.only_in(&SLIM).routing(Routing::LastUsed(None)).access(Access::Recover)).collect()
@@ -43,7 +44,9 @@ async fn navigate(cx: Cx, page: Arc<Page>, args: Navigate) -> Result {
     });
     cx.with_reply(|reply| reply.told_arrival = true);
     match arrival? {
-        Arrival::Page { url, status: Some(status @ 400..), .. } => cx.say(format_args!("Navigated to {url}. HTTP status {status}.")),
+        Arrival::Page { url, status: Some(status @ 400..), .. } => {
+            cx.say(format_args!("Navigated to {url}. HTTP status {status}."))
+        }
         Arrival::Page { url, .. } => cx.say(format_args!("Navigated to {url}.")),
         Arrival::Download => cx.say("The URL is a download."),
     }

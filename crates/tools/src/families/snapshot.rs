@@ -38,7 +38,8 @@ pub fn node_line(node: &Node, most_text: usize) -> String {
     line.extend((!node.role.is_empty()).then(|| format!(" {}", node.role)));
     line.extend((!node.name.is_empty()).then(|| format!(" {}", quoted(&clip(&node.name, most_text)))));
     for (name, value) in &node.attributes {
-        line += &value.as_ref().map_or(format!(" {name}"), |value| format!(" {name}={}", quoted(&clip(value, most_text))));
+        line +=
+            &value.as_ref().map_or(format!(" {name}"), |value| format!(" {name}={}", quoted(&clip(value, most_text))));
     }
     line
 }
@@ -69,7 +70,11 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn render_nodes(&self, out: &mut Text) {
         for node in self.nodes {
-            let mark = if self.selected.as_ref() == Some(&node.uid) { " [selected in the DevTools Elements panel]" } else { "" };
+            let mark = if self.selected.as_ref() == Some(&node.uid) {
+                " [selected in the DevTools Elements panel]"
+            } else {
+                ""
+            };
             let indent = "  ".repeat(node.depth.saturating_sub(self.top).min(MOST_NESTING));
             out.line(format_args!("{indent}{}{mark}", node_line(node, self.most_text)));
         }
@@ -107,10 +112,13 @@ fn nested<S: serde::Serializer>(nodes: &&[&Node], serializer: S) -> Result<S::Ok
             *nodes = rest;
             let role = if node.role.is_empty() { "StaticText" } else { &node.role };
             let texts = [("id", node.uid.as_str()), ("role", role), ("name", &node.name)];
-            let mut fields: Map<_, _> = texts.iter().map(|(key, text)| (key.to_string(), clip(text, MOST_TEXT).into())).collect();
-            let value = |value: &Option<String>| value.as_ref().map_or(true.into(), |value| clip(value, MOST_TEXT).into());
+            let mut fields: Map<_, _> =
+                texts.iter().map(|(key, text)| (key.to_string(), clip(text, MOST_TEXT).into())).collect();
+            let value =
+                |value: &Option<String>| value.as_ref().map_or(true.into(), |value| clip(value, MOST_TEXT).into());
             fields.extend(node.attributes.iter().map(|(key, it)| (key.to_string(), value(it))));
-            let children = if nesting < MOST_NESTING { siblings(nodes, Some(node.depth), nesting + 1) } else { Vec::new() };
+            let children =
+                if nesting < MOST_NESTING { siblings(nodes, Some(node.depth), nesting + 1) } else { Vec::new() };
             fields.extend((!children.is_empty()).then(|| ("children".into(), children.into())));
             all.push(fields.into());
         }
@@ -137,7 +145,9 @@ impl Section for Diff {
         match (self.snapshot_changes.len(), self.left_out) {
             (0, _) => out.line("Nothing has changed."),
             (_, 0) => {}
-            (_, more) => out.line(format_args!("... and {more} more. Take a snapshot without diff for the whole page.")),
+            (_, more) => {
+                out.line(format_args!("... and {more} more. Take a snapshot without diff for the whole page."))
+            }
         }
     }
 }
@@ -166,18 +176,22 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
     let selected = super::platform::selected_element(&cx, &page).await;
     let (snapshot, earlier) = page.snapshot(args.verbose).await?;
     let scope = root.as_ref().map_or(Some(&snapshot.nodes[..]), |root| snapshot.subtree(root)).ok_or_else(|| {
-        Failure::new("That element is hidden, or has no line of its own in this snapshot.").next("Give another uid, or pass verbose.")
+        Failure::new("That element is hidden, or has no line of its own in this snapshot.")
+            .next("Give another uid, or pass verbose.")
     })?;
     let query = args.query.as_deref().map(|query| query.trim().to_lowercase()).filter(|query| !query.is_empty());
     let masker = Masker::new(cx.options());
     let is_wanted = |node: &Node| {
         let has_query = |query: &String| {
-            node.name.to_lowercase().contains(query) || masker.urls(&node_line(node, usize::MAX)).to_lowercase().contains(query)
+            node.name.to_lowercase().contains(query)
+                || masker.urls(&node_line(node, usize::MAX)).to_lowercase().contains(query)
         };
         (node.interactive || !args.interactive_only) && query.as_ref().is_none_or(has_query)
     };
     if let Some(earlier) = earlier.filter(|_| args.diff && args.file_path.is_none()) {
-        let in_scope = |uid: &String| [&snapshot, &earlier].iter().filter_map(|it| it.subtree(root.as_ref()?)).flatten().any(|it| it.uid == *uid);
+        let in_scope = |uid: &String| {
+            [&snapshot, &earlier].iter().filter_map(|it| it.subtree(root.as_ref()?)).flatten().any(|it| it.uid == *uid)
+        };
         let mut changes = snapshot.changes_since(&earlier);
         changes.retain(|change| is_wanted(change.node()) && (root.is_none() || in_scope(&change.node().uid)));
         let (shown, _) = Paging::default().cut(&changes, cx.room(), |change| change_line(change, MOST_TEXT).len());

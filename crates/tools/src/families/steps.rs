@@ -12,8 +12,14 @@ use crate::toolbox;
 const RUN_STEPS: &str = "run_steps";
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Run several tool calls in order, stopping at the first failure. Use role and name for elements still to come.";
-    vec![Tool::new(RUN_STEPS, &INPUT, description, run_steps).routing(Routing::IfClear).access(Access::Recover).deadline(600)]
+    let description =
+        "Run several tool calls in order, stopping at the first failure. Use role and name for elements still to come.";
+    vec![
+        Tool::new(RUN_STEPS, &INPUT, description, run_steps)
+            .routing(Routing::IfClear)
+            .access(Access::Recover)
+            .deadline(600),
+    ]
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -51,9 +57,17 @@ impl Report {
         let parts = || reply.status.iter().chain(&reply.sections);
         let mut data: Map<_, _> = parts().flat_map(|part| part.data.clone()).collect();
         data.extend([("tool".into(), tool.into()), ("ok".into(), reply.error.is_none().into())]);
-        data.extend((!reply.message.is_empty()).then(|| ("message".into(), json!(clip(&reply.message.to_string(), 10_000)))));
+        data.extend(
+            (!reply.message.is_empty()).then(|| ("message".into(), json!(clip(&reply.message.to_string(), 10_000)))),
+        );
         self.steps.push(data.into());
-        let outcome = if reply.error.is_some() { " failed" } else if reply.message.is_empty() { "" } else { ": " };
+        let outcome = if reply.error.is_some() {
+            " failed"
+        } else if reply.message.is_empty() {
+            ""
+        } else {
+            ": "
+        };
         self.text.append(reply.message.clone().prefixed(&format!("{number}. {tool}{outcome}")));
         parts().for_each(|part| self.text.append(part.text.clone()));
     }
@@ -85,9 +99,12 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, Repl
     let mut calls = Vec::new();
     for (number, step) in (1..).zip(steps) {
         let text = step.arguments.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}");
-        let arguments = serde_json::from_str(text).map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
+        let arguments = serde_json::from_str(text)
+            .map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
         let prepared = arguments.and_then(|arguments| toolbox::prepare(cx, &step.tool, arguments));
-        calls.push(prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))?);
+        calls.push(
+            prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))?,
+        );
     }
     let mut page = cx.page();
     for (number, (tool, arguments)) in (1..).zip(calls) {
@@ -104,7 +121,8 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, Repl
         each(number, tool.name, reply);
         if let Some(error) = error {
             let mut lines = error.trim_start_matches("Error: ").lines().map(|line| line.trim().to_owned());
-            let progress = format!("Step {number} of {} ({}) failed; the {} before it ran.", steps.len(), tool.name, number - 1);
+            let progress =
+                format!("Step {number} of {} ({}) failed; the {} before it ran.", steps.len(), tool.name, number - 1);
             return Err(Failure::new(lines.next().unwrap_or_default()).after(progress).details(lines));
         }
     }

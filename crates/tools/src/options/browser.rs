@@ -19,26 +19,38 @@ static HEADLESS: Flag = Flag::new("headless", LAUNCH, FlagKind::OFF, "Run withou
 static EXECUTABLE: Flag = Flag::new("executablePath", LAUNCH, Path, "The Chrome or Chromium to run")
     .alias("e")
     .conflicts(&["browserUrl", "wsEndpoint", "autoConnect", "channel"]);
-static CHANNEL: Flag =
-    Flag::new("channel", LAUNCH, Choice(&["canary", "dev", "beta", "stable"]), "Which Chrome to look for; by default stable")
-        .conflicts(&["browserUrl", "wsEndpoint"]);
+static CHANNEL: Flag = Flag::new(
+    "channel",
+    LAUNCH,
+    Choice(&["canary", "dev", "beta", "stable"]),
+    "Which Chrome to look for; by default stable",
+)
+.conflicts(&["browserUrl", "wsEndpoint"]);
 static ISOLATED: Flag = Flag::new("isolated", LAUNCH, FlagKind::OFF, "Use a temporary profile, removed at exit")
     .conflicts(&["userDataDir", "autoConnect"]);
-static USER_DATA_DIR: Flag =
-    Flag::new("userDataDir", LAUNCH, Path, "The profile folder; by default ~/.cache/chrome-devtools-mcp/chrome-profile")
-        .conflicts(&["browserUrl", "wsEndpoint"]);
-static PROXY: Flag = Flag::new("proxyServer", LAUNCH, Text, "Send the browser's traffic through this proxy").conflicts(ATTACHING);
+static USER_DATA_DIR: Flag = Flag::new(
+    "userDataDir",
+    LAUNCH,
+    Path,
+    "The profile folder; by default ~/.cache/chrome-devtools-mcp/chrome-profile",
+)
+.conflicts(&["browserUrl", "wsEndpoint"]);
+static PROXY: Flag =
+    Flag::new("proxyServer", LAUNCH, Text, "Send the browser's traffic through this proxy").conflicts(ATTACHING);
 static CHROME_ARG: Flag = Flag::new("chromeArg", LAUNCH, List, "A further argument for Chrome");
-static DROPPED_ARG: Flag = Flag::new("ignoreDefaultChromeArg", LAUNCH, List, "A default argument for Chrome to leave out");
+static DROPPED_ARG: Flag =
+    Flag::new("ignoreDefaultChromeArg", LAUNCH, List, "A default argument for Chrome to leave out");
 static VIEWPORT: Flag = Flag::new("viewport", LAUNCH, Text, "The size of each page, such as 1280x720");
-static INSECURE: Flag = Flag::new("acceptInsecureCerts", LAUNCH, FlagKind::OFF, "Accept self-signed and expired certificates");
+static INSECURE: Flag =
+    Flag::new("acceptInsecureCerts", LAUNCH, FlagKind::OFF, "Accept self-signed and expired certificates");
 
 static BROWSER_URL: Flag = Flag::new("browserUrl", ATTACH, Text, "A debugging port, such as http://127.0.0.1:9222")
     .alias("u")
     .conflicts(&["wsEndpoint", "autoConnect"]);
 static WS_ENDPOINT: Flag =
     Flag::new("wsEndpoint", ATTACH, Text, "A browser's ws:// or wss:// address").alias("w").conflicts(&["autoConnect"]);
-static WS_HEADERS: Flag = Flag::new("wsHeaders", ATTACH, Text, "Headers for that connection, as a JSON object").requires("wsEndpoint");
+static WS_HEADERS: Flag =
+    Flag::new("wsHeaders", ATTACH, Text, "Headers for that connection, as a JSON object").requires("wsEndpoint");
 static AUTO_CONNECT: Flag = Flag::new(
     "autoConnect",
     ATTACH,
@@ -47,9 +59,10 @@ static AUTO_CONNECT: Flag = Flag::new(
 );
 
 static BLOCKED: Flag = Flag::new("blockedUrlPattern", GUARDS, List, "Never reach URLs that match this URL pattern");
-static ALLOWED: Flag =
-    Flag::new("allowedUrlPattern", GUARDS, List, "Reach only URLs that match one of these").conflicts(&["blockedUrlPattern"]);
-pub static JAVASCRIPT: Flag = Flag::new("javascriptEvaluation", GUARDS, FlagKind::ON, "Let callers run their own scripts in pages");
+static ALLOWED: Flag = Flag::new("allowedUrlPattern", GUARDS, List, "Reach only URLs that match one of these")
+    .conflicts(&["blockedUrlPattern"]);
+pub static JAVASCRIPT: Flag =
+    Flag::new("javascriptEvaluation", GUARDS, FlagKind::ON, "Let callers run their own scripts in pages");
 static FILE_NAVIGATIONS: Flag = Flag::new("fileNavigations", GUARDS, FlagKind::ON, "Let pages open file: URLs");
 
 static SOURCE_MAPS: Flag = Flag::new("sourceMaps", "Replies", FlagKind::ON, "Show positions in the original sources");
@@ -98,7 +111,8 @@ fn source(options: &Options) -> Result<Source, String> {
         let Some(text) = options.text(flag) else { return Ok(None) };
         let fits = Url::parse(text).is_ok_and(|url| schemes.contains(&url.scheme()));
         let [plain, secure] = schemes;
-        fits.then(|| Some(text.to_owned())).ok_or_else(|| format!("--{} must begin with {plain}:// or {secure}://. {otherwise}", flag.name))
+        fits.then(|| Some(text.to_owned()))
+            .ok_or_else(|| format!("--{} must begin with {plain}:// or {secure}://. {otherwise}", flag.name))
     };
     if let Some(url) = address(&BROWSER_URL, ["http", "https"], "For a WebSocket address, use --wsEndpoint.")? {
         return Ok(Source::Url(url));

@@ -88,7 +88,10 @@ impl Options {
         for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
             let Some(flag) = flags.iter().find(|flag| flag.name == key || flag.alias == Some(&key)) else {
                 let guess = crate::nearest(&key, flags.iter().map(|flag| flag.name));
-                return Err(format!("Unknown option {key:?}.{}", guess.map(|it| format!(" Did you mean {it:?}?")).unwrap_or_default()));
+                return Err(format!(
+                    "Unknown option {key:?}.{}",
+                    guess.map(|it| format!(" Did you mean {it:?}?")).unwrap_or_default()
+                ));
             };
             values.insert(flag.name.to_owned(), flag.check(value)?);
         }
@@ -117,7 +120,10 @@ impl Options {
     }
 
     pub fn on(&self, flag: &Flag) -> bool {
-        self.0.get(flag.name).and_then(Value::as_bool).unwrap_or(matches!(flag.kind, FlagKind::Switch { default: true }))
+        self.0
+            .get(flag.name)
+            .and_then(Value::as_bool)
+            .unwrap_or(matches!(flag.kind, FlagKind::Switch { default: true }))
     }
 
     pub fn text(&self, flag: &Flag) -> Option<&str> {

@@ -13,14 +13,19 @@ impl Category {
     }
 }
 
-pub static INPUT: Category = Category::new("Input", "categoryInput", true, "Offer the tools that click, type and scroll");
+pub static INPUT: Category =
+    Category::new("Input", "categoryInput", true, "Offer the tools that click, type and scroll");
 pub static NAVIGATION: Category =
     Category::new("Navigation", "categoryNavigation", true, "Offer the tools that open, list and navigate pages");
 pub static EMULATION: Category = Category::new("Emulation", "categoryEmulation", true, "Offer emulate and resize_page");
 pub static PERFORMANCE: Category = Category::new("Performance", "categoryPerformance", true, "Offer the trace tools");
 pub static NETWORK: Category = Category::new("Network", "categoryNetwork", true, "Offer the tools that read requests");
-pub static DEBUGGING: Category =
-    Category::new("Debugging", "categoryDebugging", true, "Offer snapshots, screenshots, scripts, console, CSS and audits");
+pub static DEBUGGING: Category = Category::new(
+    "Debugging",
+    "categoryDebugging",
+    true,
+    "Offer snapshots, screenshots, scripts, console, CSS and audits",
+);
 pub static MEMORY: Category = Category::new("Memory", "categoryMemory", true, "Offer the heap tools");
 
 pub static SLIM: Flag =

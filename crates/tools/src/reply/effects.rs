@@ -42,8 +42,13 @@ impl Effects {
                 Effect::Navigated { .. } if reply.told_arrival => {}
                 Effect::Navigated { url, request } => {
                     let request = request.and_then(|id| page.request(id));
-                    let outcome = request.and_then(|it| it.status().map(|it| it.to_string()).or(it.failure.clone().map(|it| it.error)));
-                    effects.push(format!("Navigated to {}{}", clip(&url, 300), outcome.map(|it| format!(" [{it}]")).unwrap_or_default()));
+                    let outcome = request
+                        .and_then(|it| it.status().map(|it| it.to_string()).or(it.failure.clone().map(|it| it.error)));
+                    effects.push(format!(
+                        "Navigated to {}{}",
+                        clip(&url, 300),
+                        outcome.map(|it| format!(" [{it}]")).unwrap_or_default()
+                    ));
                 }
                 Effect::NewTab(tab) if workspace.pages().iter().any(|page| Arc::ptr_eq(page, &tab)) => {
                     effects.push(format!("Opened a new tab, page {}: {}", tab.id(), clip(&tab.url(), 300)));
@@ -56,7 +61,9 @@ impl Effects {
                 Effect::Download { download, .. } => effects.push(match download.state {
                     DownloadState::Running => format!("Downloading {}", download.name),
                     DownloadState::Saved(Some(path)) => format!("Downloaded {} to {}", download.name, path.display()),
-                    DownloadState::Saved(None) => format!("Downloaded {} to the browser's download folder", download.name),
+                    DownloadState::Saved(None) => {
+                        format!("Downloaded {} to the browser's download folder", download.name)
+                    }
                     DownloadState::Failed => format!("The download of {} failed or was cancelled", download.name),
                 }),
                 Effect::ConsoleError(id) => errors.extend(page.message(id).filter(|_| !reply.told_errors)),
@@ -65,7 +72,11 @@ impl Effects {
                 Effect::More(count) => unlisted += if reply.told_errors || reply.told_requests { 0 } else { count },
             }
         }
-        effects.extend(page.pending_navigation().filter(|_| page.dialog().is_none()).map(|url| format!("Still navigating to {}", clip(&url, 300))));
+        effects.extend(
+            page.pending_navigation()
+                .filter(|_| page.dialog().is_none())
+                .map(|url| format!("Still navigating to {}", clip(&url, 300))),
+        );
         unlisted += errors.len().saturating_sub(MOST_OF_A_KIND) + failed.len().saturating_sub(MOST_OF_A_KIND);
         errors.truncate(MOST_OF_A_KIND);
         let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
@@ -74,14 +85,17 @@ impl Effects {
             effects.push(format!("Console error msgid={}: {}{place}", error.id, clip(&error.text(), 300)));
         }
         effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| format!("Request failed: {}", request_line(it))));
-        effects.extend(pending.iter().take(MOST_OF_A_KIND).map(|it| format!("Request not finished: {}", request_line(it))));
+        effects.extend(
+            pending.iter().take(MOST_OF_A_KIND).map(|it| format!("Request not finished: {}", request_line(it))),
+        );
         effects.extend((unlisted > 0).then(|| format!("{unlisted} more errors or failed requests")));
 
         let (mut changes, mut room) = (Vec::new(), MOST_CHANGE_BYTES);
         for change in &reply.changes {
             let line = change_line(change, 500);
             let Some(left) = room.checked_sub(line.len()) else {
-                changes.push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", reply.changes.len() - changes.len()));
+                changes
+                    .push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", reply.changes.len() - changes.len()));
                 break;
             };
             page.mark_seen([change.node()]);

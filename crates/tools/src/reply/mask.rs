@@ -8,31 +8,67 @@ use serde_json::Value;
 
 use crate::options::{Flag, FlagKind, Options};
 
-pub static REDACT: Flag =
-    Flag::new("redactNetworkHeaders", "Guards", FlagKind::ON, "Mask credentials in headers, cookies, URLs, bodies and storage");
+pub static REDACT: Flag = Flag::new(
+    "redactNetworkHeaders",
+    "Guards",
+    FlagKind::ON,
+    "Mask credentials in headers, cookies, URLs, bodies and storage",
+);
 
 pub const MASK: &str = "<redacted>";
 
 type Pattern = LazyLock<Option<Regex>>;
 
 static USER_INFO: Pattern = LazyLock::new(|| Regex::new(r#"(://[^/:@\s"]*:)[^/@\s"]+@"#).ok());
-static PARAMETER: Pattern = LazyLock::new(|| Regex::new(r#"((?:^|[?&#;]|%3F|%26)([A-Za-z0-9_.\[\]%-]{1,80}?)(?:=|%3D))([^&#\s"'`<>()\\,]+)"#).ok());
+static PARAMETER: Pattern = LazyLock::new(|| {
+    Regex::new(r#"((?:^|[?&#;]|%3F|%26)([A-Za-z0-9_.\[\]%-]{1,80}?)(?:=|%3D))([^&#\s"'`<>()\\,]+)"#).ok()
+});
 /// Also within a JSON string, where the quotes are escaped; and up to the end, where the text was cut short.
-static JSON_FIELD: Pattern =
-    LazyLock::new(|| Regex::new(r#"("([A-Za-z0-9_.-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)|(\\"([A-Za-z0-9_.-]{1,80})\\"\s*:\s*\\")([^"]*[^"\\])"#).ok());
+static JSON_FIELD: Pattern = LazyLock::new(|| {
+    Regex::new(
+        r#"("([A-Za-z0-9_.-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)|(\\"([A-Za-z0-9_.-]{1,80})\\"\s*:\s*\\")([^"]*[^"\\])"#,
+    )
+    .ok()
+});
 static LOGGED_FIELD: Pattern = LazyLock::new(|| Regex::new(r#"([{ ]([A-Za-z0-9_.-]{1,80}): ")((?:[^"\\]|\\.)+)"#).ok());
 static BEARER: Pattern = LazyLock::new(|| Regex::new(r"(Bearer )[A-Za-z0-9._~+/=-]{8,}").ok());
 static FORM_PART: Pattern = LazyLock::new(|| Regex::new(r#"(; name="([^"]{1,80})"\r?\n\r?\n)([^\r\n]+)"#).ok());
-static SIGNED_TOKEN: Pattern = LazyLock::new(|| Regex::new(r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*").ok());
+static SIGNED_TOKEN: Pattern =
+    LazyLock::new(|| Regex::new(r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*").ok());
 
 /// Whether a parameter, field or header of this name, with this value, is a credential.
 pub fn is_secret(name: &str, value: &str) -> bool {
     let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
-    let telling = ["password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "authorization", "sessid", "sessionid"];
-    let endings = ["token", "signature", "credential", "jwt", "csrf", "xsrf", "auth", "authkey", "subscriptionkey", "session", "assertion", "samlresponse"];
+    let telling = [
+        "password",
+        "passwd",
+        "passphrase",
+        "secret",
+        "apikey",
+        "accesskey",
+        "privatekey",
+        "authorization",
+        "sessid",
+        "sessionid",
+    ];
+    let endings = [
+        "token",
+        "signature",
+        "credential",
+        "jwt",
+        "csrf",
+        "xsrf",
+        "auth",
+        "authkey",
+        "subscriptionkey",
+        "session",
+        "assertion",
+        "samlresponse",
+    ];
     // These also name harmless things, whose values are short.
     let is_long_enough = matches!(name.as_str(), "key" | "code" | "ticket" | "codeverifier") && value.len() >= 12;
-    !value.starts_with(['$', '{']) && value != MASK
+    !value.starts_with(['$', '{'])
+        && value != MASK
         && (telling.iter().any(|it| name.contains(it))
             || endings.iter().any(|it| name.ends_with(it))
             || matches!(name.as_str(), "pass" | "pwd" | "pw" | "sig" | "sid" | "otp" | "pin" | "cvv" | "cvc")
@@ -52,7 +88,9 @@ fn mask_value(found: &Captures) -> String {
     match groups[..] {
         [before, name, value] if is_secret(name, value) => format!("{before}{MASK}"),
         // The value may be a URL with parameters of its own.
-        [before, _, value] if value.contains(['?', '%', ';']) && value.len() < 4000 => format!("{before}{}", mask_secrets(value)),
+        [before, _, value] if value.contains(['?', '%', ';']) && value.len() < 4000 => {
+            format!("{before}{}", mask_secrets(value))
+        }
         _ => found[0].to_owned(),
     }
 }
@@ -101,22 +139,32 @@ impl Masker {
 
     /// A stored value, which is a credential by its name or holds one.
     pub fn named(self, name: &str, value: &str) -> String {
-        if self.0 && is_secret(name, value.trim_start_matches(['{', '$'])) { MASK.into() } else { self.body(value).into_owned() }
+        if self.0 && is_secret(name, value.trim_start_matches(['{', '$'])) {
+            MASK.into()
+        } else {
+            self.body(value).into_owned()
+        }
     }
 
     /// One value of one header.
     pub fn header(self, name: &str, value: &str) -> String {
-        let pair = |pair: &str| pair.split_once('=').map_or(MASK.into(), |(name, value)| format!("{name}={}", self.value(value)));
+        let pair = |pair: &str| {
+            pair.split_once('=').map_or(MASK.into(), |(name, value)| format!("{name}={}", self.value(value)))
+        };
         match name.to_lowercase().as_str() {
             _ if !self.0 => value.into(),
             "cookie" => value.split(';').map(pair).collect::<Vec<_>>().join(";"),
-            "set-cookie" => value.split_once(';').map_or_else(|| pair(value), |(first, rest)| format!("{};{rest}", pair(first))),
+            "set-cookie" => {
+                value.split_once(';').map_or_else(|| pair(value), |(first, rest)| format!("{};{rest}", pair(first)))
+            }
             "authorization" | "proxy-authorization" => {
                 let is_scheme = |word: &&str| word.len() <= 20 && value.len() > word.len();
                 value.split(' ').next().filter(is_scheme).map_or(MASK.into(), |scheme| format!("{scheme} {MASK}"))
             }
             // Browsers let a socket carry a token nowhere else.
-            "sec-websocket-protocol" => value.split(',').map(|it| if it.len() > 24 { MASK } else { it }).collect::<Vec<_>>().join(","),
+            "sec-websocket-protocol" => {
+                value.split(',').map(|it| if it.len() > 24 { MASK } else { it }).collect::<Vec<_>>().join(",")
+            }
             name if name.starts_with("access-control-") || name.starts_with("sec-") => value.into(),
             name if name.starts_with("x-") && name.ends_with("-key") => MASK.into(),
             name => self.named(name, value),
@@ -140,7 +188,9 @@ impl Masker {
             let masked = mask_value(found);
             // A string may hold JSON in its turn.
             match (found.get(1), found.get(3)) {
-                (Some(before), Some(value)) if !masked.ends_with(MASK) => format!("{}{}", before.as_str(), replace(value.as_str().into(), &JSON_FIELD, mask_value)),
+                (Some(before), Some(value)) if !masked.ends_with(MASK) => {
+                    format!("{}{}", before.as_str(), replace(value.as_str().into(), &JSON_FIELD, mask_value))
+                }
                 _ => masked,
             }
         };

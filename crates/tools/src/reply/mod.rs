@@ -26,9 +26,14 @@ static MAX_BYTES: Flag = Flag::new(
 );
 pub static STRUCTURED_CONTENT: Flag =
     Flag::new("experimentalStructuredContent", GROUP, FlagKind::OFF, "Send each reply's data as structuredContent too");
-static DATA_FORMAT: Flag =
-    Flag::new("experimentalDataFormat", GROUP, FlagKind::Choice(&["default", "toon", "gcf"]), "Write lists in TOON. gcf is refused");
-static TOON: Flag = Flag::new("experimentalToonFormat", GROUP, FlagKind::OFF, "The same as --experimentalDataFormat=toon");
+static DATA_FORMAT: Flag = Flag::new(
+    "experimentalDataFormat",
+    GROUP,
+    FlagKind::Choice(&["default", "toon", "gcf"]),
+    "Write lists in TOON. gcf is refused",
+);
+static TOON: Flag =
+    Flag::new("experimentalToonFormat", GROUP, FlagKind::OFF, "The same as --experimentalDataFormat=toon");
 pub static FLAGS: &[&Flag] = &[&MAX_BYTES, &STRUCTURED_CONTENT, &DATA_FORMAT, &TOON, &mask::REDACT];
 
 pub fn check_options(options: &Options) -> Result<(), String> {
@@ -66,11 +71,16 @@ impl Rendered {
         let data = serde_json::to_value(section).unwrap_or_default();
         let in_toon = options.on(&TOON) || options.text(&DATA_FORMAT) == Some("toon");
         let mut text = Text::default();
-        match S::LIST.filter(|_| in_toon).and_then(|heading| Some((heading, toon_format::encode_default(&data).ok()?))) {
+        match S::LIST.filter(|_| in_toon).and_then(|heading| Some((heading, toon_format::encode_default(&data).ok()?)))
+        {
             Some((heading, toon)) => [heading].into_iter().chain(toon.lines()).for_each(|line| text.line(line)),
             None => section.render(&mut text),
         }
-        Self { text, data: if let Value::Object(data) = data { data } else { Map::new() }, rest_hint: section.rest_hint() }
+        Self {
+            text,
+            data: if let Value::Object(data) = data { data } else { Map::new() },
+            rest_hint: section.rest_hint(),
+        }
     }
 }
 
@@ -133,9 +143,12 @@ impl Reply {
             let mut data = Value::Object(data);
             masker.urls_in_json(&mut data);
             // JSON is wordier than the text, and still must not flood.
-            match data.as_object_mut().filter(|data| serde_json::to_vec(data).is_ok_and(|json| json.len() <= most * 5)) {
+            match data.as_object_mut().filter(|data| serde_json::to_vec(data).is_ok_and(|json| json.len() <= most * 5))
+            {
                 Some(data) => structured.append(data),
-                None => structured.extend([("truncated".to_owned(), true.into()), ("text".to_owned(), text.clone().into())]),
+                None => {
+                    structured.extend([("truncated".to_owned(), true.into()), ("text".to_owned(), text.clone().into())])
+                }
             }
         }
         let cause = error.as_deref().map(|error| error.strip_prefix("Error: ").unwrap_or(error));

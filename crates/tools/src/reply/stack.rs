@@ -34,7 +34,11 @@ impl Stack {
 
     /// The first frame of the project's own code, or failing that the first.
     pub fn culprit(&self) -> Option<&Position> {
-        self.0.iter().map(|(_, position)| position).find(|position| !position.ignored).or(self.0.first().map(|(_, it)| it))
+        self.0
+            .iter()
+            .map(|(_, position)| position)
+            .find(|position| !position.ignored)
+            .or(self.0.first().map(|(_, it)| it))
     }
 
     /// Library frames are folded, and the culprit has its source line below it.
@@ -46,7 +50,9 @@ impl Stack {
         let (mut lines, mut folded, mut shown) = (Vec::new(), 0, 0);
         let mut step = None;
         let fold = |lines: &mut Vec<String>, folded: &mut usize| {
-            lines.extend((*folded > 0).then(|| format!("... {folded} library frame{}", if *folded == 1 { "" } else { "s" })));
+            lines.extend(
+                (*folded > 0).then(|| format!("... {folded} library frame{}", if *folded == 1 { "" } else { "s" })),
+            );
             *folded = 0;
         };
         for (at, (async_step, position)) in self.0.iter().enumerate() {
@@ -62,7 +68,10 @@ impl Stack {
                 break;
             }
             lines.extend(step.take().map(|step| format!("--- {step} ---")));
-            lines.push(format!("at {} ({position})", if position.function.is_empty() { "<anonymous>" } else { &position.function }));
+            lines.push(format!(
+                "at {} ({position})",
+                if position.function.is_empty() { "<anonymous>" } else { &position.function }
+            ));
             lines.extend(position.source_line.as_ref().filter(|_| is_culprit).map(|source| format!("  > {source}")));
             shown += 1;
         }

@@ -66,17 +66,28 @@ impl Status {
             ("prefers-reduced-motion", "prefersReducedMotion", "reduced motion preference"),
         ];
         for (feature, key, words) in features {
-            emulation.media.get(feature).into_iter().for_each(|value| self.add(key, value.clone(), format!("Emulating {words}: {value}")));
+            emulation
+                .media
+                .get(feature)
+                .into_iter()
+                .for_each(|value| self.add(key, value.clone(), format!("Emulating {words}: {value}")));
         }
     }
 
     fn add_dialog(&mut self, cx: &Cx, page: &Page) {
         let Some(dialog) = page.dialog() else { return };
         self.lines.push("# Open dialog".into());
-        let default = Some(&dialog.default_prompt).filter(|it| !it.is_empty()).map(|it| format!(" (default value: {})", super::quoted(it)));
+        let default = Some(&dialog.default_prompt)
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(" (default value: {})", super::quoted(it)));
         let line = format!("{}: {}{}.", dialog.kind, dialog.message, default.unwrap_or_default());
-        self.add("dialog", json!({"type": dialog.kind, "message": dialog.message, "defaultValue": dialog.default_prompt}), line);
-        self.lines.extend(cx.offers(HANDLE_DIALOG).then(|| format!("Call {HANDLE_DIALOG} to handle it before continuing.")));
+        self.add(
+            "dialog",
+            json!({"type": dialog.kind, "message": dialog.message, "defaultValue": dialog.default_prompt}),
+            line,
+        );
+        self.lines
+            .extend(cx.offers(HANDLE_DIALOG).then(|| format!("Call {HANDLE_DIALOG} to handle it before continuing.")));
     }
 }
 

@@ -16,7 +16,8 @@ struct Piece {
 
 /// Characters that break a line, move the cursor or reorder what follows.
 fn is_disruptive(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape(text: &str, keeps: impl Fn(char) -> bool) -> String {
@@ -76,20 +77,32 @@ impl Text {
 
     /// Masked, in at most `room` bytes. A cut falls between lines where it can, and is followed by `hint`.
     pub(super) fn fit(&self, room: usize, hint: &str, masker: Masker) -> String {
-        let closed = |piece: &Piece, text: &str| piece.fence.as_ref().map_or(text.to_owned(), |fence| format!("{text}\n{fence}"));
+        let closed = |piece: &Piece, text: &str| {
+            piece.fence.as_ref().map_or(text.to_owned(), |fence| format!("{text}\n{fence}"))
+        };
         let texts: Vec<_> = self.0.iter().map(|piece| masker.urls(&piece.text)).collect();
-        let total: usize = self.0.iter().zip(&texts).map(|(piece, text)| text.len() + 1 + piece.fence.as_ref().map_or(0, |it| it.len() + 1)).sum();
+        let total: usize = self
+            .0
+            .iter()
+            .zip(&texts)
+            .map(|(piece, text)| text.len() + 1 + piece.fence.as_ref().map_or(0, |it| it.len() + 1))
+            .sum();
         if total.saturating_sub(1) <= room {
             return self.0.iter().zip(&texts).map(|(piece, text)| closed(piece, text)).collect::<Vec<_>>().join("\n");
         }
-        let notice = |left_out: usize| format!("... <truncated: {left_out} more bytes are over the reply limit (--maxReplyBytes).> {hint}");
+        let notice = |left_out: usize| {
+            format!("... <truncated: {left_out} more bytes are over the reply limit (--maxReplyBytes).> {hint}")
+        };
         let Some(budget) = room.checked_sub(notice(total).len() + 24) else { return String::new() };
         let mut out = String::new();
         for (piece, text) in self.0.iter().zip(&texts) {
             let left = budget.saturating_sub(out.len());
             let part = &text[..text.floor_char_boundary(left)];
             if part.len() == text.len() || left > budget / 4 && left > 40 {
-                let end = part.rfind('\n').filter(|&end| part.len() < text.len() && end > part.len() / 2).unwrap_or(part.len());
+                let end = part
+                    .rfind('\n')
+                    .filter(|&end| part.len() < text.len() && end > part.len() / 2)
+                    .unwrap_or(part.len());
                 out += &(closed(piece, &part[..end]) + "\n");
             }
             if part.len() < text.len() {

@@ -71,7 +71,8 @@ enum Shown {
 fn as_object<S: serde::Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
     let mut object = Map::new();
     for (name, value) in pairs {
-        let joined = object.get(name).and_then(|it| it.as_str()).map_or(value.clone(), |earlier| format!("{earlier}\n{value}"));
+        let joined =
+            object.get(name).and_then(|it| it.as_str()).map_or(value.clone(), |earlier| format!("{earlier}\n{value}"));
         object.insert(name.clone(), joined.into());
     }
     object.serialize(serializer)
@@ -84,7 +85,9 @@ impl Section for Whole {
             lines.first().into_iter().for_each(|_| out.line(format_args!("### {heading}")));
             lines.iter().for_each(|line| out.line(line));
         };
-        let headers = |pairs: &[(String, String)]| pairs.iter().map(|(name, value)| format!("- {name}:{value}")).collect::<Vec<_>>();
+        let headers = |pairs: &[(String, String)]| {
+            pairs.iter().map(|(name, value)| format!("- {name}:{value}")).collect::<Vec<_>>()
+        };
         let body = |out: &mut Text, heading: &str, body: &Option<Shown>| match body {
             Some(Shown::Content(text)) => {
                 out.line(format_args!("### {heading}"));
@@ -111,17 +114,23 @@ impl Section for Whole {
 }
 
 pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkRequest) -> Result {
-    let for_ids = |failure: Failure| failure.next_with(LIST_NETWORK_REQUESTS, format!("Call {LIST_NETWORK_REQUESTS} for the ids."));
+    let for_ids = |failure: Failure| {
+        failure.next_with(LIST_NETWORK_REQUESTS, format!("Call {LIST_NETWORK_REQUESTS} for the ids."))
+    };
     let reqid = match args.reqid {
         Some(reqid) => Some(reqid),
         None => crate::families::platform::selected_request(&cx, &page).await,
     };
-    let reqid = reqid.ok_or_else(|| for_ids(Failure::new("No reqid was given, and no request is selected in a DevTools window.")))?;
+    let reqid = reqid
+        .ok_or_else(|| for_ids(Failure::new("No reqid was given, and no request is selected in a DevTools window.")))?;
     page.catch_up().await;
-    let missing = || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
+    let missing =
+        || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
     let request = page.request(reqid).ok_or_else(missing)?;
     let masker = Masker::new(cx.options());
-    let headers = |headers| header_pairs(headers, masker).into_iter().map(|(name, value)| (name, clip(&value, MOST_HEADER))).collect();
+    let headers = |headers| {
+        header_pairs(headers, masker).into_iter().map(|(name, value)| (name, clip(&value, MOST_HEADER))).collect()
+    };
 
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
@@ -163,7 +172,9 @@ async fn show_body(
     path: Option<FilePath>,
 ) -> Result<Option<Shown>> {
     let body = match exists {
-        true => timeout(BODY_PATIENCE, fetch).await.map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.to_string())),
+        true => timeout(BODY_PATIENCE, fetch)
+            .await
+            .map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.to_string())),
         false if path.is_none() => return Ok(None),
         false => Err("there is none".to_owned()),
     };
@@ -180,7 +191,10 @@ async fn show_body(
             Some(text) if text.len() <= MOST_BODY => Shown::Content(Masker::new(cx.options()).body(&text).into_owned()),
             Some(text) => {
                 let start = Masker::new(cx.options()).body(&text[..text.floor_char_boundary(MOST_BODY)]).into_owned();
-                Shown::Content(format!("{start}... <truncated>\n({} bytes in all; {lower}FilePath saves them)", body.bytes.len()))
+                Shown::Content(format!(
+                    "{start}... <truncated>\n({} bytes in all; {lower}FilePath saves them)",
+                    body.bytes.len()
+                ))
             }
             None => Shown::Note(format!("<binary data, {} bytes; {lower}FilePath saves them>", body.bytes.len())),
         },
@@ -196,7 +210,11 @@ fn messages(request: &Request, masker: Masker) -> Vec<String> {
             "binary" if request.kind == "websocket" => format!("base64 {}", clip(&message.data, MOST_MESSAGE)),
             _ => clip(&masker.body(&message.data), MOST_MESSAGE),
         };
-        format!("- +{:.0} ms {direction} {}: {data}", (message.time - request.started) * 1000.0, clip(&message.kind, 60))
+        format!(
+            "- +{:.0} ms {direction} {}: {data}",
+            (message.time - request.started) * 1000.0,
+            clip(&message.kind, 60)
+        )
     });
     let state = match (request.kind.as_str(), &request.close, request.ended) {
         ("websocket", Some((code, reason)), _) => Some(format!("Closed with code {code} {}", quoted(reason))),
@@ -204,7 +222,12 @@ fn messages(request: &Request, masker: Masker) -> Vec<String> {
         ("websocket" | "eventsource", None, None) => Some("Still open".into()),
         _ => None,
     };
-    (earlier > 0).then(|| format!("({earlier} earlier messages left out)")).into_iter().chain(lines).chain(state).collect()
+    (earlier > 0)
+        .then(|| format!("({earlier} earlier messages left out)"))
+        .into_iter()
+        .chain(lines)
+        .chain(state)
+        .collect()
 }
 
 fn timing(request: &Request) -> Option<String> {
@@ -213,8 +236,14 @@ fn timing(request: &Request) -> Option<String> {
     let phases = super::har::phases(request);
     let names = ["queued", "DNS", "connect", "TLS", "send", "server", "download"];
     let phases = names.iter().zip(phases).filter(|(_, ms)| *ms >= 1.0).map(|(name, ms)| format!("{name} {ms:.0}"));
-    let origin = [(response?.from_service_worker, "from a service worker"), (response?.from_disk_cache, "from the cache")];
+    let origin =
+        [(response?.from_service_worker, "from a service worker"), (response?.from_disk_cache, "from the cache")];
     let size = request.transferred.filter(|bytes| *bytes > 0).map(|bytes| format!("{bytes} bytes transferred"));
-    let parts: Vec<_> = total.into_iter().chain(phases).chain(size).chain(origin.iter().filter(|it| it.0).map(|it| it.1.into())).collect();
+    let parts: Vec<_> = total
+        .into_iter()
+        .chain(phases)
+        .chain(size)
+        .chain(origin.iter().filter(|it| it.0).map(|it| it.1.into()))
+        .collect();
     (!parts.is_empty()).then(|| parts.join(", "))
 }

@@ -29,8 +29,10 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], path: &FilePa
             let sent = if request.has_body { request.request_body().await.ok() } else { None };
             (sent, if is_stream { None } else { request.response_body().await.ok() })
         };
-        let (sent, received) = timeout(patience, bodies).await.inspect_err(|_| patience = Duration::from_millis(30)).unwrap_or_default();
-        write!(out, "{}\n{}", if at == 0 { "" } else { "," }, entry(request, sent, received, masker)).map_err(failed)?;
+        let (sent, received) =
+            timeout(patience, bodies).await.inspect_err(|_| patience = Duration::from_millis(30)).unwrap_or_default();
+        write!(out, "{}\n{}", if at == 0 { "" } else { "," }, entry(request, sent, received, masker))
+            .map_err(failed)?;
         cx.progress(at as f64, Some(requests.len() as f64), "Writing the HAR file");
     }
     writeln!(out, "\n]}}}}").and_then(|()| out.flush()).map_err(failed)?;
@@ -40,7 +42,9 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], path: &FilePa
 /// Milliseconds blocked, in DNS, connecting, in TLS, sending, waiting and receiving; -1 for what did not happen.
 pub fn phases(request: &Request) -> [f64; 7] {
     let total = request.ended.map_or(0.0, |ended| (ended - request.started) * 1000.0).max(0.0);
-    let Some(it) = request.response.as_ref().and_then(|response| response.timing) else { return [-1.0, -1.0, -1.0, -1.0, 0.0, 0.0, total] };
+    let Some(it) = request.response.as_ref().and_then(|response| response.timing) else {
+        return [-1.0, -1.0, -1.0, -1.0, 0.0, 0.0, total];
+    };
     let span = |start: f64, end: f64| if start < 0.0 { -1.0 } else { (end - start).max(0.0) };
     let before = (it.request_time - request.started) * 1000.0;
     let first = [it.dns_start, it.connect_start, it.send_start].into_iter().find(|start| *start >= 0.0).unwrap_or(0.0);
@@ -57,9 +61,15 @@ pub fn phases(request: &Request) -> [f64; 7] {
 
 fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: Masker) -> Value {
     let pair = |(name, value): (&str, &str)| json!({"name": name.trim(), "value": value});
-    let headers = |headers: &Headers| header_pairs(headers, masker).iter().map(|(name, value)| pair((name, value))).collect::<Vec<_>>();
+    let headers = |headers: &Headers| {
+        header_pairs(headers, masker).iter().map(|(name, value)| pair((name, value))).collect::<Vec<_>>()
+    };
     let header = |headers: &Headers, wanted: &str| {
-        header_pairs(headers, masker).into_iter().filter(|(name, _)| name == wanted).map(|(_, value)| value).collect::<Vec<_>>()
+        header_pairs(headers, masker)
+            .into_iter()
+            .filter(|(name, _)| name == wanted)
+            .map(|(_, value)| value)
+            .collect::<Vec<_>>()
     };
     let response = request.response.clone().unwrap_or_default();
     // Parsing it again escapes the brackets of a mask, which no URL may hold.
@@ -67,10 +77,11 @@ fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: 
     let (cookies, set_cookies) = (header(&request.headers, "cookie"), header(&response.headers, "set-cookie"));
     let version = response.protocol.to_uppercase();
     let [blocked, dns, connect, ssl, send, wait, receive] = phases(request);
+    let time: f64 = [blocked, dns, connect, send, wait, receive].iter().map(|ms| ms.max(0.0)).sum();
     let size = |body: &Option<Body>| body.as_ref().map_or(0, |body| body.bytes.len());
     let mut entry = json!({
         "startedDateTime": format!("{:.3}", jiff::Timestamp::from_millisecond((request.wall_time * 1000.0) as i64).unwrap_or_default()),
-        "time": [blocked, dns, connect, send, wait, receive].iter().map(|ms| ms.max(0.0)).sum::<f64>(),
+        "time": time,
         "request": {
             "method": request.method,
             "url": url.as_ref().map_or("about:invalid", url::Url::as_str),
@@ -116,7 +127,8 @@ fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: 
         json!({"type": kind, "time": request.wall_time + message.time - request.started, "opcode": opcode, "data": masker.body(&message.data)})
     });
     if !request.messages.is_empty() {
-        entry[if request.kind == "websocket" { "_webSocketMessages" } else { "_eventSourceMessages" }] = messages.collect();
+        entry[if request.kind == "websocket" { "_webSocketMessages" } else { "_eventSourceMessages" }] =
+            messages.collect();
     }
     entry
 }

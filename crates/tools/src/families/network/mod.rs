@@ -23,7 +23,10 @@ pub fn tools() -> Vec<Tool> {
     let list = "List the page's requests since the last navigation.";
     let get = "Show one request: headers, bodies, timing, initiator, socket frames, and why it failed.";
     vec![
-        Tool::on_page(LIST_NETWORK_REQUESTS, &NETWORK, list, list_network_requests).access(Access::Free).read_only().deadline(120),
+        Tool::on_page(LIST_NETWORK_REQUESTS, &NETWORK, list, list_network_requests)
+            .access(Access::Free)
+            .read_only()
+            .deadline(120),
         Tool::on_page("get_network_request", &NETWORK, get, detail::get_network_request).access(Access::Free),
     ]
 }
@@ -32,7 +35,9 @@ pub fn tools() -> Vec<Tool> {
 fn outcome(request: &Request) -> String {
     match (&request.failure, request.status()) {
         // The page stopped reading, or the response became a download.
-        (Some(failure), Some(status)) if failure.canceled || status >= 400 && failure.cors.is_none() => status.to_string(),
+        (Some(failure), Some(status)) if failure.canceled || status >= 400 && failure.cors.is_none() => {
+            status.to_string()
+        }
         (Some(failure), _) => failure.error.clone(),
         (None, Some(status)) => status.to_string(),
         (None, None) if request.ended.is_some() => "closed".into(),
@@ -116,7 +121,9 @@ impl Section for Requests {
             Some(pagination) => pagination.render(out),
             None => out.line("No requests found."),
         }
-        self.dropped_requests.iter().for_each(|count| out.line(format_args!("{count} older requests were dropped to bound memory.")));
+        self.dropped_requests
+            .iter()
+            .for_each(|count| out.line(format_args!("{count} older requests were dropped to bound memory.")));
         self.network_requests.iter().for_each(|row| out.line(row.line()));
     }
 }
@@ -124,7 +131,8 @@ impl Section for Requests {
 async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequests) -> Result {
     let types: Vec<_> = args.resource_types.iter().map(|kind| kind.to_lowercase()).collect();
     if let Some(kind) = types.iter().find(|kind| !RESOURCE_TYPES.contains(&kind.as_str())) {
-        let why = format!("resourceTypes has {}, which is none of {}", quoted(&clip(kind, 40)), RESOURCE_TYPES.join(", "));
+        let why =
+            format!("resourceTypes has {}, which is none of {}", quoted(&clip(kind, 40)), RESOURCE_TYPES.join(", "));
         return Err(Failure::invalid_arguments(LIST_NETWORK_REQUESTS, &why));
     }
     page.catch_up().await;
@@ -144,7 +152,8 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
         dropped_requests.iter().for_each(|count| cx.say(format_args!("{count} older requests had been dropped.")));
         return Ok(());
     }
-    let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url.len().min(MOST_URL) + 70);
+    let (shown, pagination) =
+        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url.len().min(MOST_URL) + 70);
     let selected = super::platform::selected_request(&cx, &page).await;
     cx.with_reply(|reply| reply.told_requests = types.is_empty() && query.is_none());
     cx.add(Requests {

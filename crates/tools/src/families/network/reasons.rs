@@ -5,7 +5,8 @@ use tabscope_browser::logs::{BlockedCookie, Direction, Failure};
 pub fn failure(failure: &Failure) -> String {
     let why = match (&failure.cors, &failure.blocked_reason) {
         (Some((code, value)), _) => {
-            let value = Some(value).filter(|value| !value.is_empty()).map(|value| format!(": {value}")).unwrap_or_default();
+            let value =
+                Some(value).filter(|value| !value.is_empty()).map(|value| format!(": {value}")).unwrap_or_default();
             let whose = if code.contains("Preflight") { "the preflight response" } else { "the response" };
             format!("CORS: {whose} {} ({code}{value})", cors(code))
         }
@@ -21,7 +22,9 @@ fn cors(code: &str) -> &'static str {
         "AllowOriginMismatch" => "names another origin in Access-Control-Allow-Origin",
         "MultipleAllowOriginValues" => "has several values in Access-Control-Allow-Origin, where only one may stand",
         "InvalidAllowOriginValue" => "has an Access-Control-Allow-Origin that is no origin",
-        "WildcardOriginNotAllowed" => "has Access-Control-Allow-Origin: *, which does not hold for a request with credentials",
+        "WildcardOriginNotAllowed" => {
+            "has Access-Control-Allow-Origin: *, which does not hold for a request with credentials"
+        }
         "InvalidAllowCredentials" => "lacks Access-Control-Allow-Credentials: true",
         "InvalidStatus" => "has a status other than 2xx",
         "DisallowedRedirect" => "is a redirect",
@@ -50,7 +53,9 @@ pub fn cookie(cookie: &BlockedCookie) -> String {
     let reason = |code: &String| {
         let words = match code.trim_start_matches("Schemeful") {
             "SameSiteStrict" | "SameSiteLax" => "its SameSite attribute forbids cross-site use",
-            "SameSiteUnspecifiedTreatedAsLax" => "it has no SameSite attribute, and cross-site use needs SameSite=None; Secure",
+            "SameSiteUnspecifiedTreatedAsLax" => {
+                "it has no SameSite attribute, and cross-site use needs SameSite=None; Secure"
+            }
             "SameSiteNoneInsecure" => "SameSite=None needs Secure too",
             "SecureOnly" | "OverwriteSecure" => "it is Secure, and the connection is not",
             "InvalidDomain" => "its Domain does not cover this host",

@@ -1,0 +1,1 @@
+//! The overlay that guides a person through a page.
