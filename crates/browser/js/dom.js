@@ -68,16 +68,23 @@ function squeeze(text) {
 }
 
 /**
+ * Such as `div#banner.top`.
+ * @param {Element} element
+ */
+function selectorOf(element) {
+  const id = element.getAttribute('id');
+  const classes = [...element.classList].slice(0, 2).map(name => `.${name}`);
+  return `${element.localName}${id ? `#${id}` : ''}${classes.join('')}`.slice(0, 80);
+}
+
+/**
  * Such as `<div#banner.top> "We use cookies"`.
  * @param {Element} element
  */
 function describeElement(element) {
-  const id = element.getAttribute('id');
-  const classes = [...element.classList].slice(0, 2).map(name => `.${name}`);
-  const tag = `${element.localName}${id ? `#${id}` : ''}${classes.join('')}`.slice(0, 80);
   const shown = element instanceof HTMLElement && element !== document.body && element !== document.documentElement;
   const text = squeeze(element.getAttribute('aria-label') ?? (shown ? element.innerText : ''));
-  return `<${tag}>${text ? ` ${JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text)}` : ''}`;
+  return `<${selectorOf(element)}>${text ? ` ${JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text)}` : ''}`;
 }
 
 /**

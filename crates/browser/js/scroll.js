@@ -82,5 +82,5 @@ async function scrollPosition(scroller, deltaX = 0, deltaY = 0) {
     now = read();
     still = before.x === now.x && before.y === now.y ? still + 1 : 0;
   }
-  return {...now, container: scroller === pageScroller() ? 'the page' : describeElement(scroller).replace(/ ".*/, '')};
+  return {...now, container: scroller === pageScroller() ? 'the page' : `<${selectorOf(scroller)}>`};
 }

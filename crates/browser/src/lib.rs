@@ -6,6 +6,7 @@ mod error;
 mod extend;
 mod host;
 pub mod input;
+pub mod inspect;
 mod lane;
 pub mod logs;
 pub mod page;

@@ -15,6 +15,7 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/fields.js"),
     include_str!("../../js/scroll.js"),
     include_str!("../../js/changes.js"),
+    include_str!("../../js/inspect.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
 

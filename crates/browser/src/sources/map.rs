@@ -97,7 +97,7 @@ pub(super) fn is_library(path: &str) -> bool {
     path.contains("node_modules/") || path.contains("/webpack/runtime/") || path.ends_with("/webpack/bootstrap")
 }
 
-pub(super) fn is_word(character: char) -> bool {
+pub(crate) fn is_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 

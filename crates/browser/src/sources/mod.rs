@@ -6,5 +6,6 @@ mod scripts;
 mod stack;
 
 pub use map::SourceMap;
+pub(crate) use map::is_word;
 pub use scripts::{ParsedScript, Position};
 pub use stack::{CallFrame, StackTrace};

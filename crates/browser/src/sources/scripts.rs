@@ -57,6 +57,19 @@ pub struct ParsedScript {
     pub end_line: u32,
     #[serde(rename = "sourceMapURL", default)]
     pub source_map_url: String,
+    pub hash: String,
+}
+
+impl ParsedScript {
+    /// From a position in the script's own text to one in the document that it may be part of.
+    pub(crate) fn outer(&self, (line, column): (u32, u32)) -> (u32, u32) {
+        (line.saturating_add(self.start_line), if line == 0 { column.saturating_add(self.start_column) } else { column })
+    }
+
+    pub(crate) fn inner(&self, (line, column): (u32, u32)) -> (u32, u32) {
+        let line = line.saturating_sub(self.start_line);
+        (line, if line == 0 { column.saturating_sub(self.start_column) } else { column })
+    }
 }
 
 /// One script; a document's URL may have several.

@@ -5,7 +5,9 @@ pub mod console;
 pub mod emulation;
 pub mod guide;
 pub mod input;
+pub mod logpoints;
 pub mod memory;
+pub mod mocks;
 pub mod navigation;
 pub mod network;
 pub mod pages;
@@ -16,6 +18,8 @@ pub mod script;
 pub mod slim;
 pub mod snapshot;
 pub mod steps;
+pub mod storage;
+pub mod styles;
 
 use std::sync::LazyLock;
 
@@ -35,7 +39,11 @@ static FAMILIES: &[Family] = &[
     (script::tools, &[]),
     (screenshot::tools, screenshot::FLAGS),
     (console::tools, &[]),
+    (logpoints::tools, &[]),
     (network::tools, &[]),
+    (mocks::tools, mocks::FLAGS),
+    (styles::tools, &[]),
+    (storage::tools, &[]),
     (emulation::tools, &[]),
     (performance::tools, performance::FLAGS),
     (audit::tools, audit::FLAGS),

@@ -28,9 +28,7 @@ impl Stack {
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+    
 
     /// The first frame of the project's own code, or failing that the first.
     pub fn culprit(&self) -> Option<&Position> {

@@ -1,0 +1,116 @@
+//! Which declarations win.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Rule;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Active,
+    Overloaded,
+    Invalid,
+}
+
+#[derive(Serialize)]
+pub struct Declaration {
+    pub name: String,
+    pub value: String,
+    pub status: Status,
+    #[serde(skip)]
+    important: bool,
+    /// The longhands that it sets.
+    #[serde(skip)]
+    sets: Vec<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Style {
+    css_properties: Vec<Property>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Property {
+    name: String,
+    value: String,
+    #[serde(default)]
+    important: bool,
+    parsed_ok: Option<bool>,
+    #[serde(default)]
+    disabled: bool,
+    range: Option<serde::de::IgnoredAny>,
+    #[serde(default)]
+    longhand_properties: Vec<Property>,
+}
+
+impl Style {
+    /// As written. The browser lists the longhands again after them, without a place in the source.
+    pub fn declarations(self) -> Vec<Declaration> {
+        let has_source = self.css_properties.iter().any(|property| property.range.is_some());
+        let written = self.css_properties.into_iter().filter(|it| !it.disabled && (it.range.is_some() || !has_source));
+        let declare = |it: Property| {
+            let longhands: Vec<_> = it.longhand_properties.into_iter().map(|longhand| longhand.name).collect();
+            let name = if it.name.starts_with("--") { it.name } else { it.name.to_lowercase() };
+            let mark = if it.important && !it.value.ends_with("important") { " !important" } else { "" };
+            Declaration {
+                value: crate::clip(&it.value, 500) + mark,
+                status: if it.parsed_ok == Some(false) { Status::Invalid } else { Status::Active },
+                important: it.important,
+                sets: if longhands.is_empty() { vec![name.clone()] } else { longhands },
+                name,
+            }
+        };
+        written.map(declare).collect()
+    }
+}
+
+#[rustfmt::skip]
+const INHERITED: &[&str] = &[
+    "--", "accent-color", "border-collapse", "border-spacing", "caption-side", "caret-color", "color", "cursor", "direction",
+    "empty-cells", "fill", "font", "hyphens", "image-rendering", "letter-spacing", "line-break", "line-height", "list-style",
+    "orphans", "overflow-wrap", "pointer-events", "quotes", "scrollbar-color", "stroke", "tab-size", "text-align",
+    "text-indent", "text-rendering", "text-shadow", "text-size-adjust", "text-transform", "text-wrap", "visibility",
+    "white-space", "widows", "word-break", "word-spacing", "word-wrap", "writing-mode", "-webkit-font-smoothing",
+    "-webkit-text-fill-color", "-webkit-text-size-adjust",
+];
+
+impl Declaration {
+    pub(super) fn is_inherited(&self) -> bool {
+        INHERITED.iter().any(|name| self.name.starts_with(name))
+    }
+}
+
+/// Marks the losers among one element's rules, which come strongest first. `settled` holds the longhands that a
+/// nearer element has decided.
+pub(super) fn settle(rules: &mut [Rule], settled: &mut HashSet<String>) {
+    // Importance turns the order of origins and of layers around, and leaves the order within each alone.
+    let mut tier = 0_i32;
+    let mut order = Vec::new();
+    for (at, rule) in rules.iter().enumerate() {
+        let is_new_tier = at > 0 && (&rules[at - 1].layer, rules[at - 1].is_default) != (&rule.layer, rule.is_default);
+        tier += i32::from(is_new_tier);
+        for (place, declaration) in rule.properties.iter().enumerate().rev() {
+            let is_inline = rule.kind == "inline";
+            order.push((if declaration.important { (0, i32::from(!is_inline), -tier) } else { (1, 0, 0) }, at, place));
+        }
+    }
+    order.sort_by_key(|(strength, ..)| *strength);
+    for (_, at, place) in order {
+        let declaration = &mut rules[at].properties[place];
+        if declaration.status == Status::Active && declaration.sets.iter().filter(|it| settled.insert(physical(it))).count() == 0 {
+            declaration.status = Status::Overloaded;
+        }
+    }
+}
+
+/// Logical and physical properties compete. This takes text to run from left to right.
+fn physical(name: &str) -> String {
+    let sides = [("block-start", "top"), ("block-end", "bottom"), ("inline-start", "left"), ("inline-end", "right")];
+    let sizes = [("inline-size", "width"), ("block-size", "height"), ("inset-", "")];
+    let rename = |name: String, (logical, physical): &(&str, &str)| name.replace(logical, physical);
+    if name.starts_with("--") { name.to_owned() } else { sides.iter().chain(&sizes).fold(name.to_owned(), rename) }
+}

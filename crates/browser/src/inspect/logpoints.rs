@@ -1,0 +1,184 @@
+//! Breakpoints that log and never pause, placed by original file and line.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+use crate::cdp::Session;
+use crate::sources::{ParsedScript, SourceMap, is_word};
+use crate::{Page, Result, Subscription};
+
+const MAP_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Logpoint {
+    /// A script's URL or an original file's path, or the end of either.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    pub column: Option<u32>,
+    pub expression: String,
+    pub binding: Binding,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Binding {
+    /// No script that has loaded holds the file.
+    Waiting,
+    Refused(String),
+    /// Where it really is in the file, and where in the generated script if a map led there.
+    Bound { at: String, generated: Option<String> },
+}
+
+#[derive(Default)]
+struct Logpoints(Mutex<Active>);
+
+#[derive(Default)]
+struct Active {
+    points: Vec<Logpoint>,
+    breakpoints: Vec<Value>,
+    /// The scripts that have been looked at, by hash. A breakpoint on a hash outlasts a reload by itself.
+    seen: HashSet<String>,
+    debugger: Option<(Box<dyn Send + Sync>, Subscription)>,
+}
+
+impl Page {
+    /// Replaces all logpoints of the main frame's process, and gives them back with how each fared.
+    pub async fn set_logpoints(self: &Arc<Self>, mut points: Vec<Logpoint>) -> Result<Vec<Logpoint>> {
+        self.require_scripts_allowed("A logpoint")?;
+        let (session, slot) = (self.session()?, self.slot::<Logpoints>());
+        let mut active = slot.0.lock().await;
+        active.breakpoints.drain(..).for_each(|id| session.send("Debugger.removeBreakpoint", json!({"breakpointId": id})));
+        for point in points.iter_mut().filter(|point| point.binding == Binding::Waiting) {
+            let source = json!({"expression": format!("console.log({}\n)", point.expression), "sourceURL": "", "persistScript": false});
+            let compiled: Value = session.call("Runtime.compileScript", source).await?;
+            if let Some(error) = compiled["exceptionDetails"]["exception"]["description"].as_str() {
+                point.binding = Binding::Refused(error.to_owned());
+            }
+        }
+        (active.points, active.seen) = (points, HashSet::new());
+        if active.points.iter().all(|point| point.binding != Binding::Waiting) {
+            active.debugger = None;
+            return Ok(active.points.clone());
+        }
+        if active.debugger.is_none() {
+            let page = Arc::downgrade(self);
+            let on_new_script = self.listen(move |_, event| {
+                if let Some(page) = page.upgrade().filter(|_| event.method == "Debugger.scriptParsed") {
+                    let has_url = event.parse::<ParsedScript>().is_some_and(|script| !script.url.is_empty());
+                    has_url.then(|| tokio::spawn(async move { page.bind_new_scripts(&mut *page.slot::<Logpoints>().0.lock().await).await }));
+                }
+            });
+            active.debugger = Some((Box::new(self.debug(&session).await), on_new_script));
+        }
+        self.bind_new_scripts(&mut active).await;
+        Ok(active.points.clone())
+    }
+
+    async fn bind_new_scripts(&self, active: &mut Active) {
+        let Ok(session) = self.session() else { return };
+        let mut scripts = self.parsed_scripts();
+        scripts.retain(|(of, script)| *of == session && active.seen.insert(script.hash.clone()));
+        let map_of = |(_, it): &(Session, ParsedScript)| {
+            let (url, reference, session) = (it.url.clone(), it.source_map_url.clone(), &session);
+            async move { timeout(MAP_PATIENCE, self.source_map(session, &url, &reference)).await.ok().flatten() }
+        };
+        for ((_, script), map) in scripts.iter().zip(join_all(scripts.iter().map(map_of)).await) {
+            for point in &mut active.points {
+                match self.bind(&session, script, map.as_deref(), point).await {
+                    Some(Ok((breakpoint, binding))) => {
+                        active.breakpoints.push(breakpoint);
+                        point.binding = binding;
+                    }
+                    Some(Err(why)) if point.binding == Binding::Waiting => point.binding = Binding::Refused(why),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// `None` if the script does not hold the point.
+    async fn bind(&self, session: &Session, script: &ParsedScript, map: Option<&SourceMap>, point: &Logpoint) -> Option<Result<(Value, Binding), String>> {
+        if matches!(point.binding, Binding::Refused(_)) {
+            return None;
+        }
+        let wanted = (point.line.saturating_sub(1), point.column.unwrap_or(1).saturating_sub(1));
+        let mut paths = map.map(SourceMap::paths).unwrap_or_default();
+        paths.retain(|path| ends_with_path(path, &point.file) || ends_with_path(&point.file, path));
+        paths.dedup();
+        let (place, renames) = match (map, &paths[..]) {
+            (Some(map), [path]) => {
+                let Some((line, places)) = map.generated(path, wanted.0, wanted.1) else {
+                    return Some(Err(format!("{path} has no code at or after that line")));
+                };
+                let text = self.script_text(session, script).await;
+                (script.outer(*places.first()?), renames(&point.expression, map, path, line, &text))
+            }
+            (_, [_, _, ..]) => return Some(Err(format!("it could be any of {}; give more of the path", paths[..2].join(", ")))),
+            _ => {
+                let is_named = script.url == point.file || ends_with_path(script.url.split(['?', '#']).next()?, &point.file);
+                // A document may hold several scripts.
+                let is_inside = (script.start_line..=script.end_line).contains(&wanted.0);
+                if is_named && !is_inside && (script.start_line, script.start_column) == (0, 0) {
+                    return Some(Err(format!("{} has only {} lines", script.url, script.end_line + 1)));
+                }
+                (is_named && is_inside).then(|| (wanted.max((script.start_line, script.start_column)), Vec::new()))?
+            }
+        };
+        let (originals, generated): (Vec<_>, Vec<_>) = renames.into_iter().unzip();
+        let label = Value::from(format!("Logpoint {}:{} threw", point.file, point.line));
+        let condition = format!(
+            "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()",
+            originals.join(", "),
+            point.expression,
+            generated.join(", "),
+        );
+        let params = json!({"scriptHash": script.hash, "lineNumber": place.0, "columnNumber": place.1, "condition": condition});
+        let set: Value = match session.call("Debugger.setBreakpointByUrl", params).await {
+            Ok(set) => set,
+            Err(error) if error.says("already exists") => return Some(Err("another logpoint is at the same place; join their expressions".into())),
+            Err(error) => return Some(Err(error.to_string())),
+        };
+        let number = |key: &str| u32::try_from(set["locations"][0][key].as_u64()?).ok();
+        let (line, column) = number("lineNumber").zip(number("columnNumber")).unwrap_or(place);
+        let in_script = format!("{}:{}:{}", script.url, line + 1, column + 1);
+        let (line, column) = script.inner((line, column));
+        let binding = match map.and_then(|map| map.original(line, column)).filter(|_| !paths.is_empty()) {
+            Some(original) => Binding::Bound { at: original.to_string(), generated: Some(in_script) },
+            None => Binding::Bound { at: in_script, generated: None },
+        };
+        Some(Ok((set["breakpointId"].clone(), binding)))
+    }
+}
+
+fn ends_with_path(path: &str, end: &str) -> bool {
+    let end = end.trim_start_matches("./").trim_start_matches('/');
+    path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+/// The variables of `expression` that the minifier renamed, each with its name in the generated code.
+fn renames(expression: &str, map: &SourceMap, path: &str, line: u32, generated: &str) -> Vec<(String, String)> {
+    let variables: HashSet<_> = expression.split(|it: char| !is_word(it) && it != '.').filter_map(|chain| chain.trim_start_matches("...").split('.').next()).collect();
+    let lines: Vec<_> = generated.lines().collect();
+    let name_at = |(line, column): (u32, u32)| {
+        let text = lines.get(line as usize)?;
+        let mut units = 0;
+        let (at, _) = text.char_indices().find(|(_, it)| std::mem::replace(&mut units, units + it.len_utf16()) >= column as usize)?;
+        let name = text[at..].split(|it| !is_word(it)).next().filter(|name| name.starts_with(|it: char| !it.is_numeric()))?;
+        // A property of the same name is not the variable.
+        let is_property = text[..at].ends_with('.') && !text[..at].ends_with("...");
+        (!is_property && !["function", "let", "const", "var", "return", "new"].contains(&name)).then(|| name.to_owned())
+    };
+    let uses = map.names_near(path, line);
+    let rename = |variable: &str| {
+        let names: Vec<_> = uses.iter().filter(|(name, _)| name == variable).take(4).filter_map(|(_, place)| name_at(*place)).collect();
+        // A key of an object literal keeps the name that the variable lost.
+        Some((variable.to_owned(), names.into_iter().find(|name| name != variable)?))
+    };
+    variables.into_iter().filter_map(rename).collect()
+}

@@ -1,0 +1,218 @@
+//! Answers a page's requests in place of the network.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
+
+use base64::prelude::*;
+use futures::future::{BoxFuture, join_all};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::cdp::{Event, Session};
+use crate::logs::Headers;
+use crate::targets::Attached;
+use crate::{Page, Result, Subscription, UrlPattern};
+
+/// Which requests a mock is for. What is left out matches all.
+#[derive(Clone)]
+pub struct MockFilter {
+    pub route: Option<UrlPattern>,
+    pub resource_type: Option<String>,
+    pub method: Option<String>,
+}
+
+pub struct MockRequest {
+    pub method: String,
+}
+
+pub struct MockResponse {
+    pub status: u16,
+    pub headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+}
+
+pub enum MockAnswer {
+    Respond(MockResponse),
+    Abort,
+    /// On to the real server.
+    Pass,
+}
+
+type Responder = dyn Fn(MockRequest) -> BoxFuture<'static, Result<MockAnswer, String>> + Send + Sync;
+
+pub struct Mock {
+    pub filter: MockFilter,
+    /// What it answers with, in the caller's words.
+    pub summary: String,
+    pub hits: AtomicUsize,
+    pub errors: AtomicUsize,
+    pub last_error: Mutex<Option<String>>,
+    respond: Box<Responder>,
+}
+
+#[derive(Default)]
+struct Mocks {
+    /// Oldest first.
+    all: Mutex<Vec<Arc<Mock>>>,
+    listener: Mutex<Option<Subscription>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Paused {
+    request_id: String,
+    network_id: Option<String>,
+    resource_type: String,
+    request: PausedRequest,
+}
+
+#[derive(Deserialize)]
+struct PausedRequest {
+    url: String,
+    method: String,
+    headers: Headers,
+}
+
+impl PausedRequest {
+    fn header(&self, wanted: &str) -> Option<&str> {
+        self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
+    }
+}
+
+impl MockFilter {
+    /// Whether `other` is this filter in each part that this one gives.
+    pub fn selects(&self, other: &Self) -> bool {
+        self.parts().iter().zip(other.parts()).all(|(own, other)| own.is_none() || *own == other)
+    }
+
+    fn parts(&self) -> [Option<&str>; 3] {
+        [self.route.as_ref().map(UrlPattern::as_str), self.resource_type.as_deref(), self.method.as_deref()]
+    }
+}
+
+impl Page {
+    pub fn mocks(&self) -> Vec<Arc<Mock>> {
+        self.slot::<Mocks>().all.lock().clone()
+    }
+
+    /// Replaces the mock with the same filter. Of those that match a request, the latest answers.
+    pub async fn add_mock(
+        self: &Arc<Self>,
+        filter: MockFilter,
+        summary: String,
+        respond: impl Fn(MockRequest) -> BoxFuture<'static, Result<MockAnswer, String>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let mocks = self.slot::<Mocks>();
+        {
+            let mut all = mocks.all.lock();
+            all.retain(|other| other.filter.parts() != filter.parts());
+            let (hits, errors, last_error) = Default::default();
+            all.push(Arc::new(Mock { filter, summary, hits, errors, last_error, respond: Box::new(respond) }));
+        }
+        let page = Arc::downgrade(self);
+        mocks.listener.lock().get_or_insert_with(|| self.listen(move |session, event| on_event(&page, session, event)));
+        self.set_interception(true).await
+    }
+
+    /// Gives how many `filter` selected.
+    pub async fn remove_mocks(&self, filter: &MockFilter) -> Result<usize> {
+        let removed = self.slot::<Mocks>().all.lock().extract_if(.., |mock| filter.selects(&mock.filter)).count();
+        if removed > 0 && self.mocks().is_empty() {
+            self.set_interception(false).await?;
+        }
+        Ok(removed)
+    }
+
+    async fn set_interception(&self, on: bool) -> Result<()> {
+        let answers = join_all(self.frame_sessions().iter().map(|session| intercept(session, on))).await;
+        Ok(answers.into_iter().next().transpose().map(drop)?)
+    }
+}
+
+/// The cache and service workers answer without a request, and so would pass the mocks by.
+fn intercept(session: &Session, on: bool) -> crate::cdp::Pending<serde::de::IgnoredAny> {
+    session.send("Network.setCacheDisabled", json!({"cacheDisabled": on}));
+    session.send("Network.setBypassServiceWorker", json!({"bypass": on}));
+    session.run(if on { "Fetch.enable" } else { "Fetch.disable" }, json!({}))
+}
+
+fn on_event(page: &Weak<Page>, session: &Session, event: Event) {
+    let Some(page) = page.upgrade() else { return };
+    match event.method {
+        "Target.attachedToTarget" if !page.mocks().is_empty() => {
+            let frame = event.parse::<Attached>().filter(|attached| attached.target_info.kind == "iframe");
+            frame.into_iter().for_each(|it| drop(intercept(&session.connection().session(&it.session_id), true)));
+        }
+        "Fetch.requestPaused" => {
+            let (session, Some(paused)) = (session.clone(), event.parse::<Paused>()) else { return };
+            tokio::spawn(async move {
+                let (method, mut params) = match answer(&page, &paused).await {
+                    MockAnswer::Pass => ("Fetch.continueRequest", json!({})),
+                    MockAnswer::Abort => ("Fetch.failRequest", json!({"errorReason": "Failed"})),
+                    MockAnswer::Respond(response) => ("Fetch.fulfillRequest", fulfilment(response, &paused.request)),
+                };
+                params["requestId"] = paused.request_id.clone().into();
+                // A response that Chrome will not take must not leave the request hanging.
+                if session.run(method, params).await.is_err() {
+                    session.send("Fetch.failRequest", json!({"requestId": paused.request_id, "errorReason": "Failed"}));
+                }
+            });
+        }
+        _ => {}
+    }
+}
+
+async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
+    let (request, policy) = (&paused.request, &page.browser().settings.policy);
+    let Some(url) = Url::parse(&request.url).ok().filter(|url| policy.check_request(url).is_ok()) else { return MockAnswer::Abort };
+    // Interception calls a fetch an XHR; the log knows better, if it has heard of the request yet.
+    let logged = paused.network_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|it| it.kind.clone());
+    let kind = paused.resource_type.to_lowercase();
+    let announced = request.header("access-control-request-method").filter(|_| request.method == "OPTIONS");
+    let is_kind = |wanted: &String| match &logged {
+        _ if announced.is_some() => true,
+        Some(logged) => logged == wanted,
+        None => *wanted == kind || kind == "xhr" && matches!(wanted.as_str(), "fetch" | "eventsource"),
+    };
+    let fits = |mock: &Arc<Mock>| {
+        let MockFilter { route, resource_type, method } = &mock.filter;
+        route.as_ref().is_none_or(|route| route.matches(&url))
+            && resource_type.as_ref().is_none_or(is_kind)
+            && method.as_ref().is_none_or(|method| method == announced.unwrap_or(&request.method))
+    };
+    let Some(mock) = page.mocks().into_iter().rfind(fits) else { return MockAnswer::Pass };
+    if let Some(method) = announced {
+        let asked = [("methods", method), ("headers", request.header("access-control-request-headers").unwrap_or("*"))];
+        let headers = asked.map(|(what, value)| (format!("access-control-allow-{what}"), value.to_owned())).into();
+        return MockAnswer::Respond(MockResponse { status: 204, headers, body: Vec::new() });
+    }
+    mock.hits.fetch_add(1, Ordering::Relaxed);
+    let is_data = matches!(kind.as_str(), "xhr" | "fetch" | "eventsource" | "image" | "media" | "font" | "stylesheet" | "ping");
+    let outcome = match (mock.respond)(MockRequest { method: request.method.clone() }).await {
+        Ok(MockAnswer::Respond(_)) if policy.no_scripts && !is_data => {
+            Err(format!("a mocked {kind} could run code, which --javascriptEvaluation=false forbids"))
+        }
+        other => other,
+    };
+    outcome.unwrap_or_else(|error| {
+        mock.errors.fetch_add(1, Ordering::Relaxed);
+        *mock.last_error.lock() = Some(error);
+        MockAnswer::Abort
+    })
+}
+
+/// Lets any origin read the response, unless the mock has CORS headers of its own.
+fn fulfilment(mut response: MockResponse, request: &PausedRequest) -> Value {
+    let has_cors = response.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("access-control-allow-origin"));
+    if let Some(origin) = request.header("origin").filter(|_| !has_cors) {
+        let exposed = response.headers.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let cors = [("allow-origin", origin), ("allow-credentials", "true"), ("expose-headers", &exposed)];
+        response.headers.extend(cors.map(|(name, value)| (format!("access-control-{name}"), value.to_owned())));
+    }
+    let headers: Vec<_> = response.headers.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+    let phrase = reqwest::StatusCode::from_u16(response.status).ok().and_then(|status| status.canonical_reason());
+    json!({"responseCode": response.status, "responsePhrase": phrase.unwrap_or("Mocked"), "responseHeaders": headers,
+        "body": BASE64_STANDARD.encode(response.body)})
+}

@@ -1,0 +1,13 @@
+//! Looking into, and changing, how a page works: its styles, logpoints, mocked requests and storage.
+
+mod cascade;
+mod logpoints;
+mod mocks;
+mod storage;
+mod styles;
+
+pub use cascade::{Declaration, Status};
+pub use logpoints::{Binding, Logpoint};
+pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
+pub use storage::{Cookie, WebStorage};
+pub use styles::{Rule, Styles};

@@ -1,0 +1,93 @@
+//! The cookies and web storage of the page's own site.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::{Error, Page, Result};
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    pub domain: String,
+    pub path: String,
+    /// Seconds since 1970; negative for a session cookie.
+    pub expires: f64,
+    pub http_only: bool,
+    pub secure: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partition_key: Option<Value>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub enum WebStorage {
+    #[serde(rename = "localStorage")]
+    Local,
+    #[serde(rename = "sessionStorage")]
+    Session,
+}
+
+impl Page {
+    fn site(&self) -> Result<Url> {
+        let url = Url::parse(&self.url()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.ok_or_else(|| Error::Other("Only an http or https page has cookies. Navigate to the site first.".into()))
+    }
+
+    /// Those that the page's host gets, on any path.
+    pub async fn cookies(&self) -> Result<Vec<Cookie>> {
+        #[derive(Deserialize)]
+        struct All {
+            cookies: Vec<Cookie>,
+        }
+        let host = self.site()?.host_str().unwrap_or_default().to_owned();
+        let mut cookies = self.session()?.call::<All>("Storage.getCookies", json!({})).await?.cookies;
+        cookies.retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
+        cookies.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+        Ok(cookies)
+    }
+
+    /// A cookie that exists keeps its attributes.
+    pub async fn set_cookie(&self, name: &str, value: &str) -> Result<()> {
+        let existing = self.cookies().await?.into_iter().find(|cookie| cookie.name == name);
+        let mut cookie = existing.map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| json!(it));
+        (cookie["value"], cookie["url"]) = (value.into(), self.site()?.as_str().into());
+        // Naming the domain would widen a cookie that is for one host.
+        let is_implied = |key: &str, value: &Value| {
+            key == "domain" && !value.as_str().is_some_and(|it| it.starts_with('.')) || key == "expires" && value.as_f64() < Some(0.0)
+        };
+        cookie.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, value| !is_implied(key, value)));
+        let _ = self.session()?.run("Network.setCookie", cookie).await;
+        if self.cookies().await?.iter().any(|cookie| cookie.name == name && cookie.value == value) {
+            return Ok(());
+        }
+        Err(Error::Other("The browser refused the cookie. Give only a name and a value, without ; or line breaks, under 4 KB.".into()))
+    }
+
+    /// Those of this name, or all. Gives how many there were.
+    pub async fn delete_cookies(&self, name: Option<&str>) -> Result<usize> {
+        let mut cookies = self.cookies().await?;
+        cookies.retain(|cookie| name.is_none_or(|name| name == cookie.name));
+        for cookie in &cookies {
+            self.session()?.run("Network.deleteCookies", json!(cookie)).await?;
+        }
+        Ok(cookies.len())
+    }
+
+    /// Each key with the start of its value and the value's length.
+    pub async fn stored(&self, storage: WebStorage) -> Result<Vec<(String, String, usize)>> {
+        self.call_in(&self.main_frame()?, "listStored", json!([storage])).await
+    }
+
+    pub async fn store(&self, storage: WebStorage, key: &str, value: &str) -> Result<()> {
+        self.call_in(&self.main_frame()?, "store", json!([storage, key, value])).await
+    }
+
+    /// This key, or all. Gives how many there were.
+    pub async fn delete_stored(&self, storage: WebStorage, key: Option<&str>) -> Result<usize> {
+        self.call_in(&self.main_frame()?, "deleteStored", json!([storage, key])).await
+    }
+}

@@ -1,0 +1,131 @@
+//! The cookies, local storage and session storage of the page's own site.
+
+use tabscope_browser::inspect::{Cookie, WebStorage};
+
+use crate::prelude::*;
+use crate::reply::mask::Masker;
+
+const MANAGE_STORAGE: &str = "manage_storage";
+const MOST_LISTED_VALUE: usize = 200;
+
+pub fn tools() -> Vec<Tool> {
+    let description = "Read or change the cookies, localStorage or sessionStorage of the page's site.";
+    vec![Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage)]
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    List,
+    Set,
+    Delete,
+    Clear,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Cookies,
+    Local,
+    Session,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ManageStorage {
+    action: Action,
+    kind: Kind,
+    name: Option<String>,
+    value: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    #[serde(skip)]
+    heading: &'static str,
+    storage: Vec<Item>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    name: String,
+    value: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    attributes: String,
+}
+
+impl Section for Listing {
+    const LIST: Option<&'static str> = Some("## Storage");
+
+    fn render(&self, out: &mut Text) {
+        out.line(format_args!("## {} ({})", self.heading, self.storage.len()));
+        self.storage.iter().for_each(|it| out.line(format_args!("- {}={}{}", it.name, it.value, it.attributes)));
+    }
+
+    fn rest_hint(&self) -> &'static str {
+        "Pass name for one entry."
+    }
+}
+
+fn attributes(cookie: &Cookie) -> String {
+    let expires = jiff::Timestamp::from_second(cookie.expires as i64).ok().filter(|_| cookie.expires > 0.0);
+    let flags = [(cookie.http_only, "HttpOnly"), (cookie.secure, "Secure"), (cookie.partition_key.is_some(), "Partitioned")];
+    let all = [format!("Domain={}", cookie.domain), format!("Path={}", cookie.path)]
+        .into_iter()
+        .chain(expires.map(|time| format!("Expires={time}")))
+        .chain(cookie.same_site.as_ref().map(|mode| format!("SameSite={mode}")))
+        .chain(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag.to_string()));
+    all.map(|attribute| format!("; {attribute}")).collect()
+}
+
+async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result {
+    let (heading, storage) = match args.kind {
+        Kind::Cookies => ("Cookies", None),
+        Kind::Local => ("Local storage", Some(WebStorage::Local)),
+        Kind::Session => ("Session storage", Some(WebStorage::Session)),
+    };
+    let place = heading.to_lowercase();
+    match (args.action, args.name.as_deref(), args.value) {
+        (Action::List, name, _) => cx.add(Listing { heading, storage: list(&cx, &page, storage, name).await? }),
+        (Action::Set, Some(name), Some(value)) => {
+            match storage {
+                Some(storage) => page.store(storage, name, &value).await?,
+                None => page.set_cookie(name, &value).await?,
+            }
+            cx.say(format_args!("Set {} in {place}.", quoted(name)));
+        }
+        (Action::Delete, name @ Some(_), _) | (Action::Clear, name @ None, _) => {
+            let count = match storage {
+                Some(storage) => page.delete_stored(storage, name).await?,
+                None => page.delete_cookies(name).await?,
+            };
+            if let Some(name) = name.filter(|_| count == 0) {
+                return Err(Failure::new(format!("There is no {} in {place}.", quoted(name))).next("List them for the names."));
+            }
+            cx.say(format_args!("Deleted {count} from {place}."));
+        }
+        _ => return Err(Failure::invalid_arguments(MANAGE_STORAGE, "set needs name and value, delete needs name, and clear takes none")),
+    }
+    Ok(())
+}
+
+async fn list(cx: &Cx, page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> Result<Vec<Item>> {
+    let masker = Masker::new(cx.options());
+    let most = if name.is_some() { usize::MAX } else { MOST_LISTED_VALUE };
+    let mut items: Vec<_> = match storage {
+        None => {
+            let item = |it: &Cookie| Item { name: it.name.clone(), value: clip(masker.value(&it.value), most), attributes: attributes(it) };
+            page.cookies().await?.iter().map(item).collect()
+        }
+        Some(storage) => {
+            let item = |(name, start, length): (String, String, usize)| {
+                let masked = masker.named(&name, &start);
+                let value = masked[..masked.floor_char_boundary(most)].to_owned();
+                let is_cut = value.len() < masked.len() || start.encode_utf16().count() < length;
+                Item { name, value, attributes: if is_cut { format!("... <truncated, {length} characters in all>") } else { String::new() } }
+            };
+            page.stored(storage).await?.into_iter().map(item).collect()
+        }
+    };
+    items.retain(|item| name.is_none_or(|name| name == item.name));
+    Ok(items)
+}

@@ -1,0 +1,118 @@
+//! Why an element looks as it does.
+
+use std::collections::BTreeMap;
+
+use tabscope_browser::inspect::{Rule, Status, Styles};
+
+use crate::prelude::*;
+
+const DEFAULT_PAGE_SIZE: usize = 10;
+
+pub fn tools() -> Vec<Tool> {
+    let description = "Show an element's box and the CSS rules that reach it, with their sources and what is overridden.";
+    vec![Tool::on_page("get_css_styles", &DEBUGGING, description, get_css_styles).read_only()]
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GetCssStyles {
+    uid: String,
+    /// Only these properties, with their computed values
+    #[serde(default)]
+    properties: Vec<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report<'a> {
+    pagination: Pagination,
+    matched_styles: Matched<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Matched<'a> {
+    element: Subject<'a>,
+    box_model: String,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    computed: BTreeMap<&'a str, &'a str>,
+    rules: &'a [Rule],
+}
+
+#[derive(Serialize)]
+struct Subject<'a> {
+    uid: &'a str,
+    selector: &'a str,
+}
+
+impl Section for Report<'_> {
+    fn render(&self, out: &mut Text) {
+        let Matched { element, box_model, computed, rules } = &self.matched_styles;
+        self.pagination.render(out);
+        out.line(format_args!("Styles for {} (uid: {}):", element.selector, quoted(element.uid)));
+        out.line(format_args!("Box: {box_model}"));
+        computed.iter().for_each(|(name, value)| out.line(format_args!("Computed {name}: {}", clip(value, 500))));
+        let mut last_heading = None;
+        for rule in *rules {
+            let inherited = rule.inherited_from.as_ref().map(|from| format!("Inherited from {from}:"));
+            let heading = inherited.or(rule.pseudo_element.as_ref().map(|name| format!("Pseudo-element {name}:")));
+            out.line("");
+            heading.iter().filter(|_| heading != last_heading).for_each(|heading| out.line(format_args!("  {heading}")));
+            let indent = |depth: usize| "  ".repeat(depth + 1 + usize::from(heading.is_some()));
+            let own = format!("{} ({})", rule.selector, rule.source);
+            let openers = || rule.within.iter().chain([&own]).enumerate();
+            openers().for_each(|(depth, opener)| out.line(format_args!("{}{opener} {{", indent(depth))));
+            for property in &rule.properties {
+                let mark = match property.status {
+                    Status::Active => "",
+                    Status::Overloaded => "[overloaded] ",
+                    Status::Invalid => "[invalid] ",
+                };
+                out.line(format_args!("{}{mark}{}: {};", indent(rule.within.len() + 1), property.name, property.value));
+            }
+            (0..=rule.within.len()).rev().for_each(|depth| out.line(format_args!("{}}}", indent(depth))));
+            last_heading = heading;
+        }
+    }
+}
+
+fn box_model(Styles { computed, bounds, .. }: &Styles) -> String {
+    let value = |name: &str| computed.get(name).map_or("", String::as_str);
+    let Some([x, y, width, height]) = bounds.map(|bounds| bounds.map(|it| (it * 100.0).round() / 100.0)) else {
+        return format!("not rendered; display {}", value("display"));
+    };
+    let sides = |(name, suffix): (&str, &str)| {
+        let mut sides = ["top", "right", "bottom", "left"].map(|side| value(&format!("{name}-{side}{suffix}"))).to_vec();
+        sides.truncate(if sides[..2] != sides[2..] { 4 } else { 1 + usize::from(sides[0] != sides[1]) });
+        format!("{name} {}", sides.join(" "))
+    };
+    let [padding, border, margin] = [("padding", ""), ("border", "-width"), ("margin", "")].map(sides);
+    let (display, position, sizing) = (value("display"), value("position"), value("box-sizing"));
+    format!("{width}x{height} at ({x}, {y}); {padding}; {border}; {margin}; display {display}; position {position}; {sizing}")
+}
+
+async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
+    let element = page.element_to_read(&args.uid).await?;
+    let mut styles = element.styles().await?;
+    let wanted: Vec<_> = args.properties.iter().map(|it| if it.starts_with("--") { it.clone() } else { it.trim().to_lowercase() }).collect();
+    // A shorthand stands for its longhands, and the other way round.
+    let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+    if !wanted.is_empty() {
+        let is_wanted = |name: &str| wanted.iter().any(|it| extends(name, it) || extends(it, name));
+        styles.rules.iter_mut().for_each(|rule| rule.properties.retain(|property| is_wanted(&property.name)));
+        styles.rules.retain(|rule| !rule.properties.is_empty());
+    }
+    let mut computed = BTreeMap::new();
+    for name in &wanted {
+        let is_exact = styles.computed.contains_key(name);
+        let found = styles.computed.iter().filter(|(other, _)| if is_exact { *other == name } else { extends(other, name) });
+        let found: Vec<_> = found.map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        computed.extend(if found.is_empty() { vec![(name.as_str(), "(no such property, or not set)")] } else { found });
+    }
+    let bytes = |rule: &Rule| 200 + rule.properties.iter().map(|it| it.name.len() + it.value.len() + 24).sum::<usize>();
+    let (rules, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&styles.rules, cx.room(), bytes);
+    let element = Subject { uid: &element.uid, selector: &styles.selector };
+    cx.add(Report { pagination, matched_styles: Matched { element, box_model: box_model(&styles), computed, rules } });
+    Ok(())
+}
