@@ -167,8 +167,8 @@ fn renames(expression: &str, map: &SourceMap, path: &str, line: u32, generated: 
     let lines: Vec<_> = generated.lines().collect();
     let name_at = |(line, column): (u32, u32)| {
         let text = lines.get(line as usize)?;
-        let mut units = 0;
-        let (at, _) = text.char_indices().find(|(_, it)| std::mem::replace(&mut units, units + it.len_utf16()) >= column as usize)?;
+        let mut starts = text.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16()));
+        let at = starts.nth(column as usize)?;
         let name = text[at..].split(|it| !is_word(it)).next().filter(|name| name.starts_with(|it: char| !it.is_numeric()))?;
         // A property of the same name is not the variable.
         let is_property = text[..at].ends_with('.') && !text[..at].ends_with("...");
