@@ -1,0 +1,115 @@
+//! The commands that are not tools.
+
+use anyhow::Result;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use super::output::Format;
+use super::{clients, doctor, flags, help, instances, reference, stats};
+use crate::host::Host;
+use crate::settings::{Mode, Settings};
+use crate::{VERSION, daemon, guide, mcp};
+
+pub struct Builtin {
+    pub name: &'static str,
+    /// Empty for a command that only tabscope itself runs.
+    pub about: &'static str,
+    arguments: fn(Command) -> Command,
+    pub run: fn(&ArgMatches, Format) -> Result<()>,
+}
+
+impl Builtin {
+    pub fn declare(&self) -> Command {
+        (self.arguments)(Command::new(self.name).bin_name(format!("tabscope {}", self.name)).about(self.about))
+    }
+}
+
+pub fn listed() -> impl Iterator<Item = &'static Builtin> {
+    ALL.iter().filter(|command| !command.about.is_empty())
+}
+
+/// `tabscope [flags]`.
+pub fn server() -> Command {
+    let command = Command::new("tabscope").version(VERSION).about("Serves MCP on stdin and stdout.");
+    flags::with_flags(command, Mode::Stdio)
+}
+
+fn for_instance(command: Command) -> Command {
+    command.args([flags::instance_arg(), Format::arg()])
+}
+
+pub static ALL: &[Builtin] = &[
+    Builtin {
+        name: "start",
+        about: "Start the daemon with flags (headless and isolated unless told otherwise)",
+        arguments: |command| flags::with_flags(for_instance(command), Mode::Daemon),
+        run: instances::start,
+    },
+    Builtin { name: "status", about: "Say whether the daemon runs", arguments: for_instance, run: instances::status },
+    Builtin { name: "stop", about: "Stop the daemon and its browser", arguments: for_instance, run: instances::stop },
+    Builtin {
+        name: "daemon",
+        about: "",
+        arguments: for_instance,
+        run: |matches, _| daemon::run(&flags::instance_of(matches)?),
+    },
+    Builtin {
+        name: "serve",
+        about: "Serve MCP over HTTP to many clients, each with pages of its own",
+        arguments: |command| {
+            let address = Arg::new("http").long("http").value_name("ADDRESS").required(true);
+            flags::with_flags(command.arg(address.help("PORT, which is on loopback, or HOST:PORT.")), Mode::Http)
+        },
+        run: |matches, _| {
+            let address = matches.get_one::<String>("http").map_or("", String::as_str);
+            let settings = Settings::new(Mode::Http, flags::given_flags(matches, Mode::Http));
+            Host::run(settings, async |host| mcp::http::serve(host, address).await)
+        },
+    },
+    Builtin {
+        name: "guide",
+        about: "Guide a person through a page: watch, run, demo",
+        arguments: guide::arguments,
+        run: |matches, _| guide::run(matches),
+    },
+    Builtin {
+        name: "doctor",
+        about: "Check that a browser is found, starts and answers",
+        arguments: |command| flags::with_flags(command.arg(Format::arg()), Mode::Stdio),
+        run: doctor::run,
+    },
+    Builtin {
+        name: "config",
+        about: "Print the snippet that adds tabscope to an MCP client",
+        arguments: clients::arguments,
+        run: clients::run,
+    },
+    Builtin {
+        name: "stats",
+        about: "Show calls, failures, latency and reply size by tool",
+        arguments: |command| {
+            let reset = Arg::new("reset").long("reset").action(ArgAction::SetTrue).help("Delete the statistics.");
+            command.args([reset, Format::arg()])
+        },
+        run: stats::run,
+    },
+    Builtin {
+        name: "completions",
+        about: "Print completions for bash, zsh, fish, elvish or powershell",
+        arguments: |command| {
+            command.arg(Arg::new("shell").required(true).value_parser(clap::value_parser!(clap_complete::Shell)))
+        },
+        run: help::completions,
+    },
+    Builtin {
+        name: "reference",
+        about: "Print the reference of all tools or all options as Markdown",
+        arguments: |command| command.arg(Arg::new("page").required(true).value_parser(["tools", "options"])),
+        run: reference::run,
+    },
+    Builtin {
+        name: "help",
+        about: "Explain a command or a tool; `help options` explains every flag",
+        arguments: |command| command.arg(Arg::new("topic").help("A command, a tool, or `options`.")),
+        run: help::run,
+    },
+];

@@ -1,0 +1,54 @@
+//! `tabscope start`, `status` and `stop`.
+
+use anyhow::Result;
+use clap::ArgMatches;
+use serde_json::json;
+
+use super::flags::{given_flags, instance_of};
+use super::output::Format;
+use crate::daemon::{self, Connection, Status};
+use crate::settings::{Mode, Settings};
+
+const NOT_RUNNING: &str = "tabscope daemon is not running.";
+
+pub fn start(matches: &ArgMatches, format: Format) -> Result<()> {
+    let settings = Settings::new(Mode::Daemon, given_flags(matches, Mode::Daemon));
+    let (running, replaced) = daemon::start(&instance_of(matches)?, &settings)?;
+    let note = if replaced { "\nIt replaced a daemon with other options, whose pages were closed." } else { "" };
+    format.print(&(describe(&running) + note), json!({"running": true, "daemon": running.status}))
+}
+
+pub fn status(matches: &ArgMatches, format: Format) -> Result<()> {
+    let instance = instance_of(matches)?;
+    let running = Connection::open(&instance)?;
+    let mut text = running.as_ref().map_or_else(|| NOT_RUNNING.to_owned(), describe);
+    let others = Connection::open_all()?.into_iter().map(|other| other.instance.name);
+    let others: Vec<_> = others.filter(|name| *name != instance.name).collect();
+    if !others.is_empty() {
+        text += &format!("\nOther instances (--instance NAME): {}", others.join(", "));
+    }
+    let status = running.map(|running| running.status);
+    format.print(&text, json!({"running": status.is_some(), "daemon": status, "otherInstances": others}))
+}
+
+pub fn stop(matches: &ArgMatches, format: Format) -> Result<()> {
+    let text = match Connection::open(&instance_of(matches)?)? {
+        Some(running) => daemon::stop(running).map(|()| "tabscope daemon has stopped.")?,
+        None => NOT_RUNNING,
+    };
+    format.print(text, json!({"running": false}))
+}
+
+fn describe(running: &Connection) -> String {
+    let Status { pid, start_date, version, args, mode, .. } = &running.status;
+    let kind = match mode {
+        Mode::Daemon => "daemon",
+        Mode::Stdio | Mode::Http => "MCP server",
+        Mode::Tour => "tour",
+    };
+    let socket = running.instance.socket();
+    let (socket, args) = (socket.display(), json!(args));
+    format!(
+        "tabscope {kind} is running.\npid={pid} socket={socket} start-date={start_date} version={version}\nargs={args}"
+    )
+}

@@ -1,0 +1,109 @@
+//! A command's end of the socket. It blocks, so that a warm command starts no runtime.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use interprocess::local_socket::{Stream, prelude::*};
+use serde::de::DeserializeOwned;
+
+use super::Instance;
+use super::wire::{self, Event, Reply, Request, Status, ToolCall};
+use crate::cli::ProgressBar;
+use crate::settings::Settings;
+
+const GREETING_PATIENCE: Duration = Duration::from_secs(20);
+
+pub struct Connection {
+    pub instance: Instance,
+    pub status: Status,
+    stream: BufReader<Stream>,
+}
+
+impl Connection {
+    /// `None` when no process is listening.
+    pub fn open(instance: &Instance) -> Result<Option<Self>> {
+        let socket = instance.socket();
+        let Ok(stream) = Stream::connect(instance.address()?) else { return Ok(None) };
+        // Named pipes have no time-outs; there the greeting is simply awaited.
+        let _ = stream.set_recv_timeout(Some(GREETING_PATIENCE));
+        let mut stream = BufReader::new(stream);
+        let status = match read(&mut stream) {
+            Ok(status) => status,
+            // It was on its way out.
+            Err(error) if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset) => {
+                return Ok(None);
+            }
+            Err(error) => {
+                bail!("The process behind {} does not answer ({error}). End it and try again.", socket.display())
+            }
+        };
+        let _ = stream.get_ref().set_recv_timeout(None);
+        Ok(Some(Self { instance: instance.clone(), status, stream }))
+    }
+
+    /// A connection to each process that answers.
+    pub fn open_all() -> Result<Vec<Self>> {
+        Ok(Instance::all()?.iter().filter_map(|instance| Self::open(instance).ok()?).collect())
+    }
+
+    /// Removes what killed servers left. A daemon's socket is its successor's to remove, under the lock.
+    pub fn remove_stale_sockets() {
+        for instance in Instance::all().unwrap_or_default().into_iter().filter(Instance::is_of_a_process) {
+            let attempt = instance.address().and_then(Stream::connect);
+            if attempt.is_err_and(|error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound)) {
+                let _ = std::fs::remove_file(instance.socket());
+            }
+        }
+    }
+
+    /// Calls a tool, showing its progress if stderr is a terminal.
+    pub fn call(&mut self, call: ToolCall) -> Result<Reply> {
+        let bar = ProgressBar::default();
+        self.call_reporting(call, |done, total, message| bar.show(done, total, message))
+    }
+
+    pub fn call_reporting(&mut self, call: ToolCall, report: impl Fn(f64, Option<f64>, String)) -> Result<Reply> {
+        self.send(&Request::Call(call))?;
+        loop {
+            match self.receive()? {
+                Event::Progress { done, total, message } => report(done, total, message),
+                Event::Reply(reply) => return Ok(reply),
+                Event::Settings(_) => {}
+            }
+        }
+    }
+
+    pub fn at_hang_up(&mut self, call: Option<ToolCall>) -> Result<()> {
+        self.send(&Request::AtHangUp(call))
+    }
+
+    pub fn settings(&mut self) -> Result<Settings> {
+        self.send(&Request::Settings)?;
+        match self.receive()? {
+            Event::Settings(settings) => Ok(settings),
+            _ => Err(anyhow!("Instance \"{}\" did not tell its settings.", self.instance.name)),
+        }
+    }
+
+    pub(super) fn send(&mut self, request: &Request) -> Result<()> {
+        self.stream.get_mut().write_all(&wire::line(request)?).with_context(|| self.lost())
+    }
+
+    fn receive(&mut self) -> Result<Event> {
+        read(&mut self.stream).with_context(|| self.lost())
+    }
+
+    fn lost(&self) -> String {
+        format!(
+            "Instance \"{}\" ended before it replied, and its pages are gone. Open the page again",
+            self.instance.name
+        )
+    }
+}
+
+fn read<T: DeserializeOwned>(stream: &mut impl BufRead) -> io::Result<T> {
+    let mut line = String::new();
+    stream.read_line(&mut line)?;
+    Ok(serde_json::from_str(&line)?)
+}

@@ -1,0 +1,111 @@
+//! Starting and stopping the daemon.
+//!
+//! Two locks order it: commands take `start` in turn, so only the first of them starts a daemon, and the daemon
+//! holds `alive` until its browser has gone.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Map;
+
+use super::wire::{self, Request};
+use super::{Connection, Instance, Listener};
+use crate::VERSION;
+use crate::cli::Usage;
+use crate::host::Host;
+use crate::settings::{Mode, Settings};
+
+/// The daemon process itself. Its settings come on stdin, where other users cannot read them.
+pub fn run(instance: &Instance) -> Result<()> {
+    // Out of the terminal's session, so that neither Ctrl-C nor a closed window ends it.
+    #[cfg(unix)]
+    let _ = rustix::process::setsid();
+    let settings: Settings = serde_json::from_reader(io::stdin().lock()).context("Use `tabscope start`")?;
+    let _alive = instance.lock("alive")?;
+    Host::run(settings, async |host| {
+        let listener = Listener::bind(&instance.name)?;
+        writeln!(io::stdout(), "ready")?;
+        listener.serve(host.clone(), host.engine.toolbox()).await;
+        Ok(())
+    })
+}
+
+/// Reaches the instance, starting a daemon if none runs.
+pub fn connect_or_start(instance: &Instance) -> Result<Connection> {
+    if let Some(running) = Connection::open(instance)?.filter(|running| running.status.version == VERSION) {
+        return Ok(running);
+    }
+    ensure!(
+        !instance.is_of_a_process(),
+        "No tabscope {VERSION} runs as \"{}\". `tabscope status` lists the instances.",
+        instance.name
+    );
+    let _turn = instance.lock("start")?;
+    match Connection::open(instance)? {
+        Some(running) if running.status.version == VERSION => Ok(running),
+        Some(mut other) => {
+            ensure!(
+                !other.status.has_open_pages,
+                "The daemon is version {} and has open pages; this is {VERSION}. `tabscope stop` closes them.",
+                other.status.version
+            );
+            // Its flags may be guards, so its successor keeps them.
+            let settings = other.settings()?;
+            stop(other)?;
+            spawn(instance, &settings)
+        }
+        None => spawn(instance, &Settings::new(Mode::Daemon, Map::new())),
+    }
+}
+
+/// Leaves a daemon running with these settings. Also tells whether one with others had to make way.
+pub fn start(instance: &Instance, settings: &Settings) -> Result<(Connection, bool)> {
+    if instance.is_of_a_process() {
+        bail!(Usage(format!("Names such as \"{}\" belong to MCP servers and tours. Choose another.", instance.name)));
+    }
+    let wanted = wire::as_flags(&settings.settle().map_err(Usage::from_error)?);
+    let _turn = instance.lock("start")?;
+    let Some(mut running) = Connection::open(instance)? else { return Ok((spawn(instance, settings)?, false)) };
+    // The first comparison sees an edited config file, the second a changed secret.
+    if running.status.version == VERSION && running.status.args == wanted && running.settings()?.flags == settings.flags
+    {
+        return Ok((running, false));
+    }
+    stop(running)?;
+    Ok((spawn(instance, settings)?, true))
+}
+
+/// Returns once the daemon and its browser have gone.
+pub fn stop(mut running: Connection) -> Result<()> {
+    let name = &running.instance.name;
+    ensure!(
+        running.status.mode == Mode::Daemon,
+        "\"{name}\" is not a daemon; it ends with the program that started it."
+    );
+    running.send(&Request::Stop)?;
+    running.instance.lock("alive").map(drop)
+}
+
+fn spawn(instance: &Instance, settings: &Settings) -> Result<Connection> {
+    settings.settle().map_err(Usage::from_error)?;
+    let log = instance.file("log");
+    let _ = fs::remove_file(&log);
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["daemon", "--instance", &instance.name]).current_dir(instance.folder());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(crate::logging::open_private(&log)?);
+    #[cfg(windows)]
+    {
+        const DETACHED_IN_NEW_GROUP: u32 = 0x0000_0008 | 0x0000_0200;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_IN_NEW_GROUP);
+    }
+    let mut daemon = command.spawn().context("Cannot start the daemon")?;
+    if let (Some(mut input), Some(output)) = (daemon.stdin.take(), daemon.stdout.take()) {
+        input.write_all(&wire::line(settings)?)?;
+        drop(input);
+        BufReader::new(output).read_line(&mut String::new())?;
+    }
+    Connection::open(instance)?
+        .with_context(|| format!("The daemon did not start. {}", fs::read_to_string(&log).unwrap_or_default().trim()))
+}

@@ -1,0 +1,54 @@
+//! `tabscope guide`: commands that wait for a person, built on the guide tools.
+
+mod demo;
+mod stage;
+mod tour;
+mod watch;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
+
+use crate::cli::{instance_arg, with_flags};
+use crate::settings::Mode;
+
+pub fn arguments(command: Command) -> Command {
+    let file = Arg::new("tour").value_name("TOUR.json").required(true).value_hint(ValueHint::FilePath);
+    let run = Command::new("run").about("Walk a person through the steps of a tour file").arg(file).arg(tab_arg());
+    let demo = Command::new("demo").about("Open a small bundled app and run a tour of it");
+    let tour_options = |command: Command| {
+        let timeout = milliseconds("timeout", "Prompt again after this long without an action.").default_value("45000");
+        let find = milliseconds("find-timeout", "Wait this long for a step's element.").default_value("30000");
+        with_flags(command.args([timeout, find, instance_arg()]), Mode::Tour)
+    };
+    command.subcommand_required(true).subcommands([watch::declare(), tour_options(run), tour_options(demo)])
+}
+
+pub fn run(matches: &ArgMatches) -> Result<()> {
+    match matches.subcommand() {
+        Some(("watch", matches)) => watch::run(matches),
+        Some(("run", matches)) => {
+            let tour = tour::Tour::read(Path::new(text(matches, "tour").unwrap_or_default()))?;
+            tour.run(matches, matches.get_one("tab").copied())
+        }
+        Some((_, matches)) => demo::run(matches),
+        None => Ok(()),
+    }
+}
+
+fn tab_arg() -> Arg {
+    Arg::new("tab").long("tab").alias("pageId").value_name("ID").value_parser(value_parser!(u64)).help("The page's id.")
+}
+
+fn milliseconds(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name("MS").value_parser(value_parser!(u32).range(1..)).help(help)
+}
+
+fn duration(matches: &ArgMatches, name: &str) -> Option<std::time::Duration> {
+    matches.get_one::<u32>(name).map(|&ms| std::time::Duration::from_millis(ms.into()))
+}
+
+fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a str> {
+    matches.get_one::<String>(name).map(String::as_str)
+}

@@ -1,0 +1,162 @@
+//! `tabscope guide run`: a tour file, and the walk through it.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ArgMatches;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::duration;
+use super::stage::{Stage, Until};
+use crate::cli::{Usage, given_flags, instance_of, print};
+use crate::daemon::{self, Connection, Instance, Listener};
+use crate::documents;
+use crate::host::Host;
+use crate::settings::{Mode, Settings};
+
+const FORMAT: u32 = 1;
+const RETRY: Duration = Duration::from_millis(200);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a tour, such as {\"url\": \"…\", \"steps\": […]}")]
+pub struct Tour {
+    #[serde(rename = "$schema")]
+    _schema: Option<IgnoredAny>,
+    version: Option<u32>,
+    title: Option<String>,
+    pub url: Option<String>,
+    steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a step with a role, a name and a tip")]
+struct Step {
+    role: String,
+    name: String,
+    tip: String,
+    next_label: Option<String>,
+    until_url: Option<String>,
+    until_selector: Option<String>,
+    until_gone: Option<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Pace {
+    prompt_again: Option<Duration>,
+    find_within: Duration,
+}
+
+impl Tour {
+    pub fn read(path: &Path) -> Result<Self> {
+        let tour: Self = documents::read_json("tour", path).map_err(Usage::from_error)?;
+        tour.check().with_context(|| format!("Cannot use the tour {}", path.display())).map_err(Usage::from_error)?;
+        Ok(tour)
+    }
+
+    fn check(&self) -> Result<()> {
+        let version = self.version.unwrap_or(FORMAT);
+        ensure!(version == FORMAT, "its version is {version}, and this tabscope reads version {FORMAT}");
+        ensure!(!self.steps.is_empty(), "it has no steps");
+        for (number, step) in (1..).zip(&self.steps) {
+            ensure!(
+                !step.role.trim().is_empty() && !step.tip.trim().is_empty(),
+                "step {number} needs a role and a tip"
+            );
+        }
+        Ok(())
+    }
+
+    /// Uses a running process where there is one to use, and otherwise a browser of its own.
+    pub fn run(self, matches: &ArgMatches, tab: Option<u64>) -> Result<()> {
+        let pace = Pace {
+            prompt_again: duration(matches, "timeout"),
+            find_within: duration(matches, "find-timeout").unwrap_or_default(),
+        };
+        let flags = given_flags(matches, Mode::Tour);
+        if !flags.is_empty() {
+            return self.run_in_own_browser(Settings::new(Mode::Tour, flags), tab, pace);
+        }
+        if self.url.is_none() || tab.is_some() || matches.contains_id("instance") {
+            let advice = "No tabscope process has that page open. Open it first, or give the tour a \"url\".";
+            return self.walk(Stage::find(matches, tab)?.context(advice)?, pace);
+        }
+        let instance = instance_of(matches)?;
+        match Connection::open(&instance)? {
+            Some(_) => self.walk(Stage::new(daemon::connect_or_start(&instance)?, None), pace),
+            None => self.run_in_own_browser(Settings::new(Mode::Tour, flags), None, pace),
+        }
+    }
+
+    fn run_in_own_browser(self, settings: Settings, tab: Option<u64>, pace: Pace) -> Result<()> {
+        Host::run(settings, async |host| {
+            let instance = Instance::named(&format!("tour-{}", std::process::id()))?;
+            let listener = Listener::bind(&instance.name)?;
+            let walk = tokio::task::spawn_blocking(move || {
+                let connection = Connection::open(&instance)?.context("The tour cannot reach its own browser.")?;
+                self.walk(Stage::new(connection, tab), pace)
+            });
+            tokio::select! {
+                outcome = walk => outcome?,
+                () = listener.serve(host.clone(), host.engine.toolbox()) => Ok(()),
+            }
+        })
+    }
+
+    fn walk(&self, mut stage: Stage, pace: Pace) -> Result<()> {
+        if stage.is_headless() {
+            eprintln!("The browser is headless, so nobody sees this tour. Pass --no-headless for a window.");
+        }
+        if let Some(url) = &self.url {
+            stage.open(url)?;
+        }
+        if let Some(title) = &self.title {
+            print(title)?;
+        }
+        for (number, step) in (1..).zip(&self.steps) {
+            let place = format!("{number} of {}", self.steps.len());
+            if !step.guide(&mut stage, &place, pace).with_context(|| format!("The tour stopped at step {place}"))? {
+                return print(&format!("The tour was closed at step {place}."));
+            }
+        }
+        print("The tour is finished.")
+    }
+}
+
+impl Step {
+    /// Whether the person did the step, as against closing the tour.
+    fn guide(&self, stage: &mut Stage, place: &str, pace: Pace) -> Result<bool> {
+        let element = format!("{} {}", self.role.trim(), json!(self.name.trim()));
+        let tip = format!("{place}: {}", self.tip);
+        let show = |stage: &mut Stage| stage.highlight(&element, &tip, self.next_label.as_deref());
+
+        let began = Instant::now();
+        while let Err(error) = show(stage) {
+            if !stage.has_tab() {
+                return Ok(false);
+            }
+            if began.elapsed() >= pace.find_within {
+                bail!("{element} could not be shown within {} ms. {error:#}", pace.find_within.as_millis());
+            }
+            std::thread::sleep(RETRY);
+        }
+        print(&tip)?;
+
+        let until = Until {
+            url: self.until_url.as_deref(),
+            selector: self.until_selector.as_deref(),
+            gone: self.until_gone.unwrap_or_default(),
+        };
+        loop {
+            let result = stage.wait(&until, pace.prompt_again)?;
+            if result["timeout"] != true {
+                return Ok(result["done"] == true);
+            }
+            // The person may be on another page on the way to the condition; the wait goes on either way.
+            let _ = show(stage);
+            print(&format!("Still waiting at {tip}"))?;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What every serving process shares: the engine, its options, statistics and an orderly end.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tabscope_tools::{Call, Engine, Options, Output, Toolbox};
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+use tracing::{debug, info, warn};
+
+use crate::cli::Usage;
+use crate::settings::{LOG_FILE, Settings, WATCH_CONFIG};
+use crate::{VERSION, logging, stats};
+
+const CONFIG_POLL: Duration = Duration::from_millis(300);
+
+pub struct Host {
+    pub engine: Arc<Engine>,
+    pub settings: Settings,
+    options: watch::Sender<Options>,
+    recorder: Arc<stats::Recorder>,
+}
+
+impl Host {
+    /// Runs `serve` until it returns or a signal arrives, then ends the browser.
+    pub fn run<T: Default>(settings: Settings, serve: impl AsyncFnOnce(Arc<Host>) -> Result<T>) -> Result<T> {
+        let options = settings.settle().map_err(Usage::from_error)?;
+        logging::start(options.text(&LOG_FILE))?;
+        let runtime = runtime()?;
+        let outcome = runtime.block_on(async {
+            let mut signals = Signals::listen().context("Cannot listen for signals")?;
+            let watched = settings.config_file().filter(|_| options.on(&WATCH_CONFIG));
+            let engine = Engine::new(options.clone());
+            let host =
+                Arc::new(Host { engine, settings, options: watch::Sender::new(options), recorder: Arc::default() });
+            info!(version = VERSION, pid = std::process::id(), "started");
+            if let Some(file) = watched {
+                tokio::spawn(host.clone().watch_config(file));
+            }
+            let outcome = tokio::select! {
+                outcome = serve(host.clone()) => outcome,
+                () = signals.next() => Ok(T::default()),
+            };
+            host.recorder.save();
+            host.engine.shutdown().await;
+            info!("stopped");
+            outcome
+        });
+        // A read from stdin cannot be interrupted, so the runtime must not wait for it.
+        runtime.shutdown_background();
+        outcome
+    }
+
+    pub fn options(&self) -> watch::Ref<'_, Options> {
+        self.options.borrow()
+    }
+
+    /// Wakes whenever the config file has changed the options.
+    pub fn changes(&self) -> watch::Receiver<Options> {
+        self.options.subscribe()
+    }
+
+    /// The one way to a tool, whichever protocol carried the call.
+    pub async fn call(&self, toolbox: &Arc<Toolbox>, call: Call) -> Output {
+        let tool = call.name.clone();
+        // Other values may be what a person types into a page.
+        let url = call.arguments.get("url").and_then(Value::as_str);
+        debug!(tool, arguments = ?call.arguments.keys().collect::<Vec<_>>(), url, "call");
+        let counted = stats::enabled(&self.options()).then(|| stats::Sample::of(&tool, &call.arguments)).flatten();
+
+        let began = Instant::now();
+        let output = toolbox.call(call).await;
+        let elapsed = began.elapsed();
+        debug!(tool, ms = elapsed.as_millis() as u64, bytes = output.text.len(), failed = output.is_error, "reply");
+        if let Some(sample) = counted {
+            self.recorder.add(sample, elapsed, &output);
+        }
+        output
+    }
+
+    /// Polls, since editors save by replacing the file and change events differ by platform.
+    async fn watch_config(self: Arc<Self>, file: PathBuf) {
+        let (mut seen, mut applied) = (None, None);
+        loop {
+            tokio::time::sleep(CONFIG_POLL).await;
+            let now = Some(file.metadata().ok().map(|file| (file.modified().ok(), file.len())));
+            // A file that is still changing may be half written.
+            if now != seen {
+                seen = now;
+            } else if now != applied {
+                applied = now;
+                self.reload();
+            }
+        }
+    }
+
+    fn reload(&self) {
+        match self.settings.settle() {
+            Ok(options) if options.given() == self.options().given() => {}
+            Ok(options) => {
+                let mut waiting = self.engine.reconfigure(options.clone());
+                let changed = |name: &&str| options.given().get(*name) != self.options().given().get(*name);
+                waiting.extend(crate::settings::read_once().filter(changed).map(str::to_owned));
+                if !waiting.is_empty() {
+                    warn!("These changes apply after a restart: {}.", waiting.join(", "));
+                }
+                info!("applied the changed config file");
+                self.options.send_replace(options);
+            }
+            Err(error) => warn!("The earlier options stay in force. {error:#}"),
+        }
+    }
+}
+
+pub fn runtime() -> Result<Runtime> {
+    // The work is mostly waiting for the browser; more threads would only cost memory.
+    let workers = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 4));
+    tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build().context("Cannot start")
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 3]);
+
+#[cfg(unix)]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?]))
+    }
+
+    async fn next(&mut self) {
+        let [terminate, interrupt, hangup] = &mut self.0;
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {}, _ = hangup.recv() => {} }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose);
+
+#[cfg(windows)]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        Ok(Self(tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?))
+    }
+
+    async fn next(&mut self) {
+        tokio::select! { _ = self.0.recv() => {}, _ = self.1.recv() => {} }
+    }
+}

@@ -1,0 +1,18 @@
+//! The tabscope binary: an MCP server on stdio or HTTP, and a command line over a daemon.
+
+mod cli;
+mod daemon;
+mod documents;
+mod guide;
+mod host;
+mod logging;
+mod mcp;
+mod settings;
+mod stats;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+fn main() -> std::process::ExitCode {
+    tabscope_tools::run_watchdog_if_asked();
+    cli::main()
+}

@@ -1,0 +1,210 @@
+//! Translates between one MCP client and its toolbox.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InitializeRequestParams,
+    InitializeResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion,
+    ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use tabscope_tools::{Call, Caller, Output, Progress, Ticket, Toolbox};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::http::Seat;
+use crate::VERSION;
+use crate::host::Host;
+use crate::settings::WATCH_CONFIG;
+
+pub enum Client {
+    /// On this machine, with the browser's ordinary pages.
+    Local(Arc<Toolbox>),
+    /// One of many, with pages of its own.
+    Remote(Seat),
+}
+
+/// A call's place in line, which the transport takes in wire order and attaches to the request.
+#[derive(Clone)]
+pub struct Admission(Arc<Mutex<Option<Ticket>>>);
+
+impl From<Ticket> for Admission {
+    fn from(ticket: Ticket) -> Self {
+        Self(Arc::new(Mutex::new(Some(ticket))))
+    }
+}
+
+pub struct Handler {
+    host: Arc<Host>,
+    client: Client,
+    /// Cancelled when the client has left.
+    pub gone: CancellationToken,
+}
+
+impl Handler {
+    pub fn new(host: Arc<Host>, client: Client) -> Self {
+        Self { host, client, gone: CancellationToken::new() }
+    }
+
+    fn toolbox(&self) -> Result<&Arc<Toolbox>, ErrorData> {
+        match &self.client {
+            Client::Local(toolbox) => Ok(toolbox),
+            Client::Remote(seat) => {
+                seat.toolbox().ok_or_else(|| ErrorData::invalid_request("Send initialize first.", None))
+            }
+        }
+    }
+
+    fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
+        // A remote client's roots would name folders on this machine that are not its to give.
+        let has_roots = matches!(self.client, Client::Local(_))
+            && context.protocol_version().is_none_or(|version| version.has_initialize())
+            && context.client_capabilities().is_some_and(|offered| offered.roots.is_some());
+        let mut caller = Caller::default();
+        if has_roots {
+            let peer = context.peer.clone();
+            caller.roots = Some(Arc::new(move || Box::pin(roots(peer.clone()))));
+        }
+        caller
+    }
+
+    fn result(&self, output: Output) -> CallToolResult {
+        let images = output.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime_type));
+        let content = [ContentBlock::text(output.text)].into_iter().chain(images).collect();
+        let mut result =
+            if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
+        result.structured_content = self.host.options().structured_content().then(|| output.structured.into());
+        result
+    }
+}
+
+impl Drop for Handler {
+    fn drop(&mut self) {
+        self.gone.cancel();
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let mut capabilities = ServerCapabilities::builder().enable_tools();
+        if self.host.options().on(&WATCH_CONFIG) {
+            capabilities = capabilities.enable_tool_list_changed();
+        }
+        let mut info =
+            ServerConfig::new(capabilities.build()).with_server_info(Implementation::new("tabscope", VERSION));
+        info.instructions = self.toolbox().ok().and_then(|toolbox| toolbox.instructions()).map(str::to_owned);
+        info
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        Cow::Borrowed(match self.client {
+            Client::Local(_) => ProtocolVersion::KNOWN_VERSIONS,
+            // The stateless revision has no session, so over HTTP nothing would tell one client from another.
+            Client::Remote(_) => ProtocolVersion::known_up_to(&ProtocolVersion::LATEST_WITH_INITIALIZE),
+        })
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        if let Client::Remote(seat) = &self.client {
+            seat.take(&self.host.engine).map_err(|full| ErrorData::internal_error(full, None))?;
+        }
+        context.peer.set_peer_info(request.clone());
+        self.negotiate_initialize(&request)
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut changes = self.host.changes();
+        tokio::spawn(self.gone.clone().run_until_cancelled_owned(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        }));
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.host.changes();
+        loop {
+            tokio::select! {
+                Ok(()) = changes.changed() => drop(context.sink().notify_tool_list_changed().await),
+                () = context.cancelled() => return Ok(()),
+                () = self.gone.cancelled() => return Ok(()),
+            }
+        }
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.toolbox()?.tools().into_iter().map(|tool| {
+            Tool::new(tool.name, tool.description, tool.schema)
+                .annotate(ToolAnnotations::new().read_only(tool.read_only))
+        });
+        Ok(ListToolsResult::with_all_items(tools.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let toolbox = self.toolbox()?;
+        let admitted = context.extensions.get::<Admission>().and_then(|admission| admission.0.lock().take());
+        let mut caller = self.caller(&context);
+        let (report, reports) = watch::channel(None);
+        if context.meta.get_progress_token().is_some() {
+            caller.progress = Some(Arc::new(move |progress| drop(report.send_replace(Some(progress)))));
+        }
+        let call = Call {
+            ticket: admitted.unwrap_or_else(|| toolbox.admit()),
+            name: request.name.into_owned(),
+            arguments: request.arguments.unwrap_or_default(),
+            cancel: context.ct.clone(),
+            caller,
+        };
+        let mut running = Box::pin(self.host.call(toolbox, call));
+        let output = tokio::select! {
+            output = &mut running => output,
+            () = forward_progress(reports, &context) => running.await,
+        };
+        Ok(self.result(output).into())
+    }
+}
+
+/// Sends the latest report each time the client is ready for one, until the call has no more.
+async fn forward_progress(mut reports: watch::Receiver<Option<Progress>>, context: &RequestContext<RoleServer>) {
+    let Some(token) = context.meta.get_progress_token() else { return };
+    let mut sent = -1.0;
+    while reports.changed().await.is_ok() {
+        let notification = reports.borrow_and_update().as_ref().map(|report| {
+            // MCP wants the value to rise, even when a tool starts counting a new phase.
+            let rises = report.done > sent;
+            sent = if rises { report.done } else { sent + 1.0 };
+            let mut notification = ProgressNotificationParam::new(token.clone(), sent).with_message(&report.message);
+            notification.total = report.total.filter(|_| rises);
+            notification
+        });
+        if let Some(notification) = notification
+            && context.peer.notify_progress(notification).await.is_err()
+        {
+            return;
+        }
+    }
+}
+
+#[expect(deprecated, reason = "the revisions before 2026-07-28 have roots, and most clients speak those")]
+async fn roots(peer: Peer<RoleServer>) -> Vec<PathBuf> {
+    let listed = peer.list_roots().await.map(|reply| reply.roots).unwrap_or_default();
+    listed.iter().filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok()).collect()
+}

@@ -1,0 +1,5 @@
+//! The Model Context Protocol, over stdio for one client and over HTTP for many.
+
+mod handler;
+pub mod http;
+pub mod stdio;

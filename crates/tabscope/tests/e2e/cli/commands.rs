@@ -1,0 +1,58 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn help_is_short_and_covers_every_tool() {
+    let home = Home::new();
+    let overview = home.run(&["--help"]).ok();
+    assert!(overview.lines().count() <= 90 && overview.lines().all(|line| line.len() <= 100), "{overview}");
+    assert_has!(overview, "doctor", "--browserUrl");
+    let scripts = ["bash", "zsh", "fish", "powershell"].map(|shell| home.run(&["completions", shell]).ok());
+    for tool in tabscope_tools::catalogue().iter().filter(|tool| !matches!(tool.enabled_by, Some("slim" | "guide"))) {
+        assert_has!(overview, tool.name);
+        assert!(scripts.iter().all(|script| script.contains(tool.name)), "{}", tool.name);
+    }
+    assert_has!(home.run(&["drag", "--help"]).ok(), "tabscope drag [pageId] <from_uid> <to_uid>", "--includeSnapshot");
+    assert_has!(home.run(&["help", "options"]).ok(), "--logFile", "Append a detailed log");
+    assert_has!(home.run(&["serve", "--help"]).ok(), "--maxClients");
+    assert_eq!(home.run(&["--version"]).ok(), concat!("tabscope ", env!("CARGO_PKG_VERSION"), "\n"));
+
+    let complete = "source ./complete.bash; COMP_WORDS=(tabscope click --dbl); COMP_CWORD=2; _tabscope tabscope --dbl click; echo $COMPREPLY";
+    home.write("complete.bash", &scripts[0]);
+    assert_has!(Run::from(home.command("bash").args(["-c", complete]).output().unwrap()).ok(), "--dblClick");
+}
+
+#[test]
+fn doctor_names_the_browser_or_the_fix() {
+    let home = Home::new();
+    assert_has!(home.run(&["doctor"]).ok(), "Browser: /", "It starts and answers: ", "Chrom");
+    assert_has!(home.run(&["doctor", "-e", "/no/such/browser"]).fails(1), "/no/such/browser", "--executablePath");
+}
+
+#[test]
+fn config_prints_a_snippet_that_starts_the_server() {
+    let home = Home::new();
+    for (client, key, file) in [
+        ("claude-code", "mcpServers", ".mcp.json"),
+        ("Cursor", "mcpServers", ".cursor"),
+        ("vscode", "servers", ".vscode"),
+        ("gemini-cli", "mcpServers", ".gemini"),
+    ] {
+        let run = home.run(&["config", client, "--slim", "--viewport", "800x600"]);
+        assert_has!(run.stderr, file);
+        let entry = &run.json()[key]["tabscope"];
+        assert_eq!(entry["args"], json!(["--slim", "--viewport", "800x600"]));
+        assert!(home.command(entry["command"].as_str().unwrap()).arg("--version").output().unwrap().status.success());
+    }
+    assert_has!(home.run(&["config", "codex"]).ok(), "[mcp_servers.tabscope]\ncommand = \"", "\nargs = []");
+    assert_has!(home.run(&["config", "emacs"]).fails(2), "cursor");
+    assert_has!(home.run(&["config", "cursor", "--headles"]).fails(2), "--headless");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_demo_finds_its_fault() {
+    let run = Home::new().command(repository().join("scripts/demo")).arg(BINARY).output().unwrap();
+    assert_has!(Run::from(run).ok(), "TypeError", "discountFor", "cart.js:7", r#""typed":"spring10""#);
+}

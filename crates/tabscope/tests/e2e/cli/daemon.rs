@@ -1,0 +1,137 @@
+#![cfg(unix)]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::Shell;
+use crate::support::*;
+
+fn socket(shell: &Shell) -> PathBuf {
+    let status = shell.run(&["status"]).ok();
+    status.split_whitespace().find_map(|word| word.strip_prefix("socket=")).unwrap().into()
+}
+
+#[test]
+fn twenty_first_commands_start_one_daemon() {
+    let site = Site::start();
+    let shell = Shell::new();
+    let open = |n| {
+        let url = site.page(&format!("/page{n}/"), "");
+        shell.command(BINARY).args(["new_page", &url]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    for command in (0..20).map(open).collect::<Vec<_>>() {
+        Run::from(command.wait_with_output().unwrap()).ok();
+    }
+    let pages = shell.run(&["list_pages"]).ok();
+    for n in 0..20 {
+        assert_has!(pages, format!("/page{n}/"));
+    }
+    assert_has!(shell.run(&["status"]).ok(), "daemon is running.\npid=", r#"args=["--headless","--isolated"]"#);
+}
+
+#[test]
+fn instances_start_stop_and_survive_a_kill() {
+    let shell = Shell::new();
+    assert_has!(shell.run(&["status"]).ok(), "is not running");
+    assert_has!(shell.run(&["stop"]).ok(), "is not running");
+    assert_has!(shell.run(&["start", "--logFile=/dev/null/log"]).fails(1), "did not start", "log file");
+
+    shell.run(&["start"]).ok();
+    let first = shell.daemon_pid("default").unwrap();
+    shell.run(&["start"]).ok();
+    assert_eq!(shell.daemon_pid("default"), Some(first), "the same flags keep the daemon");
+    assert_has!(shell.run(&["start", "--no-headless"]).ok(), "replaced", "--headless=false");
+    let second = shell.daemon_pid("default").unwrap();
+    assert_ne!(first, second);
+
+    let attach = ["--wsEndpoint=ws://127.0.0.1:1/x?token=t0ps3cret", r#"--wsHeaders={"X-Key":"t0ps3cret"}"#];
+    assert_lacks!(shell.run(&[&["start", "--instance=other"], &attach[..]].concat()).ok(), "t0ps3cret", "--isolated");
+    assert_has!(shell.run(&["status"]).ok(), "Other instances", "other");
+
+    let socket = socket(&shell);
+    let folder = socket.parent().unwrap();
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    signal(second, "KILL");
+    eventually("the daemon to die", || shell.daemon_pid("default").is_none());
+    assert!(socket.exists(), "the stale socket is what is being tested");
+    shell.run(&["start"]).ok();
+
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
+    assert_has!(shell.run(&["list_pages"]).fails(1), "chmod 700");
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o700)).unwrap();
+
+    assert_has!(shell.run(&["stop"]).ok(), "has stopped");
+    assert!(!socket.exists());
+    assert!(shell.daemon_pid("other").is_some());
+}
+
+#[test]
+fn an_idle_daemon_exits_unless_a_page_is_open() {
+    let site = Site::start();
+    let shell = Shell::with_daemon(&["--idleTimeout=5"]);
+    shell.run(&["new_page", &site.page("/kept", "")]).ok();
+    // The second daemon is the clock: when it has gone, the first has been idle for longer.
+    shell.run(&["start", "--instance=other", "--idleTimeout=6"]).ok();
+    eventually("the daemon without pages to exit", || shell.daemon_pid("other").is_none());
+    assert_has!(shell.run(&["list_pages"]).ok(), "/kept");
+    shell.run(&["close_page", "2"]).ok();
+    eventually("the daemon to exit once its page is closed", || shell.daemon_pid("default").is_none());
+}
+
+/// Plays a daemon of another version until it is told to stop.
+fn other_version(socket: PathBuf, has_open_pages: bool) -> std::thread::JoinHandle<()> {
+    let listener = UnixListener::bind(&socket).unwrap();
+    let status = json!({"version": "0.0.1", "pid": 1, "mode": "daemon", "startDate": "", "hasOpenPages": has_open_pages, "args": []});
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let _ = writeln!(stream, "{status}");
+            for request in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
+                if request == r#""stop""# {
+                    return;
+                }
+                let flags = json!({"executablePath": "/the/old/choice"});
+                writeln!(stream, "{}", json!({"settings": {"mode": "daemon", "flags": flags}})).unwrap();
+            }
+        }
+    })
+}
+
+#[test]
+fn a_daemon_of_another_version_is_replaced_only_if_no_page_is_lost() {
+    let shell = Shell::with_daemon(&[]);
+    let socket = socket(&shell);
+    shell.run(&["stop"]).ok();
+
+    let busy = other_version(socket.clone(), true);
+    assert_has!(shell.run(&["list_pages"]).fails(1), "0.0.1", "tabscope stop");
+    shell.run(&["stop"]).ok();
+    busy.join().unwrap();
+
+    fs::remove_file(&socket).unwrap();
+    let idle = other_version(socket, false);
+    assert_has!(shell.run(&["list_pages"]).fails(1), "/the/old/choice");
+    idle.join().unwrap();
+    assert_has!(shell.run(&["status"]).ok(), concat!("version=", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn commands_reach_an_mcp_server_under_its_own_rules() {
+    let site = Site::start();
+    let shell = Shell::new();
+    let server = Server::builder().home(&shell).start();
+    server.open(site.page("/theirs", "<p>Theirs"));
+    let instance = format!("--instance=mcp-{}", server.pid());
+    assert_has!(shell.run(&["list_pages", &instance]).ok(), "/theirs");
+    assert_has!(shell.run(&["click_at", "1", "1", &instance]).fails(1), "experimentalVision");
+    let in_cwd = shell.work().join("page.txt");
+    shell.run(&["take_snapshot", "--filePath", in_cwd.to_str().unwrap(), &instance]).fails(1);
+    assert_has!(shell.run(&["stop", &instance]).fails(1), "not a daemon");
+    server.close();
+    assert_has!(shell.run(&["list_pages", &instance]).fails(1), "tabscope status");
+}

@@ -1,0 +1,45 @@
+//! The command line and the daemon.
+
+mod commands;
+mod daemon;
+mod tools;
+
+use crate::support::*;
+
+/// A user at a shell, whose daemons are stopped afterwards.
+struct Shell(Home);
+
+impl Shell {
+    fn new() -> Self {
+        Self(Home::new())
+    }
+
+    /// With a daemon whose browser resolves no name beyond loopback.
+    fn with_daemon(flags: &[&str]) -> Self {
+        let shell = Self::new();
+        shell.run(&[&["start", &format!("--chromeArg={LOOPBACK_ONLY}")], flags].concat()).ok();
+        shell
+    }
+
+    /// The process id of a running daemon.
+    fn daemon_pid(&self, instance: &str) -> Option<u32> {
+        let status = self.run(&["status", "--instance", instance, "--output-format=json"]).json();
+        status["daemon"]["pid"].as_u64().map(|pid| pid as u32)
+    }
+}
+
+impl std::ops::Deref for Shell {
+    type Target = Home;
+
+    fn deref(&self) -> &Home {
+        &self.0
+    }
+}
+
+impl Drop for Shell {
+    fn drop(&mut self) {
+        for instance in ["default", "other"] {
+            self.run(&["stop", "--instance", instance]);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Pages, input, console, network and the reply path.

@@ -1,0 +1,14 @@
+//! End-to-end tests: the real binary and a real Chromium, on pages served on loopback.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[macro_use]
+pub mod support;
+
+mod audit;
+mod cli;
+mod core;
+mod guide;
+mod memory;
+mod performance;
+mod platform;
+mod server;

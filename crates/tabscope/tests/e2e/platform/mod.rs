@@ -1,0 +1,1 @@
+//! Extensions, PWAs, page tools and recordings.

@@ -1,0 +1,9 @@
+//! The MCP server: its protocols, flags, config file, logs and statistics.
+
+mod config;
+mod flags;
+mod http;
+mod official_client;
+mod records;
+mod registry;
+mod stdio;

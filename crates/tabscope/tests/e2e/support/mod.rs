@@ -1,0 +1,77 @@
+//! What the tests share. Everything here is synchronous and cleans up when dropped.
+
+mod chrome;
+mod home;
+mod packages;
+mod server;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use chrome::{Cdp, Chrome};
+pub use home::{Home, Run};
+pub use packages::{npm_set, python_with_mcp};
+pub use server::{Builder, Image, Pending, Reply, Server};
+pub use site::{Gate, Request, Response, Site};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_tabscope");
+
+/// Keeps a browser from resolving any name beyond loopback.
+pub const LOOPBACK_ONLY: &str =
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1, EXCLUDE *.localhost";
+
+/// How long anything may take on a loaded machine before a test gives up.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Asserts that a text holds every needle.
+#[macro_export]
+macro_rules! assert_has {
+    ($text:expr, $($needle:expr),+ $(,)?) => {
+        match &$text {
+            text => {$(
+                $crate::support::check_text(text.as_ref(), $needle.as_ref(), true);
+            )+}
+        }
+    };
+}
+
+/// Asserts that a text holds none of the needles.
+#[macro_export]
+macro_rules! assert_lacks {
+    ($text:expr, $($needle:expr),+ $(,)?) => {
+        match &$text {
+            text => {$(
+                $crate::support::check_text(text.as_ref(), $needle.as_ref(), false);
+            )+}
+        }
+    };
+}
+
+pub use {assert_has, assert_lacks};
+
+#[track_caller]
+pub fn check_text(text: &str, needle: &str, wanted: bool) {
+    let expectation = if wanted { "expected" } else { "did not expect" };
+    assert!(text.contains(needle) == wanted, "{expectation} {needle:?} in:\n{text}");
+}
+
+/// Polls until the condition holds.
+#[track_caller]
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE / 2;
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting for: {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// Sends a signal, such as `TERM`, to a process that the test started.
+pub fn signal(pid: u32, name: &str) {
+    let command = format!("kill -{name} {pid}");
+    std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
+}
+
+/// The root of the repository.
+pub fn repository() -> &'static std::path::Path {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}

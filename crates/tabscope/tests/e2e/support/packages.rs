@@ -1,0 +1,66 @@
+//! Third-party packages that tests run against, installed once under the target folder.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::Run;
+
+/// The folder that holds `node_modules` for `tests/npm/NAME/`, beside a copy of that folder's files.
+pub fn npm_set(name: &str) -> PathBuf {
+    let source = tests_folder().join("npm").join(name);
+    let folder = install_once(&format!("npm-{name}"), &source.join("package-lock.json"), |folder| {
+        copy_files(&source, folder);
+        run(Command::new("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(folder));
+    });
+    copy_files(&source, &folder);
+    folder
+}
+
+/// A Python that has the official MCP client.
+pub fn python_with_mcp() -> PathBuf {
+    let requirements = tests_folder().join("python/requirements.txt");
+    let folder = install_once("python", &requirements, |folder| {
+        run(Command::new("python3").args(["-m", "venv"]).arg(folder));
+        run(Command::new(folder.join("bin/pip")).args(["install", "--quiet", "--requirement"]).arg(&requirements));
+    });
+    folder.join("bin/python")
+}
+
+fn tests_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
+}
+
+/// Tests run in separate processes, so a file lock decides who installs.
+fn install_once(name: &str, lock_file: &Path, install: impl FnOnce(&Path)) -> PathBuf {
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    fs::create_dir_all(cache).unwrap();
+    let turn = File::create(cache.join(format!("{name}.lock"))).unwrap();
+    turn.lock().unwrap();
+    let folder = cache.join(name);
+    let (stamp, wanted) = (folder.join(".installed"), fs::read(lock_file).unwrap());
+    if fs::read(&stamp).ok().as_ref() != Some(&wanted) {
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder).unwrap();
+        install(&folder);
+        fs::write(stamp, wanted).unwrap();
+    }
+    folder
+}
+
+/// Writes only what differs, so that a test which is reading the copy is not disturbed.
+fn copy_files(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().flatten().filter(|entry| entry.file_name() != "node_modules") {
+        let (source, copy) = (entry.path(), to.join(entry.file_name()));
+        if source.is_dir() {
+            copy_files(&source, &copy);
+        } else if fs::read(&source).ok() != fs::read(&copy).ok() {
+            fs::copy(&source, &copy).unwrap();
+        }
+    }
+}
+
+fn run(command: &mut Command) {
+    Run::from(command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"))).ok();
+}
