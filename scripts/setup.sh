@@ -1,0 +1,68 @@
+# Shared by the scripts, which source it: goes to the repository's root, and installs what is missing on request.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+[ -d "$HOME/.cargo/bin" ] && PATH="$PATH:$HOME/.cargo/bin"
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# install_package APT DNF PACMAN BREW: the same thing under each package manager's names for it.
+# shellcheck disable=SC2086
+install_package() {
+  echo "Installing $1..." >&2
+  if has apt-get; then
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1
+  elif has dnf; then
+    as_root dnf install -y $2
+  elif has pacman; then
+    as_root pacman -S --noconfirm --needed $3
+  elif has brew; then
+    brew install $4
+  else
+    fail "No known package manager was found. Install $1 and run this again."
+  fi >&2
+}
+
+need_rust() {
+  has cargo || fail "Rust is needed. Install it from https://rustup.rs and run this again."
+  has cc || install_package build-essential gcc base-devel gcc
+}
+
+need_browser() {
+  for name in chromium chromium-browser google-chrome google-chrome-stable; do
+    has "$name" && return
+  done
+  [ -d "/Applications/Google Chrome.app" ] && return
+  local packages="chromium chromium-sandbox fonts-liberation"
+  grep -qs '^ID=ubuntu' /etc/os-release && packages=chromium-browser
+  install_package "$packages" chromium chromium "--cask google-chrome"
+}
+
+need_node() {
+  has npm || install_package "nodejs npm" "nodejs npm" "nodejs npm" node
+}
+
+need_python() {
+  python3 -c 'import ensurepip, venv' 2>/dev/null || install_package "python3 python3-venv" python3 python python
+}
+
+need_ffmpeg() {
+  has ffmpeg || install_package ffmpeg ffmpeg-free ffmpeg ffmpeg
+}
+
+# build PROFILE: builds tabscope and prints the binary's path.
+build() {
+  need_rust
+  cargo build --locked --package tabscope --profile "$1" >&2 || exit
+  local folder=${CARGO_TARGET_DIR:-target}/${1/dev/debug}
+  echo "$(cd "$folder" && pwd)/tabscope"
+}
