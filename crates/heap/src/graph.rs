@@ -192,7 +192,6 @@ pub(crate) struct Scope {
 pub(crate) struct TracedFunction {
     pub name: u32,
     pub script_name: u32,
-    pub script_id: u32,
     pub line: u32,
     pub column: u32,
 }
@@ -224,6 +223,8 @@ pub(crate) struct Graph {
 
     /// In node order.
     pub locations: Vec<Location>,
+    /// Older versions of V8 do not write scopes at all.
+    pub has_scopes: bool,
     pub scopes: Vec<Scope>,
     pub scope_variables: Vec<u32>,
     /// The id of the declaring scope, and the variable's slot there.

@@ -24,14 +24,31 @@ pub struct WastefulContext {
     dead_size: u64,
 }
 
+impl WastefulContext {
+    pub fn dead_field_count(&self) -> usize {
+        self.dead.len()
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ContextInfo {
+    pub scope: ScopeFacts,
+    pub context: ContextFacts,
+}
+
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ContextInfo {
+pub struct ContextFacts {
     pub context_node_id: u32,
     pub retained_size: u64,
     pub dead_fields_retained_size_sum: u64,
     /// The largest first.
     pub dead_fields: Vec<DeadField>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScopeFacts {
     pub scope_info_node_id: u32,
     pub script_node_id: u32,
     pub script_name: String,
@@ -61,7 +78,7 @@ impl Snapshot {
         watch: &Watch,
     ) -> Result<Vec<WastefulContext>> {
         let graph = &self.graph;
-        if graph.scopes.is_empty() {
+        if !graph.has_scopes {
             return Err(Error::NoScopes);
         }
         let wanted_scope = scope_info_id.map(|id| self.node(id)).transpose()?;
@@ -106,18 +123,21 @@ impl Snapshot {
             self_size: self.self_size(value),
             retained_size: self.retained_size(value),
         });
-        ContextInfo {
+        let context = ContextFacts {
             context_node_id: graph.id(found.context),
             retained_size: self.retained_size(found.context),
             dead_fields_retained_size_sum: found.dead_size,
             dead_fields: dead_fields.collect(),
+        };
+        let scope = ScopeFacts {
             scope_info_node_id: graph.id(found.scope_info),
             script_node_id: graph.id(scope.script),
             script_name: script_url(graph, scope.script).to_owned(),
             scope_start: graph.value_of(found.scope_info, "start_position").unwrap_or(0),
             scope_end: graph.value_of(found.scope_info, "end_position").unwrap_or(0),
             context_field_count: scope.variables.len(),
-        }
+        };
+        ContextInfo { scope, context }
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Holder {
     Page,
     /// The browser on the page's behalf: a pending request, an observer, the stack.
     Browser,
-    /// Compiled code, hidden classes, and handles without a name, such as those on the errors in the console.
+    /// Compiled code, hidden classes, the history of typing, and handles without a name, as on logged errors.
     Engine,
     /// The debugger's handles, its agents, and isolated worlds: ours and those of extensions.
     Tooling,
@@ -25,7 +25,8 @@ pub enum Holder {
 }
 
 /// Blink's objects that exist to serve a DevTools client.
-const AGENTS: [&str; 4] = ["blink::Inspector", "blink::DevTools", "blink::NetworkResourcesData", "blink::WebDevTools"];
+const AGENTS: [&str; 5] =
+    ["blink::Inspector", "blink::DevTools", "blink::NetworkResourcesData", "blink::WebDevTools", "blink::AXObject"];
 
 pub struct Routes {
     /// The last edge of each object's route; `NONE` where a route begins.
@@ -124,6 +125,7 @@ impl Routes {
             }
             Kind::Native if self.agents.contains(graph.names[target.at()] as usize) => Holder::Tooling,
             Kind::Code | Kind::Shape => Holder::Engine,
+            Kind::Native if graph.raw_name(target) == "blink::UndoStack" => Holder::Engine,
             _ if self.global_handles.contains(&edge.0)
                 && !graph.label(edge).contains(" / ")
                 && !graph.is_native_context(target) =>

@@ -16,11 +16,12 @@ pub struct Source {
     pub url: String,
     pub line: u32,
     pub column: u32,
-    #[serde(skip)]
-    pub script_id: u32,
-    /// As the script's `sourceMappingURL` comment gives it.
-    #[serde(skip)]
-    pub source_map_url: Option<String>,
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}:{}:{}", if self.url.is_empty() { "<anonymous>" } else { &self.url }, self.line, self.column)
+    }
 }
 
 pub fn script_of(graph: &Graph, closure: Node) -> Option<Node> {
@@ -42,11 +43,6 @@ impl Snapshot {
         scripts.get(&script_id).copied()
     }
 
-    fn source_map_url(&self, script_id: u32) -> Option<String> {
-        let url = self.graph.field(self.script(script_id)?, "source_mapping_url")?;
-        Some(self.name(url).into_owned())
-    }
-
     /// Where a function, or the constructor of an object, is written.
     pub(crate) fn definition(&self, node: Node) -> Option<Source> {
         let at = self.graph.location(node)?;
@@ -55,8 +51,6 @@ impl Snapshot {
             url: script_url(&self.graph, self.script(at.script_id)?).to_owned(),
             line: at.line.checked_add(1)?,
             column: at.column.checked_add(1)?,
-            script_id: at.script_id,
-            source_map_url: self.source_map_url(at.script_id),
         })
     }
 
@@ -71,8 +65,6 @@ impl Snapshot {
             url: graph.strings.get(function.script_name).to_owned(),
             line: function.line,
             column: function.column,
-            script_id: function.script_id,
-            source_map_url: self.source_map_url(function.script_id),
         })
     }
 }

@@ -170,6 +170,7 @@ fn locations(scanner: &mut Scanner<impl Read>, header: &Header, graph: &mut Grap
 }
 
 fn scopes(scanner: &mut Scanner<impl Read>, header: &Header, graph: &mut Graph) -> Result<()> {
+    graph.has_scopes = true;
     let fields = &header.meta.scope_fields;
     let [script, id, depth, variables, uses] =
         fields.columns(["script_node_index", "scope_id", "depth", "scope_context_vars_count", "scope_uses_count"])?;
@@ -189,10 +190,10 @@ fn scopes(scanner: &mut Scanner<impl Read>, header: &Header, graph: &mut Graph) 
 
 fn traced_functions(scanner: &mut Scanner<impl Read>, header: &Header, graph: &mut Graph) -> Result<()> {
     let fields = &header.meta.trace_function_info_fields;
-    let columns = fields.columns(["name", "script_name", "script_id", "line", "column"])?;
+    let columns = fields.columns(["name", "script_name", "line", "column"])?;
     scanner.rows(fields.width(), |row| {
-        let [name, script_name, script_id, line, column] = columns.map(|field| row[field].max(0) as u32);
-        graph.traced_functions.push(TracedFunction { name, script_name, script_id, line, column });
+        let [name, script_name, line, column] = columns.map(|field| row[field].max(0) as u32);
+        graph.traced_functions.push(TracedFunction { name, script_name, line, column });
         Ok(())
     })
 }

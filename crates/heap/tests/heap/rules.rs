@@ -120,9 +120,9 @@ fn filters_queries_duplicates_and_dead_variables() {
     assert_eq!((groups.len(), copies.value.as_str(), copies.count, copies.total_retained_size), (3, "é\"\nb", 2, 104));
 
     let contexts = snapshot.wasteful_contexts(SizeRange::default(), None, &watch).unwrap();
-    let context = snapshot.describe_context(&contexts[0]);
+    let ContextInfo { scope, context } = snapshot.describe_context(&contexts[0]);
     let dead: Vec<_> = context.dead_fields.iter().map(|field| (field.name.as_str(), field.retained_size)).collect();
-    assert_eq!((dead, context.script_name.as_str()), (vec![("unused", 4000)], "app.js"));
+    assert_eq!((dead, scope.script_name.as_str()), (vec![("unused", 4000)], "app.js"));
     assert!(snapshot.wasteful_contexts("5KB".parse().unwrap(), None, &watch).unwrap().is_empty());
 
     let query = EdgeQuery { retained_size: "50-".parse().unwrap(), order: EdgeOrder::Name, ..Default::default() };

@@ -1,0 +1,176 @@
+//! Repeats steps, with a snapshot after each run, and reports what grew every time.
+
+use std::fs::File;
+
+use serde_json::json;
+use tabscope_browser::page::OnDrop;
+use tabscope_heap::{Census, Growth, Leak, PathStep, Snapshot, Source};
+
+use super::RETAINING_PATHS;
+use super::capture::{capture_while_healthy, save};
+use super::loading::in_background;
+use super::paths::{locate, name_steps, step_line};
+use super::table::{NameLength, View, kilobytes};
+use crate::families::steps::{self, Step};
+use crate::prelude::*;
+
+const DEFAULT_REPETITIONS: usize = 4;
+const MOST_LEAKS: usize = 5;
+const MOST_CLASSES: usize = 4;
+/// A longer path is shown by its beginning and its end.
+const PATH_START: usize = 6;
+const PATH_END: usize = 2;
+const NAME_LENGTH: usize = 60;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Find {
+    /// As in run_steps
+    #[schemars(length(min = 1, max = 100))]
+    steps: Vec<Step>,
+    /// Default 4, after one run to warm up
+    #[schemars(range(min = 2, max = 20))]
+    repeat: Option<usize>,
+}
+
+pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
+    let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
+    let (session, document) = (page.session()?, page.main_frame()?.document);
+    let run = async |number: usize| {
+        let outcome = steps::run(&cx, &args.steps, |_, _, _| {}).await;
+        cx.set_page(&page);
+        outcome.map_err(|failure| failure.after(format_args!("In run {number} of {}:", repetitions + 1)))?;
+        if page.main_frame()?.document != document {
+            return Err(Failure::new("The steps loaded another document, which frees the heap that was to be measured.")
+                .next("Open the page first, and give steps that stay in it."));
+        }
+        Ok(())
+    };
+
+    // The first run fills caches and loads code.
+    run(1).await?;
+    // Tracking slows the page, so it must end however the call does.
+    let tracking = OnDrop(|| session.send("HeapProfiler.disable", json!({})));
+    session.send("HeapProfiler.enable", json!({}));
+    session.send("HeapProfiler.startTrackingHeapObjects", json!({"trackAllocations": true}));
+    let mut earlier = Vec::new();
+    for number in 2..=repetitions + 1 {
+        let file = capture_while_healthy(&page, "HeapProfiler.takeHeapSnapshot").await?;
+        earlier.push(in_background(&cx, move |watch| Ok(Census::of(&Snapshot::read(file, watch)?))).await?);
+        run(number).await?;
+    }
+    let last = capture_while_healthy(&page, "HeapProfiler.stopTrackingHeapObjects").await?;
+    tracking.cancel();
+    let analysing = in_background(&cx, move |watch| Ok((Snapshot::read(&last, watch)?.leaks(&earlier, watch)?, last)));
+    let (leaks, last) = analysing.await?;
+    cx.add(Report::of(&cx, &page, repetitions, leaks, last).await?);
+    Ok(())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    repetitions: usize,
+    memory_leaks: Vec<Finding>,
+    omitted_leaks: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heap_snapshot_file_path: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Finding {
+    classes: Vec<Growth>,
+    bytes_per_repetition: u64,
+    node_id: u32,
+    node_name: String,
+    /// The innermost of the project's own functions that was running when the object was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    made_in: Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defined_at: Option<Source>,
+    path: Vec<PathStep>,
+}
+
+impl Report {
+    async fn of(cx: &Cx, page: &Arc<Page>, repetitions: usize, leaks: Vec<Leak>, last: File) -> Result<Self> {
+        let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(cx);
+        let omitted_leaks = leaks.len().saturating_sub(MOST_LEAKS);
+        let findings = leaks.into_iter().take(MOST_LEAKS).map(|leak| Finding::of(page, leak, view));
+        let memory_leaks = futures::future::join_all(findings).await;
+        let mut heap_snapshot_file_path = None;
+        if !memory_leaks.is_empty() {
+            let saved = save(cx, page, last, &cx.files().fresh("leaks", "heapsnapshot")?).await?;
+            heap_snapshot_file_path = Some(saved.display().to_string());
+        }
+        Ok(Self { repetitions, memory_leaks, omitted_leaks, heap_snapshot_file_path })
+    }
+}
+
+impl Finding {
+    async fn of(page: &Arc<Page>, leak: Leak, view: View) -> Self {
+        let Leak { mut classes, mut path, mut allocation_stack, mut definition, .. } = leak;
+        classes.truncate(MOST_CLASSES);
+        classes.iter_mut().for_each(|growth| growth.class_name = view.name(&growth.class_name));
+        if path.len() > PATH_START + PATH_END {
+            let skipped: usize = path.drain(PATH_START..path.len() - PATH_END).map(|step| 1 + step.folded).sum();
+            path[PATH_START].folded += skipped;
+        }
+        allocation_stack.retain(|frame| !frame.url.is_empty() && !frame.url.starts_with("tabscope:"));
+        let on_path = path.iter_mut().filter_map(|step| step.source.as_mut());
+        let in_library = locate(Some(page), allocation_stack.iter_mut().chain(&mut definition).chain(on_path).collect());
+        let own = in_library.await.into_iter().take(allocation_stack.len()).position(|is_library| !is_library);
+        name_steps(&mut path, view);
+        let named = |source: Source| Source { function: view.name(&source.function), ..source };
+        Self {
+            classes,
+            bytes_per_repetition: leak.bytes_per_repetition,
+            node_id: leak.node_id,
+            node_name: view.name(definition.as_ref().map_or(&leak.node_name, |source| &source.function)),
+            made_in: allocation_stack.into_iter().nth(own.unwrap_or(0)).map(named),
+            defined_at: definition.map(named),
+            path,
+        }
+    }
+
+    fn render(&self, number: usize, out: &mut Text) {
+        let growth = |growth: &Growth| match growth.count_per_repetition {
+            0 => format!("one {} grows", growth.class_name),
+            count => format!("{} +{count}", growth.class_name),
+        };
+        let classes = self.classes.iter().map(growth).collect::<Vec<_>>().join(", ");
+        out.line(format_args!("### {number}. {classes} ({}) per repetition", kilobytes(self.bytes_per_repetition)));
+        if let Some(source) = &self.made_in {
+            out.line(format_args!("Made in {} ({source})", or_anonymous(&source.function)));
+        }
+        let defined = self.defined_at.as_ref().map(|source| format!(" at {source}")).unwrap_or_default();
+        out.line(format_args!("@{} {}{defined}", self.node_id, or_anonymous(&self.node_name)));
+        self.path.iter().for_each(|step| out.line(format_args!("  {}", step_line(step))));
+    }
+}
+
+fn or_anonymous(name: &str) -> &str {
+    if name.is_empty() { "<anonymous>" } else { name }
+}
+
+impl Section for Report {
+    fn render(&self, out: &mut Text) {
+        out.line("## Memory leaks");
+        let runs = format!("each of the {} repetitions that followed a run to warm up", self.repetitions);
+        match self.memory_leaks.len() + self.omitted_leaks {
+            0 => out.line(format_args!("No leak found: nothing that the page holds grew in {runs}.")),
+            1 => out.line(format_args!("1 leak grew in {runs}.")),
+            count => out.line(format_args!("{count} leaks grew in {runs}.")),
+        }
+        (1..).zip(&self.memory_leaks).for_each(|(number, leak)| leak.render(number, out));
+        if self.omitted_leaks > 0 {
+            out.line(format_args!("{} smaller ones are not shown; fix these and run it again.", self.omitted_leaks));
+        }
+        if let Some(path) = &self.heap_snapshot_file_path {
+            out.line(format_args!("For further paths, give an @id and {path} to {RETAINING_PATHS}."));
+        }
+    }
+
+    fn rest_hint(&self) -> &'static str {
+        "Fix the leaks that are shown, and run it again."
+    }
+}

@@ -1,0 +1,121 @@
+//! Retaining paths, with functions at their original positions.
+
+use serde_json::{Value, json};
+use tabscope_browser::sources::CallFrame;
+use tabscope_heap::{PathLimits, PathStep, RetainingPaths, Source};
+
+use super::loading::Loaded;
+use super::objects::OneObject;
+use super::table::{HEADING, View, distance};
+use crate::prelude::*;
+
+/// More than any reply could hold; they keep the tree, and its nesting in JSON, small.
+const DEEPEST: usize = 50;
+const MOST_STEPS: usize = 1000;
+
+/// Rewrites each source as the page's source maps have it, and tells of each whether it is in a library.
+pub async fn locate(page: Option<&Arc<Page>>, mut sources: Vec<&mut Source>) -> Vec<bool> {
+    let Some(page) = page else {
+        sources.iter_mut().for_each(|source| source.url = clip(&source.url, 200));
+        return vec![false; sources.len()];
+    };
+    let frames = sources.iter().map(|source| CallFrame {
+        function: source.function.clone(),
+        ..CallFrame::at(source.url.clone(), i64::from(source.line) - 1, i64::from(source.column) - 1)
+    });
+    let positions = page.locate(&frames.collect::<Vec<_>>()).await;
+    let located = sources.into_iter().zip(positions).map(|(source, at)| {
+        *source = Source { function: at.function, url: at.path, line: at.line, column: at.column };
+        at.ignored
+    });
+    located.collect()
+}
+
+/// Gives each step the names that the reply shows. Call it after `locate`, which finds a function's original name.
+pub fn name_steps(steps: &mut [PathStep], view: View) {
+    for step in steps {
+        step.node_name = view.name(step.source.as_ref().map_or(&step.node_name, |source| &source.function));
+        step.edge_name = view.name(&step.edge_name);
+    }
+}
+
+pub fn step_line(step: &PathStep) -> String {
+    let PathStep { node_id, node_name, edge_type, edge_name, .. } = step;
+    let name = if node_name.is_empty() && step.source.is_some() { "<anonymous>" } else { node_name };
+    let mut line = format!("<- @{node_id} {name} via {edge_type} {edge_name} (distance: {})", distance(step.distance));
+    line.extend(step.source.iter().map(|source| format!(" at {source}")));
+    line.extend((step.folded > 0).then(|| format!(" [{} folded]", step.folded)));
+    line.extend(step.joins.then_some(" [shown elsewhere]"));
+    line
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Paths {
+    #[serde(serialize_with = "as_tree")]
+    heap_snapshot_retaining_paths: RetainingPaths,
+}
+
+fn as_tree<S: serde::Serializer>(paths: &RetainingPaths, serializer: S) -> Result<S::Ok, S::Error> {
+    fn branches(steps: &[PathStep]) -> Value {
+        let depth = steps.first().map_or(0, |step| step.depth);
+        let branch = |steps: &[PathStep]| {
+            let mut step = json!(steps[0]);
+            step["children"] = branches(&steps[1..]);
+            step
+        };
+        steps.chunk_by(|_, next| next.depth > depth).map(branch).collect()
+    }
+    json!({"paths": branches(&paths.steps), "isCut": paths.is_cut, "isHeldByTooling": paths.is_held_by_tooling})
+        .serialize(serializer)
+}
+
+impl Section for Paths {
+    fn render(&self, out: &mut Text) {
+        let paths = &self.heap_snapshot_retaining_paths;
+        out.line(HEADING);
+        out.line("### Retaining Paths");
+        paths.steps.iter().for_each(|step| out.line(format_args!("{}{}", "  ".repeat(step.depth), step_line(step))));
+        if paths.is_cut {
+            out.line("There is more: raise maxSiblings, maxNodes or maxDepth, or ask about an object shown here.");
+        } else if paths.steps.is_empty() {
+            out.line("Nothing retains this object: it is a root, or only weak references lead to it.");
+        }
+        if paths.is_held_by_tooling {
+            out.line("Only the console, the debugger or an isolated world holds this object; the page does not.");
+        }
+    }
+
+    fn rest_hint(&self) -> &'static str {
+        "Lower maxNodes or maxNameLength."
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetPaths {
+    #[serde(flatten)]
+    object: OneObject,
+    /// Steps in one path; default 30
+    max_depth: Option<usize>,
+    /// Steps in all; default 30
+    max_nodes: Option<usize>,
+    /// Retainers of one object; default 3
+    max_siblings: Option<usize>,
+}
+
+pub async fn retaining_paths(cx: Cx, args: GetPaths) -> Result {
+    let usual = PathLimits::default();
+    let limits = PathLimits {
+        max_depth: args.max_depth.unwrap_or(usual.max_depth).min(DEEPEST),
+        max_nodes: args.max_nodes.unwrap_or(usual.max_nodes).min(MOST_STEPS),
+        max_siblings: args.max_siblings.unwrap_or(usual.max_siblings),
+    };
+    let OneObject { file_path, node_id, names } = args.object;
+    let loaded = Loaded::from(&cx, &file_path).await?;
+    let mut paths = loaded.ask(&cx, move |snapshot, _| Ok(snapshot.retaining_paths(snapshot.node(node_id)?, limits))).await?;
+    locate(loaded.page.as_ref(), paths.steps.iter_mut().filter_map(|step| step.source.as_mut()).collect()).await;
+    name_steps(&mut paths.steps, names.view(&cx));
+    cx.add(Paths { heap_snapshot_retaining_paths: paths });
+    Ok(())
+}
