@@ -1,7 +1,7 @@
 //! The rules by which DevTools arrives at its names and numbers.
 
 use tabscope_heap::{
-    Change, EdgeOrder, EdgeQuery, Filter, NodeOrder, ObjectQuery, SizeRange, Snapshot, Watch, compare,
+    Change, ContextInfo, EdgeOrder, EdgeQuery, Filter, NodeOrder, ObjectQuery, SizeRange, Snapshot, Watch, compare,
 };
 
 use crate::builder::{Heap, id, info, read, varied};

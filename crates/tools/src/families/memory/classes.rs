@@ -99,9 +99,11 @@ impl GetDetails {
             FilterName::ObjectsRetainedByContexts => Filter::RetainedByContexts,
             FilterName::SharedNativeContext => Filter::SharedNativeContext,
             FilterName::NoNativeContext => Filter::NoNativeContext,
-            FilterName::AttributedToSpecificNativeContext => Filter::NativeContext(self.object_id.ok_or_else(|| {
-                Failure::new("This filter needs objectId.").next(format!("{SUMMARY} lists the native contexts."))
-            })?),
+            FilterName::AttributedToSpecificNativeContext => {
+                Filter::NativeContext(self.object_id.ok_or_else(|| {
+                    Failure::new("This filter needs objectId.").next(format!("{SUMMARY} lists the native contexts."))
+                })?)
+            }
         }))
     }
 }
@@ -124,7 +126,9 @@ pub async fn details(cx: Cx, args: GetDetails) -> Result {
         Ok(Table::of(view.page(&all.classes, row))
             .under(format!("Objects: {}", all.object_count))
             .under(format!("Total shallow size: {}", kilobytes(all.total_self_size)))
-            .with_totals(json!({"aggregateStats": {"objectCount": all.object_count, "totalSelfSize": all.total_self_size}})))
+            .with_totals(
+                json!({"aggregateStats": {"objectCount": all.object_count, "totalSelfSize": all.total_self_size}}),
+            ))
     })
     .await
 }
@@ -246,6 +250,9 @@ pub async fn compare(cx: Cx, args: Compare) -> Result {
             .next(format!("Call {COMPARE} without it for the list."))
     })?;
     let (objects, pagination) = view.page(&diff.objects, |object| *object);
-    cx.add(OneClass { pagination, heap_snapshot_detailed_class_diff: ChangedObjects { class_diff: row(diff), objects } });
+    cx.add(OneClass {
+        pagination,
+        heap_snapshot_detailed_class_diff: ChangedObjects { class_diff: row(diff), objects },
+    });
     Ok(())
 }

@@ -89,7 +89,9 @@ impl Section for Analysis {
         if self.pagination.total == 0 {
             out.line("No closure was found to keep a variable that it cannot read.");
         }
-        for Entry { info: ContextInfo { scope, context }, omitted_fields } in &self.heap_snapshot_context_analysis.contexts {
+        for Entry { info: ContextInfo { scope, context }, omitted_fields } in
+            &self.heap_snapshot_context_analysis.contexts
+        {
             let size = kilobytes(context.dead_fields_retained_size_sum);
             out.line(format_args!("#### Context @{} in `{}` — {size}", context.context_node_id, scope.script_name));
             let fields = scope.context_field_count;

@@ -40,8 +40,10 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
         cx.set_page(&page);
         outcome.map_err(|failure| failure.after(format_args!("In run {number} of {}:", repetitions + 1)))?;
         if page.main_frame()?.document != document {
-            return Err(Failure::new("The steps loaded another document, which frees the heap that was to be measured.")
-                .next("Open the page first, and give steps that stay in it."));
+            return Err(Failure::new(
+                "The steps loaded another document, which frees the heap that was to be measured.",
+            )
+            .next("Open the page first, and give steps that stay in it."));
         }
         Ok(())
     };
@@ -117,7 +119,8 @@ impl Finding {
         }
         allocation_stack.retain(|frame| !frame.url.is_empty() && !frame.url.starts_with("tabscope:"));
         let on_path = path.iter_mut().filter_map(|step| step.source.as_mut());
-        let in_library = locate(Some(page), allocation_stack.iter_mut().chain(&mut definition).chain(on_path).collect());
+        let in_library =
+            locate(Some(page), allocation_stack.iter_mut().chain(&mut definition).chain(on_path).collect());
         let own = in_library.await.into_iter().take(allocation_stack.len()).position(|is_library| !is_library);
         name_steps(&mut path, view);
         let named = |source: Source| Source { function: view.name(&source.function), ..source };

@@ -211,7 +211,8 @@ struct Details {
 
 impl Section for Details {
     fn render(&self, out: &mut Text) {
-        let ObjectDetails { node, detachedness, edge_count, retainer_count, source } = &self.heap_snapshot_object_details;
+        let ObjectDetails { node, detachedness, edge_count, retainer_count, source } =
+            &self.heap_snapshot_object_details;
         out.line(HEADING);
         out.line("### Object Details");
         let detachedness = ["unknown", "attached", "detached"].get(usize::from(*detachedness)).unwrap_or(&"unknown");

@@ -113,7 +113,8 @@ pub async fn retaining_paths(cx: Cx, args: GetPaths) -> Result {
     };
     let OneObject { file_path, node_id, names } = args.object;
     let loaded = Loaded::from(&cx, &file_path).await?;
-    let mut paths = loaded.ask(&cx, move |snapshot, _| Ok(snapshot.retaining_paths(snapshot.node(node_id)?, limits))).await?;
+    let mut paths =
+        loaded.ask(&cx, move |snapshot, _| Ok(snapshot.retaining_paths(snapshot.node(node_id)?, limits))).await?;
     locate(loaded.page.as_ref(), paths.steps.iter_mut().filter_map(|step| step.source.as_mut()).collect()).await;
     name_steps(&mut paths.steps, names.view(&cx));
     cx.add(Paths { heap_snapshot_retaining_paths: paths });
