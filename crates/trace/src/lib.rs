@@ -13,6 +13,7 @@ mod json;
 mod perfetto;
 mod recording;
 mod report;
+mod sites;
 
 pub use compare::{Comparison, InsightChange, MetricChange, Verdict, compare};
 pub use error::Error;
@@ -20,3 +21,4 @@ pub use insights::{Finding, Insight, InsightName, Part, Savings, State};
 pub use json::{EmbeddedMap, Metadata, write_json};
 pub use recording::{MapRequest, Recording};
 pub use report::*;
+pub use sites::has_public_name;

@@ -20,6 +20,8 @@ use sources::Sources;
 
 /// A shorter stretch before the first navigation is left out if nothing happened in it.
 const TRIVIAL_PERIOD: Micros = 5e6;
+/// A stretch this short is only the old page waiting to be reloaded.
+const LEAD_IN: Micros = 5e5;
 
 impl Recording {
     pub fn analyze(&self) -> Result<Report, Error> {
@@ -54,7 +56,9 @@ impl Recording {
 fn is_trivial(set: &InsightSet) -> bool {
     let uneventful = set.insights.iter().all(|insight| matches!(insight.state, State::Passed | State::Unmeasured));
     let brief = set.bounds.1 - set.bounds.0 < TRIVIAL_PERIOD;
-    set.start == Start::TraceStart && uneventful && set.long_task_count == 0 && (brief || set.url == "about:blank")
+    let lead_in = set.bounds.1 - set.bounds.0 < LEAD_IN && set.metrics.inp.is_none();
+    set.start == Start::TraceStart
+        && (lead_in || uneventful && set.long_task_count == 0 && (brief || set.url == "about:blank"))
 }
 
 /// One period of a recording, and what every measurement of it starts from.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use sourcemap::SourceMap;
-use url::{Host, Url};
 
 use super::finding::finding;
 use super::{Context, Outcome, Part, Savings, State, count};
 use crate::recording::network::Request;
 use crate::recording::scripts::Script;
+use crate::sites::site;
 use crate::{Metric, format_bytes, format_ms};
 
 const SMALLEST_COPY_BYTES: f64 = 512.0;
@@ -137,15 +137,6 @@ pub fn duplicated(context: &Context<'_>) -> Outcome {
     let wasted: Vec<_> = duplicated.iter().flat_map(|(.., copies)| &copies[1..]).copied().collect();
     Outcome::new(State::Failed, format!("Bundles repeat {}.", count(duplicated.len(), "module")), findings.collect())
         .saving(savings(context, &wasted))
-}
-
-/// The registrable domain, or the host where there is none.
-fn site(url: &str) -> Option<String> {
-    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "chrome-extension"))?;
-    Some(match url.host()? {
-        Host::Domain(domain) => psl::domain_str(domain).unwrap_or(domain).to_owned(),
-        address => address.to_string(),
-    })
 }
 
 #[derive(Default)]

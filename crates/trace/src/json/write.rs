@@ -1,5 +1,6 @@
 //! Turns a Perfetto recording into the JSON that DevTools opens.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
@@ -10,7 +11,7 @@ use super::Metadata;
 use crate::event::{Event, Id, Micros, Sink};
 use crate::{Error, perfetto};
 
-/// Writes every event of the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
+/// Writes the events of the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
 pub fn write_json(
     mut proto: impl Read + Seek,
     metadata: &Metadata,
@@ -20,8 +21,13 @@ pub fn write_json(
     proto.rewind()?;
     let extensions = perfetto::Extensions::find(&mut proto)?;
     proto.rewind()?;
-    let mut spool =
-        Spool { file: BufWriter::new(tempfile::tempfile()?), line: Vec::new(), length: 0, index: Vec::new() };
+    let mut spool = Spool {
+        file: BufWriter::new(tempfile::tempfile()?),
+        line: Vec::new(),
+        length: 0,
+        index: Vec::new(),
+        renderers: HashSet::new(),
+    };
     perfetto::read_perfetto(proto, &extensions, &mut spool)?;
     if gzip {
         let mut archive = GzEncoder::new(output, Compression::fast());
@@ -38,6 +44,7 @@ struct Spool {
     line: Vec<u8>,
     length: u64,
     index: Vec<Entry>,
+    renderers: HashSet<u32>,
 }
 
 struct Entry {
@@ -45,6 +52,8 @@ struct Entry {
     dur: Micros,
     offset: u64,
     length: usize,
+    pid: u32,
+    is_for_devtools: bool,
 }
 
 impl Sink for Spool {
@@ -74,7 +83,11 @@ impl Sink for Spool {
             Id::InProcess(id) => write!(line, r#","id2":{{"local":"{id}"}}"#)?,
         }
         line.push(b'}');
-        self.index.push(Entry { ts, dur, offset: self.length, length: line.len() });
+        if event.name == "process_name" && event.args.contains(r#""Renderer""#) {
+            self.renderers.insert(thread.pid);
+        }
+        let is_for_devtools = phase == 'M' || event.category.contains("devtools");
+        self.index.push(Entry { ts, dur, offset: self.length, length: line.len(), pid: thread.pid, is_for_devtools });
         self.length += line.len() as u64;
         self.file.write_all(line)
     }
@@ -82,6 +95,8 @@ impl Sink for Spool {
 
 impl Spool {
     fn write_sorted(mut self, metadata: &Metadata, output: impl Write) -> io::Result<()> {
+        // The browser's own processes serve every tab, and their other events hold the URLs that those load.
+        self.index.retain(|entry| entry.is_for_devtools || self.renderers.contains(&entry.pid));
         // Of two slices that start together, the longer one is the parent and comes first.
         self.index.sort_by(|a, b| a.ts.total_cmp(&b.ts).then(b.dur.total_cmp(&a.dur)));
         let mut file = self.file.into_inner()?;

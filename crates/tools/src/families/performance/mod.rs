@@ -1,7 +1,246 @@
-use crate::prelude::*;
+//! Recording performance traces, and reading what they show.
 
-pub static FLAGS: &[&Flag] = &[];
+mod comparison;
+mod field_data;
+mod names;
+mod quiet;
+mod recorder;
+mod saved;
+mod summary;
+
+use parking_lot::Mutex;
+use tabscope_browser::page::Destination;
+use tabscope_trace::{InsightName, InsightSet, Report};
+
+use crate::prelude::*;
+use names::{Names, Nodes};
+use recorder::{Recorder, Settings};
+use summary::{InsightDetail, Summary};
+
+const START_TRACE: &str = "performance_start_trace";
+const STOP_TRACE: &str = "performance_stop_trace";
+const ANALYZE_INSIGHT: &str = "performance_analyze_insight";
+const ANALYZE_TRACE: &str = "performance_analyze_trace";
+
+/// Seconds. A full buffer has to be read, and perhaps written as JSON.
+const DEADLINE: u64 = 300;
+
+pub static FLAGS: &[&Flag] = &[&field_data::CRUX];
 
 pub fn tools() -> Vec<Tool> {
-    Vec::new()
+    vec![
+        Tool::on_page(
+            START_TRACE,
+            &PERFORMANCE,
+            "Trace a page load, or actions with autoStop false: Web Vitals and their causes.",
+            start,
+        )
+        .access(Access::Recover)
+        .deadline(DEADLINE),
+        Tool::on_page(STOP_TRACE, &PERFORMANCE, "Stop the trace and sum it up.", stop)
+            .access(Access::Recover)
+            .deadline(DEADLINE),
+        Tool::on_page(ANALYZE_INSIGHT, &PERFORMANCE, "Detail one insight of the page's last trace.", analyze_insight)
+            .access(Access::Free)
+            .positional(&["pageId", "insightSetId", "insightName"])
+            .read_only(),
+        Tool::new(
+            ANALYZE_TRACE,
+            &PERFORMANCE,
+            "Sum up a saved trace, or compare it with an earlier one.",
+            saved::analyze,
+        )
+        .deadline(DEADLINE)
+        .read_only(),
+    ]
+}
+
+/// What a page keeps between calls.
+#[derive(Default)]
+struct Traces {
+    running: Mutex<Option<Running>>,
+    last: Mutex<Option<Arc<(Report, Nodes)>>>,
+}
+
+struct Running {
+    recorder: Recorder,
+    file: Option<FilePath>,
+    /// What the summary should say about how the trace was taken.
+    notes: Vec<&'static str>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Start {
+    #[serde(default = "yes")]
+    reload: bool,
+    #[serde(default = "yes")]
+    auto_stop: bool,
+    #[serde(default)]
+    ignore_cache: bool,
+    /// .json or .json.gz
+    file_path: Option<FilePath>,
+    #[serde(default)]
+    selector_stats: bool,
+    #[schemars(range(min = 1, max = 2000))]
+    buffer_mb: Option<u32>,
+}
+
+async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
+    let traces = page.slot::<Traces>();
+    if traces.running.lock().is_some() {
+        return Err(Failure::new("A performance trace is already running on this page.")
+            .next(format!("Call {STOP_TRACE} first.")));
+    }
+    let file = checked(&cx, args.file_path).await?;
+    if let Some(dialog) = page.dialog() {
+        return Err(tabscope_browser::Error::from(dialog).into());
+    }
+    if args.reload {
+        // A reload keeps the scroll position, and a visitor's largest paint is at the top.
+        quiet::scroll_to_top(&page).await;
+    }
+    let settings = Settings {
+        ignore_cache: args.ignore_cache,
+        selector_stats: args.selector_stats,
+        screenshots: file.is_some(),
+        buffer_mb: args.buffer_mb,
+    };
+    let mut running = Running { recorder: Recorder::start(&page, settings).await?, file, notes: Vec::new() };
+    if args.reload {
+        reload(&cx, &page, args.ignore_cache).await?;
+        running.notes.extend((!args.ignore_cache).then_some("The cache was warm; ignoreCache shows a first visit."));
+    }
+    if !args.auto_stop {
+        *traces.running.lock() = Some(running);
+        cx.say(format_args!("The performance trace is being recorded. Act on the page, then call {STOP_TRACE}."));
+        return Ok(());
+    }
+    if !quiet::wait(&page).await? {
+        running.notes.push("The page had not gone quiet when the trace stopped; autoStop false records for longer.");
+    }
+    finish(&cx, &page, running).await
+}
+
+async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
+    let arrival = page.navigate(Destination::Reload { ignore_cache }.into()).await;
+    cx.with_reply(|reply| reply.told_arrival = true);
+    match arrival {
+        Ok(tabscope_browser::page::Arrival::Page { status: Some(status @ 400..), .. }) => {
+            cx.say(format_args!("The server answered the reload with HTTP status {status}."));
+        }
+        Ok(_) => {}
+        Err(tabscope_browser::Error::Stayed) => {
+            return Err(Failure::new("The page asks to stay, so it was not reloaded and no trace is running.").next(
+                "Start with reload and autoStop false, then reload with navigate_page and handleBeforeUnload: \"accept\".",
+            ));
+        }
+        Err(error) => return Err(Failure::from(error).after("No trace is running, because the reload failed.")),
+    }
+    Ok(())
+}
+
+/// Refuses a path out of reach before any work that it would waste.
+async fn checked(cx: &Cx, file: Option<FilePath>) -> Result<Option<FilePath>> {
+    let Some(file) = file.map(|file| file.or_extension("json")) else { return Ok(None) };
+    cx.files().resolve(&file).await?;
+    Ok(Some(file))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Stop {
+    file_path: Option<FilePath>,
+}
+
+async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
+    let file = checked(&cx, args.file_path).await?;
+    let running = page.slot::<Traces>().running.lock().take();
+    let mut running = running.ok_or_else(|| {
+        Failure::new("No performance trace is running on this page.")
+            .next(format!("Call {START_TRACE} with autoStop false."))
+    })?;
+    running.file = file.or(running.file);
+    quiet::next_paint(&page).await;
+    finish(&cx, &page, running).await
+}
+
+async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Running) -> Result {
+    let traces = page.slot::<Traces>();
+    traces.last.lock().take();
+    let frames = page.frames();
+    let (mut recording, proto) = recorder.stop(page, file.is_some()).await?;
+    recorder::fetch_source_maps(page, &mut recording).await;
+    let (report, recording) = blocking(move || (recording.analyze(), recording)).await?;
+
+    // A file that cannot be written must not cost the findings, nor the other way round.
+    let saved = match file.zip(proto) {
+        Some((file, proto)) => saved::write(cx, &file, proto, recording.metadata).await,
+        None => Ok(()),
+    };
+    cx.say("The performance trace has been stopped.");
+    let report = report.map_err(unreadable)?;
+    let (nodes, field) = tokio::join!(Nodes::find(page, &frames, &report), field_data::fetch(cx, page, &report));
+    cx.add(Summary::new(cx, &report, &Names::new(&report, nodes.alive(page)), &notes, Some(&field)));
+    *traces.last.lock() = Some(Arc::new((report, nodes)));
+    saved
+}
+
+fn unreadable(error: tabscope_trace::Error) -> Failure {
+    Failure::new(format!("The recording cannot be read: {error}.")).next("Record it again.")
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Failure::new("The trace engine failed on this trace."))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct AnalyzeInsight {
+    insight_set_id: Option<String>,
+    insight_name: String,
+}
+
+async fn analyze_insight(cx: Cx, page: Arc<Page>, args: AnalyzeInsight) -> Result {
+    let last = page.slot::<Traces>().last.lock().clone().ok_or_else(|| {
+        Failure::new("This page has no finished trace.")
+            .next(format!("Record one with {START_TRACE}, or give a saved one and insightName to {ANALYZE_TRACE}."))
+    })?;
+    let (report, nodes) = &*last;
+    add_insight(
+        &cx,
+        report,
+        &Names::new(report, nodes.alive(&page)),
+        args.insight_set_id.as_deref(),
+        &args.insight_name,
+    )
+}
+
+fn add_insight(cx: &Cx, report: &Report, names: &Names<'_>, set: Option<&str>, name: &str) -> Result {
+    let known = InsightName::find(name).ok_or_else(|| {
+        let all: Vec<_> = InsightName::ALL.iter().map(|name| name.as_str()).collect();
+        Failure::new(format!("No Insight with the name {} found.", clip(name, 80)))
+            .next(format!("Use one of {}.", all.join(", ")))
+    })?;
+    let sets = match set {
+        Some(id) => vec![find_set(report, id)?],
+        None => report.sets.iter().collect(),
+    };
+    // Without a set, the one in which this insight has the most to say.
+    let insights = sets.into_iter().filter_map(|set| Some((set, set.insight(known)?)));
+    let worst = insights.min_by(|(_, a), (_, b)| a.state.cmp(&b.state).then(b.impact.total_cmp(&a.impact)));
+    worst.into_iter().for_each(|(set, insight)| cx.add(InsightDetail::new(report, set, insight, names)));
+    Ok(())
+}
+
+fn find_set<'a>(report: &'a Report, id: &str) -> Result<&'a InsightSet> {
+    report.sets.iter().find(|set| set.id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
+        Failure::new(format!("The trace has no insight set {}.", clip(id, 80)))
+            .next("It has these:")
+            .details(report.sets.iter().take(50).map(|set| format!("{}: {}", set.id, clip(&set.url, 200))))
+    })
 }

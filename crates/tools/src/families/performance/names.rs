@@ -1,0 +1,143 @@
+//! How a reply writes the elements, code and URLs of a trace.
+
+use std::collections::{HashMap, HashSet};
+
+use futures::StreamExt;
+use serde_json::{Value, json};
+use tabscope_browser::page::Frame;
+use tabscope_trace::{Code, Element, Finding, Part, Report};
+use url::Url;
+
+use crate::prelude::*;
+
+const LOOKUP_PATIENCE: Duration = Duration::from_secs(3);
+const LOOKUPS_AT_ONCE: usize = 16;
+const MOST_NAME_BYTES: usize = 60;
+const MOST_URL_BYTES: usize = 160;
+
+/// The elements of a report that were found in the live page.
+pub struct Nodes(HashMap<Element, Node>);
+
+pub struct Node {
+    uid: String,
+    label: String,
+    document: u64,
+}
+
+impl Nodes {
+    /// `frames` are the page's when the trace ended.
+    pub async fn find(page: &Page, frames: &[Frame], report: &Report) -> Self {
+        let lookups: Vec<_> =
+            shown_elements(report).into_iter().map(|element| look_up(page, frames, element)).collect();
+        let found = futures::stream::iter(lookups)
+            .buffer_unordered(LOOKUPS_AT_ONCE)
+            .take_until(tokio::time::sleep(LOOKUP_PATIENCE));
+        Self(found.filter_map(std::future::ready).collect().await)
+    }
+
+    /// Those whose document is still on show.
+    pub fn alive(&self, page: &Page) -> HashMap<&Element, &Node> {
+        let documents: HashSet<_> = page.frames().iter().map(|frame| frame.document).collect();
+        self.0.iter().filter(|(_, node)| documents.contains(&node.document)).collect()
+    }
+}
+
+/// Those of the last document only: a node id of an earlier one can mean another node in a new process.
+fn shown_elements(report: &Report) -> HashSet<Element> {
+    let last = report.sets.last().map(|set| &set.loader_id);
+    let mut elements = HashSet::new();
+    for set in report.sets.iter().filter(|set| Some(&set.loader_id) == last) {
+        let parts = set.insights.iter().flat_map(|insight| &insight.findings).flat_map(|finding| &finding.parts);
+        elements.extend(
+            parts.filter_map(|part| if let Part::Element(element) = part { Some(element.clone()) } else { None }),
+        );
+        elements.extend(set.long_tasks.iter().filter_map(|task| task.element.clone()));
+    }
+    elements
+}
+
+async fn look_up(page: &Page, frames: &[Frame], element: Element) -> Option<(Element, Node)> {
+    let frame = frames.iter().find(|frame| frame.id == element.frame_id)?;
+    let id = i64::try_from(element.backend_node_id).ok()?;
+    let described: Value = frame.session.call("DOM.describeNode", json!({"backendNodeId": id})).await.ok()?;
+    let tag = described["node"]["nodeName"].as_str()?;
+    let label = match &element.label {
+        Some(label) => label.starts_with(tag).then(|| label.clone())?,
+        None => {
+            let attributes = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice).chunks_exact(2);
+            let telling = attributes
+                .filter_map(|pair| pair[0].as_str().zip(pair[1].as_str()))
+                .filter(|(name, _)| matches!(*name, "id" | "class"));
+            telling.fold(tag.to_owned(), |label, (name, value)| format!("{label} {name}='{value}'"))
+        }
+    };
+    let uid = page.uid_for_node(&frame.session, id).await.ok()?;
+    Some((element, Node { uid, label, document: frame.document }))
+}
+
+pub struct Names<'a> {
+    /// With its slash. URLs of this origin are written as paths.
+    origin: Option<String>,
+    nodes: HashMap<&'a Element, &'a Node>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(report: &Report, nodes: HashMap<&'a Element, &'a Node>) -> Self {
+        let origin = Url::parse(&report.url).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
+        Self { origin: origin.map(|origin| origin.ascii_serialization() + "/"), nodes }
+    }
+
+    pub fn finding(&self, finding: &Finding) -> String {
+        let part = |part: &Part| match part {
+            Part::Words(words) => words.clone(),
+            Part::Quoted(text) => quoted(&shorten(text, MOST_URL_BYTES)),
+            Part::Url(url) => self.url(url),
+            Part::Element(element) => self.element(element),
+            Part::Code(code) => self.code(code),
+        };
+        finding.parts.iter().map(part).collect()
+    }
+
+    pub fn element(&self, element: &Element) -> String {
+        let label = |label: &str| quoted(&shorten(label, MOST_NAME_BYTES));
+        match (self.nodes.get(element), &element.label) {
+            (Some(node), _) => format!("uid={} {}", node.uid, label(&node.label)),
+            (None, Some(name)) => label(name),
+            (None, None) => format!("node {}", element.backend_node_id),
+        }
+    }
+
+    fn path<'u>(&self, url: &'u str) -> Option<&'u str> {
+        url.strip_prefix(self.origin.as_deref()?)
+    }
+
+    pub fn url(&self, url: &str) -> String {
+        address(&self.path(url).map_or(url.into(), |path| format!("/{path}")))
+    }
+
+    fn code(&self, Code { function, url, line, column }: &Code) -> String {
+        let is_plain = function.chars().all(|it| it.is_alphanumeric() || "_$.#".contains(it));
+        let function = match shorten(function, MOST_NAME_BYTES) {
+            name if name.is_empty() => "an anonymous function".into(),
+            name if is_plain => name,
+            name => quoted(&name),
+        };
+        // Bundlers put a scheme and the project's name before a path in the project.
+        let bundled = url.strip_prefix("webpack://").and_then(|rest| rest.split_once('/')).map(|(_, path)| path);
+        let file = self.path(url).filter(|path| !path.is_empty()).or(bundled).unwrap_or(url);
+        format!(
+            "{function} ({}:{line}:{column})",
+            if file.is_empty() { "evaluated code".into() } else { address(file) }
+        )
+    }
+}
+
+/// A URL as one word of bounded length.
+pub fn address(url: &str) -> String {
+    shorten(&url.replace(' ', "%20"), MOST_URL_BYTES)
+}
+
+/// Cuts the end, so that a secret parameter keeps the name by which it is masked.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.len() <= most { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(most)]) }
+}

@@ -1,0 +1,74 @@
+//! When to start and when to stop, so that a trace holds the whole of what it is meant to show.
+
+use parking_lot::Mutex;
+use serde_json::json;
+use tabscope_browser::page::OnDrop;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::prelude::*;
+
+/// Long enough to catch the banners and late images that timers bring in.
+const QUIET: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(200);
+const SCRIPT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Waits until nothing has loaded, shifted, painted larger or kept the page busy for a while. False if it gave up.
+pub async fn wait(page: &Page) -> Result<bool> {
+    let session = page.session()?;
+    let last_activity = Arc::new(Mutex::new(Instant::now()));
+    let _listener = page.listen({
+        let last_activity = last_activity.clone();
+        move |_, event| {
+            if matches!(event.method, "PerformanceTimeline.timelineEventAdded" | "Network.requestWillBeSent") {
+                *last_activity.lock() = Instant::now();
+            }
+        }
+    });
+    session.send("PerformanceTimeline.enable", json!({"eventTypes": ["largest-contentful-paint", "layout-shift"]}));
+    let _disable = OnDrop(|| session.send("PerformanceTimeline.enable", json!({"eventTypes": []})));
+
+    let deadline = Instant::now() + page.stretch(LONGEST_WAIT);
+    while Instant::now() < deadline && page.dialog().is_none() && !page.has_crashed() {
+        sleep(POLL).await;
+        if is_loading(page) || !page.responds(POLL).await {
+            *last_activity.lock() = Instant::now();
+        } else if last_activity.lock().elapsed() >= QUIET {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn is_loading(page: &Page) -> bool {
+    let mut requests = page.requests(false).entries.into_iter();
+    requests.any(|request| {
+        let never_ends = matches!(&*request.kind, "websocket" | "eventsource" | "media" | "ping");
+        request.ended.is_none() && request.failure.is_none() && !never_ends
+    })
+}
+
+/// Chrome times an interaction only once its frame is on screen, which can be just after the action has returned.
+pub async fn next_paint(page: &Page) {
+    run(page, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))))")
+        .await;
+}
+
+pub async fn scroll_to_top(page: &Page) {
+    run(page, "scrollTo({ top: 0, left: 0, behavior: 'instant' })").await;
+}
+
+/// In an isolated world, and only if the page answers soon: a page that is stuck can be traced too.
+async fn run(page: &Page, expression: &str) {
+    let evaluate = async {
+        let session = page.session().ok()?;
+        let world = json!({"frameId": page.target_id(), "worldName": "tabscope"});
+        let world: serde_json::Value = session.call("Page.createIsolatedWorld", world).await.ok()?;
+        let expression = format!("{expression}\n//# sourceURL=tabscope:trace.js");
+        let params = json!({"expression": expression, "contextId": world["executionContextId"], "awaitPromise": true});
+        session.run("Runtime.evaluate", params).await.ok()
+    };
+    if page.dialog().is_none() {
+        let _ = timeout(page.stretch(SCRIPT_PATIENCE), evaluate).await;
+    }
+}

@@ -1,0 +1,218 @@
+//! Chrome's side of a trace: starting it, ending it however the call ends, and streaming it into the engine.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Write};
+
+use futures::StreamExt;
+use serde_json::{Value, json};
+use tabscope_browser::cdp::Session;
+use tabscope_browser::{Stream, Subscription};
+use tabscope_trace::Recording;
+use tokio::sync::{OwnedMutexGuard, mpsc};
+use tokio::time::timeout;
+use url::Url;
+
+use super::{STOP_TRACE, blocking, unreadable};
+use crate::prelude::*;
+
+const CATEGORIES: [&str; 14] = [
+    "blink.console",
+    "blink.user_timing",
+    "devtools.timeline",
+    "loading",
+    "v8",
+    "v8.execute",
+    "disabled-by-default-devtools.target-rundown",
+    "disabled-by-default-devtools.timeline",
+    "disabled-by-default-devtools.timeline.frame",
+    "disabled-by-default-devtools.timeline.invalidationTracking",
+    "disabled-by-default-devtools.timeline.stack",
+    "disabled-by-default-devtools.v8-source-rundown",
+    "disabled-by-default-devtools.v8-source-rundown-sources",
+    "disabled-by-default-v8.cpu_profiler",
+];
+/// It slows style recalculation severalfold, so it is recorded only on request.
+const SELECTOR_STATS: &str = "disabled-by-default-blink.debug";
+const SCREENSHOTS: &str = "disabled-by-default-devtools.screenshot";
+const DEFAULT_BUFFER_MB: u32 = 500;
+/// Long enough for an abandoned trace to finish stopping.
+const LEASE_PATIENCE: Duration = Duration::from_secs(3);
+const STOP_PATIENCE: Duration = Duration::from_secs(60);
+const SOURCE_MAP_PATIENCE: Duration = Duration::from_secs(5);
+const SOURCE_MAPS_AT_ONCE: usize = 6;
+const MOST_SOURCE_MAP_BYTES: usize = 200 << 20;
+
+/// A browser records one trace at a time.
+#[derive(Default)]
+struct Lease(Arc<tokio::sync::Mutex<()>>);
+
+pub struct Settings {
+    pub ignore_cache: bool,
+    pub selector_stats: bool,
+    /// For the filmstrip that DevTools shows of a saved trace.
+    pub screenshots: bool,
+    pub buffer_mb: Option<u32>,
+}
+
+/// A running trace. Dropping it stops the trace and discards it.
+pub struct Recorder(Option<Tracing>);
+
+struct Tracing {
+    session: Session,
+    ignores_cache: bool,
+    completions: mpsc::UnboundedReceiver<Completion>,
+    _listener: Subscription,
+    _lease: OwnedMutexGuard<()>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Completion {
+    data_loss_occurred: bool,
+    stream: String,
+}
+
+fn taken() -> Failure {
+    Failure::new("A performance trace is already running in this browser, which records one at a time.")
+        .next(format!("Call {STOP_TRACE} on its page, or wait for whoever started it."))
+}
+
+impl Recorder {
+    pub async fn start(page: &Page, settings: Settings) -> Result<Self> {
+        let lease = timeout(LEASE_PATIENCE, page.browser().slot::<Lease>().0.clone().lock_owned())
+            .await
+            .map_err(|_| taken())?;
+        let (session, (completed, completions)) = (page.session()?, mpsc::unbounded_channel());
+        let listener = page.listen(move |_, event| {
+            if event.method == "Tracing.tracingComplete" {
+                event.parse().into_iter().for_each(|completion| drop(completed.send(completion)));
+            }
+        });
+        let ignores_cache = settings.ignore_cache;
+        let recorder = Self(Some(Tracing {
+            session: session.clone(),
+            ignores_cache,
+            completions,
+            _listener: listener,
+            _lease: lease,
+        }));
+        if ignores_cache {
+            // A hard reload alone would still take from the cache what the page fetches after its load event.
+            session.send("Network.setCacheDisabled", json!({"cacheDisabled": true}));
+        }
+        let extras = [settings.selector_stats.then_some(SELECTOR_STATS), settings.screenshots.then_some(SCREENSHOTS)];
+        let config = json!({
+            "recordMode": "recordUntilFull",
+            "traceBufferSizeInKb": u64::from(settings.buffer_mb.unwrap_or(DEFAULT_BUFFER_MB)) * 1024,
+            "includedCategories": CATEGORIES.into_iter().chain(extras.into_iter().flatten()).collect::<Vec<_>>(),
+            "excludedCategories": ["*"],
+        });
+        let params = json!({"transferMode": "ReturnAsStream", "streamFormat": "proto", "traceConfig": config});
+        match session.run("Tracing.start", params).await {
+            Ok(_) => Ok(recorder),
+            Err(error) if error.says("already been started") => Err(taken()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Gives the recording and, with `keep`, a temporary file of the protobuf that it came from.
+    pub async fn stop(mut self, page: &Page, keep: bool) -> Result<(Recording, Option<File>)> {
+        let lost = || Failure::new("The browser did not hand the trace over.").next("Record it again.");
+        // A task of its own, so that the browser is left ready for the next trace even if this call is cancelled.
+        let ended = tokio::spawn(self.0.take().ok_or_else(lost)?.end());
+        let (mut stream, data_lost) = ended.await.ok().flatten().ok_or_else(lost)?;
+
+        let (pieces, received) = mpsc::channel(4);
+        let decoding = blocking(move || {
+            let copy = keep.then(tempfile::tempfile).transpose()?;
+            let mut input = Pieces { received, current: Cursor::default(), copy };
+            Ok((Recording::from_perfetto(&mut input)?, input.copy))
+        });
+        let reading = async move {
+            while let Some(piece) = stream.next().await? {
+                if pieces.send(piece).await.is_err() {
+                    break;
+                }
+            }
+            Ok::<_, Failure>(())
+        };
+        let (read, decoded) = tokio::join!(reading, decoding);
+        read?;
+        let (mut recording, copy) = decoded?.map_err(unreadable)?;
+
+        let emulation = page.emulation();
+        let metadata = &mut recording.metadata;
+        metadata.data_loss_occurred = data_lost;
+        metadata.cpu_throttling = Some(emulation.cpu_slowdown.unwrap_or(1.0));
+        metadata.network_throttling = Some(emulation.network.map_or("none", |profile| profile.name).into());
+        if emulation.viewport.is_some() {
+            metadata.host_dpr = timeout(LEASE_PATIENCE, host_pixel_ratio(page)).await.ok().flatten();
+        }
+        Ok((recording, copy))
+    }
+}
+
+/// Layout works in the screen's pixels, whatever device is emulated.
+async fn host_pixel_ratio(page: &Page) -> Option<f64> {
+    let metrics: Value = page.session().ok()?.call("Page.getLayoutMetrics", json!({})).await.ok()?;
+    let width = |viewport: &str| metrics[viewport]["clientWidth"].as_f64().filter(|width| *width > 0.0);
+    Some(width("visualViewport")? / width("cssVisualViewport")?)
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Some((tracing, runtime)) = self.0.take().zip(tokio::runtime::Handle::try_current().ok()) {
+            runtime.spawn(tracing.end());
+        }
+    }
+}
+
+impl Tracing {
+    /// The trace, and whether the buffer filled.
+    async fn end(mut self) -> Option<(Stream, bool)> {
+        if self.ignores_cache {
+            self.session.send("Network.setCacheDisabled", json!({"cacheDisabled": false}));
+        }
+        let ending = async {
+            self.session.run("Tracing.end", json!({})).await.ok()?;
+            self.completions.recv().await
+        };
+        let completion = timeout(STOP_PATIENCE, ending).await.ok()??;
+        Some((Stream::new(self.session, completion.stream), completion.data_loss_occurred))
+    }
+}
+
+/// The stream as the synchronous decoder reads it, while the rest is still arriving.
+struct Pieces {
+    received: mpsc::Receiver<Vec<u8>>,
+    current: Cursor<Vec<u8>>,
+    copy: Option<File>,
+}
+
+impl Read for Pieces {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.current.position() >= self.current.get_ref().len() as u64 {
+            let Some(piece) = self.received.blocking_recv() else { return Ok(0) };
+            self.copy.iter_mut().try_for_each(|copy| copy.write_all(&piece))?;
+            self.current = Cursor::new(piece);
+        }
+        self.current.read(buffer)
+    }
+}
+
+/// A map that does not come in time leaves its script's positions as the browser ran them.
+pub async fn fetch_source_maps(page: &Page, recording: &mut Recording) {
+    let Ok(session) = page.session() else { return };
+    let fetches = recording.missing_source_maps().into_iter().map(|request| {
+        let session = session.clone();
+        async move { Some((page.fetch_source(&session, &Url::parse(&request.map_url).ok()?).await?, request)) }
+    });
+    let mut fetched = futures::stream::iter(fetches).buffer_unordered(SOURCE_MAPS_AT_ONCE);
+    let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_PATIENCE), 0);
+    while let Ok(Some(map)) = tokio::time::timeout_at(deadline, fetched.next()).await {
+        if let Some((bytes, request)) = map.filter(|(bytes, _)| total + bytes.len() <= MOST_SOURCE_MAP_BYTES) {
+            total += bytes.len();
+            recording.add_source_map(request, &String::from_utf8_lossy(&bytes));
+        }
+    }
+}

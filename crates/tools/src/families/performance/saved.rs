@@ -1,0 +1,76 @@
+//! Trace files: writing a fresh recording, and reading any without a browser.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use tabscope_trace::{Metadata, Recording, Report};
+use tokio_util::sync::CancellationToken;
+
+use super::comparison::Comparison;
+use super::names::Names;
+use super::summary::Summary;
+use super::{ANALYZE_TRACE, START_TRACE, add_insight, blocking, find_set};
+use crate::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Analyze {
+    file_path: FilePath,
+    base_file_path: Option<FilePath>,
+    insight_set_id: Option<String>,
+    insight_name: Option<String>,
+}
+
+pub async fn analyze(cx: Cx, args: Analyze) -> Result {
+    let set = args.insight_set_id.as_deref();
+    if let Some(base) = &args.base_file_path {
+        if args.insight_name.is_some() {
+            return Err(Failure::invalid_arguments(
+                ANALYZE_TRACE,
+                "give baseFilePath to compare or insightName for detail, not both",
+            ));
+        }
+        let (before, after) = tokio::try_join!(read(&cx, base), read(&cx, &args.file_path))?;
+        cx.add(Comparison::new(&before, &after, set.map(|id| find_set(&after, id)).transpose()?));
+        return Ok(());
+    }
+    let mut report = read(&cx, &args.file_path).await?;
+    let names = Names::new(&report, Default::default());
+    if let Some(name) = &args.insight_name {
+        return add_insight(&cx, &report, &names, set, name);
+    }
+    if let Some(id) = set {
+        report.sets = vec![find_set(&report, id)?.clone()];
+    }
+    cx.add(Summary::new(&cx, &report, &names, &["Pass insightName for the detail of an insight."], None));
+    Ok(())
+}
+
+async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
+    let (path, file) = cx.files().open(path).await?;
+    let input = Cancellable(file, cx.cancellation().clone());
+    blocking(move || Recording::from_json(input)?.analyze()).await?.map_err(|error| {
+        Failure::new(format!("Cannot analyse {}: {error}.", path.display()))
+            .next(format!("Give a .json or .json.gz trace from DevTools, Puppeteer, Lighthouse or {START_TRACE}."))
+    })
+}
+
+pub async fn write(cx: &Cx, path: &FilePath, proto: File, metadata: Metadata) -> Result {
+    let gzip = path.extension().as_deref() == Some("gz");
+    let (path, file) = cx.files().create(path).await?;
+    let written = blocking(move || tabscope_trace::write_json(proto, &metadata, file, gzip)).await?;
+    written.map_err(|error| {
+        Failure::new(format!("Cannot write {}: {error}.", path.display())).next("Check the free space.")
+    })?;
+    cx.say(format_args!("The raw trace data was saved to {}.", path.display()));
+    Ok(())
+}
+
+/// Ends the reading of a large file when its call is over.
+struct Cancellable(File, CancellationToken);
+
+impl Read for Cancellable {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.read(buffer) }
+    }
+}

@@ -1,0 +1,277 @@
+//! A trace in under 3,000 bytes, and one insight in full.
+
+use tabscope_trace::{Insight, InsightSet, Metric, Report, Savings, Start, State, format_bytes, format_ms};
+
+use super::names::{Names, address, shorten};
+use crate::prelude::*;
+use crate::reply::mask::Masker;
+
+/// Leaves room in 3,000 bytes for the reply's message, with the path of a saved file.
+const MOST_BYTES: usize = 2700;
+const MOST_FINDING_BYTES: usize = 260;
+const SETS_SHOWN: usize = 3;
+const SETS_NAMED: usize = 6;
+pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later events are missing.";
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    #[serde(skip)]
+    text: Text,
+    trace_summary: String,
+    /// Those that found something.
+    trace_insights: Vec<Listed>,
+    trace_metrics: Vec<serde_json::Map<String, serde_json::Value>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed {
+    insight_name: &'static str,
+    insight_key: &'static str,
+    insight_set_id: String,
+    state: State,
+}
+
+impl Section for Summary {
+    fn render(&self, out: &mut Text) {
+        out.append(self.text.clone());
+    }
+}
+
+fn found(set: &InsightSet) -> impl Iterator<Item = &Insight> {
+    set.insights.iter().filter(|insight| insight.state <= State::Informative)
+}
+
+pub fn worst_first(report: &Report) -> Vec<&InsightSet> {
+    let badness = |set: &InsightSet| {
+        let failed = set.insights.first().filter(|insight| insight.state == State::Failed);
+        failed.map_or(0.0, |insight| insight.impact).max(set.metrics.tbt_ms / Metric::Tbt.good())
+    };
+    let mut sets: Vec<_> = report.sets.iter().collect();
+    sets.sort_by(|a, b| badness(b).total_cmp(&badness(a)));
+    sets
+}
+
+impl Summary {
+    /// `field` is the line on real users, for a fresh trace.
+    pub fn new(cx: &Cx, report: &Report, names: &Names<'_>, notes: &[&str], field: Option<&str>) -> Self {
+        let (sets, masker) = (worst_first(report), Masker::new(cx.options()));
+        let layout = Layout { report, sets: &sets, names, notes, field };
+        // The fullest form that fits: fewer insights in detail first, then fewer sets.
+        let most_insights = tabscope_trace::InsightName::ALL.len();
+        let with_detail =
+            (1..=SETS_SHOWN).rev().flat_map(|shown| (2..=most_insights).rev().map(move |detailed| (shown, detailed)));
+        let fitting = with_detail.chain([(1, 1)]).map(|(shown, detailed)| layout.text(shown, detailed));
+        let text = { fitting }.find(|text| text.whole(masker).len() <= MOST_BYTES).unwrap_or_else(|| layout.text(1, 0));
+
+        let listed = |set: &InsightSet, insight: &Insight| {
+            let name = insight.name.as_str();
+            Listed { insight_name: name, insight_key: name, insight_set_id: set.id.clone(), state: insight.state }
+        };
+        let metrics = |set: &InsightSet| {
+            let values = Metric::ALL.into_iter().map(|metric| (metric.name().into(), set.metrics.value(metric).into()));
+            [("insightSetId".into(), set.id.as_str().into())].into_iter().chain(values).collect()
+        };
+        Self {
+            trace_summary: text.to_string(),
+            text,
+            trace_insights: report
+                .sets
+                .iter()
+                .flat_map(|set| found(set).map(move |insight| listed(set, insight)))
+                .collect(),
+            trace_metrics: report.sets.iter().map(metrics).collect(),
+        }
+    }
+}
+
+struct Layout<'a> {
+    report: &'a Report,
+    sets: &'a [&'a InsightSet],
+    names: &'a Names<'a>,
+    notes: &'a [&'a str],
+    field: Option<&'a str>,
+}
+
+impl Layout<'_> {
+    fn text(&self, shown: usize, detailed: usize) -> Text {
+        let (report, mut out) = (self.report, Text::default());
+        out.line("## Summary of Performance trace findings:");
+        out.line(format_args!("URL: {}", address(&report.url)));
+        out.line(format_args!("Trace bounds: {{min: {:.0}µs, max: {:.0}µs}}", report.bounds.0, report.bounds.1));
+        let (cpu, network) = throttling(report);
+        out.line(format_args!("CPU throttling: {cpu}"));
+        out.line(format_args!("Network throttling: {network}"));
+        if report.data_lost {
+            out.line(format_args!("Warning: {DATA_LOST} Record for less time, or with a larger bufferMb."));
+        }
+        self.notes.iter().for_each(|note| out.line(format_args!("Note: {note}")));
+        out.line("# Available insight sets");
+        for (rank, set) in self.sets.iter().take(shown).enumerate() {
+            self.set(&mut out, set, rank == 0, if rank == 0 { detailed } else { detailed / 2 });
+        }
+        let others: Vec<_> = self.sets.iter().skip(shown).take(SETS_NAMED).map(|set| set.id.as_str()).collect();
+        if !others.is_empty() {
+            let more = if self.sets.len() > shown + SETS_NAMED { ", …" } else { "" };
+            out.line(format_args!(
+                "{} more insight sets, less bad: {}{more}",
+                self.sets.len() - shown,
+                others.join(", ")
+            ));
+        }
+        out
+    }
+
+    fn set(&self, out: &mut Text, set: &InsightSet, is_first: bool, detailed: usize) {
+        out.line(format_args!("## insight set id: {}", set.id));
+        let kind = if set.start == Start::SoftNavigation { " (soft navigation)" } else { "" };
+        out.line(format_args!("URL: {}{kind}", address(&set.url)));
+        self.metrics(out, set);
+        if let Some(field) = self.field.filter(|_| is_first) {
+            out.line(format_args!("Metrics (field / real users): {field}"));
+        }
+        if let Some(task) = set.long_tasks.first() {
+            let longest = shorten(&self.names.finding(&task.describe()), MOST_FINDING_BYTES);
+            out.line(format_args!("Long tasks: {}; the longest took {longest}", set.long_task_count));
+        }
+        out.line(if found(set).next().is_some() {
+            "Available insights:"
+        } else {
+            "Available insights: none found anything"
+        });
+        for (rank, insight) in found(set).enumerate() {
+            out.line(format_args!("  - insight name: {}", insight.name.as_str()));
+            if rank < detailed {
+                self.insight(out, insight);
+            }
+        }
+    }
+
+    fn metrics(&self, out: &mut Text, set: &InsightSet) {
+        let (metrics, names) = (&set.metrics, self.names);
+        let on =
+            |element: &Option<_>| element.as_ref().map(|it| format!(", {}", names.element(it))).unwrap_or_default();
+        out.line("Metrics (lab / observed):");
+        if let Some(lcp) = &metrics.lcp {
+            out.line(format_args!("  - LCP: {:.0} ms{}", lcp.ms, on(&lcp.element)));
+        }
+        if let Some(url) = set.unfinished_images.first().filter(|_| set.start != Start::TraceStart) {
+            out.line(format_args!("  - LCP may be later: the image {} was still loading", names.url(url)));
+        }
+        let phases = metrics.lcp.as_ref().and_then(|lcp| lcp.phases);
+        if let Some(phases) = phases {
+            out.line("  - LCP breakdown:");
+            phases.named().for_each(|(name, ms)| out.line(format_args!("    - {name}: {ms:.0} ms")));
+        }
+        if let Some(inp) = &metrics.inp {
+            out.line(format_args!(
+                "  - INP: {:.0} ms{} (input delay {:.0}, processing {:.0}, presentation {:.0})",
+                inp.ms,
+                on(&inp.element),
+                inp.input_delay_ms,
+                inp.processing_ms,
+                inp.presentation_delay_ms
+            ));
+        }
+        out.line(format_args!("  - CLS: {}", Metric::Cls.format(metrics.cls.score)));
+        for metric in
+            [Metric::Fcp, Metric::Ttfb, Metric::Tbt].into_iter().filter(|it| *it != Metric::Ttfb || phases.is_none())
+        {
+            metrics
+                .value(metric)
+                .into_iter()
+                .for_each(|ms| out.line(format_args!("  - {}: {ms:.0} ms", metric.name())));
+        }
+    }
+
+    fn insight(&self, out: &mut Text, insight: &Insight) {
+        let is_minor = insight.state == State::Informative;
+        out.line(format_args!("    description: {}{}", insight.headline, if is_minor { " (informative)" } else { "" }));
+        if let Some(finding) = insight.findings.first() {
+            out.line(format_args!("    cause: {}", shorten(&self.names.finding(finding), MOST_FINDING_BYTES)));
+        }
+        time_saved(&insight.savings)
+            .into_iter()
+            .for_each(|time| out.line(format_args!("    estimated metric savings: {time}")));
+        bytes_saved(&insight.savings)
+            .into_iter()
+            .for_each(|bytes| out.line(format_args!("    estimated wasted bytes: {bytes}")));
+    }
+}
+
+/// Of the CPU and of the network.
+pub fn throttling(report: &Report) -> (String, String) {
+    let cpu = report.cpu_throttling.map(|rate| shorten(&format!("{rate}x"), 10));
+    let network = report.network_throttling.as_ref().map(|name| shorten(name, 40));
+    [cpu, network].map(|value| value.unwrap_or_else(|| "not recorded".into())).into()
+}
+
+fn time_saved(savings: &Savings) -> Option<String> {
+    let times = [("FCP", savings.fcp_ms), ("LCP", savings.lcp_ms), ("INP", savings.inp_ms)];
+    let times: Vec<_> = times
+        .iter()
+        .filter(|(_, ms)| *ms >= 1.0)
+        .map(|(name, ms)| format!("{name} {}", format_ms(ms.round())))
+        .collect();
+    (!times.is_empty()).then(|| times.join(", "))
+}
+
+fn bytes_saved(savings: &Savings) -> Option<String> {
+    (savings.bytes >= 1.0).then(|| format_bytes(savings.bytes))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InsightDetail {
+    #[serde(skip)]
+    text: Text,
+    trace_insight: String,
+}
+
+impl InsightDetail {
+    pub fn new(report: &Report, set: &InsightSet, insight: &Insight, names: &Names<'_>) -> Self {
+        let mut out = Text::default();
+        let state = match insight.state {
+            State::Failed => "Failed",
+            State::Informative => "Informative",
+            State::Passed => "Passed",
+            State::Unmeasured => "Not measured",
+        };
+        out.line(format_args!("## Insight Title: {}", insight.name.title()));
+        out.line("## Insight Summary:");
+        out.line(format_args!("{state} in {} ({}). {}", set.id, address(&set.url), insight.headline));
+        if report.data_lost {
+            out.line(format_args!("Warning: {DATA_LOST}"));
+        }
+        out.line("## Detailed analysis:");
+        for finding in &insight.findings {
+            out.line(format_args!("{}- {}", "  ".repeat(finding.depth), names.finding(finding)));
+        }
+        if insight.findings_left_out > 0 {
+            out.line(format_args!("- and {} more", insight.findings_left_out));
+        }
+        if insight.name == tabscope_trace::InsightName::INPBreakdown {
+            // They are what delays input, whether or not any came while the trace ran.
+            set.long_tasks
+                .iter()
+                .for_each(|task| out.line(format_args!("- Long task of {}", names.finding(&task.describe()))));
+        }
+        let savings: Vec<_> = time_saved(&insight.savings).into_iter().chain(bytes_saved(&insight.savings)).collect();
+        out.line(format_args!(
+            "## Estimated savings: {}",
+            if savings.is_empty() { "none".into() } else { savings.join(", ") }
+        ));
+        if insight.state <= State::Informative {
+            out.line("## How to fix it:");
+            out.line(insight.name.advice());
+        }
+        Self { trace_insight: out.to_string(), text: out }
+    }
+}
+
+impl Section for InsightDetail {
+    fn render(&self, out: &mut Text) {
+        out.append(self.text.clone());
+    }
+}
