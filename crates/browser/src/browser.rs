@@ -11,6 +11,7 @@ use tokio::sync::watch;
 use crate::cdp::{Connection, Event, Session};
 use crate::downloads::Downloads;
 use crate::extend::{Listeners, Slots};
+use crate::guest::Guests;
 use crate::start::launch::Process;
 use crate::start::{attach, launch};
 use crate::targets::Targets;
@@ -25,6 +26,7 @@ pub struct Browser {
     /// Bumped when a page appears.
     pub(crate) changed: watch::Sender<()>,
     pub(crate) downloads: Downloads,
+    pub(crate) guests: Guests,
     /// What the first caller should be told about how this browser started.
     pub(crate) notices: Mutex<Vec<Notice>>,
     executable: Option<PathBuf>,
@@ -51,6 +53,7 @@ impl Browser {
                 targets: Mutex::default(),
                 changed: watch::Sender::new(()),
                 downloads: Downloads::default(),
+                guests: Guests::default(),
                 notices: Mutex::new(notices),
                 executable: process.as_ref().map(|process| process.executable.clone()),
                 process: tokio::sync::Mutex::new(process),
@@ -116,6 +119,9 @@ impl Browser {
     }
 
     fn on_event(self: &Arc<Self>, event: Event) {
+        if self.guests.take(event) {
+            return;
+        }
         if event.session_id.is_none() {
             match event.method {
                 "Fetch.requestPaused" => self.settings.policy.on_request_paused(&self.root, event),

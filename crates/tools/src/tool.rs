@@ -55,6 +55,9 @@ pub struct NoArguments {}
 
 type Handler = Box<dyn Fn(Cx, Option<Arc<Page>>, Value) -> BoxFuture<'static, Result> + Send + Sync>;
 
+/// Answers a call before its page is looked for, and says whether it did.
+type EarlyAnswer = fn(&Cx, &Map<String, Value>) -> bool;
+
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
@@ -71,6 +74,7 @@ pub struct Tool {
     /// Arguments that are listed only when the switch of this name is on.
     gated: Vec<(&'static str, &'static str)>,
     positional: Option<&'static [&'static str]>,
+    pub early: Option<EarlyAnswer>,
     own_schema: fn() -> Map<String, Value>,
     schema: OnceLock<Map<String, Value>>,
     pub handler: Handler,
@@ -151,6 +155,7 @@ impl Tool {
             mode: None,
             gated: Vec::new(),
             positional: None,
+            early: None,
             own_schema: schema::portable::<A>,
             schema: OnceLock::new(),
             handler: Box::new(handler),
@@ -177,6 +182,11 @@ impl Tool {
     /// A successful reply holds only what the handler says, for programs that parse the whole of it.
     pub fn bare(self) -> Self {
         Self { bare: true, ..self }
+    }
+
+    /// For a tool that may have an answer for a page that is gone.
+    pub fn answered_early_by(self, answer: EarlyAnswer) -> Self {
+        Self { early: Some(answer), ..self }
     }
 
     pub fn needs(mut self, switch: &'static Flag) -> Self {

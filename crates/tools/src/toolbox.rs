@@ -122,6 +122,9 @@ async fn dispatch(
 ) -> Result {
     let (tool, mut arguments) = prepare(cx, name, arguments)?;
     cx.set_tool(tool);
+    if tool.early.is_some_and(|answer| answer(cx, &arguments)) {
+        return Ok(());
+    }
     let page = routing::page_for(cx, tool, &mut arguments, ticket.as_ref()).await?;
     if let Some(page) =
         page.as_ref().filter(|page| !matches!(tool.access, Access::Watch | Access::Free) && !cx.holds(page))

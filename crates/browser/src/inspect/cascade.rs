@@ -101,7 +101,9 @@ pub(super) fn settle(rules: &mut [Rule], settled: &mut HashSet<String>) {
     order.sort_by_key(|(strength, ..)| *strength);
     for (_, at, place) in order {
         let declaration = &mut rules[at].properties[place];
-        if declaration.status == Status::Active && declaration.sets.iter().filter(|it| settled.insert(physical(it))).count() == 0 {
+        if declaration.status == Status::Active
+            && declaration.sets.iter().filter(|it| settled.insert(physical(it))).count() == 0
+        {
             declaration.status = Status::Overloaded;
         }
     }

@@ -32,7 +32,10 @@ pub enum Binding {
     Waiting,
     Refused(String),
     /// Where it really is in the file, and where in the generated script if a map led there.
-    Bound { at: String, generated: Option<String> },
+    Bound {
+        at: String,
+        generated: Option<String>,
+    },
 }
 
 #[derive(Default)]
@@ -53,7 +56,10 @@ impl Page {
         self.require_scripts_allowed("A logpoint")?;
         let (session, slot) = (self.session()?, self.slot::<Logpoints>());
         let mut active = slot.0.lock().await;
-        active.breakpoints.drain(..).for_each(|id| session.send("Debugger.removeBreakpoint", json!({"breakpointId": id})));
+        active
+            .breakpoints
+            .drain(..)
+            .for_each(|id| session.send("Debugger.removeBreakpoint", json!({"breakpointId": id})));
         for point in points.iter_mut().filter(|point| point.binding == Binding::Waiting) {
             let source = json!({"expression": format!("console.log({}\n)", point.expression), "sourceURL": "", "persistScript": false});
             let compiled: Value = session.call("Runtime.compileScript", source).await?;
@@ -71,7 +77,11 @@ impl Page {
             let on_new_script = self.listen(move |_, event| {
                 if let Some(page) = page.upgrade().filter(|_| event.method == "Debugger.scriptParsed") {
                     let has_url = event.parse::<ParsedScript>().is_some_and(|script| !script.url.is_empty());
-                    has_url.then(|| tokio::spawn(async move { page.bind_new_scripts(&mut *page.slot::<Logpoints>().0.lock().await).await }));
+                    has_url.then(|| {
+                        tokio::spawn(async move {
+                            page.bind_new_scripts(&mut *page.slot::<Logpoints>().0.lock().await).await
+                        })
+                    });
                 }
             });
             active.debugger = Some((Box::new(self.debug(&session).await), on_new_script));
@@ -103,7 +113,13 @@ impl Page {
     }
 
     /// `None` if the script does not hold the point.
-    async fn bind(&self, session: &Session, script: &ParsedScript, map: Option<&SourceMap>, point: &Logpoint) -> Option<Result<(Value, Binding), String>> {
+    async fn bind(
+        &self,
+        session: &Session,
+        script: &ParsedScript,
+        map: Option<&SourceMap>,
+        point: &Logpoint,
+    ) -> Option<Result<(Value, Binding), String>> {
         if matches!(point.binding, Binding::Refused(_)) {
             return None;
         }
@@ -119,9 +135,12 @@ impl Page {
                 let text = self.script_text(session, script).await;
                 (script.outer(*places.first()?), renames(&point.expression, map, path, line, &text))
             }
-            (_, [_, _, ..]) => return Some(Err(format!("it could be any of {}; give more of the path", paths[..2].join(", ")))),
+            (_, [_, _, ..]) => {
+                return Some(Err(format!("it could be any of {}; give more of the path", paths[..2].join(", "))));
+            }
             _ => {
-                let is_named = script.url == point.file || ends_with_path(script.url.split(['?', '#']).next()?, &point.file);
+                let is_named =
+                    script.url == point.file || ends_with_path(script.url.split(['?', '#']).next()?, &point.file);
                 // A document may hold several scripts.
                 let is_inside = (script.start_line..=script.end_line).contains(&wanted.0);
                 if is_named && !is_inside && (script.start_line, script.start_column) == (0, 0) {
@@ -138,10 +157,13 @@ impl Page {
             point.expression,
             generated.join(", "),
         );
-        let params = json!({"scriptHash": script.hash, "lineNumber": place.0, "columnNumber": place.1, "condition": condition});
+        let params =
+            json!({"scriptHash": script.hash, "lineNumber": place.0, "columnNumber": place.1, "condition": condition});
         let set: Value = match session.call("Debugger.setBreakpointByUrl", params).await {
             Ok(set) => set,
-            Err(error) if error.says("already exists") => return Some(Err("another logpoint is at the same place; join their expressions".into())),
+            Err(error) if error.says("already exists") => {
+                return Some(Err("another logpoint is at the same place; join their expressions".into()));
+            }
             Err(error) => return Some(Err(error.to_string())),
         };
         let number = |key: &str| u32::try_from(set["locations"][0][key].as_u64()?).ok();
@@ -163,20 +185,25 @@ fn ends_with_path(path: &str, end: &str) -> bool {
 
 /// The variables of `expression` that the minifier renamed, each with its name in the generated code.
 fn renames(expression: &str, map: &SourceMap, path: &str, line: u32, generated: &str) -> Vec<(String, String)> {
-    let variables: HashSet<_> = expression.split(|it: char| !is_word(it) && it != '.').filter_map(|chain| chain.trim_start_matches("...").split('.').next()).collect();
+    let variables: HashSet<_> = expression
+        .split(|it: char| !is_word(it) && it != '.')
+        .filter_map(|chain| chain.trim_start_matches("...").split('.').next())
+        .collect();
     let lines: Vec<_> = generated.lines().collect();
     let name_at = |(line, column): (u32, u32)| {
         let text = lines.get(line as usize)?;
         let mut starts = text.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16()));
         let at = starts.nth(column as usize)?;
-        let name = text[at..].split(|it| !is_word(it)).next().filter(|name| name.starts_with(|it: char| !it.is_numeric()))?;
+        let name =
+            text[at..].split(|it| !is_word(it)).next().filter(|name| name.starts_with(|it: char| !it.is_numeric()))?;
         // A property of the same name is not the variable.
         let is_property = text[..at].ends_with('.') && !text[..at].ends_with("...");
         (!is_property && !["function", "let", "const", "var", "return", "new"].contains(&name)).then(|| name.to_owned())
     };
     let uses = map.names_near(path, line);
     let rename = |variable: &str| {
-        let names: Vec<_> = uses.iter().filter(|(name, _)| name == variable).take(4).filter_map(|(_, place)| name_at(*place)).collect();
+        let names: Vec<_> =
+            uses.iter().filter(|(name, _)| name == variable).take(4).filter_map(|(_, place)| name_at(*place)).collect();
         // A key of an object literal keeps the name that the variable lost.
         Some((variable.to_owned(), names.into_iter().find(|name| name != variable)?))
     };

@@ -166,7 +166,9 @@ fn on_event(page: &Weak<Page>, session: &Session, event: Event) {
 
 async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
     let (request, policy) = (&paused.request, &page.browser().settings.policy);
-    let Some(url) = Url::parse(&request.url).ok().filter(|url| policy.check_request(url).is_ok()) else { return MockAnswer::Abort };
+    let Some(url) = Url::parse(&request.url).ok().filter(|url| policy.check_request(url).is_ok()) else {
+        return MockAnswer::Abort;
+    };
     // Interception calls a fetch an XHR; the log knows better, if it has heard of the request yet.
     let logged = paused.network_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|it| it.kind.clone());
     let kind = paused.resource_type.to_lowercase();
@@ -189,7 +191,8 @@ async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
         return MockAnswer::Respond(MockResponse { status: 204, headers, body: Vec::new() });
     }
     mock.hits.fetch_add(1, Ordering::Relaxed);
-    let is_data = matches!(kind.as_str(), "xhr" | "fetch" | "eventsource" | "image" | "media" | "font" | "stylesheet" | "ping");
+    let is_data =
+        matches!(kind.as_str(), "xhr" | "fetch" | "eventsource" | "image" | "media" | "font" | "stylesheet" | "ping");
     let outcome = match (mock.respond)(MockRequest { method: request.method.clone() }).await {
         Ok(MockAnswer::Respond(_)) if policy.no_scripts && !is_data => {
             Err(format!("a mocked {kind} could run code, which --javascriptEvaluation=false forbids"))

@@ -45,7 +45,8 @@ impl Page {
         }
         let host = self.site()?.host_str().unwrap_or_default().to_owned();
         let mut cookies = self.session()?.call::<All>("Storage.getCookies", json!({})).await?.cookies;
-        cookies.retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
+        cookies
+            .retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
         cookies.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
         Ok(cookies)
     }
@@ -53,18 +54,23 @@ impl Page {
     /// A cookie that exists keeps its attributes.
     pub async fn set_cookie(&self, name: &str, value: &str) -> Result<()> {
         let existing = self.cookies().await?.into_iter().find(|cookie| cookie.name == name);
-        let mut cookie = existing.map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| json!(it));
+        let mut cookie = existing
+            .map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| json!(it));
         (cookie["value"], cookie["url"]) = (value.into(), self.site()?.as_str().into());
         // Naming the domain would widen a cookie that is for one host.
         let is_implied = |key: &str, value: &Value| {
-            key == "domain" && !value.as_str().is_some_and(|it| it.starts_with('.')) || key == "expires" && value.as_f64() < Some(0.0)
+            key == "domain" && !value.as_str().is_some_and(|it| it.starts_with('.'))
+                || key == "expires" && value.as_f64() < Some(0.0)
         };
         cookie.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, value| !is_implied(key, value)));
         let _ = self.session()?.run("Network.setCookie", cookie).await;
         if self.cookies().await?.iter().any(|cookie| cookie.name == name && cookie.value == value) {
             return Ok(());
         }
-        Err(Error::Other("The browser refused the cookie. Give only a name and a value, without ; or line breaks, under 4 KB.".into()))
+        Err(Error::Other(
+            "The browser refused the cookie. Give only a name and a value, without ; or line breaks, under 4 KB."
+                .into(),
+        ))
     }
 
     /// Those of this name, or all. Gives how many there were.

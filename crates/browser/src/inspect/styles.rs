@@ -85,7 +85,8 @@ impl Element {
             }
         });
         // Left on, these domains report every change of the DOM.
-        let _disable = OnDrop(|| ["CSS.disable", "DOM.disable"].iter().for_each(|method| session.send(method, json!({}))));
+        let _disable =
+            OnDrop(|| ["CSS.disable", "DOM.disable"].iter().for_each(|method| session.send(method, json!({}))));
         session.run("DOM.getDocument", json!({"depth": 0})).await?;
         session.run("CSS.enable", json!({})).await?;
         let node: Value = session.call("DOM.requestNode", json!({"objectId": element.object_id()})).await?;
@@ -97,15 +98,30 @@ impl Element {
         let sheets = std::mem::take(&mut *sheets.lock());
         let (deadline, mut maps) = (Instant::now() + MAP_PATIENCE, HashMap::new());
         for rule in &mut rules {
-            let Some(((id, line, column), sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.0)?))) else { continue };
+            let Some(((id, line, column), sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.0)?)))
+            else {
+                continue;
+            };
             if !maps.contains_key(id) {
                 let (url, reference) = (text(&sheet["sourceURL"]), text(&sheet["sourceMapURL"]));
-                maps.insert(id.clone(), timeout_at(deadline, page.source_map(session, &url, &reference)).await.ok().flatten());
+                maps.insert(
+                    id.clone(),
+                    timeout_at(deadline, page.source_map(session, &url, &reference)).await.ok().flatten(),
+                );
             }
             rule.source = source(sheet, maps[id].as_deref(), *line, *column);
         }
-        let computed = computed["computedStyle"].as_array().into_iter().flatten().map(|it| (text(&it["name"]), text(&it["value"])));
-        Ok(Styles { selector: labels.first().cloned().unwrap_or_default(), rules, computed: computed.collect(), bounds })
+        let computed = computed["computedStyle"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|it| (text(&it["name"]), text(&it["value"])));
+        Ok(Styles {
+            selector: labels.first().cloned().unwrap_or_default(),
+            rules,
+            computed: computed.collect(),
+            bounds,
+        })
     }
 }
 
@@ -122,13 +138,16 @@ fn source(sheet: &Value, map: Option<&SourceMap>, line: u32, column: u32) -> Str
     let line = u64::from(line) + 1 + sheet["startLine"].as_f64().unwrap_or_default() as u64;
     match name {
         _ if sheet["isConstructed"] == true => "constructed stylesheet".into(),
-        Some(name) if sheet["isInline"] != true && (sheet["isMutable"] != true || sheet["hasSourceURL"] == true) => format!("{}:{line}", crate::clip(name, 100)),
+        Some(name) if sheet["isInline"] != true && (sheet["isMutable"] != true || sheet["hasSourceURL"] == true) => {
+            format!("{}:{line}", crate::clip(name, 100))
+        }
         _ => format!("<style>:{line}"),
     }
 }
 
 fn cascade(mut matched: Matched, labels: &[String]) -> Vec<Rule> {
-    let (pseudo_elements, ancestors) = (std::mem::take(&mut matched.pseudo_elements), std::mem::take(&mut matched.inherited));
+    let (pseudo_elements, ancestors) =
+        (std::mem::take(&mut matched.pseudo_elements), std::mem::take(&mut matched.inherited));
     let mut settled = HashSet::new();
     let mut all = rules_of(matched);
     settle(&mut all, &mut settled);
@@ -136,7 +155,9 @@ fn cascade(mut matched: Matched, labels: &[String]) -> Vec<Rule> {
         let name = pseudo.pseudo_type.as_ref().map(|kind| format!("::{kind}"));
         let mut rules = rules_of(pseudo);
         settle(&mut rules, &mut HashSet::new());
-        all.extend(rules.into_iter().filter(|rule| !rule.is_default).map(|rule| Rule { pseudo_element: name.clone(), ..rule }));
+        all.extend(
+            rules.into_iter().filter(|rule| !rule.is_default).map(|rule| Rule { pseudo_element: name.clone(), ..rule }),
+        );
     }
     for (at, ancestor) in ancestors.into_iter().enumerate() {
         let mut rules = rules_of(ancestor);
@@ -157,21 +178,37 @@ fn drop_idle_variables(rules: &mut [Rule]) {
     // Variables may be made of variables.
     for _ in 0..4 {
         let declarations = rules.iter().flat_map(|rule| &rule.properties).filter(|it| it.status == Status::Active);
-        let words = declarations.filter(|it| !is_variable(it) || used.contains(&it.name)).flat_map(|it| it.value.split(['(', ')', ',', ' ']));
+        let words = declarations
+            .filter(|it| !is_variable(it) || used.contains(&it.name))
+            .flat_map(|it| it.value.split(['(', ')', ',', ' ']));
         used = words.filter(|word| word.starts_with("--")).map(str::to_owned).collect();
     }
-    for rule in rules.iter_mut().filter(|rule| rule.properties.iter().filter(is_variable).count() > MOST_IDLE_VARIABLES) {
+    for rule in rules.iter_mut().filter(|rule| rule.properties.iter().filter(is_variable).count() > MOST_IDLE_VARIABLES)
+    {
         rule.properties.retain(|it| !is_variable(&it) || used.contains(&it.name));
     }
 }
 
 /// Strongest first.
 fn rules_of(matched: Matched) -> Vec<Rule> {
-    let unwritten = |kind, selector: &str, source: &str, style: Style| Rule { kind, selector: selector.into(), source: source.into(), properties: style.declarations(), ..Rule::default() };
-    let (defaults, authored): (Vec<_>, Vec<_>) = matched.rules.into_iter().rev().map(rule).partition(|rule| rule.is_default);
+    let unwritten = |kind, selector: &str, source: &str, style: Style| Rule {
+        kind,
+        selector: selector.into(),
+        source: source.into(),
+        properties: style.declarations(),
+        ..Rule::default()
+    };
+    let (defaults, authored): (Vec<_>, Vec<_>) =
+        matched.rules.into_iter().rev().map(rule).partition(|rule| rule.is_default);
     let inline = unwritten("inline", "element.style", "style attribute", matched.inline_style);
     let attributes = unwritten("attributes", "element", "other attributes", matched.attributes_style);
-    [inline].into_iter().chain(authored).chain([attributes]).chain(defaults).filter(|rule| !rule.properties.is_empty()).collect()
+    [inline]
+        .into_iter()
+        .chain(authored)
+        .chain([attributes])
+        .chain(defaults)
+        .filter(|rule| !rule.properties.is_empty())
+        .collect()
 }
 
 fn rule(mut matched: Value) -> Rule {
@@ -179,7 +216,11 @@ fn rule(mut matched: Value) -> Rule {
     let rule = &matched["rule"];
     let is_default = rule["origin"] == "user-agent";
     let selectors = &rule["selectorList"]["selectors"];
-    let matching = matched["matchingSelectors"].as_array().into_iter().flatten().filter_map(|at| selectors.get(at.as_u64()? as usize));
+    let matching = matched["matchingSelectors"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|at| selectors.get(at.as_u64()? as usize));
     let matching: Vec<_> = matching.collect();
     let number = |key: &str| u32::try_from(matching.first()?["range"][key].as_u64()?).ok();
     let list = |key: &str| rule[key].as_array().into_iter().flatten();
@@ -204,13 +245,20 @@ fn rule(mut matched: Value) -> Rule {
     within.reverse();
     Rule {
         kind: "rule",
-        selector: crate::clip(&matching.iter().map(|selector| text(&selector["text"])).collect::<Vec<_>>().join(", "), 300),
+        selector: crate::clip(
+            &matching.iter().map(|selector| text(&selector["text"])).collect::<Vec<_>>().join(", "),
+            300,
+        ),
         source: if is_default { "user agent stylesheet" } else { "injected stylesheet" }.into(),
         within,
         properties: style.declarations(),
         layer: list("layers").map(|layer| text(&layer["text"])).collect(),
         is_default,
-        place: Some((text(&rule["styleSheetId"]), number("startLine").unwrap_or(0), number("startColumn").unwrap_or(0))),
+        place: Some((
+            text(&rule["styleSheetId"]),
+            number("startLine").unwrap_or(0),
+            number("startColumn").unwrap_or(0),
+        )),
         ..Rule::default()
     }
 }

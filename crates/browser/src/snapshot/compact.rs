@@ -61,6 +61,9 @@ impl Shaper<'_> {
             return Vec::new();
         }
         let id = ax.backend_node_id.unwrap_or(parent);
+        if self.dom.is_overlay(id) {
+            return Vec::new();
+        }
         let in_control_below = in_control || ax.is_control();
         let mut children = Vec::new();
         for child in &ax.child_ids {

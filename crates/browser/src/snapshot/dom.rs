@@ -57,6 +57,8 @@ pub(super) struct Dom<'a> {
 struct Facts {
     block: usize,
     pointer: bool,
+    /// Part of the guide's overlay, which is for people and not of the page.
+    overlay: bool,
     reaction: Reaction,
 }
 
@@ -85,13 +87,14 @@ impl DomSnapshot {
             let parent = facts.get(*parent as usize).copied().unwrap_or_default();
             let tag = text(nodes.node_name.get(index));
             let is_element = nodes.node_type.get(index) == Some(&1) && !tag.starts_with("::");
-            let mut own = Facts { reaction: Reaction::None, ..parent };
+            let overlay = parent.overlay || tag.eq_ignore_ascii_case("tabscope-guide");
+            let mut own = Facts { reaction: Reaction::None, overlay, ..parent };
             if let Some((styles, bounds)) = laid_out.get(&index).filter(|_| is_element) {
                 own.block = if text(styles.first()) == "inline" { parent.block } else { index };
                 own.pointer = text(styles.get(1)) == "pointer";
                 let shows = text(styles.get(2)) == "visible" && bounds.iter().skip(2).all(|&size| size > 0.0);
                 own.reaction = match () {
-                    () if !shows || matches!(tag, "HTML" | "BODY" | "IFRAME") => Reaction::None,
+                    () if !shows || overlay || matches!(tag, "HTML" | "BODY" | "IFRAME") => Reaction::None,
                     () if own.pointer && !parent.pointer => Reaction::Invites,
                     // Every label counts as listening, for its field.
                     () if listens.contains(&index) && tag != "LABEL" => Reaction::Listens,
@@ -121,6 +124,10 @@ impl Dom<'_> {
 
     pub fn block(&self, node: i64) -> Option<usize> {
         self.facts(node).map(|facts| facts.block)
+    }
+
+    pub fn is_overlay(&self, node: i64) -> bool {
+        self.facts(node).is_some_and(|facts| facts.overlay)
     }
 
     pub fn reaction(&self, node: i64) -> Reaction {

@@ -63,7 +63,10 @@ pub struct ParsedScript {
 impl ParsedScript {
     /// From a position in the script's own text to one in the document that it may be part of.
     pub(crate) fn outer(&self, (line, column): (u32, u32)) -> (u32, u32) {
-        (line.saturating_add(self.start_line), if line == 0 { column.saturating_add(self.start_column) } else { column })
+        (
+            line.saturating_add(self.start_line),
+            if line == 0 { column.saturating_add(self.start_column) } else { column },
+        )
     }
 
     pub(crate) fn inner(&self, (line, column): (u32, u32)) -> (u32, u32) {

@@ -23,9 +23,16 @@ fn parse(text: &str) -> Logpoint {
     let number = |text: &str| text.parse::<u32>().ok().filter(|number| *number > 0);
     let parsed = text.match_indices(char::is_whitespace).find_map(|(at, _)| {
         let (rest, last) = text[..at].rsplit_once(':')?;
-        let with_column = rest.rsplit_once(':').and_then(|(file, line)| Some((file, number(line)?, Some(number(last)?))));
+        let with_column =
+            rest.rsplit_once(':').and_then(|(file, line)| Some((file, number(line)?, Some(number(last)?))));
         let (file, line, column) = with_column.or(number(last).map(|line| (rest, line, None)))?;
-        Some(Logpoint { file: file.replace('\\', "/"), line, column, expression: text[at..].trim().into(), binding: Binding::Waiting })
+        Some(Logpoint {
+            file: file.replace('\\', "/"),
+            line,
+            column,
+            expression: text[at..].trim().into(),
+            binding: Binding::Waiting,
+        })
     });
     parsed.unwrap_or_else(|| {
         let binding = Binding::Refused("write it as file:line expression, with lines from 1".into());
@@ -43,9 +50,13 @@ async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
     for Logpoint { file, line, expression, binding, .. } in &points {
         let asked = if *line == 0 { file.clone() } else { format!("{file}:{line}") };
         cx.say(match binding {
-            Binding::Bound { at, generated: Some(place) } => format!("- {at} logging `{expression}` [bound via source map at {place}]"),
+            Binding::Bound { at, generated: Some(place) } => {
+                format!("- {at} logging `{expression}` [bound via source map at {place}]")
+            }
             Binding::Bound { at, generated: None } => format!("- {at} logging `{expression}` [bound]"),
-            Binding::Waiting => format!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads."),
+            Binding::Waiting => {
+                format!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads.")
+            }
             Binding::Refused(why) => format!("- {asked} is not set: {why}."),
         });
     }

@@ -12,7 +12,8 @@ use super::network::RESOURCE_TYPES;
 use crate::files::Files;
 use crate::prelude::*;
 
-static MOCKS: Category = Category::new("Network mocks", "categoryNetworkMocks", false, "Offer mock_network and remove_network_mock");
+static MOCKS: Category =
+    Category::new("Network mocks", "categoryNetworkMocks", false, "Offer mock_network and remove_network_mock");
 pub static FLAGS: &[&Flag] = &[&MOCKS.switch];
 
 const MOCK_NETWORK: &str = "mock_network";
@@ -24,7 +25,12 @@ pub fn tools() -> Vec<Tool> {
     let mock = "Answer matching requests yourself, from now on. With only filters, list the mocks and their hits.";
     vec![
         Tool::on_page(MOCK_NETWORK, &MOCKS, mock, mock_network),
-        Tool::on_page("remove_network_mock", &MOCKS, "Remove the mocks with this route or type, or all of them.", remove_network_mock),
+        Tool::on_page(
+            "remove_network_mock",
+            &MOCKS,
+            "Remove the mocks with this route or type, or all of them.",
+            remove_network_mock,
+        ),
     ]
 }
 
@@ -44,7 +50,11 @@ impl Filter {
         // A bare path means that path on any server.
         let whole = |route: String| if route.starts_with('/') { format!("*://*:*{route}") } else { route };
         let route = self.route.map(|route| UrlPattern::parse(&whole(route))).transpose().map_err(Failure::new)?;
-        Ok(MockFilter { route, resource_type: self.resource_type, method: self.method.map(|method| method.to_uppercase()) })
+        Ok(MockFilter {
+            route,
+            resource_type: self.resource_type,
+            method: self.method.map(|method| method.to_uppercase()),
+        })
     }
 }
 
@@ -89,12 +99,18 @@ struct Recipe {
 impl Recipe {
     async fn answer(&self, request: MockRequest) -> Result<MockAnswer, String> {
         tokio::time::sleep(self.delay).await;
-        let plain = |body| MockResponse { status: 200, headers: vec![("content-type".into(), self.content.media_type())], body };
+        let plain = |body| MockResponse {
+            status: 200,
+            headers: vec![("content-type".into(), self.content.media_type())],
+            body,
+        };
         let mut response = match &self.content {
             Content::Real => return Ok(MockAnswer::Pass),
             Content::Abort => return Ok(MockAnswer::Abort),
             Content::Text(text) => plain(text.clone().into_bytes()),
-            Content::File(files, path) => plain(files.read(path, MOST_BODY_BYTES).await.map_err(|failure| failure.to_string())?),
+            Content::File(files, path) => {
+                plain(files.read(path, MOST_BODY_BYTES).await.map_err(|failure| failure.to_string())?)
+            }
             Content::Upstream(url, policy) => fetch_upstream(url.clone(), policy, &request.method).await?,
         };
         response.status = self.status.unwrap_or(response.status);
@@ -107,8 +123,12 @@ impl Recipe {
 impl Content {
     fn media_type(&self) -> String {
         match self {
-            Self::File(_, path) => mime_guess::from_ext(&path.extension().unwrap_or_default()).first_or_octet_stream().to_string(),
-            Self::Text(text) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => "application/json".into(),
+            Self::File(_, path) => {
+                mime_guess::from_ext(&path.extension().unwrap_or_default()).first_or_octet_stream().to_string()
+            }
+            Self::Text(text) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => {
+                "application/json".into()
+            }
             Self::Text(text) if text.trim_start().starts_with('<') => "text/html; charset=utf-8".into(),
             _ => "text/plain; charset=utf-8".into(),
         }
@@ -120,7 +140,8 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
     if !matches!(method, "GET" | "HEAD") {
         return Err(format!("upstream answers only GET and HEAD, not {method}"));
     }
-    let client = tabscope_browser::http_client().timeout(UPSTREAM_PATIENCE).build().map_err(|error| error.to_string())?;
+    let client =
+        tabscope_browser::http_client().timeout(UPSTREAM_PATIENCE).build().map_err(|error| error.to_string())?;
     for _ in 0..MOST_REDIRECTS {
         policy.check_request(&url).map_err(|error| error.to_string())?;
         let mut response = client.get(url.clone()).send().await.map_err(|error| error.to_string())?;
@@ -129,7 +150,8 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
             url = url.join(&next).map_err(|error| error.to_string())?;
             continue;
         }
-        let headers = ["content-type", "sourcemap"].iter().filter_map(|name| Some((name.to_string(), text(name)?))).collect();
+        let headers =
+            ["content-type", "sourcemap"].iter().filter_map(|name| Some((name.to_string(), text(name)?))).collect();
         let mut body = Vec::new();
         while let Some(piece) = response.chunk().await.map_err(|error| error.to_string())? {
             body.extend(piece);
@@ -145,8 +167,8 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
 async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
     let invalid = |why| Failure::invalid_arguments(MOCK_NETWORK, why);
     let (filter, policy) = (args.filter.settle()?, &page.browser().settings().policy);
-    let headers: BTreeMap<String, String> =
-        serde_json::from_str(args.headers.as_deref().unwrap_or("{}")).map_err(|_| invalid(r#"headers must be like {"X-Name": "value"}"#))?;
+    let headers: BTreeMap<String, String> = serde_json::from_str(args.headers.as_deref().unwrap_or("{}"))
+        .map_err(|_| invalid(r#"headers must be like {"X-Name": "value"}"#))?;
     let is_shaped = args.status.is_some() || !headers.is_empty();
     let (content, source) = match (args.body_text, args.body, args.upstream, args.abort) {
         (None, None, None, false) if !is_shaped && args.delay_ms.is_none() => return list(&cx, &page, &filter),
@@ -156,27 +178,41 @@ async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
             let text = text.unwrap_or_default();
             (Content::Text(text.clone()), format!("{} bytes of text", text.len()))
         }
-        (None, Some(path), None, false) => (Content::File(cx.files(), path.clone()), cx.files().open(&path).await?.0.display().to_string()),
+        (None, Some(path), None, false) => {
+            (Content::File(cx.files(), path.clone()), cx.files().open(&path).await?.0.display().to_string())
+        }
         (None, None, Some(address), false) => {
             let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
             let url = url.ok_or_else(|| invalid("upstream must be a full http or https URL"))?;
             policy.check_request(&url)?;
             (Content::Upstream(url, policy.clone()), address)
         }
-        _ => return Err(invalid("give at most one of bodyText, body, upstream and abort, and no status or headers with abort")),
+        _ => {
+            return Err(invalid(
+                "give at most one of bodyText, body, upstream and abort, and no status or headers with abort",
+            ));
+        }
     };
     let has_body = matches!(content, Content::Text(_) | Content::File(..));
-    if !matches!(content, Content::Real | Content::Abort) && matches!(filter.resource_type.as_deref(), Some("script" | "document")) {
+    if !matches!(content, Content::Real | Content::Abort)
+        && matches!(filter.resource_type.as_deref(), Some("script" | "document"))
+    {
         page.require_scripts_allowed("Mocking a script or a document")?;
     }
-    let own_type = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type")).map(|(_, value)| value.clone());
+    let own_type =
+        headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type")).map(|(_, value)| value.clone());
     let details = [
         has_body.then(|| format!(" ({})", own_type.unwrap_or_else(|| content.media_type()))),
         args.status.map(|status| format!(", status {status}")),
         args.delay_ms.map(|ms| format!(", after {ms} ms")),
     ];
     let summary = source + &details.into_iter().flatten().collect::<String>();
-    let recipe = Arc::new(Recipe { content, status: args.status, headers, delay: Duration::from_millis(args.delay_ms.unwrap_or(0)) });
+    let recipe = Arc::new(Recipe {
+        content,
+        status: args.status,
+        headers,
+        delay: Duration::from_millis(args.delay_ms.unwrap_or(0)),
+    });
     let respond = move |request| {
         let recipe = recipe.clone();
         async move { recipe.answer(request).await }.boxed()
@@ -192,11 +228,16 @@ fn list(cx: &Cx, page: &Page, filter: &MockFilter) -> Result {
         cx.say("No network mocks match. To add one, give bodyText, body, upstream, status, delayMs or abort.");
     }
     for mock in mocks {
-        let Mock { filter: MockFilter { route, resource_type, method }, summary, hits, errors, last_error, .. } = &*mock;
+        let Mock { filter: MockFilter { route, resource_type, method }, summary, hits, errors, last_error, .. } =
+            &*mock;
         let only: String = method.iter().chain(resource_type).map(|part| format!(" [{part}]")).collect();
         cx.say(format_args!("{}{only} -> {summary}", route.as_ref().map_or("*", UrlPattern::as_str)));
         let last = last_error.lock().as_ref().map(|error| format!(" Last error: {error}")).unwrap_or_default();
-        cx.say(format_args!("  Since configured: {} hits, {} errors.{last}", hits.load(Ordering::Relaxed), errors.load(Ordering::Relaxed)));
+        cx.say(format_args!(
+            "  Since configured: {} hits, {} errors.{last}",
+            hits.load(Ordering::Relaxed),
+            errors.load(Ordering::Relaxed)
+        ));
     }
     Ok(())
 }

@@ -68,7 +68,8 @@ impl Section for Listing {
 
 fn attributes(cookie: &Cookie) -> String {
     let expires = jiff::Timestamp::from_second(cookie.expires as i64).ok().filter(|_| cookie.expires > 0.0);
-    let flags = [(cookie.http_only, "HttpOnly"), (cookie.secure, "Secure"), (cookie.partition_key.is_some(), "Partitioned")];
+    let flags =
+        [(cookie.http_only, "HttpOnly"), (cookie.secure, "Secure"), (cookie.partition_key.is_some(), "Partitioned")];
     let all = [format!("Domain={}", cookie.domain), format!("Path={}", cookie.path)]
         .into_iter()
         .chain(expires.map(|time| format!("Expires={time}")))
@@ -99,11 +100,18 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
                 None => page.delete_cookies(name).await?,
             };
             if let Some(name) = name.filter(|_| count == 0) {
-                return Err(Failure::new(format!("There is no {} in {place}.", quoted(name))).next("List them for the names."));
+                return Err(
+                    Failure::new(format!("There is no {} in {place}.", quoted(name))).next("List them for the names.")
+                );
             }
             cx.say(format_args!("Deleted {count} from {place}."));
         }
-        _ => return Err(Failure::invalid_arguments(MANAGE_STORAGE, "set needs name and value, delete needs name, and clear takes none")),
+        _ => {
+            return Err(Failure::invalid_arguments(
+                MANAGE_STORAGE,
+                "set needs name and value, delete needs name, and clear takes none",
+            ));
+        }
     }
     Ok(())
 }
@@ -113,7 +121,11 @@ async fn list(cx: &Cx, page: &Page, storage: Option<WebStorage>, name: Option<&s
     let most = if name.is_some() { usize::MAX } else { MOST_LISTED_VALUE };
     let mut items: Vec<_> = match storage {
         None => {
-            let item = |it: &Cookie| Item { name: it.name.clone(), value: clip(masker.value(&it.value), most), attributes: attributes(it) };
+            let item = |it: &Cookie| Item {
+                name: it.name.clone(),
+                value: clip(masker.value(&it.value), most),
+                attributes: attributes(it),
+            };
             page.cookies().await?.iter().map(item).collect()
         }
         Some(storage) => {
@@ -121,7 +133,15 @@ async fn list(cx: &Cx, page: &Page, storage: Option<WebStorage>, name: Option<&s
                 let masked = masker.named(&name, &start);
                 let value = masked[..masked.floor_char_boundary(most)].to_owned();
                 let is_cut = value.len() < masked.len() || start.encode_utf16().count() < length;
-                Item { name, value, attributes: if is_cut { format!("... <truncated, {length} characters in all>") } else { String::new() } }
+                Item {
+                    name,
+                    value,
+                    attributes: if is_cut {
+                        format!("... <truncated, {length} characters in all>")
+                    } else {
+                        String::new()
+                    },
+                }
             };
             page.stored(storage).await?.into_iter().map(item).collect()
         }

@@ -9,7 +9,8 @@ use crate::prelude::*;
 const DEFAULT_PAGE_SIZE: usize = 10;
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Show an element's box and the CSS rules that reach it, with their sources and what is overridden.";
+    let description =
+        "Show an element's box and the CSS rules that reach it, with their sources and what is overridden.";
     vec![Tool::on_page("get_css_styles", &DEBUGGING, description, get_css_styles).read_only()]
 }
 
@@ -58,7 +59,10 @@ impl Section for Report<'_> {
             let inherited = rule.inherited_from.as_ref().map(|from| format!("Inherited from {from}:"));
             let heading = inherited.or(rule.pseudo_element.as_ref().map(|name| format!("Pseudo-element {name}:")));
             out.line("");
-            heading.iter().filter(|_| heading != last_heading).for_each(|heading| out.line(format_args!("  {heading}")));
+            heading
+                .iter()
+                .filter(|_| heading != last_heading)
+                .for_each(|heading| out.line(format_args!("  {heading}")));
             let indent = |depth: usize| "  ".repeat(depth + 1 + usize::from(heading.is_some()));
             let own = format!("{} ({})", rule.selector, rule.source);
             let openers = || rule.within.iter().chain([&own]).enumerate();
@@ -83,21 +87,29 @@ fn box_model(Styles { computed, bounds, .. }: &Styles) -> String {
         return format!("not rendered; display {}", value("display"));
     };
     let sides = |(name, suffix): (&str, &str)| {
-        let mut sides = ["top", "right", "bottom", "left"].map(|side| value(&format!("{name}-{side}{suffix}"))).to_vec();
+        let mut sides =
+            ["top", "right", "bottom", "left"].map(|side| value(&format!("{name}-{side}{suffix}"))).to_vec();
         sides.truncate(if sides[..2] != sides[2..] { 4 } else { 1 + usize::from(sides[0] != sides[1]) });
         format!("{name} {}", sides.join(" "))
     };
     let [padding, border, margin] = [("padding", ""), ("border", "-width"), ("margin", "")].map(sides);
     let (display, position, sizing) = (value("display"), value("position"), value("box-sizing"));
-    format!("{width}x{height} at ({x}, {y}); {padding}; {border}; {margin}; display {display}; position {position}; {sizing}")
+    format!(
+        "{width}x{height} at ({x}, {y}); {padding}; {border}; {margin}; display {display}; position {position}; {sizing}"
+    )
 }
 
 async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
     let element = page.element_to_read(&args.uid).await?;
     let mut styles = element.styles().await?;
-    let wanted: Vec<_> = args.properties.iter().map(|it| if it.starts_with("--") { it.clone() } else { it.trim().to_lowercase() }).collect();
+    let wanted: Vec<_> = args
+        .properties
+        .iter()
+        .map(|it| if it.starts_with("--") { it.clone() } else { it.trim().to_lowercase() })
+        .collect();
     // A shorthand stands for its longhands, and the other way round.
-    let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+    let extends =
+        |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
     if !wanted.is_empty() {
         let is_wanted = |name: &str| wanted.iter().any(|it| extends(name, it) || extends(it, name));
         styles.rules.iter_mut().for_each(|rule| rule.properties.retain(|property| is_wanted(&property.name)));
@@ -106,7 +118,8 @@ async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
     let mut computed = BTreeMap::new();
     for name in &wanted {
         let is_exact = styles.computed.contains_key(name);
-        let found = styles.computed.iter().filter(|(other, _)| if is_exact { *other == name } else { extends(other, name) });
+        let found =
+            styles.computed.iter().filter(|(other, _)| if is_exact { *other == name } else { extends(other, name) });
         let found: Vec<_> = found.map(|(name, value)| (name.as_str(), value.as_str())).collect();
         computed.extend(if found.is_empty() { vec![(name.as_str(), "(no such property, or not set)")] } else { found });
     }

@@ -28,8 +28,6 @@ impl Stack {
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
     }
 
-    
-
     /// The first frame of the project's own code, or failing that the first.
     pub fn culprit(&self) -> Option<&Position> {
         self.0

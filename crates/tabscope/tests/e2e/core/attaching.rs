@@ -1,0 +1,133 @@
+use serde_json::json;
+
+use super::*;
+
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A port that forwards WebSocket upgrades to the browser once `gate` opens, and answers anything else with 404.
+/// Gives the port and the text of each upgrade request.
+fn gated_port(chrome: &Chrome, gate: &Gate) -> (u16, Arc<std::sync::Mutex<Vec<String>>>) {
+    use std::io::{Read, Write};
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (port, target, gate, upgrades) =
+        (listener.local_addr().unwrap().port(), chrome.port(), gate.clone(), Arc::default());
+    let seen: Arc<std::sync::Mutex<Vec<String>>> = Arc::clone(&upgrades);
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let mut head = vec![0; 8192];
+            let length = client.read(&mut head).unwrap();
+            let text = String::from_utf8_lossy(&head[..length]).to_lowercase();
+            if !text.contains("upgrade") {
+                client.write_all(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n").unwrap();
+                continue;
+            }
+            seen.lock().unwrap().push(text);
+            let gate = gate.clone();
+            std::thread::spawn(move || {
+                gate.wait();
+                let mut browser = TcpStream::connect(("127.0.0.1", target)).unwrap();
+                browser.write_all(&head[..length]).unwrap();
+                let (mut from, mut to) = (browser.try_clone().unwrap(), client.try_clone().unwrap());
+                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+                std::io::copy(&mut client, &mut browser)
+            });
+        }
+    });
+    (port, upgrades)
+}
+
+#[test]
+fn many_tabs_are_listed_at_once_and_only_a_used_one_is_attached() {
+    let (chrome, site) = (Chrome::start(&["--renderer-process-limit=2"]), Site::start());
+    let cdp = chrome.cdp();
+    site.page("/frozen", "<script>fetch('/spinning'); setTimeout(() => { for (;;); }, 50)</script>");
+    cdp.call(
+        "Target.createTarget",
+        json!({"url": site.page("/used", "<title>Used</title><script>console.log('early')</script><p>Mine")}),
+    );
+    let context = cdp.call("Target.createBrowserContext", json!({}))["browserContextId"].clone();
+    cdp.call("Target.createTarget", json!({"url": site.cross_site_url("/frozen"), "browserContextId": context}));
+    for _ in 0..37 {
+        cdp.call("Target.createTarget", json!({"url": "about:blank", "background": true}));
+    }
+    eventually("the pages", || site.hits("/spinning") == 1 && cdp.pages().iter().any(|page| page["title"] == "Used"));
+
+    let server = Server::bare(&["--browserUrl", &chrome.url()]);
+    let listing = server.ok("list_pages", json!({}));
+    assert_eq!(listing.lines().count(), 1 + 40, "{listing}");
+    let attached = || cdp.pages().iter().filter(|page| page["attached"] == true).count();
+    assert_eq!(attached(), 0);
+    let used: u64 =
+        listing.lines().find(|line| line.contains("Used")).unwrap().split(':').next().unwrap().parse().unwrap();
+    assert_has!(server.ok("take_snapshot", json!({"pageId": used})), "Mine");
+    assert_has!(server.ok("list_console_messages", json!({"pageId": used})), "early");
+    assert_eq!(attached(), 1);
+
+    server.close();
+    eventually("detaching", || attached() == 0);
+    assert_eq!(cdp.pages().len(), 40);
+}
+
+#[test]
+fn calls_share_one_connection_attempt_and_auto_connect_needs_no_http() {
+    let (chrome, gate, home) = (Chrome::start(&[]), Gate::new(), Home::new());
+    let (port, upgrades) = gated_port(&chrome, &gate);
+    let path = chrome.ws_endpoint().split_once(&chrome.port().to_string()).unwrap().1.to_owned();
+    home.write("DevToolsActivePort", format!("{port}\r\n{path}\r\n"));
+    let server = Server::bare(&["--autoConnect", "--userDataDir", home.work().to_str().unwrap()]);
+    let calls = ["list_pages", "take_snapshot", "list_pages"].map(|tool| server.begin(tool, json!({})));
+    eventually("the upgrade", || !upgrades.lock().unwrap().is_empty());
+    server.tools();
+    gate.open();
+    calls.into_iter().map(Pending::wait).for_each(|reply| assert!(!reply.is_error, "{}", reply.text));
+    assert_eq!(upgrades.lock().unwrap().len(), 1);
+
+    let by_url = Server::bare(&["--browserUrl", &format!("http://127.0.0.1:{port}")]);
+    assert_has!(by_url.err("list_pages", json!({})), "404", "--autoConnect");
+    let with_headers =
+        Server::bare(&["--wsEndpoint", &format!("ws://127.0.0.1:{port}{path}"), "--wsHeaders", r#"{"X-Team":"web"}"#]);
+    with_headers.ok("list_pages", json!({}));
+    assert_has!(upgrades.lock().unwrap()[1], "x-team: web");
+}
+
+#[test]
+fn a_huge_binary_frame_is_read_and_a_disconnect_fails_calls_at_once() {
+    let (site, listings) = (Site::start(), Arc::new(AtomicUsize::new(0)));
+    site.route("/browser", move |request| {
+        let listings = listings.clone();
+        Response::websocket(request, move |mut socket| {
+            while let Ok(message) = socket.read() {
+                let command: Value = serde_json::from_slice(&message.into_data()).unwrap();
+                let is_listing = command["method"] == "Target.getTargets";
+                if is_listing && listings.fetch_add(1, Ordering::Relaxed) == 1 {
+                    return;
+                }
+                let padding = "x".repeat(if is_listing { 70 << 20 } else { 0 });
+                let answer =
+                    format!(r#"{{"id":{},"result":{{"targetInfos":[],"padding":"{padding}"}}}}"#, command["id"]);
+                socket.send(tungstenite::Message::binary(answer.into_bytes())).unwrap();
+            }
+        })
+    });
+    let server = Server::bare(&["--wsEndpoint", &site.url("/browser").replace("http", "ws")]);
+    assert_has!(server.ok("list_pages", json!({})), "No page is open");
+    assert_has!(server.err("list_pages", json!({})), "disconnected");
+    assert_has!(server.ok("list_pages", json!({})), "reconnected");
+}
+
+#[test]
+fn a_tab_closed_from_outside_is_noticed_and_its_id_is_not_used_again() {
+    let (chrome, site) = (Chrome::start(&[]), Site::start());
+    let (server, cdp) = (Server::bare(&["--wsEndpoint", &chrome.ws_endpoint()]), chrome.cdp());
+    assert_eq!(server.open(site.page("/a", "<p>A")), 2);
+    let tab = cdp.pages().into_iter().find(|page| page["url"] == site.url("/a")).unwrap();
+    cdp.call("Target.closeTarget", json!({"targetId": tab["targetId"]}));
+    let mut replies = String::new();
+    eventually("the notice", || {
+        replies += &server.ok("list_pages", json!({}));
+        replies.contains("the selected page, 2, was closed")
+    });
+    assert_eq!(server.open(site.url("/a")), 3);
+}

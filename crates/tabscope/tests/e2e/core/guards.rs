@@ -1,0 +1,140 @@
+use serde_json::json;
+
+use super::*;
+
+/// Tries every way from the tab's site to `other`, which must see nothing.
+fn nothing_reaches(tab: &Tab, other: &Site) {
+    let (there, socket) = (other.url(""), other.url("/socket").replace("http", "ws"));
+    let attempt = format!(
+        "await Promise.allSettled([fetch('{there}/fetch'), new Promise(done => new WebSocket('{socket}').onclose = done)])"
+    );
+    for kind in ["dedicated", "shared", "service"] {
+        let source = format!("(async () => {{ {attempt}; fetch('/done-{kind}') }})()");
+        tab.site.route(&format!("/{kind}.js"), move |_| Response::script(source.clone()));
+    }
+    let bounced = other.url("/bounced");
+    tab.site.route("/bounce", move |_| Response::redirect(&bounced));
+    tab.site.page("/frame", format!("<script type=module>{attempt}; fetch('/done-frame')</script>"));
+    tab.site.page("/popup", format!("<script type=module>{attempt}; await fetch('/done-popup'); close()</script>"));
+    for (name, reference) in [("direct", other.url("/map")), ("bounced", "/bounce".into())] {
+        tab.site.route(&format!("/{name}.js"), move |_| {
+            Response::script(format!("console.log('mapped')\n//# sourceMappingURL={reference}"))
+        });
+    }
+    tab.show(&format!(
+        "<img src={there}/image><iframe src={there}/frame></iframe><iframe src={}></iframe><link rel=prefetch href={there}/prefetch>
+        <script src=/direct.js></script><script src=/bounced.js></script>
+        <script type=module>window.kept = [new Worker('/dedicated.js'), new SharedWorker('/shared.js'), open('/popup')];
+        navigator.serviceWorker.register('/service.js'); navigator.sendBeacon('{there}/beacon');
+        {attempt}; await fetch('/bounce').catch(() => {{}}); new WebSocket(`ws://${{location.host}}/done-socket`); fetch('/done-page')</script>",
+        tab.site.cross_site_url("/frame")
+    ));
+    for kind in ["page", "socket", "frame", "popup", "dedicated", "shared", "service"] {
+        eventually(kind, || tab.site.hits(&format!("/done-{kind}")) > 0);
+    }
+    let on_page = |mut arguments: Value| {
+        arguments["pageId"] = 1.into();
+        arguments
+    };
+    tab.listed("list_console_messages", "mapped");
+    assert_has!(tab.err("mock_network", on_page(json!({"upstream": there}))), "is not allowed");
+    tab.ok("mock_network", on_page(json!({"route": "/up", "upstream": tab.site.url("/bounce")})));
+    tab.ok("mock_network", on_page(json!({"route": format!("{there}/mocked"), "bodyText": "mocked"})));
+    assert_eq!(
+        tab.js(&format!("(await Promise.allSettled([fetch('/up'), fetch('{there}/mocked')])).map(it => it.status)")),
+        json!(["rejected", "rejected"])
+    );
+    // Throttling shares its rules with the guard, and must not replace them.
+    tab.ok("emulate", on_page(json!({"networkConditions": "Fast 4G"})));
+    tab.js(&format!("({attempt}, 0)"));
+    for url in [there.clone(), format!("view-source:{there}"), tab.site.url("/bounce")] {
+        assert_has!(tab.err("navigate_page", on_page(json!({"url": url}))), "UrlPattern");
+    }
+    assert_has!(tab.err("new_page", json!({"url": there})), "is not allowed");
+    assert_eq!(other.requests().iter().map(|request| &request.path).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_blocked_pattern_holds_on_every_path() {
+    let other = Site::start();
+    nothing_reaches(
+        &Tab::new(&["--categoryNetworkMocks", &format!("--blockedUrlPattern=http://127.0.0.1:{}/*", other.port())]),
+        &other,
+    );
+}
+
+#[test]
+fn an_allowed_pattern_holds_on_every_path() {
+    let site = Site::start();
+    let server = Server::start(&["--categoryNetworkMocks", &format!("--allowedUrlPattern=http://*:{}/*", site.port())]);
+    nothing_reaches(&Tab { server, site }, &Site::start());
+}
+
+#[test]
+fn without_javascript_evaluation_no_path_runs_a_callers_code() {
+    let tab = Tab::new(&["--javascriptEvaluation=false", "--categoryNetworkMocks"]);
+    let (page, code) = (tab.site.page("/", "<button>Go</button><script src=/app.js></script>"), "fetch('/ran')");
+    tab.ok("navigate_page", json!({"url": page}));
+    let urls = [
+        format!(" JavaScript:{code}"),
+        format!("java\nscript:{code}"),
+        "data:text/html,x".into(),
+        "vbscript:x".into(),
+        "view-source:data:text/html,x".into(),
+    ];
+    let mut calls: Vec<_> =
+        urls.iter().flat_map(|url| ["navigate_page", "new_page"].map(|tool| (tool, json!({"url": url})))).collect();
+    calls.extend([
+        ("evaluate_script", json!({"function": code})),
+        ("navigate_page", json!({"url": page, "initScript": code})),
+        ("set_logpoints", json!({"logpoints": [format!("app.js:1 {code}")]})),
+        ("mock_network", json!({"resourceType": "script", "bodyText": code})),
+    ]);
+    for (tool, arguments) in calls {
+        assert_has!(tab.err(tool, arguments.clone()), "--javascriptEvaluation");
+        assert_has!(
+            tab.err("run_steps", json!({"steps": [{"tool": tool, "arguments": arguments}]})),
+            "--javascriptEvaluation"
+        );
+    }
+    tab.ok("mock_network", json!({"route": "/app.js", "bodyText": code}));
+    tab.ok("navigate_page", json!({"type": "reload"}));
+    tab.click("button \"Go\"");
+    assert_eq!(tab.site.hits("/ran"), 0);
+
+    let slim = Server::start(&["--slim", "--javascriptEvaluation=false"]);
+    assert_eq!(slim.tool_names(), ["navigate", "screenshot"]);
+    assert_has!(slim.err("navigate", json!({"url": urls[0]})), "--javascriptEvaluation");
+}
+
+#[test]
+fn local_files_stay_out_of_reach() {
+    let home = Home::new();
+    let map = json!({"version": 3, "sources": ["private.js"], "sourcesContent": ["fake-private"], "names": [], "mappings": "AAAA"}).to_string();
+    let (outside, inside) = (home.write("outside.map", &map), home.temp().join("inside.map"));
+    std::fs::write(&inside, map.replace("private", "shared")).unwrap();
+    let html = |map: &std::path::Path, name: &str| {
+        format!(
+            "<script>console.log('{name}')\n//# sourceURL={name}.js\n//# sourceMappingURL=file://{}</script>",
+            map.display()
+        )
+    };
+    let both = html(&outside, "outside") + &html(&inside, "inside");
+    let file = format!("file://{}", home.write("page.html", &both).display());
+
+    let tab = Tab { server: Server::builder().home(&home).start(), site: Site::start() };
+    tab.show(&both);
+    assert_lacks!(tab.message_detail("outside") + &tab.message_detail("inside"), "fake-");
+    tab.ok("navigate_page", json!({"url": file}));
+    assert_lacks!(tab.message_detail("outside"), "fake-private");
+    assert_has!(tab.message_detail("inside"), "fake-shared");
+
+    let server = Server::builder().home(&home).flags(&["--fileNavigations=false"]).start();
+    for url in [file.clone(), format!("view-source:{file}"), file.replace("file", "FILE")] {
+        assert_has!(server.err("navigate_page", json!({"url": url})), "--fileNavigations=false");
+        assert_has!(
+            server.err("run_steps", json!({"steps": [{"tool": "new_page", "arguments": {"url": url}}]})),
+            "--fileNavigations=false"
+        );
+    }
+}
