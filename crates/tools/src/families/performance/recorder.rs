@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
+use std::sync::Weak;
 
 use futures::StreamExt;
 use serde_json::{Value, json};
@@ -59,7 +60,8 @@ pub struct Recorder(Option<Tracing>);
 
 struct Tracing {
     session: Session,
-    ignores_cache: bool,
+    /// The page whose cache was switched off.
+    uncached: Option<Weak<Page>>,
     completions: mpsc::UnboundedReceiver<Completion>,
     _listener: Subscription,
     _lease: OwnedMutexGuard<()>,
@@ -78,7 +80,7 @@ fn taken() -> Failure {
 }
 
 impl Recorder {
-    pub async fn start(page: &Page, settings: Settings) -> Result<Self> {
+    pub async fn start(page: &Arc<Page>, settings: Settings) -> Result<Self> {
         let lease = timeout(LEASE_PATIENCE, page.browser().slot::<Lease>().0.clone().lock_owned())
             .await
             .map_err(|_| taken())?;
@@ -88,15 +90,10 @@ impl Recorder {
                 event.parse().into_iter().for_each(|completion| drop(completed.send(completion)));
             }
         });
-        let ignores_cache = settings.ignore_cache;
-        let recorder = Self(Some(Tracing {
-            session: session.clone(),
-            ignores_cache,
-            completions,
-            _listener: listener,
-            _lease: lease,
-        }));
-        if ignores_cache {
+        let uncached = settings.ignore_cache.then(|| Arc::downgrade(page));
+        let recorder =
+            Self(Some(Tracing { session: session.clone(), uncached, completions, _listener: listener, _lease: lease }));
+        if settings.ignore_cache {
             // A hard reload alone would still take from the cache what the page fetches after its load event.
             session.send("Network.setCacheDisabled", json!({"cacheDisabled": true}));
         }
@@ -170,7 +167,8 @@ impl Drop for Recorder {
 impl Tracing {
     /// The trace, and whether the buffer filled.
     async fn end(mut self) -> Option<(Stream, bool)> {
-        if self.ignores_cache {
+        // Mocks keep the cache off too.
+        if self.uncached.as_ref().and_then(Weak::upgrade).is_some_and(|page| page.mocks().is_empty()) {
             self.session.send("Network.setCacheDisabled", json!({"cacheDisabled": false}));
         }
         let ending = async {

@@ -1,0 +1,91 @@
+//! When a trace stops, what it admits to lacking, and how the tools fail.
+
+use serde_json::json;
+
+use super::{START, STOP, site, succeed};
+use crate::support::*;
+
+#[test]
+fn an_image_that_is_still_loading_is_waited_for_or_admitted() {
+    let (server, site, gate) = (Server::start(&[]), Site::start(), Gate::new());
+    let (page, held) = (server.open(site.page("/", "<h1>Shop</h1>")), gate.clone());
+    site.route("/hero.bmp", move |_| site::bitmap(600, 280, 24).held_until(&held));
+    let add_hero = "document.body.insertAdjacentHTML('beforeend', '<img id=hero src=/hero.bmp width=600 height=280>')";
+    site.page("/", format!("<h1>Shop</h1><script>onload = () => setTimeout(() => {add_hero})</script>"));
+
+    let gave_up = succeed(&server, START, json!({"pageId": page})).text;
+    assert_has!(gave_up, "had not gone quiet", "LCP may be later: the image /hero.bmp was still loading");
+
+    let waiting = server.begin(START, json!({"pageId": page, "ignoreCache": true}));
+    eventually("the image to be requested again", || site.hits("/hero.bmp") == 2);
+    // Longer than the silence that would otherwise end the trace.
+    let asked = std::time::Instant::now();
+    eventually("three seconds of loading", || asked.elapsed().as_secs() >= 3);
+    gate.open();
+    let waited = waiting.wait().text;
+    assert_has!(waited.lines().find(|line| line.starts_with("  - LCP: ")).unwrap(), "IMG id='hero'");
+    assert_lacks!(waited, "may be later");
+}
+
+#[test]
+fn a_full_buffer_is_admitted_in_the_summary_and_the_file() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let (page, file) = (server.open(site.page("/", "<h1>Busy</h1>")), server.temp().join("full.json"));
+    server.ok(START, json!({"pageId": page, "autoStop": false, "bufferMb": 2}));
+    server.eval(page, "() => { for (let n = 0; n < 3000; n++) performance.mark('x'.repeat(2000) + n) }");
+    assert_has!(succeed(&server, STOP, json!({"pageId": page, "filePath": file})).text, "data was lost");
+    assert_has!(server.ok("performance_analyze_trace", json!({"filePath": file})), "data was lost");
+
+    let whole = std::fs::read(&file).unwrap();
+    std::fs::write(&file, &whole[..whole.len() / 2]).unwrap();
+    assert_has!(server.err("performance_analyze_trace", json!({"filePath": file})), "full.json: the trace is cut off");
+    std::fs::write(&file, r#"{"log": {"entries": []}}"#).unwrap();
+    assert_has!(server.err("performance_analyze_trace", json!({"filePath": file})), "it is a HAR file");
+}
+
+#[test]
+fn one_trace_runs_at_a_time_and_none_is_left_behind() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let [first, second] = ["/first", "/second"].map(|path| server.open(site.page(path, "<h1>Page</h1>")));
+    let manual = |page: u64| json!({"pageId": page, "reload": false, "autoStop": false});
+    let analyze = |set: &str, name: &str| {
+        server.call("performance_analyze_insight", json!({"pageId": second, "insightSetId": set, "insightName": name}))
+    };
+    assert_has!(server.err(STOP, json!({"pageId": first})), "No performance trace is running");
+    assert_has!(analyze("NAVIGATION_0", "Cache").text, "no finished trace");
+    let outside = server.home().path().join("trace.json");
+    assert_has!(server.err(START, json!({"pageId": first, "filePath": outside})), "Access denied");
+
+    let cancelled = server.begin(START, json!({"pageId": first}));
+    eventually("the reload", || site.hits("/first") == 2);
+    cancelled.cancel();
+    server.ok(START, manual(first));
+    assert_has!(server.err(START, manual(first)), "already running on this page");
+    assert_has!(server.err(START, manual(second)), "already running in this browser");
+    server.ok("close_page", json!({"pageId": first}));
+
+    server.ok(START, manual(second));
+    assert_has!(server.err(STOP, json!({"pageId": second, "filePath": outside})), "Access denied");
+    let summary = succeed(&server, STOP, json!({"pageId": second})).text;
+    assert_has!(summary, "The performance trace has been stopped.", "## insight set id: NO_NAVIGATION");
+    assert_has!(analyze("NO_NAVIGATION", "LCPBreakdown").text, "Not measured", "needs a page load");
+    let (unknown_name, unknown_set) = (analyze("NO_NAVIGATION", "Speed"), analyze("NAVIGATION_7", "Cache"));
+    assert!(unknown_name.is_error && unknown_set.is_error);
+    assert_has!(unknown_name.text, "No Insight with the name Speed found.", "ForcedReflow");
+    assert_has!(unknown_set.text, "NO_NAVIGATION: http");
+}
+
+#[test]
+fn a_page_that_never_yields_is_traced_to_its_loop() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let spin = "function spin() { navigator.sendBeacon('/spinning'); for (;;) performance.now() }";
+    let page = server.open(site.page("/", format!("<h1>Stuck</h1><script>{spin}</script>")));
+    let gate = Gate::new();
+    let held = gate.clone();
+    site.route("/go", move |_| Response::text("").held_until(&held));
+    server.ok(START, json!({"pageId": page, "reload": false, "autoStop": false}));
+    server.eval(page, "() => { fetch('/go').then(spin) }");
+    gate.open();
+    eventually("the loop to start", || site.hits("/spinning") == 1);
+    assert_has!(succeed(&server, STOP, json!({"pageId": page})).text, "Long tasks: ", " in spin (");
+}
