@@ -1,14 +1,194 @@
+//! Lighthouse audits.
+
+use std::path::PathBuf;
+
+use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Score, Step};
+use tabscope_browser::Error;
+
+use super::navigation::NAVIGATE_PAGE;
+use crate::Progress;
 use crate::prelude::*;
 
 pub static FLAGS: &[&Flag] = &[];
 
 pub fn tools() -> Vec<Tool> {
-    Vec::new()
+    let description = "Audit accessibility, best practices, SEO and agentic browsing with Lighthouse. Not performance.";
+    // The first call also installs Lighthouse.
+    vec![Tool::on_page("lighthouse_audit", &DEBUGGING, description, lighthouse_audit).deadline(900)]
 }
 
 /// Installs Lighthouse into the user's cache, and gives its folder.
-pub async fn install_lighthouse(
-    _progress: impl Fn(crate::Progress) + Send + Sync + 'static,
-) -> Result<std::path::PathBuf, String> {
-    Err("Lighthouse is not part of this build.".into())
+pub async fn install_lighthouse(progress: impl Fn(Progress) + Send + Sync + 'static) -> Result<PathBuf, String> {
+    let report = |Step { done, total, message }| {
+        progress(Progress { done: done as f64, total: Some(total as f64), message: message.into() });
+    };
+    Ok(Lighthouse::install(report).await.map_err(|error| error.to_string())?.folder().to_owned())
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Navigation,
+    Snapshot,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Device {
+    Desktop,
+    Mobile,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct LighthouseAudit {
+    /// navigation (default) reloads the page
+    mode: Option<Mode>,
+    device: Option<Device>,
+    output_dir_path: Option<FilePath>,
+}
+
+async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Result {
+    let (mode, mode_name) = match args.mode {
+        Some(Mode::Snapshot) => (audit::Mode::Snapshot, "snapshot"),
+        _ => (audit::Mode::Navigation, "navigation"),
+    };
+    let (device, device_name) = match args.device {
+        Some(Device::Mobile) => (audit::Device::Mobile, "mobile"),
+        _ => (audit::Device::Desktop, "desktop"),
+    };
+    if mode == audit::Mode::Navigation && !page.url().starts_with("http") {
+        return Err(Failure::new(format!(
+            "Lighthouse loads only http and https pages, not {}.",
+            clip(&page.url(), 100)
+        ))
+        .next("Pass mode \"snapshot\" to audit the page as it is."));
+    }
+    let files = cx.files();
+    let folder = args.output_dir_path.map_or_else(|| files.fresh("lighthouse", ""), Ok)?;
+    if files.resolve(&folder).await?.is_file() {
+        return Err(Failure::new("outputDirPath is a file.").next("Give a folder."));
+    }
+    // Stages follow the packages, so no total is known.
+    let installing = |step: Step| cx.progress(0.0, None, format!("{} ({}/{})", step.message, step.done, step.total));
+    let lighthouse = Lighthouse::install(installing).await?;
+    let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
+    let report = outcome.map_err(|error| match error {
+        Error::Stayed => {
+            Failure::new(error.to_string()).next("Pass mode \"snapshot\" to audit it as it is.").next_with(
+                NAVIGATE_PAGE,
+                format!("Or reload it first, by {NAVIGATE_PAGE} with handleBeforeUnload: \"accept\"."),
+            )
+        }
+        other => other.into(),
+    })?;
+    let reports = vec![
+        files.write(&folder.join("report.json"), report.json.as_bytes()).await?,
+        files.write(&folder.join("report.html"), report.html.as_bytes()).await?,
+    ];
+    let summary = Summary {
+        mode: mode_name,
+        device: device_name,
+        url: report.url,
+        scores: report.scores,
+        audits: Counts { failed: report.failed.len(), passed: report.passed },
+        timing: Timing { total: report.milliseconds },
+    };
+    cx.with_reply(|reply| reply.told_arrival = true);
+    let lighthouse_result = Results { summary, failed_audits: report.failed, warnings: report.warnings, reports };
+    cx.add(Audited { lighthouse_result });
+    Ok(())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Audited {
+    lighthouse_result: Results,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Results {
+    summary: Summary,
+    failed_audits: Vec<FailedAudit>,
+    warnings: Vec<String>,
+    reports: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    mode: &'static str,
+    device: &'static str,
+    url: String,
+    scores: Vec<Score>,
+    audits: Counts,
+    timing: Timing,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    failed: usize,
+    passed: usize,
+}
+
+#[derive(Serialize)]
+struct Timing {
+    total: f64,
+}
+
+impl Section for Audited {
+    fn render(&self, out: &mut Text) {
+        let Results { summary, failed_audits, warnings, reports } = &self.lighthouse_result;
+        out.line("## Lighthouse audit results");
+        out.line(format_args!("Mode: {}", summary.mode));
+        out.line(format_args!("Device: {}", summary.device));
+        out.line(format_args!("URL: {}", clip(&summary.url, 300)));
+        out.line("### Category scores");
+        for Score { id, title, score } in &summary.scores {
+            let score = score.map_or("n/a".into(), |score| format!("{:.0}", score * 100.0));
+            out.line(format_args!("- {title}: {score} ({id})"));
+        }
+        out.line("### Audit summary");
+        out.line(format_args!("Passed: {}", summary.audits.passed));
+        out.line(format_args!("Failed: {}", summary.audits.failed));
+        out.line(format_args!("Total timing: {:.0}ms", summary.timing.total));
+        warnings.iter().for_each(|warning| out.line(format_args!("Warning: {}", clip(warning, 400))));
+        // Before the audits, which the size cap may cut.
+        out.line("### Reports");
+        reports.iter().for_each(|path| out.line(format_args!("- {}", path.display())));
+        if !failed_audits.is_empty() {
+            out.line("### Failed audits");
+        }
+        failed_audits.iter().for_each(|audit| render_failure(audit, out));
+    }
+
+    fn rest_hint(&self) -> &'static str {
+        "The reports hold every audit."
+    }
+}
+
+fn render_failure(audit: &FailedAudit, out: &mut Text) {
+    out.line(format_args!(
+        "- {} [{}]: {} (score: {})",
+        audit.id,
+        audit.categories.join(", "),
+        audit.title,
+        audit.score
+    ));
+    out.line(format_args!("  {}", audit.description));
+    let count =
+        |shown: usize, total: usize| if shown < total { format!("{shown} of {total}") } else { total.to_string() };
+    if !audit.nodes.is_empty() {
+        out.line(format_args!("  Nodes ({}):", count(audit.nodes.len(), audit.total_nodes)));
+    }
+    for node in &audit.nodes {
+        let uid = node.uid.as_ref().map(|uid| format!("uid={uid} ")).unwrap_or_default();
+        let [selector, label, snippet] = [&node.selector, &node.label, &node.snippet].map(|it| quoted(&clip(it, 200)));
+        let why = node.explanation.as_ref().map(|why| format!(" why={}", quoted(&clip(why, 300)))).unwrap_or_default();
+        out.line(format_args!("  - {uid}selector={selector} label={label} snippet={snippet}{why}"));
+    }
+    if !audit.findings.is_empty() {
+        out.line(format_args!("  Findings ({}):", count(audit.findings.len(), audit.total_findings)));
+    }
+    audit.findings.iter().for_each(|finding| out.line(format_args!("  - {}", quoted(&clip(finding, 300)))));
 }
