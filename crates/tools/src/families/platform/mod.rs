@@ -1,28 +1,104 @@
+//! What lies beyond a page's content: extensions, web apps, the page's own tools, passkeys, recordings and DevTools.
+
+mod extensions;
+mod page_tools;
+mod pwa;
+mod screencast;
+mod webauthn;
+
+pub use extensions::after_pages;
+pub use screencast::before_close;
+use tabscope_browser::{Listing, Settings, Source};
+use tabscope_platform::devtools;
+
+use crate::Options;
 use crate::prelude::*;
 
-pub static FLAGS: &[&Flag] = &[];
+static DEVTOOLS: Flag = Flag::new("experimentalDevtools", "Tools", FlagKind::OFF, "List DevTools windows as pages");
+static ALL_PAGES: Flag = Flag::new(
+    "experimentalIncludeAllPages",
+    "Tools",
+    FlagKind::OFF,
+    "List web views, background pages and the pages of extensions too",
+);
+
+pub static FLAGS: &[&Flag] = &[
+    &extensions::CATEGORY.switch,
+    &pwa::CATEGORY.switch,
+    &page_tools::WEBMCP.switch,
+    &page_tools::THIRD_PARTY.switch,
+    &webauthn::CATEGORY.switch,
+    &DEVTOOLS,
+    &ALL_PAGES,
+    &screencast::WITH_FFMPEG,
+    &screencast::FFMPEG_PATH,
+    &screencast::FPS,
+];
+
+/// The flags that shape the browser, and therefore hold from start to exit.
+pub static BROWSER_FLAGS: &[&Flag] = &[&extensions::CATEGORY.switch, &page_tools::WEBMCP.switch, &DEVTOOLS, &ALL_PAGES];
 
 pub fn tools() -> Vec<Tool> {
-    Vec::new()
+    [screencast::tools(), extensions::tools(), pwa::tools(), page_tools::tools(), webauthn::tools()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
-
-/// The flags that [`adjust`] reads, which therefore hold from start to exit.
-pub static BROWSER_FLAGS: &[&Flag] = &[];
 
 /// Fits the browser's settings to the features that are switched on, or says why they cannot work.
-pub fn adjust(_options: &crate::Options, _settings: &mut tabscope_browser::Settings) -> Result<(), String> {
-    Ok(())
+pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> {
+    let extensions = options.on(&extensions::CATEGORY.switch);
+    settings.listing = Listing { devtools: options.on(&DEVTOOLS), extensions, all: options.on(&ALL_PAGES) };
+    match &mut settings.source {
+        Source::Launch(launch) => {
+            launch.extensions = extensions;
+            launch.features.extend(options.on(&page_tools::WEBMCP.switch).then(|| "WebMCP".into()));
+            Ok(())
+        }
+        _ if options.on(&pwa::CATEGORY.switch) => {
+            Err(format!("--categoryPwa cannot work here. {}", tabscope_platform::pwa::NEEDS_LAUNCH))
+        }
+        _ => Ok(()),
+    }
 }
 
-/// Adds sections after the list of pages.
-pub async fn after_pages(_cx: &Cx) {}
-
 /// The uid of the element that a person has selected in this page's DevTools window.
-pub async fn selected_element(_cx: &Cx, _page: &Arc<Page>) -> Option<String> {
-    None
+pub async fn selected_element(_cx: &Cx, page: &Arc<Page>) -> Option<String> {
+    devtools::selected_element(page).await
 }
 
 /// The reqid of the request that a person has selected in this page's DevTools window.
-pub async fn selected_request(_cx: &Cx, _page: &Arc<Page>) -> Option<u32> {
-    None
+pub async fn selected_request(_cx: &Cx, page: &Arc<Page>) -> Option<u32> {
+    devtools::selected_request(page).await
+}
+
+/// For a tool that affects every page of the browser, and so those of other clients.
+async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_browser::Browser>> {
+    let workspace = cx.workspace().await?;
+    if workspace.is_private() {
+        return Err(Failure::new("This tool works on the whole browser, which other clients share.")
+            .next("Run a server of your own, on standard input and output."));
+    }
+    Ok(workspace.browser().await?)
+}
+
+/// Waits a while for the document of a page that something other than a navigation of ours has opened.
+async fn let_load(page: &Page) {
+    let loaded = async {
+        page.attach().await.ok()?;
+        let asked =
+            serde_json::json!({"expression": "document.readyState == 'complete' && document.URL != 'about:blank'"});
+        loop {
+            let answer = page.session().ok()?.call::<serde_json::Value>("Runtime.evaluate", asked.clone()).await;
+            if answer.is_ok_and(|answer| answer["result"]["value"] == true) {
+                return Some(());
+            }
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    };
+    tokio::select! {
+        _ = tokio::time::timeout(page.navigation_timeout(), loaded) => {}
+        _ = page.dialog_opened() => {}
+        _ = page.broken() => {}
+    }
 }

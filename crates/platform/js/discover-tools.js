@@ -1,0 +1,19 @@
+/**
+ * Runs in the page's own world, where its listeners can see `respondWith`. Gives each tool with its group.
+ * @returns {Promise<{group: any, tool: any}[]>}
+ */
+async function discoverTools() {
+  /** @type {unknown[]} */
+  const answers = [];
+  const respondWith = (/** @type {unknown} */ group) => void answers.push(group);
+  window.dispatchEvent(Object.assign(new CustomEvent('devtoolstooldiscovery'), {respondWith}));
+  const after = (/** @type {number} */ ms) => new Promise(resolve => setTimeout(resolve, ms));
+  // A listener may be asynchronous, and an answer may be a promise.
+  await after(answers.length ? 0 : 100);
+  const tooLate = after(2000);
+  /** @type {any[]} */
+  const groups = await Promise.all(answers.map(answer => Promise.race([answer, tooLate]).catch(() => {})));
+  return groups
+    .flatMap(group => (Array.isArray(group?.tools) ? group.tools : []).map((/** @type {any} */ tool) => ({group, tool})))
+    .filter(({tool}) => typeof tool?.name === 'string' && typeof tool.execute === 'function');
+}

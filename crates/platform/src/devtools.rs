@@ -1,0 +1,48 @@
+//! What a person has selected in the DevTools window of a page.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabscope_browser::Page;
+use tabscope_browser::logs::Evaluated;
+
+/// A busy DevTools window must not hold up a reply.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Selection {
+    frame_id: Option<String>,
+    backend_node_id: Option<i64>,
+    request_id: Option<String>,
+}
+
+/// The uid of the node selected in the Elements panel.
+pub async fn selected_element(page: &Page) -> Option<String> {
+    let selection = selection(page).await?;
+    page.uid_for_node(&page.frame(&selection.frame_id?)?.session, selection.backend_node_id?).await.ok()
+}
+
+/// The id of the request selected in the Network panel.
+pub async fn selected_request(page: &Page) -> Option<u32> {
+    Some(page.request_by_protocol_id(&selection(page).await?.request_id?)?.id)
+}
+
+/// Asks the browser nothing unless some DevTools window is open.
+async fn selection(page: &Page) -> Option<Selection> {
+    let mut windows = page.browser().pages();
+    windows.retain(|window| window.url().starts_with("devtools://"));
+    windows.first()?;
+    let ask = async {
+        let own = page.browser().session().call("Target.getDevToolsTarget", json!({"targetId": page.target_id()}));
+        let own: Value = own.await.ok()?;
+        let window = windows.iter().find(|window| own["targetId"] == window.target_id())?;
+        window.attach().await.ok()?;
+        let expression = concat!("(", include_str!("../js/devtools-selection.js"), ")()");
+        let params = json!({"expression": expression, "awaitPromise": true, "returnByValue": true, "silent": true});
+        let found: Evaluated = window.session().ok()?.call("Runtime.evaluate", params).await.ok()?;
+        serde_json::from_value(found.into_result().ok()?.value).ok()
+    };
+    tokio::time::timeout(PATIENCE, ask).await.ok()?
+}

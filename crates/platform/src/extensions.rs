@@ -1,0 +1,142 @@
+//! Unpacked extensions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tabscope_browser::{Browser, Error, Page, Result, cdp};
+use tokio::time::timeout;
+
+use crate::{explain, is_unsupported, tabs};
+
+/// How long a worker that the manifest names may take to start.
+const WORKER_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a popup or side panel may take to open, where the manifest names one and where a script may open one.
+const VIEW_PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(500));
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Extension {
+    pub id: String,
+    pub name: String,
+    pub version: String,
+    pub path: PathBuf,
+    pub enabled: bool,
+}
+
+pub enum Worker {
+    None,
+    Running(Arc<Page>),
+    /// The manifest names one, but it did not start. With the last error that it logged.
+    Failed(Option<String>),
+}
+
+fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
+    let how = "Use a recent Chrome, started with --enable-unsafe-extension-debugging, or let tabscope launch one.";
+    let next = if is_unsupported(&error) { how } else { next };
+    explain(error, tried, next)
+}
+
+pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
+    #[derive(Deserialize)]
+    struct All {
+        extensions: Vec<Extension>,
+    }
+    let all = browser.session().call::<All>("Extensions.getExtensions", json!({})).await;
+    Ok(all.map_err(|error| refusal(error, "list extensions", "Try again."))?.extensions)
+}
+
+/// Installs the extension in `folder`, or loads it again, and waits for its service worker.
+pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker)> {
+    if browser.settings().policy.no_scripts {
+        return Err(Error::Forbidden {
+            url: "Loading an extension's code".into(),
+            flag: "--javascriptEvaluation=false",
+        });
+    }
+    let earlier = browser.pages();
+    let loaded = browser.session().call::<Value>("Extensions.loadUnpacked", json!({"path": folder.to_string_lossy()}));
+    let (tried, next) = (format!("load {}", folder.display()), "Give the folder that holds a valid manifest.json.");
+    let loaded = loaded.await.map_err(|error| refusal(error, &tried, next))?;
+    let extension = list(browser).await?.into_iter().find(|extension| loaded["id"] == extension.id);
+    let extension =
+        extension.ok_or_else(|| Error::Other("Chrome removed the extension at once. Check its policies.".into()))?;
+    if extension.manifest()["background"]["service_worker"].is_null() {
+        return Ok((extension, Worker::None));
+    }
+    let started = browser.page_where(|it| it.is_worker() && extension.owns(it) && is_new(it, &earlier));
+    let worker = match timeout(WORKER_PATIENCE, started).await {
+        Ok(Ok(worker)) if has_started(&worker).await => Worker::Running(worker),
+        Ok(Ok(worker)) => {
+            let logged = worker.messages(true).entries;
+            Worker::Failed(logged.iter().rfind(|message| message.kind == "error").map(|message| message.text()))
+        }
+        _ => Worker::Failed(None),
+    };
+    Ok((extension, worker))
+}
+
+/// Only then does it have its listeners. One whose script throws is stopped instead.
+async fn has_started(worker: &Page) -> bool {
+    let activated = async {
+        worker.attach().await.ok()?;
+        let asked = json!({"expression": "self.serviceWorker?.state"});
+        loop {
+            let state: Value = worker.session().ok()?.call("Runtime.evaluate", asked.clone()).await.ok()?;
+            match state["result"]["value"].as_str() {
+                Some("activated") => return Some(()),
+                Some("redundant") => return None,
+                _ => tokio::time::sleep(Duration::from_millis(20)).await,
+            }
+        }
+    };
+    timeout(WORKER_PATIENCE, activated).await.is_ok_and(|activated| activated.is_some())
+}
+
+fn is_new(page: &Page, earlier: &[Arc<Page>]) -> bool {
+    earlier.iter().all(|other| other.target_id() != page.target_id())
+}
+
+impl Extension {
+    fn owns(&self, page: &Page) -> bool {
+        page.url().starts_with(&format!("chrome-extension://{}/", self.id))
+    }
+
+    /// Only to know what to wait for, so one that cannot be read here costs nothing but the waiting.
+    fn manifest(&self) -> Value {
+        let text = std::fs::read_to_string(self.path.join("manifest.json")).unwrap_or_default();
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+    }
+
+    pub async fn uninstall(&self, browser: &Browser) -> Result<()> {
+        let removed = browser.session().run("Extensions.uninstall", json!({"id": self.id})).await;
+        removed.map_err(|error| refusal(error, "uninstall the extension", "Remove it in chrome://extensions."))?;
+        for page in browser.pages().iter().filter(|page| page.is_worker() && self.owns(page)) {
+            let _ = timeout(Duration::from_secs(2), page.ended()).await;
+        }
+        Ok(())
+    }
+
+    /// Presses its toolbar button over `page`, and gives the popup, side panel or tab of its own that this opens.
+    pub async fn trigger(&self, page: &Page) -> Result<Option<Arc<Page>>> {
+        let browser = page.browser();
+        let (earlier, manifest) = (browser.pages(), self.manifest());
+        let params = json!({"id": self.id, "targetId": tabs::front_tab(page).await?});
+        page.note_input();
+        let triggered = browser.session().run("Extensions.triggerAction", params).await;
+        triggered.map_err(|error| refusal(error, "trigger the action", "Check that the extension is enabled."))?;
+        let names_view = manifest["action"]["default_popup"].is_string() || manifest["side_panel"].is_object();
+        let opened = async {
+            // A popup gets its address a moment after it appears.
+            loop {
+                let is_view = |it: &Arc<Page>| !it.is_worker() && self.owns(it) && is_new(it, &earlier);
+                match browser.pages().into_iter().find(is_view) {
+                    Some(view) => return view,
+                    None => tokio::time::sleep(Duration::from_millis(20)).await,
+                }
+            }
+        };
+        Ok(timeout(if names_view { VIEW_PATIENCE.0 } else { VIEW_PATIENCE.1 }, opened).await.ok())
+    }
+}

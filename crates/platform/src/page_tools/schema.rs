@@ -1,0 +1,65 @@
+//! Checks a caller's input against the JSON Schema that the page gave.
+
+use boon::{Compiler, Draft, Schemas, SchemeUrlLoader, ValidationError};
+use serde_json::Value;
+
+use super::PageTool;
+
+/// References can be chained so that checking takes exponential time.
+const MOST_REFERENCES: usize = 40;
+const MOST_FAULTS: usize = 8;
+const LOCATION: &str = "page:///schema";
+
+impl PageTool {
+    /// What is wrong with `input`, or else why the schema cannot tell.
+    pub async fn faults_in(&self, input: &Value) -> Result<Vec<String>, String> {
+        let (schema, input) = (self.input_schema.clone(), input.clone());
+        tokio::task::spawn_blocking(move || faults(schema, &input)).await.map_err(|error| error.to_string())?
+    }
+}
+
+fn faults(mut schema: Value, input: &Value) -> Result<Vec<String>, String> {
+    let Some(keywords) = schema.as_object_mut() else { return Ok(Vec::new()) };
+    // Draft 7 has the lists of `items` that generators still write, and is read where no draft is named.
+    let draft = if keywords.contains_key("$defs") { Draft::V2020_12 } else { Draft::V7 };
+    let text = schema.to_string();
+    if ["\"$ref\"", "\"$dynamicRef\"", "\"$recursiveRef\""].iter().map(|it| text.matches(it).count()).sum::<usize>()
+        > MOST_REFERENCES
+    {
+        return Err(format!("it has more than {MOST_REFERENCES} references"));
+    }
+    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+    compiler.set_default_draft(draft);
+    // The usual loader would read any file that the page names.
+    compiler.use_loader(Box::new(SchemeUrlLoader::new()));
+    let compiled = compiler.add_resource(LOCATION, schema).and_then(|()| compiler.compile(LOCATION, &mut schemas));
+    let compiled = compiled.map_err(|error| format!("{error:#}").replace(LOCATION, ""))?;
+    let mut found = Vec::new();
+    if let Err(error) = schemas.validate(input, compiled) {
+        collect(&error, &mut found);
+    }
+    Ok(found)
+}
+
+fn collect(error: &ValidationError, found: &mut Vec<String>) {
+    if error.causes.is_empty() && found.len() < MOST_FAULTS {
+        found.push(format!("input{}: {}", error.instance_location, error.kind));
+    }
+    error.causes.iter().for_each(|cause| collect(cause, found));
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_schema_reaches_no_file_and_cannot_loop() {
+        let own_manifest = format!("file://{}/Cargo.toml", env!("CARGO_MANIFEST_DIR"));
+        assert!(faults(json!({"$ref": own_manifest}), &json!({})).unwrap_err().contains("unsupported"));
+        assert_ne!(faults(json!({"$ref": "#"}), &json!({})), Ok(Vec::new()));
+        let many = json!({"allOf": vec![json!({"$ref": "#"}); MOST_REFERENCES + 1]});
+        assert!(faults(many, &json!({})).unwrap_err().contains("references"));
+    }
+}

@@ -1,0 +1,90 @@
+//! Developer tools that a page's libraries offer in answer to the `devtoolstooldiscovery` event.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde_json::{Value, json};
+use tabscope_browser::cdp::Session;
+use tabscope_browser::logs::{Evaluated, RemoteObject};
+use tabscope_browser::{Error, Page, Result};
+
+use super::{PageTool, number_repeated_names};
+
+/// The answers to one discovery. They are held by a handle, so the page gains no global.
+pub struct Offer {
+    pub tools: Vec<PageTool>,
+    page: Arc<Page>,
+    session: Session,
+    object_group: String,
+    object_id: Option<String>,
+}
+
+impl Offer {
+    pub async fn of(page: &Arc<Page>) -> Result<Self> {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        let object_group = format!("tabscope-tools-{}", LAST.fetch_add(1, Ordering::Relaxed));
+        let mut offer =
+            Self { tools: Vec::new(), page: page.clone(), session: page.session()?, object_group, object_id: None };
+        let expression = concat!("(", include_str!("../../js/discover-tools.js"), ")()");
+        let params = json!({"expression": expression, "awaitPromise": true, "objectGroup": offer.object_group});
+        offer.object_id = offer.session.call::<Evaluated>("Runtime.evaluate", params).await?.into_result()?.object_id;
+        let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
+        offer.tools = serde_json::from_value(described.value)
+            .map_err(|error| Error::Other(format!("The page describes its tools wrongly: {error}.")))?;
+        number_repeated_names(&mut offer.tools);
+        Ok(offer)
+    }
+
+    /// The result as JSON text, or `None` for `undefined`. Elements go both ways as `{"uid": …}`.
+    pub async fn execute(&self, index: usize, input: &Value) -> Result<Option<String>> {
+        let mut uids = Vec::new();
+        input.as_object().into_iter().flat_map(|input| input.values()).for_each(|it| collect_uids(it, &mut uids));
+        let mut arguments =
+            [json!(index), json!(input.to_string()), json!(uids)].map(|it| json!({"value": it})).to_vec();
+        for uid in uids {
+            let element = self.page.element(uid).await?;
+            if element.frame.parent.is_some() {
+                return Err(Error::Other(format!(
+                    "{uid} is in an inner frame. The page's tools take its own elements."
+                )));
+            }
+            arguments.push(json!({"objectId": element.in_page_world(&self.object_group).await?}));
+        }
+        self.page.note_input();
+        let result = self.call(include_str!("../../js/execute-tool.js"), arguments, false).await?;
+        self.page.to_json(&self.session, result).await
+    }
+
+    async fn call(&self, function: &str, arguments: Vec<Value>, by_value: bool) -> Result<RemoteObject> {
+        let params = json!({"objectId": self.object_id, "functionDeclaration": function, "arguments": arguments,
+            "awaitPromise": true, "returnByValue": by_value});
+        match self.session.call::<Evaluated>("Runtime.callFunctionOn", params).await {
+            Err(error) if error.says("navigated") || error.says("context was destroyed") => {
+                Err(Error::Other("The page navigated before the tool had a result.".into()))
+            }
+            answer => answer?.into_result(),
+        }
+    }
+}
+
+impl Drop for Offer {
+    fn drop(&mut self) {
+        self.session.send("Runtime.releaseObjectGroup", json!({"objectGroup": self.object_group}));
+    }
+}
+
+/// A `uid` such as `user-7` is the tool's own data.
+fn collect_uids<'a>(value: &'a Value, uids: &mut Vec<&'a str>) {
+    let is_number = |part: &str| part.parse::<u32>().is_ok();
+    let names_element =
+        |uid: &&str| uid.ends_with('"') || uid.split_once('_').is_some_and(|(a, b)| is_number(a) && is_number(b));
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect_uids(item, uids)),
+        // A result's elements also have a `node`, and may be passed on as they came.
+        Value::Object(fields) if fields.keys().all(|key| key == "uid" || key == "node") && value["uid"].is_string() => {
+            uids.extend(value["uid"].as_str().filter(names_element));
+        }
+        Value::Object(fields) => fields.values().for_each(|field| collect_uids(field, uids)),
+        _ => {}
+    }
+}

@@ -1,0 +1,99 @@
+//! Installed web apps, each known by the id of its manifest.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tabscope_browser::{Browser, Error, Page, Result, clip};
+
+use crate::{explain, tabs};
+
+/// Why an attached browser will not do.
+pub const NEEDS_LAUNCH: &str = "Chrome manages web apps only for the program that launched it, not over a debugging \
+                                port. Leave out --browserUrl, --wsEndpoint and --autoConnect.";
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OsState {
+    pub badge_count: u64,
+    pub file_handlers: Vec<FileHandler>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FileHandler {
+    pub action: String,
+    pub accepts: Vec<Accepted>,
+    pub display_name: String,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accepted {
+    pub media_type: String,
+    pub file_extensions: Vec<String>,
+}
+
+pub struct App {
+    browser: Arc<Browser>,
+    manifest_id: String,
+}
+
+impl App {
+    /// It need not be installed yet.
+    pub fn new(browser: Arc<Browser>, manifest_id: &str) -> Result<Self> {
+        if !browser.is_launched() {
+            return Err(Error::Other(NEEDS_LAUNCH.into()));
+        }
+        Ok(Self { browser, manifest_id: manifest_id.trim().to_owned() })
+    }
+
+    /// `address` is a page that links the manifest, or a signed bundle.
+    pub async fn install(&self, address: &str, display_mode: Option<&str>) -> Result<()> {
+        let (root, url) = (self.browser.session(), self.browser.settings().policy.check_navigation(address)?);
+        let params = json!({"manifestId": self.manifest_id, "installUrlOrBundleUrl": url.as_str()});
+        let next = "The page must load and link a manifest, and manifestId must be that manifest's id (or else its \
+                    start_url) as a full URL.";
+        root.run("PWA.install", params).await.map_err(|error| explain(error, "install the app", next))?;
+        if let Some(mode) = display_mode {
+            let changed =
+                root.run("PWA.changeAppUserSettings", json!({"manifestId": self.manifest_id, "displayMode": mode}));
+            changed
+                .await
+                .map_err(|error| explain(error, "set the display mode", "The app is installed without it."))?;
+        }
+        Ok(())
+    }
+
+    pub async fn os_state(&self) -> Result<OsState> {
+        let state = self.browser.session().call("PWA.getOsAppState", json!({"manifestId": self.manifest_id})).await;
+        state.map_err(|error| match error {
+            _ if error.says("Unknown web-app") => Error::Other(format!(
+                "No installed app has the manifest id {:?}. Install it first, or give the id that it was installed with.",
+                clip(&self.manifest_id, 200)
+            )),
+            _ => explain(error, "read the app's state", "Install it again."),
+        })
+    }
+
+    pub async fn launch(&self, address: Option<&str>) -> Result<Arc<Page>> {
+        self.os_state().await?;
+        let mut params = json!({"manifestId": self.manifest_id});
+        if let Some(address) = address {
+            params["url"] = self.browser.settings().policy.check_navigation(address)?.as_str().into();
+        }
+        let launched = self.browser.session().call::<Value>("PWA.launch", params).await;
+        let launched =
+            launched.map_err(|error| explain(error, "launch the app", "Leave url out for its start page."))?;
+        let page = tabs::page_in(&self.browser, launched["targetId"].as_str().unwrap_or_default()).await?;
+        page.attach().await?;
+        Ok(page)
+    }
+
+    pub async fn uninstall(&self) -> Result<()> {
+        // Chrome reports success for an app that it does not have.
+        self.os_state().await?;
+        let removed = self.browser.session().run("PWA.uninstall", json!({"manifestId": self.manifest_id})).await;
+        removed.map(drop).map_err(|error| explain(error, "uninstall the app", "Remove it in chrome://apps."))
+    }
+}

@@ -1,0 +1,111 @@
+//! Feeds the page's frames to ffmpeg at a steady rate.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use base64::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
+use tabscope_browser::page::OnDrop;
+use tabscope_browser::{Error, Page, Result, clip};
+use tokio::io::AsyncWriteExt;
+use tokio::process::{Child, ChildStdin, Command};
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, interval, timeout};
+
+use super::Stopped;
+
+const DEFAULT_FPS: u32 = 25;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Frame {
+    data: String,
+    session_id: i64,
+}
+
+pub async fn start(
+    page: &Page,
+    program: &Path,
+    webm: bool,
+    fps: Option<u32>,
+    file: File,
+    stopped: Stopped,
+) -> Result<JoinHandle<Result<()>>> {
+    let (session, fps) = (page.session()?, fps.unwrap_or(DEFAULT_FPS).max(1));
+    let mut encoder = spawn(program, webm, fps, file)?;
+    let (latest, mut frames) = watch::channel(Vec::new());
+    let listening = page.listen(move |session, event| {
+        if let Some(frame) = (event.method == "Page.screencastFrame").then(|| event.parse::<Frame>()).flatten() {
+            session.send("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
+            BASE64_STANDARD.decode(frame.data).into_iter().for_each(|jpeg| drop(latest.send_replace(jpeg)));
+        }
+    });
+    let own = session.clone();
+    let casting = OnDrop(move || own.send("Page.stopScreencast", json!({})));
+    session.run("Page.startScreencast", json!({"format": "jpeg", "quality": 90})).await?;
+    timeout(Duration::from_secs(10), frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
+    Ok(tokio::spawn(async move {
+        if let Some(input) = encoder.stdin.take() {
+            // A pipe that breaks is explained by what ffmpeg says.
+            let _ = feed(input, frames, fps, stopped).await;
+        }
+        drop((casting, listening));
+        let ended =
+            encoder.wait_with_output().await.map_err(|error| Error::Other(format!("ffmpeg failed: {error}.")))?;
+        let said = clip(String::from_utf8_lossy(&ended.stderr).trim(), 500);
+        ended
+            .status
+            .success()
+            .then_some(())
+            .ok_or_else(|| Error::Other(format!("ffmpeg failed ({}): {said}", ended.status)))
+    }))
+}
+
+/// It is never killed: it finishes the file when its input ends, even if the server has.
+fn spawn(program: &Path, webm: bool, fps: u32, file: File) -> Result<Child> {
+    let mut command = Command::new(program);
+    command.args(["-loglevel", "error", "-f", "image2pipe", "-c:v", "mjpeg", "-framerate", &fps.to_string()]);
+    // Most encoders take only even sizes.
+    command.args(["-i", "pipe:0", "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"]);
+    command.args(if webm {
+        ["-deadline", "realtime", "-cpu-used", "8", "-f", "webm"]
+    } else {
+        // ffmpeg cannot seek in a file that it is handed, so the MP4 is in fragments.
+        ["-preset", "veryfast", "-movflags", "frag_keyframe+empty_moov", "-f", "mp4"]
+    });
+    command.arg("pipe:1").stdin(Stdio::piped()).stdout(file).stderr(Stdio::piped()).spawn().map_err(|error| {
+        Error::Other(format!(
+            "Cannot run {}: {error}. Install ffmpeg or name it with --experimentalFfmpegPath; without \
+             --experimentalScreencast, Chrome's own recorder is used.",
+            program.display()
+        ))
+    })
+}
+
+/// Chrome sends a frame only when the picture changes, so the latest is repeated.
+async fn feed(
+    mut input: ChildStdin,
+    frames: watch::Receiver<Vec<u8>>,
+    fps: u32,
+    mut stopped: Stopped,
+) -> std::io::Result<()> {
+    let (mut ticks, mut end) = (interval(Duration::from_secs(1) / fps), None);
+    loop {
+        tokio::select! {
+            biased;
+            _ = &mut stopped, if end.is_none() => end = Some(Instant::now()),
+            due = ticks.tick() => {
+                let jpeg = frames.borrow().clone();
+                input.write_all(&jpeg).await?;
+                // Frames that a slow encoder still owes are written too, so that the video keeps its length.
+                if end.is_some_and(|end| due >= end || end.elapsed() > Duration::from_secs(10)) {
+                    return Ok(());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Some commands name a tab, which is another target than the page in it. The protocol does not link the two.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tabscope_browser::{Browser, Error, Page, Result};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+async fn window_of(browser: &Browser, target: &str) -> Option<i64> {
+    let window: Value = browser.session().call("Browser.getWindowForTarget", json!({"targetId": target})).await.ok()?;
+    window["windowId"].as_i64()
+}
+
+/// Brings the page to the front, and gives the id of its tab.
+pub async fn front_tab(page: &Page) -> Result<String> {
+    let browser = page.browser();
+    page.bring_to_front().await?;
+    let window = window_of(browser, page.target_id()).await;
+    let all: Value = browser.session().call("Target.getTargets", json!({"filter": [{"type": "tab"}]})).await?;
+    for tab in all["targetInfos"].as_array().into_iter().flatten() {
+        let id = tab["targetId"].as_str().unwrap_or_default();
+        let may_be_it = tab["embedderData"]["tabActive"].as_bool().unwrap_or_else(|| tab["url"] == page.url());
+        if may_be_it && window.is_some() && window_of(browser, id).await == window {
+            return Ok(id.to_owned());
+        }
+    }
+    Err(Error::Other(format!("Page {} is not a tab of a browser window. Select one that is.", page.id())))
+}
+
+/// The page of a tab that has just been opened, once it shows its document.
+pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
+    let search = async {
+        loop {
+            let described: Value = browser.session().call("Target.getTargetInfo", json!({"targetId": tab})).await?;
+            let (url, window) = (&described["targetInfo"]["url"], window_of(browser, tab).await);
+            for page in browser.pages().into_iter().rev().filter(|page| *url == page.url() && !page.is_untouched()) {
+                if window_of(browser, page.target_id()).await == window {
+                    return Ok(page);
+                }
+            }
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    };
+    let late = || Error::Other("The window opened, but its page has not begun to load. Check the app's server.".into());
+    tokio::time::timeout(PATIENCE, search).await.map_err(|_| late())?
+}
