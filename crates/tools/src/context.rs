@@ -169,7 +169,8 @@ impl Cx {
 
     /// Adds what every reply tells: notices, the page's state, its effects, and the failure if there is one.
     pub(crate) async fn conclude(&self, outcome: Result) {
-        let (tool, page) = (self.own.lock().tool, self.page());
+        let tool = self.own.lock().tool;
+        let page = self.page();
         let mut reply = self.with_reply(std::mem::take);
         if let Err(failure) = outcome {
             reply.error = Some(failure.render(self, page.as_ref()).await);
