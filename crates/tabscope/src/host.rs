@@ -1,14 +1,16 @@
 //! What every serving process shares: the engine, its options, statistics and an orderly end.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use serde_json::Value;
 use tabscope_tools::{Call, Engine, Options, Output, Toolbox};
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
+use tokio::task::JoinSet;
 use tracing::{debug, info, warn};
 
 use crate::cli::Usage;
@@ -16,12 +18,14 @@ use crate::settings::{LOG_FILE, Settings, WATCH_CONFIG};
 use crate::{VERSION, logging, stats};
 
 const CONFIG_POLL: Duration = Duration::from_millis(300);
+const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Host {
     pub engine: Arc<Engine>,
     pub settings: Settings,
     options: watch::Sender<Options>,
     recorder: Arc<stats::Recorder>,
+    private_toolboxes: Mutex<Vec<Weak<Toolbox>>>,
 }
 
 impl Host {
@@ -34,8 +38,13 @@ impl Host {
             let mut signals = Signals::listen().context("Cannot listen for signals")?;
             let watched = settings.config_file().filter(|_| options.on(&WATCH_CONFIG));
             let engine = Engine::new(options.clone());
-            let host =
-                Arc::new(Host { engine, settings, options: watch::Sender::new(options), recorder: Arc::default() });
+            let host = Arc::new(Host {
+                engine,
+                settings,
+                options: watch::Sender::new(options),
+                recorder: Arc::default(),
+                private_toolboxes: Mutex::default(),
+            });
             info!(version = VERSION, pid = std::process::id(), "started");
             if let Some(file) = watched {
                 tokio::spawn(host.clone().watch_config(file));
@@ -44,14 +53,30 @@ impl Host {
                 outcome = serve(host.clone()) => outcome,
                 () = signals.next() => Ok(T::default()),
             };
-            host.recorder.save();
-            host.engine.shutdown().await;
+            host.shut_down().await;
             info!("stopped");
             outcome
         });
         // A read from stdin cannot be interrupted, so the runtime must not wait for it.
         runtime.shutdown_background();
         outcome
+    }
+
+    async fn shut_down(&self) {
+        self.recorder.save();
+        let left_open = self.private_toolboxes.lock().iter().filter_map(Weak::upgrade).collect::<Vec<_>>();
+        let closing: JoinSet<()> = left_open.into_iter().map(|toolbox| async move { toolbox.close().await }).collect();
+        let _ = tokio::time::timeout(CLOSING_PATIENCE, closing.join_all()).await;
+        self.engine.shutdown().await;
+    }
+
+    /// A toolbox for one of many clients. If it is still open when the process ends, it is closed then.
+    pub fn private_toolbox(&self, max_pages: usize) -> Arc<Toolbox> {
+        let toolbox = self.engine.private_toolbox(max_pages);
+        let mut all = self.private_toolboxes.lock();
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&toolbox));
+        toolbox
     }
 
     pub fn options(&self) -> watch::Ref<'_, Options> {
@@ -68,15 +93,13 @@ impl Host {
         let tool = call.name.clone();
         // Other values may be what a person types into a page.
         let url = call.arguments.get("url").and_then(Value::as_str);
-        debug!(tool, arguments = ?call.arguments.keys().collect::<Vec<_>>(), url, "call");
+        debug!(tool, arguments = ?call.arguments.keys().collect::<Vec<_>>(), url, "received");
         let counted = stats::enabled(&self.options()).then(|| stats::Sample::of(&tool, &call.arguments)).flatten();
 
         let began = Instant::now();
         let output = toolbox.call(call).await;
-        let elapsed = began.elapsed();
-        debug!(tool, ms = elapsed.as_millis() as u64, bytes = output.text.len(), failed = output.is_error, "reply");
         if let Some(sample) = counted {
-            self.recorder.add(sample, elapsed, &output);
+            self.recorder.add(sample, began.elapsed(), &output);
         }
         output
     }

@@ -14,46 +14,46 @@ const SERVER: &str = "Server";
 const DAEMON: &str = "Daemon";
 const HTTP: &str = "HTTP";
 
+/// With one of these, the browser is someone else's, and the defaults for launching one say nothing about it.
+const ATTACHING: [&str; 3] = ["browserUrl", "wsEndpoint", "autoConnect"];
+const LAUNCHING: [&str; 2] = ["headless", "isolated"];
+
 const fn number(min: f64, max: f64, default: f64) -> FlagKind {
     FlagKind::Number { min, max, default: Some(default) }
 }
 
-pub static LOG_FILE: Flag = Flag::new("logFile", SERVER, FlagKind::Path, "Append a detailed log to this file.");
-pub static CONFIG: Flag = Flag::new("config", SERVER, FlagKind::Path, "Read options from this JSON file; flags win.");
-pub static WATCH_CONFIG: Flag = Flag::new(
-    "watchConfig",
-    SERVER,
-    FlagKind::Switch { default: false },
-    "Apply changes to the config file while running.",
-);
+pub static LOG_FILE: Flag = Flag::new("logFile", SERVER, FlagKind::Path, "Append a detailed log to this file");
+pub static CONFIG: Flag = Flag::new("config", SERVER, FlagKind::Path, "Read options from this JSON file; flags win");
+pub static WATCH_CONFIG: Flag =
+    Flag::new("watchConfig", SERVER, FlagKind::OFF, "Apply changes to the config file while running");
 pub static USAGE_STATISTICS: Flag = Flag::new(
     "usageStatistics",
     SERVER,
-    FlagKind::Switch { default: true },
-    "Count calls in a local file for `tabscope stats`. Nothing is sent.",
+    FlagKind::ON,
+    "Count calls in a local file for `tabscope stats`. Nothing is sent",
 );
 pub static IDLE_TIMEOUT: Flag = Flag::new(
     "idleTimeout",
     DAEMON,
     number(1.0, 31_536_000.0, 600.0),
-    "Seconds without a call after which a daemon with no open page exits.",
+    "Seconds without a call after which a daemon with no open page exits",
 );
 pub static TOKEN_FILE: Flag =
-    Flag::new("tokenFile", HTTP, FlagKind::Path, "Read the bearer token from this file instead of TABSCOPE_TOKEN.");
+    Flag::new("tokenFile", HTTP, FlagKind::Path, "Read the bearer token from this file instead of TABSCOPE_TOKEN");
 pub static ALLOWED_HOST: Flag =
-    Flag::new("allowedHost", HTTP, FlagKind::List, "A further name or address by which clients reach this server.");
+    Flag::new("allowedHost", HTTP, FlagKind::List, "A further name or address by which clients reach this server");
 pub static ALLOWED_ORIGIN: Flag =
-    Flag::new("allowedOrigin", HTTP, FlagKind::List, "An Origin header to accept. By default, any is refused.");
-pub static MAX_CLIENTS: Flag = Flag::new("maxClients", HTTP, number(1.0, 10_000.0, 32.0), "Clients at one time.");
+    Flag::new("allowedOrigin", HTTP, FlagKind::List, "An Origin header to accept. By default, any is refused");
+pub static MAX_CLIENTS: Flag = Flag::new("maxClients", HTTP, number(1.0, 10_000.0, 32.0), "Clients at one time");
 pub static MAX_PAGES: Flag =
-    Flag::new("maxPagesPerClient", HTTP, number(1.0, 1_000.0, 16.0), "Pages that one client may have open.");
+    Flag::new("maxPagesPerClient", HTTP, number(1.0, 1_000.0, 16.0), "Pages that one client may have open");
 pub static MAX_REQUEST_BYTES: Flag =
-    Flag::new("maxRequestBytes", HTTP, number(1_024.0, 1_073_741_824.0, 4_194_304.0), "Size of one request.");
+    Flag::new("maxRequestBytes", HTTP, number(1_024.0, 1_073_741_824.0, 4_194_304.0), "Size of one request");
 pub static CLIENT_TIMEOUT: Flag = Flag::new(
     "clientTimeout",
     HTTP,
     number(1.0, 86_400.0, 300.0),
-    "Seconds after which a silent client with no open connection has left.",
+    "Seconds after which a silent client with no open connection has left",
 );
 
 /// Every flag. A config file may hold any of them, so that one file can serve every mode.
@@ -134,7 +134,9 @@ impl Settings {
         let from_file = file.as_deref().map(read_config).transpose()?.unwrap_or_default();
         let file_matters = !from_file.is_empty();
         add_compatible(&mut given, from_file, &flags);
-        let defaults = self.mode.defaults().iter().map(|&(name, on)| (name.to_owned(), on.into()));
+        let attaches = ATTACHING.iter().any(|name| given.get(*name).is_some_and(|value| value != false));
+        let defaults = self.mode.defaults().iter().filter(|(name, _)| !(attaches && LAUNCHING.contains(name)));
+        let defaults = defaults.map(|&(name, on)| (name.to_owned(), on.into()));
         add_compatible(&mut given, defaults.collect(), &flags);
 
         let options = Options::settle(&flags, given).map_err(|problem| match &file {

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use serde_json::json;
 
-use super::output::Format;
+use super::output::{Format, ProgressBar};
 use super::{clients, doctor, flags, help, instances, reference, stats};
-use crate::host::Host;
+use crate::host::{self, Host};
 use crate::settings::{Mode, Settings};
 use crate::{VERSION, daemon, guide, mcp};
 
@@ -82,6 +83,20 @@ pub static ALL: &[Builtin] = &[
         about: "Print the snippet that adds tabscope to an MCP client",
         arguments: clients::arguments,
         run: clients::run,
+    },
+    Builtin {
+        name: "install",
+        about: "Install Lighthouse ahead of the first audit",
+        arguments: |command| {
+            command.args([Arg::new("package").required(true).value_parser(["lighthouse"]), Format::arg()])
+        },
+        run: |_, format| {
+            let bar = ProgressBar::default();
+            let installing =
+                tabscope_tools::install_lighthouse(move |step| bar.show(step.done, step.total, step.message));
+            let folder = host::runtime()?.block_on(installing).map_err(anyhow::Error::msg)?.display().to_string();
+            format.print(&format!("Lighthouse is installed in {folder}."), json!({"folder": folder}))
+        },
     },
     Builtin {
         name: "stats",

@@ -40,7 +40,7 @@ pub fn completions(matches: &ArgMatches, _: Format) -> Result<()> {
 pub fn overview() -> String {
     let commands: String = commands::listed().map(|command| row(command.name, command.about.split(' '))).collect();
     let tools = rows(tool::all().iter().map(|tool| (short_name(tool.category), tool.name.to_owned())));
-    let flags = rows(Mode::Stdio.flags().iter().map(|flag| (flag.group, format!("--{}", flag.name))));
+    let flags = rows(Mode::Stdio.flags().iter().map(|flag| (short_name(flag.group), format!("--{}", flag.name))));
     format!(
         "tabscope {VERSION}: Chrome DevTools for AI agents
 
@@ -58,8 +58,8 @@ Flags (`tabscope help options`; --no-FLAG turns a switch off; kebab-case works t
     )
 }
 
-fn short_name(category: &str) -> &str {
-    category.trim_start_matches("experimental")
+fn short_name(group: &str) -> &str {
+    group.trim_start_matches("experimental").split(' ').next().unwrap_or(group)
 }
 
 /// Groups items by their key, in order of first appearance.

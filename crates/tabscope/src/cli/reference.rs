@@ -51,7 +51,7 @@ fn describe_tool(tool: &ToolInfo) -> String {
     for (name, schema) in tool::properties(tool) {
         let name = if tool::is_required(tool, name) { format!("**`{name}`**") } else { format!("`{name}`") };
         let default = schema.get("default").map(|default| format!(" Default: `{default}`.")).unwrap_or_default();
-        let meaning = cell(schema["description"].as_str().unwrap_or_default()) + &default;
+        let meaning = sentence(schema["description"].as_str().unwrap_or_default()) + &default;
         text += &format!("| {name} | {} | {} |\n", type_of(schema), meaning.trim());
     }
     text
@@ -93,7 +93,7 @@ fn describe_flag(flag: &Flag) -> String {
         FlagKind::Number { min, .. } => format!("{min} or more"),
         FlagKind::Choice(choices) => one_of(choices.iter().copied()),
     };
-    let mut meaning = cell(flag.help);
+    let mut meaning = sentence(flag.help);
     if let Some(other) = flag.requires {
         meaning += &format!(" Needs `--{other}`.");
     }
@@ -130,6 +130,8 @@ fn prose(text: &str) -> String {
     parts.collect::<Vec<_>>().join("`")
 }
 
-fn cell(text: &str) -> String {
-    prose(text).replace('|', "\\|").replace('\n', " ")
+/// For a table's cell, where more may follow it.
+fn sentence(text: &str) -> String {
+    let stop = if text.is_empty() || text.ends_with('.') { "" } else { "." };
+    prose(text).replace('|', "\\|").replace('\n', " ") + stop
 }

@@ -54,9 +54,15 @@ fn is_word_list(schema: &Value) -> bool {
     schema["type"] == "array" && !matches!(schema["items"]["type"].as_str(), Some("object" | "array"))
 }
 
+/// The registry's order. A tool that takes only a page may have its `url` next, as in `navigate_page URL`.
+fn positional(tool: &ToolInfo) -> Vec<&String> {
+    let url = properties(tool).map(|(name, _)| name).find(|name| *name == "url" && tool.positional == [PAGE_ID]);
+    tool.positional.iter().chain(url).collect()
+}
+
 /// Such as `tabscope fill [pageId] <uid> <value>`.
 pub fn synopsis(tool: &ToolInfo) -> String {
-    let words = tool.positional.iter().map(|name| {
+    let words = positional(tool).into_iter().map(|name| {
         let more = if is_word_list(property(tool, name)) { "..." } else { "" };
         if is_required(tool, name) { format!(" <{name}>{more}") } else { format!(" [{name}]{more}") }
     });
@@ -66,7 +72,7 @@ pub fn synopsis(tool: &ToolInfo) -> String {
 pub fn declare(tool: &ToolInfo) -> Command {
     let options = properties(tool).map(|(name, schema)| {
         let heading =
-            if tool.positional.contains(name) { "Arguments (by position or by name)" } else { "Optional arguments" };
+            if positional(tool).contains(&name) { "Arguments (by position or by name)" } else { "Optional arguments" };
         let help = schema["description"].as_str().unwrap_or_default().to_owned();
         let arg = Arg::new(name.clone()).long(name.clone()).help(help).help_heading(heading);
         match (schema["type"].as_str().unwrap_or_default(), schema["enum"].as_array()) {
@@ -122,9 +128,10 @@ fn arguments(tool: &ToolInfo, matches: &ArgMatches) -> Result<Map<String, Value>
         properties(tool).filter_map(|(name, _)| Some((name, matches.get_many::<Value>(name)?.cloned().collect())));
     let mut given: Vec<(&String, Vec<Value>)> = named.collect();
     let words: Vec<&String> = matches.get_many(POSITIONAL).into_iter().flatten().collect();
-    let mut open: Vec<_> = tool.positional.iter().filter(|name| !matches.contains_id(name)).collect();
+    let mut open: Vec<_> = positional(tool).into_iter().filter(|name| !matches.contains_id(name)).collect();
 
-    let starts_with_page = words.len() >= open.len() && words.first().is_some_and(|word| word.parse::<u64>().is_ok());
+    let needed = open.iter().filter(|name| is_required(tool, name)).count();
+    let starts_with_page = words.len() > needed && words.first().is_some_and(|word| word.parse::<u64>().is_ok());
     if open.first().is_some_and(|name| *name == PAGE_ID) && !starts_with_page && !is_required(tool, PAGE_ID) {
         open.remove(0);
     }

@@ -13,6 +13,8 @@ use crate::cli::ProgressBar;
 use crate::settings::Settings;
 
 const GREETING_PATIENCE: Duration = Duration::from_secs(20);
+/// A running call sends a pulse much more often.
+const LONGEST_SILENCE: Duration = Duration::from_secs(90);
 
 pub struct Connection {
     pub instance: Instance,
@@ -38,7 +40,7 @@ impl Connection {
                 bail!("The process behind {} does not answer ({error}). End it and try again.", socket.display())
             }
         };
-        let _ = stream.get_ref().set_recv_timeout(None);
+        let _ = stream.get_ref().set_recv_timeout(Some(LONGEST_SILENCE));
         Ok(Some(Self { instance: instance.clone(), status, stream }))
     }
 
@@ -69,7 +71,7 @@ impl Connection {
             match self.receive()? {
                 Event::Progress { done, total, message } => report(done, total, message),
                 Event::Reply(reply) => return Ok(reply),
-                Event::Settings(_) => {}
+                Event::Pulse | Event::Settings(_) => {}
             }
         }
     }
@@ -91,7 +93,12 @@ impl Connection {
     }
 
     fn receive(&mut self) -> Result<Event> {
-        read(&mut self.stream).with_context(|| self.lost())
+        match read(&mut self.stream) {
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                bail!("Instance \"{}\" has stopped answering. End process {}.", self.instance.name, self.status.pid)
+            }
+            event => event.with_context(|| self.lost()),
+        }
     }
 
     fn lost(&self) -> String {

@@ -85,7 +85,8 @@ pub fn stop(mut running: Connection) -> Result<()> {
         "\"{name}\" is not a daemon; it ends with the program that started it."
     );
     running.send(&Request::Stop)?;
-    running.instance.lock("alive").map(drop)
+    let stuck = || format!("The daemon did not stop. End process {}", running.status.pid);
+    running.instance.lock("alive").map(drop).with_context(stuck)
 }
 
 fn spawn(instance: &Instance, settings: &Settings) -> Result<Connection> {
@@ -95,6 +96,9 @@ fn spawn(instance: &Instance, settings: &Settings) -> Result<Connection> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["daemon", "--instance", &instance.name]).current_dir(instance.folder());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(crate::logging::open_private(&log)?);
+    // A pipe or a lock that the caller's shell had open must not live on in the daemon.
+    #[cfg(unix)]
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
     #[cfg(windows)]
     {
         const DETACHED_IN_NEW_GROUP: u32 = 0x0000_0008 | 0x0000_0200;

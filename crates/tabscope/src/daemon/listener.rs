@@ -21,6 +21,8 @@ use crate::VERSION;
 use crate::host::Host;
 use crate::settings::{IDLE_TIMEOUT, Mode, count};
 
+const PULSE: Duration = Duration::from_secs(10);
+
 pub struct Listener {
     socket: socket::Listener,
     instance: Instance,
@@ -49,7 +51,8 @@ impl Listener {
         let desk = Arc::new(Desk { host, toolbox, start_date, last_call, stop: CancellationToken::new() });
         let connections = TaskTracker::new();
         let idle = async {
-            while !connections.is_empty() || !desk.is_idle() {
+            // Once its socket has been deleted, nothing can reach the daemon, nor stop it.
+            while !connections.is_empty() || (!desk.is_idle() && self.instance.socket().exists()) {
                 tokio::time::sleep(desk.idle_timeout().min(Duration::from_secs(5))).await;
             }
         };
@@ -125,6 +128,7 @@ impl Desk {
                         tokio::select! {
                             reply = &mut running => break Event::Reply(reply),
                             Some(progress) = reports.recv() => drop(stream.write_all(&wire::line(&progress)?).await),
+                            () = tokio::time::sleep(PULSE) => drop(stream.write_all(&wire::line(&Event::Pulse)?).await),
                             // A command says nothing while it waits, so this is its end.
                             _ = requests.next_line(), if !cancel.is_cancelled() => cancel.cancel(),
                         }

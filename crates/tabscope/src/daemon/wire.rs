@@ -53,7 +53,13 @@ impl ToolCall {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Event {
-    Progress { done: f64, total: Option<f64>, message: String },
+    Progress {
+        done: f64,
+        total: Option<f64>,
+        message: String,
+    },
+    /// The call is still running.
+    Pulse,
     Reply(Reply),
     Settings(crate::settings::Settings),
 }

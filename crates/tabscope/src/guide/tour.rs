@@ -19,6 +19,8 @@ use crate::settings::{Mode, Settings};
 
 const FORMAT: u32 = 1;
 const RETRY: Duration = Duration::from_millis(200);
+/// What a wait says when a reload or a redraw took its element away.
+const ELEMENT_LOST: &str = "before the person used it";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a tour, such as {\"url\": \"…\", \"steps\": […]}")]
@@ -128,35 +130,50 @@ impl Tour {
 impl Step {
     /// Whether the person did the step, as against closing the tour.
     fn guide(&self, stage: &mut Stage, place: &str, pace: Pace) -> Result<bool> {
-        let element = format!("{} {}", self.role.trim(), json!(self.name.trim()));
-        let tip = format!("{place}: {}", self.tip);
-        let show = |stage: &mut Stage| stage.highlight(&element, &tip, self.next_label.as_deref());
-
-        let began = Instant::now();
-        while let Err(error) = show(stage) {
-            if !stage.has_tab() {
-                return Ok(false);
-            }
-            if began.elapsed() >= pace.find_within {
-                bail!("{element} could not be shown within {} ms. {error:#}", pace.find_within.as_millis());
-            }
-            std::thread::sleep(RETRY);
-        }
-        print(&tip)?;
-
         let until = Until {
             url: self.until_url.as_deref(),
             selector: self.until_selector.as_deref(),
             gone: self.until_gone.unwrap_or_default(),
         };
-        loop {
-            let result = stage.wait(&until, pace.prompt_again)?;
-            if result["timeout"] != true {
-                return Ok(result["done"] == true);
+        while self.show_once_there(stage, place, pace.find_within)? {
+            print(&format!("{place}: {}", self.tip))?;
+            loop {
+                match stage.wait(&until, pace.prompt_again) {
+                    Ok(result) if result["timeout"] == true => {
+                        // The person may be on another page on the way to the condition; the wait goes on either way.
+                        let _ = self.show(stage, place);
+                        print(&format!("Still waiting at {place}: {}", self.tip))?;
+                    }
+                    Ok(result) => return Ok(result["done"] == true),
+                    Err(error) if error.to_string().contains(ELEMENT_LOST) => break,
+                    Err(error) => return Err(error),
+                }
             }
-            // The person may be on another page on the way to the condition; the wait goes on either way.
-            let _ = show(stage);
-            print(&format!("Still waiting at {tip}"))?;
         }
+        Ok(false)
+    }
+
+    fn element(&self) -> String {
+        format!("{} {}", self.role.trim(), json!(self.name.trim()))
+    }
+
+    /// The overlay draws a first line such as `2 of 5` as a step counter.
+    fn show(&self, stage: &mut Stage, place: &str) -> Result<()> {
+        stage.highlight(&self.element(), &format!("{place}\n{}", self.tip), self.next_label.as_deref())
+    }
+
+    /// False if the tab was closed first.
+    fn show_once_there(&self, stage: &mut Stage, place: &str, within: Duration) -> Result<bool> {
+        let began = Instant::now();
+        while let Err(error) = self.show(stage, place) {
+            if !stage.has_tab() {
+                return Ok(false);
+            }
+            if began.elapsed() >= within {
+                bail!("{} could not be shown within {} ms. {error:#}", self.element(), within.as_millis());
+            }
+            std::thread::sleep(RETRY);
+        }
+        Ok(true)
     }
 }

@@ -114,7 +114,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<InitializeResult, ErrorData> {
         if let Client::Remote(seat) = &self.client {
-            seat.take(&self.host.engine).map_err(|full| ErrorData::internal_error(full, None))?;
+            seat.take(&self.host).map_err(|full| ErrorData::internal_error(full, None))?;
         }
         context.peer.set_peer_info(request.clone());
         self.negotiate_initialize(&request)

@@ -14,7 +14,7 @@ use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use subtle::ConstantTimeEq;
-use tabscope_tools::{Engine, Options, Toolbox};
+use tabscope_tools::{Options, Toolbox};
 use tokio::net::TcpListener;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -130,13 +130,13 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub fn take(&self, engine: &Arc<Engine>) -> Result<(), String> {
+    pub fn take(&self, host: &Host) -> Result<(), String> {
         if self.taken.get().is_none() {
             let Room { free, max_clients, max_pages } = &self.room;
             let permit = free.clone().try_acquire_owned().map_err(|_| {
                 format!("The server has its limit of {max_clients} clients. Try again later, or raise --maxClients.")
             })?;
-            self.taken.get_or_init(|| (engine.private_toolbox(*max_pages), permit));
+            self.taken.get_or_init(|| (host.private_toolbox(*max_pages), permit));
             tracing::info!("a client joined");
         }
         Ok(())

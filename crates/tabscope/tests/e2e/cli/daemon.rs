@@ -69,6 +69,14 @@ fn instances_start_stop_and_survive_a_kill() {
     assert_has!(shell.run(&["stop"]).ok(), "has stopped");
     assert!(!socket.exists());
     assert!(shell.daemon_pid("other").is_some());
+
+    // The caller waits for the end of a pipe that it holds as descriptor 3.
+    let with_pipe = shell.command("sh").args(["-c", "\"$0\" start 3>&1", BINARY]).output().unwrap();
+    assert!(with_pipe.status.success());
+    let unreachable = shell.daemon_pid("default");
+    fs::remove_file(&socket).unwrap();
+    shell.run(&["start"]).ok();
+    assert_ne!(shell.daemon_pid("default"), unreachable);
 }
 
 #[test]

@@ -59,6 +59,8 @@ fn arguments_follow_the_schema_and_json_keeps_one_shape() {
     let fields = json!([{"uid": "textbox \"User\"", "value": "東京"}, {"uid": "textbox \"Password\"", "value": "a b"}]);
     shell.run_with_input(&["fill_form", "-"], &format!("\u{feff}{fields:#}\r\n")).ok();
     assert_has!(values(), r#"["東京","a b",""]"#);
+    shell.run(&["navigate_page", &site.page("/next", "")]).ok();
+    assert_has!(shell.run(&["navigate_page", "2", "--type=reload"]).ok(), "reloaded", "/next");
     shell.run(&["resize_page", "640", "480"]).ok();
     assert_has!(shell.run(&["evaluate_script", "() => innerWidth", "--page-id=2"]).ok(), "640");
 

@@ -193,6 +193,11 @@ fn clients_of_a_remote_browser_keep_their_pages_and_files_apart() {
     eventually("Ada's files to go", || !fs::exists(file).unwrap());
     assert_has!(json!(cdp.pages()).to_string(), "/bob", "/owner");
     assert_has!(bob.ok("list_pages", json!({})), "/bob");
+
+    let home = server.home.clone();
+    drop(server);
+    eventually("Bob's pages to go with the server", || !json!(cdp.pages()).to_string().contains("/bob"));
+    assert_eq!(home.temp().read_dir().unwrap().count(), 0, "files were left behind");
 }
 
 /// `TABSCOPE_HTTP_SECONDS=60` makes a longer run of it.
