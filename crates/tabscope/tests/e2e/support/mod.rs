@@ -2,6 +2,7 @@
 
 mod chrome;
 mod home;
+mod http;
 mod packages;
 mod server;
 mod site;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use chrome::{Cdp, Chrome};
 pub use home::{Home, Run};
+pub use http::{Client, Http};
 pub use packages::{npm_set, python_with_mcp};
 pub use server::{Builder, Image, Pending, Reply, Server};
 pub use site::{Gate, Request, Response, Site};
