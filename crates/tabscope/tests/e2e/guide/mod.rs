@@ -1,1 +1,8 @@
-//! Live guidance.
+//! Live guidance. The person is played over a connection of their own, with real mouse and keyboard events.
+
+mod mode;
+mod overlay;
+mod person;
+mod picking;
+mod processes;
+mod waits;

@@ -1,7 +1,107 @@
+//! Showing a person what to do, and waiting until they have done it.
+
+mod mode;
+mod waits;
+
+use tabscope_guide::{Error, Guide, Tip};
+
+use super::snapshot::TAKE_SNAPSHOT;
 use crate::prelude::*;
 
-pub static FLAGS: &[&Flag] = &[];
+static GUIDE: Category = Category::new(
+    "Guide",
+    "categoryGuide",
+    false,
+    "Offer the tools that point a person at an element and wait for them",
+);
+
+pub static FLAGS: &[&Flag] = &[&GUIDE.switch, &mode::GUIDE_MODE];
+
+const HIGHLIGHT: &str = "highlight";
+const ABOUT_HIGHLIGHT: &str =
+    "Show the person one step: ring an element and put a tip beside it. Replaces the last highlight. Then wait.";
+const MOST_TIP: usize = 2000;
+const MOST_LABEL: usize = 60;
 
 pub fn tools() -> Vec<Tool> {
-    Vec::new()
+    let own = [
+        Tool::on_page(HIGHLIGHT, &GUIDE, ABOUT_HIGHLIGHT, highlight),
+        waits::wait_for_action_tool(waits::wait_for_action),
+    ];
+    own.into_iter().chain(without_element()).chain([waits::pick_element_tool()]).chain(mode::tools()).collect()
+}
+
+/// The tools that name no element, and so are the same under `--guide`.
+fn without_element() -> [Tool; 3] {
+    let about_cancel = "Remove the highlight and end every wait on the page as closed, in other processes too.";
+    [
+        waits::monitor_action_tool(),
+        Tool::on_page("clear_highlight", &GUIDE, "Remove the ring and the tip.", clear_highlight).access(Access::Free),
+        Tool::on_page("cancel_guide", &GUIDE, about_cancel, cancel_guide).access(Access::Free),
+    ]
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let failure = Self::new(error.to_string());
+        match error {
+            Error::Browser(error) => {
+                use tabscope_browser::Error::{Stale, UnknownUid};
+                let is_lost = matches!(error, UnknownUid { .. } | Stale { .. });
+                let failure = Self::from(error);
+                if is_lost { failure.next_with(mode::SNAPSHOT, "Call snapshot for the current ids.") } else { failure }
+            }
+            Error::Hidden(_) => failure.next("Highlight what opens it first, such as its menu or tab."),
+            Error::NothingToWaitFor => failure.next(format!("Call {HIGHLIGHT} first.")),
+            Error::BadSelector(_) => failure.next("Correct it; XPath and text selectors are not taken."),
+            Error::Left | Error::Navigated(_) => failure
+                .next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see where they are, and highlight anew."))
+                .next_with(mode::SNAPSHOT, "Call snapshot to see where they are, and highlight anew."),
+        }
+    }
+}
+
+/// Trimmed, and `None` if that leaves nothing.
+fn wording(argument: &str, text: Option<&str>, most: usize) -> Result<Option<String>> {
+    let text = text.unwrap_or_default().trim();
+    match text.chars().count() {
+        0 => Ok(None),
+        count if count <= most => Ok(Some(text.to_owned())),
+        count => {
+            Err(Failure::new(format!("{argument} has {count} characters, and at most {most} fit.")).next("Shorten it."))
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Highlight {
+    uid: String,
+    /// Plain text, in the person's language
+    tip: String,
+    /// Adds a button with this label, which also ends the wait
+    next_label: Option<String>,
+}
+
+async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
+    let text = wording("tip", Some(&args.tip), MOST_TIP)?
+        .ok_or_else(|| Failure::new("The tip is empty.").next("Say in it what the person should do."))?;
+    let tip = Tip { text, next_label: wording("nextLabel", args.next_label.as_deref(), MOST_LABEL)? };
+    let guide = Guide::of(&page);
+    let element = guide.highlight(&args.uid, tip).await?;
+    waits::remember(&cx, &guide);
+    let label = format!("{} {}", element.role, quoted(&clip(&element.name, 100)));
+    cx.say(format_args!("Highlighted {}.", label.trim_start()));
+    Ok(())
+}
+
+async fn clear_highlight(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
+    cx.say(if Guide::of(&page).clear().await { "Cleared the highlight." } else { "Nothing was highlighted." });
+    Ok(())
+}
+
+async fn cancel_guide(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
+    Guide::of(&page).cancel().await?;
+    cx.say("Cancelled the guide.");
+    Ok(())
 }

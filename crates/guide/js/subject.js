@@ -1,0 +1,135 @@
+/* The element of a step: where it is, and which node has taken its place after a re-render. */
+
+/**
+ * `shown` is the part of `box` that can be seen, and may have no area. `opensList` marks a field with a list below.
+ * @typedef {{box: Box, shown: Box, radius: number, opensList: boolean}} Sight
+ */
+
+/** @param {Node} node */
+function wording(node) {
+  return (node.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 200);
+}
+
+/** @param {Node} node */
+function signature(node) {
+  if (!(node instanceof Element)) return wording(node);
+  const marks = ['role', 'type', 'name', 'href', 'aria-label', 'placeholder', 'title'].map(name => node.getAttribute(name));
+  const labels = node instanceof HTMLInputElement ? [...(node.labels ?? [])].map(wording) : [];
+  return JSON.stringify([node.localName, marks, labels, wording(node)]);
+}
+
+/**
+ * The text of the row or card around a node, which tells one "Delete" button from the next.
+ * @param {Node} node
+ */
+function surroundings(node) {
+  const own = wording(node);
+  const holder = lineage(node).find(each => wording(each) !== own);
+  return holder ? wording(holder) : '';
+}
+
+class Subject {
+  /** @param {Node} node */
+  constructor(node) {
+    /** @type {Node} */
+    this.node = node instanceof Document ? node.documentElement : node;
+    this.root = this.node.getRootNode();
+    this.tag = lineage(this.node)[0]?.localName ?? '*';
+    this.signature = signature(this.node);
+    this.surroundings = surroundings(this.node);
+    this.peers = this.lookalikes();
+  }
+
+  get element() {
+    return lineage(this.node)[0];
+  }
+
+  /** What is ringed. A styled checkbox is often hidden, and worked through its label. */
+  get face() {
+    const {node} = this;
+    if (!(node instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(node.type)) return node;
+    const box = boxOf(node);
+    const isTiny = !box || box.right - box.left < 4 || box.right < 0;
+    return (isTiny && [...(node.labels ?? [])].find(boxOf)) || node;
+  }
+
+  /** @returns {Node[]} */
+  lookalikes() {
+    const isClosed = this.root instanceof ShadowRoot && this.root.mode === 'closed';
+    const elements = selectAll(CSS.escape(this.tag), isClosed ? /** @type {ShadowRoot} */ (this.root) : document);
+    const nodes = this.node instanceof Element ? elements : elements.flatMap(each => [...each.childNodes].filter(child => child instanceof Text));
+    return nodes.filter(each => signature(each) === this.signature);
+  }
+
+  /** Moves on to the node that has replaced this one, if that is beyond doubt. */
+  follow() {
+    if (this.node.isConnected) return;
+    const id = this.node instanceof Element && this.node.id;
+    const namesakes = id ? selectAll(`${CSS.escape(this.tag)}#${CSS.escape(id)}`) : [];
+    const now = this.lookalikes();
+    // A peer that was there all along is another row, and so is any row of a list that has changed.
+    const fresh = now.filter(each => !this.peers.includes(each));
+    const inPlace = fresh.filter(each => surroundings(each) === this.surroundings);
+    const atIndex = now[this.peers.indexOf(this.node)];
+    const isOnly = this.peers.length <= 1;
+    const candidates = [
+      isOnly ? namesakes : [],
+      isOnly ? fresh : [],
+      now.length === this.peers.length && inPlace.includes(atIndex) ? [atIndex] : [],
+      inPlace,
+    ];
+    const successor = candidates.find(each => each.length === 1)?.[0];
+    if (!successor) return;
+    this.node = successor;
+    this.root = successor.getRootNode();
+    this.signature = signature(successor);
+    this.surroundings = surroundings(successor);
+    this.peers = this.lookalikes();
+  }
+
+  /** @returns {Sight | null} */
+  sight() {
+    const {face} = this;
+    const box = boxOf(face);
+    if (!box) return null;
+    const corner = face instanceof Element ? getComputedStyle(face).borderTopLeftRadius : '0';
+    const radius = corner.endsWith('%') ? (parseFloat(corner) * (box.bottom - box.top)) / 100 : parseFloat(corner);
+    const opensList = this.element.matches('select, input[list], [role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]');
+    return {box, shown: overlap(box, clipAround(face)), radius: radius || 0, opensList};
+  }
+
+  /**
+   * For a frame's element: what its document sees, in the terms of this one.
+   * @param {Sight} inner
+   * @returns {Sight | null}
+   */
+  sightThrough(inner) {
+    if (!boxOf(this.node)) return null;
+    const {left, top, scale} = interior(this.element);
+    const style = getComputedStyle(this.element);
+    const [x, y] = [left + parseFloat(style.paddingLeft) * scale, top + parseFloat(style.paddingTop) * scale];
+    /** @param {Box} box */
+    const moved = box => ({left: x + box.left * scale, top: y + box.top * scale, right: x + box.right * scale, bottom: y + box.bottom * scale});
+    return {...inner, box: moved(inner.box), shown: overlap(moved(inner.shown), clipAround(this.node))};
+  }
+
+  /** Scrolls to it, unless it is in plain view. A frame cannot tell what its parents hide. */
+  reveal() {
+    const {face} = this;
+    const sight = this.sight();
+    if (!sight) return;
+    const {box, shown} = sight;
+    const root = /** @type {Document | ShadowRoot} */ (face.getRootNode());
+    const hit = root.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+    const [holder] = lineage(face);
+    const hidden = box.right - box.left - (shown.right - shown.left) + (box.bottom - box.top - (shown.bottom - shown.top));
+    if (window === top && hidden < 1 && lineage(hit).includes(holder)) return;
+    const boxed = lineage(face).find(each => each.getClientRects().length);
+    boxed?.scrollIntoView({block: 'center', inline: 'nearest', behavior: 'instant'});
+  }
+
+  focus() {
+    const focusable = lineage(this.node).find(each => each instanceof HTMLElement && (each.tabIndex >= 0 || each.isContentEditable));
+    if (focusable instanceof HTMLElement) focusable.focus();
+  }
+}

@@ -1,0 +1,144 @@
+//! The guide of one page.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tabscope_browser::cdp::Event;
+use tabscope_browser::input::Element;
+use tabscope_browser::page::OnDrop;
+use tabscope_browser::{Page, Subscription};
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use crate::step::{Ending, Step, Tip};
+use crate::world::{self, World};
+use crate::{Error, Result};
+
+/// How long a reply waits for the page to take the overlay down. One that shows a dialog does so later.
+const REMOVAL: Duration = Duration::from_millis(500);
+
+#[derive(Clone)]
+pub struct Guide {
+    pub(crate) page: Arc<Page>,
+    pub(crate) shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub world: World,
+    /// Stays after it has ended, until a wait has told how.
+    pub step: Mutex<Option<Arc<Step>>>,
+    pub cancelled_at: AtomicU64,
+    pub changed: watch::Sender<()>,
+    subscription: OnceLock<Subscription>,
+}
+
+impl Guide {
+    pub fn of(page: &Arc<Page>) -> Self {
+        let shared = page.slot::<Shared>();
+        shared.subscription.get_or_init(|| {
+            let (weak_page, weak_shared) = (Arc::downgrade(page), Arc::downgrade(&shared));
+            page.listen(move |_, event| {
+                if let (Some(page), Some(shared)) = (weak_page.upgrade(), weak_shared.upgrade()) {
+                    Self { page, shared }.on_event(event);
+                }
+            })
+        });
+        Self { page: page.clone(), shared }
+    }
+
+    pub fn page(&self) -> &Arc<Page> {
+        &self.page
+    }
+
+    /// Rings the element that a uid, or a role and name, stands for, in place of any earlier highlight.
+    pub async fn highlight(&self, wanted: &str, tip: Tip) -> Result<Element> {
+        let element = self.page.element(wanted).await?;
+        self.page.bring_to_front().await?;
+        let context = self.shared.world.enter(&self.page, &element.frame).await?;
+        if context.call_with_node("isVisible", &[], element.backend_node_id().await?).await?.value != true {
+            return Err(Error::Hidden(element.uid.clone()));
+        }
+        let step = self.replace_step(tip).await?;
+        let undo = OnDrop(|| drop(self.withdraw(&step)));
+        step.show(&self.page, &self.shared.world, &element, wanted).await?;
+        undo.cancel();
+        Ok(element)
+    }
+
+    /// Whether there was a highlight to remove.
+    pub async fn clear(&self) -> bool {
+        let Some(step) = self.step() else { return false };
+        let was_shown = step.tip.is_some() && step.progress.lock().ending.is_none();
+        self.withdraw(&step).await;
+        was_shown
+    }
+
+    /// Ends the highlight and every wait on the page as closed, in other processes too.
+    pub async fn cancel(&self) -> Result<()> {
+        let at = world::now();
+        self.cancel_before(at);
+        // A page that is held up, as by a dialog, passes it on when it is free.
+        timeout(REMOVAL * 4, world::announce_cancel(&self.page, at)?).await.ok().transpose()?;
+        Ok(())
+    }
+
+    pub(crate) fn step(&self) -> Option<Arc<Step>> {
+        self.shared.step.lock().clone()
+    }
+
+    pub(crate) async fn replace_step(&self, tip: Tip) -> Result<Arc<Step>> {
+        drop(self.step().map(|earlier| self.withdraw(&earlier)));
+        let top = self.shared.world.enter(&self.page, &self.page.main_frame()?).await?;
+        // What is left is another process's.
+        if top.call("hasOverlay", &[]).await?.value == true {
+            world::announce_cancel(&self.page, world::now())?.await?;
+        }
+        let step = Step::new(Some(tip));
+        let overtaken = self.shared.step.lock().replace(step.clone());
+        drop(overtaken.map(|other| self.withdraw(&other)));
+        Ok(step)
+    }
+
+    /// Takes effect at once; the future only tells when the page has followed.
+    pub(crate) fn withdraw(&self, step: &Arc<Step>) -> impl Future<Output = ()> + use<> {
+        self.shared.step.lock().take_if(|current| Arc::ptr_eq(current, step));
+        let removed = step.end(Ending::Withdrawn);
+        self.shared.changed.send_replace(());
+        async move { drop(timeout(REMOVAL, removed).await) }
+    }
+
+    fn cancel_before(&self, time: u64) {
+        self.shared.cancelled_at.fetch_max(time, Ordering::Relaxed);
+        if let Some(step) = self.step().filter(|step| step.began < time) {
+            step.progress.lock().ending = Some(Ending::Closed);
+            drop(step.end(Ending::Closed));
+        }
+        self.shared.changed.send_replace(());
+    }
+
+    fn on_event(&self, event: Event) -> Option<()> {
+        #[derive(Deserialize)]
+        struct Called {
+            name: String,
+            payload: String,
+        }
+        match event.method {
+            "Runtime.bindingCalled" => {
+                let called = event.parse::<Called>().filter(|called| called.name == self.shared.world.name)?;
+                self.step()?.hear(serde_json::from_str(&called.payload).ok()?);
+            }
+            "Runtime.executionContextCreated" => self.cancel_before(world::announced_cancel(event)?),
+            "Page.frameNavigated" | "Page.navigatedWithinDocument" => {
+                self.step().iter().for_each(|step| step.visit(self.page.url()));
+            }
+            "Page.frameDetached" => {}
+            _ => return None,
+        }
+        self.shared.changed.send_replace(());
+        Some(())
+    }
+}

@@ -1,0 +1,80 @@
+//! The other direction: the person points at an element.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use serde_json::{Value, json};
+use tabscope_browser::page::OnDrop;
+use tabscope_browser::{Error as PageError, clip};
+use tokio::time::sleep;
+
+use crate::step::{Part, Step};
+use crate::{Guide, Outcome, Result, Tip};
+
+impl Guide {
+    /// While this runs the app gets no clicks. However it ends, the page is given back.
+    pub async fn pick(&self, text: String, limit: Duration) -> Result<Outcome> {
+        let turn = self.page.lane().join();
+        turn.reached().await;
+        if let Some(dialog) = self.page.dialog() {
+            return Err(PageError::from(dialog).into());
+        }
+        self.page.bring_to_front().await?;
+        let step = self.replace_step(Tip { text, next_label: None }).await?;
+        drop(turn);
+        let _if_cancelled = OnDrop(|| drop(self.withdraw(&step)));
+        let choice = self.when(|| {
+            let progress = step.progress.lock();
+            let is_over = progress.ending.is_some() || self.page.has_ended();
+            if self.page.has_crashed() { Some(Err(PageError::Crashed)) } else { is_over.then_some(Ok(None)) }
+                .or_else(|| Some(Ok(Some(progress.picked.clone()?))))
+        });
+        let outcome = tokio::select! {
+            choice = choice => match choice? {
+                Some(part) => self.describe_picked(&part).await?,
+                None => Outcome::Closed,
+            },
+            never = self.arm_frames(&step) => match never {},
+            () = sleep(limit) => Outcome::Timeout,
+        };
+        self.withdraw(&step).await;
+        Ok(outcome)
+    }
+
+    /// Puts a picker in every document, those that come later too.
+    async fn arm_frames(&self, step: &Arc<Step>) -> std::convert::Infallible {
+        let (mut armed, mut arming) = (HashSet::new(), FuturesUnordered::new());
+        loop {
+            for frame in self.page.frames().into_iter().rev().filter(|frame| armed.insert(frame.document)) {
+                arming.push(step.add_picker(&self.page, &self.shared.world, frame));
+            }
+            // A frame that fails is going away.
+            tokio::select! {
+                Some(_) = arming.next() => {}
+                () = sleep(Duration::from_millis(100)) => {}
+            }
+        }
+    }
+
+    async fn describe_picked(&self, part: &Part) -> Result<Outcome> {
+        let session = &part.context.session;
+        let text = part.context.call("pickedText", &[part.id.into()]);
+        let handle = json!({"objectId": part.context.call("pickedElement", &[part.id.into()]).await?.object_id});
+        let described = session.call::<Value>("DOM.describeNode", handle.clone());
+        let tree = json!({"objectId": handle["objectId"], "fetchRelatives": false});
+        let tree = session.call::<Value>("Accessibility.getPartialAXTree", tree);
+        session.send("Runtime.releaseObject", handle);
+
+        let node = described.await?["node"]["backendNodeId"].as_i64().unwrap_or_default();
+        let (tree, text) = (tree.await?, text.await?.value);
+        let property = |name: &str| tree["nodes"][0][name]["value"].as_str().map(str::trim).filter(|it| !it.is_empty());
+        Ok(Outcome::Picked {
+            uid: self.page.uid_for_node(session, node).await?,
+            role: property("role").filter(|role| *role != "none").unwrap_or("generic").into(),
+            name: clip(property("name").or(text.as_str()).unwrap_or_default(), 300),
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! Ten tools for a model that only guides: the same code, with `tabId` for the page and `id` for the element.
+
+use serde_json::{Value, json};
+use tabscope_browser::page::{Destination, Script};
+use tabscope_browser::snapshot::Node;
+
+use super::{ABOUT_HIGHLIGHT, GUIDE, HIGHLIGHT, waits};
+use crate::families::navigation::go;
+use crate::options::browser::JAVASCRIPT;
+use crate::prelude::*;
+use crate::reply::mask::Masker;
+use crate::tool::Routing;
+
+pub static GUIDE_MODE: Flag =
+    Flag::new("guide", "Tools", FlagKind::OFF, "Offer only the ten tools that guiding a person needs")
+        .conflicts(&["slim"]);
+
+pub const SNAPSHOT: &str = "snapshot";
+/// Of one name, value, title or URL.
+const MOST_TEXT: usize = 300;
+
+pub fn tools() -> Vec<Tool> {
+    let about_snapshot = "Read the tab as a list of elements, each with an id to highlight.";
+    let on_tab = [
+        Tool::on_page(SNAPSHOT, &GUIDE, about_snapshot, snapshot).read_only().bare(),
+        Tool::on_page("focus_tab", &GUIDE, "Bring a tab to the front.", focus_tab).access(Access::Free),
+        Tool::on_page("navigate", &NAVIGATION, "Open a URL in the tab.", navigate).access(Access::Recover),
+        Tool::on_page("evaluate", &DEBUGGING, "Run JavaScript in the tab; get the last value as JSON.", evaluate)
+            .needs(&JAVASCRIPT)
+            .bare(),
+        Tool::on_page(HIGHLIGHT, &GUIDE, ABOUT_HIGHLIGHT, highlight),
+        waits::wait_for_action_tool(wait_for_action),
+    ];
+    let on_tab = on_tab.into_iter().chain(super::without_element());
+    let about_tabs = "List the open tabs. Other tools take an id as tabId, and without it use the tab last used.";
+    [Tool::new("list_tabs", &GUIDE, about_tabs, list_tabs).read_only().bare().deadline(150)]
+        .into_iter()
+        .chain(on_tab.map(|tool| tool.routing(Routing::LastUsed(Some("tabId")))))
+        .map(|tool| tool.only_in(&GUIDE_MODE))
+        .collect()
+}
+
+/// Says as many of the rows as fit, as one JSON array, which a cut would spoil. A last row tells of the rest.
+fn say_rows(
+    cx: &Cx,
+    rows: &[Value],
+    page_idx: Option<usize>,
+    note: impl Fn(&Pagination) -> Value,
+) -> Result<Pagination> {
+    let paging = Paging { page_size: None, page_idx };
+    let (shown, pagination) = paging.cut(rows, cx.room(), |row| row.to_string().len() + 1);
+    if pagination.invalid_page {
+        return Err(Failure::new(format!("The last pageIdx is {}.", pagination.total_pages - 1)).next("Start from 0."));
+    }
+    let mut all: Value = shown.iter().cloned().chain(pagination.has_next_page.then(|| note(&pagination))).collect();
+    Masker::new(cx.options()).urls_in_json(&mut all);
+    cx.say(all);
+    Ok(pagination)
+}
+
+async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
+    let workspace = cx.workspace().await?;
+    workspace.browser().await?.refresh_targets().await?;
+    let row = |page: &Arc<Page>| {
+        let info = page.info();
+        // Chrome makes up a title from the URL, where it would escape masking.
+        let place = info.url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+        let is_made_up =
+            place.is_some_and(|host| info.title.contains(&format!("{}/", host.trim_start_matches("www."))));
+        let title = if is_made_up { "" } else { &info.title };
+        json!({"id": page.id(), "title": clip(title, 100), "url": clip(&info.url, MOST_TEXT)})
+    };
+    let rows: Vec<_> = workspace.pages().iter().map(row).collect();
+    let note =
+        |at: &Pagination| json!({"id": null, "title": format!("{} more tabs", at.total - at.end_index), "url": ""});
+    say_rows(&cx, &rows, None, note).map(drop)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Snapshot {
+    /// For the rest of a long list
+    page_idx: Option<usize>,
+}
+
+fn node_row(node: &Node) -> Value {
+    let state = |(name, value): &(&str, Option<String>)| match (*name, value) {
+        ("disableable" | "focusable", _) => None,
+        (name, None) => Some(name.to_owned()),
+        ("checked" | "pressed" | "haspopup" | "invalid", Some(value)) => Some(format!("{name}={}", clip(value, 20))),
+        _ => None,
+    };
+    json!({
+        "id": node.uid,
+        "role": if node.role.is_empty() { "StaticText" } else { &node.role },
+        "name": clip(&node.name, MOST_TEXT),
+        "value": clip(node.attribute("value").unwrap_or_default(), MOST_TEXT),
+        "states": node.attributes.iter().filter_map(state).collect::<Vec<_>>(),
+    })
+}
+
+async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
+    let (snapshot, _) = page.snapshot(false).await?;
+    let rows: Vec<_> = snapshot.nodes.iter().map(node_row).collect();
+    let note = |at: &Pagination| {
+        let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);
+        json!({"id": "", "role": "note", "name": name, "value": "", "states": []})
+    };
+    let shown = say_rows(&cx, &rows, args.page_idx, note)?;
+    page.mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
+    Ok(())
+}
+
+async fn focus_tab(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
+    page.bring_to_front().await?;
+    cx.say(format_args!("Tab {} is in front.", page.id()));
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Navigate {
+    url: String,
+}
+
+async fn navigate(cx: Cx, page: Arc<Page>, args: Navigate) -> Result {
+    go(&cx, &page, Destination::Url(args.url).into()).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Evaluate {
+    script: String,
+}
+
+async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
+    cx.say(page.evaluate(Script::Classic(&args.script)).await?.as_deref().unwrap_or("undefined"));
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Highlight {
+    id: String,
+    /// Plain text, in the person's language
+    tip: String,
+    /// Adds a button with this label, which also ends the wait
+    next_label: Option<String>,
+}
+
+async fn highlight(cx: Cx, page: Arc<Page>, Highlight { id, tip, next_label }: Highlight) -> Result {
+    super::highlight(cx, page, super::Highlight { uid: id, tip, next_label }).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WaitForAction {
+    /// In place of the highlighted element
+    id: Option<String>,
+    /// ms, default 45000
+    timeout: Option<u64>,
+}
+
+async fn wait_for_action(cx: Cx, page: Arc<Page>, WaitForAction { id, timeout }: WaitForAction) -> Result {
+    waits::wait_for_action(cx, page, waits::WaitForAction { uid: id, timeout }).await
+}

@@ -1,0 +1,148 @@
+//! The tools that wait for the person. Each reply is one JSON object.
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use tabscope_guide::{Guide, Outcome, Until};
+
+use super::{GUIDE, MOST_TIP, wording};
+use crate::families::navigation::time_limit;
+use crate::prelude::*;
+
+/// Under the minute after which common clients give up on a call.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(45);
+const DEFAULT_POLL_MS: u64 = 250;
+const MOST_REMEMBERED: usize = 50;
+
+pub fn wait_for_action_tool<A, F>(run: fn(Cx, Arc<Page>, A) -> F) -> Tool
+where
+    A: DeserializeOwned + JsonSchema + 'static,
+    F: Future<Output = Result> + Send + 'static,
+{
+    let about = "Wait until the person clicks the highlighted element or finishes entering its value. \
+                 Gives done, closed (stop guiding) or timeout (wait again).";
+    waiting(Tool::on_page("wait_for_action", &GUIDE, about, run)).answered_early_by(answer_for_closed_tab)
+}
+
+pub fn monitor_action_tool() -> Tool {
+    let about = "Wait, across navigations, until one of the conditions holds. With none, and in its reply, as \
+                 wait_for_action.";
+    waiting(Tool::on_page("monitor_action", &GUIDE, about, monitor_action)).answered_early_by(answer_for_closed_tab)
+}
+
+pub fn pick_element_tool() -> Tool {
+    let about = "Ask the person to point at an element; get its uid, role and name. The app does not get that click.";
+    waiting(Tool::on_page("pick_element", &GUIDE, about, pick_element))
+}
+
+/// The person may well open a dialog or close the tab, so neither interrupts it.
+fn waiting(tool: Tool) -> Tool {
+    tool.access(Access::Free).deadline(DEFAULT_TIMEOUT.as_secs() + 15).read_only().bare()
+}
+
+/// The guides that this client has used, the latest last. They outlive their tabs.
+#[derive(Default)]
+struct Remembered(Mutex<Vec<Guide>>);
+
+pub fn remember(cx: &Cx, guide: &Guide) {
+    let remembered = cx.slot::<Remembered>();
+    let mut guides = remembered.0.lock();
+    guides.retain(|other| other.page().id() != guide.page().id());
+    if guides.len() == MOST_REMEMBERED {
+        guides.remove(0);
+    }
+    guides.push(guide.clone());
+}
+
+/// A tab that was closed since its highlight has no page to route to, but still has an answer.
+fn answer_for_closed_tab(cx: &Cx, arguments: &Map<String, Value>) -> bool {
+    let remembered = cx.slot::<Remembered>();
+    let mut guides = remembered.0.lock();
+    let place = match arguments.get("pageId").or(arguments.get("tabId")) {
+        Some(id) => guides.iter().position(|guide| *id == guide.page().id()),
+        None => guides.len().checked_sub(1),
+    };
+    let closed = place.filter(|place| guides[*place].page().has_ended()).map(|place| guides.remove(place));
+    closed.and_then(|guide| guide.last_word()).map(|outcome| tell(cx, outcome)).is_some()
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Told(Value);
+
+impl Section for Told {
+    fn render(&self, out: &mut Text) {
+        out.line(&self.0);
+    }
+}
+
+fn tell(cx: &Cx, outcome: Outcome) {
+    cx.add(Told(match outcome {
+        Outcome::Used(event) => json!({"done": true, "by": "action", "event": event}),
+        Outcome::Next => json!({"done": true, "by": "next"}),
+        Outcome::Url(url) => json!({"done": true, "by": "url", "url": clip(&url, 1000)}),
+        Outcome::Selector => json!({"done": true, "by": "selector"}),
+        Outcome::Gone => json!({"done": true, "by": "gone"}),
+        Outcome::Picked { uid, role, name } => json!({"done": true, "uid": uid, "role": role, "name": name}),
+        Outcome::Closed => json!({"closed": true}),
+        Outcome::Timeout => json!({"timeout": true}),
+    }));
+}
+
+async fn wait(cx: &Cx, page: &Arc<Page>, until: Until, timeout: Option<u64>) -> Result {
+    let guide = Guide::of(page);
+    remember(cx, &guide);
+    tell(cx, guide.wait(&until, time_limit(timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    Ok(())
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WaitForAction {
+    /// In place of the highlighted element
+    pub uid: Option<String>,
+    /// ms, default 45000
+    pub timeout: Option<u64>,
+}
+
+pub async fn wait_for_action(cx: Cx, page: Arc<Page>, args: WaitForAction) -> Result {
+    let element = args.uid.filter(|uid| !uid.is_empty());
+    wait(&cx, &page, Until { element, ..Until::default() }, args.timeout).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct MonitorAction {
+    /// The URL contains this text
+    until_url: Option<String>,
+    /// This CSS selector matches
+    until_selector: Option<String>,
+    /// The highlighted element leaves the page
+    #[serde(default)]
+    until_gone: bool,
+    /// How often to try the selector
+    poll_ms: Option<u64>,
+    /// ms, default 45000
+    timeout: Option<u64>,
+}
+
+async fn monitor_action(cx: Cx, page: Arc<Page>, args: MonitorAction) -> Result {
+    // Some clients send an empty string for an argument that they leave out, and every URL contains that.
+    let given = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+    let poll = Duration::from_millis(args.poll_ms.unwrap_or(DEFAULT_POLL_MS).clamp(20, 10_000));
+    let (url, selector) = (given(args.until_url), given(args.until_selector));
+    wait(&cx, &page, Until { element: None, url, selector, gone: args.until_gone, poll }, args.timeout).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PickElement {
+    /// What to ask the person
+    tip: Option<String>,
+    /// ms, default 45000
+    timeout: Option<u64>,
+}
+
+async fn pick_element(cx: Cx, page: Arc<Page>, args: PickElement) -> Result {
+    let tip = wording("tip", args.tip.as_deref(), MOST_TIP)?.unwrap_or("Click the element that you mean.".into());
+    tell(&cx, Guide::of(&page).pick(tip, time_limit(args.timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    Ok(())
+}
