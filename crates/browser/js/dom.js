@@ -146,6 +146,7 @@ function focusedHere() {
     description: describeElement(element),
     isEditable: isRich || element.matches(':read-write'),
     isPassword: element instanceof HTMLInputElement && element.type === 'password',
+    content: String(Reflect.get(element, 'value') ?? element.textContent).slice(-100_000).toWellFormed(),
   };
 }
 

@@ -15,6 +15,10 @@ pub struct Focus {
     pub description: String,
     pub is_editable: bool,
     pub is_password: bool,
+    content: String,
+    /// After typing: its content is as it was.
+    #[serde(skip)]
+    pub took_none: bool,
 }
 
 fn key_event(kind: &str, key: &Key, modifiers: u8) -> Value {
@@ -72,18 +76,27 @@ impl Page {
         Ok(())
     }
 
-    /// One key press for each character.
-    pub async fn type_text(&self, text: &str) -> Result<()> {
+    /// One key press for each character. Gives what had the focus.
+    pub async fn type_text(&self, text: &str) -> Result<Option<Focus>> {
         const MOST_CHARACTERS: usize = 2000;
         if text.chars().count() > MOST_CHARACTERS {
             return Err(Error::Other(format!(
                 "At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead."
             )));
         }
+        let focus = self.focus().await;
         for character in text.replace("\r\n", "\n").chars() {
             self.press(&Chord(vec![Key::typing(character)])).await?;
         }
-        Ok(())
+        // Enter may have sent the text, and Tab moved on.
+        let Some(field) = focus.as_ref().filter(|it| it.is_editable && !text.contains(['\n', '\r', '\t'])) else {
+            return Ok(focus);
+        };
+        let is_unchanged = |now: &Focus| {
+            now.description == field.description && now.content == field.content && !now.content.contains(text)
+        };
+        let took_none = self.unless_leaving(self.focus()).await.flatten().is_some_and(|now| is_unchanged(&now));
+        Ok(focus.map(|focus| Focus { took_none, ..focus }))
     }
 
     /// Enters text in one piece, between two key events, as an input method does.

@@ -12,7 +12,7 @@ pub use bodies::Body;
 pub(crate) use console::ConsoleLog;
 pub use console::{Argument, Message};
 pub use issues::{Affected, Issue};
-pub(crate) use network::NetworkLog;
+pub(crate) use network::{NetworkLog, SOCKET_BINDING};
 pub use request::{BlockedCookie, Direction, Failure, Headers, Initiator, Request, Response, StreamMessage, Timing};
 pub use store::Kept;
 pub use values::{Evaluated, RemoteObject};

@@ -14,6 +14,9 @@ use crate::sources::{CallFrame, StackTrace};
 use crate::stream::from_base64;
 use crate::{Page, clip};
 
+/// Through which `js/sockets.js` reports.
+pub(crate) const SOCKET_BINDING: &str = "tabscopeSocketClosed";
+
 const MOST_MESSAGES: usize = 200;
 const MOST_MESSAGE_BYTES: usize = 4000;
 const MOST_URL_BYTES: usize = 16_000;
@@ -187,6 +190,15 @@ impl NetworkLog {
             .last()
     }
 
+    pub fn on_binding(&mut self, event: Event) -> Option<()> {
+        let call = event.parse::<Value>().filter(|call| call["name"] == SOCKET_BINDING)?;
+        let (url, code, reason): (String, u16, String) = serde_json::from_str(call["payload"].as_str()?).ok()?;
+        let sockets = || self.store.since(0).filter(|it| it.kind == "websocket" && it.url == url && it.close.is_none());
+        let id = sockets().rfind(|it| it.ended.is_some()).or_else(|| sockets().next())?.id;
+        self.store.get_mut(id)?.close = Some((code, clip(&reason, 200)));
+        None
+    }
+
     fn is_polled(&self, request: &Request) -> bool {
         let same =
             |other: &&Request| other.in_background && other.method == request.method && other.path() == request.path();
@@ -301,11 +313,7 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update) {
         "webSocketFrameSent" | "webSocketFrameReceived" => {
             let frame = update.response.unwrap_or_default();
             let direction = if name.ends_with("Sent") { Direction::Sent } else { Direction::Received };
-            let kind = match frame["opcode"].as_u64() {
-                Some(1) => "text",
-                Some(8) => "close",
-                _ => "binary",
-            };
+            let kind = if frame["opcode"] == 1 { "text" } else { "binary" };
             add_message(direction, kind, frame["payloadData"].as_str().unwrap_or_default());
         }
         "webSocketFrameError" => request.failure = Some(Failure { error: update.error_message, ..Failure::default() }),

@@ -119,7 +119,7 @@ pub enum Direction {
 #[derive(Clone)]
 pub struct StreamMessage {
     pub direction: Direction,
-    /// `text`, `binary`, `close`, `error`, or the name of a server-sent event.
+    /// `text`, `binary`, or the name of a server-sent event.
     pub kind: String,
     /// Base64 for `binary`.
     pub data: String,

@@ -64,7 +64,12 @@ impl State {
             return;
         };
         session.send("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
-        self.effects.push(Effect::Answered { dialog, accepted: matches!(answer, DialogAnswer::Accept(_)) });
+        let accepted = matches!(answer, DialogAnswer::Accept(_));
+        // Counted here too, because the navigation may report its end before the dialog does.
+        if self.dialogs.last_was_unload && !accepted {
+            self.dialogs.stays += 1;
+        }
+        self.effects.push(Effect::Answered { dialog, accepted });
     }
 
     pub(super) fn on_dialog_closed(&mut self, closed: Closed) {

@@ -33,6 +33,7 @@ impl Page {
         match event.method.split_once('.') {
             Some(("Page", "frameNavigated")) => self.on_navigated(session, event),
             Some(("Page", name)) => drop(self.update(|state| self.on_page_event(state, session, name, event))),
+            Some(("Runtime", "bindingCalled")) => _ = self.update(|state| state.network.on_binding(event)),
             Some(("Inspector", "targetCrashed")) if !self.is_worker => self.update(|state| on_crash(state, session)),
             Some(("Inspector", "targetReloadedAfterCrash")) => {
                 // A service worker that starts again waits for us as it did the first time.

@@ -171,22 +171,20 @@ impl Page {
         if started.is_download || is_script {
             return Ok(started.is_download);
         }
-        let outcome = |state: &State| match () {
-            () if state.load.arrivals > arrivals => Some(Ok(false)),
-            () if state.dialogs.stays > stays => Some(Err(Error::Stayed)),
-            () if state.load.starts > starts && state.load.requested.is_none() => {
-                Some(Err(navigation_failure("net::ERR_ABORTED")))
-            }
-            () => state.ended.clone().map(Err),
-        };
-        let Some(error) = started.error_text else { return self.until(outcome).await };
-        // Chrome's error page commits a moment later, and would otherwise run into the next call.
-        self.holds_within(HANG, |state| outcome(state).is_some()).await;
-        match outcome(&self.state.lock()) {
-            Some(Err(Error::Stayed)) => Err(Error::Stayed),
+        let is_decided = |state: &State| state.load.arrivals > arrivals || state.dialogs.stays > stays;
+        let has_stopped = |state: &State| state.load.starts > starts && state.load.requested.is_none();
+        if started.error_text.is_none() {
+            self.until(|state| (is_decided(state) || has_stopped(state)).then_some(())).await;
+        }
+        // An error page commits a moment after the error, and a page from the back/forward cache after loading stops.
+        let is_abort = started.error_text.as_deref() == Some("net::ERR_ABORTED");
+        self.holds_within(HANG, |state| is_decided(state) || is_abort && has_stopped(state)).await;
+        let state = self.state.lock();
+        match started.error_text.as_deref() {
+            _ if state.dialogs.stays > stays => Err(Error::Stayed),
             // An error status with an empty body is still the server's answer.
-            _ if error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => Ok(false),
-            _ => Err(navigation_failure(&error)),
+            None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") if state.load.arrivals > arrivals => Ok(false),
+            error => Err(navigation_failure(error.unwrap_or("net::ERR_ABORTED"))),
         }
     }
 

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Page;
 use crate::cdp::Session;
+use crate::logs::SOCKET_BINDING;
 use crate::targets::auto_attach;
 use crate::{Error, Result, Source, TargetInfo};
 
@@ -131,6 +132,12 @@ impl Page {
             self.learn_frames(session);
         }
         session.send("Runtime.enable", json!({}));
+        if !is_worker {
+            let script = include_str!("../../js/sockets.js");
+            let source = format!("({script})('{SOCKET_BINDING}')\n//# sourceURL=tabscope:sockets.js");
+            session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
+            session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
+        }
         session.send("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
         session.send("Log.enable", json!({}));
         session.send("Audits.enable", json!({}));

@@ -43,6 +43,29 @@ const CONTROLS: &[&str] = &[
     "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
 ];
 
+impl AxTree {
+    /// Whether `text` is the name of a node, or the whole of a run of text nodes.
+    pub fn has_text(&self, text: &str) -> bool {
+        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
+        let (wanted, runs): (_, Vec<_>) = (squeeze(text), self.texts().map(squeeze).collect());
+        let spells = |start: usize| {
+            let mut rests = runs[start..]
+                .iter()
+                .scan(wanted.as_str(), |rest, run| rest.strip_prefix(run.as_str()).inspect(|left| *rest = left));
+            rests.any(str::is_empty)
+        };
+        (0..runs.len()).any(spells) || self.nodes.iter().any(|node| squeeze(node.name()) == wanted)
+    }
+
+    pub fn first_text(&self) -> String {
+        self.texts().take(4).collect::<String>().trim().to_owned()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter(|node| !node.ignored && node.role() == "StaticText").map(AxNode::name)
+    }
+}
+
 impl AxValue {
     fn text(&self) -> Option<String> {
         match &self.value {

@@ -80,9 +80,21 @@ impl Shaper<'_> {
 
     fn add_missing_reactors(&mut self, holder: i64, children: &mut Vec<Draft>) {
         for id in self.missing.remove(&holder).unwrap_or_default() {
+            let is_inside = |child: &Draft| child.order.is_some_and(|order| self.dom.holds(id, order));
+            if self.dom.reaction(id) == Reaction::Listens
+                && children.iter().any(|it| is_inside(it) && it.is_or_holds_control())
+            {
+                continue;
+            }
             let mut draft = self.draft("generic", "", id, id);
-            draft.node.name = self.dom.last_resort_name(id).unwrap_or_default();
+            draft.children = children.extract_if(.., |child| is_inside(child)).collect();
             draft.mark_clickable();
+            if !self.verbose {
+                draft.tidy();
+            }
+            if draft.node.name.is_empty() && draft.children.is_empty() {
+                draft.node.name = self.dom.last_resort_name(id).unwrap_or_default();
+            }
             let at = children.iter().position(|child| child.order > draft.order).unwrap_or(children.len());
             children.insert(at, draft);
         }
@@ -178,8 +190,8 @@ impl Draft {
     }
 
     fn tidy(&mut self) {
-        let first_text = self.first_text();
         self.join_text();
+        let first_text = self.first_text();
         let role = self.node.role.as_str();
         if role == "row" {
             self.flatten_cells();
@@ -202,13 +214,13 @@ impl Draft {
     }
 
     fn first_text(&self) -> Option<String> {
-        let own = self
-            .node
-            .identity
-            .name
-            .clone()
-            .filter(|name| !name.is_empty() && (self.is_text() || self.children.is_empty()));
-        own.filter(|_| self.node.role != "listitem").or_else(|| self.children.iter().find_map(Self::first_text))
+        // A name of last resort is not the browser's, so it could not be checked later.
+        let is_real =
+            |child: &Self| child.is_text() || child.node.identity.name.as_ref().is_some_and(|name| !name.is_empty());
+        let own = |child: &Self| (child.children.is_empty() && is_real(child)).then(|| child.node.name.clone());
+        self.children
+            .iter()
+            .find_map(|child| own(child).filter(|text| text.len() <= 500).or_else(|| child.first_text()))
     }
 
     fn set_context(&mut self, context: &Option<(i64, String)>) {

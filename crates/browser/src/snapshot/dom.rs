@@ -118,6 +118,17 @@ impl Dom<'_> {
         self.index_of.get(&node).copied()
     }
 
+    /// Whether `node` is an ancestor of the one at this place in document order.
+    pub fn holds(&self, node: i64, order: usize) -> bool {
+        self.order(node).is_some_and(|own| self.ancestors(order).take_while(|it| *it >= own).any(|it| it == own))
+    }
+
+    fn ancestors(&self, order: usize) -> impl Iterator<Item = usize> {
+        let parent =
+            |&index: &usize| self.nodes?.parent_index.get(index).map(|it| *it as usize).filter(|it| *it < index);
+        std::iter::successors(parent(&order), parent)
+    }
+
     fn facts(&self, node: i64) -> Option<&Facts> {
         self.facts.get(self.order(node)?)
     }
@@ -138,10 +149,9 @@ impl Dom<'_> {
     pub fn missing_reactors(&self, is_present: impl Fn(i64) -> bool) -> HashMap<i64, Vec<i64>> {
         let mut missing: HashMap<i64, Vec<i64>> = HashMap::new();
         let Some(nodes) = self.nodes else { return missing };
-        let parent = |&index: &usize| nodes.parent_index.get(index).map(|it| *it as usize).filter(|it| *it < index);
         for (index, (facts, &node)) in self.facts.iter().zip(&nodes.backend_node_id).enumerate() {
             if facts.reaction != Reaction::None && !is_present(node) {
-                let line = || std::iter::successors(parent(&index), parent);
+                let line = || self.ancestors(index);
                 let id = |index: usize| nodes.backend_node_id.get(index).copied().unwrap_or_default();
                 // What is hidden on purpose, say behind a modal dialog, stays hidden.
                 let hidden = line().any(|it| {

@@ -53,15 +53,8 @@ impl Page {
             .filter(|(was, now)| was != now)
             .map(|(was, now)| (label(&known.role, was), label(&known.role, now)));
         if let (None, Some((_, was)), Some(row)) = (&change, context, &row) {
-            let mut texts = row
-                .nodes
-                .iter()
-                .filter(|node| !node.ignored)
-                .map(|node| node.name().trim())
-                .filter(|it| !it.is_empty());
             let in_row = |text: &str| format!("{} at {}", label(&known.role, &known.shown_name), label("", text));
-            let is_same = texts.clone().any(|text| text == was);
-            change = texts.next().filter(|_| !is_same).map(|now| (in_row(was), in_row(now)));
+            change = (!row.has_text(was)).then(|| (in_row(was), in_row(&row.first_text())));
         }
         let Some((was, now)) = change else { return Ok(element) };
         // The repeated call goes ahead, even if the label keeps changing.

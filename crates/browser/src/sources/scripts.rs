@@ -58,6 +58,8 @@ pub struct ParsedScript {
     #[serde(rename = "sourceMapURL", default)]
     pub source_map_url: String,
     pub hash: String,
+    #[serde(rename = "hasSourceURL", default)]
+    pub has_source_url: bool,
 }
 
 impl ParsedScript {
@@ -141,7 +143,8 @@ impl Page {
     async fn scripts_at(&self, url: &str, parsed: &[(Session, ParsedScript)]) -> Vec<Script> {
         let mut scripts: Vec<Script> = Vec::new();
         for (session, script) in parsed.iter().rev().filter(|(_, script)| script.url == url).take(50) {
-            let start = (script.start_line, script.start_column);
+            // A script that names itself counts its lines from its own start.
+            let start = if script.has_source_url { (0, 0) } else { (script.start_line, script.start_column) };
             if scripts.iter().all(|other| other.start != start) {
                 let text = self.script_text(session, script).await;
                 scripts.push(Script { start, text, map: self.source_map(session, url, &script.source_map_url).await });

@@ -65,7 +65,7 @@ impl CallFrame {
         let mut parts = place.rsplitn(3, ':');
         let mut number = || Some(i64::from(parts.next()?.parse::<u32>().ok()?) - 1);
         let (column, line) = (number()?, number()?);
-        let url = parts.next().filter(|url| *url != "<anonymous>")?;
+        let url = parts.next().filter(|url| *url != "<anonymous>" && !url.starts_with("tabscope:"))?;
         Some(Self { function: crate::clip(function, 200), url: crate::clip(url, 2000), line, column, async_step })
     }
 }

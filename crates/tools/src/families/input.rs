@@ -228,24 +228,21 @@ struct TypeText {
 async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let submit_key = args.submit_key.filter(|key| !key.is_empty());
     let submit = submit_key.as_deref().map(Chord::parse).transpose()?;
-    let (focus, typed) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
+    let typed = std::sync::OnceLock::new();
     let work = async {
-        let _ = focus.set(page.focus().await);
-        page.type_text(&args.text).await?;
-        let _ = typed.set(());
+        let _ = typed.set(page.type_text(&args.text).await?);
         futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.press(chord))).await.transpose()
     };
     page.act(work).await?;
-    if typed.get().is_none() {
-        return Err(Failure::new("A dialog opened or the page closed before all of the text was typed."));
-    }
-    let focus = focus.into_inner().flatten();
+    let interrupted = || Failure::new("A dialog opened or the page closed before all of the text was typed.");
+    let focus = typed.into_inner().ok_or_else(interrupted)?;
     // A tab may have led into a password field.
     let is_secret = focus.as_ref().is_some_and(|focus| focus.is_password) || args.text.contains('\t');
     let text = if is_secret { MASK.into() } else { clip(&args.text, 200) };
     let done = format!("Typed text {}", quoted(&submit_key.map_or(text.clone(), |key| format!("{text} + {key}"))));
     conclude(&cx, &page, &done, false).await?;
     match focus {
+        Some(focus) if focus.took_none => cx.say(format_args!("The content of {} did not change.", focus.description)),
         Some(focus) if focus.is_editable => {}
         Some(focus) => cx.say(format_args!("The keys went to {}, which is no text field.", focus.description)),
         None => cx.say("No element had the focus, so the keys went to the page. To enter text, click or fill a field."),

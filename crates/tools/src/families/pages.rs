@@ -166,6 +166,7 @@ async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
     if was_selected {
         workspace.select(&other);
     }
+    super::platform::before_close(&cx, &page).await;
     let closed = page.close(args.handle_before_unload == Some(Answer::Accept)).await;
     if was_selected && closed.is_err() {
         workspace.select(&page);

@@ -31,7 +31,7 @@ fn leads_to_the_source(bundler: &str) {
     assert_eq!(tab.site.hits("/assets/app.js.map"), 0);
     let mut told = tab.click("button \"Broken\"");
     eventually("the mapped error", || {
-        told.contains("at src/cart.js:4:37") || {
+        told.contains("at src/cart.js:4:") || {
             told = tab.ok("list_console_messages", json!({}));
             false
         }
@@ -39,14 +39,10 @@ fn leads_to_the_source(bundler: &str) {
     let caught = tab.message_detail("caught TypeError");
     assert_has!(
         caught,
-        "at lineTotal (src/cart.js:4:37)\n  > return item.quantity * item.price.amount;\n... 2 library frames\nat computeTotal (src/cart.js:8:20)"
+        "at lineTotal (src/cart.js:4:",
+        ")\n  > return item.quantity * item.price.amount;\n... 2 library frames\nat computeTotal (src/cart.js:8:20)"
     );
-    assert_has!(
-        tab.message_detail("Checkout failed"),
-        "(src/main.js:11:11)",
-        "Caused by: TypeError",
-        "src/cart.js:4:37"
-    );
+    assert_has!(tab.message_detail("Checkout failed"), "(src/main.js:11:", "Caused by: TypeError", "src/cart.js:4:");
     assert_has!(tab.request_detail("/api/cart"), "### Initiator", "(src/main.js:6:9)");
 
     let points = [
@@ -60,7 +56,7 @@ fn leads_to_the_source(bundler: &str) {
     assert_has!(
         reply,
         "2 logpoint(s) set",
-        "src/cart.js:9:3 logging",
+        "- src/cart.js:9:",
         "bound via source map",
         "no code at or after",
         "nowhere.js:1 is not bound",

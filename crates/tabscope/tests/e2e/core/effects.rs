@@ -69,7 +69,7 @@ fn what_never_ends_holds_no_reply_and_what_comes_later_is_told_next() {
 
 #[test]
 fn a_click_may_close_its_own_page() {
-    let tab = Tab::with("<button onclick=\"open('/popup')\">Sign in</button>");
+    let tab = Tab::with("<button onclick=\"window.open('/popup')\">Sign in</button>");
     tab.site.page("/popup", "<button onclick='window.close()'>Allow</button>");
     tab.click("button \"Sign in\"");
     assert_has!(tab.ok("click", json!({"pageId": 2, "uid": "button \"Allow\""})), "Successfully clicked");

@@ -73,7 +73,7 @@ fn a_combobox_is_typed_into_and_the_exact_option_is_picked() {
 fn keys_type_any_script_and_a_password_is_never_echoed() {
     let tab = Tab::with(
         "<form onsubmit='log(\"submitted\"); return false'><input aria-label=Text id=text></form><input type=password aria-label=Password id=secret>
-        <script>onkeydown = event => event.ctrlKey && event.key != 'Control' && log([event.key, event.code, event.shiftKey].join())</script>",
+        <script>onkeydown = event => { if (event.ctrlKey && event.key != 'Control') log([event.key, event.code, event.shiftKey].join()); return event.key != '#' }</script>",
     );
     assert_has!(tab.ok("type_text", json!({"text": "x"})), "No element had the focus");
     tab.click("textbox \"Text\"");
@@ -82,6 +82,7 @@ fn keys_type_any_script_and_a_password_is_never_echoed() {
         "Typed text \"東京1-2 🙂 A! + Enter\""
     );
     assert_eq!(tab.js("text.value"), "東京1-2 🙂 A!");
+    assert_has!(tab.ok("type_text", json!({"text": "#"})), "did not change");
     for key in ["Control+A", "backspace", "Shift+b", "Ctrl++"] {
         assert_has!(tab.ok("press_key", json!({"key": key})), &format!("Successfully pressed key: {key}"));
     }

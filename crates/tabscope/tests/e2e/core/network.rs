@@ -117,7 +117,10 @@ fn the_browsers_reason_for_a_failure_is_given() {
     );
     tab.listed("list_network_requests", &format!("OPTIONS {closed}?put [200]"));
     let detail = tab.request_detail("/cookie");
-    assert_has!(detail, "tracker was not stored: SameSite=None needs Secure");
+    // Which reason comes first depends on whether this build of Chromium blocks third-party cookies.
+    assert_has!(detail, "### Blocked cookies\n- tracker was not stored: ");
+    tab.js("await fetch('/cookie?own').then(() => 0)");
+    assert_has!(tab.request_detail("?own"), "tracker was not stored: SameSite=None needs Secure");
     assert_lacks!(detail, "fake-value");
     tab.listed("list_network_requests", "/from-worker [404]");
     let failed = tab.ok("list_network_requests", json!({"failedOnly": true, "query": "closed"}));

@@ -19,7 +19,9 @@ fn elements_background_tabs_and_very_tall_pages() {
     tab.open(tab.site.page("/front", "<p>Front"));
     let shoot = |mut arguments: Value| {
         arguments["pageId"] = 1.into();
-        tab.call("take_screenshot", arguments)
+        let reply = tab.call("take_screenshot", arguments);
+        assert!(!reply.is_error, "{}", reply.text);
+        reply
     };
     let viewport = &shoot(json!({})).images[0].bytes;
     assert_eq!((png_size(viewport), bottom_colour(&tab, viewport)), ((400, 300), json!([0, 0, 255])));

@@ -153,7 +153,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         request_body: sent.ok().flatten(),
         response_headers: request.response.as_ref().map(|response| headers(&response.headers)).unwrap_or_default(),
         response_body: received.ok().flatten(),
-        failure: request.failure.as_ref().map(reasons::failure),
+        failure: request.failure.as_ref().filter(|it| !it.canceled || request.response.is_none()).map(reasons::failure),
         blocked_cookies: request.blocked_cookies.iter().map(reasons::cookie).collect(),
         messages: messages(&request, masker),
         redirect_chain,

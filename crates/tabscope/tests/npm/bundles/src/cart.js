@@ -9,3 +9,6 @@ export function computeTotal(cart) {
   window.subtotals.push(subtotal);
   return subtotal * cart.rate;
 }
+
+// A second use keeps the minifier from inlining the library.
+window.sumBy = sumBy;
