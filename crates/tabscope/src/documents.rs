@@ -32,7 +32,9 @@ pub fn read_json<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T> {
 }
 
 fn syntax_hint(line: &str) -> &'static str {
-    if line.contains(['“', '”']) {
+    if line.starts_with("```") {
+        "; remove the Markdown fence (```) around the JSON"
+    } else if line.contains(['“', '”']) {
         "; that line has curly quotes, and JSON needs straight ones (\")"
     } else if line.contains('\u{a0}') {
         "; that line has a no-break space, and JSON needs plain ones"

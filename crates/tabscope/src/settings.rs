@@ -17,6 +17,9 @@ const HTTP: &str = "HTTP";
 /// With one of these, the browser is someone else's, and the defaults for launching one say nothing about it.
 const ATTACHING: [&str; 3] = ["browserUrl", "wsEndpoint", "autoConnect"];
 const LAUNCHING: [&str; 2] = ["headless", "isolated"];
+/// Commands may use every category, but these must be on when the browser starts. A throwaway profile has no
+/// extension that this would wake.
+const PREPARED_CATEGORIES: [&str; 2] = ["categoryExtensions", "categoryExperimentalWebmcp"];
 
 const fn number(min: f64, max: f64, default: f64) -> FlagKind {
     FlagKind::Number { min, max, default: Some(default) }
@@ -138,6 +141,10 @@ impl Settings {
         let defaults = self.mode.defaults().iter().filter(|(name, _)| !(attaches && LAUNCHING.contains(name)));
         let defaults = defaults.map(|&(name, on)| (name.to_owned(), on.into()));
         add_compatible(&mut given, defaults.collect(), &flags);
+        if self.mode == Mode::Daemon && !attaches && given.get("isolated").is_some_and(|on| on == true) {
+            let categories = PREPARED_CATEGORIES.map(|name| (name.to_owned(), true.into()));
+            add_compatible(&mut given, Map::from_iter(categories), &flags);
+        }
 
         let options = Options::settle(&flags, given).map_err(|problem| match &file {
             Some(file) if file_matters => anyhow!("{problem}\nOptions were also read from {}.", file.display()),

@@ -59,7 +59,7 @@ Flags (`tabscope help options`; --no-FLAG turns a switch off; kebab-case works t
 }
 
 fn short_name(group: &str) -> &str {
-    group.trim_start_matches("experimental").split(' ').next().unwrap_or(group)
+    group.split(' ').next().filter(|_| group.len() + 2 > INDENT).unwrap_or(group)
 }
 
 /// Groups items by their key, in order of first appearance.

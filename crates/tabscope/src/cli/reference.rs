@@ -19,7 +19,7 @@ pub fn run(matches: &ArgMatches, _: Format) -> Result<()> {
 fn tools() -> String {
     let section = |tool: &ToolInfo| match tool.enabled_by {
         Some(flag) if tool::is_view(tool) => format!("With --{flag}"),
-        _ => title(tool.category),
+        _ => tool.category.to_owned(),
     };
     let mut all = tabscope_tools::catalogue();
     all.sort_by_key(tool::is_view);
@@ -75,7 +75,7 @@ options go to `tabscope start`, and those of [HTTP](http.md) to `tabscope serve`
 "
     .to_owned();
     for (group, flags) in grouped(settings::all_flags().into_iter().map(|flag| (flag.group, flag))) {
-        page += &format!("\n## {}\n\n| Flag | Value | Default | Meaning |\n|---|---|---|---|\n", title(group));
+        page += &format!("\n## {group}\n\n| Flag | Value | Default | Meaning |\n|---|---|---|---|\n");
         page.extend(flags.into_iter().map(describe_flag));
     }
     page
@@ -106,21 +106,6 @@ fn describe_flag(flag: &Flag) -> String {
 
 fn one_of<'a>(choices: impl Iterator<Item = &'a str>) -> String {
     choices.map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(", ")
-}
-
-/// `networkMocks` becomes `Network mocks`.
-fn title(name: &str) -> String {
-    let mut title = String::new();
-    for letter in name.chars() {
-        match title.chars().last() {
-            None => title.extend(letter.to_uppercase()),
-            Some(last) if last.is_lowercase() && letter.is_uppercase() => {
-                title.extend([' ', letter.to_ascii_lowercase()])
-            }
-            Some(_) => title.push(letter),
-        }
-    }
-    title
 }
 
 /// Keeps `<select>` from being read as HTML, outside code spans.

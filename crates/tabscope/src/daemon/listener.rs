@@ -155,7 +155,7 @@ impl Desk {
         let mut caller = Caller { cwd: call.cwd, all_categories: true, ..Caller::default() };
         if self.host.settings.mode == Mode::Stdio {
             // An MCP server's switches and file roots bind commands too; they gain the guide tools alone.
-            let is_guide = |tool: &tabscope_tools::ToolInfo| tool.name == call.tool && tool.category == "guide";
+            let is_guide = |tool: &tabscope_tools::ToolInfo| tool.name == call.tool && tool.category == "Guide";
             caller = Caller { all_categories: tabscope_tools::catalogue().iter().any(is_guide), ..Caller::default() };
         }
         if let Some(reports) = reports {

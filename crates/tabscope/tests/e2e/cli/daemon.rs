@@ -32,7 +32,7 @@ fn twenty_first_commands_start_one_daemon() {
     for n in 0..20 {
         assert_has!(pages, format!("/page{n}/"));
     }
-    assert_has!(shell.run(&["status"]).ok(), "daemon is running.\npid=", r#"args=["--headless","--isolated"]"#);
+    assert_has!(shell.run(&["status"]).ok(), "daemon is running.\npid=", r#""--headless","--isolated"]"#);
 }
 
 #[test]

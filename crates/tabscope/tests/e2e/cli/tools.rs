@@ -1,4 +1,5 @@
 use std::fs;
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -66,6 +67,9 @@ fn arguments_follow_the_schema_and_json_keeps_one_shape() {
 
     // An optional category needs no flag here.
     shell.run(&["click_at", "5", "5"]).ok();
+    shell.write("extension/manifest.json", r#"{"manifest_version": 3, "name": "Relative", "version": "1"}"#);
+    shell.run(&["install_extension", "extension"]).ok();
+    assert_has!(shell.run(&["list_extensions"]).ok(), "Relative");
 
     let shot = shell.run(&["take_screenshot", "--format", "jpeg", "--output-format=json"]).json();
     let file = shot["images"][0]["filePath"].as_str().unwrap();
@@ -113,4 +117,25 @@ fn an_interrupted_command_frees_its_page() {
     signal(stuck.id(), "INT");
     stuck.wait().unwrap();
     assert_has!(shell.run(&["evaluate_script", "() => 6 * 7"]).ok(), "42");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn long_work_shows_progress_on_a_terminal_alone() {
+    let site = Site::start();
+    let shell = Shell::with_daemon(&[]);
+    shell.run(&["new_page", &site.page("/", "<p>Idle")]).ok();
+    let wait = |program: &str, words: &[&str]| {
+        let mut command = shell.command(program);
+        command.args(words).env("TERM", "xterm").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.spawn().unwrap()
+    };
+    let piped = wait(BINARY, &["wait_for", "Ready", "--timeout=100000"]);
+    // script(1) gives the command a terminal, and records what is drawn on it.
+    let on_terminal = wait("script", &["-qefc", &format!("'{BINARY}' wait_for Ready --timeout=100000"), "screen.txt"]);
+    let screen = || fs::read_to_string(shell.work().join("screen.txt")).unwrap_or_default();
+    eventually("the progress bar", || screen().contains("Still working"));
+    shell.run(&["evaluate_script", "() => document.body.append('Ready')"]).ok();
+    Run::from(on_terminal.wait_with_output().unwrap()).ok();
+    assert_eq!(Run::from(piped.wait_with_output().unwrap()).stderr, "");
 }

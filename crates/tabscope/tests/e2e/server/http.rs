@@ -68,6 +68,19 @@ fn clients_of_a_remote_browser_keep_their_pages_and_files_apart() {
     assert_has!(bob.err("navigate_page", json!({"url": format!("file://{file}")})), "file");
     assert_has!(fs::read_to_string(file).unwrap(), "Ada's page");
 
+    // What the browser records reaches the client's folder through the protocol.
+    let folder = std::path::Path::new(file).parent().unwrap();
+    ada.ok("take_screenshot", json!({"filePath": "page.png"}));
+    ada.ok("take_heapsnapshot", json!({"filePath": "page.heapsnapshot"}));
+    ada.ok("performance_start_trace", json!({"reload": false, "autoStop": false}));
+    ada.ok("screencast_start", json!({"filePath": "page.mp4"}));
+    ada.ok("navigate_page", json!({"type": "reload"}));
+    ada.ok("screencast_stop", json!({}));
+    ada.ok("performance_stop_trace", json!({"filePath": "trace.json"}));
+    for name in ["page.png", "page.heapsnapshot", "page.mp4", "trace.json"] {
+        assert!(folder.join(name).metadata().unwrap().len() > 500, "{name}");
+    }
+
     let more = |n| json!({"url": site.page(&format!("/ada{n}"), "")});
     let refused = (0..2).map(|n| ada.post(json!({"jsonrpc": "2.0", "id": 5, "method": "tools/call", "params": {"name": "new_page", "arguments": more(n)}})));
     assert_has!(refused.collect::<Vec<_>>()[1], r#""isError":true"#, "2 pages");

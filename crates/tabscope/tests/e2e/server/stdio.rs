@@ -49,7 +49,7 @@ fn a_stateless_client_hears_of_changed_tools() {
 }
 
 #[test]
-fn calls_keep_their_order_and_can_be_cancelled() {
+fn calls_keep_their_order_report_progress_and_can_be_cancelled() {
     let site = Site::start();
     let server = Server::start(&[]);
     let page = server.open(site.page("/", "<script>order = []</script>"));
@@ -63,6 +63,8 @@ fn calls_keep_their_order_and_can_be_cancelled() {
     let stuck =
         server.begin("evaluate_script", json!({"function": "() => fetch('/began').then(() => new Promise(() => {}))"}));
     eventually("the script to begin", || site.hits("/began") == 1);
+    eventually("a progress notification", || !stuck.progress().is_empty());
+    assert_has!(stuck.progress()[0].to_string(), "Still working");
     stuck.cancel();
     assert_eq!(server.eval(page, "() => order.length"), 30);
 }
