@@ -28,10 +28,12 @@ pub struct ForcedReflow {
 
 impl<'a> Scope<'a> {
     fn long_main_tasks(&self) -> impl Iterator<Item = &'a Timed<()>> {
-        let main = self.period.main_thread;
-        self.within(&self.recording.activity.tasks)
-            .iter()
-            .filter(move |task| task.thread == main && task.dur > LONG_TASK)
+        let (main, activity) = (self.period.main_thread, &self.recording.activity);
+        self.within(&activity.tasks).iter().filter(move |task| {
+            // Starting the profiler is the cost of tracing, not of the page.
+            let starts = outermost(activity.profiler_starts.between(task.ts, task.end()), main);
+            task.thread == main && task.dur - starts.map(|start| start.dur).sum::<f64>() > LONG_TASK
+        })
     }
 
     /// The time beyond 50 ms of each main-thread task, from the first contentful paint on.
@@ -67,7 +69,13 @@ impl<'a> Scope<'a> {
         if !sampled.is_empty() {
             return sampled;
         }
-        let named = self.recording.activity.script_runs.between(from, to).iter().filter(|run| run.is_some());
+        let named = self
+            .recording
+            .activity
+            .script_runs
+            .between(from, to)
+            .iter()
+            .filter(|run| run.is_some_and(|site| site.line > 0));
         outermost(named, thread).filter_map(|run| Some((vec![run.value?], run.end().min(to) - run.ts))).collect()
     }
 

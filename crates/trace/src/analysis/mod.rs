@@ -43,7 +43,12 @@ impl Recording {
         }
         let (first, last) = (sets.first().ok_or(Error::NoPage)?, sets.last().ok_or(Error::NoPage)?);
         Ok(Report {
-            url: sets.iter().find(|set| set.url != "about:blank").unwrap_or(first).url.clone(),
+            url: sets
+                .iter()
+                .find(|set| set.start == Start::Load && set.url != "about:blank")
+                .unwrap_or(first)
+                .url
+                .clone(),
             bounds: (periods.first().map_or(first.bounds.0, |period| period.from), last.bounds.1),
             cpu_throttling: self.metadata.cpu_throttling,
             network_throttling: self.metadata.network_throttling.clone(),

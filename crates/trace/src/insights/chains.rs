@@ -100,7 +100,8 @@ pub fn dependency_tree(context: &Context<'_>) -> Outcome {
     let links = tree(context, document);
     let ends_ms = |index: usize| context.scope.since_start(links[index].request.end());
     let (hints, saved_ms) = connection_hints(context, document);
-    if links.len() == 1 {
+    let redirects = document.hops.len().saturating_sub(1);
+    if links.len() + redirects == 1 {
         return Outcome::new(State::Passed, "The document needs no other critical request.", hints);
     }
     let last = &links[links[0].slowest];
@@ -114,8 +115,11 @@ pub fn dependency_tree(context: &Context<'_>) -> Outcome {
         pending.extend(children);
     }
     findings.extend(hints);
-    let headline =
-        format!("A chain of {} critical requests ends at {}.", last.depth + 1, format_ms(ends_ms(links[0].slowest)));
+    let headline = format!(
+        "A chain of {} critical requests ends at {}.",
+        redirects + last.depth + 1,
+        format_ms(ends_ms(links[0].slowest))
+    );
     // Had the HTML asked for it, the last request could have started when the document's first byte came.
     let found_late_ms =
         document.first_byte().filter(|_| last.depth > 1).map_or(0.0, |first| (last.request.start - first) / 1e3);

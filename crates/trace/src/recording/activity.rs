@@ -12,6 +12,7 @@ const SHORTEST_TASK: Micros = 30_000.0;
 #[derive(Default)]
 pub struct Activity {
     pub tasks: Timeline<()>,
+    pub profiler_starts: Timeline<()>,
     /// Entries into JavaScript, with the function or script where the trace names it.
     pub script_runs: Timeline<Option<Site>>,
     pub reflows: Timeline<Reflow>,
@@ -59,6 +60,7 @@ pub struct SelectorCost {
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
         "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, ())),
+        "CpuProfiler::StartProfiling" => |r, e| (e.dur > 0.0).then(|| r.activity.profiler_starts.push(e, ())),
         "FunctionCall" | "EvaluateScript" => |recording, event| {
             let site = data(event).map(|frame| recording.texts.site(&frame, 1));
             recording.activity.script_runs.push(event, site);
@@ -155,6 +157,7 @@ fn selector_stats(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
 impl Activity {
     pub(super) fn finish(&mut self) {
         self.tasks.sort();
+        self.profiler_starts.sort();
         self.script_runs.sort();
         self.reflows.sort();
         self.pre_paints.sort();

@@ -70,6 +70,14 @@ fn a_task_that_outlasts_the_trace_still_counts() {
 }
 
 #[test]
+fn starting_the_profiler_is_no_long_task() {
+    let mut events = events();
+    events.push(slice("RunTask", 7000.0, 90.0, json!({})));
+    events.push(slice("CpuProfiler::StartProfiling", 7001.0, 80.0, json!({})));
+    assert_eq!(analyze(&events).sets[0].long_task_count, 1);
+}
+
+#[test]
 fn each_navigation_has_its_own_set() {
     let mut events = events();
     events.push(instant(

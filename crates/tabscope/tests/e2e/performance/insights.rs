@@ -104,7 +104,8 @@ fn trace_clicks(server: &Server, url: &str, name: &str) -> (u64, Reply, PathBuf)
     let (page, file) = (server.open(url), server.temp().join(name));
     let started = server.ok(START, json!({"pageId": page, "autoStop": false, "selectorStats": true}));
     assert_has!(started, "The performance trace is being recorded.");
-    server.ok("click", json!({"pageId": page, "uid": "button \"Measure\""}));
+    // By script, so that the one real click is the slowest interaction however loaded the machine is.
+    server.eval(page, "() => measure.click()");
     eventually("the rows to be measured", || server.eval(page, "() => measure.textContent") == "Measured");
     server.ok("click", json!({"pageId": page, "uid": "button \"Sort\""}));
     (page, succeed(server, STOP, json!({"pageId": page, "filePath": file})), file)
