@@ -1,0 +1,97 @@
+use serde_json::{Value, json};
+
+use super::bundled_page;
+use crate::support::*;
+
+const BODY: &str = "<button id=tree>Tree</button><button id=listener>Listener</button><button id=timer>Timer</button>
+    <button id=cache>Cache</button><button id=toast>Toast</button><button id=shut>Close</button><main id=view></main>";
+
+const APP: &str =
+    "const isFixed = location.search == '?fixed', lists = [], results = new Map(); let undo = [], serial = 0;
+tree.onclick = function showList() {
+  const list = document.createElement('ul');
+  list.innerHTML = '<li>row</li>'.repeat(20) + '<li><input aria-label=Note></li>';
+  view.append(list); lists.push(list);
+  undo.push(() => { list.remove(); if (isFixed) lists.pop(); });
+};
+listener.onclick = function watchSize() {
+  const rows = new Array(5000).fill(1);
+  function onResize() { return rows.length; }
+  addEventListener('resize', onResize);
+  if (isFixed) undo.push(() => removeEventListener('resize', onResize));
+};
+timer.onclick = function startPolling() {
+  const state = { rows: new Array(5000).fill(1) };
+  const handle = setInterval(function poll() { return state.rows; }, 1e6);
+  if (isFixed) undo.push(() => clearInterval(handle));
+};
+cache.onclick = function remember() {
+  for (let n = 0; n < 10; n++) results.set(serial++, { serial, rows: new Array(100).fill(n) });
+  while (isFixed && results.size > 10) results.delete(results.keys().next().value);
+};
+toast.onclick = () => {
+  view.insertAdjacentHTML('beforeend', '<p class=toast>Saved</p>');
+  if (isFixed) undo.push(() => view.querySelector('.toast').remove());
+};
+shut.onclick = () => { undo.splice(0).forEach((step) => step()); console.error(new Error('closed'), { serial }); };";
+
+fn step(tool: &str, arguments: Value) -> Value {
+    json!({"tool": tool, "arguments": arguments.to_string()})
+}
+
+fn click(name: &str) -> Value {
+    step("click", json!({"uid": format!("button \"{name}\"")}))
+}
+
+#[test]
+fn each_kind_of_leak_is_named_with_its_path_and_original_position() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    server.open(bundled_page(&site, BODY, APP));
+    for (button, expected) in [
+        (
+            "Tree",
+            &["Detached <ul> +1, Detached <li> +21", "Made in showList (src/app.js:102:", "via context lists"][..],
+        ),
+        ("Listener", &["Function +1, Array +1 (20.", "onResize at src/app.js:110:", "EventListener via"]),
+        ("Timer", &["Function +1", "Made in startPolling (src/app.js:114:", "poll at src/app.js:116:", "DOMTimer via"]),
+        ("Cache", &["{serial, rows} +10", "Made in remember (src/app.js:119:", "Map via", "via context results"]),
+        ("Toast", &["<p> +1", "<p class=\"toast\">"]),
+    ] {
+        let report = server.ok("find_memory_leaks", json!({"steps": [click(button), click("Close")], "repeat": 3}));
+        assert_has!(report, "1 leak grew in each of the 3 repetitions");
+        expected.iter().for_each(|part| assert_has!(report, part));
+        assert!(report.len() < 2000, "{report}");
+
+        if button == "Listener" {
+            let found =
+                regex::Regex::new(r"(?s)\n@(\d+) .* an @id and (.+) to get_").unwrap().captures(&report).unwrap();
+            let object = json!({"filePath": found[2], "nodeId": found[1]});
+            assert_has!(
+                server.ok("get_heapsnapshot_object_details", object),
+                "name: onResize",
+                "source: src/app.js:110:"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_fixed_app_has_no_leak_and_bad_steps_are_explained() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    let page = server.open(bundled_page(&site, BODY, APP) + "?fixed");
+    let mut steps = ["Tree", "Listener", "Timer", "Cache", "Toast"].map(click).to_vec();
+    // What our own scripts, the console and the browser's history of typing keep is not the page's.
+    steps.extend([
+        step("fill", json!({"uid": "textbox \"Note\"", "value": "hello"})),
+        step("take_snapshot", json!({})),
+        step("evaluate_script", json!({"function": "() => view.querySelector('ul')"})),
+        click("Close"),
+    ]);
+    assert_has!(server.ok("find_memory_leaks", json!({"steps": steps})), "No leak found");
+    assert_eq!(server.eval(page, "() => serial"), 50, "one run to warm up, and four more");
+
+    let failure = server.err("find_memory_leaks", json!({"steps": [click("Close"), click("Nowhere")]}));
+    assert_has!(failure, "In run 1 of 5", "Step 2 of 2");
+    let reload = step("navigate_page", json!({"type": "reload"}));
+    assert_has!(server.err("find_memory_leaks", json!({"steps": [reload]})), "another document");
+}
