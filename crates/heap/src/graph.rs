@@ -333,6 +333,14 @@ impl Graph {
         self.is_system(node, "system / NativeContext")
     }
 
+    /// The native context that an object's hidden class was made in.
+    pub fn maker(&self, node: Node) -> Option<Node> {
+        // It comes after the elements, of which there may be millions.
+        let is_map = |&edge: &Edge| self.link(edge) == Link::Internal && self.edge_name(edge) == Some("map");
+        let map_of = |node| self.edges(node).rfind(is_map).map(|edge| self.target(edge));
+        self.field(map_of(map_of(node)?)?, "native_context").filter(|&context| self.is_native_context(context))
+    }
+
     fn is_system(&self, node: Node, name: &str) -> bool {
         matches!(self.kind(node), Kind::Object | Kind::Native | Kind::Hidden)
             && self.raw_name(node).strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(" / "))

@@ -16,18 +16,9 @@ impl Realm {
     }
 }
 
-/// The native context that an object's hidden class was made in.
-pub fn maker(graph: &Graph, node: Node) -> Option<Node> {
-    let map_of = |node| {
-        graph.edges(node).rfind(|&edge| graph.link(edge) == Link::Internal && graph.edge_name(edge) == Some("map"))
-    };
-    let meta_map = graph.target(map_of(graph.target(map_of(node)?))?);
-    graph.field(meta_map, "native_context").filter(|&context| graph.is_native_context(context))
-}
-
 /// An object belongs where it was made, if it tells; otherwise to those who refer to it.
 pub fn attribute(graph: &Graph) -> Vec<Realm> {
-    let own_realm = |node| if graph.is_native_context(node) { Some(node) } else { maker(graph, node) };
+    let own_realm = |node| if graph.is_native_context(node) { Some(node) } else { graph.maker(node) };
     let mut realms: Vec<Realm> = graph.nodes().map(|node| own_realm(node).map_or(Realm::NONE, Realm::of)).collect();
     let mut is_fixed = FixedBitSet::with_capacity(graph.len());
     is_fixed.extend((0..graph.len()).filter(|&node| realms[node] != Realm::NONE));

@@ -57,14 +57,14 @@ impl Series<'_> {
         let snapshot = self.snapshot;
         let (graph, routes) = (&snapshot.graph, snapshot.routes());
         let mut holdings = BTreeMap::new();
-        // The anchor and the birth that each object hands down; `None` for what is not the page's.
-        let mut lineages: Vec<Option<(Anchor, Option<u16>)>> = vec![None; graph.len()];
-        let origin = (Anchor { node: Node::ROOT, through: None }, None);
+        // The anchor and the birth that each object hands down.
+        let origin: (Anchor, Option<u16>) = (Anchor { node: Node::ROOT, through: None }, None);
+        let mut lineages = vec![origin; graph.len()];
         let held = routes.order.iter().take_while(|&&node| routes.holder(node) <= Holder::Browser);
         for (place, &node) in held.enumerate() {
             watch.check()?;
-            let above = routes.arrival(node).map_or(Some(origin), |edge| lineages[graph.source(edge).at()]);
-            let Some((mut anchor, inherited_birth)) = above.filter(|_| !self.is_foreign(node)) else { continue };
+            let (mut anchor, inherited_birth) =
+                routes.arrival(node).map_or(origin, |edge| lineages[graph.source(edge).at()]);
             let birth = if has_lasting_id(graph, node) { self.birth(node) } else { inherited_birth };
             // A store is replaced as it grows, so its owner stands for it.
             if birth.is_none() && !is_internal(graph, node) {
@@ -74,7 +74,7 @@ impl Series<'_> {
                     anchor.through = Some(snapshot.classes.of(node) as u32);
                 }
             }
-            lineages[node.at()] = Some((anchor, birth));
+            lineages[node.at()] = (anchor, birth);
 
             let Some(birth) = birth.map(usize::from) else { continue };
             let holding = holdings

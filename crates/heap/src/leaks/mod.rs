@@ -16,7 +16,6 @@ use census::is_dom;
 use holdings::Cohort;
 use serde::Serialize;
 
-use crate::analysis::realms::maker;
 use crate::graph::Node;
 use crate::model::classes::class_name;
 use crate::model::routes::Holder;
@@ -114,11 +113,6 @@ impl Series<'_> {
         rises.min().unwrap_or(0)
     }
 
-    /// A listener that an isolated world added hangs from the page's DOM, and still is not the page's.
-    fn is_foreign(&self, node: Node) -> bool {
-        maker(&self.snapshot.graph, node).is_some_and(|context| self.snapshot.routes().is_isolated(context))
-    }
-
     fn leak(&self, mut cohorts: Vec<Cohort>, bytes_per_repetition: u64) -> Option<Leak> {
         let graph = &self.snapshot.graph;
         let prominence = |cohort: &Cohort| {
@@ -179,7 +173,7 @@ impl Series<'_> {
             let sizes = sizes.collect::<Option<Vec<u64>>>()?;
             let leaps = sizes.windows(2).filter(|pair| pair[0] < pair[1]).count();
             let swells = sizes.is_sorted() && leaps >= self.repetitions().div_ceil(2).max(2);
-            (swells && reported.binary_search(&node).is_err() && !self.is_foreign(node)).then(|| {
+            (swells && reported.binary_search(&node).is_err()).then(|| {
                 let growth = Growth { class_name: graph.raw_name(node).to_owned(), count_per_repetition: 0 };
                 self.describe(node, vec![growth], (sizes[self.repetitions()] - sizes[0]) / self.repetitions() as u64)
             })

@@ -37,7 +37,7 @@ pub struct Routes {
     debugger_handles: FixedBitSet,
     agents: FixedBitSet,
     global_handles: Range<u32>,
-    /// The native contexts and global objects of isolated worlds.
+    /// The objects of isolated worlds. Their timers and listeners hang from the page's window like its own.
     isolated: FixedBitSet,
 }
 
@@ -140,11 +140,6 @@ impl Routes {
         self.holders[node.at()]
     }
 
-    /// Whether `node` is the native context of an isolated world.
-    pub fn is_isolated(&self, node: Node) -> bool {
-        self.isolated.contains(node.at())
-    }
-
     pub fn arrival(&self, node: Node) -> Option<Edge> {
         Some(self.arrivals[node.at()]).filter(|&edge| edge != NONE).map(Edge)
     }
@@ -163,6 +158,13 @@ fn isolated_worlds(graph: &Graph) -> FixedBitSet {
     if !main.is_empty() {
         for (context, _) in others.into_iter().filter(|&(_, proxy)| graph.raw_name(proxy).starts_with("Window")) {
             isolated.extend(globals_of(graph, context).chain([context]).map(Node::at));
+        }
+    }
+    if !isolated.is_clear() {
+        for node in graph.nodes().filter(|&node| matches!(graph.kind(node), Kind::Object | Kind::Closure)) {
+            if graph.maker(node).is_some_and(|context| isolated.contains(context.at())) {
+                isolated.insert(node.at());
+            }
         }
     }
     isolated
