@@ -140,11 +140,11 @@ class Overlay {
    * @param {Sight} sight
    * @returns {Side[]}
    */
-  sides({opensList}) {
+  sides({needsRoomBelow}) {
     /** @type {Side[]} */
     const [end, start] = this.tip.dir === 'rtl' ? ['left', 'right'] : ['right', 'left'];
     /** @type {Side[]} */
-    const sides = opensList ? ['top', end, start, 'bottom'] : ['bottom', 'top', end, start];
+    const sides = needsRoomBelow ? [end, 'top', start, 'bottom'] : ['bottom', 'top', end, start];
     return this.side === 'none' ? sides : [this.side, ...sides];
   }
 

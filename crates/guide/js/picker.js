@@ -61,6 +61,6 @@ class Picker {
   draw() {
     const {hovered} = this;
     const box = hovered instanceof HTMLIFrameElement ? null : hovered && boxOf(hovered);
-    drawRing(this.ring, hovered && box && {box, shown: overlap(box, clipAround(hovered)), radius: 0, opensList: false});
+    drawRing(this.ring, hovered && box && {box, shown: overlap(box, clipAround(hovered)), radius: 0, needsRoomBelow: false});
   }
 }

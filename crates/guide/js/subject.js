@@ -1,8 +1,9 @@
 /* The element of a step: where it is, and which node has taken its place after a re-render. */
 
 /**
- * `shown` is the part of `box` that can be seen, and may have no area. `opensList` marks a field with a list below.
- * @typedef {{box: Box, shown: Box, radius: number, opensList: boolean}} Sight
+ * `shown` is the part of `box` that can be seen, and may have no area. `needsRoomBelow` marks what has a list or the
+ * rest of a form under it.
+ * @typedef {{box: Box, shown: Box, radius: number, needsRoomBelow: boolean}} Sight
  */
 
 /** @param {Node} node */
@@ -94,8 +95,8 @@ class Subject {
     if (!box) return null;
     const corner = face instanceof Element ? getComputedStyle(face).borderTopLeftRadius : '0';
     const radius = corner.endsWith('%') ? (parseFloat(corner) * (box.bottom - box.top)) / 100 : parseFloat(corner);
-    const opensList = this.element.matches('select, input[list], [role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]');
-    return {box, shown: overlap(box, clipAround(face)), radius: radius || 0, opensList};
+    const needsRoomBelow = isField(this.element) || this.element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false])');
+    return {box, shown: overlap(box, clipAround(face)), radius: radius || 0, needsRoomBelow};
   }
 
   /**

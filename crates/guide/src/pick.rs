@@ -8,7 +8,7 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use serde_json::{Value, json};
 use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error as PageError, clip};
+use tabscope_browser::{Error as PageError, Turn, clip};
 use tokio::time::sleep;
 
 use crate::step::{Part, Step};
@@ -16,9 +16,10 @@ use crate::{Guide, Outcome, Result, Tip};
 
 impl Guide {
     /// While this runs the app gets no clicks. However it ends, the page is given back.
-    pub async fn pick(&self, text: String, limit: Duration) -> Result<Outcome> {
-        let turn = self.page.lane().join();
-        turn.reached().await;
+    pub async fn pick(&self, turn: Option<Turn>, text: String, limit: Duration) -> Result<Outcome> {
+        if let Some(turn) = &turn {
+            turn.reached().await;
+        }
         if let Some(dialog) = self.page.dialog() {
             return Err(PageError::from(dialog).into());
         }

@@ -9,7 +9,7 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use percent_encoding::percent_decode_str;
 use tabscope_browser::page::Frame;
-use tabscope_browser::{Error as PageError, clip};
+use tabscope_browser::{Error as PageError, Turn, clip};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::step::{Ending, Event, Step};
@@ -66,11 +66,14 @@ struct Wait<'a> {
 }
 
 impl Guide {
-    /// Anything but a time-out takes the highlight down.
-    pub async fn wait(&self, until: &Until, limit: Duration) -> Result<Outcome> {
+    /// Anything but a time-out takes the highlight down. `turn` is a place in the page's lane, given up when reached.
+    pub async fn wait(&self, turn: Option<Turn>, until: &Until, limit: Duration) -> Result<Outcome> {
         let began = world::now();
         // A highlight that was sent just before this wait may still be on its way.
-        if timeout(limit, self.page.lane().join().reached()).await.is_err() && self.step().is_none() {
+        if let Some(turn) = turn
+            && timeout(limit, turn.reached()).await.is_err()
+            && self.step().is_none()
+        {
             return Ok(Outcome::Timeout);
         }
         let limit = limit.saturating_sub(Duration::from_micros(world::now().saturating_sub(began)));

@@ -233,3 +233,53 @@ fn each_tab_has_its_own_guide_and_closing_one_is_told() {
     eventually("the tab to close", || !server.ok("list_pages", json!({})).contains("/third"));
     assert_eq!(parsed(&server.ok("wait_for_action", third)), closed());
 }
+
+#[test]
+fn calls_that_come_together_keep_their_order() {
+    let scene = Scene::showing("<button id=save>Save</button>");
+    let (server, person, page) = (&scene.server, &scene.person, scene.page);
+    let highlight = json!({"pageId": page, "uid": SAVE, "tip": "Here"});
+
+    let shown = server.begin("highlight", highlight.clone());
+    let wait = server.begin("wait_for_action", json!({"pageId": page}));
+    assert!(!shown.wait().is_error);
+    person.click("save");
+    assert_eq!(outcome(wait), used("click"));
+
+    let steps = json!([{"tool": "highlight", "arguments": highlight.to_string()}, {"tool": "wait_for_action"}]);
+    let run = server.begin("run_steps", json!({"pageId": page, "steps": steps}));
+    person.sees_guide_on("save");
+    person.click("save");
+    assert_has!(run.wait().text, &used("click").to_string());
+
+    let shown = server.begin("highlight", highlight);
+    assert_has!(scene.ok("clear_highlight", json!({})), "Cleared");
+    assert!(!shown.wait().is_error);
+    eventually("the overlay to go", || person.sees_nothing());
+}
+
+#[test]
+fn an_app_may_finish_the_step_without_a_click_or_a_blur() {
+    let scene = Scene::showing(
+        r#"<input id=city role=combobox aria-label=City>
+        <div id=oslo onmousedown="event.preventDefault()" onclick="city.value = 'Oslo'" style="margin-top:200px">Oslo</div>
+        <input id=code aria-label=Code oninput="if (value.length == 2) this.remove()">
+        <button id=leave onmousedown="location = '/next'">Leave</button>"#,
+    );
+    let person = &scene.person;
+    scene.site.page("/next", "Next");
+
+    scene.highlight(r#"combobox "City""#);
+    person.click("city");
+    person.click("oslo");
+    assert_eq!(scene.wait(), used("change"));
+
+    scene.highlight(r#"textbox "Code""#);
+    person.click("code");
+    person.write("42");
+    assert_eq!(scene.wait(), used("change"));
+
+    scene.highlight(r#"button "Leave""#);
+    person.mouse("mousePressed", person.rect("leave").middle());
+    assert_eq!(scene.wait(), used("click"));
+}

@@ -3,6 +3,7 @@
 mod mode;
 mod waits;
 
+use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Tip};
 
 use super::snapshot::TAKE_SNAPSHOT;
@@ -61,6 +62,18 @@ impl From<Error> for Failure {
     }
 }
 
+/// For a tool outside the lane that must not overtake a highlight. A step of another call is in order already.
+fn turn(cx: &Cx, page: &Arc<Page>) -> Option<Turn> {
+    (!cx.holds(page)).then(|| page.lane().join())
+}
+
+/// Briefly, since taking a guide down must work on a page that is held up.
+async fn let_earlier_calls_pass(cx: &Cx, page: &Arc<Page>) {
+    if let Some(turn) = turn(cx, page) {
+        let _ = tokio::time::timeout(Duration::from_secs(3), turn.reached()).await;
+    }
+}
+
 /// Trimmed, and `None` if that leaves nothing.
 fn wording(argument: &str, text: Option<&str>, most: usize) -> Result<Option<String>> {
     let text = text.unwrap_or_default().trim();
@@ -91,16 +104,19 @@ async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
     let element = guide.highlight(&args.uid, tip).await?;
     waits::remember(&cx, &guide);
     let label = format!("{} {}", element.role, quoted(&clip(&element.name, 100)));
-    cx.say(format_args!("Highlighted {}.", label.trim_start()));
+    let is_named = !element.role.is_empty() || !element.name.is_empty();
+    cx.say(format_args!("Highlighted {}.", if is_named { label.trim_start() } else { &element.uid }));
     Ok(())
 }
 
 async fn clear_highlight(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
+    let_earlier_calls_pass(&cx, &page).await;
     cx.say(if Guide::of(&page).clear().await { "Cleared the highlight." } else { "Nothing was highlighted." });
     Ok(())
 }
 
 async fn cancel_guide(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
+    let_earlier_calls_pass(&cx, &page).await;
     Guide::of(&page).cancel().await?;
     cx.say("Cancelled the guide.");
     Ok(())

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tabscope_guide::{Guide, Outcome, Until};
 
-use super::{GUIDE, MOST_TIP, wording};
+use super::{GUIDE, MOST_TIP, turn, wording};
 use crate::families::navigation::time_limit;
 use crate::prelude::*;
 
@@ -63,7 +63,11 @@ fn answer_for_closed_tab(cx: &Cx, arguments: &Map<String, Value>) -> bool {
         None => guides.len().checked_sub(1),
     };
     let closed = place.filter(|place| guides[*place].page().has_ended()).map(|place| guides.remove(place));
-    closed.and_then(|guide| guide.last_word()).map(|outcome| tell(cx, outcome)).is_some()
+    let Some(outcome) = closed.and_then(|guide| guide.last_word()) else { return false };
+    let has_condition =
+        arguments.iter().any(|(name, value)| name.starts_with("until") && *value != false && value != "");
+    tell(cx, if has_condition && matches!(outcome, Outcome::Used(_)) { Outcome::Closed } else { outcome });
+    true
 }
 
 #[derive(Serialize)]
@@ -92,7 +96,7 @@ fn tell(cx: &Cx, outcome: Outcome) {
 async fn wait(cx: &Cx, page: &Arc<Page>, until: Until, timeout: Option<u64>) -> Result {
     let guide = Guide::of(page);
     remember(cx, &guide);
-    tell(cx, guide.wait(&until, time_limit(timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    tell(cx, guide.wait(turn(cx, page), &until, time_limit(timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
     Ok(())
 }
 
@@ -143,6 +147,6 @@ struct PickElement {
 
 async fn pick_element(cx: Cx, page: Arc<Page>, args: PickElement) -> Result {
     let tip = wording("tip", args.tip.as_deref(), MOST_TIP)?.unwrap_or("Click the element that you mean.".into());
-    tell(&cx, Guide::of(&page).pick(tip, time_limit(args.timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    tell(&cx, Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
     Ok(())
 }
