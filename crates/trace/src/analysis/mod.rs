@@ -88,7 +88,10 @@ impl<'a> Scope<'a> {
         let started = &recording.network.requests;
         let started = &started[started.partition_point(|request| request.start < period.from)..];
         let requests: Vec<_> = (started.iter().take_while(|request| request.start <= period.to))
-            .filter(|request| request.sent.frame.is_empty() || frames.all.contains(&*request.sent.frame))
+            .filter(|request| match &*request.sent.frame {
+                "" => recording.processes.may_contain(request.pid),
+                frame => frames.all.contains(frame),
+            })
             .collect();
         let document =
             started.iter().find(|request| period.start == Start::Load && request.sent.request_id == period.loader_id);

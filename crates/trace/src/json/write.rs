@@ -9,9 +9,10 @@ use serde::de::IgnoredAny;
 
 use super::Metadata;
 use crate::event::{Event, Id, Micros, Sink};
+use crate::recording::processes::PageProcesses;
 use crate::{Error, perfetto};
 
-/// Writes the events of the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
+/// Writes the traced page's events in the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
 pub fn write_json(
     mut proto: impl Read + Seek,
     metadata: &Metadata,
@@ -26,7 +27,8 @@ pub fn write_json(
         line: Vec::new(),
         length: 0,
         index: Vec::new(),
-        renderers: HashSet::new(),
+        page: PageProcesses::default(),
+        shared: HashSet::new(),
     };
     perfetto::read_perfetto(proto, &extensions, &mut spool)?;
     if gzip {
@@ -44,7 +46,9 @@ struct Spool {
     line: Vec<u8>,
     length: u64,
     index: Vec<Entry>,
-    renderers: HashSet<u32>,
+    page: PageProcesses,
+    /// The browser and GPU processes, which serve every tab.
+    shared: HashSet<u32>,
 }
 
 struct Entry {
@@ -83,8 +87,9 @@ impl Sink for Spool {
             Id::InProcess(id) => write!(line, r#","id2":{{"local":"{id}"}}"#)?,
         }
         line.push(b'}');
-        if event.name == "process_name" && event.args.contains(r#""Renderer""#) {
-            self.renderers.insert(thread.pid);
+        self.page.observe(&event);
+        if phase == 'M' && matches!(event.args, r#"{"name":"Browser"}"# | r#"{"name":"GPU Process"}"#) {
+            self.shared.insert(thread.pid);
         }
         let is_for_devtools = phase == 'M' || event.category.contains("devtools");
         self.index.push(Entry { ts, dur, offset: self.length, length: line.len(), pid: thread.pid, is_for_devtools });
@@ -95,8 +100,10 @@ impl Sink for Spool {
 
 impl Spool {
     fn write_sorted(mut self, metadata: &Metadata, output: impl Write) -> io::Result<()> {
-        // The browser's own processes serve every tab, and their other events hold the URLs that those load.
-        self.index.retain(|entry| entry.is_for_devtools || self.renderers.contains(&entry.pid));
+        // The rest holds the URLs and scripts of other tabs, which may be another client's.
+        self.index.retain(|entry| {
+            self.page.contains(entry.pid) || (entry.is_for_devtools && self.shared.contains(&entry.pid))
+        });
         // Of two slices that start together, the longer one is the parent and comes first.
         self.index.sort_by(|a, b| a.ts.total_cmp(&b.ts).then(b.dur.total_cmp(&a.dur)));
         let mut file = self.file.into_inner()?;

@@ -5,6 +5,7 @@ pub(crate) mod args;
 mod legacy;
 pub(crate) mod network;
 pub(crate) mod page;
+pub(crate) mod processes;
 pub(crate) mod samples;
 pub(crate) mod scripts;
 pub(crate) mod tables;
@@ -27,6 +28,7 @@ pub struct Recording {
     pub(crate) texts: tables::Texts,
     pub(crate) bounds: Option<(Micros, Micros)>,
     pub(crate) page: page::Page,
+    pub(crate) processes: processes::PageProcesses,
     pub(crate) activity: activity::Activity,
     pub(crate) network: network::Network,
     pub(crate) samples: samples::Samples,
@@ -73,7 +75,7 @@ struct Collector {
 
 impl Sink for Collector {
     fn reads_args(&self, name: &str) -> bool {
-        handler(name).is_some()
+        handler(name).is_some() || name == "ProcessReadyInBrowser"
     }
 
     fn accept(&mut self, event: Event<'_>) -> io::Result<()> {
@@ -81,6 +83,7 @@ impl Sink for Collector {
             let (min, max) = self.recording.bounds.get_or_insert((event.ts, event.ts));
             (*min, *max) = (min.min(event.ts), max.max(event.ts + event.dur));
         }
+        self.recording.processes.observe(&event);
         let latest = self.latest.entry(event.thread.pid).or_default();
         *latest = latest.max(event.ts);
         match event.phase {
@@ -123,6 +126,7 @@ impl Collector {
             }
         }
         let recording = &mut self.recording;
+        recording.scripts.0.retain(|(thread, _), _| recording.processes.may_contain(thread.pid));
         recording.page.finish();
         recording.activity.finish();
         recording.network.finish();

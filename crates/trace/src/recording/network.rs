@@ -30,6 +30,8 @@ pub struct Request {
     /// The last hop.
     pub sent: args::SendRequest,
     pub response: Option<args::Response>,
+    /// The process that sent it.
+    pub pid: u32,
     pub start: Micros,
     /// When the last hop started.
     pub redirected: Micros,
@@ -60,7 +62,7 @@ pub fn handler(name: &str) -> Option<Handler> {
                 request.hops.push((event.ts, sent.url.clone()));
                 sent.stack_trace = sent.stack_trace.map(|stack| stack.into_iter().take(1).collect());
                 if event.ts >= request.redirected {
-                    (request.redirected, request.sent) = (event.ts, sent);
+                    (request.redirected, request.pid, request.sent) = (event.ts, event.thread.pid, sent);
                 }
             })
         },

@@ -152,8 +152,11 @@ fn a_redirect_and_a_soft_navigation_each_get_their_set() {
     let redirect = site.route("/old", move |_| Response::redirect(&target));
     let (page, file) = (server.open(site.page("/", "<h1>Home</h1>")), server.temp().join("app"));
     server.ok(START, json!({"pageId": page, "reload": false, "autoStop": false, "filePath": file}));
-    // The browser process sees this tab's requests too, and they must stay out of the file.
-    let other = server.open(site.page("/private-to-another-tab", "<p>Other</p>").replace("127.0.0.1", "localhost"));
+    // Chrome records a tab that opens meanwhile, and neither it nor its source map may reach the file.
+    site.route("/other.js", |_| Response::script("var mine = 1;\n//# sourceMappingURL=/private-to-another-tab.map"));
+    site.route("/private-to-another-tab.map", |_| Response::json(json!({"version": 3, "sources": [], "mappings": ""})));
+    site.page("/private-to-another-tab", "<script src=/other.js></script>");
+    let other = server.open(site.cross_site_url("/private-to-another-tab"));
     server.ok("close_page", json!({"pageId": other}));
     server.ok("navigate_page", json!({"pageId": page, "url": redirect}));
     server.ok("click", json!({"pageId": page, "uid": "button \"Next\""}));
