@@ -1,4 +1,4 @@
-/* For looking at styles and web storage. */
+/* For looking at styles, web storage and sources. */
 
 /** @typedef {'localStorage' | 'sessionStorage'} StorageName */
 
@@ -45,4 +45,14 @@ function deleteStored(name, key) {
   if (key === null) storage.clear();
   else storage.removeItem(key);
   return before - storage.length;
+}
+
+/**
+ * @param {string} url
+ * @param {number} most
+ */
+async function fetchText(url, most) {
+  const response = await fetch(url, {signal: AbortSignal.timeout(15_000)});
+  const text = response.ok ? await response.text() : null;
+  return text && text.length <= most ? text : null;
 }

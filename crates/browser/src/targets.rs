@@ -172,8 +172,7 @@ impl Browser {
             adopt(&page);
             page.on_attached(&session);
         }
-        if attached.waiting_for_debugger {
-            session.send("Runtime.runIfWaitingForDebugger", json!({}));
-        }
+        // Whatever the event says: a popup holds its opener's process until its page is told, though only its tab waits.
+        session.send("Runtime.runIfWaitingForDebugger", json!({}));
     }
 }

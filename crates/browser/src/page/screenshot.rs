@@ -1,10 +1,13 @@
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::timeout;
 
 use super::Page;
 use crate::input::Element;
 use crate::stream::from_base64;
-use crate::{Error, Result};
+use crate::{Error, Result, Source};
 
 pub enum Area<'a> {
     Viewport,
@@ -81,7 +84,15 @@ impl Page {
         if !region.is_viewport || scale < 1.0 {
             params["clip"] = json!({"x": region.x, "y": region.y, "width": region.width, "height": region.height, "scale": scale * region.zoom});
         }
-        let image: Image = self.session()?.call("Page.captureScreenshot", params).await?;
+        let mut capture = self.session()?.call::<Image>("Page.captureScreenshot", params);
+        // A tab in the background may never draw the frame. It is brought forward, late where a person would see that.
+        let is_unseen = matches!(&self.browser.settings.source, Source::Launch(launch) if launch.headless);
+        let image = loop {
+            match timeout(Duration::from_millis(if is_unseen { 200 } else { 2000 }), &mut capture).await {
+                Ok(image) => break image?,
+                Err(_) => self.bring_to_front().await?,
+            }
+        };
         if image.data.is_empty() {
             return Err(Error::Other(format!("The area is too large for {format}. Use png, or take a smaller area.")));
         }

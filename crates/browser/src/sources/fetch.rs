@@ -19,9 +19,17 @@ impl Page {
                 let read = self.slot::<FileReader>().0.lock().clone()?;
                 read(url.to_file_path().ok()?).await
             }
+            // The browser's own loader follows redirects past the guards; a request by the page does not.
+            "http" | "https" if self.browser().settings.policy.has_patterns() => self.fetch_as_page(session, url).await,
             "http" | "https" => self.load(session, url).await,
             _ => None,
         }
+    }
+
+    async fn fetch_as_page(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+        let frame = self.frames().into_iter().find(|frame| frame.session == *session).or(self.main_frame().ok())?;
+        let text: Option<String> = self.call_in(&frame, "fetchText", json!([url.as_str(), MOST_BYTES])).await.ok()?;
+        text.map(String::into_bytes)
     }
 
     async fn load(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
