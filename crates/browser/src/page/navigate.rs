@@ -184,7 +184,12 @@ impl Page {
             _ if state.dialogs.stays > stays => Err(Error::Stayed),
             // An error status with an empty body is still the server's answer.
             None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") if state.load.arrivals > arrivals => Ok(false),
-            error => Err(navigation_failure(error.unwrap_or("net::ERR_ABORTED"))),
+            error => {
+                // A redirect may have led to an address that a guard rules out.
+                let reached = url::Url::parse(&state.info.url).ok().filter(|_| state.load.arrivals > arrivals);
+                reached.map(|url| self.browser.settings.policy.check_request(&url)).transpose()?;
+                Err(navigation_failure(error.unwrap_or("net::ERR_ABORTED")))
+            }
         }
     }
 

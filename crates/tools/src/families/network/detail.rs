@@ -144,6 +144,9 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let hops = std::iter::successors(Some(request.clone()), |hop| page.request(hop.redirected_from?));
     let mut redirect_chain: Vec<_> = hops.skip(1).take(25).map(|hop| request_line(&hop)).collect();
     redirect_chain.reverse();
+    let guard =
+        url::Url::parse(&request.url).ok().and_then(|url| page.browser().settings().policy.check_request(&url).err());
+    let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| guard.to_string());
     let network_request = Detail {
         request_id: request.id,
         method: request.method.clone(),
@@ -153,7 +156,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         request_body: sent.ok().flatten(),
         response_headers: request.response.as_ref().map(|response| headers(&response.headers)).unwrap_or_default(),
         response_body: received.ok().flatten(),
-        failure: request.failure.as_ref().filter(|it| !it.canceled || request.response.is_none()).map(reasons::failure),
+        failure: request.failure.as_ref().filter(|it| !it.canceled || request.response.is_none()).map(explain),
         blocked_cookies: request.blocked_cookies.iter().map(reasons::cookie).collect(),
         messages: messages(&request, masker),
         redirect_chain,
