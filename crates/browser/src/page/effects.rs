@@ -79,9 +79,13 @@ impl Journal {
 }
 
 impl Page {
-    /// Everything since the last time this was called.
+    /// Everything since the last time this was called; but nothing during an action, whose own reply will tell it.
     pub fn take_effects(&self) -> Vec<Effect> {
-        let journal = &mut self.state.lock().effects;
+        let state = &mut *self.state.lock();
+        if state.activity.is_acting() {
+            return Vec::new();
+        }
+        let journal = &mut state.effects;
         let unlisted = std::mem::take(&mut journal.unlisted);
         journal.entries.drain(..).chain((unlisted > 0).then_some(Effect::More(unlisted))).collect()
     }

@@ -96,7 +96,7 @@ impl Shaper<'_> {
                 draft.node.name = self.dom.last_resort_name(id).unwrap_or_default();
             }
             let at = children.iter().position(|child| child.order > draft.order).unwrap_or(children.len());
-            children.insert(at, draft);
+            children.splice(at..at, if draft.only_wraps_controls() { draft.children } else { vec![draft] });
         }
     }
 
@@ -150,7 +150,8 @@ impl Shaper<'_> {
         // An item is a group only if it holds several things; an empty status or alert is none.
         let is_wrapper = role == "listitem" && (draft.children.len() < 2 || !draft.holds_control());
         let is_empty = matches!(role, "status" | "alert" | "heading") && draft.children.is_empty();
-        if draft.node.name.is_empty() && !clickable && (is_wrapper || is_empty) { draft.children } else { vec![draft] }
+        let is_idle = draft.node.name.is_empty() && !clickable && (is_wrapper || is_empty);
+        if is_idle || draft.only_wraps_controls() { draft.children } else { vec![draft] }
     }
 
     fn is_clickable(&self, ax: &AxNode, children: &[Draft]) -> bool {
@@ -181,6 +182,15 @@ impl Draft {
 
     fn is_or_holds_control(&self) -> bool {
         self.node.interactive || self.holds_control()
+    }
+
+    /// A box around controls that adds no words to theirs, whether or not it takes their clicks too.
+    fn only_wraps_controls(&self) -> bool {
+        let Node { role, name, attributes, .. } = &self.node;
+        matches!(role.as_str(), "generic" | "listitem")
+            && attributes.iter().all(|(key, _)| *key == "clickable")
+            && (self.children.len() == 1 || role == "generic" && !self.children.is_empty())
+            && self.children.iter().all(|child| child.node.interactive && (name.is_empty() || child.node.name == *name))
     }
 
     fn mark_clickable(&mut self) {

@@ -131,3 +131,67 @@ fn a_tab_closed_from_outside_is_noticed_and_its_id_is_not_used_again() {
     });
     assert_eq!(server.open(site.url("/a")), 3);
 }
+
+/// Ends its process when dropped.
+struct TlsPort(std::process::Child, u16);
+
+impl TlsPort {
+    /// TLS in front of a plain port, with a self-signed certificate that it leaves in `folder` as `cert.pem`.
+    fn before(port: u16, folder: &std::path::Path) -> Self {
+        use std::io::BufRead;
+        use std::process::{Command, Stdio};
+        let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem \
+            -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+        assert!(
+            Command::new("openssl")
+                .args(request.split_whitespace())
+                .current_dir(folder)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        let script = "const read = require('fs').readFileSync, ignore = () => {};
+            require('tls').createServer({key: read('key.pem'), cert: read('cert.pem')}, secure =>
+              secure.on('error', ignore).pipe(require('net').connect(+process.argv[1], '127.0.0.1').on('error', ignore)).pipe(secure),
+            ).listen(0, '127.0.0.1', function () { console.log(String(this.address().port)) })";
+        let mut node = Command::new("node");
+        let mut this = Self(
+            node.args(["-e", script, &port.to_string()]).current_dir(folder).stdout(Stdio::piped()).spawn().unwrap(),
+            0,
+        );
+        this.1 =
+            std::io::BufReader::new(this.0.stdout.take().unwrap()).lines().next().unwrap().unwrap().parse().unwrap();
+        this
+    }
+}
+
+impl Drop for TlsPort {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+#[test]
+fn certificates_are_checked_for_the_endpoint_and_for_pages() {
+    let (chrome, site, home, other_home) = (Chrome::start(&[]), Site::start(), Home::new(), Home::new());
+    let (debugging, web) =
+        (TlsPort::before(chrome.port(), home.work()), TlsPort::before(site.port(), other_home.work()));
+    let endpoint = chrome
+        .ws_endpoint()
+        .replace(&format!("ws://127.0.0.1:{}", chrome.port()), &format!("wss://127.0.0.1:{}", debugging.1));
+    assert_has!(Server::bare(&["-w", &endpoint]).err("list_pages", json!({})), "certificate");
+
+    site.page("/", "<title>Secure</title>");
+    let trusting = |flags: &[&str]| {
+        Server::builder()
+            .bare()
+            .env("SSL_CERT_FILE", home.work().join("cert.pem"))
+            .flags(&["-w", &endpoint])
+            .flags(flags)
+            .start()
+    };
+    let page = json!({"url": format!("https://127.0.0.1:{}/", web.1)});
+    assert_has!(trusting(&[]).err("new_page", page.clone()), "ERR_CERT_AUTHORITY_INVALID", "--acceptInsecureCerts");
+    assert_has!(trusting(&["--acceptInsecureCerts"]).ok("new_page", page), "Secure (https:");
+}

@@ -14,7 +14,7 @@ fn messages_come_from_every_source_with_contents_and_positions() {
             "console.log({a: {b: 1}}, new Map([[1, 2]]), new Set(['x']), document.querySelector('p'));
 for (let n = 0; n < 3; n++) console.warn('%cagain %s', 'color: red', 'and again');
 Promise.reject(new RangeError('Too far'));
-new Worker('/worker.js'); new SharedWorker('/shared.js'); setInterval(() => { debugger }, 50);
+(function plan() { setTimeout(function later() { throw new Error('Late') }) })(); new Worker('/worker.js'); new SharedWorker('/shared.js'); setInterval(() => { debugger }, 50);
 console.log({user: 'ada', password: 'fake-password'}, 'Bearer fake-token-value');",
         )
     });
@@ -34,6 +34,7 @@ console.log({user: 'ada', password: 'fake-password'}, 'Bearer fake-token-value')
     );
     assert_lacks!(list, "fake-");
     assert_eq!(list.matches("from the worker").count(), 1);
+    assert_has!(tab.message_detail("Error: Late"), "at later (app.js:4:", "--- setTimeout ---\nat plan (app.js:4:20)");
     assert_has!(tab.message_detail("Map(1)"), "Arg #0: {a: {b: 1}}", "Arg #3: <p id=\"text\"> uid=");
     assert_has!(
         tab.message_detail("Too far"),

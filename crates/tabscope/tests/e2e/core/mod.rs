@@ -13,6 +13,7 @@ mod guards;
 mod inspecting;
 mod navigation;
 mod network;
+mod protocol;
 mod replies;
 mod screenshots;
 mod scripts;

@@ -1,0 +1,85 @@
+"""The pages that the benchmarks work on, served on loopback."""
+
+from __future__ import annotations
+
+import json
+import mimetypes
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from client import PACKAGES
+
+
+def _operation(tag: str, summary: str) -> dict[str, object]:
+    schema = {"type": "object", "properties": {"id": {"type": "integer"}, "name": {"type": "string"}}}
+    responses = {"200": {"description": "Found", "content": {"application/json": {"schema": schema}}}}
+    return {"tags": [tag], "summary": summary, "responses": responses}
+
+
+API = {
+    "openapi": "3.0.3",
+    "info": {"title": "Shop API", "version": "1.0"},
+    "paths": {
+        path: {method: _operation(f"{thing}s", f"{verb} {thing}{plural}") for method, verb, plural in operations}
+        for thing in ("pet", "order", "user", "invoice")
+        for path, operations in (
+            (f"/api/{thing}s", [("get", "List", "s"), ("post", "Add", "")]),
+            (f"/api/{thing}s/latest", [("get", "Read", ""), ("put", "Change", ""), ("delete", "Remove", "")]),
+        )
+    },
+}
+
+FIELDS = "".join(f"<p><label>Field {n} <input></label>" for n in range(10))
+ROWS = "".join(f"<tr><td>Order {n}<td><a href=/{n}>Details {n}</a><td><button>Ship {n}</button>" for n in range(2000))
+PAGES = {
+    "/form": f"<title>Form</title><button onclick='out.textContent = ++clicks'>Count</button><output id=out></output>"
+    f"{FIELDS}<script>clicks = 0</script>",
+    "/table": f"<title>Table</title><table><tr><th>Order<th>Link<th>Action{ROWS}</table>",
+    "/swagger": "<title>API</title><link rel=stylesheet href=/dist/swagger-ui.css><div id=ui></div>"
+    "<script src=/dist/swagger-ui-bundle.js></script><script>SwaggerUIBundle({url: '/api.json', dom_id: '#ui'})</script>",
+    "/login": "<title>Sign in</title><h1>Sign in</h1><form onsubmit='pay(); return false'><label>Email <input></label>"
+    "<label>Password <input type=password></label><button>Sign in</button></form><script src=/login.js></script>",
+    "/soak": "<title>Soak</title><label>Name <input></label><button onclick=\"console.log({n: ++n}); fetch('/api/pets')\">"
+    "Count</button><button onclick=\"confirm('Sure?')\">Ask</button><script>n = 0</script>",
+}
+FILES = {
+    "/api.json": json.dumps(API),
+    "/api/pets": json.dumps([{"id": 7, "name": "Biscuit"}]),
+    "/login.js": "async function pay() {\n  const answer = await fetch('/api/session', {method: 'POST'});\n"
+    "  const session = answer.ok ? await answer.json() : undefined;\n  document.title = session.user;\n}\n",
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self) -> None:
+        path = self.path.partition("?")[0]
+        status, kind = 200, mimetypes.guess_type(path)[0] or "application/json"
+        if path in PAGES:
+            kind, body = "text/html; charset=utf-8", f'<!doctype html><link rel=icon href="data:,">{PAGES[path]}'.encode()
+        elif path in FILES:
+            body = FILES[path].encode()
+        elif path in ("/dist/swagger-ui.css", "/dist/swagger-ui-bundle.js"):
+            kind, body = f"{kind}; charset=utf-8", (PACKAGES / "swagger-ui-dist" / path.removeprefix("/dist/")).read_bytes()
+        else:
+            status, body = 404, b"{}"
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_POST = do_GET
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def serve() -> str:
+    """Gives the origin."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.handle_error = lambda *_: None
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
