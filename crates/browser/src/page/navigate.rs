@@ -133,8 +133,11 @@ impl Page {
         let patience = navigation.timeout.unwrap_or(self.navigation_timeout());
         let deadline = Instant::now() + patience;
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
-        let stop =
-            OnDrop(|| self.pending_navigation().iter().for_each(|_| session.send("Page.stopLoading", json!({}))));
+        let stop = OnDrop(|| {
+            if self.update(|state| state.load.requested.take()).is_some() {
+                session.send("Page.stopLoading", json!({}));
+            }
+        });
         let outcome = timeout_at(deadline, self.commit(method, params)).await;
         if outcome.is_ok() {
             stop.cancel();

@@ -182,10 +182,11 @@ impl Dom<'_> {
             })
         };
         let icon_class = || {
-            let classes = family.iter().filter_map(|it| self.attribute(*it, "class")).flat_map(str::split_whitespace);
+            let mut classes =
+                family.iter().filter_map(|it| self.attribute(*it, "class")).flat_map(str::split_whitespace);
             let names_icon =
                 |class: &&str| ["icon-", "-icon", "fa-", "bi-", "mdi-", "lucide-"].iter().any(|it| class.contains(it));
-            classes.filter(names_icon).next_back()
+            classes.rfind(names_icon)
         };
         let name =
             first(&["aria-label", "title", "alt", "placeholder", "data-tooltip", "data-testid", "data-icon", "name"])

@@ -30,7 +30,11 @@ static JSON_FIELD: Pattern = LazyLock::new(|| {
     )
     .ok()
 });
-static LOGGED_FIELD: Pattern = LazyLock::new(|| Regex::new(r#"([{ ]([A-Za-z0-9_.-]{1,80}): ")((?:[^"\\]|\\.)+)"#).ok());
+/// As a console prints an object, and as source code writes one or assigns a literal.
+static LOGGED_FIELD: Pattern = LazyLock::new(|| {
+    let (name, end) = ("([A-Za-z0-9_-]{1,80})['\"]?", r"\s*[:=]\s*");
+    Regex::new(&format!(r#"({name}{end}")((?:[^"\\]|\\.)+)|({name}{end}')((?:[^'\\]|\\.)+)"#)).ok()
+});
 static BEARER: Pattern = LazyLock::new(|| Regex::new(r"(Bearer )[A-Za-z0-9._~+/=-]{8,}").ok());
 static FORM_PART: Pattern = LazyLock::new(|| Regex::new(r#"(; name="([^"]{1,80})"\r?\n\r?\n)([^\r\n]+)"#).ok());
 static SIGNED_TOKEN: Pattern =
@@ -57,6 +61,7 @@ pub fn is_secret(name: &str, value: &str) -> bool {
         "credential",
         "jwt",
         "csrf",
+        "cookie",
         "xsrf",
         "auth",
         "authkey",
@@ -114,6 +119,7 @@ pub struct Masker(bool);
 
 impl Masker {
     pub(super) const OFF: Self = Self(false);
+    pub(super) const ON: Self = Self(true);
 
     pub fn new(options: &Options) -> Self {
         Self(options.on(&REDACT))
@@ -171,9 +177,9 @@ impl Masker {
         }
     }
 
-    /// Console text, where apps log their tokens and whole requests.
+    /// Console text, where apps log their tokens and whole requests; and lines of source, where they write them.
     pub fn logged(self, text: &str) -> Cow<'_, str> {
-        if !self.0 || !["\"", "eyJ", "Bearer "].iter().any(|sign| text.contains(sign)) {
+        if !self.0 || !["\"", "'", "eyJ", "Bearer "].iter().any(|sign| text.contains(sign)) {
             return text.into();
         }
         replace(replace(self.body(text), &LOGGED_FIELD, mask_value), &BEARER, format!("${{1}}{MASK}"))

@@ -6,6 +6,7 @@ use tabscope_browser::Page;
 use tabscope_browser::sources::{CallFrame, Position};
 
 use super::Text;
+use super::mask::Masker;
 
 const MOST_SHOWN: usize = 12;
 
@@ -68,7 +69,13 @@ impl Stack {
                 "at {} ({position})",
                 if position.function.is_empty() { "<anonymous>" } else { &position.function }
             ));
-            lines.extend(position.source_line.as_ref().filter(|_| is_culprit).map(|source| format!("  > {source}")));
+            lines.extend(
+                position
+                    .source_line
+                    .as_ref()
+                    .filter(|_| is_culprit)
+                    .map(|source| format!("  > {}", Masker::ON.logged(source))),
+            );
             shown += 1;
         }
         fold(&mut lines, &mut folded);

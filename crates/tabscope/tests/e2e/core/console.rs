@@ -35,6 +35,10 @@ console.log({user: 'ada', password: 'fake-password'}, 'Bearer fake-token-value')
     assert_lacks!(list, "fake-");
     assert_eq!(list.matches("from the worker").count(), 1);
     assert_has!(tab.message_detail("Error: Late"), "at later (app.js:4:", "--- setTimeout ---\nat plan (app.js:4:20)");
+    assert_has!(
+        tab.message_detail("ada"),
+        "> console.log({user: 'ada', password: '<redacted>'}, 'Bearer <redacted>');"
+    );
     assert_has!(tab.message_detail("Map(1)"), "Arg #0: {a: {b: 1}}", "Arg #3: <p id=\"text\"> uid=");
     assert_has!(
         tab.message_detail("Too far"),
