@@ -19,6 +19,7 @@ pub use compare::{Comparison, InsightChange, MetricChange, Verdict, compare};
 pub use error::Error;
 pub use insights::{Finding, Insight, InsightName, Part, Savings, State};
 pub use json::{EmbeddedMap, Metadata, write_json};
+pub use perfetto::TracedPage;
 pub use recording::{MapRequest, Recording};
 pub use report::*;
 pub use sites::has_public_name;

@@ -10,11 +10,12 @@ use serde::de::IgnoredAny;
 use super::Metadata;
 use crate::event::{Event, Id, Micros, Sink};
 use crate::recording::processes::PageProcesses;
-use crate::{Error, perfetto};
+use crate::{Error, TracedPage, perfetto};
 
 /// Writes the traced page's events in the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.
 pub fn write_json(
     mut proto: impl Read + Seek,
+    page: &TracedPage,
     metadata: &Metadata,
     output: impl Write,
     gzip: bool,
@@ -30,7 +31,7 @@ pub fn write_json(
         page: PageProcesses::default(),
         shared: HashSet::new(),
     };
-    perfetto::read_perfetto(proto, &extensions, &mut spool)?;
+    perfetto::read_perfetto(proto, page, &extensions, &mut spool)?;
     if gzip {
         let mut archive = GzEncoder::new(output, Compression::fast());
         spool.write_sorted(metadata, &mut archive)?;

@@ -1,6 +1,7 @@
 //! Decodes the Perfetto protobuf that Chrome records natively, which saves its slow conversion to JSON.
 
 mod annotations;
+mod announcement;
 mod extensions;
 mod messages;
 mod sequence;
@@ -12,6 +13,8 @@ use prost::{Message, bytes::Bytes};
 
 use crate::Error;
 use crate::event::{Event, Id, MAX_ENTRY_BYTES, Micros, Sink, Thread, join_args};
+use announcement::Announcer;
+pub use announcement::TracedPage;
 pub(crate) use extensions::Extensions;
 use messages::{LegacyEvent, Packet, Track, TrackEvent};
 use sequence::Sequence;
@@ -21,7 +24,14 @@ const PACKET_KEY: u64 = 0x0a;
 const STATE_CLEARED: u32 = 1;
 const MAX_TRACK_DEPTH: usize = 16;
 
-pub(crate) fn read_perfetto(input: impl Read, extensions: &Extensions, sink: &mut impl Sink) -> Result<(), Error> {
+pub(crate) fn read_perfetto(
+    input: impl Read,
+    page: &TracedPage,
+    extensions: &Extensions,
+    sink: &mut impl Sink,
+) -> Result<(), Error> {
+    let mut announcer = Announcer::new(sink, page);
+    let sink = &mut announcer;
     let mut decoder =
         Decoder { extensions, sink, tracks: HashMap::new(), named_processes: HashSet::new(), open: HashMap::new() };
     let mut sequences: HashMap<u32, Sequence> = HashMap::new();
@@ -41,7 +51,8 @@ pub(crate) fn read_perfetto(input: impl Read, extensions: &Extensions, sink: &mu
             _ => Ok(()),
         }
     })?;
-    Ok(decoder.finish()?)
+    decoder.finish()?;
+    Ok(announcer.finish()?)
 }
 
 fn for_each_packet(input: impl Read, mut visit: impl FnMut(Bytes) -> io::Result<()>) -> Result<(), Error> {

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 
 use crate::event::{Event, Id, Micros, Sink, Thread, join_args};
 use crate::json::{self, Metadata};
-use crate::{Error, perfetto};
+use crate::{Error, TracedPage, perfetto};
 pub use scripts::MapRequest;
 
 /// A trace that has been read and can be analysed.
@@ -44,9 +44,9 @@ impl Recording {
     }
 
     /// Reads what Chrome streams for `streamFormat: "proto"`.
-    pub fn from_perfetto(input: impl Read) -> Result<Self, Error> {
+    pub fn from_perfetto(input: impl Read, page: &TracedPage) -> Result<Self, Error> {
         let mut collector = Collector::default();
-        perfetto::read_perfetto(input, &perfetto::Extensions::default(), &mut collector)?;
+        perfetto::read_perfetto(input, page, &perfetto::Extensions::default(), &mut collector)?;
         Ok(collector.finish())
     }
 }

@@ -95,10 +95,10 @@ fn damaged_protobuf_is_survived_and_written_as_valid_json() {
     let whole = perfetto::encoded();
     let survives = |&seed: &u64| {
         let (bytes, mut saved) = (mutate_bytes(whole.clone(), &mut Rng::with_seed(seed)), Vec::new());
-        if write_json(Cursor::new(&bytes), &Metadata::default(), &mut saved, false).is_ok() {
+        if write_json(Cursor::new(&bytes), &perfetto::page(), &Metadata::default(), &mut saved, false).is_ok() {
             assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&saved).is_ok(), "seed {seed}");
         }
-        exercise(Recording::from_perfetto(&bytes[..]))
+        exercise(Recording::from_perfetto(&bytes[..], &perfetto::page()))
     };
     assert!(seeds().filter(survives).count() > 0);
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use prost::encoding::encode_varint;
 use serde_json::{Value, json};
-use tabscope_trace::{Error, Metadata, Recording, write_json};
+use tabscope_trace::{Error, Metadata, Recording, TracedPage, write_json};
 
 use crate::sample::*;
 
@@ -57,7 +57,15 @@ fn schema() -> Vec<u8> {
     message(1, &[message(72, &[text(1, file)])])
 }
 
+pub fn page() -> TracedPage {
+    TracedPage { frame_id: "MAIN".into(), url: "about:blank".into() }
+}
+
 pub fn encoded() -> Vec<u8> {
+    encode(events())
+}
+
+fn encode(events: Vec<Value>) -> Vec<u8> {
     let clocks = [
         message(1, &[number(1, 3), number(2, 0)]),
         message(1, &[number(1, INCREMENTAL_CLOCK), number(2, 0), number(3, 1), number(4, 1000)]),
@@ -74,7 +82,7 @@ pub fn encoded() -> Vec<u8> {
         }
         None => [number(8, ts as u64 * 1000), number(58, 3)].concat(),
     };
-    for (id, event) in (1..).zip(events()) {
+    for (id, event) in (1..).zip(events) {
         let ts = event["ts"].as_f64().unwrap();
         let kind = match event["ph"].as_str().unwrap() {
             "X" => number(9, 1),
@@ -99,7 +107,7 @@ pub fn encoded() -> Vec<u8> {
 #[test]
 fn protobuf_and_the_json_written_from_it_give_the_same_report() {
     let expected = json!(analyze(&events()));
-    let mut recording = Recording::from_perfetto(&encoded()[..]).unwrap();
+    let mut recording = Recording::from_perfetto(&encoded()[..], &page()).unwrap();
     let [request] = &recording.missing_source_maps()[..] else { panic!("one map is missing") };
     assert_eq!(request.map_url, format!("{BUNDLE}.map"));
     assert!(!recording.add_source_map(request.clone(), "<h1>Not found</h1>"));
@@ -107,7 +115,7 @@ fn protobuf_and_the_json_written_from_it_give_the_same_report() {
     assert_eq!(json!(recording.analyze().unwrap()), expected);
     for gzip in [false, true] {
         let mut saved = Vec::new();
-        write_json(Cursor::new(encoded()), &recording.metadata, &mut saved, gzip).unwrap();
+        write_json(Cursor::new(encoded()), &page(), &recording.metadata, &mut saved, gzip).unwrap();
         assert_eq!(json!(Recording::from_json(&saved[..]).unwrap().analyze().unwrap()), expected);
     }
 }
@@ -115,7 +123,7 @@ fn protobuf_and_the_json_written_from_it_give_the_same_report() {
 #[test]
 fn written_events_are_in_time_order_with_chromes_typed_fields() {
     let mut saved = Vec::new();
-    write_json(Cursor::new(encoded()), &Metadata::default(), &mut saved, false).unwrap();
+    write_json(Cursor::new(encoded()), &page(), &Metadata::default(), &mut saved, false).unwrap();
     let trace: Value = serde_json::from_slice(&saved).unwrap();
     let events = trace["traceEvents"].as_array().unwrap();
     assert!(events.is_sorted_by_key(|event| event["ts"].as_i64()));
@@ -126,5 +134,16 @@ fn written_events_are_in_time_order_with_chromes_typed_fields() {
 #[test]
 fn a_cut_off_stream_is_an_error() {
     let whole = encoded();
-    assert!(matches!(Recording::from_perfetto(&whole[..whole.len() - 1]), Err(Error::CutOff)));
+    assert!(matches!(Recording::from_perfetto(&whole[..whole.len() - 1], &page()), Err(Error::CutOff)));
+}
+
+#[test]
+fn the_page_is_found_when_a_full_buffer_lost_the_browsers_first_event() {
+    let mut events = events();
+    events.retain(|event| event["name"] != "TracingStartedInBrowser" && event["name"] != "navigationStart");
+    let (bytes, mut saved) = (encode(events), Vec::new());
+    write_json(Cursor::new(&bytes), &page(), &Metadata::default(), &mut saved, false).unwrap();
+    for recording in [Recording::from_perfetto(&bytes[..], &page()), Recording::from_json(&saved[..])] {
+        assert_eq!(recording.unwrap().analyze().unwrap().sets[0].long_tasks[0].ms, 301.0);
+    }
 }

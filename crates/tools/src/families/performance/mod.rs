@@ -173,13 +173,13 @@ async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Ru
     let traces = page.slot::<Traces>();
     traces.last.lock().take();
     let frames = page.frames();
-    let (mut recording, proto) = recorder.stop(page, file.is_some()).await?;
+    let (mut recording, raw) = recorder.stop(page, file.is_some()).await?;
     recorder::fetch_source_maps(page, &mut recording).await;
     let (report, recording) = blocking(move || (recording.analyze(), recording)).await?;
 
     // A file that cannot be written must not cost the findings, nor the other way round.
-    let saved = match file.zip(proto) {
-        Some((file, proto)) => saved::write(cx, &file, proto, recording.metadata).await,
+    let saved = match file.zip(raw) {
+        Some((file, raw)) => saved::write(cx, &file, raw, recording.metadata).await,
         None => Ok(()),
     };
     cx.say("The performance trace has been stopped.");

@@ -8,7 +8,7 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 use tabscope_browser::cdp::Session;
 use tabscope_browser::{Stream, Subscription};
-use tabscope_trace::Recording;
+use tabscope_trace::{Recording, TracedPage};
 use tokio::sync::{OwnedMutexGuard, mpsc};
 use tokio::time::timeout;
 use url::Url;
@@ -58,7 +58,14 @@ pub struct Settings {
 /// A running trace. Dropping it stops the trace and discards it.
 pub struct Recorder(Option<Tracing>);
 
+/// A finished trace as Chrome gave it, in a temporary file.
+pub struct Raw {
+    pub proto: File,
+    pub page: TracedPage,
+}
+
 struct Tracing {
+    page: TracedPage,
     session: Session,
     /// The page whose cache was switched off.
     uncached: Option<Weak<Page>>,
@@ -91,8 +98,14 @@ impl Recorder {
             }
         });
         let uncached = settings.ignore_cache.then(|| Arc::downgrade(page));
-        let recorder =
-            Self(Some(Tracing { session: session.clone(), uncached, completions, _listener: listener, _lease: lease }));
+        let recorder = Self(Some(Tracing {
+            page: TracedPage { frame_id: page.target_id().into(), url: page.url() },
+            session: session.clone(),
+            uncached,
+            completions,
+            _listener: listener,
+            _lease: lease,
+        }));
         if settings.ignore_cache {
             // A hard reload alone would still take from the cache what the page fetches after its load event.
             session.send("Network.setCacheDisabled", json!({"cacheDisabled": true}));
@@ -112,18 +125,21 @@ impl Recorder {
         }
     }
 
-    /// Gives the recording and, with `keep`, a temporary file of the protobuf that it came from.
-    pub async fn stop(mut self, page: &Page, keep: bool) -> Result<(Recording, Option<File>)> {
+    /// Gives the recording and, with `keep`, what it came from.
+    pub async fn stop(mut self, page: &Page, keep: bool) -> Result<(Recording, Option<Raw>)> {
         let lost = || Failure::new("The browser did not hand the trace over.").next("Record it again.");
+        let tracing = self.0.take().ok_or_else(lost)?;
+        let traced = tracing.page.clone();
         // A task of its own, so that the browser is left ready for the next trace even if this call is cancelled.
-        let ended = tokio::spawn(self.0.take().ok_or_else(lost)?.end());
+        let ended = tokio::spawn(tracing.end());
         let (mut stream, data_lost) = ended.await.ok().flatten().ok_or_else(lost)?;
 
         let (pieces, received) = mpsc::channel(4);
         let decoding = blocking(move || {
             let copy = keep.then(tempfile::tempfile).transpose()?;
             let mut input = Pieces { received, current: Cursor::default(), copy };
-            Ok((Recording::from_perfetto(&mut input)?, input.copy))
+            let recording = Recording::from_perfetto(&mut input, &traced)?;
+            Ok((recording, input.copy.map(|proto| Raw { proto, page: traced })))
         });
         let reading = async move {
             while let Some(piece) = stream.next().await? {

@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::comparison::Comparison;
 use super::names::Names;
+use super::recorder::Raw;
 use super::summary::Summary;
 use super::{ANALYZE_TRACE, START_TRACE, add_insight, blocking, find_set};
 use crate::prelude::*;
@@ -55,10 +56,10 @@ async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
     })
 }
 
-pub async fn write(cx: &Cx, path: &FilePath, proto: File, metadata: Metadata) -> Result {
+pub async fn write(cx: &Cx, path: &FilePath, raw: Raw, metadata: Metadata) -> Result {
     let gzip = path.extension().as_deref() == Some("gz");
     let (path, file) = cx.files().create(path).await?;
-    let written = blocking(move || tabscope_trace::write_json(proto, &metadata, file, gzip)).await?;
+    let written = blocking(move || tabscope_trace::write_json(raw.proto, &raw.page, &metadata, file, gzip)).await?;
     written.map_err(|error| {
         Failure::new(format!("Cannot write {}: {error}.", path.display())).next("Check the free space.")
     })?;
