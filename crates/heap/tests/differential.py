@@ -127,12 +127,16 @@ def compare_app(servers, before, after):
     realms = "heapSnapshot.nativeContextSizes.nativeContexts"
     realm = check("get_heapsnapshot_summary", realms, "attributedSize nodeId retainedSize")[-1][1]
     one_realm = {"filterName": "attributedToSpecificNativeContext", "objectId": realm}
-    for chosen in [{}, one_realm, *({"filterName": name} for name in FILTERS)]:
-        columns = "className count selfSize retainedSize"
-        check("get_heapsnapshot_details", "heapSnapshotAggregates", columns, **WHOLE, **chosen)
-
     node = "id type name distance selfSize retainedSize detachedDOMTreeNode"
     nodes = check("query_heapsnapshot_objects", "heapSnapshotNodes", node, **WHOLE)
+    # Where some plain objects are named Function, the other's row of that name counts only them, and no closure.
+    namesakes = sum(row[1:3] == ("object", "Function") for row in nodes)
+    if namesakes:
+        print(f"  leaving out the class Function, which {namesakes} objects share with the closures")
+    is_sound = lambda row: not namesakes or row["className"] != "Function"
+    for chosen in [{}, one_realm, *({"filterName": name} for name in FILTERS)]:
+        columns = "className count selfSize retainedSize"
+        check("get_heapsnapshot_details", "heapSnapshotAggregates", columns, is_sound, **WHOLE, **chosen)
     for query in [{"propertyName": "^length$", "nodeType": "object"}, {"retainedSize": "2KB-20KB"}, {"isDetached": True}]:
         check("query_heapsnapshot_objects", "heapSnapshotNodes", "id", **WHOLE, **query)
     for node_id, *_ in random.Random(1).sample([row for row in nodes if row[1] in ("object", "closure", "native")], 40):
@@ -150,7 +154,8 @@ def compare_app(servers, before, after):
     dead = "context.contextNodeId context.deadFieldsRetainedSizeSum scope.scopeInfoNodeId scope.scopeStart"
     check("analyze_heapsnapshot_contexts", "heapSnapshotContextAnalysis.contexts", dead, **WHOLE)
     changes = "className addedCount removedCount addedSize removedSize"
-    check("compare_heapsnapshots", "heapSnapshotClassDiffs", changes, baseFilePath=before, currentFilePath=after, **WHOLE)
+    both = {"baseFilePath": before, "currentFilePath": after}
+    check("compare_heapsnapshots", "heapSnapshotClassDiffs", changes, is_sound, **both, **WHOLE)
     return tally
 
 
