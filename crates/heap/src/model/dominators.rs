@@ -146,15 +146,14 @@ impl Predecessors {
 }
 
 fn immediate_dominators(parents: Vec<u32>, predecessors: Predecessors, watch: &Watch) -> Result<Vec<u32>> {
-    let Predecessors { least_earlier: mut semi, starts, later } = predecessors;
+    let Predecessors { least_earlier: mut least, mut starts, later } = predecessors;
     let count = parents.len();
     // A forest of the numbers done so far, with compressed paths; `least` is the least semidominator on each link.
     let mut ancestors = parents.clone();
-    let mut least = vec![NONE; count];
     let mut path = Vec::new();
     for number in (1..count).rev() {
         watch.check()?;
-        let mut best = semi[number].min(parents[number]);
+        let mut best = least[number].min(parents[number]);
         for &from in &later[starts[number] as usize..starts[number + 1] as usize] {
             let mut top = from as usize;
             while ancestors[top] as usize > number {
@@ -169,10 +168,12 @@ fn immediate_dominators(parents: Vec<u32>, predecessors: Predecessors, watch: &W
             }
             best = best.min(least[from as usize]);
         }
-        semi[number] = best;
         least[number] = best;
+        // The end of this list is done with, and reusing its cell saves a column where memory peaks.
+        starts[number + 1] = best;
     }
-    drop((starts, later));
+    drop(later);
+    let semi = &starts[1..];
 
     // The dominator is the nearest ancestor, in the tree so far, at or above the semidominator. Plain climbing is
     // quadratic on a long list that an array also holds, so each node gets a skew-binary jump pointer (Myers, 1983).
