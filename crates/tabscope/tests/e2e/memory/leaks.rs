@@ -47,6 +47,7 @@ fn click(name: &str) -> Value {
 fn each_kind_of_leak_is_named_with_its_path_and_original_position() {
     let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
     server.open(bundled_page(&site, BODY, APP));
+    let follow_up = regex::Regex::new(r"(?s)\n@(\d+) .* an @id and (.+) to get_").unwrap();
     for (button, expected) in [
         (
             "Tree",
@@ -63,8 +64,7 @@ fn each_kind_of_leak_is_named_with_its_path_and_original_position() {
         assert!(report.len() < 2000, "{report}");
 
         if button == "Listener" {
-            let found =
-                regex::Regex::new(r"(?s)\n@(\d+) .* an @id and (.+) to get_").unwrap().captures(&report).unwrap();
+            let found = follow_up.captures(&report).unwrap();
             let object = json!({"filePath": found[2], "nodeId": found[1]});
             assert_has!(
                 server.ok("get_heapsnapshot_object_details", object),
