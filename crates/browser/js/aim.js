@@ -7,11 +7,11 @@
  * The aim being taken: what stands for the element, the point, and the frame time at which it was found.
  * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, thief: string | null, end: AbortController} | undefined}
  */
-var aiming;
+let aiming;
 /** @type {boolean} */
-var dropped;
+let dropped;
 
-var CONTROLS = 'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox]';
+const CONTROLS = 'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox]';
 
 /**
  * The element that a press at a point would go to, seen from the node's own tree.

@@ -4,7 +4,7 @@
  * `fresh` is set by a change that is news; `batches` counts how often each node has changed.
  * @type {{observer: MutationObserver, batches: WeakMap<Node, number>, fresh: boolean, changed: boolean, download: boolean, end: AbortController} | undefined}
  */
-var watching;
+let watching;
 
 /**
  * After the next frame is drawn. A frame that is not being drawn gets a timer instead.
@@ -31,6 +31,7 @@ function watchChanges() {
       if (count <= 3) watch.fresh = true;
     }
   });
+  /** @type {NonNullable<typeof watching>} */
   const watch = {observer, batches: new WeakMap(), fresh: false, changed: false, download: false, end: new AbortController()};
   watching = watch;
   observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});

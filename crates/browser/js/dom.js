@@ -1,5 +1,4 @@
-/* Reading the DOM through shadow roots. The files of the isolated world share one scope, and may be run in it twice,
-   so they declare only functions and `var`s. */
+/* Reading the DOM through shadow roots. The files of the isolated world share one scope. */
 
 /** @typedef {{x: number, y: number}} Point */
 

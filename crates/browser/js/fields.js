@@ -1,14 +1,14 @@
 /* What kind of field an element is, how it takes a value, and what it holds. */
 
-var FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
-var TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-pressed]';
-var CHOOSERS = '[role=combobox], [role=listbox], [role=radiogroup], [aria-haspopup=listbox]';
+const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
+const TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-pressed]';
+const CHOOSERS = '[role=combobox], [role=listbox], [role=radiogroup], [aria-haspopup=listbox]';
 
 /**
  * The forms in which the browser's pickers take a value.
  * @type {Record<string, string>}
  */
-var PICKER_FORMATS = {
+const PICKER_FORMATS = {
   date: '2026-03-31',
   time: '13:30',
   month: '2026-03',

@@ -1,7 +1,7 @@
 /* Which container scrolls, and where it stands. */
 
 /** @type {Point} */
-var scrolledFrom;
+let scrolledFrom;
 
 function pageScroller() {
   return document.scrollingElement ?? document.documentElement;

@@ -1,6 +1,6 @@
 /**
  * Runs in the page's own world, before its scripts. The protocol does not tell the code with which a WebSocket closed,
- * so this gives each socket one more listener. It is the only thing that tabscope changes in a page's globals.
+ * so this gives each socket one more listener.
  * @param {string} binding
  */
 function reportSocketCloses(binding) {

@@ -130,6 +130,18 @@ impl Policy {
         }
     }
 
+    /// Network rules do not reach WebTransport, or the sockets of a shared worker. A script refuses those.
+    pub(crate) fn guard_script(&self, is_shared_worker: bool) -> Option<String> {
+        let names: &[&str] =
+            if is_shared_worker { &["WebTransport", "WebSocket", "WebSocketStream"] } else { &["WebTransport"] };
+        let (script, rules) = (
+            include_str!("../js/guard.js"),
+            self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})),
+        );
+        self.has_patterns()
+            .then(|| format!("({script})({}, {})\n//# sourceURL=tabscope:guard.js", json!(names), json!(rules)))
+    }
+
     /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`
     /// (the page's throttling) applies to whatever is allowed.
     pub(crate) fn network_rules(&self, otherwise: impl Fn(&str) -> Value) -> Vec<Value> {

@@ -138,6 +138,14 @@ impl Page {
             session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
             session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
         }
+        let is_shared_worker = self.info().kind == "shared_worker";
+        match self.browser.settings.policy.guard_script(is_shared_worker) {
+            Some(guard) if is_worker => session.send("Runtime.evaluate", json!({"expression": guard})),
+            Some(guard) => {
+                session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))
+            }
+            None => {}
+        }
         session.send("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
         session.send("Log.enable", json!({}));
         session.send("Audits.enable", json!({}));

@@ -33,6 +33,7 @@ impl Page {
         }
         let params = json!({"frameId": frame.id, "worldName": "tabscope"});
         let world = current.session.call::<World>("Page.createIsolatedWorld", params).await?.execution_context_id;
+        // If another call or process has been here first, this fails on its first declaration and changes nothing.
         current.session.send("Runtime.evaluate", json!({"expression": LIBRARY, "contextId": world, "silent": true}));
         if let Some(frame) = self.state.lock().frames.get_mut(&frame.id).filter(|it| it.document == current.document) {
             frame.world = Some(world);

@@ -8,7 +8,7 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
     // A blocked socket is held, not failed, so an allowed one that is begun after it marks the end of the attempt.
     let control = tab.site.url("/control").replace("http", "ws");
     let attempt = format!(
-        "await (new WebSocket('{socket}'), Promise.allSettled([fetch('{there}/fetch'), new Promise(done => new WebSocket('{control}').onclose = done)]))"
+        "await Promise.allSettled([(async () => new WebSocket('{socket}'))(), fetch('{there}/fetch'), new Promise(done => new WebSocket('{control}').onclose = done)])"
     );
     for kind in ["dedicated", "shared", "service"] {
         let source = format!("(async () => {{ {attempt}; fetch('/done-{kind}') }})()");
@@ -46,6 +46,11 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
         tab.js(&format!("(await Promise.allSettled([fetch('/up'), fetch('{there}/mocked')])).map(it => it.status)")),
         json!(["rejected", "rejected"])
     );
+    let transport = format!(
+        "await (async () => new WebTransport('{}'))().catch(error => error.name)",
+        there.replace("http", "https")
+    );
+    assert_eq!(tab.js(&transport), "SecurityError");
     // Throttling shares its rules with the guard, and must not replace them.
     tab.ok("emulate", on_page(json!({"networkConditions": "Fast 4G"})));
     tab.js(&format!("({attempt}, 0)"));
@@ -60,7 +65,7 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
 fn a_blocked_pattern_holds_on_every_path() {
     let other = Site::start();
     nothing_reaches(
-        &Tab::new(&["--categoryNetworkMocks", &format!("--blockedUrlPattern=http://127.0.0.1:{}/*", other.port())]),
+        &Tab::new(&["--categoryNetworkMocks", &format!("--blockedUrlPattern=*://127.0.0.1:{}/*", other.port())]),
         &other,
     );
 }
