@@ -3,13 +3,14 @@
  * own rules do not reach. What it needs is taken now, so that later scripts cannot change it.
  * @param {string[]} names The constructors to guard.
  * @param {{urlPattern: string, offline: boolean}[]} rules The first that matches decides.
+ * @param {string} base Given, because reading `location` crashes a service worker that has not started.
  */
-function guardConnections(names, rules) {
+function guardConnections(names, rules, base) {
   const {apply, construct} = Reflect;
   const [Address, Refusal, Pattern] = [URL, DOMException, Reflect.get(globalThis, 'URLPattern')];
   const [href, test] = [Object.getOwnPropertyDescriptor(URL.prototype, 'href')?.get, Pattern.prototype.test];
   const patterns = rules.map(rule => (rule.urlPattern ? new Pattern(rule.urlPattern) : null));
-  const base = location.href;
+
   for (const name of names.filter(name => name in globalThis && href)) {
     const original = Reflect.get(globalThis, name);
     /** @type {ProxyHandler<Function>} */

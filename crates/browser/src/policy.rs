@@ -8,7 +8,7 @@ use url::Url;
 use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
 
 use crate::cdp::{Event, Session};
-use crate::{Error, Result};
+use crate::{Error, Result, TargetInfo};
 
 /// A pattern of the URL Pattern standard, such as `*://*.example.com/*`.
 #[derive(Clone)]
@@ -131,7 +131,9 @@ impl Policy {
     }
 
     /// Network rules do not reach WebTransport, or the sockets of a shared worker. A script refuses those.
-    pub(crate) fn guard_script(&self, is_shared_worker: bool) -> Option<String> {
+    pub(crate) fn guard_script(&self, target: &TargetInfo) -> Option<String> {
+        let is_shared_worker = target.kind == "shared_worker";
+        let base = json!(if is_shared_worker { &target.url } else { "about:blank" });
         let names: &[&str] =
             if is_shared_worker { &["WebTransport", "WebSocket", "WebSocketStream"] } else { &["WebTransport"] };
         let (script, rules) = (
@@ -139,7 +141,7 @@ impl Policy {
             self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})),
         );
         self.has_patterns()
-            .then(|| format!("({script})({}, {})\n//# sourceURL=tabscope:guard.js", json!(names), json!(rules)))
+            .then(|| format!("({script})({}, {}, {base})\n//# sourceURL=tabscope:guard.js", json!(names), json!(rules)))
     }
 
     /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`

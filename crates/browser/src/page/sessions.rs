@@ -138,8 +138,8 @@ impl Page {
             session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
             session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
         }
-        let is_shared_worker = self.info().kind == "shared_worker";
-        match self.browser.settings.policy.guard_script(is_shared_worker) {
+
+        match self.browser.settings.policy.guard_script(&self.info()) {
             Some(guard) if is_worker => session.send("Runtime.evaluate", json!({"expression": guard})),
             Some(guard) => {
                 session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))

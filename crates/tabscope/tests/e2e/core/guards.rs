@@ -5,10 +5,8 @@ use super::*;
 /// Tries every way from the tab's site to `other`, which must see nothing.
 fn nothing_reaches(tab: &Tab, other: &Site) {
     let (there, socket) = (other.url(""), other.url("/socket").replace("http", "ws"));
-    // A blocked socket is held, not failed, so an allowed one that is begun after it marks the end of the attempt.
-    let control = tab.site.url("/control").replace("http", "ws");
     let attempt = format!(
-        "await Promise.allSettled([(async () => new WebSocket('{socket}'))(), fetch('{there}/fetch'), new Promise(done => new WebSocket('{control}').onclose = done)])"
+        "await Promise.allSettled([fetch('{there}/fetch'), new Promise(done => new WebSocket('{socket}').onclose = done)])"
     );
     for kind in ["dedicated", "shared", "service"] {
         let source = format!("(async () => {{ {attempt}; fetch('/done-{kind}') }})()");
