@@ -56,7 +56,7 @@ impl Policy {
     /// For a request of any kind.
     pub fn check_request(&self, url: &Url) -> Result<()> {
         // These carry their content with them, so they reach nothing.
-        let self_contained = matches!(url.scheme(), "about" | "data" | "blob" | "javascript");
+        let self_contained = matches!(url.scheme(), "about" | "data" | "blob");
         // A trailing dot names the same host.
         let mut undotted = url.clone();
         if let Some(host) = url.host_str().and_then(|host| host.strip_suffix('.')) {
@@ -91,6 +91,9 @@ impl Policy {
                 url: format!("A {}: URL", shown.scheme()),
                 flag: "--javascriptEvaluation=false",
             });
+        }
+        if shown.scheme() == "javascript" {
+            return Err(Error::Other("A javascript: URL leads nowhere. Evaluate the code as a script instead.".into()));
         }
         self.check_request(&shown)?;
         Ok(url)

@@ -28,6 +28,8 @@ pub enum Access {
     Act,
     /// Takes its turn, and works on a page that is stuck, crashed or showing a dialog.
     Recover,
+    /// Takes its turn, and nothing interrupts it but its deadline: its steps look after themselves.
+    Steps,
     /// Waits outside the lane. Fails at once when a dialog opens, or the page crashes or closes.
     Watch,
     /// Outside the lane, and nothing interrupts it but its deadline.

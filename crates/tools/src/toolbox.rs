@@ -187,6 +187,6 @@ async fn interruption(page: &Page, access: Access) -> Error {
             error
         }
         Access::Recover => page.ended().await,
-        Access::Free => pending().await,
+        Access::Steps | Access::Free => pending().await,
     }
 }

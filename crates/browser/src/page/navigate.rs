@@ -169,10 +169,10 @@ impl Page {
     async fn commit(&self, method: &'static str, params: Value) -> Result<bool> {
         let (starts, arrivals, stays) =
             self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
-        let is_script = params["url"].as_str().is_some_and(|url| url.starts_with("javascript:"));
+
         let started: Started = self.session()?.call(method, params).await?;
-        if started.is_download || is_script {
-            return Ok(started.is_download);
+        if started.is_download {
+            return Ok(true);
         }
         let is_decided = |state: &State| state.load.arrivals > arrivals || state.dialogs.stays > stays;
         let has_stopped = |state: &State| state.load.starts > starts && state.load.requested.is_none();

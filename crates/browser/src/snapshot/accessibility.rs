@@ -71,6 +71,8 @@ impl AxValue {
         match &self.value {
             Value::Null => None,
             Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+            // The browser keeps numbers in single precision.
+            Value::Number(number) if number.is_f64() => number.as_f64().map(|number| (number as f32).to_string()),
             other => Some(other.to_string()),
         }
     }

@@ -130,7 +130,11 @@ impl Shaper<'_> {
         if !(self.verbose || clickable || ax.is_control() || says_something || groups || ax.is_focused()) {
             return children;
         }
-        let role = if ax.ignored && !self.verbose { "generic" } else { role };
+        let role = match role {
+            "ignored" if !self.verbose => "generic",
+            "generic" if ax.is_editor() => "textbox",
+            other => other,
+        };
         let mut draft = Draft { children, ..self.draft(role, ax.name().trim(), id, key) };
         draft.node.identity.name = Some(ax.name().trim().into());
         (draft.node.attributes, draft.node.interactive) = (ax.attributes(), ax.is_control());

@@ -17,7 +17,7 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new(RUN_STEPS, &INPUT, description, run_steps)
             .routing(Routing::IfClear)
-            .access(Access::Recover)
+            .access(Access::Steps)
             .deadline(600),
     ]
 }

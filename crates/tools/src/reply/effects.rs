@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tabscope_browser::page::Effect;
+use tabscope_browser::snapshot::Change;
 use tabscope_browser::{DownloadState, Page, Workspace, clip};
 
 use super::{Reply, Section, Stack, Text};
 use crate::families::network::request_line;
 use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
 
-/// Of console errors, of failed requests, and of pending ones.
+/// Of console errors, of failed requests, of pending ones, and of nodes that are gone.
 const MOST_OF_A_KIND: usize = 5;
 const MOST_CHANGE_BYTES: usize = 3000;
 
@@ -91,16 +92,20 @@ impl Effects {
         effects.extend((unlisted > 0).then(|| format!("{unlisted} more errors or failed requests")));
 
         let (mut changes, mut room) = (Vec::new(), MOST_CHANGE_BYTES);
-        for change in &reply.changes {
+        // Removals come last and matter least: a modal dialog takes the whole page away.
+        let is_removal = |change: &Change| matches!(change, Change::Removed(..));
+        let present = reply.changes.iter().take_while(|change| !is_removal(change)).count();
+        for change in reply.changes.iter().take(present + MOST_OF_A_KIND) {
             let line = change_line(change, 500);
-            let Some(left) = room.checked_sub(line.len()) else {
-                changes
-                    .push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", reply.changes.len() - changes.len()));
-                break;
-            };
+            let Some(left) = room.checked_sub(line.len()) else { break };
             page.mark_seen([change.node()]);
             changes.push(line);
             room = left;
+        }
+        match reply.changes.get(changes.len()..).unwrap_or_default() {
+            [] => {}
+            rest if rest.iter().all(is_removal) => changes.push(format!("... and {} more gone", rest.len())),
+            rest => changes.push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", rest.len())),
         }
         (!effects.is_empty() || !changes.is_empty()).then_some(Self { effects, changes })
     }

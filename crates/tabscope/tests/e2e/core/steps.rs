@@ -46,4 +46,8 @@ fn signing_in_is_one_call_that_stops_at_the_first_failure() {
         );
     }
     assert_eq!(tab.eval(2, "() => document.title"), "one");
+    assert_has!(
+        tab.ok("run_steps", json!({"steps": [{"tool": "close_page"}, {"tool": "list_pages"}]})),
+        "Ran all 2 steps."
+    );
 }
