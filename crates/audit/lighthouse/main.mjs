@@ -3,7 +3,7 @@
 import {hideTypedValues, summarize} from './findings.mjs';
 import {RelayedSession, backendNodeId, pageOn, receive, tell} from './page.mjs';
 
-/** @typedef {{url: string, mode: 'navigation' | 'snapshot', device: 'desktop' | 'mobile', keepsSize: boolean, sessionId: string}} Job */
+/** @typedef {{url: string, mode: 'navigation' | 'snapshot', device: 'desktop' | 'mobile', keepsSize: boolean, isGuarded: boolean, sessionId: string}} Job */
 
 /**
  * Lighthouse is installed beside this program only when it runs.
@@ -13,8 +13,9 @@ import {RelayedSession, backendNodeId, pageOn, receive, tell} from './page.mjs';
 const load = name => import(name);
 
 /** @param {Job} job */
-async function audit({url, mode, device, keepsSize, sessionId}) {
+async function audit({url, mode, device, keepsSize, isGuarded, sessionId}) {
   const session = new RelayedSession(sessionId);
+  session.loadsByFetch = isGuarded;
   const {navigation, snapshot, desktopConfig, defaultConfig, generateReport} = await load('lighthouse');
   const {default: log} = await load('lighthouse-logger');
   log.events.addListener('status', (/** @type {string[]} */ [, , status]) => tell({status: String(status)}));

@@ -25,6 +25,8 @@ export class RelayedSession {
    * @type {number[]}
    */
   worlds = [];
+  /** The protocol's own way to load a resource passes by the URL guards. */
+  loadsByFetch = false;
 
   /** @param {string} id */
   constructor(id) {
@@ -63,15 +65,35 @@ export class RelayedSession {
 
   /**
    * @param {string} method
-   * @param {object} [params]
+   * @param {any} [params]
    * @returns {Promise<any>}
    */
   async send(method, params = {}) {
+    if (method === 'Network.loadNetworkResource' && this.loadsByFetch) return {resource: await this.#fetch(params)};
     const id = ++lastId;
     tell({command: {id, sessionId: this.#id, method, params}});
     const result = await new Promise((resolve, reject) => unanswered.set(id, {resolve, reject}));
     if (method === 'Page.createIsolatedWorld') this.worlds.push(result.executionContextId);
     return result;
+  }
+
+  /**
+   * The resource as `Network.loadNetworkResource` describes it.
+   * @param {{frameId: string, url: string}} request
+   */
+  async #fetch({frameId, url}) {
+    const {executionContextId} = await this.send('Page.createIsolatedWorld', {frameId, worldName: 'tabscope'});
+    /** @type {(functionDeclaration: string, more: object) => Promise<any>} */
+    const call = (functionDeclaration, more) =>
+      this.send('Runtime.callFunctionOn', {functionDeclaration, awaitPromise: true, silent: true, ...more});
+    const fetched = await call('url => fetch(url)', {executionContextId, arguments: [{value: url}]});
+    if (fetched.exceptionDetails) return {success: false};
+    const {objectId} = fetched.result;
+    const describe = 'function () { return {httpStatusCode: this.status, headers: Object.fromEntries(this.headers)} }';
+    const head = await call(describe, {objectId, returnByValue: true});
+    const body = await call('function () { return this.blob() }', {objectId});
+    const {uuid} = await this.send('IO.resolveBlob', {objectId: body.result.objectId});
+    return {success: true, stream: `blob:${uuid}`, ...head.result.value};
   }
 
   /** The session must outlast the audit, to find the failing nodes. It ends with this process. */

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use tabscope_browser::cdp::Event;
 use tabscope_browser::{Guest, Page, Policy, Result};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use url::Url;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -76,10 +75,12 @@ impl Relay {
     }
 }
 
+pub fn has_patterns(policy: &Policy) -> bool {
+    !policy.blocked.is_empty() || !policy.allowed.is_empty()
+}
+
 fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
     let address = params["url"].as_str().unwrap_or_default();
-    let within =
-        |checked: Result<()>| checked.map_or_else(|why| Verdict::Refuse(why.to_string()), |()| Verdict::Forward);
     match method {
         "Browser.getVersion" | "Target.getTargetInfo" | "Target.setAutoAttach" if params["targetId"].is_null() => {
             Verdict::Forward
@@ -92,11 +93,13 @@ fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
         "Network.emulateNetworkConditions" | "Network.disable" => Verdict::Skip,
         // Lighthouse would accept every dialog, even one that warns of unsaved changes.
         "Page.handleJavaScriptDialog" => Verdict::Skip,
-        "Page.navigate" => within(policy.check_navigation(address).map(drop)),
-        "Network.loadNetworkResource" => match Url::parse(address) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => within(policy.check_request(&url)),
-            _ => Verdict::Refuse("only http and https addresses are loaded".into()),
+        "Page.navigate" => match policy.check_navigation(address) {
+            Ok(_) => Verdict::Forward,
+            Err(why) => Verdict::Refuse(why.to_string()),
         },
+        // It would follow a redirect to anywhere, so the runner uses the page's `fetch` instead.
+        "Network.loadNetworkResource" if has_patterns(policy) => Verdict::Refuse("URL guards are on".into()),
+        "Network.loadNetworkResource" if !address.starts_with("http") => Verdict::Refuse("not an http address".into()),
         _ => Verdict::Forward,
     }
 }

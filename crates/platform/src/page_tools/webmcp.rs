@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabscope_browser::page::OnDrop;
+use tabscope_browser::page::{Frame, OnDrop};
 use tabscope_browser::{Error, Page, Result, clip};
 use tokio::sync::mpsc::unbounded_channel;
 
@@ -25,15 +25,18 @@ pub struct Offer {
 struct Registration {
     #[serde(flatten)]
     tool: PageTool,
+    #[serde(default)]
     frame_id: String,
     /// The form, if the tool is one.
     backend_node_id: Option<i64>,
+    #[serde(default)]
+    awaits_submission: bool,
 }
 
 pub enum Outcome {
     Output(Value),
-    /// The tool is a form that does not submit itself. It has been filled; this is its uid.
-    AwaitsSubmission(String),
+    /// The tool is a form that does not submit itself. It has been filled in.
+    AwaitsSubmission,
     /// Its document went away before it answered.
     Navigated,
 }
@@ -51,7 +54,7 @@ impl Offer {
                 heard.lock().extend(event.parse::<Added>().into_iter().flat_map(|added| added.tools));
             }
         });
-        // Each time, this tells of every tool before it is answered.
+        // Each time, this tells of the tools of the session's own frame before it is answered.
         let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.run("WebMCP.enable", json!({}))).collect();
         let mut asked = asked.into_iter();
         if let Some(main) = asked.next() {
@@ -63,10 +66,17 @@ impl Offer {
             let _ = tokio::time::timeout_at(deadline, frame).await;
         }
         let mut registrations = std::mem::take(&mut *found.lock());
+        let frames = page.frames();
+        let shares_session = |frame: &&Frame| {
+            frames.iter().any(|parent| frame.parent.as_ref() == Some(&parent.id) && parent.session == frame.session)
+        };
+        for frame in frames.iter().filter(shares_session) {
+            let asked = tokio::time::timeout_at(deadline, ask_frame(frame)).await;
+            registrations.extend(asked.ok().flatten().into_iter().flatten());
+        }
         if registrations.is_empty() {
             check_available(page).await?;
         }
-        let frames = page.frames();
         // The main frame comes first, so that an inner one cannot take a name from it.
         registrations.sort_by_key(|it| frames.iter().position(|frame| frame.id == it.frame_id).unwrap_or(usize::MAX));
         let mut seen = std::collections::HashSet::new();
@@ -81,7 +91,8 @@ impl Offer {
     /// Dropping the future cancels the invocation.
     pub async fn execute(&self, index: usize, input: &Value) -> Result<Outcome> {
         let gone = || Error::Other("The tool's frame has gone. List the tools again.".into());
-        let Registration { tool, frame_id, backend_node_id } = self.registrations.get(index).ok_or_else(gone)?;
+        let Registration { tool, frame_id, backend_node_id, awaits_submission } =
+            self.registrations.get(index).ok_or_else(gone)?;
         let frame = self.page.frame(frame_id).ok_or_else(gone)?;
         let (heard, mut news) = unbounded_channel();
         let _listening = self.page.listen(move |_, event| {
@@ -94,18 +105,16 @@ impl Offer {
         let begun = frame.session.call::<Value>("WebMCP.invokeTool", params).await;
         let begun = begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?;
         let unless_answered = OnDrop(|| frame.session.send("WebMCP.cancelInvocation", begun.clone()));
-        let waiting_form = backend_node_id.filter(|_| tool.annotations["autosubmit"] != true);
-        if waiting_form.is_some() {
+        let waits = *awaits_submission || backend_node_id.is_some() && tool.annotations["autosubmit"] != true;
+        if waits {
             // A form that cannot take the input says so before this is answered.
             frame.session.run("Runtime.evaluate", json!({"expression": "0"})).await?;
         }
         let outcome = loop {
-            let answer = match (news.try_recv(), waiting_form) {
-                (Ok(answer), _) => answer,
-                (Err(_), Some(form)) => {
-                    break Ok(Outcome::AwaitsSubmission(self.page.uid_for_node(&frame.session, form).await?));
-                }
-                (Err(_), None) => news.recv().await.ok_or(Error::Closed)?,
+            let answer = match news.try_recv() {
+                Ok(answer) => answer,
+                Err(_) if waits => break Ok(Outcome::AwaitsSubmission),
+                Err(_) => news.recv().await.ok_or(Error::Closed)?,
             };
             if answer["invocationId"] == begun["invocationId"] {
                 break read_answer(answer);
@@ -117,6 +126,17 @@ impl Offer {
         unless_answered.cancel();
         outcome
     }
+}
+
+/// Chrome tells of the tools of a frame within its parent's process only as they are added.
+async fn ask_frame(frame: &Frame) -> Option<Vec<Registration>> {
+    let world = frame.session.call("Page.createIsolatedWorld", json!({"frameId": frame.id, "worldName": "tabscope"}));
+    let world: Value = world.await.ok()?;
+    let params = json!({"expression": concat!("(", include_str!("../../js/frame-tools.js"), ")()"),
+        "contextId": world["executionContextId"], "awaitPromise": true, "returnByValue": true, "silent": true});
+    let mut found: Value = frame.session.call("Runtime.evaluate", params).await.ok()?;
+    let tools: Vec<Registration> = serde_json::from_value(found["result"]["value"].take()).ok()?;
+    Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
 fn read_answer(mut answer: Value) -> Result<Outcome> {

@@ -61,7 +61,12 @@ impl Copier {
     /// empty.
     async fn drain(&mut self) -> Result<usize> {
         loop {
-            let piece: Value = self.session.call("IO.read", json!({"handle": self.handle, "size": 1 << 20})).await?;
+            let piece: Value = match self.session.call("IO.read", json!({"handle": self.handle, "size": 1 << 20})).await
+            {
+                // The stream cannot be read until something has been written to it.
+                Err(error) if self.bytes == 0 && error.says("Read failed") => return Ok(0),
+                piece => piece?,
+            };
             let bytes = BASE64_STANDARD.decode(piece["data"].as_str().unwrap_or_default());
             let bytes = bytes.map_err(|error| Error::Other(format!("The browser sent bad base64: {error}.")))?;
             if bytes.is_empty() {

@@ -76,9 +76,7 @@ async fn execute_webmcp(cx: Cx, page: Arc<Page>, args: ExecuteWebmcp) -> Result 
     let (index, input) = prepare(&cx, EXECUTE_WEBMCP, &offer.tools, &args.tool_name, args.input.as_deref()).await?;
     match page.act(offer.execute(index, &input)).await?.ok_or_else(interrupted)? {
         Outcome::Output(output) => say_result(&cx, &output.to_string()),
-        Outcome::AwaitsSubmission(uid) => {
-            cx.say(format_args!("The form uid={uid} is filled in, but not submitted. Click its button to submit it."));
-        }
+        Outcome::AwaitsSubmission => cx.say("The form is filled in, but not submitted. Click its button to submit it."),
         Outcome::Navigated => cx.say("The tool ran, and its page navigated before it gave a result."),
     }
     add_outcome(&cx, &page, false).await;
