@@ -2,6 +2,7 @@
 
 mod commands;
 mod daemon;
+mod guide;
 mod tools;
 
 use crate::support::*;
