@@ -55,8 +55,10 @@ need_python() {
   python3 -c 'import ensurepip, venv' 2>/dev/null || install_package "python3 python3-venv" python3 python python
 }
 
-need_ffmpeg() {
+need_test_programs() {
   has ffmpeg || install_package ffmpeg ffmpeg-free ffmpeg ffmpeg
+  has openssl || install_package openssl openssl openssl openssl
+  has ps || install_package procps procps-ng procps-ng procps
 }
 
 # build PROFILE: builds tabscope and prints the binary's path.

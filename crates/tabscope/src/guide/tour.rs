@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::duration;
 use super::stage::{Stage, Until};
@@ -17,7 +17,7 @@ use crate::documents;
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
 
-const FORMAT: u32 = 1;
+const FORMAT: f64 = 1.0;
 const RETRY: Duration = Duration::from_millis(200);
 /// What a wait says when a reload or a redraw took its element away.
 const ELEMENT_LOST: &str = "before the person used it";
@@ -27,7 +27,7 @@ const ELEMENT_LOST: &str = "before the person used it";
 pub struct Tour {
     #[serde(rename = "$schema")]
     _schema: Option<IgnoredAny>,
-    version: Option<u32>,
+    version: Option<Value>,
     title: Option<String>,
     pub url: Option<String>,
     steps: Vec<Step>,
@@ -59,8 +59,10 @@ impl Tour {
     }
 
     fn check(&self) -> Result<()> {
-        let version = self.version.unwrap_or(FORMAT);
-        ensure!(version == FORMAT, "its version is {version}, and this tabscope reads version {FORMAT}");
+        if let Some(version) = &self.version {
+            let number = version.as_f64().or_else(|| version.as_str()?.parse().ok());
+            ensure!(number == Some(FORMAT), "its version is {version}, and this tabscope reads version {FORMAT}");
+        }
         ensure!(!self.steps.is_empty(), "it has no steps");
         for (number, step) in (1..).zip(&self.steps) {
             ensure!(

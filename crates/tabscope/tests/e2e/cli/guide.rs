@@ -183,7 +183,7 @@ fn a_tour_file_that_cannot_be_used_names_the_cause() {
         (r#"{"steps": [{"role": "button", "name": "Go"}]}"#, "missing field `tip`"),
         (r#"{"steps": [{"role": "button", "name": "Go", "tip": "Go", "untilURL": "/"}]}"#, "untilUrl"),
         (r#"{"steps": [{"role": "button", "name": "Go", "tip": " "}]}"#, "step 1"),
-        (r#"{"steps": []}"#, "no steps"),
+        (r#"{"version": "1.0", "steps": []}"#, "no steps"),
         (r#"{"version": 2, "steps": []}"#, "version is 2"),
     ] {
         shell.write("tour.json", tour);
