@@ -170,7 +170,7 @@ pub fn third_parties(context: &Context<'_>) -> Outcome {
     let (bytes, script_ms) =
         parties.iter().fold((0.0, 0.0), |sum, (_, party)| (sum.0 + party.bytes, sum.1 + party.script_ms));
     let headline = format!(
-        "{} sent {} and ran {} of script.",
+        "{} sent {} and ran {} of script on the main thread.",
         count(parties.len(), "other site"),
         format_bytes(bytes),
         format_ms(script_ms)
