@@ -29,15 +29,15 @@ fn what_a_person_selects_in_devtools_reaches_the_tools() {
     eventually("DevTools to load", || {
         person.eval(window, "location.protocol + document.readyState") == "devtools:complete"
     });
+    // A window that is still starting up forgets what is selected, so the person selects until it holds.
     eventually("the selection", || {
         person.eval(&shop, "fetch('/price').then(it => it.text())");
-        person.eval(window, SELECT) == true
+        person.eval(window, SELECT) == true && !server.call("get_network_request", json!({})).is_error
     });
     eventually("the element in the snapshot", || {
         let snapshot = server.ok("take_snapshot", json!({}));
         snapshot.lines().any(|line| line.contains("button \"Pay\"") && line.contains("DevTools"))
     });
-    eventually("the request", || !server.call("get_network_request", json!({})).is_error);
     assert_has!(server.ok("get_network_request", json!({})), "/price", "twelve");
 
     assert_lacks!(server.ok("list_pages", json!({})), "devtools://");
