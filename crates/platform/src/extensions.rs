@@ -62,6 +62,7 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
     let extension = list(browser).await?.into_iter().find(|extension| loaded["id"] == extension.id);
     let extension =
         extension.ok_or_else(|| Error::Other("Chrome removed the extension at once. Check its policies.".into()))?;
+    extension.let_go_of_workers(&earlier).await;
     if extension.manifest()["background"]["service_worker"].is_null() {
         return Ok((extension, Worker::None));
     }
@@ -109,12 +110,20 @@ impl Extension {
         serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
     }
 
+    /// Chrome may keep the target of an unloaded worker for as long as someone is attached to it.
+    async fn let_go_of_workers(&self, among: &[Arc<Page>]) {
+        for worker in among.iter().filter(|page| page.is_worker() && self.owns(page)) {
+            if let Ok(session) = worker.session() {
+                worker.browser().session().send("Target.detachFromTarget", json!({"sessionId": session.id()}));
+            }
+            let _ = timeout(WORKER_PATIENCE, worker.ended()).await;
+        }
+    }
+
     pub async fn uninstall(&self, browser: &Browser) -> Result<()> {
         let removed = browser.session().run("Extensions.uninstall", json!({"id": self.id})).await;
         removed.map_err(|error| refusal(error, "uninstall the extension", "Remove it in chrome://extensions."))?;
-        for page in browser.pages().iter().filter(|page| page.is_worker() && self.owns(page)) {
-            let _ = timeout(Duration::from_secs(2), page.ended()).await;
-        }
+        self.let_go_of_workers(&browser.pages()).await;
         Ok(())
     }
 

@@ -32,8 +32,9 @@ fn faults(mut schema: Value, input: &Value) -> Result<Vec<String>, String> {
     compiler.set_default_draft(draft);
     // The usual loader would read any file that the page names.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    let compiled = compiler.add_resource(LOCATION, schema).and_then(|()| compiler.compile(LOCATION, &mut schemas));
-    let compiled = compiled.map_err(|error| format!("{error:#}").replace(LOCATION, ""))?;
+    let unusable = |error: boon::CompileError| format!("{error:#}").replace(LOCATION, "");
+    compiler.add_resource(LOCATION, schema).map_err(unusable)?;
+    let compiled = compiler.compile(LOCATION, &mut schemas).map_err(unusable)?;
     let mut found = Vec::new();
     if let Err(error) = schemas.validate(input, compiled) {
         collect(&error, &mut found);
