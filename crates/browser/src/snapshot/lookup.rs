@@ -157,9 +157,12 @@ impl Page {
 }
 
 impl Snapshot {
-    /// Exact names if there are any, else names that differ only in case and spacing.
+    /// Exact names if there are any, else names that differ only in case, spacing and how accents are encoded.
     fn matching(&self, role: &str, name: &str) -> Vec<&Node> {
-        let loose = |text: &str| text.split_whitespace().collect::<String>().replace('\u{200b}', "").to_lowercase();
+        let composer = icu_normalizer::ComposingNormalizerBorrowed::new_nfc();
+        let loose = |text: &str| {
+            composer.normalize(text).split_whitespace().collect::<String>().replace('\u{200b}', "").to_lowercase()
+        };
         let wanted = loose(name);
         let has_role = |node: &&Node| {
             if role.is_empty() { node.role != "RootWebArea" } else { node.role.eq_ignore_ascii_case(role) }

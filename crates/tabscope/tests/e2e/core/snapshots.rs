@@ -123,7 +123,7 @@ fn a_large_page_comes_in_pages_and_narrows_by_subtree_query_and_diff() {
 fn a_role_and_name_must_fit_exactly_one_element() {
     let tab = Tab::with(
         "<ul><li>Ada <button onclick=log('Ada')>Edit</button><li>Bob <button onclick=log('Bob')>Edit</button></ul>
-        <button onclick=log('quoted')>Say \"hi\"</button><button>Save draft</button>",
+        <button onclick=log('quoted')>Say \"hi\"</button><button>Save draft</button><button onclick=log('later')>Später</button>",
     );
     assert_has!(
         tab.err("click", json!({"uid": "button \"Edit\""})),
@@ -137,5 +137,6 @@ fn a_role_and_name_must_fit_exactly_one_element() {
         "\"Save draft\""
     );
     tab.click(r#"button "Say \"hi\"""#);
-    assert_eq!(tab.js("logged"), json!(["quoted"]));
+    tab.click("button \"spa\u{308}ter\"");
+    assert_eq!(tab.js("logged"), json!(["quoted", "later"]));
 }
