@@ -1,11 +1,12 @@
 /* Where to point at an element, and proof that the pointer got there. */
 
 /** @typedef {'press' | 'hover' | 'type' | 'wheel'} Purpose */
+/** @typedef {'landed' | 'moved' | 'onlyOnce' | {stolen: string} | {releasedOn: string}} Verdict */
 /** @typedef {{at: Point} | {problem: string} | 'gone'} Aim */
 
 /**
  * The aim being taken: what stands for the element, the point, and the frame time at which it was found.
- * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, thief: string | null, end: AbortController} | undefined}
+ * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, verdict: Verdict, end: AbortController} | undefined}
  */
 let aiming;
 /** @type {boolean} */
@@ -35,7 +36,7 @@ function hitQuality(node, point) {
   const path = hit ? lineage(hit) : [];
   const slotted = (/** @type {Element} */ each) => [...own.querySelectorAll('slot')].some(slot => slot.assignedNodes().includes(each));
   const at = path.findIndex(each => each === own || (each instanceof HTMLLabelElement && each.control === own) || slotted(each));
-  if (at >= 0) return path.slice(0, at).some(each => each.matches(CONTROLS)) ? 1 : 2;
+  if (at >= 0) return path.slice(0, at).some(each => fits(each, CONTROLS)) ? 1 : 2;
   // Text that lets the pointer through belongs to the control around it.
   return node instanceof Text && hit?.matches(CONTROLS) && lineage(node).includes(hit) ? 2 : 0;
 }
@@ -122,7 +123,7 @@ function aim(wanted, purpose, attempt) {
   aiming?.end.abort();
   if (!wanted.isConnected) return 'gone';
   const own = lineage(wanted);
-  const isOff = (/** @type {Element} */ each) => each.matches(':disabled:not(fieldset), [aria-disabled=true]');
+  const isOff = (/** @type {Element} */ each) => fits(each, ':disabled:not(fieldset), [aria-disabled=true]');
   if ((purpose === 'press' || purpose === 'type') && own.some(isOff)) return {problem: 'It is disabled.'};
   // A styled checkbox is often hidden, and worked through its label.
   const labels = wanted instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(wanted.type) ? [...(wanted.labels ?? [])] : [];
@@ -141,11 +142,16 @@ function aim(wanted, purpose, attempt) {
     }
     if (!point) continue;
     if (purpose !== 'type' && attempt < 10 && isMoving(node)) return {problem: 'It is still moving.'};
-    const taken = {node, point, box: boxesOf(node)[0], time: document.timeline.currentTime, pointer: null, thief: null, end: new AbortController()};
+    /** @type {NonNullable<typeof aiming>} */
+    const taken = {node, point, box: boxesOf(node)[0], time: document.timeline.currentTime, pointer: null, verdict: 'landed', end: new AbortController()};
     aiming = taken;
-    addEventListener('mousemove', event => event.isTrusted && Object.assign(taken, {pointer: {x: event.clientX, y: event.clientY}}), {capture: true, signal: taken.end.signal});
-    // A call that is cancelled must not leave its guard on a person's clicks.
-    setTimeout(() => taken.end.abort(), 5000);
+    /** @param {MouseEvent} event */
+    const follow = event => event.isTrusted && (taken.pointer = {x: event.clientX, y: event.clientY});
+    if (HAS_SCRIPTS) {
+      addEventListener('mousemove', follow, {capture: true, signal: taken.end.signal});
+      // A call that is cancelled must not leave its guard on a person's clicks.
+      setTimeout(() => taken.end.abort(), 5000);
+    }
     return {at: point};
   }
   bringTo(nodes[0], 'center');
@@ -178,27 +184,42 @@ async function confirmAim(wanted, purpose) {
   // What a hover brings up may well cover or replace the element.
   if (purpose === 'hover' && arrived) return {at: point};
   if (!wanted.isConnected) return 'gone';
-  const [now] = boxesOf(node);
-  const drift = box && now ? Math.hypot(now.x + now.width / 2 - box.x - box.width / 2, now.y + now.height / 2 - box.y - box.height / 2) : Infinity;
-  if (drift > 1.5) return {problem: 'It keeps moving.'};
+  if (hasMoved(node, box)) return {problem: 'It keeps moving.'};
   if (!hitQuality(node, point)) return {problem: obstacle(node, point)};
   if (!arrived && !(hitAt(node, point) instanceof HTMLIFrameElement)) return {problem: 'The pointer does not reach it.'};
-  if (purpose === 'press') armGuard(taken);
+  if (purpose === 'press' && HAS_SCRIPTS) armGuard(taken);
   return {at: point};
 }
 
 /**
- * If something else is under the pointer when the press comes, keeps the whole click from the page.
+ * @param {Node} node
+ * @param {DOMRect | undefined} box Where it was.
+ */
+function hasMoved(node, box) {
+  const [now] = boxesOf(node);
+  return !box || !now || Math.hypot(now.x + now.width / 2 - box.x - box.width / 2, now.y + now.height / 2 - box.y - box.height / 2) > 1.5;
+}
+
+/**
+ * Keeps a press from the page if something else is under the pointer when it comes, and notes a release that misses.
  * @param {NonNullable<typeof aiming>} taken
  */
 function armGuard(taken) {
-  let judged = false;
+  const {node, point, box} = taken;
+  let [presses, swallows] = [0, false];
   /** @param {Event} event */
   const guard = event => {
     if (!event.isTrusted) return;
-    if (!judged && !hitQuality(taken.node, taken.point)) taken.thief = describeAt(taken.point.x, taken.point.y) ?? 'something';
-    judged = true;
-    if (!taken.thief) return;
+    const misses = () => !swallows && !hitQuality(node, point);
+    const other = () => describeAt(point.x, point.y) ?? 'something';
+    if (event.type === 'pointerdown' && ++presses && misses()) {
+      swallows = true;
+      if (taken.verdict === 'landed') taken.verdict = presses > 1 ? 'onlyOnce' : {stolen: other()};
+    } else if (event.type === 'pointerup' && presses === 1 && node.isConnected && isShown(node) && misses()) {
+      // The press took the focus from a field, say, whose error message pushed the node away.
+      taken.verdict = hasMoved(node, box) ? 'moved' : {releasedOn: other()};
+    }
+    if (!swallows) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -207,12 +228,12 @@ function armGuard(taken) {
   }
 }
 
-/** Gives what got in the way, if anything did. */
+/** @returns {Verdict} */
 function disarmGuard() {
   const taken = aiming;
   aiming = undefined;
   taken?.end.abort();
-  return taken?.thief ?? null;
+  return taken?.verdict ?? 'landed';
 }
 
 /**

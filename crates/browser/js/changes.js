@@ -12,6 +12,7 @@ let watching;
  */
 function nextFrame() {
   return new Promise(resolve => {
+    if (!HAS_SCRIPTS) return resolve();
     const timer = setTimeout(resolve, 60);
     requestAnimationFrame(() => {
       clearTimeout(timer);
@@ -34,6 +35,7 @@ function watchChanges() {
   /** @type {NonNullable<typeof watching>} */
   const watch = {observer, batches: new WeakMap(), fresh: false, changed: false, download: false, end: new AbortController()};
   watching = watch;
+  if (!HAS_SCRIPTS) return;
   observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
   const {signal} = watch.end;
   signal.addEventListener('abort', () => observer.disconnect());

@@ -2,6 +2,18 @@
 
 /** @typedef {{x: number, y: number}} Point */
 
+/** In a sandboxed frame no callback runs, and asking for one puts an error in the console. */
+const HAS_SCRIPTS = !matchMedia('(scripting: none)').matches;
+
+/**
+ * On a form, a field named `matches` hides the method.
+ * @param {Element} element
+ * @param {string} selector
+ */
+function fits(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
 /** @param {Node} node */
 function isAttached(node) {
   return node.isConnected;
@@ -14,7 +26,9 @@ function isAttached(node) {
  */
 function drawnParent(node) {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  return slot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
+  // Read past any field of a form that has this name.
+  const parent = Reflect.get(Node.prototype, 'parentNode', node);
+  return (slot instanceof HTMLSlotElement ? slot : null) ?? (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null);
 }
 
 /**

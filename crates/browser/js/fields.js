@@ -5,6 +5,12 @@ const TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [
 const CHOOSERS = '[role=combobox], [role=listbox], [role=radiogroup], [aria-haspopup=listbox]';
 
 /**
+ * The options that showed before a closed field was touched. They belong to some other list.
+ * @type {Set<Element>}
+ */
+let foreignOptions;
+
+/**
  * The forms in which the browser's pickers take a value.
  * @type {Record<string, string>}
  */
@@ -25,14 +31,14 @@ const PICKER_FORMATS = {
 function fieldOf(node) {
   const line = lineage(node);
   const [element] = line;
-  if (element instanceof HTMLElement && element.isContentEditable && !element.matches('input, textarea, select')) {
+  if (element instanceof HTMLElement && element.isContentEditable && !fits(element, 'input, textarea, select')) {
     return line.findLast(each => each instanceof HTMLElement && each.isContentEditable);
   }
-  if (!element || element.matches(`${FIELDS}, ${TOGGLES}`)) return element;
-  const inside = [element.shadowRoot ?? element].flatMap(root => [...everyElement(root)]).filter(each => each.matches(FIELDS) && isShown(each));
-  if (inside.length === 1 && !element.matches('[role=radiogroup]')) return inside[0];
+  if (!element || fits(element, `${FIELDS}, ${TOGGLES}`)) return element;
+  const inside = [element.shadowRoot ?? element].flatMap(root => [...everyElement(root)]).filter(each => fits(each, FIELDS) && isShown(each));
+  if (inside.length === 1 && !fits(element, '[role=radiogroup]')) return inside[0];
   const labelled = line.find(each => each instanceof HTMLLabelElement)?.control;
-  return element.matches(CHOOSERS) ? element : (labelled ?? line.slice(0, 4).find(each => each.matches(`${TOGGLES}, ${CHOOSERS}`)) ?? element);
+  return fits(element, CHOOSERS) ? element : (labelled ?? line.slice(0, 4).find(each => fits(each, `${TOGGLES}, ${CHOOSERS}`)) ?? element);
 }
 
 /** @param {Element} field */
@@ -79,6 +85,9 @@ function sanitized(input, value) {
  * @param {string} value
  */
 function planFill(field, value) {
+  const mayOpenList = field.matches(`${CHOOSERS}, [aria-haspopup], [aria-autocomplete], [role=combobox] *`) && field.ariaExpanded !== 'true';
+  foreignOptions = new Set();
+  if (mayOpenList) foreignOptions = new Set(shownOptions(field));
   if (field.matches('[readonly]:not([role=combobox], [aria-haspopup]), [aria-readonly=true]')) return {refuse: 'It is read-only.'};
   if (field.matches(TOGGLES)) return planToggle(field, value);
   if (field instanceof HTMLSelectElement) {
@@ -104,7 +113,8 @@ function planToggle(field, value) {
   const wanted = (isRadio && value !== 'false' && names.map(squeeze).includes(value)) || asBoolean(value);
   if (wanted === null) return {refuse: 'It is a checkbox, radio or switch, so the value must be "true" or "false".'};
   if (isRadio && !wanted && isChecked(field)) return {refuse: 'A radio is cleared only by choosing another of its group.'};
-  return {toggle: wanted !== isChecked(field)};
+  const isMixed = field instanceof HTMLInputElement ? field.indeterminate : field.ariaChecked === 'mixed';
+  return {toggle: wanted !== isChecked(field) ? 1 : isMixed ? 2 : 0};
 }
 
 /**
@@ -212,7 +222,8 @@ function shownOptions(field) {
   const named = ids.map(id => root.getElementById(id)).filter(list => list !== null);
   const lists = field.matches('[role=listbox], [role=radiogroup]') ? [field] : named.length ? named : [document];
   const kinds = field.matches('[role=radiogroup]') ? '[role=radio], [type=radio]' : '[role=option], [role=treeitem], [role=menuitemradio]';
-  return lists.flatMap(list => [...everyElement(list)]).filter(each => each.matches(kinds) && (each instanceof HTMLInputElement || isShown(each)));
+    const options = lists.flatMap(list => [...everyElement(list)]).filter(each => fits(each, kinds) && (each instanceof HTMLInputElement || isShown(each)));
+  return lists[0] === document ? options.filter(each => !foreignOptions.has(each)) : options;
 }
 
 /** @param {Element} option */
@@ -240,10 +251,40 @@ function listOptions(field) {
  * @param {string} value
  */
 async function readBack(field, value) {
-  const read = () => compareValue(field, value);
+  const read = () => {
+    const current = field.isConnected ? field : replacementOf(field);
+    return current && compareValue(current, value);
+  };
   // A framework may draw the new state a frame or two later.
-  for (let frames = 0; frames < 3 && field.isConnected && !read().alike; frames++) await nextFrame();
-  return field.isConnected ? read() : null;
+  for (let frames = 0; frames < 3 && read()?.alike === false; frames++) await nextFrame();
+  return read();
+}
+
+/**
+ * The field that the page has drawn in place of one that it removed.
+ * @param {HTMLElement} field
+ */
+function replacementOf(field) {
+  const marks = ['id', 'name', 'aria-label', 'placeholder'].filter(name => field.hasAttribute(name));
+  const isTwin = (/** @type {Element} */ each) => marks.every(name => each.getAttribute(name) === field.getAttribute(name));
+  const twins = marks.length ? [...document.getElementsByTagName(field.localName)].filter(isTwin) : [];
+  return twins.length === 1 && twins[0] instanceof HTMLElement ? twins[0] : null;
+}
+
+/**
+ * Whether `held` is `wanted` with only separators, case, a currency sign or a dialling code changed.
+ * @param {string} held
+ * @param {string} wanted
+ */
+function isReformatted(held, wanted) {
+  const core = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s\p{P}\p{Sc}+]/gu, '');
+  if (/^-?\d+(\.\d+)?$/.test(wanted.trim())) {
+    const amounts = [held.replace(/[^\d.-]/g, ''), held.replace(/[^\d,-]/g, '').replace(',', '.')];
+    if (amounts.some(amount => amount && Number(amount) === Number(wanted))) return true;
+    // A long run of digits is a card or phone number or a date, not an amount.
+    return /^\d{4,}$/.test(wanted) && !/^[^.,]*[.,]\d\d$/.test(held) && (core(held) === wanted || (wanted.length >= 7 && core(held).endsWith(wanted)));
+  }
+  return core(held) === core(wanted) || (core(wanted).length >= 7 && core(held).endsWith(core(wanted)));
 }
 
 /**
@@ -253,7 +294,7 @@ async function readBack(field, value) {
 function compareValue(field, value) {
   /** @type {(exact: boolean, value: string | null, alike?: boolean) => {exact: boolean, alike: boolean, value: string | null}} */
   const reading = (exact, value, alike = false) => ({exact, alike: exact || alike, value});
-  if (field.matches(TOGGLES)) return reading(planToggle(field, value).toggle === false, String(isChecked(field)));
+  if (field.matches(TOGGLES)) return reading(planToggle(field, value).toggle === 0, String(isChecked(field)));
   if (field instanceof HTMLSelectElement) {
     const [wanted, chosen] = [optionsNamed(field, value), [...field.selectedOptions]];
     return reading(chosen.length === wanted.length && chosen.every(each => wanted.includes(each)), chosen.map(each => each.label).join(', '));
@@ -263,8 +304,9 @@ function compareValue(field, value) {
   // An editor's markup decides how many line breaks its text shows.
   const even = (/** @type {string} */ text) => (isPlain ? text.replace(/\r\n?/g, '\n') : text.replace(/\u00a0/g, ' ').replace(/[\r\n]+/g, '\n').trim());
   const wanted = field instanceof HTMLInputElement && PICKER_FORMATS[field.type] ? sanitized(field, value) : value;
-  const core = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s\p{P}\p{Sc}+]/gu, '');
-  const overlaps = core(wanted) ? core(held).includes(core(wanted)) || (!isPlain && held.length > 500 && core(wanted).includes(core(held))) : !core(held) || !isPlain;
+  // An editor may draw only part of a long text, or a placeholder when it is empty.
+  const isPartlyDrawn = !isPlain && (!wanted || squeeze(held).includes(squeeze(wanted)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
+  const overlaps = isPartlyDrawn || isReformatted(held, wanted);
   return reading(even(held) === even(wanted), field.matches('[type=password]') ? null : held, overlaps);
 }
 

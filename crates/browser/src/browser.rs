@@ -39,7 +39,9 @@ impl Browser {
     pub(crate) async fn start(settings: Arc<Settings>) -> Result<Arc<Self>> {
         let mut notices = Vec::new();
         let (process, transport) = match &settings.source {
-            Source::Launch(how) => launch::launch(how, &mut notices).map(|(process, pipe)| (Some(process), pipe))?,
+            Source::Launch(how) => {
+                launch::launch(how, &settings.policy, &mut notices).map(|(process, pipe)| (Some(process), pipe))?
+            }
             Source::Url(url) => (None, attach::by_url(url).await?),
             Source::WebSocket { url, headers } => (None, attach::websocket(url, headers).await?),
             Source::Running { channel, profile } => (None, attach::by_profile(*channel, profile.as_deref()).await?),

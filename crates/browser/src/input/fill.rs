@@ -22,8 +22,8 @@ enum Plan {
     Rich,
     /// A select, or an input whose value is picked in the browser's own widget, which takes no page input.
     Assign,
-    /// Whether a click is needed.
-    Toggle(bool),
+    /// How many clicks are needed.
+    Toggle(u8),
     /// A control that opens a list; `true` if that is showing.
     Choose(bool),
 }
@@ -54,8 +54,11 @@ impl Element {
         let field = &filled.field;
         match field.call("planFill", json!([value])).await? {
             Plan::Refuse(reason) => return Err(self.refusal(reason)),
-            Plan::Toggle(true) => field.click(1).await?,
-            Plan::Toggle(false) => {}
+            Plan::Toggle(clicks) => {
+                for _ in 0..clicks {
+                    field.click(1).await?;
+                }
+            }
             Plan::Assign => {
                 field.reach(Purpose::Type).await?;
                 self.page.note_input();
@@ -93,7 +96,6 @@ impl Element {
     /// Reaches the field and gives it the focus, which also clicks it if the page wants that first.
     async fn enter(&self) -> Result<()> {
         self.reach(Purpose::Type).await?;
-        self.page.note_input();
         if !self.call::<bool>("focusAndSelect", json!([])).await? {
             self.click(1).await?;
             if !self.call::<bool>("focusAndSelect", json!([])).await? {
@@ -136,7 +138,7 @@ impl Element {
                 match option.click(1).await {
                     // The list was drawn again as more results came.
                     Err(crate::Error::Stale { .. }) => continue,
-                    clicked => return clicked.map(|()| (true, Vec::new())),
+                    clicked => return clicked.map(|_| (true, Vec::new())),
                 }
             }
             if self.page.has_requests_since(last_request) {

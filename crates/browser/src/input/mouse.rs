@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use parking_lot::Mutex;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
@@ -13,6 +14,18 @@ use crate::page::OnDrop;
 use crate::{Error, Page, Result};
 
 const DRAG_STEPS: u8 = 6;
+
+/// What the guard in the page saw of a click.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Verdict {
+    Landed,
+    Moved,
+    OnlyOnce,
+    /// The guard kept the press from this other element.
+    Stolen(String),
+    ReleasedOn(String),
+}
 
 fn mouse_event(kind: &str, at: Point, held: bool, clicks: u8) -> Value {
     let button = if held || clicks > 0 { "left" } else { "none" };
@@ -54,27 +67,37 @@ impl Element {
         self.reach(Purpose::Hover).await.map(drop)
     }
 
-    pub async fn click(&self, clicks: u8) -> Result<()> {
+    /// Gives a remark if the element got less than the whole of it.
+    pub async fn click(&self, clicks: u8) -> Result<Option<String>> {
         // The list of a closed select is no part of the page, so no pointer reaches it.
         if let Some(select) = self.related("closedSelectOf", json!([])).await? {
             select.reach(Purpose::Type).await?;
             self.page.note_input();
-            return self
-                .call::<Option<String>>("chooseOption", json!([]))
-                .await?
-                .map_or(Ok(()), |why| Err(self.refusal(why)));
+            let refusal: Option<String> = self.call("chooseOption", json!([])).await?;
+            return refusal.map_or(Ok(None), |why| Err(self.refusal(why)));
         }
-        let mut thief = String::new();
+        let mut trouble = String::new();
         for _ in 0..3 {
             let point = self.reach(Purpose::Press).await?;
             self.page.press_and_release(point, clicks).await?;
-            // The page's guard has swallowed a press that something else would have got. A page that is leaving got it.
-            match self.page.unless_leaving(self.call("disarmGuard", json!([]))).await {
-                Some(Ok(Some(other))) => thief = other,
-                _ => return Ok(()),
-            }
+            // A page that is leaving got the click.
+            let verdict = self.page.unless_leaving(self.call("disarmGuard", json!([]))).await.and_then(Result::ok);
+            trouble = match verdict.unwrap_or(Verdict::Landed) {
+                Verdict::Landed => return Ok(None),
+                Verdict::OnlyOnce => {
+                    return Ok(Some("It was gone after the first click, so there was no second.".into()));
+                }
+                // Menus open on the press, and cover their button.
+                Verdict::ReleasedOn(other) => {
+                    return Ok(Some(format!(
+                        "It got the press, but no click event: {other} covered it before the release."
+                    )));
+                }
+                Verdict::Moved => "it moved away between the press and the release".into(),
+                Verdict::Stolen(other) => format!("{other} got in the way just before the press"),
+            };
         }
-        Err(self.refusal(format!("Each time, {thief} got in the way just before the press. Nothing was clicked.")))
+        Err(self.refusal(format!("Each time, {trouble}. Nothing was clicked.")))
     }
 
     /// Drags with HTML drag-and-drop if the page starts one, else with the pointer alone.
@@ -82,7 +105,7 @@ impl Element {
         let (page, session) = (&self.page, self.page.session()?);
         target.reach(Purpose::Hover).await?;
         let from = self.reach(Purpose::Press).await?;
-        self.call::<Option<String>>("disarmGuard", json!([])).await?;
+        self.call::<Verdict>("disarmGuard", json!([])).await?;
 
         let payload = Arc::new(Mutex::new(None));
         let caught = payload.clone();

@@ -61,6 +61,13 @@ impl Page {
         let Some(Navigated { frame, kind }) = event.parse() else { return };
         let restored = kind == "BackForwardCacheRestore";
         let url = frame.unreachable_url.clone().unwrap_or(frame.url + &frame.url_fragment);
+        // A document that the browser had prefetched arrives without a request that could be refused.
+        let is_ruled_out = |url: url::Url| {
+            url.scheme().starts_with("http") && self.browser.settings.policy.check_request(&url).is_err()
+        };
+        if frame.unreachable_url.is_none() && url::Url::parse(&url).is_ok_and(is_ruled_out) {
+            session.send("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
+        }
         self.update(|state| {
             state.frames.moved(&frame.id, frame.parent_id.as_deref(), session);
             state.frames.get_mut(&frame.id).into_iter().for_each(|frame| frame.url = url.clone());

@@ -109,6 +109,10 @@ impl Page {
         self.state.lock().activity.inputs += 1;
     }
 
+    pub fn input_count(&self) -> u64 {
+        self.state.lock().activity.inputs
+    }
+
     /// Whether the last action was seen to change the DOM.
     pub fn last_action_changed_dom(&self) -> bool {
         self.state.lock().activity.changed_dom

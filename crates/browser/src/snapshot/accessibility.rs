@@ -58,7 +58,7 @@ impl AxTree {
     }
 
     pub fn first_text(&self) -> String {
-        self.texts().take(4).collect::<String>().trim().to_owned()
+        self.texts().take(3).map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {

@@ -123,6 +123,7 @@ impl Page {
             verbose,
         );
         let mut nodes = flatten(drafts);
+        drop_needless_contexts(&mut nodes);
         let numbers = self.snapshot_numbers();
         self.state.lock().uids.assign(&mut nodes, &numbers, main.document);
         Ok(Snapshot { nodes, document: main.document, verbose, cost })
@@ -137,4 +138,14 @@ fn flatten(drafts: Vec<Draft>) -> Vec<Node> {
         stack.extend(draft.children.into_iter().rev().map(|child| (child, depth + 1)));
     }
     nodes
+}
+
+/// A control whose label is its alone is known by that.
+fn drop_needless_contexts(nodes: &mut [Node]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    nodes.iter().filter(|node| node.interactive).for_each(|node| *counts.entry(node.label()).or_default() += 1);
+    for node in nodes.iter_mut().filter(|node| node.identity.context.as_ref().is_some_and(|it| it.is_guess)) {
+        let is_alone = counts.get(&node.label()) == Some(&1);
+        node.identity.context.take_if(|_| is_alone);
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Node;
 use super::accessibility::{AxNode, AxTree};
 use super::dom::{Dom, Reaction};
-use super::uids::Identity;
+use super::uids::{Context, Identity};
 
 /// Deeper nodes are left out. Chrome's own parser stops at 512.
 const MOST_DEPTH: usize = 520;
@@ -113,7 +113,7 @@ impl Shaper<'_> {
     }
 
     /// The node with its children, or only the children if the node says nothing.
-    fn finish(&self, ax: &AxNode, id: i64, children: Vec<Draft>, in_control: bool) -> Vec<Draft> {
+    fn finish(&self, ax: &AxNode, id: i64, mut children: Vec<Draft>, in_control: bool) -> Vec<Draft> {
         let role = if ax.ignored { "ignored" } else { ax.role() };
         // Generated content has no DOM node, and stands in for its parent.
         let key = ax.backend_node_id.unwrap_or_else(|| ax.node_id.parse().unwrap_or(-id));
@@ -128,6 +128,12 @@ impl Shaper<'_> {
             !ax.ignored && (!ax.name().trim().is_empty() && !role.starts_with("Layout") || STRUCTURE.contains(&role));
         let groups = CELLS.contains(&role) || role == "listitem";
         if !(self.verbose || clickable || ax.is_control() || says_something || groups || ax.is_focused()) {
+            let says = |child: &Draft| !child.node.interactive && !child.node.name.trim().is_empty();
+            if children.len() <= 12 && children.iter().any(says) && children.iter().any(|child| child.node.interactive)
+            {
+                let context = context_of(id, &children, true);
+                children.iter_mut().for_each(|child| child.set_context(&context));
+            }
             return children;
         }
         let role = match role {
@@ -168,6 +174,25 @@ impl Shaper<'_> {
     }
 }
 
+fn context_of(row: i64, children: &[Draft], is_guess: bool) -> Option<Context> {
+    fn collect(children: &[Draft], texts: &mut Vec<String>) {
+        for run in children.chunk_by(|a, b| a.is_text() && b.is_text() && a.block == b.block).take(8) {
+            // A name of last resort is not the browser's, so it could not be checked later.
+            let is_real = run[0].is_text() || run[0].node.identity.name.as_ref().is_some_and(|name| !name.is_empty());
+            if run[0].children.is_empty() && is_real {
+                texts.push(run.iter().map(|child| child.node.name.as_str()).collect::<String>().trim().to_owned());
+            } else if texts.len() < 8 {
+                collect(&run[0].children, texts);
+            }
+        }
+    }
+    let mut texts = Vec::new();
+    collect(children, &mut texts);
+    texts.retain(|text| !text.is_empty() && text.len() <= 500);
+    texts.truncate(texts.iter().position(|text| text.contains(char::is_alphabetic)).map_or(1, |at| at + 1));
+    (!texts.is_empty()).then_some(Context { row, texts, is_guess })
+}
+
 impl Draft {
     /// Stands for a frame that gave no tree.
     pub fn unavailable(document: u64) -> Self {
@@ -205,7 +230,9 @@ impl Draft {
 
     fn tidy(&mut self) {
         self.join_text();
-        let first_text = self.first_text();
+        let is_row =
+            matches!(self.node.role.as_str(), "row" | "listitem") || self.node.attribute("clickable").is_some();
+        let context = if is_row { context_of(self.node.identity.backend_node_id, &self.children, false) } else { None };
         let role = self.node.role.as_str();
         if role == "row" {
             self.flatten_cells();
@@ -220,25 +247,15 @@ impl Draft {
             self.node.name = Some(texts.join(" ")).filter(|text| text.len() <= 200).unwrap_or_default();
         }
         self.drop_repeats();
-        // What tells this row from the others, when a list gives its nodes to another item.
-        if matches!(self.node.role.as_str(), "row" | "listitem") || self.node.attribute("clickable").is_some() {
-            let context = first_text.map(|text| (self.node.identity.backend_node_id, text));
-            self.set_context(&context);
+        self.set_context(&context);
+    }
+
+    fn set_context(&mut self, context: &Option<Context>) {
+        if context.is_none() {
+            return;
         }
-    }
-
-    fn first_text(&self) -> Option<String> {
-        // A name of last resort is not the browser's, so it could not be checked later.
-        let is_real =
-            |child: &Self| child.is_text() || child.node.identity.name.as_ref().is_some_and(|name| !name.is_empty());
-        let own = |child: &Self| (child.children.is_empty() && is_real(child)).then(|| child.node.name.clone());
-        self.children
-            .iter()
-            .find_map(|child| own(child).filter(|text| text.len() <= 500).or_else(|| child.first_text()))
-    }
-
-    fn set_context(&mut self, context: &Option<(i64, String)>) {
-        if self.node.interactive && self.node.identity.context.is_none() {
+        let is_open = |own: &Context| own.is_guess && context.as_ref().is_some_and(|it| !it.is_guess);
+        if self.node.interactive && self.node.identity.context.as_ref().is_none_or(is_open) {
             self.node.identity.context = context.clone();
         }
         self.children.iter_mut().for_each(|child| child.set_context(context));

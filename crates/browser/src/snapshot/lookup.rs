@@ -37,7 +37,7 @@ impl Page {
         let own = name.as_ref().map(|_| {
             ask("Accessibility.getPartialAXTree", json!({"backendNodeId": backend_node_id, "fetchRelatives": false}))
         });
-        let row = context.as_ref().map(|(row, _)| ask("Accessibility.queryAXTree", json!({"backendNodeId": row})));
+        let row = context.as_ref().map(|it| ask("Accessibility.queryAXTree", json!({"backendNodeId": it.row})));
         let element = Element::resolve(self, &frame, *backend_node_id, &uid, &known.role, &known.shown_name).await?;
 
         let (own, row) =
@@ -52,9 +52,10 @@ impl Page {
             .zip(now)
             .filter(|(was, now)| was != now)
             .map(|(was, now)| (label(&known.role, was), label(&known.role, now)));
-        if let (None, Some((_, was)), Some(row)) = (&change, context, &row) {
+        if let (None, Some(was), Some(row)) = (&change, context, &row) {
             let in_row = |text: &str| format!("{} at {}", label(&known.role, &known.shown_name), label("", text));
-            change = (!row.has_text(was)).then(|| (in_row(was), in_row(&row.first_text())));
+            change = (!was.texts.iter().all(|text| row.has_text(text)))
+                .then(|| (in_row(&was.texts.join(" ")), in_row(&row.first_text())));
         }
         let Some((was, now)) = change else { return Ok(element) };
         // The repeated call goes ahead, even if the label keeps changing.
@@ -102,8 +103,9 @@ impl Page {
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
                 shown.truncate(MOST_CANDIDATES);
                 self.mark_seen(shown.iter().copied());
-                let place =
-                    |node: &Node| node.identity.context.as_ref().map(|(_, text)| format!(" at {}", label("", text)));
+                let place = |node: &Node| {
+                    node.identity.context.as_ref().map(|it| format!(" at {}", label("", &it.texts.join(" "))))
+                };
                 let candidates =
                     shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), place(it).unwrap_or_default()));
                 return Err(Error::NoSingleMatch {

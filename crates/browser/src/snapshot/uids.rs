@@ -22,8 +22,17 @@ pub(super) struct Identity {
     pub key: i64,
     /// Its accessible name as the caller last saw it, if that is to be checked.
     pub name: Option<String>,
-    /// The row that it is in, and that row's first text.
-    pub context: Option<(i64, String)>,
+    pub context: Option<Context>,
+}
+
+/// What tells a control's row from the others, when a list gives its nodes to another item.
+#[derive(Clone)]
+pub(super) struct Context {
+    pub row: i64,
+    /// The row's first text and, if that is only a number, its first words.
+    pub texts: Vec<String>,
+    /// The row is just a box, which counts only if other controls have the same label.
+    pub is_guess: bool,
 }
 
 #[derive(Clone)]

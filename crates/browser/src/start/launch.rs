@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use super::{arguments, failure, find, pipes, profile, watchdog};
 use crate::cdp::Transport;
-use crate::{Error, Launch, Notice, Profile, Result};
+use crate::{Error, Launch, Notice, Policy, Profile, Result};
 
 /// A browser that we started. Dropping this wakes the watchdog, which ends it.
 pub struct Process {
@@ -22,7 +22,7 @@ pub struct Process {
     last_words: JoinHandle<String>,
 }
 
-pub fn launch(launch: &Launch, notices: &mut Vec<Notice>) -> Result<(Process, Transport)> {
+pub fn launch(launch: &Launch, policy: &Policy, notices: &mut Vec<Notice>) -> Result<(Process, Transport)> {
     let executable = find::executable(launch)?;
     let kept = match &launch.profile {
         Profile::Temporary => None,
@@ -36,6 +36,9 @@ pub fn launch(launch: &Launch, notices: &mut Vec<Notice>) -> Result<(Process, Tr
     };
     let folder = kept.clone().map_or_else(profile::temporary_folder, Ok)?;
     let temporary = kept.is_none().then_some(folder.as_path());
+    if policy.has_patterns() {
+        profile::switch_off_preloading(&folder)?;
+    }
     let no_sandbox = is_root() && !launch.extra_args.iter().any(|arg| arg == "--no-sandbox");
     notices.extend(no_sandbox.then_some(Notice::NoSandbox));
 

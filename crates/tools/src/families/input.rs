@@ -1,7 +1,5 @@
 //! Clicking, typing, dragging and scrolling. Each says what it caused.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use tabscope_browser::input::{Chord, ScrollPosition};
 use tokio::time::timeout;
 
@@ -87,13 +85,14 @@ struct Click {
 }
 
 async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
-    page.act(async { page.element(&args.uid).await?.click(1 + u8::from(args.dbl_click)).await }).await?;
+    let remark = page.act(async { page.element(&args.uid).await?.click(1 + u8::from(args.dbl_click)).await }).await?;
     let done = match (page.dialog(), args.dbl_click) {
         (Some(_), _) => "The element was clicked and it opened a dialog.",
         (None, true) => "Successfully double clicked on the element",
         (None, false) => "Successfully clicked on the element",
     };
-    conclude(&cx, &page, done, args.include_snapshot).await
+    let done = remark.flatten().map_or(done.to_owned(), |remark| format!("Pressed the element. {remark}"));
+    conclude(&cx, &page, &done, args.include_snapshot).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -181,24 +180,25 @@ async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {
 }
 
 async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, include_snapshot: bool) -> Result {
-    let reached = AtomicUsize::new(0);
+    // The field being filled, and how much input had been sent before it.
+    let reached = parking_lot::Mutex::new((0, 0));
     let work = async {
         let mut filled: Vec<tabscope_browser::input::Filled> = Vec::new();
         for Field { uid, value } in fields {
             if let Some(previous) = filled.last() {
                 previous.leave().await;
             }
-            reached.store(filled.len(), Ordering::Relaxed);
+            *reached.lock() = (filled.len(), page.input_count());
             filled.push(page.element(uid).await?.fill(value).await?);
         }
         Ok(filled)
     };
     let outcome = page.act(work).await;
-    let at = reached.into_inner();
+    let (at, inputs) = reached.into_inner();
     let progress = || format!("Filled {at} of {} fields, and stopped at {}.", fields.len(), clip(&fields[at].uid, 100));
     let filled = match outcome {
         Err(error) if fields.len() > 1 => return Err(Failure::from(error).after(progress())),
-        Ok(None) if at + 1 < fields.len() => {
+        Ok(None) if at + 1 < fields.len() || page.input_count() == inputs => {
             return Err(Failure::new("It opened a dialog or closed the page.").after(progress()));
         }
         outcome => outcome?.unwrap_or_default(),

@@ -21,7 +21,10 @@ type Pattern = LazyLock<Option<Regex>>;
 
 static USER_INFO: Pattern = LazyLock::new(|| Regex::new(r#"(://[^/:@\s"]*:)[^/@\s"]+@"#).ok());
 static PARAMETER: Pattern = LazyLock::new(|| {
-    Regex::new(r#"((?:^|[?&#;]|%3F|%26)([A-Za-z0-9_.\[\]%-]{1,80}?)(?:=|%3D))([^&#\s"'`<>()\\,]+)"#).ok()
+    Regex::new(
+        r#"((?:^|[?&#;]|%3F|%26)([A-Za-z0-9_.\[\]%-]{1,80}?)(?:=|%3D))([^&#\s"`<>\\]*[^&#\s"'`<>\\),;]|\([^&#\s"]*\))"#,
+    )
+    .ok()
 });
 /// Also within a JSON string, where the quotes are escaped; and up to the end, where the text was cut short.
 static JSON_FIELD: Pattern = LazyLock::new(|| {
@@ -32,52 +35,46 @@ static JSON_FIELD: Pattern = LazyLock::new(|| {
 });
 /// As a console prints an object, and as source code writes one or assigns a literal.
 static LOGGED_FIELD: Pattern = LazyLock::new(|| {
-    let (name, end) = ("([A-Za-z0-9_-]{1,80})['\"]?", r"\s*[:=]\s*");
+    let (name, end) = ("([A-Za-z0-9_-]{1,80})['\"]?", r"\s*(?:=>|[:=])\s*");
     Regex::new(&format!(r#"({name}{end}")((?:[^"\\]|\\.)+)|({name}{end}')((?:[^'\\]|\\.)+)"#)).ok()
 });
+/// As in `token: abc123` or a logged cookie. Prose has no digit there, and a space after `=`.
+static BARE_FIELD: Pattern = LazyLock::new(|| {
+    Regex::new(
+        r#"(([A-Za-z0-9_-]{1,80})=)([^\s;&"'<]+)|(([A-Za-z0-9_-]{1,80}):?\s+)([A-Za-z_.+/-]*\d[A-Za-z0-9_.+/=-]{5,})"#,
+    )
+    .ok()
+});
+/// A number, or a flat list or object.
+static JSON_GROUP: Pattern =
+    LazyLock::new(|| Regex::new(r#"("([A-Za-z0-9_.-]{1,80})"\s*:\s*)(\d+|\[[^\[\]{}]+\]|\{[^\[\]{}]+\})"#).ok());
 static BEARER: Pattern = LazyLock::new(|| Regex::new(r"(Bearer )[A-Za-z0-9._~+/=-]{8,}").ok());
 static FORM_PART: Pattern = LazyLock::new(|| Regex::new(r#"(; name="([^"]{1,80})"\r?\n\r?\n)([^\r\n]+)"#).ok());
 static SIGNED_TOKEN: Pattern =
     LazyLock::new(|| Regex::new(r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*").ok());
 
+#[rustfmt::skip]
+const TELLING: &[&str] = &[
+    "password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "authorization", "sessid", "sessionid",
+];
+#[rustfmt::skip]
+const ENDINGS: &[&str] = &[
+    "token", "tokens", "signature", "credential", "credentials", "jwt", "csrf", "cookie", "xsrf", "auth", "authkey",
+    "subscriptionkey", "session", "assertion", "samlresponse",
+];
+const SHORT: &[&str] = &["pass", "pwd", "pw", "sig", "sid", "otp", "pin", "cvv", "cvc"];
+
 /// Whether a parameter, field or header of this name, with this value, is a credential.
 pub fn is_secret(name: &str, value: &str) -> bool {
     let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
-    let telling = [
-        "password",
-        "passwd",
-        "passphrase",
-        "secret",
-        "apikey",
-        "accesskey",
-        "privatekey",
-        "authorization",
-        "sessid",
-        "sessionid",
-    ];
-    let endings = [
-        "token",
-        "signature",
-        "credential",
-        "jwt",
-        "csrf",
-        "cookie",
-        "xsrf",
-        "auth",
-        "authkey",
-        "subscriptionkey",
-        "session",
-        "assertion",
-        "samlresponse",
-    ];
     // These also name harmless things, whose values are short.
     let is_long_enough = matches!(name.as_str(), "key" | "code" | "ticket" | "codeverifier") && value.len() >= 12;
-    !value.starts_with(['$', '{'])
-        && value != MASK
-        && (telling.iter().any(|it| name.contains(it))
-            || endings.iter().any(|it| name.ends_with(it))
-            || matches!(name.as_str(), "pass" | "pwd" | "pw" | "sig" | "sid" | "otp" | "pin" | "cvv" | "cvc")
-            || is_long_enough)
+    let is_count = name.ends_with("tokens") && value.parse::<u64>().is_ok();
+    let is_placeholder = value.starts_with("${") && value.ends_with('}');
+    let is_harmless =
+        is_count || is_placeholder || matches!(value, MASK | "true" | "false" | "include" | "same-origin" | "omit");
+    let is_named = TELLING.iter().any(|it| name.contains(it)) || ENDINGS.iter().any(|it| name.ends_with(it));
+    !is_harmless && (is_named || SHORT.contains(&name.as_str()) || is_long_enough)
 }
 
 fn replace<'a>(text: Cow<'a, str>, pattern: &Pattern, with: impl regex::Replacer) -> Cow<'a, str> {
@@ -145,11 +142,7 @@ impl Masker {
 
     /// A stored value, which is a credential by its name or holds one.
     pub fn named(self, name: &str, value: &str) -> String {
-        if self.0 && is_secret(name, value.trim_start_matches(['{', '$'])) {
-            MASK.into()
-        } else {
-            self.body(value).into_owned()
-        }
+        if self.0 && is_secret(name, value) { MASK.into() } else { self.body(value).into_owned() }
     }
 
     /// One value of one header.
@@ -177,12 +170,17 @@ impl Masker {
         }
     }
 
-    /// Console text, where apps log their tokens and whole requests; and lines of source, where they write them.
-    pub fn logged(self, text: &str) -> Cow<'_, str> {
-        if !self.0 || !["\"", "'", "eyJ", "Bearer "].iter().any(|sign| text.contains(sign)) {
+    /// A line of source, in which only a literal is a secret.
+    pub fn source(self, text: &str) -> Cow<'_, str> {
+        if !self.0 {
             return text.into();
         }
         replace(replace(self.body(text), &LOGGED_FIELD, mask_value), &BEARER, format!("${{1}}{MASK}"))
+    }
+
+    /// Console text, where apps log their tokens and whole requests.
+    pub fn logged(self, text: &str) -> Cow<'_, str> {
+        if self.0 { replace(self.source(text), &BARE_FIELD, mask_value) } else { text.into() }
     }
 
     /// Secret fields of JSON and of forms, and signed tokens anywhere.
@@ -200,7 +198,39 @@ impl Masker {
                 _ => masked,
             }
         };
-        let text = replace(replace(text.into(), &JSON_FIELD, fields), &FORM_PART, mask_value);
+        let groups = |found: &Captures| {
+            // An object about a session says much besides its secrets, which are masked by their own names.
+            let is_described =
+                ["session", "auth", "key", "code", "ticket"].iter().any(|it| found[2].eq_ignore_ascii_case(it));
+            if is_secret(&found[2], &found[3]) && !is_described {
+                format!("{}\"{MASK}\"", &found[1])
+            } else {
+                found[0].to_owned()
+            }
+        };
+        let text = replace(replace(text.into(), &JSON_FIELD, fields), &JSON_GROUP, groups);
+        let text = replace(text, &FORM_PART, mask_value);
         replace(replace(self.urls(&text).into_owned().into(), &PARAMETER, mask_value), &SIGNED_TOKEN, MASK)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_go_whatever_their_shape_and_the_rest_stays() {
+        for (text, masked) in [
+            (r#"{"password":"$ecret1","pin":9876,"max_tokens":5}"#, r#"{"password":"*","pin":"*","max_tokens":5}"#),
+            (r#"{"tokens":["a","b"],"auth":{"user":"ada"}}"#, r#"{"tokens":"*","auth":{"user":"ada"}}"#),
+            ("Shop (http://a/?q=1&token=a,b(c)d) [selected]", "Shop (http://a/?q=1&token=*) [selected]"),
+            ("http://ada:pw@a/?next=%2F%3Fapi_key%3Dabc", "http://ada:*@a/?next=%2F%3Fapi_key%3D*"),
+            ("theme=dark; session=abc", "theme=dark; session=*"),
+            ("token: abc123def", "token: *"),
+            (r#"Map(1) {"password" => "hunter"}"#, r#"Map(1) {"password" => "*"}"#),
+            ("Invalid token: expired at step 3", "Invalid token: expired at step 3"),
+        ] {
+            assert_eq!(Masker::ON.logged(text), masked.replace('*', MASK));
+        }
     }
 }

@@ -74,7 +74,7 @@ impl Stack {
                     .source_line
                     .as_ref()
                     .filter(|_| is_culprit)
-                    .map(|source| format!("  > {}", Masker::ON.logged(source))),
+                    .map(|source| format!("  > {}", Masker::ON.source(source))),
             );
             shown += 1;
         }

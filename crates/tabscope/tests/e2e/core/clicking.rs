@@ -132,3 +132,34 @@ fn scrolling_tells_the_position_and_whether_more_follows() {
     assert_has!(scroll(json!({"deltaY": 99_999})), "This is the end");
     assert_has!(scroll(json!({})), "Nothing moved");
 }
+
+#[test]
+fn a_click_follows_an_element_that_moves_under_it_and_never_hits_what_takes_its_place() {
+    let tab = Tab::with(
+        "<form><input name=matches aria-label=Email onblur=\"error.textContent = 'Invalid'\"><h1 id=error></h1>
+        <button type=button onclick=log('sent')>Send</button></form>
+        <button onclick=this.remove()>Once</button><button onclick=log('under')>Under</button>
+        <iframe sandbox srcdoc='<input type=checkbox aria-label=Inert>'></iframe>",
+    );
+    tab.fill("textbox \"Email\"", "ada");
+    tab.click("button \"Send\"");
+    assert_has!(tab.ok("click", json!({"uid": "button \"Once\"", "dblClick": true})), "there was no second");
+    assert_eq!(tab.js("logged"), json!(["sent"]));
+    let sandboxed = tab.click("checkbox \"Inert\"");
+    assert_has!(sandboxed, "\"Inert\" checked");
+    assert_lacks!(sandboxed, "Console error");
+}
+
+#[test]
+fn a_control_whose_row_now_shows_another_item_is_refused() {
+    let tab = Tab::with(
+        "<table><tr><th>No<th>Name<th><tr><td>1<td id=who>Alice<td><button>Remove</button><tr><td>2<td>Bob<td><button>Remove</button></table>
+        <div><span id=what>Invoice 1</span><button>Pay</button></div><div><span>Invoice 2</span><button>Pay</button></div>",
+    );
+    let uids = [tab.uid(1, "Remove"), tab.uid(1, "Pay")];
+    uids.iter().for_each(|uid| drop(tab.click(uid)));
+    tab.js("(who.textContent = 'Bob', what.textContent = 'Invoice 9')");
+    for (uid, was) in uids.iter().zip(["1 Alice", "Invoice 1"]) {
+        assert_has!(tab.err("click", json!({"uid": uid})), "relabelled", was);
+    }
+}

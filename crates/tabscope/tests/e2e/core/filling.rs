@@ -117,3 +117,25 @@ fn files_reach_an_input_or_the_chooser_that_a_button_opens() {
     assert_has!(upload("One", json!([tab.temp().join("missing")])), "Cannot read");
     assert_eq!(tab.js("logged"), json!([["first"], ["first", "second"]]));
 }
+
+#[test]
+fn a_fill_that_did_not_happen_is_never_a_success() {
+    let tab = Tab::with(
+        "<input aria-label=Amount oninput='this.value = 10'><input aria-label=Redrawn value=old oninput='this.outerHTML += \"\"'>
+        <input type=checkbox aria-label=All id=all><input aria-label=Nosy onfocus=\"this.onfocus = null; alert('Hi')\">
+        <div role=combobox aria-label=Country tabindex=0>none</div><ul role=listbox><li role=option onclick=log('wrong')>France</ul>
+        <script>document.querySelector('#all').indeterminate = true</script>",
+    );
+    tab.fill("checkbox \"All\"", "false");
+    assert_eq!(tab.js("(it => [it.checked, it.indeterminate])(document.querySelector('#all'))"), json!([false, false]));
+    for (name, value, reason) in [
+        ("Amount", "1", "holds \"10\""),
+        ("Redrawn", "new", "holds \"old\""),
+        ("Country", "France", "no option"),
+        ("Nosy", "x", "A dialog is open"),
+    ] {
+        assert_has!(tab.err("fill", json!({"uid": format!("\"{name}\""), "value": value})), reason);
+    }
+    tab.ok("handle_dialog", json!({"action": "accept"}));
+    assert_eq!(tab.js("logged"), json!([]));
+}

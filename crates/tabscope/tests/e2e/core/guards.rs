@@ -23,6 +23,7 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
     }
     tab.show(&format!(
         "<img src={there}/image><iframe src={there}/frame></iframe><iframe src={}></iframe><link rel=prefetch href={there}/prefetch>
+        <script type=speculationrules>{{\"prefetch\": [{{\"urls\": [\"{there}/guessed\"]}}]}}</script>
         <script src=/direct.js></script><script src=/bounced.js></script>
         <script type=module>window.kept = [new Worker('/dedicated.js'), new SharedWorker('/shared.js'), open('/popup')];
         navigator.serviceWorker.register('/service.js'); navigator.sendBeacon('{there}/beacon');
