@@ -34,6 +34,8 @@ class Usage {
   pressed = null;
   /** @type {WeakSet<EventTarget>} */
   roots = new WeakSet();
+  /** Runs out just after a click that may have picked a suggestion. */
+  pickTimer = 0;
 
   /**
    * @param {Subject} subject
@@ -97,6 +99,7 @@ class Usage {
     const path = this.pathOf(event);
     const field = path.find(isField);
     if (field) {
+      clearTimeout(this.pickTimer);
       if (this.entry?.field !== field) this.entry = {field, before: enteredValue(field), typed: false, byPointer: false};
       this.entry.typed ||= event.type === 'beforeinput';
       this.entry.byPointer = event.type === 'pointerdown';
@@ -117,7 +120,7 @@ class Usage {
       this.used('click');
     } else if (entry && event.detail && !isUnder(entry.field.getBoundingClientRect(), event) && !path.length) {
       // A suggestion that is clicked fills the field, and leaves the focus in it.
-      setTimeout(() => this.finishEntry(), 50);
+      this.pickTimer = setTimeout(() => this.finishEntry(), 50);
     }
   }
 

@@ -17,6 +17,8 @@ use crate::cli::Usage;
 use crate::settings::{LOG_FILE, Settings, WATCH_CONFIG};
 use crate::{VERSION, logging, stats};
 
+/// A call that took this long may have left much memory free.
+const HEAVY_CALL: Duration = Duration::from_millis(200);
 const CONFIG_POLL: Duration = Duration::from_millis(300);
 const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -98,6 +100,9 @@ impl Host {
 
         let began = Instant::now();
         let output = toolbox.call(call).await;
+        if began.elapsed() > HEAVY_CALL {
+            tokio::task::spawn_blocking(crate::allocator::release_free_memory);
+        }
         if let Some(sample) = counted {
             self.recorder.add(sample, began.elapsed(), &output);
         }

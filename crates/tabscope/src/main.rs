@@ -1,5 +1,6 @@
 //! The tabscope binary: an MCP server on stdio or HTTP, and a command line over a daemon.
 
+mod allocator;
 mod cli;
 mod daemon;
 mod documents;

@@ -109,8 +109,13 @@ impl Stage {
     pub fn highlight(&mut self, element: &str, tip: &str, next_label: Option<&str>) -> Result<()> {
         let arguments =
             [(self.spelled("uid", "id"), json!(element)), ("tip", json!(tip)), ("nextLabel", json!(next_label))];
-        self.call(self.on_page("highlight", arguments))?;
-        self.connection.at_hang_up(Some(self.on_page("clear_highlight", [])))
+        // First, since the command may be killed the moment that the tip shows.
+        self.connection.at_hang_up(Some(self.on_page("clear_highlight", [])))?;
+        let drawn = self.call(self.on_page("highlight", arguments));
+        if drawn.is_err() {
+            self.connection.at_hang_up(None)?;
+        }
+        drawn.map(drop)
     }
 
     /// The wait's result, such as `{"done":true,…}`. Without a limit it is never a time-out.

@@ -20,7 +20,7 @@ impl<'a> Scope<'a> {
     pub(super) fn interactions(&self) -> Vec<Timed<Gesture<'a>>> {
         let mut open: HashMap<_, Vec<(Micros, &EventTiming)>> = HashMap::new();
         let mut gestures: BTreeMap<_, Timed<Gesture<'a>>> = BTreeMap::new();
-        for event in self.recording.activity.event_timings.between(self.period.from, f64::INFINITY) {
+        for event in self.recording.activity.event_timings.iter() {
             let (id, start) = &event.value;
             let starts = open.entry((event.thread.pid, *id)).or_default();
             if let Some(start) = start {
@@ -28,7 +28,9 @@ impl<'a> Scope<'a> {
                 continue;
             }
             let Some((ts, timing)) = starts.pop() else { continue };
-            if ts > self.period.to || !(timing.frame.is_empty() || self.owns(&timing.frame)) {
+            // As in DevTools, the click that makes a soft navigation counts, whole, on both sides of it.
+            let overlaps = ts <= self.period.to && event.ts >= self.period.from;
+            if !overlaps || !(timing.frame.is_empty() || self.owns(&timing.frame)) {
                 continue;
             }
             // The processing times count from the page's time origin.
