@@ -32,7 +32,8 @@ fn an_extension_is_installed_driven_reloaded_and_removed() {
                 {{target: {{tabId: tab.id}}, func: word => {{ document.title = word }}, args: [word]}}));"
         )
     };
-    let permissions = json!({"permissions": ["scripting", "activeTab"]});
+    // Not activeTab, whose grant now and then reaches the page after the script does.
+    let permissions = json!({"permissions": ["scripting"], "host_permissions": ["http://127.0.0.1/*"]});
     let folder = write_extension(server.temp(), "Marker", permissions, &worker("first"));
     assert_has!(server.ok("list_extensions", json!({})), "No unpacked extension");
 
