@@ -120,7 +120,10 @@ impl Workspace {
     pub fn extension_workers(&self) -> Vec<Arc<Page>> {
         let mut state = self.state.lock();
         let mut workers = state.browser.as_ref().map(|browser| browser.pages()).unwrap_or_default();
-        workers.retain(|it| it.is_worker() && it.url().starts_with("chrome-extension:") && self.owns(&state, it));
+        // Every running worker is attached. Chrome may go on listing one whose extension is gone.
+        workers.retain(|it| {
+            it.is_worker() && it.is_attached() && it.url().starts_with("chrome-extension:") && self.owns(&state, it)
+        });
         for worker in workers.iter().filter(|worker| worker.id() == 0) {
             state.last_worker_id += 1;
             worker.adopt(state.last_worker_id, self.snapshot_numbers.clone());

@@ -114,9 +114,9 @@ impl Extension {
     async fn let_go_of_workers(&self, among: &[Arc<Page>]) {
         for worker in among.iter().filter(|page| page.is_worker() && self.owns(page)) {
             if let Ok(session) = worker.session() {
-                worker.browser().session().send("Target.detachFromTarget", json!({"sessionId": session.id()}));
+                let _ =
+                    worker.browser().session().run("Target.detachFromTarget", json!({"sessionId": session.id()})).await;
             }
-            let _ = timeout(WORKER_PATIENCE, worker.ended()).await;
         }
     }
 
