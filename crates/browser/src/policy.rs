@@ -56,7 +56,7 @@ impl Policy {
     /// For a request of any kind.
     pub fn check_request(&self, url: &Url) -> Result<()> {
         // These carry their content with them, so they reach nothing.
-        let self_contained = matches!(url.scheme(), "about" | "data" | "blob");
+        let self_contained = matches!(url.scheme(), "data" | "blob") || is_blank(url);
         // A trailing dot names the same host.
         let mut undotted = url.clone();
         if let Some(host) = url.host_str().and_then(|host| host.strip_suffix('.')) {
@@ -163,6 +163,16 @@ impl Policy {
         let allowed = self.allowed.iter().flat_map(spellings).map(|pattern| otherwise(&pattern));
         blocked.chain(allowed).chain([if self.allowed.is_empty() { otherwise("") } else { cut("") }]).collect()
     }
+}
+
+/// Any other `about:` address is one of the browser's own pages.
+fn is_blank(url: &Url) -> bool {
+    url.scheme() == "about" && matches!(url.path(), "blank" | "srcdoc")
+}
+
+/// Not one of the browser's own pages, some of which list every tab.
+pub(crate) fn is_ordinary(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https" | "file" | "data" | "blob") || is_blank(url)
 }
 
 /// `localhost:3000` parses as a URL with the scheme `localhost`.

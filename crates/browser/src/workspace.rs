@@ -96,7 +96,7 @@ impl Workspace {
             if page.id() == 0 && page.is_listed() && self.owns(&state, &page) {
                 state.last_page_id += 1;
                 page.adopt(state.last_page_id, self.snapshot_numbers.clone());
-                page.state.lock().is_first_tab = state.pages.is_empty();
+                page.update(|own| (own.is_first_tab, own.is_private) = (state.pages.is_empty(), self.is_private()));
                 state.pages.insert(page.id(), page);
             }
         }

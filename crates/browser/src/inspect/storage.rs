@@ -44,7 +44,8 @@ impl Page {
             cookies: Vec<Cookie>,
         }
         let host = self.site()?.host_str().unwrap_or_default().to_owned();
-        let mut cookies = self.session()?.call::<All>("Storage.getCookies", json!({})).await?.cookies;
+        // `Storage.getCookies` would give those of the default context, whichever one the page is in.
+        let mut cookies = self.session()?.call::<All>("Network.getAllCookies", json!({})).await?.cookies;
         cookies
             .retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
         cookies.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));

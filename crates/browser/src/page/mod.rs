@@ -65,6 +65,8 @@ pub(crate) struct State {
     pub network: NetworkLog,
     pub uids: Uids,
     pub is_first_tab: bool,
+    /// It belongs to one of several clients that must not see each other.
+    pub is_private: bool,
     pub crashed: bool,
     pub crash_is_news: bool,
     pub ended: Option<Error>,

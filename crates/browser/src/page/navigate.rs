@@ -215,7 +215,11 @@ impl Page {
         let policy = &self.browser.settings.policy;
         let (step, word) = match to {
             Destination::Url(url) => {
-                return Ok(("Page.navigate", json!({"url": policy.check_navigation(url)?.as_str()})));
+                let url = policy.check_navigation(url)?;
+                if self.state.lock().is_private && !crate::policy::is_ordinary(&url) {
+                    return Err(Error::Navigation("on a shared server, only web pages may be opened".into()));
+                }
+                return Ok(("Page.navigate", json!({"url": url.as_str()})));
             }
             Destination::Reload { ignore_cache } => return Ok(("Page.reload", json!({"ignoreCache": ignore_cache}))),
             Destination::Back => (-1, "earlier"),

@@ -99,4 +99,6 @@ fn storage_is_read_and_changed_for_the_pages_own_site_only() {
     assert_has!(manage("list", "cookies", None, None), "(0)");
     tab.ok("navigate_page", json!({"url": tab.site.cross_site_url("/")}));
     assert_has!(manage("list", "cookies", None, None), "sid=");
+    tab.ok("new_page", json!({"url": tab.site.cross_site_url("/"), "isolatedContext": "other"}));
+    assert_has!(tab.ok("manage_storage", json!({"pageId": 2, "action": "list", "kind": "cookies"})), "(0)");
 }

@@ -121,3 +121,13 @@ fn sixteen_official_clients_work_at_once_and_nothing_crosses() {
         assert_eq!(request.header("Cookie"), Some(format!("{}=1", request.query).as_str()));
     }
 }
+
+#[test]
+fn a_client_cannot_open_the_browsers_own_pages_which_list_every_tab() {
+    let server = Http::launching(&[]);
+    let client = server.join();
+    for url in ["chrome://inspect/#pages", "about:process-internals", "view-source:chrome://discards"] {
+        assert_has!(client.err("navigate_page", json!({"url": url})), "only web pages");
+    }
+    client.ok("navigate_page", json!({"url": "about:blank"}));
+}
