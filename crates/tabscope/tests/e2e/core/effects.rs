@@ -15,7 +15,7 @@ fn a_click_says_what_it_caused() {
     tab.site
         .route("/export", |_| Response::text("a,b").header("Content-Disposition", "attachment; filename=report.csv"));
     tab.site.route("/next", |_| Response::html("<p>Lost").status(404));
-    tab.site.page("/tab", "<script>fetch('/first')</script>");
+    tab.site.page("/tab", "<p>Tab");
     assert_eq!(tab.click("button \"Idle\""), "Successfully clicked on the element");
     assert_has!(
         tab.click("button \"Throw\""),
@@ -38,8 +38,7 @@ fn a_click_says_what_it_caused() {
         assert_eq!(std::fs::read_to_string(path).unwrap(), content);
     }
     assert_has!(tab.click("link \"Tab\""), &format!("Opened a new tab, page 2: {}", tab.site.url("/tab")));
-    eventually("the popup's requests", || tab.ok("list_network_requests", json!({"pageId": 2})).contains("/first"));
-    assert_has!(tab.ok("list_network_requests", json!({"pageId": 2})), "/tab [200]");
+    eventually("the tab's request", || tab.ok("list_network_requests", json!({"pageId": 2})).contains("/tab [200]"));
     assert_has!(
         tab.ok("click", json!({"pageId": 1, "uid": "link \"Next\""})),
         &format!("Navigated to {} [404]", tab.site.url("/next"))
@@ -68,10 +67,11 @@ fn what_never_ends_holds_no_reply_and_what_comes_later_is_told_next() {
 }
 
 #[test]
-fn a_click_may_close_its_own_page() {
+fn a_popup_is_seen_from_its_first_script_and_a_click_may_close_it() {
     let tab = Tab::with("<button onclick=\"window.open('/popup')\">Sign in</button>");
-    tab.site.page("/popup", "<button onclick='window.close()'>Allow</button>");
+    tab.site.page("/popup", "<script>fetch('/first')</script><button onclick='window.close()'>Allow</button>");
     tab.click("button \"Sign in\"");
+    eventually("the popup's requests", || tab.ok("list_network_requests", json!({"pageId": 2})).contains("/first"));
     assert_has!(tab.ok("click", json!({"pageId": 2, "uid": "button \"Allow\""})), "Successfully clicked");
     eventually("the closing", || !tab.ok("list_pages", json!({})).contains("2: "));
 }
