@@ -72,7 +72,6 @@ pub(crate) fn browser_flags() -> impl Iterator<Item = &'static Flag> {
 
 /// Also the last check of the options.
 pub(crate) fn settings(options: &Options) -> Result<Settings, String> {
-    reply::check_options(options)?;
     let mut settings = options::browser::settings(options)?;
     platform::adjust(options, &mut settings)?;
     Ok(settings)

@@ -30,17 +30,20 @@ static DATA_FORMAT: Flag = Flag::new(
     "experimentalDataFormat",
     GROUP,
     FlagKind::Choice(&["default", "toon", "gcf"]),
-    "Write lists in TOON. gcf is refused",
+    "Write lists in TOON or GCF",
 );
 static TOON: Flag =
     Flag::new("experimentalToonFormat", GROUP, FlagKind::OFF, "The same as --experimentalDataFormat=toon");
 pub static FLAGS: &[&Flag] = &[&MAX_BYTES, &STRUCTURED_CONTENT, &DATA_FORMAT, &TOON, &mask::REDACT];
 
-pub fn check_options(options: &Options) -> Result<(), String> {
-    if options.text(&DATA_FORMAT) == Some("gcf") {
-        return Err("--experimentalDataFormat=gcf is not supported. Use toon, or leave the flag out.".into());
-    }
-    Ok(())
+/// `data` in the compact format that the options ask for, if they do.
+fn encode(data: &Value, options: &Options) -> Option<String> {
+    let format =
+        options.text(&DATA_FORMAT).or(options.on(&TOON).then_some("toon")).filter(|format| *format != "default")?;
+    // Now, while it is still known where each value ends.
+    let mut data = data.clone();
+    mask::Masker::new(options).urls_in_json(&mut data);
+    if format == "gcf" { gcf::encode_generic(&data).ok() } else { toon_format::encode_default(&data).ok() }
 }
 
 pub fn cap(options: &Options) -> usize {
@@ -49,7 +52,7 @@ pub fn cap(options: &Options) -> usize {
 
 /// One kind of data in a reply. It serialises as an object, whose fields go into the structured content.
 pub trait Section: Serialize {
-    /// The heading of a list, whose rows can also be written in TOON.
+    /// The heading of a list, whose rows can also be written in TOON or GCF.
     const LIST: Option<&'static str> = None;
 
     fn render(&self, out: &mut Text);
@@ -69,11 +72,9 @@ pub struct Rendered {
 impl Rendered {
     pub fn of<S: Section>(section: &S, options: &Options) -> Self {
         let data = serde_json::to_value(section).unwrap_or_default();
-        let in_toon = options.on(&TOON) || options.text(&DATA_FORMAT) == Some("toon");
         let mut text = Text::default();
-        match S::LIST.filter(|_| in_toon).and_then(|heading| Some((heading, toon_format::encode_default(&data).ok()?)))
-        {
-            Some((heading, toon)) => [heading].into_iter().chain(toon.lines()).for_each(|line| text.line(line)),
+        match S::LIST.and_then(|heading| Some((heading, encode(&data, options)?))) {
+            Some((heading, rows)) => [heading].into_iter().chain(rows.lines()).for_each(|line| text.line(line)),
             None => section.render(&mut text),
         }
         Self {

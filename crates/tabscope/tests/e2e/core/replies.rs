@@ -102,3 +102,12 @@ fn files_stay_within_the_roots_by_real_path() {
         .ok("take_snapshot", json!({"filePath": outside.join("a.txt")}));
     assert!(outside.join("a.txt").exists());
 }
+
+#[test]
+fn a_list_in_gcf_keeps_its_columns_when_a_url_is_masked() {
+    let tab = Tab::new(&["--experimentalDataFormat=gcf"]);
+    tab.site.page("/", "<title>Shop</title>");
+    let text = tab.ok("new_page", json!({"url": tab.site.url("/?token=fake-token")}));
+    assert_has!(text, "## Pages\nGCF profile=generic", "token=<redacted>", "|Shop|true");
+    assert_lacks!(text, "fake-token");
+}
