@@ -169,6 +169,11 @@ impl Session {
         self.call(method, params)
     }
 
+    /// Answered once the target's main thread gets to it, and changes nothing.
+    pub fn ping(&self) -> Pending<IgnoredAny> {
+        self.run("Runtime.evaluate", serde_json::json!({"expression": "0"}))
+    }
+
     /// Sends a command and forgets it: for event handlers and for clean-up on drop.
     pub fn send(&self, method: &str, params: Value) {
         self.write(method, &params, None);

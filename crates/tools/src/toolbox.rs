@@ -151,7 +151,7 @@ async fn dispatch(
             return Err(obstacle.into());
         }
         // First in the renderer's queue, so that the tool's own work cannot make the page look stuck.
-        let probe = page.session()?.run("Runtime.evaluate", serde_json::json!({"expression": "0"}));
+        let probe = page.session()?.ping();
         let is_stuck = async { timeout(page.stretch(SILENCE), probe).await.is_err() };
         tokio::select! {
             biased;

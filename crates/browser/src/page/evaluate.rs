@@ -81,7 +81,7 @@ impl Page {
     /// idle page would hit its next script instead.
     fn stop_if_stuck(&self, session: &Session) {
         if self.dialog().is_none() && self.pending_navigation().is_none() {
-            let (session, ping) = (session.clone(), session.run("Runtime.evaluate", json!({"expression": "0"})));
+            let (session, ping) = (session.clone(), session.ping());
             tokio::spawn(async move {
                 if tokio::time::timeout(Duration::from_millis(500), ping).await.is_err() {
                     session.send("Runtime.terminateExecution", json!({}));

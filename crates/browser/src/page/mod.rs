@@ -200,7 +200,7 @@ impl Page {
     /// Whether the page's main thread answers within `patience`.
     pub async fn responds(&self, patience: Duration) -> bool {
         let Ok(session) = self.session() else { return false };
-        tokio::time::timeout(patience, session.run("Runtime.evaluate", json!({"expression": "0"}))).await.is_ok()
+        tokio::time::timeout(patience, session.ping()).await.is_ok()
     }
 
     pub async fn bring_to_front(&self) -> Result<()> {

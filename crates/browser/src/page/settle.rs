@@ -72,7 +72,7 @@ impl Page {
             // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
             match self.main_frame() {
                 Ok(frame) if await_frame.is_some() => self.watch(&frame).await,
-                _ => _ = self.session()?.run("Runtime.evaluate", json!({"expression": "0"})).await,
+                _ => _ = self.session()?.ping().await,
             }
             action.await
         };

@@ -108,7 +108,7 @@ impl Offer {
         let waits = *awaits_submission || backend_node_id.is_some() && tool.annotations["autosubmit"] != true;
         if waits {
             // A form that cannot take the input says so before this is answered.
-            frame.session.run("Runtime.evaluate", json!({"expression": "0"})).await?;
+            frame.session.ping().await?;
         }
         let outcome = loop {
             let answer = match news.try_recv() {
