@@ -7,6 +7,7 @@ use tabscope_browser::page::Effect;
 use tabscope_browser::snapshot::Change;
 use tabscope_browser::{DownloadState, Page, Workspace, clip};
 
+use super::mask::Masker;
 use super::{Reply, Section, Stack, Text};
 use crate::families::network::request_line;
 use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
@@ -35,7 +36,7 @@ impl Section for Effects {
 }
 
 impl Effects {
-    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Reply) -> Option<Self> {
+    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Reply, masker: Masker) -> Option<Self> {
         let mut effects = Vec::new();
         let (mut errors, mut failed, mut pending, mut unlisted) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for effect in page.take_effects() {
@@ -83,7 +84,8 @@ impl Effects {
         let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
         for (error, stack) in errors.iter().zip(stacks) {
             let place = stack.culprit().map(|position| format!(" at {position}")).unwrap_or_default();
-            effects.push(format!("Console error msgid={}: {}{place}", error.id, clip(&error.text(), 300)));
+            let text = clip(&masker.logged(&error.text()), 300);
+            effects.push(format!("Console error msgid={}: {text}{place}", error.id));
         }
         effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| format!("Request failed: {}", request_line(it))));
         effects.extend(

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use tabscope_browser::{Notice, Page, Workspace};
 
 use super::effects::Effects;
+use super::mask::Masker;
 use super::{Rendered, Reply, Section, Text};
 use crate::context::Cx;
 use crate::families::navigation::HANDLE_DIALOG;
@@ -112,7 +113,7 @@ pub async fn add_status(reply: &mut Reply, cx: &Cx, workspace: Option<&Workspace
     }
     let mut effects = None;
     if let Some((workspace, page)) = workspace.zip(page.filter(|page| !page.has_ended())) {
-        effects = Effects::gather(workspace, page, reply).await;
+        effects = Effects::gather(workspace, page, reply, Masker::new(cx.options())).await;
         if !cx.is_step() {
             status.add_emulation(page);
             status.add_dialog(cx, page);

@@ -75,3 +75,12 @@ fn a_popup_is_seen_from_its_first_script_and_a_click_may_close_it() {
     assert_has!(tab.ok("click", json!({"pageId": 2, "uid": "button \"Allow\""})), "Successfully clicked");
     eventually("the closing", || !tab.ok("list_pages", json!({})).contains("2: "));
 }
+
+#[test]
+fn an_error_among_the_effects_is_masked_as_it_is_in_the_console() {
+    let tab =
+        Tab::with("<button onclick=\"console.error('Refused', {user: 'ada', password: 'fake-one'})\">Go</button>");
+    let told = tab.click("button \"Go\"");
+    assert_has!(told, r#"Refused {user: "ada", password: "<redacted>"}"#);
+    assert_lacks!(told, "fake-");
+}
