@@ -1,4 +1,4 @@
-//! A damaged file is refused or analysed; it never panics or hangs. `HEAP_MUTATIONS=1000000` makes a long run.
+//! A damaged file is refused or analysed; it never panics or hangs. `scripts/fuzz` makes a long run.
 
 use serde_json::json;
 use tabscope_heap::{Census, EdgeQuery, Filter, ObjectQuery, Snapshot, Watch, compare};
@@ -32,7 +32,7 @@ fn ask_everything(snapshot: &Snapshot, original: &Snapshot) {
 
 #[test]
 fn no_mutation_of_a_file_causes_a_panic() {
-    let rounds = std::env::var("HEAP_MUTATIONS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let whole = varied();
     let original = read(whole.to_string().as_bytes()).unwrap();
     let tables = ["nodes", "edges", "edges", "edges", "locations", "scopes", "scope_uses", "trace_function_infos"];

@@ -1,4 +1,4 @@
-//! No file, however damaged, may cause a panic or a hang. `MUTATIONS` sets how many are tried.
+//! No file, however damaged, may cause a panic or a hang. `scripts/fuzz` makes a long run.
 #![allow(clippy::unwrap_used)]
 
 use std::io::Cursor;
@@ -10,7 +10,7 @@ use tabscope_trace::{Error, Metadata, Recording, compare, write_json};
 use crate::{perfetto, sample};
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("MUTATIONS").map_or(300, |count| count.parse().unwrap())
+    0..std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(300, |count| count.parse().unwrap())
 }
 
 /// Whether the trace could still be analysed.
