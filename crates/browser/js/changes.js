@@ -21,6 +21,11 @@ function nextFrame() {
   });
 }
 
+/** Once what is drawn next has had time to reach the screen. */
+function nextPaint() {
+  return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))));
+}
+
 function watchChanges() {
   watching?.end.abort();
   const observer = new MutationObserver(records => {

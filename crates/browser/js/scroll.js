@@ -84,3 +84,7 @@ async function scrollPosition(scroller, deltaX = 0, deltaY = 0) {
   }
   return {...now, container: scroller === pageScroller() ? 'the page' : `<${selectorOf(scroller)}>`};
 }
+
+function scrollToTop() {
+  scrollTo({top: 0, left: 0, behavior: 'instant'});
+}

@@ -4,6 +4,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use serde_json::{Map, Value};
 use tabscope_browser::{Error, Lane, Page, Turn, Workspace};
 use tokio::time::{Instant, sleep, timeout};
@@ -151,13 +152,14 @@ async fn dispatch(
             return Err(obstacle.into());
         }
         // First in the renderer's queue, so that the tool's own work cannot make the page look stuck.
-        let probe = page.session()?.ping();
-        let is_stuck = async { timeout(page.stretch(SILENCE), probe).await.is_err() };
+        let session = page.session()?;
+        let probe = matches!(tool.access, Access::Read | Access::Act).then(|| session.ping());
+        let silence = OptionFuture::from(probe.map(|probe| timeout(page.stretch(SILENCE), probe)));
         tokio::select! {
             biased;
             outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()) => outcome,
             error = interruption(page, tool.access) => Err(error.into()),
-            true = is_stuck, if matches!(tool.access, Access::Read | Access::Act) => Err(Failure::stuck(page)),
+            Some(Err(_)) = silence => Err(Failure::stuck(page)),
         }
     };
     match timeout(deadline, work).await {

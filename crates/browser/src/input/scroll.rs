@@ -47,6 +47,11 @@ impl Element {
 }
 
 impl Page {
+    /// By script, so that a trace records no input.
+    pub async fn scroll_to_top(&self) -> Result<()> {
+        self.call_in(&self.main_frame()?, "scrollToTop", json!([])).await
+    }
+
     /// The main document, to scroll the page as a whole.
     pub async fn document(self: &Arc<Self>) -> Result<Element> {
         self.element_from(&self.main_frame()?, "() => document").await

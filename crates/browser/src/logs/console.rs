@@ -240,13 +240,6 @@ impl Page {
         self.state.lock().console.0.since(message.id.saturating_sub(1)).next().is_some_and(|it| it.id == message.id)
     }
 
-    /// Lets the events that the page has already sent arrive, such as the backlog of a tab that was just attached.
-    pub async fn catch_up(&self) {
-        if self.dialog().is_none() && !self.has_crashed() {
-            self.responds(std::time::Duration::from_millis(500)).await;
-        }
-    }
-
     /// Asks the page for what previews leave out, down to `depth` levels. Objects of a document that is gone keep
     /// their preview. A page that is stuck never answers, so give this a deadline.
     pub async fn expand(&self, message: &mut Message, depth: u8) {

@@ -1,10 +1,11 @@
 //! The CDP sessions behind one page, and how each is configured before it runs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::json;
 
-use super::Page;
+use super::{Page, State};
 use crate::cdp::Session;
 use crate::logs::SOCKET_BINDING;
 use crate::targets::auto_attach;
@@ -12,11 +13,14 @@ use crate::{Error, Result, Source, TargetInfo};
 
 /// How much of a page's response bodies the browser keeps for us.
 const BODY_BUFFER: u64 = 256 << 20;
+const BACKLOG_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(crate) struct Sessions {
     main: Option<Session>,
     attaching: bool,
+    /// The main session has taken its configuration, and so has sent all that it had logged before.
+    configured: bool,
     /// Frames in other processes.
     frames: Vec<Session>,
     workers: Vec<Session>,
@@ -39,6 +43,12 @@ impl Page {
             attached.inspect_err(|_| self.update(|state| state.sessions.attaching = false))?;
         }
         self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await
+    }
+
+    /// Lets the backlog of a tab that was just attached arrive. Later events come as they happen.
+    pub async fn catch_up(&self) {
+        let is_over = |state: &State| state.sessions.configured || state.dialogs.open.is_some() || state.crashed;
+        self.holds_within(BACKLOG_PATIENCE, is_over).await;
     }
 
     pub(crate) fn is_attached(&self) -> bool {
@@ -84,6 +94,11 @@ impl Page {
             }
         });
         self.configure(session, self.is_worker);
+        let (page, configured) = (self.clone(), session.ping());
+        tokio::spawn(async move {
+            let _ = configured.await;
+            page.update(|state| state.sessions.configured = true);
+        });
         if let Some((width, height)) = settings.viewport.filter(|_| has_window && self.is_tab()) {
             let page = self.clone();
             tokio::spawn(async move { page.resize_window(width, height).await });

@@ -118,6 +118,10 @@ impl Page {
         self.state.lock().activity.changed_dom
     }
 
+    pub async fn next_paint(&self) -> Result<()> {
+        self.call_in(&self.main_frame()?, "nextPaint", json!([])).await
+    }
+
     /// Has the action under way wait for this frame's DOM too.
     pub(crate) async fn watch(&self, frame: &Frame) {
         if self.state.lock().activity.frames.insert(frame.id.clone()) {

@@ -41,10 +41,15 @@ impl Page {
         Ok(world)
     }
 
+    /// Calls `function`, given as source, in the frame's isolated world, and awaits its result.
+    pub async fn call_isolated<T: DeserializeOwned>(&self, frame: &Frame, function: &str, args: Value) -> Result<T> {
+        let receiver = json!({"executionContextId": self.world(frame).await?});
+        by_value(call(&frame.session, receiver, function.into(), args, true).await?)
+    }
+
     /// Calls a function of `js/` in the frame, with a JSON array of arguments.
     pub(crate) async fn call_in<T: DeserializeOwned>(&self, frame: &Frame, function: &str, args: Value) -> Result<T> {
-        let receiver = json!({"executionContextId": self.world(frame).await?});
-        by_value(call(&frame.session, receiver, format!("(...args) => {function}(...args)"), args, true).await?)
+        self.call_isolated(frame, &format!("(...args) => {function}(...args)"), args).await
     }
 }
 

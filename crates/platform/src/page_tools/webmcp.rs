@@ -71,7 +71,7 @@ impl Offer {
             frames.iter().any(|parent| frame.parent.as_ref() == Some(&parent.id) && parent.session == frame.session)
         };
         for frame in frames.iter().filter(shares_session) {
-            let asked = tokio::time::timeout_at(deadline, ask_frame(frame)).await;
+            let asked = tokio::time::timeout_at(deadline, ask_frame(page, frame)).await;
             registrations.extend(asked.ok().flatten().into_iter().flatten());
         }
         if registrations.is_empty() {
@@ -129,13 +129,9 @@ impl Offer {
 }
 
 /// Chrome tells of the tools of a frame within its parent's process only as they are added.
-async fn ask_frame(frame: &Frame) -> Option<Vec<Registration>> {
-    let world = frame.session.call("Page.createIsolatedWorld", json!({"frameId": frame.id, "worldName": "tabscope"}));
-    let world: Value = world.await.ok()?;
-    let params = json!({"expression": concat!("(", include_str!("../../js/frame-tools.js"), ")()"),
-        "contextId": world["executionContextId"], "awaitPromise": true, "returnByValue": true, "silent": true});
-    let mut found: Value = frame.session.call("Runtime.evaluate", params).await.ok()?;
-    let tools: Vec<Registration> = serde_json::from_value(found["result"]["value"].take()).ok()?;
+async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
+    let tools: Vec<Registration> =
+        page.call_isolated(frame, include_str!("../../js/frame-tools.js"), json!([])).await.ok()?;
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 

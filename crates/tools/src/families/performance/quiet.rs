@@ -50,25 +50,16 @@ fn is_loading(page: &Page) -> bool {
 
 /// Chrome times an interaction only once its frame is on screen, which can be just after the action has returned.
 pub async fn next_paint(page: &Page) {
-    run(page, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))))")
-        .await;
+    if_responsive(page, page.next_paint()).await;
 }
 
 pub async fn scroll_to_top(page: &Page) {
-    run(page, "scrollTo({ top: 0, left: 0, behavior: 'instant' })").await;
+    if_responsive(page, page.scroll_to_top()).await;
 }
 
-/// In an isolated world, and only if the page answers soon: a page that is stuck can be traced too.
-async fn run(page: &Page, expression: &str) {
-    let evaluate = async {
-        let session = page.session().ok()?;
-        let world = json!({"frameId": page.target_id(), "worldName": "tabscope"});
-        let world: serde_json::Value = session.call("Page.createIsolatedWorld", world).await.ok()?;
-        let expression = format!("{expression}\n//# sourceURL=tabscope:trace.js");
-        let params = json!({"expression": expression, "contextId": world["executionContextId"], "awaitPromise": true});
-        session.run("Runtime.evaluate", params).await.ok()
-    };
+/// A page that is stuck can be traced too.
+async fn if_responsive(page: &Page, script: impl Future) {
     if page.dialog().is_none() {
-        let _ = timeout(page.stretch(SCRIPT_PATIENCE), evaluate).await;
+        let _ = timeout(page.stretch(SCRIPT_PATIENCE), script).await;
     }
 }
