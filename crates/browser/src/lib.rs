@@ -41,6 +41,14 @@ pub fn http_client() -> reqwest::ClientBuilder {
     reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
 }
 
+/// A new temporary folder that only this user can enter. Nothing removes it by itself.
+pub fn private_folder(prefix: &str) -> std::io::Result<std::path::PathBuf> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Ok(builder.prefix(prefix).tempdir()?.keep())
+}
+
 /// At most `most` bytes of `text`, cut between characters, with a count of what is left out.
 pub fn clip(text: &str, most: usize) -> String {
     let (kept, rest) = text.split_at(text.floor_char_boundary(most));

@@ -16,14 +16,11 @@ pub fn default_folder(channel: Channel) -> Result<PathBuf> {
     Ok(home.join(".cache/chrome-devtools-mcp").join(format!("chrome-profile{suffix}")))
 }
 
-/// A folder that only this user can enter. The watchdog removes it.
+/// The watchdog removes it.
 pub fn temporary_folder() -> Result<PathBuf> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = builder.prefix("tabscope-profile-").tempdir();
-    let cause = |error| format!("Cannot make a temporary profile: {error}.");
-    Ok(folder.map_err(|error| failure(cause(error), "Point TMPDIR at a writable folder."))?.keep())
+    crate::private_folder("tabscope-profile-").map_err(|error| {
+        failure(format!("Cannot make a temporary profile: {error}."), "Point TMPDIR at a writable folder.")
+    })
 }
 
 /// What a page's speculation rules prefetch passes by every guard, and only this setting stops it.
