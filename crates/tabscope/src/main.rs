@@ -15,5 +15,6 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn main() -> std::process::ExitCode {
     tabscope_tools::run_watchdog_if_asked();
+    allocator::map_large_blocks();
     cli::main()
 }
