@@ -32,6 +32,8 @@ pub struct Message {
     /// The protocol's id of the request that it is about.
     pub request_id: Option<String>,
     pub issue: Option<Issue>,
+    /// The length of [`Self::text`], unless [`Page::expand`] may add to it. Paging reads this of every message.
+    pub final_length: Option<usize>,
     pub session: Session,
 }
 
@@ -96,9 +98,9 @@ impl Message {
         if self.prefix.is_empty() { self.arguments.len() } else { 0 }
     }
 
-    /// Whether [`Page::expand`] may make its text longer.
-    pub fn has_more(&self) -> bool {
-        self.arguments.iter().any(|argument| argument.object_id.is_some() && argument.stack.is_empty())
+    /// Whether [`Page::expand`] has anything to ask.
+    pub fn has_objects(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.object_id.is_some())
     }
 
     fn repeats(&self, other: &Self) -> bool {
@@ -164,6 +166,7 @@ impl ConsoleLog {
             count: 1,
             request_id: None,
             issue: None,
+            final_length: None,
             session: session.clone(),
         };
         let stack_or = |trace: Option<StackTrace>, url: Option<String>, line, column| {
@@ -218,7 +221,9 @@ impl ConsoleLog {
         let bytes = message.prefix.len()
             + message.arguments.iter().map(|argument| argument.text.len() + 150).sum::<usize>()
             + stacks.map(|frame| frame.url.len() + frame.function.len() + 100).sum::<usize>();
-        self.0.add(bytes, |id| Message { id, ..message })
+        let may_grow = message.arguments.iter().any(|it| it.object_id.is_some() && it.stack.is_empty());
+        let final_length = (!may_grow).then(|| message.text().len());
+        self.0.add(bytes, |id| Message { id, final_length, ..message })
     }
 
     pub fn begin_navigation(&mut self, kept: u64) {

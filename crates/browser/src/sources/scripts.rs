@@ -126,7 +126,11 @@ impl Page {
             Url::parse(&self.url()).map(|url| format!("{}/", url.origin().ascii_serialization())).unwrap_or_default();
         let scripts_of =
             |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
-        frames.iter().map(|frame| position(frame, scripts_of(frame), &origin)).collect()
+        // Logs come from few places, and finding one may mean a search through its script.
+        let mut found = HashMap::new();
+        let position =
+            |frame| found.entry(frame).or_insert_with(|| position(frame, scripts_of(frame), &origin)).clone();
+        frames.iter().map(position).collect()
     }
 
     async fn load_scripts(&self, missing: Vec<(String, Scripts)>) {

@@ -3,7 +3,7 @@ use serde::Deserialize;
 const MOST_FRAMES: usize = 40;
 
 /// A position in generated code. Lines and columns count from 0, as in the protocol.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 pub struct CallFrame {
     #[serde(rename = "functionName")]

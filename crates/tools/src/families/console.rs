@@ -147,10 +147,11 @@ impl Section for Messages {
     }
 }
 
-async fn expand(page: &Page, messages: &mut [Message], depth: u8) {
+async fn expand(page: &Page, messages: &mut [Arc<Message>], depth: u8) {
     if page.dialog().is_none() && !page.has_crashed() {
-        let _ =
-            timeout(EXPANSION_PATIENCE, join_all(messages.iter_mut().map(|message| page.expand(message, depth)))).await;
+        let with_objects = messages.iter_mut().filter(|message| message.has_objects());
+        let all = join_all(with_objects.map(|message| page.expand(Arc::make_mut(message), depth)));
+        let _ = timeout(EXPANSION_PATIENCE, all).await;
     }
 }
 
@@ -167,15 +168,15 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     entries.retain(|it| types.is_empty() || types.contains(&it.kind.as_str()));
     entries.retain(|it| query.as_ref().is_none_or(|query| it.text().to_lowercase().contains(query)));
     let bytes = |it: &Arc<Message>| {
-        let text = if it.has_more() { MOST_LINE_TEXT } else { it.text().len().min(MOST_LINE_TEXT) };
+        let text = it.final_length.map_or(MOST_LINE_TEXT, |length| length.min(MOST_LINE_TEXT));
         text + 100 + if args.include_stack_traces { 100 + 70 * it.cause_stack().len().min(14) } else { 0 }
     };
     let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), bytes);
-    let mut messages: Vec<Message> = shown.iter().map(|message| Message::clone(message)).collect();
+    let mut messages = shown.to_vec();
     let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
     let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
     let masker = Masker::new(cx.options());
-    let row = |(message, stack): (&Message, &Stack)| {
+    let row = |(message, stack): (&Arc<Message>, &Stack)| {
         Row::of(&page, message, clip(&masker.logged(&message.text()), MOST_LINE_TEXT), stack, args.include_stack_traces)
     };
     cx.with_reply(|reply| reply.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
@@ -259,7 +260,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
         Failure::new(format!("Page {} has no message with msgid {}, or has dropped it.", page.id(), args.msgid))
             .next_with(LIST_CONSOLE_MESSAGES, format!("Call {LIST_CONSOLE_MESSAGES} for the ids."))
     };
-    let mut messages = [Message::clone(&*page.message(args.msgid).ok_or_else(missing)?)];
+    let mut messages = [page.message(args.msgid).ok_or_else(missing)?];
     expand(&page, &mut messages, 6).await;
     let [message] = &messages;
     let masker = Masker::new(cx.options());

@@ -21,10 +21,10 @@ impl Stack {
     /// One lookup for many stacks, under one deadline.
     pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]]) -> Vec<Self> {
         let mut positions = page.locate(&stacks.concat()).await.into_iter();
-        stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()).collect())).collect()
+        stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()))).collect()
     }
 
-    fn from(frames: &[CallFrame], positions: Vec<Position>) -> Self {
+    fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Position>) -> Self {
         let known = frames.iter().zip(positions).filter(|(frame, _)| !frame.url.is_empty());
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
     }

@@ -20,7 +20,10 @@ fn is_disruptive(character: char) -> bool {
         || matches!(character, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn escape(text: &str, keeps: impl Fn(char) -> bool) -> String {
+fn escape(text: String, keeps: impl Fn(char) -> bool) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text;
+    }
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -40,7 +43,7 @@ pub fn quoted(text: &str) -> String {
 impl Text {
     /// Exactly one line, whatever `line` holds. Begin it with words of our own.
     pub fn line(&mut self, line: impl Display) {
-        self.0.push(Piece { text: escape(&line.to_string(), |_| false), fence: None });
+        self.0.push(Piece { text: escape(line.to_string(), |_| false), fence: None });
     }
 
     /// Any text, in a fence that it cannot close.
@@ -49,7 +52,7 @@ impl Text {
         // A run too long to outdo within any cap is broken up instead.
         let text = if longest_run > 20 { &text.replace("```", "``\u{200b}`") } else { text };
         let fence = "`".repeat(longest_run.clamp(2, 20) + 1);
-        let body = escape(&text.replace("\r\n", "\n"), |it| it == '\n' || it == '\t');
+        let body = escape(text.replace("\r\n", "\n"), |it| it == '\n' || it == '\t');
         self.0.push(Piece { text: format!("{fence}{language}\n{}", body.trim_end_matches('\n')), fence: Some(fence) });
     }
 
