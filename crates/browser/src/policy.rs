@@ -19,9 +19,14 @@ pub struct UrlPattern {
 
 impl UrlPattern {
     pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim();
         let invalid = |reason: String| {
             format!("{text:?} is not a usable URL pattern ({reason}). Write it whole, like *://example.com:*/ads/*")
         };
+        // The standard reads the host of `localhost:3000` as a scheme, so the pattern would match nothing.
+        if !text.contains("://") && !["about:", "blob:", "data:", "file:"].iter().any(|it| text.starts_with(it)) {
+            return Err(invalid("it has no scheme".into()));
+        }
         let input = quirks::StringOrInit::String(text.into());
         let init: UrlPatternInit =
             quirks::process_construct_pattern_input(input, None).map_err(|error| invalid(error.to_string()))?;
@@ -74,6 +79,12 @@ impl Policy {
         Err(Error::Forbidden { url: crate::clip(url.as_str(), 200), flag })
     }
 
+    /// For a document that no request of ours brought: one that was open before, prefetched or cached.
+    pub(crate) fn check_shown(&self, address: &str) -> Result<()> {
+        let url = Url::parse(address).ok().filter(|url| !matches!(url.scheme(), "chrome-error" | "devtools"));
+        url.map_or(Ok(()), |url| self.check_request(&url))
+    }
+
     /// For an address that a caller wants to open. Gives the form that was checked, which is the one to use.
     pub fn check_navigation(&self, address: &str) -> Result<Url> {
         let url = Url::parse(address.trim()).ok().filter(|url| !is_host_and_port(url)).ok_or_else(|| {
@@ -99,7 +110,7 @@ impl Policy {
         Ok(url)
     }
 
-    pub(crate) fn has_patterns(&self) -> bool {
+    pub fn has_patterns(&self) -> bool {
         !self.blocked.is_empty() || !self.allowed.is_empty()
     }
 

@@ -18,6 +18,8 @@ pub enum Notice {
     BrowserRestarted,
     SelectedPageClosed(u32),
     PageCrashed(u32),
+    /// A page opened a tab beyond this many.
+    ExcessTabClosed(usize),
 }
 
 pub struct Workspace {
@@ -92,15 +94,12 @@ impl Workspace {
     pub fn pages(&self) -> Vec<Arc<Page>> {
         let mut state = self.state.lock();
         let Some(browser) = state.browser.clone() else { return Vec::new() };
+        state.pages.retain(|_, page| !page.has_ended());
         for page in browser.pages() {
             if page.id() == 0 && page.is_listed() && self.owns(&state, &page) {
-                state.last_page_id += 1;
-                page.adopt(state.last_page_id, self.snapshot_numbers.clone());
-                page.update(|own| (own.is_first_tab, own.is_private) = (state.pages.is_empty(), self.is_private()));
-                state.pages.insert(page.id(), page);
+                self.take_in(&mut state, page);
             }
         }
-        state.pages.retain(|_, page| !page.has_ended());
         let crashed: Vec<_> =
             state.pages.values().filter(|page| page.take_crash_news()).map(|page| page.id()).collect();
         state.notices.extend(crashed.into_iter().map(Notice::PageCrashed));
@@ -110,6 +109,22 @@ impl Workspace {
             state.selected = state.pages.keys().next().copied();
         }
         state.pages.values().cloned().collect()
+    }
+
+    fn take_in(&self, state: &mut State, page: Arc<Page>) {
+        let is_first = state.selected.is_none() && state.pages.is_empty();
+        state.last_page_id += 1;
+        page.adopt(state.last_page_id, self.snapshot_numbers.clone());
+        page.update(|own| (own.is_first_tab, own.is_private) = (is_first, self.is_private()));
+        match self.private.as_ref().map(|private| private.max_pages).filter(|most| state.pages.len() >= *most) {
+            Some(most) => {
+                page.browser().session().send("Target.closeTarget", json!({"targetId": page.target_id()}));
+                let notice = Notice::ExcessTabClosed(most);
+                state.notices.retain(|other| *other != notice);
+                state.notices.push(notice);
+            }
+            None => drop(state.pages.insert(page.id(), page)),
+        }
     }
 
     fn owns(&self, state: &State, page: &Page) -> bool {

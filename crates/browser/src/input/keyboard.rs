@@ -58,6 +58,12 @@ impl Page {
     }
 
     pub async fn press(&self, chord: &Chord) -> Result<()> {
+        if chord.pastes() && self.state.lock().is_private {
+            return Err(Error::Other(
+                "On a shared server, all clients have one clipboard, so nothing may be pasted. Fill the field instead."
+                    .into(),
+            ));
+        }
         self.press_with(chord, chord.editing_command()).await
     }
 

@@ -146,6 +146,12 @@ impl Chord {
         Ok(Self(keys))
     }
 
+    pub(super) fn pastes(&self) -> bool {
+        let holds = |modifiers: u8| self.0.iter().any(|key| key.modifier & modifiers != 0);
+        let ends_with = |code: &str| self.0.last().is_some_and(|key| key.code == code);
+        ends_with("KeyV") && holds(CONTROL | META) || ends_with("Insert") && holds(SHIFT)
+    }
+
     /// On macOS, editing shortcuts are the menu's work, which key events do not reach.
     pub(super) fn editing_command(&self) -> Option<&'static str> {
         let modifiers = self.0.iter().fold(0, |all, key| all | key.modifier);

@@ -60,14 +60,8 @@ impl Page {
     fn on_navigated(self: &Arc<Self>, session: &Session, event: Event) {
         let Some(Navigated { frame, kind }) = event.parse() else { return };
         let restored = kind == "BackForwardCacheRestore";
+        self.blank_if_ruled_out(session, &frame);
         let url = frame.unreachable_url.clone().unwrap_or(frame.url + &frame.url_fragment);
-        // A document that the browser had prefetched arrives without a request that could be refused.
-        let is_ruled_out = |url: url::Url| {
-            url.scheme().starts_with("http") && self.browser.settings.policy.check_request(&url).is_err()
-        };
-        if frame.unreachable_url.is_none() && url::Url::parse(&url).is_ok_and(is_ruled_out) {
-            session.send("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
-        }
         self.update(|state| {
             state.frames.moved(&frame.id, frame.parent_id.as_deref(), session);
             state.frames.get_mut(&frame.id).into_iter().for_each(|frame| frame.url = url.clone());
@@ -84,6 +78,9 @@ impl Page {
             state.effects.navigated(&url, request);
             state.info.url = url;
         });
+        if frame.id == self.target_id {
+            self.forget_snapshots();
+        }
         if restored {
             self.learn_frames(session);
             // Frames in other processes stay attached while in the cache, and announce nothing either.

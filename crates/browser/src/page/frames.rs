@@ -137,6 +137,13 @@ impl Page {
         Ok((parent, owner.backend_node_id))
     }
 
+    /// A document that was loaded before we came, or prefetched, made no request that could be refused.
+    pub(super) fn blank_if_ruled_out(&self, session: &Session, frame: &FrameInfo) {
+        if frame.url.starts_with("http") && self.browser.settings.policy.check_shown(&frame.url).is_err() {
+            session.send("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
+        }
+    }
+
     /// Adds the frames that no event will announce: those from before we attached, or from the back/forward cache.
     pub(super) fn learn_frames(self: &Arc<Self>, session: &Session) {
         #[derive(Deserialize)]
@@ -157,6 +164,7 @@ impl Page {
             let mut queue = Vec::from_iter(answer.await.map(|answer| answer.frame_tree));
             page.update(|state| {
                 while let Some(Tree { frame, child_frames }) = queue.pop() {
+                    page.blank_if_ruled_out(&session, &frame);
                     state.frames.add(&frame.id, frame.parent_id.as_deref(), &session, &frame.url);
                     queue.extend(child_frames);
                 }

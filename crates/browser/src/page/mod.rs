@@ -140,9 +140,11 @@ impl Page {
 
     pub(crate) fn is_listed(&self) -> bool {
         let listing = self.browser.settings.listing;
+        let is_attached = self.is_attached();
         let info = &self.state.lock().info;
         match info.kind.as_str() {
             _ if self.is_worker => false,
+            _ if !is_attached && self.browser.settings.policy.check_shown(&info.url).is_err() => false,
             _ if info.url.starts_with("devtools:") => listing.devtools,
             "page" if info.url.starts_with("chrome-extension:") => listing.extensions || listing.all,
             "page" => true,

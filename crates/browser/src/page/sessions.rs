@@ -35,6 +35,10 @@ impl Sessions {
 impl Page {
     /// Attaches to a tab that was already open, at its first use. Sessions and frames exist from here on.
     pub async fn attach(&self) -> Result<()> {
+        if !self.is_attached() {
+            // Its user may have gone back to a cached page since it was listed.
+            self.browser.settings.policy.check_shown(&self.url())?;
+        }
         let first = self
             .update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
         if first {
@@ -111,6 +115,7 @@ impl Page {
             if is_frame {
                 state.sessions.frames.push(session.clone());
                 state.frames.moved(&info.target_id, info.parent_frame_id.as_deref(), session);
+                state.frames.get_mut(&info.target_id).into_iter().for_each(|frame| frame.url = info.url.clone());
             } else {
                 state.sessions.workers.push(session.clone());
             }

@@ -49,6 +49,13 @@ impl Page {
         Some(now.changes_since(&earlier))
     }
 
+    /// Those of a document that is gone would only hold memory.
+    pub(crate) fn forget_snapshots(&self) {
+        let baselines = self.slot::<Baselines>();
+        baselines.asked.lock().take();
+        baselines.told.lock().take();
+    }
+
     /// A snapshot for our own use. It becomes the baseline of changes only where there is none.
     pub(super) async fn look(&self) -> Result<Arc<Snapshot>> {
         let snapshot = Arc::new(self.capture(false).await?);
@@ -100,8 +107,9 @@ impl Page {
         for ((frame, tree), owner) in frames.iter().skip(1).zip(trees).zip(owners).rev() {
             let Ok(Ok((parent, owner))) = owner else { continue };
             let is_current = self.state.lock().frames.showing(frame.document).is_some();
+            let is_allowed = self.browser().settings.policy.check_shown(&frame.url).is_ok();
             let drafts = match tree {
-                Ok(Ok(tree)) if is_current => {
+                Ok(Ok(tree)) if is_current && is_allowed => {
                     cost += tree.nodes.len();
                     compact::shape(
                         &tree,

@@ -85,6 +85,9 @@ pub fn settings(options: &Options) -> Result<Settings, String> {
         let parse = |text: &String| UrlPattern::parse(text).map_err(|error| format!("--{}: {error}", flag.name));
         options.list(flag).iter().map(parse).collect::<Result<Vec<_>, _>>()
     };
+    if options.given().contains_key(ALLOWED.name) && options.list(&ALLOWED).is_empty() {
+        return Err(format!("--{} is an empty list. Name what may be reached, or remove it.", ALLOWED.name));
+    }
     let viewport = options.text(&VIEWPORT).map(|text| {
         let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=10_000).contains(side));
         let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));

@@ -144,3 +144,55 @@ fn local_files_stay_out_of_reach() {
         );
     }
 }
+
+#[test]
+fn what_was_open_before_the_guard_is_out_of_reach_too() {
+    let (chrome, site, bank) = (Chrome::start(&[]), Site::start(), Site::start());
+    let cdp = chrome.cdp();
+    let account = bank.page("/", "<title>Account</title><p>Balance 12345");
+    let frames = format!("<iframe src={account}></iframe><iframe src={}></iframe>", bank.cross_site_url("/"));
+    let shop = site.page("/", format!("<body onload=\"document.title = 'Shop'\"><p>Cakes</p>{frames}"));
+    for (url, title) in [(account, "Account"), (shop, "Shop")] {
+        cdp.call("Target.createTarget", json!({"url": url}));
+        eventually(title, || cdp.pages().iter().any(|page| page["title"] == title));
+    }
+    let pattern = format!("--blockedUrlPattern= *://*:{}/* ", bank.port());
+    let server = Server::bare(&["--browserUrl", &chrome.url(), &pattern]);
+    let listing = server.ok("list_pages", json!({}));
+    assert_lacks!(listing, "Account", "3: ");
+    let page = if listing.contains("1: Shop") { 1 } else { 2 };
+    let snapshot = server.ok("take_snapshot", json!({"pageId": page}));
+    assert_has!(snapshot, "Cakes");
+    assert_lacks!(snapshot, "Balance");
+    eventually("the frames to be blanked", || {
+        server.ok("take_snapshot", json!({"pageId": page})).matches("about:blank").count() == 2
+    });
+    assert!(cdp.pages().iter().any(|page| page["title"] == "Account"));
+}
+
+#[test]
+fn a_pattern_that_would_guard_nothing_is_refused() {
+    let home = Home::new();
+    let refusal = |arguments: &[&str]| String::from_utf8(home.command(BINARY).args(arguments).output().unwrap().stderr);
+    assert_has!(refusal(&["--blockedUrlPattern=localhost:3000"]).unwrap(), "it has no scheme");
+    let config = home.work().join("config.json");
+    std::fs::write(&config, r#"{"allowedUrlPattern": []}"#).unwrap();
+    assert_has!(refusal(&["--config", config.to_str().unwrap()]).unwrap(), "is an empty list");
+}
+
+#[test]
+fn on_a_shared_server_nothing_is_pasted_and_popups_count_as_pages() {
+    let (server, site) = (Http::launching(&["--maxPagesPerClient=2"]), Site::start());
+    let client = server.join();
+    client.ok("navigate_page", json!({"url": site.page("/", "<input autofocus>")}));
+    for key in ["Control+V", "Control+Shift+v", "Shift+Insert"] {
+        assert_has!(client.err("press_key", json!({"key": key})), "one clipboard");
+    }
+    let mut told =
+        client.ok("evaluate_script", json!({"function": "() => { window.tabs = [open(), open(), open()] }"}));
+    eventually("the excess to close", || {
+        told += &client.ok("evaluate_script", json!({"pageId": 1, "function": "() => tabs.map(tab => tab.closed)"}));
+        told.contains("[false,true,true]")
+    });
+    assert_has!(told, "a new tab was closed, as a client may have 2 pages");
+}
