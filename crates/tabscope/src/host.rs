@@ -13,8 +13,8 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tracing::{debug, info, warn};
 
-use crate::cli::Usage;
 use crate::settings::{LOG_FILE, Settings, WATCH_CONFIG};
+use crate::usage::Usage;
 use crate::{VERSION, logging, stats};
 
 /// A call that took this long may have left much memory free.

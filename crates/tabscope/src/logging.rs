@@ -1,6 +1,5 @@
 //! Logs go to stderr and to `--logFile`, masked as replies are. stdout belongs to MCP alone.
 
-use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -26,7 +25,8 @@ pub fn start(log_file: Option<&str>) -> Result<()> {
         .with_filter(asked.clone().unwrap_or_else(|| ours(Level::WARN)).and(filter_fn(is_discreet)));
     let to_file = match log_file {
         Some(path) => {
-            let file = open_private(Path::new(path)).with_context(|| format!("Cannot open the log file {path}"))?;
+            let file = crate::private_file::open(Path::new(path))
+                .with_context(|| format!("Cannot open the log file {path}"))?;
             let file = Arc::new(file);
             let layer = tracing_subscriber::fmt::layer().with_writer(move || Masked(file.clone()));
             Some(layer.with_filter(asked.unwrap_or_else(|| ours(Level::DEBUG)).and(filter_fn(is_discreet))))
@@ -39,17 +39,6 @@ pub fn start(log_file: Option<&str>) -> Result<()> {
 /// Below warnings, libraries log whole messages. Those hold what was typed into a page, which no pattern can mask.
 fn is_discreet(event: &Metadata) -> bool {
     event.target().starts_with("tabscope") || *event.level() <= Level::WARN
-}
-
-/// Opens a file for appending that only its owner can read.
-pub fn open_private(path: &Path) -> io::Result<File> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).read(true).append(true).open(path)
 }
 
 /// Each write is one whole event, so no secret is split between two.

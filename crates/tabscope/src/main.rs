@@ -8,8 +8,10 @@ mod guide;
 mod host;
 mod logging;
 mod mcp;
+mod private_file;
 mod settings;
 mod stats;
+mod usage;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

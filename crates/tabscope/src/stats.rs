@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -93,16 +93,13 @@ impl Usage {
     fn add_to_file(more: BTreeMap<String, ToolUsage>) -> Result<()> {
         let path = path()?;
         // Several servers may share the file.
-        let turn = crate::logging::open_private(&path.with_extension("lock"))?;
+        let turn = crate::private_file::open(&path.with_extension("lock"))?;
         turn.lock()?;
         let mut usage = Self::read()?;
         for (tool, counts) in more {
             usage.tools.entry(tool).or_default().merge(counts);
         }
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().context("The file has no folder.")?)?;
-        file.write_all(&serde_json::to_vec(&usage)?)?;
-        file.persist(path)?;
-        Ok(())
+        Ok(crate::private_file::replace(&path, &serde_json::to_vec(&usage)?)?)
     }
 }
 

@@ -6,8 +6,9 @@ use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 
 use super::output::{Format, print};
-use super::{Usage, flags, parse};
+use super::{flags, parse};
 use crate::settings::{Mode, Settings};
+use crate::usage::Usage;
 
 enum Layout {
     McpServers,

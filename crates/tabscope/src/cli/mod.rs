@@ -12,37 +12,18 @@ mod spelling;
 mod stats;
 mod tool;
 
-use std::fmt;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{ArgMatches, Command};
 
 pub use flags::{given_flags, instance_arg, instance_of, switch, with_flags};
-pub use output::{ProgressBar, print};
+pub use output::{Format, print};
 
 use crate::host::Host;
 use crate::mcp;
 use crate::settings::{Mode, Settings};
-use output::Format;
-
-/// A mistake in how tabscope was called, which exits with 2 where any other failure exits with 1.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl Usage {
-    pub fn from_error(error: anyhow::Error) -> anyhow::Error {
-        Self(format!("{error:#}")).into()
-    }
-}
-
-impl fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
+use crate::usage::Usage;
 
 pub fn main() -> ExitCode {
     let words: Result<Vec<String>, _> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();

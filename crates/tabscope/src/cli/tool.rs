@@ -9,11 +9,12 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value, json};
 use tabscope_tools::ToolInfo;
 
-use super::output::Format;
-use super::{Usage, commands, flags};
+use super::output::{Format, ProgressBar};
+use super::{commands, flags};
 use crate::daemon::{self, Reply, ToolCall};
 use crate::documents;
 use crate::settings::same_name;
+use crate::usage::Usage;
 
 const POSITIONAL: &str = "ARGUMENTS";
 const PAGE_ID: &str = "pageId";
@@ -100,7 +101,9 @@ pub fn run(tool: &ToolInfo, matches: &ArgMatches, format: Format) -> Result<Exit
         Usage(format!("{problem:#}\n\nUsage: {} [OPTIONS]\n\nFor more information, try '--help'.", synopsis(tool)))
     })?;
     let mut connection = daemon::connect_or_start(&flags::instance_of(matches)?)?;
-    let Reply { mut text, is_error, images, mut structured } = connection.call(ToolCall::new(tool.name, arguments))?;
+    let bar = ProgressBar::default();
+    let Reply { mut text, is_error, images, mut structured } = connection
+        .call(ToolCall::new(tool.name, arguments), move |done, total, message| bar.show(done, total, message))?;
     if is_error {
         format.print_failure(&text, structured);
         return Ok(ExitCode::from(if text.starts_with("Input validation error") { 2 } else { 1 }));

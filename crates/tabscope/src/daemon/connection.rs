@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 
 use super::Instance;
 use super::wire::{self, Event, Reply, Request, Status, ToolCall};
-use crate::cli::ProgressBar;
 use crate::settings::Settings;
 
 const GREETING_PATIENCE: Duration = Duration::from_secs(20);
@@ -59,13 +58,8 @@ impl Connection {
         }
     }
 
-    /// Calls a tool, showing its progress if stderr is a terminal.
-    pub fn call(&mut self, call: ToolCall) -> Result<Reply> {
-        let bar = ProgressBar::default();
-        self.call_reporting(call, |done, total, message| bar.show(done, total, message))
-    }
-
-    pub fn call_reporting(&mut self, call: ToolCall, report: impl Fn(f64, Option<f64>, String)) -> Result<Reply> {
+    /// Calls a tool, and passes its progress to `report`.
+    pub fn call(&mut self, call: ToolCall, report: impl Fn(f64, Option<f64>, String)) -> Result<Reply> {
         self.send(&Request::Call(call))?;
         loop {
             match self.receive()? {

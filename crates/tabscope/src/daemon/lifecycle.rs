@@ -13,9 +13,9 @@ use serde_json::Map;
 use super::wire::{self, Request};
 use super::{Connection, Instance, Listener};
 use crate::VERSION;
-use crate::cli::Usage;
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
+use crate::usage::Usage;
 
 /// The daemon process itself. Its settings come on stdin, where other users cannot read them.
 pub fn run(instance: &Instance) -> Result<()> {
@@ -95,7 +95,7 @@ fn spawn(instance: &Instance, settings: &Settings) -> Result<Connection> {
     let _ = fs::remove_file(&log);
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["daemon", "--instance", &instance.name]).current_dir(instance.folder());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(crate::logging::open_private(&log)?);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(crate::private_file::open(&log)?);
     // A pipe or a lock that the caller's shell had open must not live on in the daemon.
     #[cfg(unix)]
     close_fds::set_fds_cloexec_threadsafe(3, &[]);

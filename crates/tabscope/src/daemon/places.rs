@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use interprocess::local_socket::Name;
 
-use crate::cli::Usage;
+use crate::usage::Usage;
 
 pub const DEFAULT_INSTANCE: &str = "default";
 const MAX_NAME_LENGTH: usize = 36;
@@ -75,7 +75,7 @@ impl Instance {
     /// Waits for one of the instance's locks. The system releases it when its holder ends, in whatever way.
     pub fn lock(&self, extension: &str) -> Result<File> {
         let path = self.file(extension);
-        let file = crate::logging::open_private(&path).with_context(|| format!("Cannot open {}", path.display()))?;
+        let file = crate::private_file::open(&path).with_context(|| format!("Cannot open {}", path.display()))?;
         let deadline = Instant::now() + LOCK_PATIENCE;
         loop {
             match file.try_lock() {

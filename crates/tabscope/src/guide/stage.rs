@@ -154,7 +154,7 @@ impl Stage {
     }
 
     fn call(&mut self, call: ToolCall) -> Result<Reply> {
-        let reply = self.connection.call_reporting(call, |_, _, _| {})?;
+        let reply = self.connection.call(call, |_, _, _| {})?;
         ensure!(!reply.is_error, "{}", reply.text.trim_start_matches("Error: "));
         Ok(reply)
     }

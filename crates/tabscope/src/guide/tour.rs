@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 
 use super::duration;
 use super::stage::{Stage, Until};
-use crate::cli::{Usage, given_flags, instance_of, print};
+use crate::cli::{given_flags, instance_of, print};
 use crate::daemon::{self, Connection, Instance, Listener};
 use crate::documents;
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
+use crate::usage::Usage;
 
 const FORMAT: f64 = 1.0;
 const RETRY: Duration = Duration::from_millis(200);

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::stage::{Stage, Until};
 use super::{duration, milliseconds, tab_arg, text};
-use crate::cli::{Usage, instance_arg, print, switch};
+use crate::cli::{instance_arg, print, switch};
+use crate::usage::Usage;
 
 pub fn declare() -> Command {
     let option = |name: &'static str, value: &'static str, help: &'static str| {
