@@ -22,6 +22,10 @@ pub fn status(matches: &ArgMatches, format: Format) -> Result<()> {
     let instance = instance_of(matches)?;
     let running = Connection::open(&instance)?;
     let mut text = running.as_ref().map_or_else(|| NOT_RUNNING.to_owned(), describe);
+    if running.is_none() && daemon::has_saved_flags(&instance) {
+        text +=
+            "\nThe next command starts it with the flags of the last `tabscope start`; `tabscope stop` forgets them.";
+    }
     let others = Connection::open_all()?.into_iter().map(|other| other.instance.name);
     let others: Vec<_> = others.filter(|name| *name != instance.name).collect();
     if !others.is_empty() {
@@ -32,10 +36,7 @@ pub fn status(matches: &ArgMatches, format: Format) -> Result<()> {
 }
 
 pub fn stop(matches: &ArgMatches, format: Format) -> Result<()> {
-    let text = match Connection::open(&instance_of(matches)?)? {
-        Some(running) => daemon::stop(running).map(|()| "tabscope daemon has stopped.")?,
-        None => NOT_RUNNING,
-    };
+    let text = if daemon::stop(&instance_of(matches)?)? { "tabscope daemon has stopped." } else { NOT_RUNNING };
     format.print(text, json!({"running": false}))
 }
 

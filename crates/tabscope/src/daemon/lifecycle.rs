@@ -7,11 +7,11 @@ use std::fs;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Map;
 
 use super::wire::{self, Request};
-use super::{Connection, Instance, Listener};
+use super::{Connection, Instance, Listener, saved};
 use crate::VERSION;
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
@@ -53,10 +53,15 @@ pub fn connect_or_start(instance: &Instance) -> Result<Connection> {
             );
             // Its flags may be guards, so its successor keeps them.
             let settings = other.settings()?;
-            stop(other)?;
+            end(other)?;
             spawn(instance, &settings)
         }
-        None => spawn(instance, &Settings::new(Mode::Daemon, Map::new())),
+        None => match saved::read(instance)? {
+            Some(settings) => spawn(instance, &settings).map_err(|error| {
+                anyhow!("{error:#}\nThe daemon has the flags of the last `tabscope start`. {}.", saved::WAY_OUT)
+            }),
+            None => spawn(instance, &Settings::new(Mode::Daemon, Map::new())),
+        },
     }
 }
 
@@ -67,18 +72,28 @@ pub fn start(instance: &Instance, settings: &Settings) -> Result<(Connection, bo
     }
     let wanted = wire::as_flags(&settings.settle().map_err(Usage::from_error)?);
     let _turn = instance.lock("start")?;
+    // First, so that no failure below lets the next command start a daemon without them.
+    saved::write(instance, settings)?;
     let Some(mut running) = Connection::open(instance)? else { return Ok((spawn(instance, settings)?, false)) };
     // The first comparison sees an edited config file, the second a changed secret.
     if running.status.version == VERSION && running.status.args == wanted && running.settings()?.flags == settings.flags
     {
         return Ok((running, false));
     }
-    stop(running)?;
+    end(running)?;
     Ok((spawn(instance, settings)?, true))
 }
 
+/// Ends the daemon and forgets its flags. Tells whether it was running.
+pub fn stop(instance: &Instance) -> Result<bool> {
+    let _turn = (!instance.is_of_a_process()).then(|| instance.lock("start")).transpose()?;
+    let was_running = Connection::open(instance)?.map(end).transpose()?.is_some();
+    saved::forget(instance)?;
+    Ok(was_running)
+}
+
 /// Returns once the daemon and its browser have gone.
-pub fn stop(mut running: Connection) -> Result<()> {
+fn end(mut running: Connection) -> Result<()> {
     let name = &running.instance.name;
     ensure!(
         running.status.mode == Mode::Daemon,

@@ -92,6 +92,35 @@ fn an_idle_daemon_exits_unless_a_page_is_open() {
     eventually("the daemon to exit once its page is closed", || shell.daemon_pid("default").is_none());
 }
 
+#[test]
+fn guards_outlive_the_daemon_until_stop() {
+    let shell = Shell::with_daemon(&["--javascriptEvaluation=false"]);
+    let saved = socket(&shell).with_extension("json");
+    assert_eq!(saved.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let kill = || {
+        signal(shell.daemon_pid("default").unwrap(), "KILL");
+        eventually("the daemon to die", || shell.daemon_pid("default").is_none());
+    };
+    let evaluate = || shell.run(&["evaluate_script", "() => 6 * 7"]);
+    kill();
+    assert_has!(shell.run(&["status"]).ok(), "not running", "flags of the last `tabscope start`");
+    assert_has!(evaluate().fails(1), "--javascriptEvaluation");
+    kill();
+
+    for unusable in ["{", r#"{"version": 2, "flags": {}}"#, r#"{"version": 1, "flags": {"laterGuard": true}}"#] {
+        fs::write(&saved, unusable).unwrap();
+        assert_has!(evaluate().fails(1), "`tabscope stop` to forget them");
+        assert_eq!(shell.daemon_pid("default"), None);
+    }
+    fs::write(&saved, r#"{"version": 1, "later": 0, "flags": {"javascriptEvaluation": false, "idleTimeout": 5}}"#)
+        .unwrap();
+    assert_has!(evaluate().fails(1), "--javascriptEvaluation");
+    eventually("the idle daemon to exit", || shell.daemon_pid("default").is_none());
+    assert!(saved.exists());
+    shell.run(&["stop"]).ok();
+    assert!(!saved.exists());
+}
+
 /// Plays a daemon of another version until it is told to stop.
 fn other_version(socket: PathBuf, has_open_pages: bool) -> std::thread::JoinHandle<()> {
     let listener = UnixListener::bind(&socket).unwrap();
