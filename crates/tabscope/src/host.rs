@@ -26,6 +26,7 @@ pub struct Host {
     pub engine: Arc<Engine>,
     pub settings: Settings,
     options: watch::Sender<Options>,
+    awaiting_restart: Mutex<Vec<String>>,
     recorder: Arc<stats::Recorder>,
     private_toolboxes: Mutex<Vec<Weak<Toolbox>>>,
 }
@@ -44,6 +45,7 @@ impl Host {
                 engine,
                 settings,
                 options: watch::Sender::new(options),
+                awaiting_restart: Mutex::default(),
                 recorder: Arc::default(),
                 private_toolboxes: Mutex::default(),
             });
@@ -81,8 +83,14 @@ impl Host {
         toolbox
     }
 
+    /// Those in force.
     pub fn options(&self) -> watch::Ref<'_, Options> {
         self.options.borrow()
+    }
+
+    /// The options whose change in the watched config file is not in force.
+    pub fn awaiting_restart(&self) -> Vec<String> {
+        self.awaiting_restart.lock().clone()
     }
 
     /// Wakes whenever the config file has changed the options.
@@ -127,16 +135,17 @@ impl Host {
 
     fn reload(&self) {
         match self.settings.settle() {
-            Ok(options) if options.given() == self.options().given() => {}
-            Ok(options) => {
-                let mut waiting = self.engine.reconfigure(options.clone());
-                let changed = |name: &&str| options.given().get(*name) != self.options().given().get(*name);
-                waiting.extend(crate::settings::read_once().filter(changed).map(str::to_owned));
+            Ok(wanted) => {
+                let waiting = self.engine.reconfigure(wanted, crate::settings::read_once());
                 if !waiting.is_empty() {
                     warn!("These changes apply after a restart: {}.", waiting.join(", "));
                 }
-                info!("applied the changed config file");
-                self.options.send_replace(options);
+                let in_force = self.engine.options();
+                if *in_force != *self.options() {
+                    info!("applied the changed config file");
+                    self.options.send_replace(Options::clone(&in_force));
+                }
+                *self.awaiting_restart.lock() = waiting;
             }
             Err(error) => warn!("The earlier options stay in force. {error:#}"),
         }

@@ -28,15 +28,18 @@ impl Engine {
         Arc::new(Self { host, options: Mutex::new(Arc::new(options)) })
     }
 
-    pub(crate) fn options(&self) -> Arc<Options> {
+    /// Those in force.
+    pub fn options(&self) -> Arc<Options> {
         self.options.lock().clone()
     }
 
-    /// Takes new options. Those that shape the browser keep their old values, and their names are returned.
-    pub fn reconfigure(&self, options: Options) -> Vec<String> {
+    /// Takes new options. Those that shape the browser, and those in `read_once`, keep their old values. Gives the
+    /// names of those that would have changed.
+    pub fn reconfigure(&self, options: Options, read_once: impl Iterator<Item = &'static str>) -> Vec<String> {
         let mut current = self.options.lock();
         let differs = |name: &&str| current.given().get(*name) != options.given().get(*name);
-        let fixed: Vec<_> = families::browser_flags().map(|flag| flag.name).filter(differs).map(String::from).collect();
+        let fixed = families::browser_flags().map(|flag| flag.name).chain(read_once);
+        let fixed: Vec<_> = fixed.filter(differs).map(String::from).collect();
         *current = Arc::new(options.with_values_of(&current, &fixed));
         fixed
     }

@@ -17,6 +17,7 @@ mod toolbox;
 pub use call::{Call, Caller, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
 pub use families::audit::install_lighthouse;
+pub use families::guide::GUIDE_MODE;
 pub use families::{catalogue, flags};
 pub use options::{Flag, FlagKind, Options};
 pub use reply::mask::mask_secrets;

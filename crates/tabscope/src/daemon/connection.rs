@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use interprocess::local_socket::{Stream, prelude::*};
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 use super::Instance;
 use super::wire::{self, Event, Reply, Request, Status, ToolCall};
@@ -65,7 +66,7 @@ impl Connection {
             match self.receive()? {
                 Event::Progress { done, total, message } => report(done, total, message),
                 Event::Reply(reply) => return Ok(reply),
-                Event::Pulse | Event::Settings(_) => {}
+                Event::Pulse | Event::Settings(_) | Event::Options(_) => {}
             }
         }
     }
@@ -79,6 +80,14 @@ impl Connection {
         match self.receive()? {
             Event::Settings(settings) => Ok(settings),
             _ => Err(anyhow!("Instance \"{}\" did not tell its settings.", self.instance.name)),
+        }
+    }
+
+    pub fn options(&mut self) -> Result<Map<String, Value>> {
+        self.send(&Request::Options)?;
+        match self.receive()? {
+            Event::Options(options) => Ok(options),
+            _ => Err(anyhow!("Instance \"{}\" did not tell its options.", self.instance.name)),
         }
     }
 

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Map;
 
-use super::wire::{self, Request};
+use super::wire::{self, Request, Status};
 use super::{Connection, Instance, Listener, saved};
 use crate::VERSION;
 use crate::host::Host;
@@ -65,23 +65,26 @@ pub fn connect_or_start(instance: &Instance) -> Result<Connection> {
     }
 }
 
-/// Leaves a daemon running with these settings. Also tells whether one with others had to make way.
-pub fn start(instance: &Instance, settings: &Settings) -> Result<(Connection, bool)> {
+/// Leaves a daemon running with these settings. Also tells of one with others that had to make way.
+pub fn start(instance: &Instance, settings: &Settings) -> Result<(Connection, Option<Status>)> {
     if instance.is_of_a_process() {
         bail!(Usage(format!("Names such as \"{}\" belong to MCP servers and tours. Choose another.", instance.name)));
     }
-    let wanted = wire::as_flags(&settings.settle().map_err(Usage::from_error)?);
+    let wanted = settings.settle().map_err(Usage::from_error)?;
     let _turn = instance.lock("start")?;
     // First, so that no failure below lets the next command start a daemon without them.
     saved::write(instance, settings)?;
-    let Some(mut running) = Connection::open(instance)? else { return Ok((spawn(instance, settings)?, false)) };
-    // The first comparison sees an edited config file, the second a changed secret.
-    if running.status.version == VERSION && running.status.args == wanted && running.settings()?.flags == settings.flags
+    let Some(mut running) = Connection::open(instance)? else { return Ok((spawn(instance, settings)?, None)) };
+    // The same flags give other options once the config file has been edited.
+    if running.status.version == VERSION
+        && running.options()? == *wanted.given()
+        && running.settings()?.flags == settings.flags
     {
-        return Ok((running, false));
+        return Ok((running, None));
     }
+    let replaced = running.status.clone();
     end(running)?;
-    Ok((spawn(instance, settings)?, true))
+    Ok((spawn(instance, settings)?, Some(replaced)))
 }
 
 /// Ends the daemon and forgets its flags. Tells whether it was running.

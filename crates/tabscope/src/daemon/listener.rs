@@ -19,7 +19,7 @@ use super::wire::{self, Event, Reply, Request, Status, ToolCall};
 use super::{Connection, Instance};
 use crate::VERSION;
 use crate::host::Host;
-use crate::settings::{IDLE_TIMEOUT, Mode, count};
+use crate::settings::{IDLE_TIMEOUT, Mode, attaches, count, is_headless};
 
 const PULSE: Duration = Duration::from_secs(10);
 
@@ -95,13 +95,18 @@ impl Desk {
     }
 
     fn status(&self) -> Status {
+        let options = self.host.options().clone();
         Status {
             version: VERSION.to_owned(),
             pid: std::process::id(),
             mode: self.host.settings.mode,
             start_date: self.start_date.clone(),
             has_open_pages: self.toolbox.has_open_pages(),
-            args: wire::as_flags(&self.host.options()),
+            args: wire::as_flags(&options),
+            awaiting_restart: self.host.awaiting_restart(),
+            headless: is_headless(&options),
+            attached: attaches(options.given()),
+            guide_only: options.on(&tabscope_tools::GUIDE_MODE),
         }
     }
 
@@ -135,6 +140,7 @@ impl Desk {
                     }
                 }
                 Request::Settings => Event::Settings(self.host.settings.clone()),
+                Request::Options => Event::Options(self.host.options().given().clone()),
                 Request::AtHangUp(call) => {
                     *at_hang_up = call;
                     continue;

@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use crate::settings::Mode;
 
-/// The first line on every connection. It is how a command learns that it has met another version.
+/// The first line on every connection. It is how a command learns that it has met another version,
+/// so all but the first six fields may be missing.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
@@ -18,6 +19,17 @@ pub struct Status {
     pub has_open_pages: bool,
     /// The options in force, as flags, with secrets masked.
     pub args: Vec<String>,
+    /// Options that the watched config file has changed, and that are not in force.
+    #[serde(default)]
+    pub awaiting_restart: Vec<String>,
+    #[serde(default)]
+    pub headless: bool,
+    /// The browser is someone else's, and outlives the process.
+    #[serde(default)]
+    pub attached: bool,
+    /// It has the tools of `--guide` in place of the usual ones.
+    #[serde(default)]
+    pub guide_only: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +40,8 @@ pub enum Request {
     AtHangUp(Option<ToolCall>),
     /// Asks for what the process was started with.
     Settings,
+    /// Asks for the options in force, unmasked.
+    Options,
     Stop,
 }
 
@@ -62,6 +76,7 @@ pub enum Event {
     Pulse,
     Reply(Reply),
     Settings(crate::settings::Settings),
+    Options(Map<String, Value>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +100,14 @@ pub fn as_flags(options: &tabscope_tools::Options) -> Vec<String> {
     fn spell(name: &str, value: &Value) -> Vec<String> {
         match value {
             _ if name == "wsHeaders" => vec![format!("--{name}=<redacted>")],
+            // A proxy needs no scheme, by which the usual masking knows a URL.
+            Value::String(text)
+                if (name == "proxyServer" || text.starts_with("--proxy-server"))
+                    && let Some((_, host)) = text.rsplit_once('@') =>
+            {
+                let flag = if name == "proxyServer" { "" } else { "--proxy-server=" };
+                vec![format!("--{name}={flag}<redacted>@{host}")]
+            }
             Value::Bool(true) => vec![format!("--{name}")],
             Value::Array(items) => items.iter().flat_map(|item| spell(name, item)).collect(),
             Value::String(text) => vec![format!("--{name}={}", tabscope_tools::mask_secrets(text))],

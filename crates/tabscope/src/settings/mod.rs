@@ -77,7 +77,7 @@ impl Settings {
         let from_file = file.as_deref().map(config_file::read).transpose()?.unwrap_or_default();
         let file_matters = !from_file.is_empty();
         add_compatible(&mut given, from_file, &flags);
-        let attaches = ATTACHING.iter().any(|name| given.get(*name).is_some_and(|value| value != false));
+        let attaches = attaches(&given);
         let defaults = self.mode.defaults().iter().filter(|(name, _)| !(attaches && LAUNCHING.contains(name)));
         let defaults = defaults.map(|&(name, on)| (name.to_owned(), on.into()));
         add_compatible(&mut given, defaults.collect(), &flags);
@@ -93,6 +93,14 @@ impl Settings {
         ensure!(file.is_some() || !options.on(&WATCH_CONFIG), "--watchConfig has no file to watch. Add --config FILE.");
         Ok(options)
     }
+}
+
+pub fn attaches(values: &Map<String, Value>) -> bool {
+    ATTACHING.iter().any(|name| values.get(*name).is_some_and(|value| value != false))
+}
+
+pub fn is_headless(options: &Options) -> bool {
+    options.given().get("headless").is_some_and(|on| on == true)
 }
 
 /// Adds the weaker values that neither repeat nor contradict a stronger one.

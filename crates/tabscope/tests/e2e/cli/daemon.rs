@@ -54,6 +54,10 @@ fn instances_start_stop_and_survive_a_kill() {
     assert_lacks!(shell.run(&[&["start", "--instance=other"], &attach[..]].concat()).ok(), "t0ps3cret", "--isolated");
     assert_has!(shell.run(&["status"]).ok(), "Other instances", "other");
 
+    let proxied = shell.run(&["start", "--instance=other", "--proxyServer=ada:t0ps3cret@127.0.0.1:1"]).ok();
+    assert_has!(proxied, "--proxyServer=<redacted>@127.0.0.1:1", "attached to stays open");
+    assert_lacks!(proxied, "t0ps3cret", "closed");
+
     let socket = socket(&shell);
     let folder = socket.parent().unwrap();
     assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
@@ -119,6 +123,21 @@ fn guards_outlive_the_daemon_until_stop() {
     assert!(saved.exists());
     shell.run(&["stop"]).ok();
     assert!(!saved.exists());
+}
+
+#[test]
+fn a_guard_that_awaits_a_restart_is_not_listed_as_in_force() {
+    let shell = Shell::new();
+    shell.write("config.json", "{}");
+    let start = || shell.run(&["start", "--config=config.json", "--watchConfig"]).ok();
+    start();
+    shell.write("config.json", r#"{"javascriptEvaluation": false, "categoryNetwork": false}"#);
+    let status = || shell.run(&["status"]).ok();
+    eventually("the change to be seen", || status().contains("until a restart: javascriptEvaluation"));
+    assert_has!(status(), "--categoryNetwork=false");
+    assert_lacks!(status(), "--javascriptEvaluation");
+    assert_has!(start(), "replaced", "--javascriptEvaluation=false");
+    assert_lacks!(start(), "replaced", "until a restart");
 }
 
 /// Plays a daemon of another version until it is told to stop.

@@ -3,6 +3,7 @@
 mod mode;
 mod waits;
 
+pub use mode::GUIDE_MODE;
 use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Tip};
 
@@ -16,7 +17,7 @@ static GUIDE: Category = Category::new(
     "Offer the tools that point a person at an element and wait for them",
 );
 
-pub static FLAGS: &[&Flag] = &[&GUIDE.switch, &mode::GUIDE_MODE];
+pub static FLAGS: &[&Flag] = &[&GUIDE.switch, &GUIDE_MODE];
 
 const HIGHLIGHT: &str = "highlight";
 const ABOUT_HIGHLIGHT: &str =
