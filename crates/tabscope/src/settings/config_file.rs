@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, de};
 use serde_json::{Map, Value};
 use tabscope_tools::Flag;
@@ -14,10 +14,18 @@ use crate::documents;
 /// The user's own file, if there is one.
 pub fn find() -> Option<PathBuf> {
     let path = dirs::config_dir()?.join("tabscope").join("config.json");
-    path.exists().then_some(path)
+    // The file that a broken link stood for may have held guards.
+    (path.exists() || broken_link(&path).is_some()).then_some(path)
+}
+
+fn broken_link(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|part| part.is_symlink() && !part.exists())
 }
 
 pub fn read(path: &Path) -> Result<Map<String, Value>> {
+    if let Some(link) = broken_link(path) {
+        bail!("Cannot read the config file: the link {} leads nowhere. Mend or remove it.", link.display());
+    }
     let Entries(entries) = documents::read_json("config file", path)?;
     let flags = all_flags();
     let mut config = Map::new();

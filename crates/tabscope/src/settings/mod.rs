@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tabscope_tools::{Flag, FlagKind, Options};
 
+const GUARDS: &str = "Guards";
 /// With one of these, the browser is someone else's, and the defaults for launching one say nothing about it.
 const ATTACHING: [&str; 3] = ["browserUrl", "wsEndpoint", "autoConnect"];
 const LAUNCHING: [&str; 2] = ["headless", "isolated"];
@@ -103,7 +104,8 @@ pub fn is_headless(options: &Options) -> bool {
     options.given().get("headless").is_some_and(|on| on == true)
 }
 
-/// Adds the weaker values that neither repeat nor contradict a stronger one.
+/// Adds the weaker values that neither repeat nor contradict a stronger one. A guard is added even if it does
+/// contradict, so that the conflict is refused and the guard never dropped.
 fn add_compatible(stronger: &mut Map<String, Value>, mut weaker: Map<String, Value>, flags: &[&Flag]) {
     let excludes =
         |one: &str, other: &str| flags.iter().any(|flag| flag.name == one && flag.conflicts.contains(&other));
@@ -111,7 +113,8 @@ fn add_compatible(stronger: &mut Map<String, Value>, mut weaker: Map<String, Val
         let contradicted = |(chosen, chosen_value): (&String, &Value)| {
             *value != false && *chosen_value != false && (excludes(name, chosen) || excludes(chosen, name))
         };
-        !stronger.contains_key(name) && !stronger.iter().any(contradicted)
+        let is_guard = flags.iter().any(|flag| flag.name == name && flag.group == GUARDS);
+        !stronger.contains_key(name) && (is_guard || !stronger.iter().any(contradicted))
     });
     stronger.extend(weaker);
 }

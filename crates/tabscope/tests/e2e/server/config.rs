@@ -53,6 +53,16 @@ fn flags_win_and_paths_follow_the_file() {
     home.run(&["stop"]).ok();
     assert_has!(status, r#""--headless""#, "--userDataDir", home.work().join("team/out").to_str().unwrap());
     assert_lacks!(status, "--isolated");
+
+    for (kept, added) in [("allowedUrlPattern", "--blockedUrlPattern"), ("blockedUrlPattern", "--allowedUrlPattern")] {
+        home.write("guards.json", format!(r#"{{"{kept}": ["http://one.test/*"]}}"#));
+        assert_has!(
+            home.run(&["--config=guards.json", added, "http://two.test/*"]).fails(2),
+            kept,
+            added,
+            "guards.json"
+        );
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -66,6 +76,11 @@ fn the_users_file_is_found_and_never_one_in_the_working_directory() {
     assert_eq!(tools(&home, &[]), usual);
     home.write("../home/.config/tabscope/config.json", CLEAN);
     assert!(!tools(&home, &[]).contains(&"list_network_requests".to_owned()));
+
+    let file = home.path().join(".config/tabscope/config.json");
+    std::fs::remove_file(&file).unwrap();
+    std::os::unix::fs::symlink("moved.json", file).unwrap();
+    assert_has!(home.run(&[]).fails(2), "config.json leads nowhere");
 }
 
 #[test]
