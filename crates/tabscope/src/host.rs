@@ -32,8 +32,8 @@ pub struct Host {
 }
 
 impl Host {
-    /// Runs `serve` until it returns or a signal arrives, then ends the browser.
-    pub fn run<T: Default>(settings: Settings, serve: impl AsyncFnOnce(Arc<Host>) -> Result<T>) -> Result<T> {
+    /// Runs `serve` until it returns or a signal arrives, then ends the browser. `None` means a signal.
+    pub fn run<T>(settings: Settings, serve: impl AsyncFnOnce(Arc<Host>) -> Result<T>) -> Result<Option<T>> {
         let options = settings.settle().map_err(Usage::from_error)?;
         logging::start(options.text(&LOG_FILE))?;
         let runtime = runtime()?;
@@ -54,8 +54,8 @@ impl Host {
                 tokio::spawn(host.clone().watch_config(file));
             }
             let outcome = tokio::select! {
-                outcome = serve(host.clone()) => outcome,
-                () = signals.next() => Ok(T::default()),
+                outcome = serve(host.clone()) => outcome.map(Some),
+                () = signals.next() => Ok(None),
             };
             host.shut_down().await;
             info!("stopped");

@@ -63,7 +63,7 @@ pub static ALL: &[Builtin] = &[
         run: |matches, _| {
             let address = matches.get_one::<String>("http").map_or("", String::as_str);
             let settings = Settings::new(Mode::Http, flags::given_flags(matches, Mode::Http));
-            Host::run(settings, async |host| mcp::http::serve(host, address).await)
+            Host::run(settings, async |host| mcp::http::serve(host, address).await).map(drop)
         },
     },
     Builtin {

@@ -30,6 +30,7 @@ pub fn run(instance: &Instance) -> Result<()> {
         listener.serve(host.clone(), host.engine.toolbox()).await;
         Ok(())
     })
+    .map(drop)
 }
 
 /// Reaches the instance, starting a daemon if none runs.

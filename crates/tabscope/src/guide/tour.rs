@@ -107,7 +107,8 @@ impl Tour {
                 outcome = walk => outcome?,
                 () = listener.serve(host.clone(), host.engine.toolbox()) => Ok(()),
             }
-        })
+        })?
+        .context("A signal stopped the tour before its end.")
     }
 
     fn walk(&self, mut stage: Stage, pace: Pace) -> Result<()> {

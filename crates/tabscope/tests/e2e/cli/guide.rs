@@ -213,3 +213,13 @@ fn the_demo_tour_can_be_finished() {
     person.presses("Finish");
     assert_has!(demo.finish(), "The tour is finished.");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_tour_that_a_signal_stops_has_failed() {
+    let shell = Shell::new();
+    let mut demo = Background::start(&shell, &["guide", "demo", "--headless", &format!("--chromeArg={LOOPBACK_ONLY}")]);
+    demo.await_line("1 of 5");
+    signal(demo.child.id(), "TERM");
+    assert_eq!(demo.child.wait().unwrap().code(), Some(1));
+}
