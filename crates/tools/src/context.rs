@@ -173,6 +173,7 @@ impl Cx {
         let page = self.page();
         let mut reply = self.with_reply(std::mem::take);
         if let Err(failure) = outcome {
+            reply.error_kind = failure.kind();
             reply.error = Some(failure.render(self, page.as_ref()).await);
         }
         if reply.error.is_some() || tool.is_some_and(|tool| !tool.bare) {

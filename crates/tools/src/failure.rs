@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tabscope_browser::sources::CallFrame;
 use tabscope_browser::{Error, Page, Staleness, cdp, clip};
 
@@ -14,12 +15,28 @@ use crate::reply::{Stack, Text};
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
+/// What a program may want to tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FailureKind {
+    InvalidArguments,
+    /// The element is not there, or not visible.
+    Absent,
+    /// The page is loading, busy or behind a dialog.
+    NotReady,
+    /// The element that a wait was for went before the person used it.
+    ElementLost,
+    #[default]
+    #[serde(other)]
+    Other,
+}
+
 #[derive(Clone, Debug)]
 pub struct Failure(Box<Parts>);
 
 #[derive(Clone, Debug, Default)]
 struct Parts {
-    heading: &'static str,
+    kind: FailureKind,
     cause: String,
     /// Each with the tool that it names, so that it is left out where that tool is not offered.
     next: Vec<(Option<&'static str>, String)>,
@@ -32,7 +49,16 @@ struct Parts {
 impl Failure {
     /// `cause` is one or more whole sentences.
     pub fn new(cause: impl Into<String>) -> Self {
-        Self(Box::new(Parts { heading: "Error", cause: cause.into(), ..Parts::default() }))
+        Self(Box::new(Parts { cause: cause.into(), ..Parts::default() }))
+    }
+
+    pub fn of_kind(mut self, kind: FailureKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn kind(&self) -> FailureKind {
+        self.0.kind
     }
 
     pub fn next(mut self, step: impl Into<String>) -> Self {
@@ -59,9 +85,7 @@ impl Failure {
     }
 
     pub fn invalid_arguments(tool: &str, why: &str) -> Self {
-        let mut failure = Self::new(format!("Invalid arguments for tool {tool}: {why}."));
-        failure.0.heading = "Input validation error";
-        failure
+        Self::new(format!("Invalid arguments for tool {tool}: {why}.")).of_kind(FailureKind::InvalidArguments)
     }
 
     pub(crate) fn stuck(page: &Page) -> Self {
@@ -75,6 +99,7 @@ impl Failure {
                 format!("{NAVIGATE_PAGE} with type \"reload\" stops the script; {CLOSE_PAGE} works too."),
             ),
         }
+        .of_kind(FailureKind::NotReady)
     }
 
     pub(crate) async fn late(deadline: Duration, page: Option<&Page>) -> Self {
@@ -83,6 +108,7 @@ impl Failure {
             Some(page) if !page.responds(Duration::from_millis(300)).await => Self::stuck(page).after(waited),
             _ => Self::new(waited).next("What had been begun may have taken effect, so check before repeating it."),
         }
+        .of_kind(FailureKind::NotReady)
     }
 
     pub(crate) fn in_view_of(self, page: Option<&Page>) -> Self {
@@ -92,7 +118,8 @@ impl Failure {
     }
 
     pub(crate) async fn render(self, cx: &Cx, page: Option<&Arc<Page>>) -> Text {
-        let Parts { heading, cause, next, details, stack, .. } = *self.0;
+        let Parts { kind, cause, next, details, stack, .. } = *self.0;
+        let heading = if kind == FailureKind::InvalidArguments { "Input validation error" } else { "Error" };
         let next =
             next.iter().filter(|(tool, _)| tool.is_none_or(|tool| cx.offers(tool))).map(|(_, step)| format!(" {step}"));
         let mut text = Text::default();
@@ -114,7 +141,13 @@ impl std::fmt::Display for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let mut failure = Self::new(error.to_string());
+        let mut failure = Self::new(error.to_string()).of_kind(match error {
+            Error::UnknownUid { .. } | Error::Stale { .. } | Error::NoSingleMatch { several: false, .. } => {
+                FailureKind::Absent
+            }
+            Error::Cdp(_) | Error::Dialog { .. } => FailureKind::NotReady,
+            _ => FailureKind::Other,
+        });
         let fresh_uids =
             format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
         match error {

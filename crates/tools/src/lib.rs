@@ -16,6 +16,7 @@ mod toolbox;
 
 pub use call::{Call, Caller, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
+pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
 pub use families::guide::GUIDE_MODE;
 pub use families::{catalogue, flags};

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use base64::prelude::*;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value, json};
-use tabscope_tools::ToolInfo;
+use tabscope_tools::{FailureKind, ToolInfo};
 
 use super::output::{Format, ProgressBar};
 use super::{commands, flags};
@@ -102,11 +102,11 @@ pub fn run(tool: &ToolInfo, matches: &ArgMatches, format: Format) -> Result<Exit
     })?;
     let mut connection = daemon::connect_or_start(&flags::instance_of(matches)?)?;
     let bar = ProgressBar::default();
-    let Reply { mut text, is_error, images, mut structured } = connection
+    let Reply { mut text, is_error, error_kind, images, mut structured } = connection
         .call(ToolCall::new(tool.name, arguments), move |done, total, message| bar.show(done, total, message))?;
     if is_error {
         format.print_failure(&text, structured);
-        return Ok(ExitCode::from(if text.starts_with("Input validation error") { 2 } else { 1 }));
+        return Ok(ExitCode::from(if error_kind == FailureKind::InvalidArguments { 2 } else { 1 }));
     }
     let mut saved = Vec::new();
     for (mime_type, base64) in images {

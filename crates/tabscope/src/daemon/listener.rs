@@ -170,9 +170,9 @@ impl Desk {
             }));
         }
         let call = Call { ticket: self.toolbox.admit(), name: call.tool, arguments: call.arguments, cancel, caller };
-        let Output { text, images, structured, is_error } = self.host.call(&self.toolbox, call).await;
+        let Output { text, images, structured, is_error, error_kind } = self.host.call(&self.toolbox, call).await;
         *self.last_call.lock() = Instant::now();
         let images = images.into_iter().map(|image| (image.mime_type, image.base64)).collect();
-        Reply { text, is_error, images, structured }
+        Reply { text, is_error, error_kind, images, structured }
     }
 }

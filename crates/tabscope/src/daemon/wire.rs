@@ -84,6 +84,7 @@ pub enum Event {
 pub struct Reply {
     pub text: String,
     pub is_error: bool,
+    pub error_kind: tabscope_tools::FailureKind,
     /// Pairs of media type and base64.
     pub images: Vec<(String, String)>,
     pub structured: Map<String, Value>,

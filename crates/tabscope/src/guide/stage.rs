@@ -1,10 +1,12 @@
 //! One page of a running process, and the guide tools as calls on it.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use serde_json::{Value, json};
+use tabscope_tools::FailureKind;
 
 use crate::VERSION;
 use crate::cli::instance_of;
@@ -25,6 +27,25 @@ impl Until<'_> {
     pub fn is_set(&self) -> bool {
         self.url.is_some() || self.selector.is_some() || self.gone
     }
+}
+
+/// A tool's failure.
+#[derive(Debug)]
+struct Failed {
+    kind: FailureKind,
+    text: String,
+}
+
+impl fmt::Display for Failed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.text.trim_start_matches("Error: "))
+    }
+}
+
+impl std::error::Error for Failed {}
+
+pub fn kind_of(error: &anyhow::Error) -> FailureKind {
+    error.downcast_ref::<Failed>().map(|failed| failed.kind).unwrap_or_default()
 }
 
 pub struct Stage {
@@ -155,7 +176,7 @@ impl Stage {
 
     fn call(&mut self, call: ToolCall) -> Result<Reply> {
         let reply = self.connection.call(call, |_, _, _| {})?;
-        ensure!(!reply.is_error, "{}", reply.text.trim_start_matches("Error: "));
+        ensure!(!reply.is_error, Failed { kind: reply.error_kind, text: reply.text });
         Ok(reply)
     }
 }

@@ -8,9 +8,10 @@ use clap::ArgMatches;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
+use tabscope_tools::FailureKind;
 
 use super::duration;
-use super::stage::{Stage, Until};
+use super::stage::{Stage, Until, kind_of};
 use crate::cli::{given_flags, instance_of, print};
 use crate::daemon::{self, Connection, Instance, Listener};
 use crate::documents;
@@ -20,8 +21,6 @@ use crate::usage::Usage;
 
 const FORMAT: f64 = 1.0;
 const RETRY: Duration = Duration::from_millis(200);
-/// What a wait says when a reload or a redraw took its element away.
-const ELEMENT_LOST: &str = "before the person used it";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a tour, such as {\"url\": \"…\", \"steps\": […]}")]
@@ -149,7 +148,7 @@ impl Step {
                         print(&format!("Still waiting at {place}: {}", self.tip))?;
                     }
                     Ok(result) => return Ok(result["done"] == true),
-                    Err(error) if error.to_string().contains(ELEMENT_LOST) => break,
+                    Err(error) if kind_of(&error) == FailureKind::ElementLost => break,
                     Err(error) => return Err(error),
                 }
             }

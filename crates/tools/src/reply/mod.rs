@@ -15,6 +15,7 @@ pub use status::add_status;
 use tabscope_browser::snapshot::Change;
 pub use text::{Text, quoted};
 
+use crate::failure::FailureKind;
 use crate::options::{Flag, FlagKind, Options};
 
 const GROUP: &str = "Replies";
@@ -93,6 +94,7 @@ pub struct Reply {
     pub sections: Vec<Rendered>,
     pub images: Vec<Image>,
     pub error: Option<Text>,
+    pub error_kind: FailureKind,
     /// For the effects.
     pub changes: Vec<Change>,
     /// The message already says where the page went.
@@ -112,12 +114,19 @@ pub struct Output {
     pub images: Vec<Image>,
     pub structured: Map<String, Value>,
     pub is_error: bool,
+    pub error_kind: FailureKind,
 }
 
 impl Output {
     pub(crate) fn failure(cause: &str) -> Self {
         let structured = Map::from_iter([("errorMessage".to_owned(), cause.into())]);
-        Self { text: format!("Error: {cause}"), images: Vec::new(), structured, is_error: true }
+        Self {
+            text: format!("Error: {cause}"),
+            images: Vec::new(),
+            structured,
+            is_error: true,
+            error_kind: FailureKind::Other,
+        }
     }
 }
 
@@ -154,6 +163,6 @@ impl Reply {
         }
         let cause = error.as_deref().map(|error| error.strip_prefix("Error: ").unwrap_or(error));
         structured.extend(cause.map(|cause| ("errorMessage".to_owned(), cause.into())));
-        Output { text, images: self.images, structured, is_error: error.is_some() }
+        Output { text, images: self.images, structured, is_error: error.is_some(), error_kind: self.error_kind }
     }
 }

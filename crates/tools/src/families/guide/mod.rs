@@ -8,6 +8,7 @@ use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Tip};
 
 use super::snapshot::TAKE_SNAPSHOT;
+use crate::FailureKind;
 use crate::prelude::*;
 
 static GUIDE: Category = Category::new(
@@ -53,10 +54,13 @@ impl From<Error> for Failure {
                 let failure = Self::from(error);
                 if is_lost { failure.next_with(mode::SNAPSHOT, "Call snapshot for the current ids.") } else { failure }
             }
-            Error::Hidden(_) => failure.next("Highlight what opens it first, such as its menu or tab."),
+            Error::Hidden(_) => {
+                failure.of_kind(FailureKind::Absent).next("Highlight what opens it first, such as its menu or tab.")
+            }
             Error::NothingToWaitFor => failure.next(format!("Call {HIGHLIGHT} first.")),
             Error::BadSelector(_) => failure.next("Correct it; XPath and text selectors are not taken."),
             Error::Left | Error::Navigated(_) => failure
+                .of_kind(FailureKind::ElementLost)
                 .next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see where they are, and highlight anew."))
                 .next_with(mode::SNAPSHOT, "Call snapshot to see where they are, and highlight anew."),
         }
