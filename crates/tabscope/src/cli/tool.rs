@@ -18,6 +18,8 @@ use crate::usage::Usage;
 
 const POSITIONAL: &str = "ARGUMENTS";
 const PAGE_ID: &str = "pageId";
+/// A `-` that is text and not stdin. No argument of a process can hold a NUL.
+const LITERAL_DASH: &str = "\0-";
 
 /// The registry's tools, without those of `--slim` and `--guide`, which are views of the others.
 pub fn all() -> Vec<ToolInfo> {
@@ -32,9 +34,8 @@ pub fn find(name: &str) -> Result<ToolInfo> {
     let named = tabscope_tools::catalogue().into_iter().filter(|tool| same_name(tool.name, name));
     named.min_by_key(is_view).ok_or_else(|| {
         let known = all().into_iter().map(|tool| tool.name).chain(commands::listed().map(|command| command.name));
-        let likeness = |known: &str| strsim::jaro_winkler(known, name) + f64::from(known.contains(name));
-        let nearest = known.max_by(|one, other| likeness(one).total_cmp(&likeness(other))).unwrap_or_default();
-        Usage(format!("There is no command \"{name}\". Did you mean {nearest}? `tabscope --help` lists them.")).into()
+        let guess = tabscope_tools::nearest(name, known).map(|it| format!(" Did you mean {it}?")).unwrap_or_default();
+        Usage(format!("There is no command \"{name}\".{guess} `tabscope --help` lists them.")).into()
     })
 }
 
@@ -96,6 +97,27 @@ pub fn declare(tool: &ToolInfo) -> Command {
         .args([flags::instance_arg(), Format::arg(), help])
 }
 
+/// Tells `-- -` and `--value=-` from a bare `-`, which clap does not.
+pub fn mark_literal_dashes(tool: &ToolInfo, mut words: Vec<String>) -> Vec<String> {
+    let is_argument = |flag: &str| properties(tool).any(|(name, _)| same_name(name, flag));
+    let mut is_past_options = false;
+    for word in &mut words {
+        let is_literal = match word.strip_suffix("=-") {
+            _ if is_past_options => word == "-",
+            flag => flag.is_some_and(|flag| flag.starts_with("--") && is_argument(flag)),
+        };
+        is_past_options |= word == "--";
+        if is_literal {
+            word.replace_range(word.len() - 1.., LITERAL_DASH);
+        }
+    }
+    words
+}
+
+fn unmarked(word: Value) -> Value {
+    if word == LITERAL_DASH { "-".into() } else { word }
+}
+
 pub fn run(tool: &ToolInfo, matches: &ArgMatches, format: Format) -> Result<ExitCode> {
     let arguments = arguments(tool, matches).map_err(|problem| {
         Usage(format!("{problem:#}\n\nUsage: {} [OPTIONS]\n\nFor more information, try '--help'.", synopsis(tool)))
@@ -145,7 +167,7 @@ fn arguments(tool: &ToolInfo, matches: &ArgMatches) -> Result<Map<String, Value>
             given.push((name, words.by_ref().take(if takes_the_rest { usize::MAX } else { 1 }).collect()));
         }
     }
-    if let Some(extra) = words.next() {
+    if let Some(extra) = words.next().map(unmarked) {
         bail!("{extra} is one argument too many. Quote text that has spaces, and pass options by name.");
     }
     let absent = |name: &&String| is_required(tool, name) && !given.iter().any(|(other, _)| other == name);
@@ -168,6 +190,7 @@ fn convert(schema: &Value, mut words: Vec<Value>) -> Result<Value> {
         // `echo` and editors end the last line, which is no part of the value.
         words = vec![piped.strip_suffix("\r\n").or(piped.strip_suffix('\n')).unwrap_or(&piped).into()];
     }
+    let mut words: Vec<_> = words.into_iter().map(unmarked).collect();
     if is_word_list(schema) {
         let as_json = |text: &str| serde_json::from_str::<Vec<String>>(text).ok();
         return match words.as_slice() {

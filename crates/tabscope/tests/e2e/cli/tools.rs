@@ -57,6 +57,9 @@ fn arguments_follow_the_schema_and_json_keeps_one_shape() {
     shell.run(&["fill", "2", "textbox \"User\"", "-7"]).ok();
     shell.run(&["fill", "--include-snapshot", "textbox \"Password\"", "2"]).ok();
     assert_has!(values(), r#"["-7","2",""]"#);
+    shell.run(&["fill", "textbox \"User\"", "--", "-"]).ok();
+    shell.run(&["fill", "textbox \"Password\"", "--value=-"]).ok();
+    assert_has!(values(), r#"["-","-",""]"#);
     let fields = json!([{"uid": "textbox \"User\"", "value": "東京"}, {"uid": "textbox \"Password\"", "value": "a b"}]);
     shell.run_with_input(&["fill_form", "-"], &format!("\u{feff}{fields:#}\r\n")).ok();
     assert_has!(values(), r#"["東京","a b",""]"#);
@@ -101,6 +104,11 @@ fn usage_errors_exit_with_2_and_start_no_daemon() {
     assert_has!(refusal(&["handle_dialog", "maybe"]), "accept", "dismiss");
     assert_has!(refusal(&["fill_form", "[{"]), "elements", "JSON");
     assert_has!(refusal(&["fill", "-", "-"]), "Only one");
+    assert_has!(refusal(&["fill", "1_2", "-hunter22"]), "after a --");
+    assert_has!(refusal(&["start", "-headless"]), "Options start with --");
+    assert_has!(shell.run(&["fill", "-h"]).ok(), "Usage");
+    assert_has!(refusal(&["new_page", "about:blank", "--headless"]), "`tabscope start --headless`");
+    assert_has!(refusal(&["console"]), "_console_");
     assert_has!(refusal(&["list_pages", "--instance", "../up"]), "letters");
     assert_eq!(shell.daemon_pid("default"), None);
 }
