@@ -25,8 +25,10 @@ pub struct Caller {
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     /// Asked only by a call that needs them, under a short deadline.
     pub roots: Option<Arc<Roots>>,
-    /// Relative paths start here, and it counts as a root.
+    /// Relative paths start here.
     pub cwd: Option<PathBuf>,
+    /// File tools may reach `cwd`.
+    pub cwd_is_root: bool,
     /// Tools that are off by default may be called. Those that were switched off may not.
     pub all_categories: bool,
 }

@@ -137,7 +137,8 @@ impl Files {
             return Ok(Place { root: path.ancestors().last().unwrap_or(&path).to_owned(), path });
         }
         let real = |roots: &[PathBuf]| roots.iter().filter_map(|root| soft_canonicalize(root).ok()).collect::<Vec<_>>();
-        let mut roots = real(&[&[own], &self.roots[..], self.caller.cwd.as_slice()].concat());
+        let cwd = if self.caller.cwd_is_root { self.caller.cwd.as_slice() } else { &[] };
+        let mut roots = real(&[&[own], &self.roots[..], cwd].concat());
         if let Some(ask) =
             self.caller.roots.as_ref().filter(|_| !self.scratch.private && !roots.iter().any(|it| path.starts_with(it)))
         {

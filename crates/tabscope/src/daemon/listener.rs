@@ -158,18 +158,17 @@ impl Desk {
     }
 
     async fn call(&self, call: ToolCall, cancel: CancellationToken, reports: Option<mpsc::Sender<Event>>) -> Reply {
-        let mut caller = Caller { cwd: call.cwd, all_categories: true, ..Caller::default() };
-        if self.host.settings.mode == Mode::Stdio {
-            // An MCP server's switches and file roots bind commands too; they gain the guide tools alone.
-            let is_guide = |tool: &tabscope_tools::ToolInfo| tool.name == call.tool && tool.category == "Guide";
-            caller = Caller { all_categories: tabscope_tools::catalogue().iter().any(is_guide), ..Caller::default() };
-        }
+        // An MCP server's switches and file roots bind commands too; they gain the guide tools alone.
+        let is_bound = self.host.settings.mode == Mode::Stdio;
+        let all_categories = !is_bound || tabscope_tools::is_guide_tool(&call.tool);
+        let mut caller = Caller { cwd: call.cwd, cwd_is_root: !is_bound, all_categories, ..Caller::default() };
+        let arguments = tabscope_tools::spelled_for_mode(call.arguments, &self.host.options());
         if let Some(reports) = reports {
             caller.progress = Some(Arc::new(move |Progress { done, total, message }| {
                 let _ = reports.try_send(Event::Progress { done, total, message });
             }));
         }
-        let call = Call { ticket: self.toolbox.admit(), name: call.tool, arguments: call.arguments, cancel, caller };
+        let call = Call { ticket: self.toolbox.admit(), name: call.tool, arguments, cancel, caller };
         let Output { text, images, structured, is_error, error_kind } = self.host.call(&self.toolbox, call).await;
         *self.last_call.lock() = Instant::now();
         let images = images.into_iter().map(|image| (image.mime_type, image.base64)).collect();

@@ -84,16 +84,12 @@ impl Stage {
     }
 
     pub fn is_headless(&self) -> bool {
-        self.has_flag("--headless")
+        self.connection.status.headless
     }
 
-    fn has_flag(&self, flag: &str) -> bool {
-        self.connection.status.args.iter().any(|given| given == flag)
-    }
-
-    /// A server started with `--guide` has other names for some tools and arguments.
+    /// A server started with `--guide` has other names for some tools.
     fn spelled(&self, usual: &'static str, with_guide_flag: &'static str) -> &'static str {
-        if self.has_flag("--guide") { with_guide_flag } else { usual }
+        if self.connection.status.guide_only { with_guide_flag } else { usual }
     }
 
     fn describe(&mut self) -> String {
@@ -105,7 +101,7 @@ impl Stage {
 
     fn pages(&mut self) -> Result<Vec<Value>> {
         let mut reply = self.call(ToolCall::new(self.spelled("list_pages", "list_tabs"), [] as [(&str, _); 0]))?;
-        let pages = reply.structured.remove("pages").or_else(|| json_line(&reply.text, '['));
+        let pages = reply.structured.remove("pages");
         Ok(serde_json::from_value(pages.unwrap_or_default())?)
     }
 
@@ -117,7 +113,7 @@ impl Stage {
 
     /// Loads the URL in the chosen tab, or else in a new one.
     pub fn open(&mut self, url: &str) -> Result<()> {
-        if self.tab.is_some() || self.has_flag("--guide") {
+        if self.tab.is_some() || self.connection.status.guide_only {
             return self.call(self.on_page(self.spelled("navigate_page", "navigate"), [("url", url.into())])).map(drop);
         }
         let reply = self.call(ToolCall::new("new_page", [("url", url.into())]))?;
@@ -128,8 +124,7 @@ impl Stage {
 
     /// Draws the ring and the tip, which go when this command does, however it ends.
     pub fn highlight(&mut self, element: &str, tip: &str, next_label: Option<&str>) -> Result<()> {
-        let arguments =
-            [(self.spelled("uid", "id"), json!(element)), ("tip", json!(tip)), ("nextLabel", json!(next_label))];
+        let arguments = [("uid", json!(element)), ("tip", json!(tip)), ("nextLabel", json!(next_label))];
         // First, since the command may be killed the moment that the tip shows.
         self.connection.at_hang_up(Some(self.on_page("clear_highlight", [])))?;
         let drawn = self.call(self.on_page("highlight", arguments));
@@ -171,7 +166,7 @@ impl Stage {
     }
 
     fn on_page<const N: usize>(&self, tool: &str, arguments: [(&'static str, Value); N]) -> ToolCall {
-        ToolCall::new(tool, arguments.into_iter().chain([(self.spelled("pageId", "tabId"), json!(self.tab))]))
+        ToolCall::new(tool, arguments.into_iter().chain([("pageId", json!(self.tab))]))
     }
 
     fn call(&mut self, call: ToolCall) -> Result<Reply> {

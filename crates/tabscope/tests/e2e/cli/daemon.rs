@@ -187,6 +187,10 @@ fn commands_reach_an_mcp_server_under_its_own_rules() {
     assert_has!(shell.run(&["click_at", "1", "1", &instance]).fails(1), "experimentalVision");
     let in_cwd = shell.work().join("page.txt");
     shell.run(&["take_snapshot", "--filePath", in_cwd.to_str().unwrap(), &instance]).fails(1);
+    let mut elsewhere = shell.command(BINARY);
+    elsewhere.current_dir(shell.temp()).args(["take_snapshot", "--filePath=page.txt", &instance]);
+    Run::from(elsewhere.output().unwrap()).ok();
+    assert!(shell.temp().join("page.txt").exists() && !in_cwd.exists());
     assert_has!(shell.run(&["stop", &instance]).fails(1), "not a daemon");
     server.close();
     assert_has!(shell.run(&["list_pages", &instance]).fails(1), "tabscope status");

@@ -3,7 +3,7 @@
 mod mode;
 mod waits;
 
-pub use mode::GUIDE_MODE;
+pub use mode::{GUIDE_MODE, spelled_for_mode};
 use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Tip};
 
@@ -32,6 +32,10 @@ pub fn tools() -> Vec<Tool> {
         waits::wait_for_action_tool(waits::wait_for_action),
     ];
     own.into_iter().chain(without_element()).chain([waits::pick_element_tool()]).chain(mode::tools()).collect()
+}
+
+pub fn is_guide_tool(name: &str) -> bool {
+    super::TOOLS.iter().any(|tool| tool.name == name && tool.category.title == GUIDE.title)
 }
 
 /// The tools that name no element, and so are the same under `--guide`.

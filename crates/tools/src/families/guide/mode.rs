@@ -1,10 +1,11 @@
 //! Ten tools for a model that only guides: the same code, with `tabId` for the page and `id` for the element.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tabscope_browser::page::{Destination, Script};
 use tabscope_browser::snapshot::Node;
 
 use super::{ABOUT_HIGHLIGHT, GUIDE, HIGHLIGHT, waits};
+use crate::Options;
 use crate::families::navigation::go;
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
@@ -40,13 +41,23 @@ pub fn tools() -> Vec<Tool> {
         .collect()
 }
 
-/// Says as many of the rows as fit, as one JSON array, which a cut would spoil. A last row tells of the rest.
-fn say_rows(
+/// Renames the usual tools' arguments under `--guide`, for a caller that knows only those.
+pub fn spelled_for_mode(arguments: Map<String, Value>, options: &Options) -> Map<String, Value> {
+    let rename = |name: String| match name.as_str() {
+        "pageId" if options.on(&GUIDE_MODE) => "tabId".into(),
+        "uid" if options.on(&GUIDE_MODE) => "id".into(),
+        _ => name,
+    };
+    arguments.into_iter().map(|(name, value)| (rename(name), value)).collect()
+}
+
+/// As many of the rows as fit, as one JSON array, which a cut would spoil. A last row tells of the rest.
+fn fit_rows(
     cx: &Cx,
     rows: &[Value],
     page_idx: Option<usize>,
     note: impl Fn(&Pagination) -> Value,
-) -> Result<Pagination> {
+) -> Result<(Value, Pagination)> {
     let paging = Paging { page_size: None, page_idx };
     let (shown, pagination) = paging.cut(rows, cx.room(), |row| row.to_string().len() + 1);
     if pagination.invalid_page {
@@ -54,8 +65,18 @@ fn say_rows(
     }
     let mut all: Value = shown.iter().cloned().chain(pagination.has_next_page.then(|| note(&pagination))).collect();
     Masker::new(cx.options()).urls_in_json(&mut all);
-    cx.say(all);
-    Ok(pagination)
+    Ok((all, pagination))
+}
+
+#[derive(Serialize)]
+struct Tabs {
+    pages: Value,
+}
+
+impl Section for Tabs {
+    fn render(&self, out: &mut Text) {
+        out.line(&self.pages);
+    }
 }
 
 async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
@@ -73,7 +94,8 @@ async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
     let rows: Vec<_> = workspace.pages().iter().map(row).collect();
     let note =
         |at: &Pagination| json!({"id": null, "title": format!("{} more tabs", at.total - at.end_index), "url": ""});
-    say_rows(&cx, &rows, None, note).map(drop)
+    cx.add(Tabs { pages: fit_rows(&cx, &rows, None, note)?.0 });
+    Ok(())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -106,7 +128,8 @@ async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
         let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);
         json!({"id": "", "role": "note", "name": name, "value": "", "states": []})
     };
-    let shown = say_rows(&cx, &rows, args.page_idx, note)?;
+    let (rows, shown) = fit_rows(&cx, &rows, args.page_idx, note)?;
+    cx.say(rows);
     page.mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
     Ok(())
 }
