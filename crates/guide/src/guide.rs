@@ -103,10 +103,14 @@ impl Guide {
         Ok(step)
     }
 
-    /// Takes effect at once; the future only tells when the page has followed.
     pub(crate) fn withdraw(&self, step: &Arc<Step>) -> impl Future<Output = ()> + use<> {
+        self.take_down(step, Ending::Withdrawn)
+    }
+
+    /// Takes effect at once; the future only tells when the page has followed.
+    pub(crate) fn take_down(&self, step: &Arc<Step>, ending: Ending) -> impl Future<Output = ()> + use<> {
         self.shared.step.lock().take_if(|current| Arc::ptr_eq(current, step));
-        let removed = step.end(Ending::Withdrawn);
+        let removed = step.end(ending);
         self.shared.changed.send_replace(());
         async move { drop(timeout(REMOVAL, removed).await) }
     }

@@ -80,8 +80,10 @@ pub enum Event {
 pub(crate) enum Ending {
     Closed,
     Next,
-    /// Cleared, replaced, or finished by a wait.
+    /// Cleared or replaced.
     Withdrawn,
+    /// A wait has told its outcome.
+    Finished,
 }
 
 #[derive(Default)]

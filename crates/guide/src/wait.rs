@@ -97,7 +97,7 @@ impl Guide {
             () = sleep(limit) => return Ok(Outcome::Timeout),
         };
         if let Some(step) = &wait.step {
-            self.withdraw(step).await;
+            self.take_down(step, Ending::Finished).await;
         }
         outcome
     }
@@ -174,6 +174,7 @@ impl Guide {
 impl Wait<'_> {
     fn verdict(&self) -> Option<Result<Outcome>> {
         let Self { guide: Guide { page, shared }, until, .. } = self;
+        let has_successor = self.guide.step().is_some_and(|step| step.tip.is_some() && step.began > self.began);
         let progress = self.step.as_ref().map(|step| step.progress.lock());
         let ending = progress.as_ref().and_then(|progress| progress.ending);
         let watched = progress.as_ref().and_then(|progress| progress.watched.get(self.place));
@@ -195,7 +196,9 @@ impl Wait<'_> {
                 return Some(Ok(Outcome::Url(url)));
             }
         }
-        if page.has_ended() || ending.is_some() && until.needs_element() {
+        // A condition may still come true after another wait has seen the click that leads to it.
+        let goes_on = ending == Some(Ending::Finished) && !until.needs_element() && !has_successor;
+        if page.has_ended() || ending.is_some() && !goes_on {
             return Some(Ok(Outcome::Closed));
         }
         if page.has_crashed() {

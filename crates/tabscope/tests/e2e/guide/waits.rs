@@ -169,6 +169,16 @@ fn conditions_hold_across_navigations() {
     assert_eq!(reply, json!({"done": true, "by": "url", "url": site.url("/app#caf%C3%A9")}));
     eventually("the overlay to go", || person.sees_nothing());
 
+    for condition in [json!({"untilUrl": "/never"}), json!({"untilSelector": ".never"})] {
+        scene.highlight(SAVE);
+        let replaced = scene.begin("monitor_action", condition.clone());
+        scene.highlight(SAVE);
+        assert_eq!(outcome(replaced), closed());
+        let cleared = scene.begin("monitor_action", condition);
+        assert_has!(scene.ok("clear_highlight", json!({})), "Cleared");
+        assert_eq!(outcome(cleared), closed());
+    }
+
     site.page("/login", "<button>Sign in</button>");
     let home = site.page("/home", "<button>Save</button>");
     scene.highlight(SAVE);
