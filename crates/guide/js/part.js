@@ -197,13 +197,26 @@ function pickedElement(id) {
 }
 
 /**
- * The words on an element that has no accessible name. What a person has typed is left out.
+ * The words on an element that has no accessible name to give. What a person has typed is left out.
  * @param {number} id
  */
 function pickedText(id) {
   const element = pickedElement(id);
-  const isTyped = !element || lineage(element).some(isField) || !!element.querySelector('[contenteditable]');
-  return element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim().slice(0, 100) : '';
+  return element ? element.ariaLabel || (nameSources(element).map(untypedText).find(Boolean) ?? '') : '';
+}
+
+/**
+ * Whether the browser may have built the element's name from the value of a field.
+ * @param {number} id
+ */
+function pickedNameHoldsValue(id) {
+  const element = pickedElement(id);
+  if (!element) return true;
+  /** @param {Element} source */
+  const contents = source => [source, ...selectAll('*', source), ...(source.shadowRoot ? selectAll('*', source.shadowRoot) : [])];
+  /** @param {Element} each */
+  const holdsValue = each => (each instanceof HTMLElement && each.isContentEditable) || (each !== element && isField(each));
+  return nameSources(element).flatMap(contents).some(holdsValue);
 }
 
 /** @param {Node} node */

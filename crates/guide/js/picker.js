@@ -15,6 +15,21 @@ function meantBy(event) {
   return (control instanceof HTMLLabelElement ? control.control : control) ?? path[0]?.closest('svg') ?? path[0] ?? null;
 }
 
+/**
+ * The elements whose text can become this one's accessible name.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function nameSources(element) {
+  return [...(Reflect.get(element, 'ariaLabelledByElements') ?? []), ...(Reflect.get(element, 'labels') ?? []), element];
+}
+
+/** @param {Element} element */
+function untypedText(element) {
+  const isTyped = lineage(element).some(isField) || !!element.querySelector('[contenteditable]');
+  return element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim().slice(0, 100) : '';
+}
+
 /** @param {Event} event */
 function swallow(event) {
   event.stopImmediatePropagation();

@@ -63,6 +63,7 @@ impl Guide {
     async fn describe_picked(&self, part: &Part) -> Result<Outcome> {
         let session = &part.context.session;
         let text = part.context.call("pickedText", &[part.id.into()]);
+        let holds_value = part.context.call("pickedNameHoldsValue", &[part.id.into()]);
         let handle = json!({"objectId": part.context.call("pickedElement", &[part.id.into()]).await?.object_id});
         let described = session.call::<Value>("DOM.describeNode", handle.clone());
         let tree = json!({"objectId": handle["objectId"], "fetchRelatives": false});
@@ -72,10 +73,11 @@ impl Guide {
         let node = described.await?["node"]["backendNodeId"].as_i64().unwrap_or_default();
         let (tree, text) = (tree.await?, text.await?.value);
         let property = |name: &str| tree["nodes"][0][name]["value"].as_str().map(str::trim).filter(|it| !it.is_empty());
+        let is_name_safe = holds_value.await?.value == false;
         Ok(Outcome::Picked {
             uid: self.page.uid_for_node(session, node).await?,
             role: property("role").filter(|role| *role != "none").unwrap_or("generic").into(),
-            name: clip(property("name").or(text.as_str()).unwrap_or_default(), 300),
+            name: clip(property("name").filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default(), 300),
         })
     }
 }

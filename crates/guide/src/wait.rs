@@ -193,7 +193,7 @@ impl Wait<'_> {
             let fits =
                 |url: &String| url.contains(wanted) || percent_decode_str(url).decode_utf8_lossy().contains(wanted);
             if let Some(url) = [page.url()].into_iter().chain(visits).find(fits) {
-                return Some(Ok(Outcome::Url(url)));
+                return Some(Ok(Outcome::Url(without_values(&url, wanted))));
             }
         }
         // A condition may still come true after another wait has seen the click that leads to it.
@@ -211,8 +211,25 @@ impl Wait<'_> {
         match watched.missing_since {
             since if until.gone => (has_navigated || since.is_some()).then_some(Ok(Outcome::Gone)),
             _ if !until.is_use() => None,
-            _ if has_navigated => Some(Err(frame.map_or(Error::Left, |frame| Error::Navigated(clip(&frame.url, 300))))),
+            _ if has_navigated => Some(Err(
+                frame.map_or(Error::Left, |frame| Error::Navigated(clip(&without_values(&frame.url, ""), 300)))
+            )),
             since => since.filter(|since| Instant::now() > *since + ABSENCE).map(|_| Err(Error::Left)),
         }
     }
+}
+
+/// A form puts what was typed into the URL's parameters, so only those that the caller has spelled out keep a value.
+fn without_values(url: &str, known: &str) -> String {
+    let (place, parameters) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+    let mask = |piece: &str| {
+        let pair = piece.trim_end_matches(['&', '#']);
+        match pair.split_once('=') {
+            Some((name, value)) if !value.is_empty() && !known.contains(pair.trim_start_matches('?')) => {
+                format!("{name}=<redacted>{}", &piece[pair.len()..])
+            }
+            _ => piece.to_owned(),
+        }
+    };
+    place.to_owned() + &parameters.split_inclusive(['&', '#']).map(mask).collect::<String>()
 }

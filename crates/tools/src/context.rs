@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tabscope_browser::{Page, Workspace};
 use tokio_util::sync::CancellationToken;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, FailureKind, Result};
 use crate::files::Files;
 use crate::reply::{self, Image, Output, Reply, Section};
 use crate::tool::Tool;
@@ -176,7 +176,9 @@ impl Cx {
             reply.error_kind = failure.kind();
             reply.error = Some(failure.render(self, page.as_ref()).await);
         }
-        if reply.error.is_some() || tool.is_some_and(|tool| !tool.bare) {
+        // A wait never holds what the person typed, which effects could. The page's next reply tells them.
+        let is_explained_by_status = reply.error.is_some() && reply.error_kind != FailureKind::ElementLost;
+        if is_explained_by_status || tool.is_some_and(|tool| !tool.bare) {
             reply::add_status(&mut reply, self, self.call.toolbox.workspace.as_ref().ok(), page.as_ref()).await;
         }
         self.with_reply(|own| *own = reply);

@@ -10,6 +10,7 @@ fn the_person_points_and_the_app_gets_no_click() {
     let scene = Scene::showing(
         r#"<body style="padding-top:150px"><button id=save><b>Save</b></button> <button id=off disabled>Off</button>
         <div id=total>Total: 12</div><input id=city aria-label=City value=Oslo><iframe id=frame></iframe>
+        <table><tr><th>Line<tr><td id=cell style="padding-right:400px">Note <input value=typed></table>
         <script>heard = []; for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
           document.addEventListener(type, () => heard.push(type), true)</script>"#,
     );
@@ -28,8 +29,12 @@ fn the_person_points_and_the_app_gets_no_click() {
     person.click("save");
     assert_eq!(outcome(pending), json!({"done": true, "uid": save, "role": "button", "name": "Save"}));
 
-    for (id, wanted) in [("off", r#"button "Off""#), ("total", r#"generic "Total: 12""#), ("city", r#"textbox "City""#)]
-    {
+    for (id, wanted) in [
+        ("off", r#"button "Off""#),
+        ("total", r#"generic "Total: 12""#),
+        ("city", r#"textbox "City""#),
+        ("cell", r#"cell "Note""#),
+    ] {
         let pending = ask();
         person.click(id);
         let reply = outcome(pending);

@@ -182,20 +182,21 @@ fn conditions_hold_across_navigations() {
     site.page("/login", "<button>Sign in</button>");
     let home = site.page("/home", "<button>Save</button>");
     scene.highlight(SAVE);
-    let by_url = scene.begin("monitor_action", json!({"untilUrl": "/home"}));
+    let by_url = scene.begin("monitor_action", json!({"untilUrl": "/home?step=2"}));
     let by_selector = scene.begin("monitor_action", json!({"untilSelector": ".ready", "pollMs": 30}));
     scene.visit(&site.cross_site_url("/login"));
-    scene.visit(&format!("{home}?access_token=s3cr3tv4lu3"));
+    scene.visit(&format!("{home}?step=2&q=typed#/find?name=typed"));
     let reply = outcome(by_url);
-    assert_has!(reply["url"].as_str().unwrap(), &home);
-    assert_lacks!(reply.to_string(), "s3cr3tv4lu3");
+    assert_eq!(reply["url"], format!("{home}?step=2&q=<redacted>#/find?name=<redacted>"));
     assert!(!by_selector.is_done());
     person.eval("document.body.className = 'ready'");
     assert_eq!(outcome(by_selector), done_by("selector"));
 
     scene.highlight(SAVE);
-    scene.visit(&site.url("/login"));
-    assert_has!(scene.err("wait_for_action", json!({})), "before the person used it", "/login");
+    person.eval("location = '/login?q=typed'");
+    let lost = scene.err("wait_for_action", json!({}));
+    assert_has!(lost, "before the person used it", "/login");
+    assert_lacks!(lost, "typed");
 }
 
 #[test]
