@@ -13,7 +13,7 @@ use tabscope_browser::{Page, Subscription};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use crate::step::{Ending, Step, Tip};
+use crate::step::{Ending, Step, Tip, Watched};
 use crate::world::{self, World};
 use crate::{Error, Result};
 
@@ -67,6 +67,15 @@ impl Guide {
         step.show(&self.page, &self.shared.world, &element, wanted).await?;
         undo.cancel();
         Ok(element)
+    }
+
+    /// Whether a highlight is on the page, around an element that is still there.
+    pub fn is_shown(&self) -> bool {
+        self.step().filter(|step| step.tip.is_some()).is_some_and(|step| {
+            let progress = step.progress.lock();
+            let is_there = |it: &Watched| it.missing_since.is_none() && it.part.is_current(&self.page);
+            progress.ending.is_none() && progress.watched.first().is_some_and(is_there)
+        })
     }
 
     /// Whether there was a highlight to remove.

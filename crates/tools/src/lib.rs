@@ -18,7 +18,7 @@ pub use call::{Call, Caller, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
-pub use families::guide::{GUIDE_MODE, is_guide_tool, spelled_for_mode};
+pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MOST_LABEL, MOST_TIP, is_guide_tool, spelled_for_mode};
 pub use families::{catalogue, flags};
 pub use options::{Flag, FlagKind, Options};
 pub use reply::mask::mask_secrets;

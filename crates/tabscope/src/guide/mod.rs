@@ -18,7 +18,8 @@ pub fn arguments(command: Command) -> Command {
     let run = Command::new("run").about("Walk a person through the steps of a tour file").arg(file).arg(tab_arg());
     let demo = Command::new("demo").about("Open a small bundled app and run a tour of it");
     let tour_options = |command: Command| {
-        let timeout = milliseconds("timeout", "Prompt again after this long without an action.").default_value("45000");
+        let timeout = milliseconds("timeout", "Prompt again after this long without an action.")
+            .default_value(tabscope_tools::DEFAULT_WAIT.as_millis().to_string());
         let find = milliseconds("find-timeout", "Wait this long for a step's element.").default_value("30000");
         with_flags(command.args([timeout, find, instance_arg()]), Mode::Tour)
     };

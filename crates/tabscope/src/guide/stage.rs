@@ -6,14 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use serde_json::{Value, json};
-use tabscope_tools::FailureKind;
+use tabscope_tools::{DEFAULT_WAIT, FailureKind};
 
 use crate::VERSION;
 use crate::cli::instance_of;
 use crate::daemon::{Connection, Reply, ToolCall};
-
-/// The tools' own default; a longer wait is several calls, between which nothing is lost.
-const LONGEST_CALL: Duration = Duration::from_secs(45);
 
 /// What ends a wait. With none of these, it is the person's use of the element.
 #[derive(Default)]
@@ -27,6 +24,12 @@ impl Until<'_> {
     pub fn is_set(&self) -> bool {
         self.url.is_some() || self.selector.is_some() || self.gone
     }
+}
+
+pub struct Waited {
+    /// Such as `{"done":true,…}`.
+    pub result: Value,
+    pub is_highlighted: bool,
 }
 
 /// A tool's failure.
@@ -134,12 +137,12 @@ impl Stage {
         drawn.map(drop)
     }
 
-    /// The wait's result, such as `{"done":true,…}`. Without a limit it is never a time-out.
-    pub fn wait(&mut self, until: &Until, limit: Option<Duration>) -> Result<Value> {
+    /// Without a limit it is never a time-out. A long wait is several calls, between which nothing is lost.
+    pub fn wait(&mut self, until: &Until, limit: Option<Duration>) -> Result<Waited> {
         let began = Instant::now();
         loop {
             let left = limit.map(|limit| limit.saturating_sub(began.elapsed()));
-            let timeout = json!(left.unwrap_or(LONGEST_CALL).min(LONGEST_CALL).as_millis().max(1) as u64);
+            let timeout = json!(left.unwrap_or(DEFAULT_WAIT).min(DEFAULT_WAIT).as_millis().max(1) as u64);
             let conditions = [
                 ("untilUrl", json!(until.url)),
                 ("untilSelector", json!(until.selector)),
@@ -147,15 +150,16 @@ impl Stage {
                 ("timeout", timeout),
             ];
             let tool = if until.is_set() { "monitor_action" } else { "wait_for_action" };
-            let reply = self.call(self.on_page(tool, conditions))?;
-            let result = json_line(&reply.text, '{').with_context(|| format!("{tool} said: {}", reply.text))?;
+            let mut data = self.call(self.on_page(tool, conditions))?.structured;
+            let is_highlighted = data.shift_remove("highlighted").is_some_and(|shown| shown == true);
+            let result = Value::from(data);
             if result["timeout"] != true {
                 // The tool has cleared our highlight, and a later one is not ours to clear.
                 self.connection.at_hang_up(None)?;
-                return Ok(result);
+                return Ok(Waited { result, is_highlighted });
             }
-            if left.is_some_and(|left| left <= LONGEST_CALL) {
-                return Ok(result);
+            if left.is_some_and(|left| left <= DEFAULT_WAIT) {
+                return Ok(Waited { result, is_highlighted });
             }
         }
     }
@@ -174,9 +178,4 @@ impl Stage {
         ensure!(!reply.is_error, Failed { kind: reply.error_kind, text: reply.text });
         Ok(reply)
     }
-}
-
-/// A notice may stand beside a reply's JSON.
-fn json_line(text: &str, opening: char) -> Option<Value> {
-    text.lines().filter(|line| line.starts_with(opening)).find_map(|line| serde_json::from_str(line).ok())
 }

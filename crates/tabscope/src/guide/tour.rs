@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
+use clap::parser::ValueSource;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use tabscope_tools::FailureKind;
+use tabscope_tools::{FailureKind, MOST_LABEL, MOST_TIP};
 
 use super::duration;
-use super::stage::{Stage, Until, kind_of};
+use super::stage::{Stage, Until, Waited, kind_of};
 use crate::cli::{given_flags, instance_of, print};
 use crate::daemon::{self, Connection, Instance, Listener};
 use crate::documents;
@@ -69,8 +70,19 @@ impl Tour {
                 !step.role.trim().is_empty() && !step.tip.trim().is_empty(),
                 "step {number} needs a role and a tip"
             );
+            let label = step.next_label.as_deref().unwrap_or_default().trim();
+            for (what, text, most) in
+                [("tip", &*step.text(&self.place(number)), MOST_TIP), ("nextLabel", label, MOST_LABEL)]
+            {
+                let excess = text.chars().count().saturating_sub(most);
+                ensure!(excess == 0, "the {what} of step {number} is too long; shorten it by {excess}");
+            }
         }
         Ok(())
+    }
+
+    fn place(&self, number: usize) -> String {
+        format!("{number} of {}", self.steps.len())
     }
 
     /// Uses a running process where there is one to use, and otherwise a browser of its own.
@@ -80,7 +92,12 @@ impl Tour {
             find_within: duration(matches, "find-timeout").unwrap_or_default(),
         };
         let flags = given_flags(matches, Mode::Tour);
-        if !flags.is_empty() {
+        if let Some(flag) = flags.keys().next() {
+            if matches.value_source("instance") == Some(ValueSource::CommandLine) {
+                bail!(Usage(format!(
+                    "--instance chooses a running process, and --{flag} a browser of the tour's own. Remove one of them."
+                )));
+            }
             return self.run_in_own_browser(Settings::new(Mode::Tour, flags), tab, pace);
         }
         if self.url.is_none() || tab.is_some() || matches.contains_id("instance") {
@@ -121,7 +138,7 @@ impl Tour {
             print(title)?;
         }
         for (number, step) in (1..).zip(&self.steps) {
-            let place = format!("{number} of {}", self.steps.len());
+            let place = self.place(number);
             if !step.guide(&mut stage, &place, pace).with_context(|| format!("The tour stopped at step {place}"))? {
                 return print(&format!("The tour was closed at step {place}."));
             }
@@ -139,15 +156,18 @@ impl Step {
             gone: self.until_gone.unwrap_or_default(),
         };
         while self.show_once_there(stage, place, pace.find_within)? {
-            print(&format!("{place}: {}", self.tip))?;
+            print(&self.text(place))?;
             loop {
                 match stage.wait(&until, pace.prompt_again) {
-                    Ok(result) if result["timeout"] == true => {
-                        // The person may be on another page on the way to the condition; the wait goes on either way.
-                        let _ = self.show(stage, place);
-                        print(&format!("Still waiting at {place}: {}", self.tip))?;
+                    Ok(Waited { result, is_highlighted }) if result["timeout"] == true => {
+                        // A new highlight would forget what the person has begun to type.
+                        if !is_highlighted {
+                            // They may be on another page on the way to the condition; the wait goes on either way.
+                            let _ = self.show(stage, place);
+                        }
+                        print(&format!("Still waiting at {}", self.text(place)))?;
                     }
-                    Ok(result) => return Ok(result["done"] == true),
+                    Ok(Waited { result, .. }) => return Ok(result["done"] == true),
                     Err(error) if kind_of(&error) == FailureKind::ElementLost => break,
                     Err(error) => return Err(error),
                 }
@@ -160,9 +180,13 @@ impl Step {
         format!("{} {}", self.role.trim(), json!(self.name.trim()))
     }
 
-    /// The overlay draws a first line such as `2 of 5` as a step counter.
+    /// The overlay draws a beginning such as `2 of 5: ` as a progress bar.
+    fn text(&self, place: &str) -> String {
+        format!("{place}: {}", self.tip.trim())
+    }
+
     fn show(&self, stage: &mut Stage, place: &str) -> Result<()> {
-        stage.highlight(&self.element(), &format!("{place}\n{}", self.tip), self.next_label.as_deref())
+        stage.highlight(&self.element(), &self.text(place), self.next_label.as_deref())
     }
 
     /// False if the tab was closed first.
@@ -171,6 +195,9 @@ impl Step {
         while let Err(error) = self.show(stage, place) {
             if !stage.has_tab() {
                 return Ok(false);
+            }
+            if !matches!(kind_of(&error), FailureKind::Absent | FailureKind::NotReady) {
+                return Err(error);
             }
             if began.elapsed() >= within {
                 bail!("{} could not be shown within {} ms. {error:#}", self.element(), within.as_millis());

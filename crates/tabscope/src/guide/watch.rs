@@ -47,7 +47,7 @@ pub fn run(matches: &ArgMatches) -> Result<()> {
     )?;
 
     stage.highlight(node, tip, text(matches, "next-label"))?;
-    let result = stage.wait(&until, duration(matches, "timeout"))?;
+    let result = stage.wait(&until, duration(matches, "timeout"))?.result;
     if result["timeout"] == true {
         stage.clear()?;
     }

@@ -175,6 +175,30 @@ fn a_tour_waits_for_late_elements_prompts_again_and_stops_on_close() {
     shell.write("tour.json", json!({"url": site.url("/second"), "steps": steps}).to_string());
     let missing = shell.run(&["guide", "run", "tour.json", "--find-timeout=300"]).fails(1);
     assert_has!(missing, "step 1 of 3", "button \"Begin\"");
+
+    let twins = site.page("/twins", "<button>Begin</button><button>Begin</button>");
+    shell.write("tour.json", json!({"url": twins, "steps": steps}).to_string());
+    let ambiguous = shell.run(&["guide", "run", "tour.json"]).fails(1);
+    assert_has!(ambiguous, "step 1 of 3", "uid");
+    assert_lacks!(ambiguous, "could not be shown within");
+}
+
+#[test]
+fn a_second_prompt_keeps_what_the_person_has_begun() {
+    let site = Site::start();
+    let shell = Shell::with_daemon(&[]);
+    let steps = json!([{"role": "textbox", "name": "City", "tip": "Type it."}]);
+    let url = site.page("/", "<input aria-label=City><button style='display:block;margin-top:300px'>Away</button>");
+    shell.write("tour.json", json!({"url": url, "steps": steps}).to_string());
+    let mut running = Background::start(&shell, &["guide", "run", "tour.json", "--timeout=200"]);
+    running.await_line("1 of 1");
+    shell.run(&["click", "textbox \"City\""]).ok();
+    shell.run(&["type_text", "Oslo"]).ok();
+    let prompts = || fs::read_to_string(&running.output).unwrap().lines().count();
+    let before = prompts();
+    eventually("two more prompts", || prompts() >= before + 2);
+    shell.run(&["click", "button \"Away\""]).ok();
+    assert_has!(running.finish(), "The tour is finished.");
 }
 
 #[test]
@@ -186,10 +210,15 @@ fn a_tour_file_that_cannot_be_used_names_the_cause() {
         (r#"{"steps": [{"role": "button", "name": "Go", "tip": " "}]}"#, "step 1"),
         (r#"{"version": "1.0", "steps": []}"#, "no steps"),
         (r#"{"version": 2, "steps": []}"#, "version is 2"),
+        (
+            &json!({"steps": [{"role": "link", "name": "Go", "tip": "Go", "nextLabel": "x".repeat(61)}]}).to_string(),
+            "nextLabel of step 1",
+        ),
     ] {
         shell.write("tour.json", tour);
         assert_has!(shell.run(&["guide", "run", "tour.json"]).fails(2), "tour.json", cause);
     }
+    assert_has!(shell.run(&["guide", "demo", "--headless", "--instance=nosuch"]).fails(2), "--instance", "--headless");
 }
 
 #[test]
@@ -210,7 +239,7 @@ fn the_demo_tour_can_be_finished() {
     }
     demo.await_line("5 of 5");
     let person = Person::at(&chrome, "#invoices");
-    assert!(person.sees("5 of 5") && person.sees("Ada"));
+    assert!(person.sees(r#""5 of 5""#) && person.sees(r#""progress""#) && person.sees("Ada"));
     person.presses("Finish");
     assert_has!(demo.finish(), "The tour is finished.");
 }

@@ -6,6 +6,7 @@ mod waits;
 pub use mode::{GUIDE_MODE, spelled_for_mode};
 use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Tip};
+pub use waits::DEFAULT_WAIT;
 
 use super::snapshot::TAKE_SNAPSHOT;
 use crate::FailureKind;
@@ -23,8 +24,9 @@ pub static FLAGS: &[&Flag] = &[&GUIDE.switch, &GUIDE_MODE];
 const HIGHLIGHT: &str = "highlight";
 const ABOUT_HIGHLIGHT: &str =
     "Show the person one step: ring an element and put a tip beside it. Replaces the last highlight. Then wait.";
-const MOST_TIP: usize = 2000;
-const MOST_LABEL: usize = 60;
+/// In characters.
+pub const MOST_TIP: usize = 2000;
+pub const MOST_LABEL: usize = 60;
 
 pub fn tools() -> Vec<Tool> {
     let own = [

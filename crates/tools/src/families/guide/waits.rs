@@ -10,7 +10,7 @@ use crate::families::navigation::time_limit;
 use crate::prelude::*;
 
 /// Under the minute after which common clients give up on a call.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(45);
+pub const DEFAULT_WAIT: Duration = Duration::from_secs(45);
 const DEFAULT_POLL_MS: u64 = 250;
 const MOST_REMEMBERED: usize = 50;
 
@@ -37,7 +37,7 @@ pub fn pick_element_tool() -> Tool {
 
 /// The person may well open a dialog or close the tab, so neither interrupts it.
 fn waiting(tool: Tool) -> Tool {
-    tool.access(Access::Free).deadline(DEFAULT_TIMEOUT.as_secs() + 15).read_only().bare()
+    tool.access(Access::Free).deadline(DEFAULT_WAIT.as_secs() + 15).read_only().bare()
 }
 
 /// The guides that this client has used, the latest last. They outlive their tabs.
@@ -71,17 +71,24 @@ fn answer_for_closed_tab(cx: &Cx, arguments: &Map<String, Value>) -> bool {
 }
 
 #[derive(Serialize)]
-#[serde(transparent)]
-struct Told(Value);
+struct Told {
+    #[serde(flatten)]
+    outcome: Value,
+    /// After a time-out, for a program that would draw a lost highlight again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    highlighted: Option<bool>,
+}
 
 impl Section for Told {
     fn render(&self, out: &mut Text) {
-        out.line(&self.0);
+        out.line(&self.outcome);
     }
 }
 
 fn tell(cx: &Cx, outcome: Outcome) {
-    cx.add(Told(match outcome {
+    let is_timeout = matches!(outcome, Outcome::Timeout);
+    let highlighted = cx.page().filter(|_| is_timeout).map(|page| Guide::of(&page).is_shown());
+    let outcome = match outcome {
         Outcome::Used(event) => json!({"done": true, "by": "action", "event": event}),
         Outcome::Next => json!({"done": true, "by": "next"}),
         Outcome::Url(url) => json!({"done": true, "by": "url", "url": clip(&url, 1000)}),
@@ -90,13 +97,14 @@ fn tell(cx: &Cx, outcome: Outcome) {
         Outcome::Picked { uid, role, name } => json!({"done": true, "uid": uid, "role": role, "name": name}),
         Outcome::Closed => json!({"closed": true}),
         Outcome::Timeout => json!({"timeout": true}),
-    }));
+    };
+    cx.add(Told { outcome, highlighted });
 }
 
 async fn wait(cx: &Cx, page: &Arc<Page>, until: Until, timeout: Option<u64>) -> Result {
     let guide = Guide::of(page);
     remember(cx, &guide);
-    tell(cx, guide.wait(turn(cx, page), &until, time_limit(timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    tell(cx, guide.wait(turn(cx, page), &until, time_limit(timeout).unwrap_or(DEFAULT_WAIT)).await?);
     Ok(())
 }
 
@@ -147,6 +155,6 @@ struct PickElement {
 
 async fn pick_element(cx: Cx, page: Arc<Page>, args: PickElement) -> Result {
     let tip = wording("tip", args.tip.as_deref(), MOST_TIP)?.unwrap_or("Click the element that you mean.".into());
-    tell(&cx, Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_TIMEOUT)).await?);
+    tell(&cx, Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_WAIT)).await?);
     Ok(())
 }
