@@ -223,3 +223,14 @@ function pickedNameHoldsValue(id) {
 function isVisible(node) {
   return !!new Subject(node).sight();
 }
+
+/**
+ * What keeps a person from using the node, if anything in its own document does.
+ * @param {Node} node
+ * @returns {'disabled' | 'covered' | null}
+ */
+function obstacleTo(node) {
+  const subject = new Subject(node);
+  if (subject.element.closest(':disabled:not(fieldset), [aria-disabled=true]')) return 'disabled';
+  return subject.isCovered() ? 'covered' : null;
+}

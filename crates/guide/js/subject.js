@@ -129,6 +129,22 @@ class Subject {
     boxed?.scrollIntoView({block: 'center', inline: 'nearest', behavior: 'instant'});
   }
 
+  /** Whether other elements take a click wherever it is aimed at this one. */
+  isCovered() {
+    const shown = this.sight()?.shown;
+    if (!shown || !hasArea(shown)) return false;
+    const root = /** @type {Document | ShadowRoot} */ (this.face.getRootNode());
+    const line = lineage(this.face);
+    /** @param {Element} each */
+    const isOwn = each => each === line[0] || (each instanceof HTMLLabelElement && each.control === this.node);
+    const shares = [0.1, 0.5, 0.9];
+    const points = shares.flatMap(x => shares.map(y => [shown.left + x * (shown.right - shown.left), shown.top + y * (shown.bottom - shown.top)]));
+    return points.every(([x, y]) => {
+      const hit = root.elementsFromPoint(x, y).find(each => each.localName !== HOST_NAME);
+      return hit && !line.includes(hit) && !lineage(hit).some(isOwn);
+    });
+  }
+
   focus() {
     const focusable = lineage(this.node).find(each => each instanceof HTMLElement && (each.tabIndex >= 0 || each.isContentEditable));
     if (focusable instanceof HTMLElement) focusable.focus();

@@ -14,11 +14,20 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::step::{Ending, Step, Tip, Watched};
+use crate::wait::LOOK;
 use crate::world::{self, World};
 use crate::{Error, Result};
 
 /// How long a reply waits for the page to take the overlay down. One that shows a dialog does so later.
 const REMOVAL: Duration = Duration::from_millis(500);
+
+/// Why the person cannot use a highlighted element yet.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Obstacle {
+    Disabled,
+    Covered,
+}
 
 #[derive(Clone)]
 pub struct Guide {
@@ -55,18 +64,21 @@ impl Guide {
     }
 
     /// Rings the element that a uid, or a role and name, stands for, in place of any earlier highlight.
-    pub async fn highlight(&self, wanted: &str, tip: Tip) -> Result<Element> {
+    pub async fn highlight(&self, wanted: &str, tip: Tip) -> Result<(Element, Option<Obstacle>)> {
         let element = self.page.element(wanted).await?;
         self.page.bring_to_front().await?;
         let context = self.shared.world.enter(&self.page, &element.frame).await?;
-        if context.call_with_node("isVisible", &[], element.backend_node_id().await?).await?.value != true {
+        let node = element.backend_node_id().await?;
+        if context.call_with_node("isVisible", &[], node).await?.value != true {
             return Err(Error::Hidden(element.uid.clone()));
         }
         let step = self.replace_step(tip).await?;
         let undo = OnDrop(|| drop(self.withdraw(&step)));
         step.show(&self.page, &self.shared.world, &element, wanted).await?;
         undo.cancel();
-        Ok(element)
+        // The person may have used the element already, and the page be gone.
+        let obstacle = timeout(LOOK, context.call_with_node("obstacleTo", &[], node)).await;
+        Ok((element, obstacle.ok().and_then(|found| Obstacle::deserialize(&found.ok()?.value).ok())))
     }
 
     /// Whether a highlight is on the page, around an element that is still there.

@@ -6,7 +6,7 @@ mod step;
 mod wait;
 mod world;
 
-pub use guide::Guide;
+pub use guide::{Guide, Obstacle};
 pub use step::{Event, Tip};
 pub use wait::{Outcome, Until};
 

@@ -18,7 +18,7 @@ use crate::{Error, Guide, Result, world};
 /// How long an element may be away, as behind a spinner, before a wait for its use gives up.
 const ABSENCE: Duration = Duration::from_secs(2);
 /// How long a look at the page may take. A frame that is stuck must not hide the others.
-const LOOK: Duration = Duration::from_secs(2);
+pub(crate) const LOOK: Duration = Duration::from_secs(2);
 /// For what no event announces: the end of an absence, and new frames.
 const RECHECK: Duration = Duration::from_millis(200);
 

@@ -65,7 +65,12 @@ fn a_click_and_the_tips_buttons_end_a_wait() {
     scene.highlight(r#"button "Menu""#);
     person.click("menu");
     assert_eq!(scene.wait(), used("click"));
-    person.eval("cover.hidden = true");
+    let highlight = || scene.ok("highlight", json!({"uid": SAVE, "tip": "Here"}));
+    assert_has!(highlight(), "Another element covers it");
+    person.eval("cover.hidden = save.disabled = true");
+    assert_has!(highlight(), "It is disabled");
+    person.eval("save.disabled = false");
+    assert_lacks!(highlight(), "cannot");
 
     scene.highlight(r#"button "Ask""#);
     let (x, y) = person.rect("ask").middle();

@@ -5,7 +5,7 @@ mod waits;
 
 pub use mode::{GUIDE_MODE, spelled_for_mode};
 use tabscope_browser::Turn;
-use tabscope_guide::{Error, Guide, Tip};
+use tabscope_guide::{Error, Guide, Obstacle, Tip};
 pub use waits::DEFAULT_WAIT;
 
 use super::snapshot::TAKE_SNAPSHOT;
@@ -112,11 +112,20 @@ async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
         .ok_or_else(|| Failure::new("The tip is empty.").next("Say in it what the person should do."))?;
     let tip = Tip { text, next_label: wording("nextLabel", args.next_label.as_deref(), MOST_LABEL)? };
     let guide = Guide::of(&page);
-    let element = guide.highlight(&args.uid, tip).await?;
+    let (element, obstacle) = guide.highlight(&args.uid, tip).await?;
     waits::remember(&cx, &guide);
     let label = format!("{} {}", element.role, quoted(&clip(&element.name, 100)));
     let is_named = !element.role.is_empty() || !element.name.is_empty();
     cx.say(format_args!("Highlighted {}.", if is_named { label.trim_start() } else { &element.uid }));
+    match obstacle {
+        Some(Obstacle::Disabled) => {
+            cx.say("It is disabled, so the person cannot use it yet. Guide them to what enables it.")
+        }
+        Some(Obstacle::Covered) => {
+            cx.say("Another element covers it, so the person cannot click it yet. Guide them past that first.")
+        }
+        None => {}
+    }
     Ok(())
 }
 
