@@ -57,7 +57,11 @@ pub static ALL: &[Builtin] = &[
         name: "serve",
         about: "Serve MCP over HTTP to many clients, each with pages of its own",
         arguments: |command| {
-            let address = Arg::new("http").long("http").value_name("ADDRESS").required(true);
+            let address = Arg::new("http")
+                .long("http")
+                .value_name("ADDRESS")
+                .required(true)
+                .value_parser(mcp::http::parse_address);
             flags::with_flags(command.arg(address.help("PORT, which is on loopback, or HOST:PORT.")), Mode::Http)
         },
         run: |matches, _| {

@@ -60,9 +60,17 @@ pub async fn serve(host: Arc<Host>, address: &str) -> Result<()> {
     let routes = Router::new()
         .route_service("/mcp", StreamableHttpService::new(handler, Arc::new(sessions), config))
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
-        .layer(middleware::from_fn_with_state(Arc::<str>::from(token), require_token));
+        .layer(middleware::from_fn_with_state(Arc::<str>::from(token), require_token))
+        // Outermost, since a browser sends its preflight without the token.
+        .layer(super::cors::layer(options.list(&ALLOWED_ORIGIN)));
     eprintln!("Listening on http://{local}/mcp");
     Ok(axum::serve(listener.tap_io(|connection| drop(connection.set_nodelay(true))), routes).await?)
+}
+
+/// Checks the form of `--http`.
+pub fn parse_address(address: &str) -> Result<String, &'static str> {
+    let port = address.rsplit_once(':').map_or(address, |(_, port)| port);
+    port.parse::<u16>().map(|_| address.to_owned()).map_err(|_| "expected PORT or HOST:PORT, such as 8931")
 }
 
 /// A port alone means loopback.

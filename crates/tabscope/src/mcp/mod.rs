@@ -1,5 +1,6 @@
 //! The Model Context Protocol, over stdio for one client and over HTTP for many.
 
+mod cors;
 mod handler;
 pub mod http;
 pub mod stdio;

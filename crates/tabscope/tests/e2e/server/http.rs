@@ -19,6 +19,16 @@ fn token_host_origin_and_size_are_checked() {
     assert_eq!(status(&[("Host", "grid.test:8000")]), "200");
     assert_eq!(status(&[("Origin", "https://other.test")]), "403");
     assert_eq!(status(&[("Origin", "https://app.test")]), "200");
+    let allowed = "access-control-allow-origin: https://app.test";
+    assert_has!(server.greet(&[("Origin", "https://app.test")]), allowed, "expose-headers: mcp-session-id");
+    let preflight = |origin| {
+        let asked = [("Access-Control-Request-Method", "POST"), ("Access-Control-Request-Headers", "authorization")];
+        server.send("OPTIONS", &[("Origin", origin), ("Authorization", ""), asked[0], asked[1]], "")
+    };
+    assert_has!(preflight("https://app.test"), " 200 ", allowed, "allow-headers: authorization");
+    for other in ["https://other.test", "https://app.test:8443", "http://app.test"] {
+        assert_lacks!(preflight(other), "allow-origin");
+    }
     assert_has!(server.send("POST", &[], &json!({"padding": "x".repeat(2000)}).to_string()), " 413 ");
 
     let home = Home::new();
@@ -29,6 +39,7 @@ fn token_host_origin_and_size_are_checked() {
     let from_a_page = [("Authorization", "Bearer chosen-by-the-team"), ("Origin", "http://localhost:3000")];
     assert_has!(server.greet(&from_a_page), " 403 ");
     assert_has!(server.home.run(&["serve", "--http", &server.address]).fails(1), "Cannot listen");
+    assert_has!(server.home.run(&["serve", "--http", "abc"]).fails(2), "HOST:PORT");
     server.home.write("token.txt", "\n");
     assert_has!(server.home.run(&["serve", "--http=0", "--tokenFile=token.txt"]).fails(1), "at least 8");
 }
