@@ -74,7 +74,7 @@ pub static ALL: &[Builtin] = &[
         name: "guide",
         about: "Guide a person through a page: watch, run, demo",
         arguments: guide::arguments,
-        run: |matches, _| guide::run(matches),
+        run: guide::run,
     },
     Builtin {
         name: "doctor",

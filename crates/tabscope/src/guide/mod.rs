@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
 
-use crate::cli::{instance_arg, with_flags};
+use crate::cli::{Format, instance_arg, with_flags};
 use crate::settings::Mode;
 
 pub fn arguments(command: Command) -> Command {
@@ -26,9 +26,9 @@ pub fn arguments(command: Command) -> Command {
     command.subcommand_required(true).subcommands([watch::declare(), tour_options(run), tour_options(demo)])
 }
 
-pub fn run(matches: &ArgMatches) -> Result<()> {
+pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     match matches.subcommand() {
-        Some(("watch", matches)) => watch::run(matches),
+        Some(("watch", matches)) => watch::run(matches, format),
         Some(("run", matches)) => {
             let tour = tour::Tour::read(Path::new(text(matches, "tour").unwrap_or_default()))?;
             tour.run(matches, matches.get_one("tab").copied())

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::stage::{Stage, Until};
 use super::{duration, milliseconds, tab_arg, text};
-use crate::cli::{instance_arg, print, switch};
+use crate::cli::{Format, instance_arg, switch};
 use crate::usage::Usage;
 
 pub fn declare() -> Command {
@@ -26,10 +26,11 @@ pub fn declare() -> Command {
         switch(Arg::new("until-gone").long("until-gone").help("Wait until the element leaves the page.")),
         milliseconds("timeout", "Give up after this long. By default there is no limit."),
         instance_arg().help("Which process issued the uid; needed only when several have such a page."),
+        Format::arg(),
     ])
 }
 
-pub fn run(matches: &ArgMatches) -> Result<()> {
+pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     let until = Until {
         url: text(matches, "until-url"),
         selector: text(matches, "until-selector"),
@@ -51,5 +52,6 @@ pub fn run(matches: &ArgMatches) -> Result<()> {
     if result["timeout"] == true {
         stage.clear()?;
     }
-    print(&json!({"label": text(matches, "label"), "node": node, "mode": mode, "result": result}).to_string())
+    let told = json!({"label": text(matches, "label"), "node": node, "mode": mode, "result": result});
+    format.print(&told.to_string(), told)
 }

@@ -54,6 +54,10 @@ fn config_prints_a_snippet_that_starts_the_server() {
         assert!(home.command(entry["command"].as_str().unwrap()).arg("--version").output().unwrap().status.success());
     }
     assert_has!(home.run(&["config", "codex"]).ok(), "[mcp_servers.tabscope]\ncommand = \"", "\nargs = []");
+    for words in [["--slim", "--output-format", "json"], ["--output-format", "json", "--slim"]] {
+        let printed = home.run(&[&["config", "codex"], &words[..]].concat()).json();
+        assert_eq!((&printed["isError"], &printed["args"]), (&json!(false), &json!(["--slim"])));
+    }
     assert_has!(home.run(&["config", "emacs"]).fails(2), "cursor");
     assert_has!(home.run(&["config", "cursor", "--headles"]).fails(2), "--headless");
 }

@@ -145,6 +145,8 @@ fn watch_speaks_to_a_guide_only_server_and_asks_when_two_processes_fit() {
     for chosen in ["default", &instance] {
         assert_has!(shell.run(&[&watch[..], &["--instance", chosen]].concat()).ok(), r#""timeout":true"#);
     }
+    let printed = shell.run(&[&watch[..], &["--instance=default", "--output-format=json"]].concat()).json();
+    assert_eq!((&printed["isError"], &printed["result"]), (&json!(false), &json!({"timeout": true})));
     assert_has!(shell.run(&["highlight", "1", "button \"Begin\"", "Go", "--instance", &instance]).ok(), "Highlighted");
 }
 
