@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
@@ -16,6 +16,8 @@ use tabscope_tools::{Options, Output};
 use crate::settings::USAGE_STATISTICS;
 
 const FORMAT: u32 = 1;
+/// The extension of the file that holds the time of the last reset.
+const RESET: &str = "reset";
 const SAVE_DELAY: Duration = Duration::from_secs(2);
 /// With the fixed sets of tools, arguments and buckets, this bounds the file.
 const MAX_VALUES_PER_ARGUMENT: usize = 16;
@@ -90,17 +92,50 @@ impl Usage {
         parse().with_context(|| format!("Cannot read {} (`tabscope stats --reset` starts afresh)", path.display()))
     }
 
-    fn add_to_file(more: BTreeMap<String, ToolUsage>) -> Result<()> {
+    /// Deletes the counts, and those that running processes have yet to save.
+    pub fn reset() -> Result<()> {
         let path = path()?;
-        // Several servers may share the file.
-        let turn = crate::private_file::open(&path.with_extension("lock"))?;
-        turn.lock()?;
+        let _turn = take_turn(&path)?;
+        crate::private_file::replace(&path.with_extension(RESET), now().to_string().as_bytes())?;
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn add_to_file(mut calls: Vec<Counted>) -> Result<()> {
+        let path = path()?;
+        let _turn = take_turn(&path)?;
+        let reset_at = fs::read_to_string(path.with_extension(RESET)).ok().and_then(|time| time.parse().ok());
+        // A time in the future comes from a clock that has been set back.
+        calls.retain(|call| reset_at.is_none_or(|reset_at: u128| call.at > reset_at || reset_at > now()));
+        if calls.is_empty() {
+            return Ok(());
+        }
         let mut usage = Self::read()?;
-        for (tool, counts) in more {
-            usage.tools.entry(tool).or_default().merge(counts);
+        for Counted { tool, counts, .. } in calls {
+            usage.tools.entry(tool.to_owned()).or_default().merge(counts);
         }
         Ok(crate::private_file::replace(&path, &serde_json::to_vec(&usage)?)?)
     }
+}
+
+/// Several processes may share the file.
+fn take_turn(path: &Path) -> Result<fs::File> {
+    let turn = crate::private_file::open(&path.with_extension("lock"))?;
+    turn.lock()?;
+    Ok(turn)
+}
+
+fn now() -> u128 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros())
+}
+
+/// One call, until it is saved.
+struct Counted {
+    at: u128,
+    tool: &'static str,
+    counts: ToolUsage,
 }
 
 /// What is kept of one call's arguments.
@@ -147,7 +182,7 @@ fn bucket(amount: u64) -> u64 {
 /// Counts in memory and saves a little later, off the path of the reply.
 #[derive(Default)]
 pub struct Recorder {
-    unsaved: Mutex<BTreeMap<String, ToolUsage>>,
+    unsaved: Mutex<Vec<Counted>>,
     saving: Mutex<()>,
 }
 
@@ -168,7 +203,7 @@ impl Recorder {
                 tokio::task::spawn_blocking(move || recorder.save());
             });
         }
-        unsaved.entry(sample.tool.to_owned()).or_default().merge(call);
+        unsaved.push(Counted { at: now(), tool: sample.tool, counts: call });
     }
 
     pub fn save(&self) {

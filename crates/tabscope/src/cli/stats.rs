@@ -1,9 +1,8 @@
 //! `tabscope stats`.
 
 use std::cmp::Reverse;
-use std::io::ErrorKind;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::ArgMatches;
 use serde_json::json;
 
@@ -14,10 +13,8 @@ pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     let path = stats::path()?;
     let file = path.display().to_string();
     if matches.get_flag("reset") {
-        return match std::fs::remove_file(&path) {
-            Err(error) if error.kind() != ErrorKind::NotFound => bail!("Cannot delete {file}: {error}"),
-            _ => format.print("The usage statistics are deleted.", json!({"file": file, "tools": {}})),
-        };
+        Usage::reset().with_context(|| format!("Cannot delete {file}"))?;
+        return format.print("The usage statistics are deleted.", json!({"file": file, "tools": {}}));
     }
     let usage = Usage::read()?;
     let text = format!("{}\nThe counts are kept in {file} and never sent anywhere.", table(&usage));

@@ -79,6 +79,12 @@ fn statistics_add_up_across_servers_stay_bounded_and_can_be_switched_off() {
 
     fs::write(stats["file"].as_str().unwrap(), r#"{"version": 2, "tools": {}}"#).unwrap();
     assert_has!(home.run(&["stats"]).fails(1), "version 2", "--reset");
+    let running = Server::builder().home(&home).flags(&[NO_BROWSER]).start();
+    running.err("wait_for", json!({}));
     home.run(&["stats", "--reset"]).ok();
-    assert_has!(home.run(&["stats"]).ok(), "No calls");
+    running.err("click", json!({}));
+    running.close();
+    let table = home.run(&["stats"]).ok();
+    assert_has!(table, "click");
+    assert_lacks!(table, "wait_for");
 }
