@@ -69,14 +69,9 @@ impl Scratch {
         if let Some(folder) = folder.as_ref().filter(|folder| folder.is_dir()) {
             return Ok(folder.clone());
         }
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let made = builder
-            .prefix("tabscope-files-")
-            .tempdir()
+        let made = tabscope_browser::private_folder("tabscope-files-")
             .map_err(|error| failed("write in", &std::env::temp_dir(), error))?;
-        Ok(folder.insert(made.keep()).clone())
+        Ok(folder.insert(made).clone())
     }
 
     pub fn clear(&self) {
