@@ -119,7 +119,7 @@ fn an_interrupted_command_frees_its_page() {
     let site = Site::start();
     let shell = Shell::with_daemon(&[]);
     shell.run(&["new_page", &site.page("/", "<p>Idle")]).ok();
-    let spin = "async () => { await fetch('/began'); for (;;); }";
+    let spin = "() => { navigator.sendBeacon('/began'); for (;;); }";
     let mut stuck = shell.command(BINARY).args(["evaluate_script", spin]).spawn().unwrap();
     eventually("the script to begin", || site.hits("/began") == 1);
     signal(stuck.id(), "INT");
