@@ -67,7 +67,11 @@ pub fn compare<'a>(before: &'a InsightSet, after: &'a InsightSet) -> Comparison<
                 (State::Unmeasured, _) | (_, State::Unmeasured) => Verdict::Unknown,
                 (State::Informative | State::Passed, State::Failed) => Verdict::New,
                 (State::Failed, State::Informative | State::Passed) => Verdict::Fixed,
-                _ => direction(before.impact, after.impact, NOISE_IMPACT),
+                _ => match direction(before.impact, after.impact, NOISE_IMPACT) {
+                    Verdict::Better if after.is_partial => Verdict::Unknown,
+                    Verdict::Worse if before.is_partial => Verdict::Unknown,
+                    verdict => verdict,
+                },
             };
             Some(InsightChange { name: after.name, before, after, verdict })
         })

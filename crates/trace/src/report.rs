@@ -14,6 +14,8 @@ pub struct Report {
     pub bounds: (f64, f64),
     pub cpu_throttling: Option<f64>,
     pub network_throttling: Option<String>,
+    pub emulated_viewport: Option<String>,
+    pub cache_ignored: Option<bool>,
     /// Chrome's buffer filled, so events are missing.
     pub data_lost: bool,
     /// In time order, and never empty.

@@ -3,6 +3,7 @@
 use tabscope_browser::input::{Chord, ScrollPosition};
 use tokio::time::timeout;
 
+use super::performance::is_tracing;
 use super::snapshot::add_snapshot;
 use crate::prelude::*;
 use crate::reply::mask::MASK;
@@ -41,15 +42,15 @@ pub fn tools() -> Vec<Tool> {
     tools.into_iter().map(|tool| tool.access(Access::Act)).collect()
 }
 
-/// After an action: the whole snapshot if it was asked for, else the lines that changed. The action has happened, so
-/// nothing that goes wrong here makes the call a failure.
+/// After an action: the whole snapshot if it was asked for, else the lines that changed, unless reading them would
+/// disturb a trace. The action has happened, so nothing that goes wrong here makes the call a failure.
 pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
     let outcome = async {
         if include_snapshot {
             add_snapshot(cx, page)
                 .await
                 .unwrap_or_else(|failure| cx.say(format_args!("No snapshot could be taken: {failure}")));
-        } else if !cx.is_step() {
+        } else if !cx.is_step() && !is_tracing(page) {
             let changes = timeout(page.stretch(CHANGES_PATIENCE), page.changes()).await.ok().flatten();
             cx.with_reply(|reply| reply.changes = changes.unwrap_or_default());
         }

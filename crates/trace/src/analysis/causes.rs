@@ -28,12 +28,8 @@ pub struct ForcedReflow {
 
 impl<'a> Scope<'a> {
     fn long_main_tasks(&self) -> impl Iterator<Item = &'a Timed<()>> {
-        let (main, activity) = (self.period.main_thread, &self.recording.activity);
-        self.within(&activity.tasks).iter().filter(move |task| {
-            // Starting the profiler is the cost of tracing, not of the page.
-            let starts = outermost(activity.profiler_starts.between(task.ts, task.end()), main);
-            task.thread == main && task.dur - starts.map(|start| start.dur).sum::<f64>() > LONG_TASK
-        })
+        let tasks = self.within(&self.recording.activity.tasks).iter();
+        tasks.filter(|task| task.thread == self.period.main_thread && task.dur - self.tooling_time(task) > LONG_TASK)
     }
 
     /// The time beyond 50 ms of each main-thread task, from the first contentful paint on.
@@ -63,8 +59,18 @@ impl<'a> Scope<'a> {
         (tasks.iter().take(TASKS_EXPLAINED).map(explain).collect(), tasks.len())
     }
 
-    /// Script stacks with their time: from the CPU samples or, in a trace without any, the entry points alone.
+    /// Script stacks with their time, as far as they are not those of our own scripts.
     pub fn stacks(&self, thread: Thread, from: Micros, to: Micros) -> Vec<(Vec<Site>, Micros)> {
+        let mut stacks = self.all_stacks(thread, from, to);
+        stacks.retain_mut(|(stack, _)| {
+            stack.truncate(stack.iter().take_while(|&&site| !self.is_our_script(site)).count());
+            !stack.is_empty()
+        });
+        stacks
+    }
+
+    /// From the CPU samples or, in a trace without any, the entry points alone.
+    fn all_stacks(&self, thread: Thread, from: Micros, to: Micros) -> Vec<(Vec<Site>, Micros)> {
         let sampled = self.recording.samples.stacks(thread, from, to);
         if !sampled.is_empty() {
             return sampled;
@@ -115,6 +121,7 @@ impl<'a> Scope<'a> {
                 .filter(|reflow| {
                     (reflow.forced_at.is_some() || in_script(reflow.ts)) && self.owns(self.text(reflow.frame))
                 })
+                .filter(|reflow| !reflow.forced_at.is_some_and(|site| self.is_our_script(site)))
                 .collect();
             if forced.iter().map(|reflow| reflow.dur).sum::<f64>() < FORCED_REFLOW {
                 continue;
@@ -148,7 +155,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The events of `thread` that are not inside another of the same list.
-fn outermost<'a, T: 'a>(
+pub(super) fn outermost<'a, T: 'a>(
     events: impl IntoIterator<Item = &'a Timed<T>>,
     thread: Thread,
 ) -> impl Iterator<Item = &'a Timed<T>> {

@@ -48,7 +48,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn lcp(&self, paints: &Paints<'_>) -> Option<Lcp> {
         let largest = paints.largest?;
-        let phases = self.document.and_then(Request::first_byte).map(|first_byte| LcpPhases {
+        let phases = self.document.and_then(|document| self.first_byte(document)).map(|first_byte| LcpPhases {
             ttfb_ms: self.since_start(first_byte),
             load_delay_ms: paints.image.map(|image| (image.start - first_byte) / 1e3),
             load_duration_ms: paints.image.map(Request::duration_ms),

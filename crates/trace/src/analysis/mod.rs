@@ -6,6 +6,7 @@ mod loading;
 mod periods;
 mod shifts;
 pub(crate) mod sources;
+mod tooling;
 
 use std::collections::HashSet;
 
@@ -52,6 +53,8 @@ impl Recording {
             bounds: (periods.first().map_or(first.bounds.0, |period| period.from), last.bounds.1),
             cpu_throttling: self.metadata.cpu_throttling,
             network_throttling: self.metadata.network_throttling.clone(),
+            emulated_viewport: self.metadata.emulated_viewport.clone(),
+            cache_ignored: self.metadata.cache_ignored,
             data_lost: self.metadata.data_loss_occurred,
             sets,
         })
@@ -106,7 +109,7 @@ impl<'a> Scope<'a> {
             inp: interactions.iter().max_by(|a, b| a.dur.total_cmp(&b.dur)).map(|slowest| self.explain(slowest)),
             cls: self.cls(),
             fcp_ms: paints.contentful.map(|ts| self.since_start(ts)),
-            ttfb_ms: self.document.and_then(Request::first_byte).map(|ts| self.since_start(ts)),
+            ttfb_ms: self.document.and_then(|document| self.first_byte(document)).map(|ts| self.since_start(ts)),
             tbt_ms: self.blocking_time(&paints),
         };
         let (long_tasks, long_task_count) = self.long_tasks(&interactions);
@@ -129,6 +132,13 @@ impl<'a> Scope<'a> {
 
     pub fn url(&self) -> &str {
         self.document.map_or(&self.period.url, Request::url)
+    }
+
+    /// Throttling holds a response back after its real first byte, and shows only in the end of its headers.
+    pub fn first_byte(&self, request: &Request) -> Option<Micros> {
+        let throttling = self.recording.metadata.network_throttling.as_deref();
+        let is_throttled = throttling.is_some_and(|name| !matches!(name, "none" | "No throttling"));
+        request.headers_end().filter(|_| is_throttled).or_else(|| request.first_byte())
     }
 
     pub fn since_start(&self, ts: Micros) -> f64 {

@@ -28,7 +28,9 @@ const CONNECTIONS_PER_ORIGIN: usize = 6;
 fn waste(context: &Context<'_>, headline: String, mut wasted: Vec<(&Request, f64, Finding)>) -> Outcome {
     wasted.sort_by(|a, b| b.1.total_cmp(&a.1));
     let savings = context.savings_from_bytes(wasted.iter().map(|(request, bytes, _)| (*request, *bytes)));
-    Outcome::new(State::Failed, headline, wasted.into_iter().map(|(.., finding)| finding).collect()).saving(savings)
+    let is_partial = context.scope.requests.iter().any(|request| request.is_static() && request.was_spared());
+    let findings = wasted.into_iter().map(|(.., finding)| finding).collect();
+    Outcome { is_partial, ..Outcome::new(State::Failed, headline, findings).saving(savings) }
 }
 
 fn pixels((width, height): (f32, f32)) -> f64 {
@@ -62,7 +64,8 @@ pub fn images(context: &Context<'_>) -> Outcome {
         })
         .collect();
     if wasted.is_empty() {
-        return Outcome::passed("No image that was painted is much larger than it needs to be.");
+        let hidden = |request: &Request| request.was_spared() && largest_paints.contains_key(request.first_url());
+        return context.nothing_found(hidden, "No image that was painted is much larger than it needs to be.");
     }
     waste(context, format!("{} could be smaller.", count(wasted.len(), "image")), wasted)
 }
@@ -109,7 +112,8 @@ pub fn fonts(context: &Context<'_>) -> Outcome {
         .collect();
     hidden.sort_by(|a, b| b.1.total_cmp(&a.1));
     let Some(&(_, fcp_ms, _)) = hidden.first() else {
-        return Outcome::passed("No text stayed hidden while its font loaded.");
+        let hidden = |request: &Request| request.was_spared() && request.sent.resource_type == "Font";
+        return context.nothing_found(hidden, "No text stayed hidden while its font loaded.");
     };
     let findings = hidden.iter().map(|&(request, ms, display)| {
         finding![request, format!(" has font-display: {display} and took {}", format_ms(ms))]
@@ -137,7 +141,11 @@ pub fn cache(context: &Context<'_>) -> Outcome {
         })
         .collect();
     if wasted.is_empty() {
-        return Outcome::passed("Every static file is cached for long, or opts out of caching.");
+        // A cached response still has its lifetime, but one that was only confirmed need not.
+        let hidden = |request: &Request| {
+            request.is_static() && request.response.as_ref().is_some_and(|response| response.status_code == 304)
+        };
+        return context.nothing_found(hidden, "Every static file is cached for long, or opts out of caching.");
     }
     waste(context, format!("Repeat visits will fetch {} again.", count(wasted.len(), "static file")), wasted)
 }
@@ -200,7 +208,8 @@ pub fn modern_http(context: &Context<'_>) -> Outcome {
     by_origin
         .retain(|_, requests| requests.iter().filter(|request| request.is_static()).count() >= CONNECTIONS_PER_ORIGIN);
     if by_origin.is_empty() {
-        return Outcome::passed("No origin but localhost serves six or more static files over HTTP/1.");
+        let hidden = |request: &Request| request.was_spared() && request.is_static();
+        return context.nothing_found(hidden, "No origin but localhost serves six or more static files over HTTP/1.");
     }
     let mut origins: Vec<_> = by_origin.into_iter().collect();
     origins.sort_by(|a, b| b.1.len().cmp(&a.1.len()).then_with(|| a.0.cmp(&b.0)));

@@ -100,7 +100,13 @@ pub fn viewport(context: &Context<'_>) -> Outcome {
         return Outcome::unmeasured("No frame was drawn while the trace ran.");
     }
     if commits.all(|commit| commit.1) {
-        return Outcome::passed("Taps are not delayed on this device. To check a phone, emulate a mobile viewport.");
+        // A desktop passes any page. Where the file does not name the device, a tag is the only sign.
+        let viewport = scope.recording.metadata.emulated_viewport.as_deref();
+        return if viewport.map_or(tag.is_some(), |viewport| viewport.contains("mobile")) {
+            Outcome::passed("Taps are not delayed on this device.")
+        } else {
+            Outcome::unmeasured("This needs a phone; emulate a mobile viewport.")
+        };
     }
     let finding = match tag {
         Some(tag) => finding!["The viewport tag says ", Part::Quoted(tag.content.clone())]

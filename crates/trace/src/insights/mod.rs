@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::analysis::{Paints, Scope};
 use crate::recording::network::Request;
-use crate::{Metric, Metrics};
+use crate::{Metric, Metrics, Start};
 pub use finding::{Finding, Part};
 
 /// For ranking only: wasted bytes that weigh as much as a whole good LCP.
@@ -131,6 +131,8 @@ pub struct Insight {
     pub savings: Savings,
     /// How much it matters, where 1 is a metric's whole allowance.
     pub impact: f64,
+    /// The cache hid some of what it weighs, so the impact may be higher.
+    pub is_partial: bool,
 }
 
 pub(crate) struct Context<'a> {
@@ -140,6 +142,18 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// For an insight on requests that found nothing. That is a pass only if the trace saw the page load, and no
+    /// request is `hidden` by the cache.
+    fn nothing_found(&self, hidden: impl Fn(&Request) -> bool, headline: &str) -> Outcome {
+        if self.scope.period.start != Start::Load {
+            Outcome::needs_load()
+        } else if self.scope.requests.iter().any(|request| hidden(request)) {
+            Outcome::unmeasured("Some files came from the cache or did not finish; record with ignoreCache.")
+        } else {
+            Outcome::passed(headline)
+        }
+    }
+
     /// What the paints would gain if each request were done so much sooner. Requests overlap, so gains do not add up.
     fn savings_from_time<'r>(&self, gains: impl IntoIterator<Item = (&'r Request, f64)>) -> Savings {
         let mut savings = Savings::default();
@@ -159,7 +173,7 @@ impl Context<'_> {
     /// The same for bytes that need not be sent, at the speed at which each request's body arrived.
     fn savings_from_bytes<'r>(&self, wasted: impl IntoIterator<Item = (&'r Request, f64)> + Clone) -> Savings {
         let gains = wasted.clone().into_iter().map(|(request, bytes)| {
-            let download_ms = request.first_byte().map_or(0.0, |first| (request.end() - first) / 1e3);
+            let download_ms = self.scope.first_byte(request).map_or(0.0, |first| (request.end() - first) / 1e3);
             (request, download_ms * (bytes / request.transferred.max(1.0)).min(1.0))
         });
         Savings { bytes: wasted.into_iter().fold(0.0, |sum, (_, bytes)| sum + bytes), ..self.savings_from_time(gains) }
@@ -174,11 +188,12 @@ struct Outcome {
     savings: Savings,
     /// Given where the savings do not express it.
     impact: f64,
+    is_partial: bool,
 }
 
 impl Outcome {
     fn new(state: State, headline: impl Into<String>, findings: Vec<Finding>) -> Self {
-        Self { state, headline: headline.into(), findings, savings: Savings::default(), impact: 0.0 }
+        Self { state, headline: headline.into(), findings, savings: Savings::default(), impact: 0.0, is_partial: false }
     }
 
     fn passed(headline: &str) -> Self {
@@ -210,7 +225,7 @@ fn count(number: usize, noun: &str) -> String {
 pub(crate) fn all(context: &Context<'_>) -> Vec<Insight> {
     let mut insights: Vec<_> = (InsightName::ALL.iter())
         .map(|&name| {
-            let Outcome { state, headline, mut findings, savings, impact } = name.compute(context);
+            let Outcome { state, headline, mut findings, savings, impact, is_partial } = name.compute(context);
             let findings_left_out = findings.len().saturating_sub(MAX_FINDINGS);
             findings.truncate(MAX_FINDINGS);
             let impact = [
@@ -221,7 +236,7 @@ pub(crate) fn all(context: &Context<'_>) -> Vec<Insight> {
             ]
             .into_iter()
             .fold(impact, f64::max);
-            Insight { name, state, headline, findings, findings_left_out, savings, impact }
+            Insight { name, state, headline, findings, findings_left_out, savings, impact, is_partial }
         })
         .collect();
     insights.sort_by(|a, b| a.state.cmp(&b.state).then(b.impact.total_cmp(&a.impact)));

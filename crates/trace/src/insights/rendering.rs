@@ -39,6 +39,7 @@ pub fn dom_size(context: &Context<'_>) -> Outcome {
     let mut slow: Vec<_> = (scope.within(&scope.recording.activity.reflows).iter())
         .filter(|update| update.thread == scope.period.main_thread && update.dur >= SLOW_UPDATE)
         .filter(|update| update.size > if update.is_layout { MANY_LAYOUT_OBJECTS } else { MANY_RESTYLED_ELEMENTS })
+        .filter(|update| !scope.is_tooling(update))
         .collect();
     slow.sort_by(|a, b| b.dur.total_cmp(&a.dur));
 

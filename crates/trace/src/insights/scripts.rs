@@ -164,7 +164,7 @@ pub fn third_parties(context: &Context<'_>) -> Outcome {
     parties.remove(&site(scope.url()));
     let mut parties: Vec<_> = parties.into_iter().filter_map(|(site, party)| Some((site?, party))).collect();
     if parties.is_empty() {
-        return Outcome::passed("Everything came from the page's own site.");
+        return context.nothing_found(|_| false, "Everything came from the page's own site.");
     }
     parties.sort_by(|(_, a), (_, b)| b.script_ms.total_cmp(&a.script_ms).then(b.bytes.total_cmp(&a.bytes)));
     let (bytes, script_ms) =

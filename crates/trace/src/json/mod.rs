@@ -23,6 +23,11 @@ pub struct Metadata {
     /// The recording screen's pixel ratio, given when a device was emulated.
     #[serde(rename = "hostDPR", skip_serializing_if = "Option::is_none")]
     pub host_dpr: Option<f64>,
+    /// Such as `390x844x2,mobile`, or `none`. This and the next are not DevTools' own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub emulated_viewport: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cache_ignored: Option<bool>,
     pub data_loss_occurred: bool,
     pub source_maps: Vec<EmbeddedMap>,
 }

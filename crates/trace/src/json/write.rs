@@ -5,10 +5,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
 use flate2::{Compression, write::GzEncoder};
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Metadata;
-use crate::event::{Event, Id, Micros, Sink};
+use super::{Metadata, parse};
+use crate::event::{Event, Id, Micros, Sink, Thread};
+use crate::recording::args::Wrapped;
 use crate::recording::processes::PageProcesses;
 use crate::{Error, TracedPage, perfetto};
 
@@ -30,6 +32,7 @@ pub fn write_json(
         index: Vec::new(),
         page: PageProcesses::default(),
         shared: HashSet::new(),
+        named_scripts: HashSet::new(),
     };
     perfetto::read_perfetto(proto, page, &extensions, &mut spool)?;
     if gzip {
@@ -50,6 +53,7 @@ struct Spool {
     page: PageProcesses,
     /// The browser and GPU processes, which serve every tab.
     shared: HashSet<u32>,
+    named_scripts: HashSet<(Thread, u64)>,
 }
 
 struct Entry {
@@ -67,6 +71,9 @@ impl Sink for Spool {
     }
 
     fn accept(&mut self, event: Event<'_>) -> io::Result<()> {
+        if self.is_evaluated_source(&event) {
+            return Ok(());
+        }
         let Event { thread, ts, dur, phase, .. } = event;
         let line = &mut self.line;
         line.clear();
@@ -100,6 +107,27 @@ impl Sink for Spool {
 }
 
 impl Spool {
+    /// V8 compiles each argument of an evaluation as a script without a URL, and so whatever was filled into a field.
+    /// A script's URL comes in one event, and its text in those that follow.
+    fn is_evaluated_source(&mut self, event: &Event<'_>) -> bool {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Script {
+            script_id: u64,
+            url: String,
+            source_text: Option<IgnoredAny>,
+        }
+        if !event.name.ends_with("ScriptCatchup") {
+            return false;
+        }
+        let Some(Wrapped::<Script> { data: script, .. }) = parse(event.args) else { return true };
+        let key = (event.thread, script.script_id);
+        if !script.url.is_empty() {
+            self.named_scripts.insert(key);
+        }
+        script.source_text.is_some() && !self.named_scripts.contains(&key)
+    }
+
     fn write_sorted(mut self, metadata: &Metadata, output: impl Write) -> io::Result<()> {
         // The rest holds the URLs and scripts of other tabs, which may be another client's.
         self.index.retain(|entry| {

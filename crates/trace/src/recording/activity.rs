@@ -13,6 +13,8 @@ const SHORTEST_TASK: Micros = 30_000.0;
 pub struct Activity {
     pub tasks: Timeline<()>,
     pub profiler_starts: Timeline<()>,
+    /// The handling of protocol commands.
+    pub commands: Timeline<()>,
     /// Entries into JavaScript, with the function or script where the trace names it.
     pub script_runs: Timeline<Option<Site>>,
     pub reflows: Timeline<Reflow>,
@@ -61,6 +63,7 @@ pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
         "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, ())),
         "CpuProfiler::StartProfiling" => |r, e| (e.dur > 0.0).then(|| r.activity.profiler_starts.push(e, ())),
+        "DevToolsSession::DispatchProtocolCommandImpl" => |r, e| (e.dur > 0.0).then(|| r.activity.commands.push(e, ())),
         "FunctionCall" | "EvaluateScript" => |recording, event| {
             let site = data(event).map(|frame| recording.texts.site(&frame, 1));
             recording.activity.script_runs.push(event, site);
@@ -158,6 +161,7 @@ impl Activity {
     pub(super) fn finish(&mut self) {
         self.tasks.sort();
         self.profiler_starts.sort();
+        self.commands.sort();
         self.script_runs.sort();
         self.reflows.sort();
         self.pre_paints.sort();

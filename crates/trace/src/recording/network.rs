@@ -159,6 +159,16 @@ impl Request {
         }
     }
 
+    pub fn headers_end(&self) -> Option<Micros> {
+        self.timing().map(|timing| timing.request_time * 1e6 + timing.receive_headers_end * 1e3)
+    }
+
+    /// Whether less than its body crossed the network, as it was cached or did not finish.
+    pub fn was_spared(&self) -> bool {
+        let is_unchanged = self.response.as_ref().is_some_and(|response| response.status_code == 304);
+        is_unchanged || self.transferred <= 0.0 || (self.transferred < self.decoded && !self.is_compressed())
+    }
+
     /// When the request left the browser, after any wait for a connection.
     pub fn sent_at(&self) -> Micros {
         self.timing().map_or(self.start, |timing| timing.request_time * 1e6 + timing.send_start * 1e3)

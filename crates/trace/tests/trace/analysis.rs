@@ -1,5 +1,5 @@
 use serde_json::json;
-use tabscope_trace::{Change, InsightName, Metric, Verdict, compare};
+use tabscope_trace::{Change, InsightName, Metric, Recording, Verdict, compare};
 
 use crate::sample::*;
 
@@ -104,4 +104,62 @@ fn a_comparison_calls_nothing_fixed_that_was_not_measured() {
     assert_eq!(verdict(InsightName::CLSCulprits), Verdict::Fixed);
     assert_eq!(verdict(InsightName::INPBreakdown), Verdict::Unknown);
     assert_eq!(compare(&after.sets[0], &before.sets[0]).insights[0].verdict, Verdict::New);
+}
+
+#[test]
+fn what_is_cached_or_not_loaded_again_is_not_fixed() {
+    let before = analyze(&events());
+    let verdict = |later: &[serde_json::Value], name| {
+        let after = analyze(later);
+        compare(&before.sets[0], &after.sets[0]).insights.iter().find(|change| change.name == name).unwrap().verdict
+    };
+    let with_image = |transferred: u32, decoded: u32| {
+        let mut events = events();
+        let finish = json!({"requestId": "7.2", "encodedDataLength": transferred, "decodedBodyLength": decoded});
+        *events.last_mut().unwrap() = instant("ResourceFinish", 300.0, finish);
+        events
+    };
+    assert_eq!(verdict(&with_image(1100, 1000), InsightName::ImageDelivery), Verdict::Fixed);
+    assert_eq!(verdict(&with_image(0, 90_000), InsightName::ImageDelivery), Verdict::Unknown);
+    assert_eq!(verdict(&with_image(0, 90_000), InsightName::Cache), Verdict::Unknown);
+    assert_eq!(verdict(&with_image(200, 90_000), InsightName::ImageDelivery), Verdict::Unknown);
+
+    let mut idle = events();
+    idle.retain(|event| event["name"] != "navigationStart" && !event["name"].as_str().unwrap().starts_with("Resource"));
+    assert_eq!(
+        [InsightName::ImageDelivery, InsightName::Cache].map(|name| verdict(&idle, name)),
+        [Verdict::Unknown; 2]
+    );
+}
+
+#[test]
+fn our_own_work_is_neither_a_long_task_nor_a_cause() {
+    let command = |ms, dur_ms| slice("DevToolsSession::DispatchProtocolCommandImpl", ms, dur_ms, json!({}));
+    let mut events = events();
+    events.extend([slice("RunTask", 7000.0, 400.0, json!({})), command(7001.0, 398.0)]);
+    // The page's handler stays the page's when a command calls it.
+    events.push(command(3000.0, 301.0));
+    let profile = events.iter_mut().find(|event| event["name"] == "ProfileChunk").unwrap();
+    profile["args"]["data"]["cpuProfile"]["nodes"][1]["callFrame"]["url"] = json!("tabscope:world.js");
+    let set = &analyze(&events).sets[0];
+    assert_eq!((set.long_task_count, set.metrics.tbt_ms), (1, 251.0));
+    let causes = json!([&set.long_tasks[0].functions, &set.metrics.inp.as_ref().unwrap().functions]).to_string();
+    assert!(causes.contains("sortOrders") && !causes.contains("tabscope:"), "{causes}");
+}
+
+#[test]
+fn throttling_counts_towards_the_first_byte() {
+    let mut events = events();
+    let response = events.iter_mut().find(|event| event["name"] == "ResourceReceiveResponse").unwrap();
+    response["args"]["data"]["timing"]["receiveHeadersEnd"] = json!(30);
+    for (throttling, expected) in [("none", 22.0), ("Slow 3G", 32.0)] {
+        let mut file = file(&events);
+        file["metadata"]["networkThrottling"] = json!(throttling);
+        let report = Recording::from_json(file.to_string().as_bytes()).unwrap().analyze().unwrap();
+        let metrics = &report.sets[0].metrics;
+        assert_eq!(
+            (metrics.ttfb_ms, metrics.lcp.as_ref().unwrap().phases.unwrap().ttfb_ms),
+            (Some(expected), expected)
+        );
+    }
 }

@@ -96,6 +96,13 @@ fn a_slow_load_fails_every_loading_insight_and_the_fixed_page_none() {
 
     let compared = server.ok("performance_analyze_trace", json!({"filePath": fixed_file, "baseFilePath": slow_file}));
     assert_has!(compared, "→ 0.000, better", "  - RenderBlocking: fixed.", "  - CLSCulprits: fixed.");
+    // The same slow page, now from the cache and on a desktop.
+    let (page, warm_file) = (server.open(site::slow_load(&site)), server.temp().join("warm.json"));
+    succeed(&server, START, json!({"pageId": page, "autoStop": false}));
+    succeed(&server, STOP, json!({"pageId": page, "filePath": warm_file}));
+    let unlike = server.ok("performance_analyze_trace", json!({"filePath": warm_file, "baseFilePath": slow_file}));
+    assert_has!(unlike, "ignoreCache differs: true → false", "viewport differs: 800x600x1,mobile → none");
+    assert_has!(unlike, "  - Viewport: measured in one trace only.");
     let regressed = server.ok("performance_analyze_trace", json!({"filePath": slow_file, "baseFilePath": fixed_file}));
     assert_has!(regressed, "  - ImageDelivery: new.", "cause: /slow/hero.bmp");
 }

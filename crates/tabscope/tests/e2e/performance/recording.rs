@@ -89,3 +89,62 @@ fn a_page_that_never_yields_is_traced_to_its_loop() {
     eventually("the loop to start", || site.hits("/spinning") == 1);
     assert_has!(succeed(&server, STOP, json!({"pageId": page})).text, "Long tasks: ", " in spin (");
 }
+
+#[test]
+fn a_trace_is_saved_whatever_happens_and_holds_nothing_that_was_typed() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    server.open(site.page("/other", "<h1>Other</h1>"));
+    let page =
+        server.open(site.page("/", "<input type=password aria-label=Password><script>function own() {}</script>"));
+    let [folder, file] = ["folder.json", "kept.json"].map(|name| server.temp().join(name));
+    std::fs::create_dir(&folder).unwrap();
+    let start = json!({"pageId": page, "reload": false, "autoStop": false, "filePath": file});
+    server.ok(START, start.clone());
+    server.ok("fill", json!({"pageId": page, "uid": "textbox \"Password\"", "value": "hunter2"}));
+    assert_has!(server.err(STOP, json!({"pageId": page, "filePath": folder})), "is a folder");
+    std::fs::write(folder.join("plain"), "").unwrap();
+    let moved = server.err(STOP, json!({"pageId": page, "filePath": folder.join("plain/trace.json")}));
+    assert_has!(moved, "temporary file instead");
+    let spare = moved.split_once("was saved to ").unwrap().1.lines().next().unwrap().trim_end_matches('.');
+
+    server.ok(START, start);
+    assert_has!(server.ok("close_page", json!({"pageId": page})), "was saved to", "kept.json");
+    assert_has!(server.ok("performance_analyze_trace", json!({"filePath": file})), "NO_NAVIGATION");
+    for path in [spare.as_ref(), file.as_path()] {
+        let saved = std::fs::read_to_string(path).unwrap();
+        assert!(saved.contains("function own()"), "no script in {}", path.display());
+        assert_eq!(saved.lines().find(|line| line.contains("hunter2")), None);
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_form_is_not_sent_again() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    site.route("/save", |_| Response::redirect("/saved"));
+    site.page("/saved", "<form method=post action=/order><button>Send</button></form>");
+    site.page("/order", "<h1>Ordered</h1><iframe src=/saved></iframe>");
+    server.open(site.page("/", "<form method=post action=/save><button>Send</button></form>"));
+    server.ok("click", json!({"uid": "button \"Send\""}));
+    // The redirect has made it a GET.
+    server.ok(START, json!({"autoStop": false}));
+    server.ok(STOP, json!({}));
+    server.ok("click", json!({"uid": "button \"Send\""}));
+    assert_has!(server.err(START, json!({})), "would send again", "reload false");
+    assert_eq!([site.hits("/save"), site.hits("/order")], [1, 1]);
+}
+
+#[test]
+fn a_snapshot_is_no_work_of_the_page() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let rows = "<li><a href=#>Row</a> <b>new</b></li>".repeat(600);
+    server.open(site.page("/", format!("<button onclick=\"this.textContent = 'Done'\">Go</button><ul>{rows}</ul>")));
+    let file = server.temp().join("snapshot.json");
+    server.ok(START, json!({"reload": false, "autoStop": false, "filePath": file}));
+    server.ok("take_snapshot", json!({}));
+    assert_lacks!(server.ok("click", json!({"uid": "button \"Go\""})), "\"Done\"");
+    assert_lacks!(succeed(&server, STOP, json!({})).text, "tabscope:");
+    // A loaded machine can make any task long, so this checks the mark by which the analysis knows ours.
+    assert!(std::fs::read_to_string(file).unwrap().contains("DevToolsSession::DispatchProtocolCommandImpl"));
+}

@@ -7,7 +7,6 @@ use super::summary::{DATA_LOST, throttling, worst_first};
 use crate::prelude::*;
 
 const PAIRS_SHOWN: usize = 3;
-const MOST_FINDING_BYTES: usize = 260;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,6 +31,18 @@ impl Comparison {
             let [before, after] =
                 [before, after].map(throttling).map(|(cpu, network)| format!("CPU {cpu}, network {network}"));
             out.line(format_args!("Warning: the throttling differs: {before} → {after}."));
+        }
+        if let Some((was, is)) = before.cache_ignored.zip(after.cache_ignored).filter(|(was, is)| was != is) {
+            out.line(format_args!("Warning: ignoreCache differs: {was} → {is}."));
+        }
+        if let (Some(was), Some(is)) = (&before.emulated_viewport, &after.emulated_viewport)
+            && was != is
+        {
+            out.line(format_args!(
+                "Warning: the emulated viewport differs: {} → {}.",
+                shorten(was, 40),
+                shorten(is, 40)
+            ));
         }
         for (_, name) in [(before, "base"), (after, "new")].iter().filter(|(report, _)| report.data_lost) {
             out.line(format_args!("Warning, in the {name} trace: {DATA_LOST}"));
@@ -84,7 +95,7 @@ fn pair(out: &mut Text, before: &InsightSet, after: &InsightSet, names: &Names<'
             _ => out.line(format_args!("{start} Was: {} Now: {}", change.before.headline, change.after.headline)),
         }
         if let Some(finding) = change.after.findings.first().filter(|_| change.verdict <= Verdict::Worse) {
-            out.line(format_args!("    cause: {}", shorten(&names.finding(finding), MOST_FINDING_BYTES)));
+            out.line(format_args!("    cause: {}", names.brief(finding)));
         }
     }
 }

@@ -2,10 +2,13 @@
 
 mod comparison;
 mod field_data;
+mod lease;
 mod names;
+mod posted;
 mod quiet;
 mod recorder;
 mod saved;
+mod source_maps;
 mod summary;
 
 use parking_lot::Mutex;
@@ -13,7 +16,9 @@ use tabscope_browser::page::Destination;
 use tabscope_trace::{InsightName, InsightSet, Report};
 
 use crate::prelude::*;
+pub use lease::Lease;
 use names::{Names, Nodes};
+pub use posted::came_from_post;
 use recorder::{Recorder, Settings};
 use summary::{InsightDetail, Summary};
 
@@ -69,6 +74,28 @@ struct Running {
     notes: Vec<&'static str>,
 }
 
+/// While it is, whatever else we read from the page disturbs the measurement.
+pub fn is_tracing(page: &Page) -> bool {
+    page.slot::<Traces>().running.lock().is_some()
+}
+
+/// Saves a running trace that was given a file, as it would end with the page.
+pub async fn before_close(cx: &Cx, page: &Page, patience: Duration) {
+    let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());
+    let Some(Running { recorder, file: Some(file), .. }) = running else { return };
+    let saving = async {
+        let (mut recording, raw) = recorder.stop(page, true).await?;
+        source_maps::fetch(page, &mut recording).await;
+        let Some(raw) = raw else { return Ok(()) };
+        saved::write(cx, &file, raw, recording.metadata).await
+    };
+    match tokio::time::timeout(patience, saving).await {
+        Ok(Ok(())) => {}
+        Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.")),
+        Err(_) => cx.say(format_args!("The page's trace was not saved in time. Call {STOP_TRACE} before closing.")),
+    }
+}
+
 fn yes() -> bool {
     true
 }
@@ -101,6 +128,10 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         return Err(tabscope_browser::Error::from(dialog).into());
     }
     if args.reload {
+        if came_from_post(&page).await {
+            return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
+                .next("Pass reload false, or navigate to the page's address first."));
+        }
         // A reload keeps the scroll position, and a visitor's largest paint is at the top.
         quiet::scroll_to_top(&page).await;
     }
@@ -147,7 +178,9 @@ async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
 /// Refuses a path out of reach before any work that it would waste.
 async fn checked(cx: &Cx, file: Option<FilePath>) -> Result<Option<FilePath>> {
     let Some(file) = file.map(|file| file.or_extension("json")) else { return Ok(None) };
-    cx.files().resolve(&file).await?;
+    if cx.files().resolve(&file).await?.is_dir() {
+        return Err(Failure::new("filePath is a folder.").next("Give the path of a .json or .json.gz file."));
+    }
     Ok(Some(file))
 }
 
@@ -174,7 +207,7 @@ async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Ru
     traces.last.lock().take();
     let frames = page.frames();
     let (mut recording, raw) = recorder.stop(page, file.is_some()).await?;
-    recorder::fetch_source_maps(page, &mut recording).await;
+    source_maps::fetch(page, &mut recording).await;
     let (report, recording) = blocking(move || (recording.analyze(), recording)).await?;
 
     // A file that cannot be written must not cost the findings, nor the other way round.

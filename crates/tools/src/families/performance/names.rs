@@ -14,6 +14,7 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(3);
 const LOOKUPS_AT_ONCE: usize = 16;
 const MOST_NAME_BYTES: usize = 60;
 const MOST_URL_BYTES: usize = 160;
+const MOST_FINDING_BYTES: usize = 260;
 
 /// The elements of a report that were found in the live page.
 pub struct Nodes(HashMap<Element, Node>);
@@ -96,6 +97,11 @@ impl<'a> Names<'a> {
             Part::Code(code) => self.code(code),
         };
         finding.parts.iter().map(part).collect()
+    }
+
+    /// A finding as a summary has room for it.
+    pub fn brief(&self, finding: &Finding) -> String {
+        shorten(&self.finding(finding), MOST_FINDING_BYTES)
     }
 
     pub fn element(&self, element: &Element) -> String {

@@ -4,21 +4,22 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 use std::sync::Weak;
 
-use futures::StreamExt;
 use serde_json::{Value, json};
 use tabscope_browser::cdp::Session;
 use tabscope_browser::{Stream, Subscription};
 use tabscope_trace::{Recording, TracedPage};
-use tokio::sync::{OwnedMutexGuard, mpsc};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
-use url::Url;
 
-use super::{STOP_TRACE, blocking, unreadable};
+use super::lease::{Lease, taken};
+use super::{blocking, unreadable};
 use crate::prelude::*;
 
-const CATEGORIES: [&str; 14] = [
+const CATEGORIES: [&str; 15] = [
     "blink.console",
     "blink.user_timing",
+    // The handling of protocol commands, which tells our own work from the page's.
+    "devtools",
     "devtools.timeline",
     "loading",
     "v8",
@@ -36,16 +37,8 @@ const CATEGORIES: [&str; 14] = [
 const SELECTOR_STATS: &str = "disabled-by-default-blink.debug";
 const SCREENSHOTS: &str = "disabled-by-default-devtools.screenshot";
 const DEFAULT_BUFFER_MB: u32 = 500;
-/// Long enough for an abandoned trace to finish stopping.
-const LEASE_PATIENCE: Duration = Duration::from_secs(3);
 const STOP_PATIENCE: Duration = Duration::from_secs(60);
-const SOURCE_MAP_PATIENCE: Duration = Duration::from_secs(5);
-const SOURCE_MAPS_AT_ONCE: usize = 6;
-const MOST_SOURCE_MAP_BYTES: usize = 200 << 20;
-
-/// A browser records one trace at a time.
-#[derive(Default)]
-struct Lease(Arc<tokio::sync::Mutex<()>>);
+const PIXEL_RATIO_PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Settings {
     pub ignore_cache: bool,
@@ -71,7 +64,7 @@ struct Tracing {
     uncached: Option<Weak<Page>>,
     completions: mpsc::UnboundedReceiver<Completion>,
     _listener: Subscription,
-    _lease: OwnedMutexGuard<()>,
+    _lease: Lease,
 }
 
 #[derive(Deserialize)]
@@ -81,16 +74,9 @@ struct Completion {
     stream: String,
 }
 
-fn taken() -> Failure {
-    Failure::new("A performance trace is already running in this browser, which records one at a time.")
-        .next(format!("Call {STOP_TRACE} on its page, or wait for whoever started it."))
-}
-
 impl Recorder {
     pub async fn start(page: &Arc<Page>, settings: Settings) -> Result<Self> {
-        let lease = timeout(LEASE_PATIENCE, page.browser().slot::<Lease>().0.clone().lock_owned())
-            .await
-            .map_err(|_| taken())?;
+        let lease = Lease::take(page).await?;
         let (session, (completed, completions)) = (page.session()?, mpsc::unbounded_channel());
         let listener = page.listen(move |_, event| {
             if event.method == "Tracing.tracingComplete" {
@@ -129,7 +115,7 @@ impl Recorder {
     pub async fn stop(mut self, page: &Page, keep: bool) -> Result<(Recording, Option<Raw>)> {
         let lost = || Failure::new("The browser did not hand the trace over.").next("Record it again.");
         let tracing = self.0.take().ok_or_else(lost)?;
-        let traced = tracing.page.clone();
+        let (traced, cache_ignored) = (tracing.page.clone(), tracing.uncached.is_some());
         // A task of its own, so that the browser is left ready for the next trace even if this call is cancelled.
         let ended = tokio::spawn(tracing.end());
         let (mut stream, data_lost) = ended.await.ok().flatten().ok_or_else(lost)?;
@@ -158,8 +144,18 @@ impl Recorder {
         metadata.data_loss_occurred = data_lost;
         metadata.cpu_throttling = Some(emulation.cpu_slowdown.unwrap_or(1.0));
         metadata.network_throttling = Some(emulation.network.map_or("none", |profile| profile.name).into());
+        metadata.cache_ignored = Some(cache_ignored);
+        metadata.emulated_viewport = Some(emulation.viewport.as_ref().map_or("none".into(), |it| {
+            format!(
+                "{}x{}x{}{}",
+                it.width,
+                it.height,
+                it.device_scale_factor,
+                if it.is_mobile { ",mobile" } else { "" }
+            )
+        }));
         if emulation.viewport.is_some() {
-            metadata.host_dpr = timeout(LEASE_PATIENCE, host_pixel_ratio(page)).await.ok().flatten();
+            metadata.host_dpr = timeout(PIXEL_RATIO_PATIENCE, host_pixel_ratio(page)).await.ok().flatten();
         }
         Ok((recording, copy))
     }
@@ -211,22 +207,5 @@ impl Read for Pieces {
             self.current = Cursor::new(piece);
         }
         self.current.read(buffer)
-    }
-}
-
-/// A map that does not come in time leaves its script's positions as the browser ran them.
-pub async fn fetch_source_maps(page: &Page, recording: &mut Recording) {
-    let Ok(session) = page.session() else { return };
-    let fetches = recording.missing_source_maps().into_iter().map(|request| {
-        let session = session.clone();
-        async move { Some((page.fetch_source(&session, &Url::parse(&request.map_url).ok()?).await?, request)) }
-    });
-    let mut fetched = futures::stream::iter(fetches).buffer_unordered(SOURCE_MAPS_AT_ONCE);
-    let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_PATIENCE), 0);
-    while let Ok(Some(map)) = tokio::time::timeout_at(deadline, fetched.next()).await {
-        if let Some((bytes, request)) = map.filter(|(bytes, _)| total + bytes.len() <= MOST_SOURCE_MAP_BYTES) {
-            total += bytes.len();
-            recording.add_source_map(request, &String::from_utf8_lossy(&bytes));
-        }
     }
 }

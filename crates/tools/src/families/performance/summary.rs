@@ -8,7 +8,6 @@ use crate::reply::mask::Masker;
 
 /// Leaves room in 3,000 bytes for the reply's message, with the path of a saved file.
 const MOST_BYTES: usize = 2700;
-const MOST_FINDING_BYTES: usize = 260;
 const SETS_SHOWN: usize = 3;
 const SETS_NAMED: usize = 6;
 pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later events are missing.";
@@ -132,7 +131,7 @@ impl Layout<'_> {
             out.line(format_args!("Metrics (field / real users): {field}"));
         }
         if let Some(task) = set.long_tasks.first() {
-            let longest = shorten(&self.names.finding(&task.describe()), MOST_FINDING_BYTES);
+            let longest = self.names.brief(&task.describe());
             out.line(format_args!("Long tasks: {}; the longest took {longest}", set.long_task_count));
         }
         out.line(if found(set).next().is_some() {
@@ -189,7 +188,7 @@ impl Layout<'_> {
         let is_minor = insight.state == State::Informative;
         out.line(format_args!("    description: {}{}", insight.headline, if is_minor { " (informative)" } else { "" }));
         if let Some(finding) = insight.findings.first() {
-            out.line(format_args!("    cause: {}", shorten(&self.names.finding(finding), MOST_FINDING_BYTES)));
+            out.line(format_args!("    cause: {}", self.names.brief(finding)));
         }
         time_saved(&insight.savings)
             .into_iter()
