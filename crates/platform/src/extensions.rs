@@ -1,12 +1,13 @@
 //! Unpacked extensions.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabscope_browser::{Browser, Error, Page, Result, cdp};
+use tabscope_browser::{Browser, Error, Page, Policy, Result, cdp};
 use tokio::time::timeout;
 
 use crate::{explain, is_unsupported, tabs};
@@ -15,6 +16,8 @@ use crate::{explain, is_unsupported, tabs};
 const WORKER_PATIENCE: Duration = Duration::from_secs(10);
 /// How long a popup or side panel may take to open, where the manifest names one and where a script may open one.
 const VIEW_PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(500));
+/// With these, an extension reaches servers by ways that interception does not see.
+const UNGUARDED: [&str; 4] = ["downloads", "proxy", "debugger", "nativeMessaging"];
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Extension {
@@ -49,12 +52,7 @@ pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
 
 /// Installs the extension in `folder`, or loads it again, and waits for its service worker.
 pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker)> {
-    if browser.settings().policy.no_scripts {
-        return Err(Error::Forbidden {
-            url: "Loading an extension's code".into(),
-            flag: "--javascriptEvaluation=false",
-        });
-    }
+    check_guards(&browser.settings().policy, folder)?;
     let earlier = browser.pages();
     let loaded = browser.session().call::<Value>("Extensions.loadUnpacked", json!({"path": folder.to_string_lossy()}));
     let (tried, next) = (format!("load {}", folder.display()), "Give the folder that holds a valid manifest.json.");
@@ -76,6 +74,56 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
         _ => Worker::Failed(None),
     };
     Ok((extension, worker))
+}
+
+/// Refuses an extension that could get past a guard that is on.
+fn check_guards(policy: &Policy, folder: &Path) -> Result<()> {
+    if policy.no_scripts {
+        return Err(Error::Forbidden {
+            url: "Loading an extension's code".into(),
+            flag: "--javascriptEvaluation=false",
+        });
+    }
+    let refuse = |why: &str| Err(Error::Other(format!("The extension was not loaded. {why}")));
+    if policy.no_files {
+        return refuse(
+            "An unpacked extension can read any local file, which --fileNavigations=false cannot prevent. \
+             Use a server without that flag.",
+        );
+    }
+    if !policy.has_patterns() {
+        return Ok(());
+    }
+    let manifest = match read_manifest(folder) {
+        Ok(manifest) => manifest,
+        Err(error) => {
+            return refuse(&format!(
+                "URL guards need to check its manifest.json, which cannot be read: {error}. \
+                 Give the folder that holds it, as plain JSON without comments."
+            ));
+        }
+    };
+    // A permission is a name, or an object with the name as its key.
+    let asked = ["permissions", "optional_permissions"].iter().filter_map(|list| manifest[list].as_array()).flatten();
+    let is_asked = |name: &&str| asked.clone().any(|it| it == name || it.get(name).is_some());
+    let unguarded: Vec<_> = UNGUARDED.into_iter().filter(is_asked).collect();
+    if unguarded.is_empty() {
+        return Ok(());
+    }
+    refuse(&format!(
+        "URL guards cannot cover what it may do with: {}. Take that out of the manifest's permissions and \
+         optional_permissions, or use a server without --blockedUrlPattern and --allowedUrlPattern.",
+        unguarded.join(", ")
+    ))
+}
+
+fn read_manifest(folder: &Path) -> io::Result<Value> {
+    let path = folder.join("manifest.json");
+    // Opening a pipe could wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?)
 }
 
 /// Only then does it have its listeners. One whose script throws is stopped instead.
@@ -106,8 +154,7 @@ impl Extension {
 
     /// Only to know what to wait for, so one that cannot be read here costs nothing but the waiting.
     fn manifest(&self) -> Value {
-        let text = std::fs::read_to_string(self.path.join("manifest.json")).unwrap_or_default();
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+        read_manifest(&self.path).unwrap_or_default()
     }
 
     /// Chrome may keep the target of an unloaded worker for as long as someone is attached to it.

@@ -1,6 +1,6 @@
 //! Checks a caller's input against the JSON Schema that the page gave.
 
-use boon::{Compiler, Draft, Schemas, SchemeUrlLoader, ValidationError};
+use boon::{Compiler, Draft, ErrorKind, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::Value;
 
 use super::PageTool;
@@ -44,9 +44,23 @@ fn faults(mut schema: Value, input: &Value) -> Result<Vec<String>, String> {
 
 fn collect(error: &ValidationError, found: &mut Vec<String>) {
     if error.causes.is_empty() && found.len() < MOST_FAULTS {
-        found.push(format!("input{}: {}", error.instance_location, error.kind));
+        found.push(format!("input{}: {}", error.instance_location, describe(&error.kind)));
     }
     error.causes.iter().for_each(|cause| collect(cause, found));
+}
+
+/// Without the value, which may be a password.
+fn describe(kind: &ErrorKind) -> String {
+    match kind {
+        ErrorKind::Pattern { want, .. } => format!("must match {want}"),
+        ErrorKind::Format { want, .. } => format!("must be a valid {want}"),
+        ErrorKind::Minimum { want, .. } => format!("must be at least {want}"),
+        ErrorKind::Maximum { want, .. } => format!("must be at most {want}"),
+        ErrorKind::ExclusiveMinimum { want, .. } => format!("must be more than {want}"),
+        ErrorKind::ExclusiveMaximum { want, .. } => format!("must be less than {want}"),
+        ErrorKind::MultipleOf { want, .. } => format!("must be a multiple of {want}"),
+        other => other.to_string(),
+    }
 }
 
 #[cfg(test)]
@@ -54,6 +68,14 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_fault_does_not_repeat_the_value() {
+        let schema = json!({"properties": {"password": {"pattern": "^x", "format": "email"}, "pin": {"maximum": 9}}});
+        let found = faults(schema, &json!({"password": "hunter2", "pin": 4321})).unwrap().join("; ");
+        assert!(found.contains("input/password: must match ^x") && found.contains("must be at most 9"), "{found}");
+        assert!(!found.contains("hunter2") && !found.contains("4321"), "{found}");
+    }
 
     #[test]
     fn a_schema_reaches_no_file_and_cannot_loop() {

@@ -13,6 +13,8 @@ use super::{PageTool, number_repeated_names};
 /// The answers to one discovery. They are held by a handle, so the page gains no global.
 pub struct Offer {
     pub tools: Vec<PageTool>,
+    /// The groups that were promised and did not come in time.
+    pub late: usize,
     page: Arc<Page>,
     session: Session,
     object_group: String,
@@ -23,13 +25,19 @@ impl Offer {
     pub async fn of(page: &Arc<Page>) -> Result<Self> {
         static LAST: AtomicU64 = AtomicU64::new(0);
         let object_group = format!("tabscope-tools-{}", LAST.fetch_add(1, Ordering::Relaxed));
-        let mut offer =
-            Self { tools: Vec::new(), page: page.clone(), session: page.session()?, object_group, object_id: None };
+        let mut offer = Self {
+            tools: Vec::new(),
+            late: 0,
+            page: page.clone(),
+            session: page.session()?,
+            object_group,
+            object_id: None,
+        };
         let expression = concat!("(", include_str!("../../js/discover-tools.js"), ")()");
         let params = json!({"expression": expression, "awaitPromise": true, "objectGroup": offer.object_group});
         offer.object_id = offer.session.call::<Evaluated>("Runtime.evaluate", params).await?.into_result()?.object_id;
         let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
-        offer.tools = serde_json::from_value(described.value)
+        (offer.tools, offer.late) = serde_json::from_value(described.value)
             .map_err(|error| Error::Other(format!("The page describes its tools wrongly: {error}.")))?;
         number_repeated_names(&mut offer.tools);
         Ok(offer)

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabscope_browser::page::{Frame, OnDrop};
-use tabscope_browser::{Error, Page, Result, clip};
+use tabscope_browser::{Error, Page, Result};
 use tokio::sync::mpsc::unbounded_channel;
 
 use super::{PageTool, number_repeated_names};
@@ -16,6 +16,8 @@ const SWITCH_ON: &str = "Use a recent Chrome, started with --enable-features=Web
 
 pub struct Offer {
     pub tools: Vec<PageTool>,
+    /// The frames that did not answer in time.
+    pub late: usize,
     registrations: Vec<Registration>,
     page: Arc<Page>,
 }
@@ -35,6 +37,8 @@ struct Registration {
 
 pub enum Outcome {
     Output(Value),
+    /// It threw, or its result says that it is an error.
+    Failed(String),
     /// The tool is a form that does not submit itself. It has been filled in.
     AwaitsSubmission,
     /// Its document went away before it answered.
@@ -62,8 +66,9 @@ impl Offer {
         }
         // A frame that is busy or gone must not hide the tools of the others.
         let deadline = tokio::time::Instant::now() + std::time::Duration::from_secs(2);
+        let mut late = 0;
         for frame in asked {
-            let _ = tokio::time::timeout_at(deadline, frame).await;
+            late += usize::from(tokio::time::timeout_at(deadline, frame).await.is_err());
         }
         let mut registrations = std::mem::take(&mut *found.lock());
         let frames = page.frames();
@@ -72,6 +77,7 @@ impl Offer {
         };
         for frame in frames.iter().filter(shares_session) {
             let asked = tokio::time::timeout_at(deadline, ask_frame(page, frame)).await;
+            late += usize::from(asked.is_err());
             registrations.extend(asked.ok().flatten().into_iter().flatten());
         }
         if registrations.is_empty() {
@@ -85,7 +91,7 @@ impl Offer {
         let mut tools: Vec<_> =
             registrations.iter().map(|it| PageTool { frame_url: frame_url(&it.frame_id), ..it.tool.clone() }).collect();
         number_repeated_names(&mut tools);
-        Ok(Self { tools, registrations, page: page.clone() })
+        Ok(Self { tools, late, registrations, page: page.clone() })
     }
 
     /// Dropping the future cancels the invocation.
@@ -117,7 +123,7 @@ impl Offer {
                 Err(_) => news.recv().await.ok_or(Error::Closed)?,
             };
             if answer["invocationId"] == begun["invocationId"] {
-                break read_answer(answer);
+                break Ok(read_answer(answer));
             }
             if self.page.frame(frame_id).is_none_or(|now| now.document != frame.document) {
                 break Ok(Outcome::Navigated);
@@ -135,14 +141,15 @@ async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
-fn read_answer(mut answer: Value) -> Result<Outcome> {
+fn read_answer(mut answer: Value) -> Outcome {
     if answer["status"] == "Completed" {
-        return Ok(Outcome::Output(answer["output"].take()));
+        let output = answer["output"].take();
+        return if output["isError"] == true { Outcome::Failed(output.to_string()) } else { Outcome::Output(output) };
     }
     let thrown = &answer["exception"];
     let reasons = [&thrown["description"], &thrown["value"], &answer["errorText"], &answer["status"]];
     let why = reasons.iter().filter_map(|it| it.as_str()).find(|it| !it.is_empty()).unwrap_or_default();
-    Err(Error::Other(format!("The page's tool failed: {}", clip(why, 1000))))
+    Outcome::Failed(why.into())
 }
 
 /// "No tools" would mislead where the page had no way to register any.

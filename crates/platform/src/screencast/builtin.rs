@@ -12,14 +12,19 @@ use tabscope_browser::{Error, Page, Result};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use super::Stopped;
+use super::{FIRST_FRAME_PATIENCE, Stopped};
 use crate::explain;
 
 const POLL: Duration = Duration::from_millis(250);
 /// Without a maximum, Chrome scales the picture down.
 const LARGEST: (u32, u32) = (3840, 2160);
 
-pub async fn start(page: &Page, fps: Option<u32>, file: File, mut stopped: Stopped) -> Result<JoinHandle<Result<()>>> {
+pub async fn start(
+    page: &Page,
+    fps: Option<u32>,
+    file: impl Future<Output = Result<File>>,
+    mut stopped: Stopped,
+) -> Result<JoinHandle<Result<()>>> {
     let session = page.session()?;
     let mut params = json!({"maxWidth": LARGEST.0, "maxHeight": LARGEST.1});
     fps.into_iter().for_each(|fps| params["frameRate"] = fps.into());
@@ -27,39 +32,45 @@ pub async fn start(page: &Page, fps: Option<u32>, file: File, mut stopped: Stopp
     let started = session.call::<Value>("Page.startScreenRecording", params).await;
     let next = "Update Chrome, or start the server with --experimentalScreencast to record with ffmpeg.";
     let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?["stream"].take();
-    let mut copy = Copier { session: session.clone(), handle, file, bytes: 0 };
+    let mut copy = Copier { session: session.clone(), handle, bytes: 0 };
     // The file's header comes with the first frame. Before that, stopping would leave no video at all.
     let first_frame = async {
-        while copy.drain().await? == 0 {
+        let mut beginning = Vec::new();
+        while copy.drain(&mut beginning).await? == 0 {
             sleep(Duration::from_millis(20)).await;
         }
-        Ok::<_, Error>(())
+        Ok::<_, Error>(beginning)
     };
-    timeout(Duration::from_secs(10), first_frame).await.map_err(|_| super::no_picture())??;
+    let beginning = timeout(FIRST_FRAME_PATIENCE, first_frame).await.map_err(|_| super::no_picture())??;
+    let mut file = file.await?;
+    file.write_all(&beginning).map_err(unwritable)?;
     if_cancelled.cancel();
     Ok(tokio::spawn(async move {
         let mut copied = Ok(0);
         while copied.is_ok() && timeout(POLL, &mut stopped).await.is_err() {
-            copied = copy.drain().await;
+            copied = copy.drain(&mut file).await;
         }
         let ended = copy.session.run("Page.stopScreenRecording", json!({})).await;
         copied?;
         ended?;
-        copy.drain().await.map(drop)
+        copy.drain(&mut file).await.map(drop)
     }))
+}
+
+fn unwritable(error: std::io::Error) -> Error {
+    Error::Other(format!("Cannot write the video: {error}."))
 }
 
 struct Copier {
     session: Session,
     handle: Value,
-    file: File,
     bytes: usize,
 }
 
 impl Copier {
     /// Copies what there is so far, and gives the size of the file. The stream says that it has ended whenever it is
     /// empty.
-    async fn drain(&mut self) -> Result<usize> {
+    async fn drain(&mut self, to: &mut impl Write) -> Result<usize> {
         loop {
             let piece: Value = match self.session.call("IO.read", json!({"handle": self.handle, "size": 1 << 20})).await
             {
@@ -73,7 +84,7 @@ impl Copier {
                 return Ok(self.bytes);
             }
             self.bytes += bytes.len();
-            self.file.write_all(&bytes).map_err(|error| Error::Other(format!("Cannot write the video: {error}.")))?;
+            to.write_all(&bytes).map_err(unwritable)?;
         }
     }
 }

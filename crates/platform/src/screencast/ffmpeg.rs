@@ -16,7 +16,7 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, interval, timeout};
 
-use super::Stopped;
+use super::{FIRST_FRAME_PATIENCE, Stopped};
 
 const DEFAULT_FPS: u32 = 25;
 
@@ -32,11 +32,16 @@ pub async fn start(
     program: &Path,
     webm: bool,
     fps: Option<u32>,
-    file: File,
+    file: impl Future<Output = Result<File>>,
     stopped: Stopped,
 ) -> Result<JoinHandle<Result<()>>> {
     let (session, fps) = (page.session()?, fps.unwrap_or(DEFAULT_FPS).max(1));
-    let mut encoder = spawn(program, webm, fps, file)?;
+    let mut trial = Command::new(program);
+    trial.arg("-version").stdin(Stdio::null()).kill_on_drop(true);
+    let ended = trial.output().await.map_err(|error| cannot_run(program, error))?.status;
+    if !ended.success() {
+        return Err(cannot_run(program, ended));
+    }
     let (latest, mut frames) = watch::channel(Vec::new());
     let listening = page.listen(move |session, event| {
         if let Some(frame) = (event.method == "Page.screencastFrame").then(|| event.parse::<Frame>()).flatten() {
@@ -47,7 +52,8 @@ pub async fn start(
     let own = session.clone();
     let casting = OnDrop(move || own.send("Page.stopScreencast", json!({})));
     session.run("Page.startScreencast", json!({"format": "jpeg", "quality": 90})).await?;
-    timeout(Duration::from_secs(10), frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
+    timeout(FIRST_FRAME_PATIENCE, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
+    let mut encoder = spawn(program, webm, fps, file.await?)?;
     Ok(tokio::spawn(async move {
         if let Some(input) = encoder.stdin.take() {
             // A pipe that breaks is explained by what ffmpeg says.
@@ -77,13 +83,21 @@ fn spawn(program: &Path, webm: bool, fps: u32, file: File) -> Result<Child> {
         // ffmpeg cannot seek in a file that it is handed, so the MP4 is in fragments.
         ["-preset", "veryfast", "-movflags", "frag_keyframe+empty_moov", "-f", "mp4"]
     });
-    command.arg("pipe:1").stdin(Stdio::piped()).stdout(file).stderr(Stdio::piped()).spawn().map_err(|error| {
-        Error::Other(format!(
-            "Cannot run {}: {error}. Install ffmpeg or name it with --experimentalFfmpegPath; without \
-             --experimentalScreencast, Chrome's own recorder is used.",
-            program.display()
-        ))
-    })
+    command
+        .arg("pipe:1")
+        .stdin(Stdio::piped())
+        .stdout(file)
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| cannot_run(program, error))
+}
+
+fn cannot_run(program: &Path, why: impl std::fmt::Display) -> Error {
+    Error::Other(format!(
+        "Cannot run {}: {why}. Install ffmpeg or name it with --experimentalFfmpegPath; without \
+         --experimentalScreencast, Chrome's own recorder is used.",
+        program.display()
+    ))
 }
 
 /// Chrome sends a frame only when the picture changes, so the latest is repeated.

@@ -6,11 +6,14 @@ mod ffmpeg;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tabscope_browser::{Error, Page, Result};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
+
+const FIRST_FRAME_PATIENCE: Duration = Duration::from_secs(10);
 
 pub enum Recorder {
     /// Chrome's own, which writes AV1 in MP4.
@@ -38,14 +41,20 @@ pub fn destination(page: &Page) -> Option<PathBuf> {
     page.slot::<Current>().0.lock().as_ref().map(|recording| recording.path.clone())
 }
 
-/// `file` is the open, empty file at `path`. It is removed if the recording cannot begin.
-pub async fn start(page: &Arc<Page>, recorder: Recorder, fps: Option<u32>, path: PathBuf, file: File) -> Result<()> {
+/// `file` creates or empties the file at `path`. It is awaited only once the recording is known to work, so that a
+/// failure does not cost the file that was there.
+pub async fn start(
+    page: &Arc<Page>,
+    recorder: Recorder,
+    fps: Option<u32>,
+    path: PathBuf,
+    file: impl Future<Output = Result<File>>,
+) -> Result<()> {
     let (stop, stopped) = oneshot::channel();
     let written = match recorder {
         Recorder::Builtin => builtin::start(page, fps, file, stopped).await,
         Recorder::Ffmpeg { program, webm } => ffmpeg::start(page, &program, webm, fps, file, stopped).await,
-    };
-    let written = written.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    }?;
     *page.slot::<Current>().0.lock() = Some(Recording { path, stop, written });
     Ok(())
 }

@@ -98,9 +98,22 @@ fn guards_hold_for_extensions() {
     assert_has!(in_worker(&server, &worker, &fetch), r#"[true,"blocked"]"#);
     assert_eq!(forbidden.hits("/"), 0);
 
+    let id = word_after(&server.ok("list_extensions", json!({})), "id=");
+    write_extension(server.temp(), "Fetcher", json!({"optional_permissions": ["downloads"]}), "");
+    assert_has!(server.err("reload_extension", json!({"id": id})), "not loaded", "with: downloads.");
+    let saver = write_extension(server.temp(), "Saver", json!({"permissions": ["storage", "proxy"]}), "");
+    assert_has!(server.err("install_extension", json!({"path": saver})), "with: proxy.", "--blockedUrlPattern");
+    // Chrome takes comments, which must not hide a permission.
+    let manifest = saver.join("manifest.json");
+    fs::write(&manifest, format!("// Saves\n{}", fs::read_to_string(&manifest).unwrap())).unwrap();
+    assert_has!(server.err("install_extension", json!({"path": saver})), "without comments");
+    assert_lacks!(server.ok("list_extensions", json!({})), "Saver");
+
     let home = server.home().clone();
     drop(server);
-    let server = Server::builder().home(&home).flags(&["--categoryExtensions", "--javascriptEvaluation=false"]).start();
-    assert_has!(server.err("install_extension", json!({"path": folder})), "--javascriptEvaluation=false");
-    assert_lacks!(server.ok("list_extensions", json!({})), "Fetcher");
+    for guard in ["--javascriptEvaluation=false", "--fileNavigations=false"] {
+        let server = Server::builder().home(&home).flags(&["--categoryExtensions", guard]).start();
+        assert_has!(server.err("install_extension", json!({"path": folder})), guard);
+        assert_lacks!(server.ok("list_extensions", json!({})), "Fetcher");
+    }
 }

@@ -18,6 +18,8 @@ fn webmcp_tools_are_listed_checked_and_run() {
         offer('add', ({count}) => ({total: total += count}),
             {type: 'object', properties: {count: {type: 'integer', minimum: 1}}, required: ['count']});
         offer('fail', () => { throw new Error('out of stock') });
+        offer('decline', () => ({isError: true, content: [{type: 'text', text: 'card declined'}]}));
+        offer('sign_in', () => ({user: 'ann', access_token: 'hunter2'}));
         offer('leave', () => new Promise(() => location = '/next'));
         </script>"#,
     ));
@@ -34,6 +36,8 @@ fn webmcp_tools_are_listed_checked_and_run() {
     assert_eq!(server.eval(page, "() => total"), 5);
     assert_has!(server.ok("execute_webmcp_tool", call("add#2", "")), "\"inner\"");
     assert_has!(server.err("execute_webmcp_tool", call("fail", "")), "out of stock");
+    assert_has!(server.err("execute_webmcp_tool", call("decline", "")), "card declined");
+    assert_has!(server.ok("execute_webmcp_tool", call("sign_in", "")), r#"{"user":"ann","access_token":"<redacted>"}"#);
 
     assert_has!(server.ok("execute_webmcp_tool", call("search", r#"{"q": "tea"}"#)), "not submitted");
     assert_eq!(server.eval(page, "() => [document.forms[0].q.value, window.sent]"), json!(["tea", null]));
@@ -83,4 +87,8 @@ fn third_party_tools_take_and_give_elements_without_running_a_callers_script() {
     assert_has!(server.err("execute_3p_developer_tool", call("crash", json!({}))), "no such widget");
     let text = server.ok("execute_3p_developer_tool", call("echo", json!({"user": {"uid": "ann"}})));
     assert_has!(text, "was not checked", r#"{"user":{"uid":"ann"}}"#);
+
+    let never = "addEventListener('devtoolstooldiscovery', event => event.respondWith(new Promise(() => {})))";
+    server.ok("navigate_page", json!({"url": site.page("/slow", format!("<script>{never}</script>"))}));
+    assert_has!(server.ok("list_3p_developer_tools", json!({})), "1 of the page's sources did not answer in time");
 }

@@ -39,6 +39,11 @@ fn a_web_app_is_installed_launched_and_removed() {
     assert_has!(server.err("launch_pwa", json!({"manifestId": id, "url": blocked})), "--blockedUrlPattern");
     assert_eq!(site.hits("/blocked"), 0);
 
+    site.route("/start", move |_| Response::redirect(&blocked));
+    assert_has!(server.err("launch_pwa", app.clone()), "shows an error", "--blockedUrlPattern");
+    site.route("/start", |_| Response::dropped());
+    assert_has!(server.err("launch_pwa", app.clone()), "shows an error", "/start did not load");
+
     server.ok("uninstall_pwa", app.clone());
     eventually("its windows to close", || !server.ok("list_pages", json!({})).contains("/start"));
     assert_has!(server.err("uninstall_pwa", app), "No installed app");

@@ -7,7 +7,6 @@ mod screencast;
 mod webauthn;
 
 pub use extensions::after_pages;
-pub use screencast::before_close;
 use tabscope_browser::{Listing, Settings, Source};
 use tabscope_platform::devtools;
 
@@ -21,6 +20,9 @@ static ALL_PAGES: Flag = Flag::new(
     FlagKind::OFF,
     "List web views, background pages and the pages of extensions too",
 );
+
+/// How long a page that is to be closed is kept for what it records.
+const CLOSE_PATIENCE: Duration = Duration::from_secs(15);
 
 pub static FLAGS: &[&Flag] = &[
     &extensions::CATEGORY.switch,
@@ -62,6 +64,11 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
     }
 }
 
+/// Saves the video and the trace that the page is recording.
+pub async fn before_close(cx: &Cx, page: &Page) {
+    tokio::join!(screencast::before_close(cx, page), super::performance::before_close(cx, page, CLOSE_PATIENCE));
+}
+
 /// The uid of the element that a person has selected in this page's DevTools window.
 pub async fn selected_element(_cx: &Cx, page: &Arc<Page>) -> Option<String> {
     devtools::selected_element(page).await
@@ -82,23 +89,25 @@ async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_browser::Browser>> {
     Ok(workspace.browser().await?)
 }
 
-/// Waits a while for the document of a page that something other than a navigation of ours has opened.
-async fn let_load(page: &Page) {
+/// Waits a while for the document of a page that something other than a navigation of ours has opened. Gives the
+/// document's own address if it loaded.
+async fn let_load(page: &Page) -> Option<String> {
+    let address = async || {
+        let once_loaded = "() => document.readyState == 'complete' ? document.URL : null";
+        page.call_isolated::<Option<String>>(&page.main_frame().ok()?, once_loaded, serde_json::json!([])).await.ok()?
+    };
     let loaded = async {
         page.attach().await.ok()?;
-        let asked =
-            serde_json::json!({"expression": "document.readyState == 'complete' && document.URL != 'about:blank'"});
         loop {
-            let answer = page.session().ok()?.call::<serde_json::Value>("Runtime.evaluate", asked.clone()).await;
-            if answer.is_ok_and(|answer| answer["result"]["value"] == true) {
-                return Some(());
+            match address().await {
+                Some(address) if address != "about:blank" => return Some(address),
+                _ => tokio::time::sleep(Duration::from_millis(25)).await,
             }
-            tokio::time::sleep(Duration::from_millis(25)).await;
         }
     };
     tokio::select! {
-        _ = tokio::time::timeout(page.navigation_timeout(), loaded) => {}
-        _ = page.dialog_opened() => {}
-        _ = page.broken() => {}
+        address = tokio::time::timeout(page.navigation_timeout(), loaded) => address.ok().flatten(),
+        _ = page.dialog_opened() => None,
+        _ = page.broken() => None,
     }
 }

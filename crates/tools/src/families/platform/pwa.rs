@@ -79,7 +79,17 @@ async fn launch(cx: Cx, args: Launch) -> Result {
     workspace.pages();
     workspace.select(&page);
     cx.set_page(&page);
-    let_load(&page).await;
+    if let_load(&page).await.is_some_and(|address| address.starts_with("chrome-error:")) {
+        let policy = &page.browser().settings().policy;
+        let failure = Url::parse(&page.url()).ok().and_then(|url| policy.check_request(&url).err()).map_or_else(
+            || {
+                Failure::new(format!("{} did not load.", clip(&page.url(), 300)))
+                    .next("Check that its server runs, then reload the page.")
+            },
+            Failure::from,
+        );
+        return Err(failure.after(format_args!("The app's window opened as page {}, but shows an error.", page.id())));
+    }
     cx.say(format_args!("Launched the app as page {}.", page.id()));
     add_pages(&cx).await
 }

@@ -1,7 +1,9 @@
 //! Recording a page as a video.
 
+use tabscope_browser::Error;
 use tabscope_platform::screencast::{self, Recorder};
 
+use super::CLOSE_PATIENCE;
 use crate::prelude::*;
 
 const GROUP: &str = "Recordings";
@@ -53,7 +55,8 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
             return Err(Failure::invalid_arguments(START, why));
         }
     };
-    let (path, file) = files.create(&path).await?;
+    let file = async { Ok(files.create(&path).await.map_err(|failure| Error::Other(failure.to_string()))?.1) };
+    let path = files.resolve(&path).await?;
     screencast::start(&page, recorder, options.number(&FPS).map(|fps| fps.round() as u32), path.clone(), file).await?;
     cx.say(format_args!(
         "Screencast recording started. The recording will be saved to {}. Call {STOP} to end it.",
@@ -76,7 +79,7 @@ async fn finish(cx: &Cx, page: &Page) -> Result<bool> {
 
 /// Saves the page's recording, whose last seconds would end with the page.
 pub async fn before_close(cx: &Cx, page: &Page) {
-    if let Ok(Err(failure)) = tokio::time::timeout(Duration::from_secs(15), finish(cx, page)).await {
+    if let Ok(Err(failure)) = tokio::time::timeout(CLOSE_PATIENCE, finish(cx, page)).await {
         cx.say(failure);
     }
 }
