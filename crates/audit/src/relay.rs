@@ -75,10 +75,6 @@ impl Relay {
     }
 }
 
-pub fn has_patterns(policy: &Policy) -> bool {
-    !policy.blocked.is_empty() || !policy.allowed.is_empty()
-}
-
 fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
     let address = params["url"].as_str().unwrap_or_default();
     match method {
@@ -98,7 +94,7 @@ fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
             Err(why) => Verdict::Refuse(why.to_string()),
         },
         // It would follow a redirect to anywhere, so the runner uses the page's `fetch` instead.
-        "Network.loadNetworkResource" if has_patterns(policy) => Verdict::Refuse("URL guards are on".into()),
+        "Network.loadNetworkResource" if policy.has_patterns() => Verdict::Refuse("URL guards are on".into()),
         "Network.loadNetworkResource" if !address.starts_with("http") => Verdict::Refuse("not an http address".into()),
         _ => Verdict::Forward,
     }

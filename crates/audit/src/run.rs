@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-use crate::relay::{Command, Relay, has_patterns};
+use crate::relay::{Command, Relay};
 use crate::{Lighthouse, Report, process};
 
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -95,7 +95,7 @@ impl Lighthouse {
     async fn converse(&self, page: &Page, mut job: Value, progress: impl Fn(String)) -> Result<Report> {
         let (relay, mut messages) = Relay::open(page).await?;
         job["sessionId"] = relay.session_id().into();
-        job["isGuarded"] = has_patterns(&page.browser().settings().policy).into();
+        job["isGuarded"] = page.browser().settings().policy.has_patterns().into();
         let mut command = process::command(&self.node);
         command.arg(&self.runner).stdin(Stdio::piped());
         let mut child = command.spawn().map_err(|error| process::cannot_start(&self.node, error))?;

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 const FLAWED: &str = r#"<!doctype html><title>Shop</title><meta name="viewport" content="width=device-width">
-    <h1>Shop</h1><button id="nameless" onclick="window.clicked = true"></button>
+    <h1>Shop</h1><button id="nameless" data-token="swordfish" onclick="window.clicked = true"></button>
     <input type="password" value="hunter2-secret"><div id="host"></div>
     <script>
       host.attachShadow({mode: 'open'}).innerHTML = '<img id="bare" src="/logo.svg">';
-      console.error('the cart is broken');
+      console.error('the cart is broken, password: "swordfish"');
     </script>"#;
 
 /// One installation serves all tests, and later runs.
@@ -61,7 +61,7 @@ fn a_navigation_audit_sees_the_page_signed_in_and_names_its_faults_by_uid() {
     assert_has!(text, "Mode: navigation", "Device: mobile", "(accessibility)", "(best-practices)", "(seo)");
     assert_has!(text, "(agentic-browsing)", "- errors-in-console [best-practices]", "the cart is broken", "- label [");
     assert_has!(text, "- robots-txt [seo]", "Nonsense: here");
-    assert_lacks!(text, "hunter2", "could not run");
+    assert_lacks!(format!("{text}{structured}"), "hunter2", "swordfish", "could not run");
     assert_eq!(structured["lighthouseResult"]["summary"]["url"], site.url("/shop"));
     let is_from_phone = |request: &Request| request.header("user-agent").unwrap().contains("Android");
     assert!(site.requests().iter().any(|request| request.path == "/shop" && is_from_phone(request)));
@@ -96,6 +96,9 @@ fn a_snapshot_audit_takes_the_page_as_it_is_and_unsaved_work_is_not_left() {
     let before = server.eval(page, SETUP);
     let outside = json!({"outputDirPath": server.home().path()});
     assert_has!(server.err("lighthouse_audit", outside), "Access denied");
+    server.ok("performance_start_trace", json!({"reload": false, "autoStop": false}));
+    assert_has!(server.err("lighthouse_audit", json!({})), "Call performance_stop_trace");
+    server.ok("performance_stop_trace", json!({}));
     assert_has!(server.err("lighthouse_audit", json!({})), "asked to stay", "snapshot");
 
     let text = server.ok("lighthouse_audit", json!({"mode": "snapshot"}));
@@ -182,9 +185,13 @@ fn an_http_clients_audit_holds_nothing_of_another_client() {
     let (mine, theirs) = (server.join(), server.join());
     let chatter = "<script>setInterval(() => { console.error('their-secret'); fetch('/their-secret') }, 500)</script>";
     theirs.ok("navigate_page", json!({"url": site.page("/their-secret", chatter)}));
-    mine.ok("navigate_page", json!({"url": site.page("/mine", "<h1>Mine</h1><button></button>")}));
+    site.page("/mine", "<h1>Mine</h1><button></button>");
+    let form = site.page("/form", "<form method=post action=/mine><button>Send</button></form>");
+    mine.ok("navigate_page", json!({"url": form}));
+    mine.ok("click", json!({"uid": "button \"Send\""}));
     let text = mine.ok("lighthouse_audit", json!({}));
-    assert_has!(text, "- button-name [");
+    assert_has!(text, "- button-name [", "POST, which was not sent again");
+    assert_eq!(site.requests().iter().filter(|request| request.method == "POST").count(), 1);
     let report = text.lines().find_map(|line| line.strip_prefix("- ").filter(|path| path.ends_with("report.json")));
     assert_lacks!(fs::read_to_string(report.unwrap()).unwrap() + &text, "their-secret");
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Score, Step};
+use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Report, Score, Step};
 use tabscope_browser::Error;
 
 use super::navigation::NAVIGATE_PAGE;
+use super::performance::{Lease, came_from_post};
 use crate::Progress;
 use crate::prelude::*;
+use crate::reply::mask::Masker;
 
 pub static FLAGS: &[&Flag] = &[];
 
@@ -72,8 +74,12 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     // Stages follow the packages, so no total is known.
     let installing = |step: Step| cx.progress(0.0, None, format!("{} ({}/{})", step.message, step.done, step.total));
     let lighthouse = Lighthouse::install(installing).await?;
+    let loads = mode == audit::Mode::Navigation;
+    // Lighthouse traces the load.
+    let _lease = if loads { Some(Lease::take(&page).await?) } else { None };
+    let was_posted = loads && came_from_post(&page).await;
     let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
-    let report = outcome.map_err(|error| match error {
+    let mut report = outcome.map_err(|error| match error {
         Error::Stayed => {
             Failure::new(error.to_string()).next("Pass mode \"snapshot\" to audit it as it is.").next_with(
                 NAVIGATE_PAGE,
@@ -82,6 +88,12 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
         }
         other => other.into(),
     })?;
+    if was_posted {
+        let warning =
+            "The page answered a form's POST, which was not sent again. This audit is of a GET of its address.";
+        report.warnings.push(warning.into());
+    }
+    mask(&mut report, Masker::new(cx.options()));
     let reports = vec![
         files.write(&folder.join("report.json"), report.json.as_bytes()).await?,
         files.write(&folder.join("report.html"), report.html.as_bytes()).await?,
@@ -98,6 +110,18 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     let lighthouse_result = Results { summary, failed_audits: report.failed, warnings: report.warnings, reports };
     cx.add(Audited { lighthouse_result });
     Ok(())
+}
+
+/// What the reply quotes from the page. Lighthouse's own reports stay as they are.
+fn mask(report: &mut Report, masker: Masker) {
+    let mask = |text: &mut String| *text = masker.logged(text).into_owned();
+    report.warnings.iter_mut().for_each(mask);
+    for audit in &mut report.failed {
+        audit.findings.iter_mut().for_each(mask);
+        for node in &mut audit.nodes {
+            [&mut node.label, &mut node.snippet].into_iter().chain(&mut node.explanation).for_each(mask);
+        }
+    }
 }
 
 #[derive(Serialize)]
