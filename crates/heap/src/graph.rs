@@ -318,6 +318,14 @@ impl Graph {
         self.child(node, Link::Internal, name)
     }
 
+    /// What a property, element or variable holds, past the cell in which V8 may keep it.
+    pub fn held_by(&self, edge: Edge) -> Node {
+        let target = self.target(edge);
+        let is_value = |&node: &Node| !matches!(self.kind(node), Kind::Shape | Kind::Hidden | Kind::Array | Kind::Code);
+        let in_cell = || self.edges(target).map(|edge| self.target(edge)).find(is_value);
+        self.is_system(target, "system / ContextCell").then(in_cell).flatten().unwrap_or(target)
+    }
+
     /// V8 writes a number or flag field as a node whose `value` is a string.
     pub fn value_of<T: std::str::FromStr>(&self, node: Node, name: &str) -> Option<T> {
         self.raw_name(self.field(self.field(node, name)?, "value")?).parse().ok()

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use census::Census;
-use census::is_dom;
+use census::{SMALLEST_RISE, is_dom, large_slots};
 use holdings::Cohort;
 use serde::Serialize;
 
@@ -85,6 +85,7 @@ impl Snapshot {
         let bytes = scattered.values().map(|cohort| cohort.bytes).sum::<u64>() / series.repetitions() as u64;
         leaks.extend(series.leak(scattered.into_values().collect(), bytes));
         leaks.extend(series.swelling_collections(&anchors));
+        leaks.extend(series.swelling_values(&anchors));
         leaks.sort_by_key(|leak| Reverse(leak.bytes_per_repetition));
         Ok(leaks)
     }
@@ -179,5 +180,23 @@ impl Series<'_> {
             })
         });
         swelling.collect()
+    }
+
+    /// Strings, buffers and the like that an old object replaces with a larger one every time.
+    fn swelling_values(&self, reported: &[Node]) -> Vec<Leak> {
+        let snapshot = self.snapshot;
+        let holders = snapshot.graph.nodes().filter(|node| reported.binary_search(node).is_err());
+        let swelling = holders.flat_map(|node| large_slots(snapshot, node)).filter_map(|(slot, value)| {
+            let sizes = self.censuses.iter().map(|census| census.slots.get(&slot).copied());
+            let sizes = sizes.collect::<Option<Vec<u64>>>()?;
+            let is_new = self.censuses[self.repetitions() - 1].retained_size(snapshot.graph.id(value)).is_none();
+            let swells = sizes.is_sorted_by(|a, b| b.saturating_sub(*a) >= SMALLEST_RISE);
+            (is_new && swells).then(|| (value, (sizes[self.repetitions()] - sizes[0]) / self.repetitions() as u64))
+        });
+        let leaks = swelling.collect::<BTreeMap<_, _>>().into_iter().map(|(value, bytes)| {
+            let growth = Growth { class_name: snapshot.classes.name_of(value).to_owned(), count_per_repetition: 0 };
+            self.describe(value, vec![growth], bytes)
+        });
+        leaks.collect()
     }
 }

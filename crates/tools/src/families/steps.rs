@@ -75,7 +75,7 @@ impl Report {
 
 async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     let mut report = Report::default();
-    let outcome = run(&cx, &args.steps, |number, tool, mut reply| {
+    let outcome = run(&cx, &args.steps, |number, tool, _, mut reply| {
         report.add(number, tool, &reply);
         cx.with_reply(|own| own.images.append(&mut reply.images));
     });
@@ -90,9 +90,9 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     outcome
 }
 
-/// Runs the steps on the call's page, or on the one that a step opens or selects, and hands each reply to `each`.
-/// All are checked before the first runs.
-pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, Reply)) -> Result {
+/// Runs the steps on the call's page, or on the one that a step opens or selects, and hands the context and reply
+/// of each to `each`. All are checked before the first runs.
+pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx, Reply)) -> Result {
     if cx.is_step() {
         return Err(Failure::new("Steps cannot hold further steps.").next("Put them all in one list."));
     }
@@ -118,7 +118,7 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, Repl
         }
         let reply = step.with_reply(std::mem::take);
         let error = reply.error.as_ref().map(Text::to_string);
-        each(number, tool.name, reply);
+        each(number, tool.name, &step, reply);
         if let Some(error) = error {
             let mut lines = error.trim_start_matches("Error: ").lines().map(|line| line.trim().to_owned());
             let progress =

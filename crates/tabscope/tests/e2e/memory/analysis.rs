@@ -164,3 +164,34 @@ fn a_cancelled_snapshot_leaves_the_old_file_and_does_not_spoil_the_next() {
         server.ok("get_heapsnapshot_summary", json!({"filePath": kept}));
     }
 }
+
+#[test]
+fn a_credential_is_masked_wherever_it_turns_up() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    let app = "let access_token;
+        field.oninput = () => {
+          const copy = () => [...field.value].join('');
+          field.setAttribute('value', field.value);
+          window.state = {password: copy(), copies: [copy(), copy()]};
+          access_token = [...field.value].reverse().join('');
+        };";
+    server.open(bundled_page(&site, "<input id=field type=password aria-label=Password>", app));
+    server.ok("fill", json!({"uid": "textbox \"Password\"", "value": "swordfish"}));
+    let file = server.temp().join("typed.heapsnapshot");
+    assert_has!(server.err("take_heapsnapshot", json!({"filePath": file.with_extension("gz")})), "not compressed");
+    server.ok("take_heapsnapshot", json!({"filePath": file}));
+    let ask = |tool: &str, mut arguments: Value| {
+        arguments["filePath"] = json!(file);
+        let reply = server.ok(tool, arguments);
+        assert!(!reply.contains("swordfish") && !reply.contains("hsifdrows"), "{reply}");
+        reply
+    };
+    for text in ["^swordfish$", "^hsifdrows$"] {
+        let id = &row(&ask("query_heapsnapshot_objects", json!({"className": text})), NODES, "<redacted>")[0];
+        assert_has!(ask("get_heapsnapshot_object_details", json!({"nodeId": id})), "name: <redacted>");
+        assert_has!(ask("get_heapsnapshot_dominators", json!({"nodeId": id})), "<redacted>");
+    }
+    assert_has!(ask("query_heapsnapshot_objects", json!({"className": "^<input.*swordfish"})), "<input", "<redacted>");
+    let duplicates = json!({"pageSize": 1000, "maxNameLength": 12});
+    assert_has!(ask("get_heapsnapshot_duplicate_strings", duplicates), "<redacted>");
+}

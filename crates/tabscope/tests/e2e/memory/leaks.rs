@@ -4,7 +4,8 @@ use super::bundled_page;
 use crate::support::*;
 
 const BODY: &str = "<button id=tree>Tree</button><button id=listener>Listener</button><button id=timer>Timer</button>
-    <button id=cache>Cache</button><button id=toast>Toast</button><button id=shut>Close</button><main id=view></main>";
+    <button id=cache>Cache</button><button id=toast>Toast</button><button id=shut>Close</button><main id=view></main>
+    <button id=keys>Keys</button><button id=buffer>Buffer</button><button id=text>Text</button>";
 
 const APP: &str =
     "const isFixed = location.search == '?fixed', lists = [], results = new Map(); let undo = [], serial = 0;
@@ -33,7 +34,11 @@ toast.onclick = () => {
   view.insertAdjacentHTML('beforeend', '<p class=toast>Saved</p>');
   if (isFixed) undo.push(() => view.querySelector('.toast').remove());
 };
-shut.onclick = () => { undo.splice(0).forEach((step) => step()); console.error(new Error('closed'), { serial }); };";
+shut.onclick = () => { undo.splice(0).forEach((step) => step()); console.error(new Error('closed'), { serial }); };
+const seen = {}; let keyCount = 0, bytes = new Uint8Array(0);
+keys.onclick = () => { if (isFixed) keyCount = 0; for (let n = 0; n < 2000; n++) seen[keyCount++] = true; };
+buffer.onclick = () => { bytes = new Uint8Array(isFixed ? 50000 : bytes.length + 50000); };
+text.onclick = () => { window.log = JSON.stringify([isFixed || window.log?.slice(2, -2), 'line '.repeat(2000)].join()); };";
 
 fn step(tool: &str, arguments: Value) -> Value {
     json!({"tool": tool, "arguments": arguments.to_string()})
@@ -57,6 +62,9 @@ fn each_kind_of_leak_is_named_with_its_path_and_original_position() {
         ("Timer", &["Function +1", "Made in startPolling (src/app.js:114:", "poll at src/app.js:116:", "DOMTimer via"]),
         ("Cache", &["{serial, rows} +10", "Made in remember (src/app.js:119:", "Map via", "via context results"]),
         ("Toast", &["<p> +1", "<p class=\"toast\">"]),
+        ("Keys", &["one Object grows", "via context seen"]),
+        ("Buffer", &["one Uint8Array grows (50.", "via context bytes"]),
+        ("Text", &["one (string) grows", "via property log"]),
     ] {
         let report = server.ok("find_memory_leaks", json!({"steps": [click(button), click("Close")], "repeat": 3}));
         assert_has!(report, "1 leak grew in each of the 3 repetitions");
@@ -79,7 +87,7 @@ fn each_kind_of_leak_is_named_with_its_path_and_original_position() {
 fn the_fixed_app_has_no_leak_and_bad_steps_are_explained() {
     let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
     let page = server.open(bundled_page(&site, BODY, APP) + "?fixed");
-    let mut steps = ["Tree", "Listener", "Timer", "Cache", "Toast"].map(click).to_vec();
+    let mut steps = ["Tree", "Listener", "Timer", "Cache", "Toast", "Keys", "Buffer", "Text"].map(click).to_vec();
     // What our own scripts, the console and the browser's history of typing keep is not the page's.
     steps.extend([
         step("fill", json!({"uid": "textbox \"Note\"", "value": "hello"})),
@@ -94,4 +102,7 @@ fn the_fixed_app_has_no_leak_and_bad_steps_are_explained() {
     assert_has!(failure, "In run 1 of 5", "Step 2 of 2");
     let reload = step("navigate_page", json!({"type": "reload"}));
     assert_has!(server.err("find_memory_leaks", json!({"steps": [reload]})), "another document");
+    let other = server.open(site.page("/other", "<h1>Other</h1>"));
+    let elsewhere = json!({"pageId": page, "steps": [step("take_snapshot", json!({"pageId": other}))]});
+    assert_has!(server.err("find_memory_leaks", elsewhere), format!("Step 1 ran on page {other}"));
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 use tabscope_heap::{Aggregate, Change, ChangedObject, ClassDiff, DiffTotals, Filter, NativeContext, Summary};
 
 use super::loading::{Loaded, answer};
+use super::secrets::Discreet;
 use super::table::{HEADING, Listing, NameLength, Row, Table, kilobytes, signed_kilobytes, write_csv};
 use super::{COMPARE, SUMMARY};
 use crate::prelude::*;
@@ -144,7 +145,8 @@ pub struct GetInstances {
 pub async fn instances(cx: Cx, GetInstances { details, id }: GetInstances) -> Result {
     let (view, filter) = (details.listing.view(&cx), details.filter()?);
     answer(&cx, &details.file_path, move |snapshot, _| {
-        Ok(Table::of(view.page(&snapshot.class_nodes(id, filter)?, |&node| view.node(snapshot.describe(node)))))
+        let shown = Discreet::new(view, snapshot);
+        Ok(Table::of(view.page(&snapshot.class_nodes(id, filter)?, |&node| shown.node(snapshot.describe(node)))))
     })
     .await
 }

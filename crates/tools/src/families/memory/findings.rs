@@ -3,6 +3,7 @@
 use tabscope_heap::{ContextInfo, DuplicateString};
 
 use super::loading::answer;
+use super::secrets::Discreet;
 use super::table::{HEADING, Listing, Row, Table, kilobytes, size_range};
 use crate::prelude::*;
 
@@ -40,9 +41,10 @@ impl Row for DuplicateString {
 pub async fn duplicate_strings(cx: Cx, args: GetDuplicates) -> Result {
     let view = args.listing.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, watch| {
+        let shown = Discreet::new(view, snapshot);
         let page = view.page(&snapshot.duplicate_strings(watch)?, |group| {
             let string = snapshot.describe_duplicates(group, MOST_COPIES);
-            DuplicateString { value: view.name(&string.value), ..string }
+            DuplicateString { value: shown.name("string", string.value), ..string }
         });
         Ok(Table::of(page).under("### Duplicate Strings"))
     })
@@ -118,6 +120,7 @@ pub async fn contexts(cx: Cx, args: AnalyzeContexts) -> Result {
     let (view, size) = (args.listing.view(&cx), size_range(args.retained_size.as_deref())?);
     answer(&cx, &args.file_path, move |snapshot, watch| {
         let found = snapshot.wasteful_contexts(size, args.scope_info_node_id, watch)?;
+        let shown = Discreet::new(view, snapshot);
         let (contexts, pagination) = view.page_of_lines(
             &found,
             |context| 2 + context.dead_field_count().min(MOST_DEAD_FIELDS),
@@ -126,7 +129,7 @@ pub async fn contexts(cx: Cx, args: AnalyzeContexts) -> Result {
                 info.scope.script_name = view.name(&info.scope.script_name);
                 info.context.dead_fields.truncate(MOST_DEAD_FIELDS);
                 for field in &mut info.context.dead_fields {
-                    field.value_name = view.value(&field.name, &field.value_type, &field.value_name);
+                    field.value_name = shown.name(&field.value_type, std::mem::take(&mut field.value_name));
                     field.name = view.name(&field.name);
                 }
                 Entry { omitted_fields: context.dead_field_count() - info.context.dead_fields.len(), info }

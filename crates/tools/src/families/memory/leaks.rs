@@ -10,6 +10,7 @@ use super::RETAINING_PATHS;
 use super::capture::{capture_while_healthy, save};
 use super::loading::in_background;
 use super::paths::{locate, name_steps, step_line};
+use super::secrets::Discreet;
 use super::table::{NameLength, View, kilobytes};
 use crate::families::steps::{self, Step};
 use crate::prelude::*;
@@ -36,8 +37,16 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
     let (session, document) = (page.session()?, page.main_frame()?.document);
     let run = async |number: usize| {
-        let outcome = steps::run(&cx, &args.steps, |_, _, _| {}).await;
+        let mut stray = None;
+        let outcome = steps::run(&cx, &args.steps, |number, _, step, _| {
+            stray = stray.or(step.page().filter(|other| !Arc::ptr_eq(other, &page)).map(|other| (number, other.id())));
+        });
+        let outcome = outcome.await;
         cx.set_page(&page);
+        if let Some((step, other)) = stray {
+            return Err(Failure::new(format!("Step {step} ran on page {other}, but page {} is measured.", page.id()))
+                .next("Give the pageId of the page to measure, and steps that stay on it."));
+        }
         outcome.map_err(|failure| failure.after(format_args!("In run {number} of {}:", repetitions + 1)))?;
         if page.main_frame()?.document != document {
             return Err(Failure::new(
@@ -62,9 +71,18 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     }
     let last = capture_while_healthy(&page, "HeapProfiler.stopTrackingHeapObjects").await?;
     tracking.cancel();
-    let analysing = in_background(&cx, move |watch| Ok((Snapshot::read(&last, watch)?.leaks(&earlier, watch)?, last)));
+    let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
+    let analysing = in_background(&cx, move |watch| {
+        let snapshot = Snapshot::read(&last, watch)?;
+        let (mut leaks, shown) = (snapshot.leaks(&earlier, watch)?, Discreet::new(view, &snapshot));
+        for leak in &mut leaks {
+            shown.hide(&mut leak.node_name);
+            leak.path.iter_mut().for_each(|step| shown.hide(&mut step.node_name));
+        }
+        Ok((leaks, last))
+    });
     let (leaks, last) = analysing.await?;
-    cx.add(Report::of(&cx, &page, repetitions, leaks, last).await?);
+    cx.add(Report::of(&cx, &page, repetitions, leaks, last, view).await?);
     Ok(())
 }
 
@@ -94,8 +112,14 @@ struct Finding {
 }
 
 impl Report {
-    async fn of(cx: &Cx, page: &Arc<Page>, repetitions: usize, leaks: Vec<Leak>, last: File) -> Result<Self> {
-        let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(cx);
+    async fn of(
+        cx: &Cx,
+        page: &Arc<Page>,
+        repetitions: usize,
+        leaks: Vec<Leak>,
+        last: File,
+        view: View,
+    ) -> Result<Self> {
         let omitted_leaks = leaks.len().saturating_sub(MOST_LEAKS);
         let findings = leaks.into_iter().take(MOST_LEAKS).map(|leak| Finding::of(page, leak, view));
         let memory_leaks = futures::future::join_all(findings).await;

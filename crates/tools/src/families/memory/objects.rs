@@ -4,6 +4,7 @@ use tabscope_heap::{EdgeInfo, EdgeOrder, EdgeQuery, NodeInfo, NodeOrder, ObjectD
 
 use super::loading::{Loaded, answer};
 use super::paths::locate;
+use super::secrets::Discreet;
 use super::table::{HEADING, Listing, NameLength, Row, Table, distance, kilobytes, size_range, write_csv};
 use crate::prelude::*;
 
@@ -75,7 +76,8 @@ pub async fn query(cx: Cx, args: Query) -> Result {
         },
     };
     answer(&cx, &args.file_path, move |snapshot, watch| {
-        Ok(Table::of(view.page(&snapshot.query(&query, watch)?, |&node| view.node(snapshot.describe(node)))))
+        let shown = Discreet::new(view, snapshot);
+        Ok(Table::of(view.page(&snapshot.query(&query, watch)?, |&node| shown.node(snapshot.describe(node)))))
     })
     .await
 }
@@ -115,7 +117,8 @@ pub async fn edges(cx: Cx, args: GetEdges) -> Result {
     };
     answer(&cx, &args.file_path, move |snapshot, _| {
         let edges = snapshot.edges(snapshot.node(args.node_id)?, &query);
-        Ok(Table::of(view.page(&edges, |&edge| view.edge(snapshot.describe_edge(edge)))))
+        let shown = Discreet::new(view, snapshot);
+        Ok(Table::of(view.page(&edges, |&edge| shown.edge(snapshot.describe_edge(edge)))))
     })
     .await
 }
@@ -133,7 +136,8 @@ pub async fn retainers(cx: Cx, args: GetRetainers) -> Result {
     let view = args.listing.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, _| {
         let edges = snapshot.retainers(snapshot.node(args.node_id)?);
-        Ok(Table::of(view.page(&edges, |&edge| view.edge(snapshot.describe_retainer(edge)))))
+        let shown = Discreet::new(view, snapshot);
+        Ok(Table::of(view.page(&edges, |&edge| shown.edge(snapshot.describe_retainer(edge)))))
     })
     .await
 }
@@ -194,8 +198,9 @@ pub async fn dominators(cx: Cx, args: OneObject) -> Result {
         if omitted_dominators > 0 {
             chain.drain(MOST_DOMINATORS..MOST_DOMINATORS + omitted_dominators);
         }
+        let shown = Discreet::new(view, snapshot);
         let rows = chain.into_iter().map(|node| {
-            let NodeInfo { id, name, self_size, retained_size, .. } = view.node(snapshot.describe(node));
+            let NodeInfo { id, name, self_size, retained_size, .. } = shown.node(snapshot.describe(node));
             Dominator { node_id: id, node_name: name, self_size, retained_size }
         });
         Ok(Chain { heap_snapshot_dominators: rows.collect(), omitted_dominators })
@@ -235,8 +240,12 @@ impl Section for Details {
 
 pub async fn details(cx: Cx, args: OneObject) -> Result {
     let loaded = Loaded::from(&cx, &args.file_path).await?;
-    let mut details = loaded.ask(&cx, move |snapshot, _| Ok(snapshot.details(snapshot.node(args.node_id)?))).await?;
-    details.node = args.names.view(&cx).node(details.node);
+    let view = args.names.view(&cx);
+    let asking = loaded.ask(&cx, move |snapshot, _| {
+        let details = snapshot.details(snapshot.node(args.node_id)?);
+        Ok(ObjectDetails { node: Discreet::new(view, snapshot).node(details.node), ..details })
+    });
+    let mut details = asking.await?;
     locate(loaded.page.as_ref(), details.source.iter_mut().collect()).await;
     cx.add(Details { heap_snapshot_object_details: details });
     Ok(())

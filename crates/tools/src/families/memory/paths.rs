@@ -6,6 +6,7 @@ use tabscope_heap::{PathLimits, PathStep, RetainingPaths, Source};
 
 use super::loading::Loaded;
 use super::objects::OneObject;
+use super::secrets::Discreet;
 use super::table::{HEADING, View, distance};
 use crate::prelude::*;
 
@@ -113,10 +114,16 @@ pub async fn retaining_paths(cx: Cx, args: GetPaths) -> Result {
     };
     let OneObject { file_path, node_id, names } = args.object;
     let loaded = Loaded::from(&cx, &file_path).await?;
-    let mut paths =
-        loaded.ask(&cx, move |snapshot, _| Ok(snapshot.retaining_paths(snapshot.node(node_id)?, limits))).await?;
+    let view = names.view(&cx);
+    let asking = loaded.ask(&cx, move |snapshot, _| {
+        let (mut paths, shown) =
+            (snapshot.retaining_paths(snapshot.node(node_id)?, limits), Discreet::new(view, snapshot));
+        paths.steps.iter_mut().for_each(|step| shown.hide(&mut step.node_name));
+        Ok(paths)
+    });
+    let mut paths = asking.await?;
     locate(loaded.page.as_ref(), paths.steps.iter_mut().filter_map(|step| step.source.as_mut()).collect()).await;
-    name_steps(&mut paths.steps, names.view(&cx));
+    name_steps(&mut paths.steps, view);
     cx.add(Paths { heap_snapshot_retaining_paths: paths });
     Ok(())
 }

@@ -1,10 +1,10 @@
 //! How heap data is written: sizes, names, and tables in CSV.
 
 use serde::ser::SerializeMap;
-use tabscope_heap::{EdgeInfo, NodeInfo, SizeRange};
+use tabscope_heap::SizeRange;
 
 use crate::prelude::*;
-use crate::reply::mask::Masker;
+use crate::reply::mask::{MASK, Masker};
 
 pub const HEADING: &str = "## Heap Snapshot Data";
 const DEFAULT_PAGE_SIZE: usize = 50;
@@ -64,7 +64,7 @@ pub struct View {
     name_length: usize,
     paging: Paging,
     room: usize,
-    masker: Masker,
+    pub masker: Masker,
 }
 
 impl NameLength {
@@ -87,7 +87,8 @@ impl Listing {
 impl View {
     /// The name of a string is its text, which may be a credential.
     pub fn name(self, name: &str) -> String {
-        let name = self.masker.logged(name);
+        let name = self.without_typed_value(name);
+        let name = self.masker.logged(&name);
         let name = self.masker.urls(&name);
         match name.char_indices().nth(self.name_length) {
             Some((end, _)) => format!("{}...", &name[..end]),
@@ -95,18 +96,12 @@ impl View {
         }
     }
 
-    /// The name of what the property or variable `label` holds.
-    pub fn value(self, label: &str, kind: &str, name: &str) -> String {
-        if kind.ends_with("string") { self.name(&self.masker.named(label, name)) } else { self.name(name) }
-    }
-
-    pub fn node(self, node: NodeInfo) -> NodeInfo {
-        NodeInfo { name: self.name(&node.name), ..node }
-    }
-
-    pub fn edge(self, edge: EdgeInfo) -> EdgeInfo {
-        let node = NodeInfo { name: self.value(&edge.name, &edge.node.kind, &edge.node.name), ..edge.node };
-        EdgeInfo { name: self.name(&edge.name), node, ..edge }
+    /// A field's name is its start tag, and frameworks copy what is typed into the attribute.
+    fn without_typed_value(self, name: &str) -> String {
+        let is_field = name.trim_start_matches("Detached ").starts_with("<input ");
+        let Some((before, rest)) = name.split_once(" value=\"").filter(|_| is_field) else { return name.into() };
+        // Quotes within the value are not escaped, so nothing after it can be told from it.
+        if self.masker.value(rest) == MASK { format!("{before} value=\"{MASK}\">") } else { name.into() }
     }
 
     /// One page of `items`, of which only that page is described.
