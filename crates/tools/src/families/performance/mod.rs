@@ -84,6 +84,7 @@ pub async fn before_close(cx: &Cx, page: &Page, patience: Duration) {
     let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());
     let Some(Running { recorder, file: Some(file), .. }) = running else { return };
     let saving = async {
+        quiet::next_paint(page).await;
         let (mut recording, raw) = recorder.stop(page, true).await?;
         source_maps::fetch(page, &mut recording).await;
         let Some(raw) = raw else { return Ok(()) };
