@@ -5,12 +5,16 @@ from __future__ import annotations
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 PACKAGES = Path(__file__).resolve().parent / "node_modules"
@@ -37,6 +41,18 @@ def count_tokens(text: str) -> int:
     """In o200k_base."""
     script = "console.log(require('gpt-tokenizer').encode(require('fs').readFileSync(0, 'utf8')).length)"
     return int(subprocess.check_output(["node", "-e", script], input=text.encode(), cwd=PACKAGES.parent))
+
+
+def timed(times: int, work: Callable[[], Any], expected: str = "") -> float:
+    """The median in milliseconds. A result that lacks `expected` ends the run."""
+    durations = []
+    for _ in range(times):
+        began = time.perf_counter()
+        result = work()
+        durations.append((time.perf_counter() - began) * 1000)
+        if expected not in str(result):
+            raise RuntimeError(f"expected {expected!r} in {str(result)[:500]}")
+    return median(durations)
 
 
 class Reply(NamedTuple):
@@ -90,6 +106,10 @@ class Client:
             raise RuntimeError(f"{tool}: {reply.text[:2000]}")
         self.transcript.append(reply.text)
         return reply.text
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        """The server's resident size, without its browser. `VmHWM` gives the peak."""
+        return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
     def close(self) -> None:
         self.process.stdin.close()

@@ -16,21 +16,11 @@ import chart
 import client
 import drivers
 import pages
+import resources
 import tasks
+from client import timed
 
 CLICKS = 9
-
-
-def timed(times: int, work: Callable[[], Any], expected: str = "") -> float:
-    """The median in milliseconds. A result that lacks `expected` ends the run."""
-    durations = []
-    for _ in range(times):
-        began = time.perf_counter()
-        result = work()
-        durations.append((time.perf_counter() - began) * 1000)
-        if expected not in str(result):
-            raise RuntimeError(f"expected {expected!r} in {str(result)[:500]}")
-    return median(durations)
 
 
 def measure(start: Callable[[str], Any], origin: str) -> dict[str, float]:
@@ -78,6 +68,9 @@ def main(binary: str, chart_path: str = "") -> None:
     table([["ms", *times], *([operation, *(cell(each[operation]) for each in times.values())] for operation in times["tabscope"])])
     if chart_path:
         Path(chart_path).write_text(chart.draw(times))
+
+    own, other = resources.measure(ours, origin), resources.measure(theirs, origin)
+    table([["", "tabscope", "chrome-devtools-mcp"], *([name, own[name], other[name]] for name in own)])
 
 
 if __name__ == "__main__":

@@ -35,6 +35,12 @@ PAGES = {
     "/form": f"<title>Form</title><button onclick='out.textContent = ++clicks'>Count</button><output id=out></output>"
     f"{FIELDS}<script>clicks = 0</script>",
     "/table": f"<title>Table</title><table><tr><th>Order<th>Link<th>Action{ROWS}</table>",
+    "/logs": "<title>Logs</title><script>for (let n = 0; n < 1000; n++) console.log('entry', n, {n})</script>",
+    "/heap": "<title>Heap</title><script>class Row { constructor(n, up) { this.label = 'row ' + n; this.cells = [n, {n}];"
+    "this.up = up } } rows = []; for (let n = 0; n < 300000; n++) rows.push(new Row(n, rows[n >> 1]))</script>",
+    "/busy": "<title>Busy</title><h1>Busy</h1><div id=box></div><script>async function work() {"
+    "for (let n = 0; n < 15000; n++) { if (n % 100 == 0) await new Promise(done => setTimeout(done));"
+    "performance.mark('m' + n % 100); box.style.width = n % 250 + 'px'; box.offsetWidth } }</script>",
     "/swagger": "<title>API</title><link rel=stylesheet href=/dist/swagger-ui.css><div id=ui></div>"
     "<script src=/dist/swagger-ui-bundle.js></script><script>SwaggerUIBundle({url: '/api.json', dom_id: '#ui'})</script>",
     "/login": "<title>Sign in</title><h1>Sign in</h1><form onsubmit='pay(); return false'><label>Email <input></label>"

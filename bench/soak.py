@@ -58,10 +58,10 @@ def descendants(root: int) -> dict[int, str]:
     return {pid: commands[pid] for pid in family[1:]}
 
 
-def resources(pid: int) -> tuple[float, int, int]:
+def resources(client: Client) -> tuple[float, int, int]:
     """Resident megabytes, file descriptors, and processes below."""
-    resident = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-    return resident, len(os.listdir(f"/proc/{pid}/fd")), len(descendants(pid))
+    pid = client.process.pid
+    return client.megabytes(), len(os.listdir(f"/proc/{pid}/fd")), len(descendants(pid))
 
 
 def work(client: Client, page: int, dice: random.Random) -> list[tuple[str, float, str]]:
@@ -124,7 +124,7 @@ def main(binary: str, calls: int = 10_000, seed: int = 1) -> int:
             if fault:
                 ids = restore(client, url)
             else:
-                samples.append(resources(client.process.pid))
+                samples.append(resources(client))
     client.close()
 
     quarter = max(1, len(samples) // 4)
