@@ -2,7 +2,7 @@
 //!
 //! The debugger is on only for that moment: left on, it slows the page and distorts traces.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -111,8 +111,9 @@ impl Page {
             if std::mem::replace(of, document) != document || scripts.len() > MOST_CACHED {
                 scripts.clear();
             }
-            let urls = frames.iter().map(|frame| frame.url.as_str()).filter(|url| !url.is_empty());
-            urls.map(|url| (url, scripts.entry(url.to_owned()).or_default().clone())).collect()
+            let urls: BTreeSet<_> =
+                frames.iter().map(|frame| frame.url.as_str()).filter(|url| !url.is_empty()).collect();
+            urls.into_iter().map(|url| (url, scripts.entry(url.to_owned()).or_default().clone())).collect()
         };
         let missing: Vec<_> =
             wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();

@@ -64,11 +64,24 @@ const ENDINGS: &[&str] = &[
 ];
 const SHORT: &[&str] = &["pass", "pwd", "pw", "sig", "sid", "otp", "pin", "cvv", "cvc"];
 
+/// These also name harmless things, whose values are short.
+const AMBIGUOUS: &[&str] = &["key", "code", "ticket", "codeverifier"];
+
+fn letters_and_digits(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()).collect()
+}
+
+/// False for most lines, which are then spared the patterns.
+fn may_hold_secret(text: &str) -> bool {
+    let letters = letters_and_digits(text);
+    let mut words = [TELLING, ENDINGS, SHORT, AMBIGUOUS, &["bearer", "eyj"]].into_iter().flatten();
+    text.contains('@') || words.any(|word| letters.contains(word))
+}
+
 /// Whether a parameter, field or header of this name, with this value, is a credential.
 pub fn is_secret(name: &str, value: &str) -> bool {
-    let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
-    // These also name harmless things, whose values are short.
-    let is_long_enough = matches!(name.as_str(), "key" | "code" | "ticket" | "codeverifier") && value.len() >= 12;
+    let name = letters_and_digits(name);
+    let is_long_enough = AMBIGUOUS.contains(&name.as_str()) && value.len() >= 12;
     let is_count = name.ends_with("tokens") && value.parse::<u64>().is_ok();
     let is_placeholder = value.starts_with("${") && value.ends_with('}');
     let is_harmless =
@@ -180,7 +193,7 @@ impl Masker {
 
     /// Console text, where apps log their tokens and whole requests.
     pub fn logged(self, text: &str) -> Cow<'_, str> {
-        if self.0 { replace(self.source(text), &BARE_FIELD, mask_value) } else { text.into() }
+        if self.0 && may_hold_secret(text) { replace(self.source(text), &BARE_FIELD, mask_value) } else { text.into() }
     }
 
     /// Secret fields of JSON and of forms, and signed tokens anywhere.
@@ -227,6 +240,9 @@ mod tests {
             ("http://ada:pw@a/?next=%2F%3Fapi_key%3Dabc", "http://ada:*@a/?next=%2F%3Fapi_key%3D*"),
             ("theme=dark; session=abc", "theme=dark; session=*"),
             ("token: abc123def", "token: *"),
+            ("sent Bearer abcdefghij", "sent Bearer *"),
+            ("got eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0.", "got *"),
+            ("ftp://ada:abc@host", "ftp://ada:*@host"),
             (r#"Map(1) {"password" => "hunter"}"#, r#"Map(1) {"password" => "*"}"#),
             ("Invalid token: expired at step 3", "Invalid token: expired at step 3"),
         ] {
