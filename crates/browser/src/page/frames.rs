@@ -166,6 +166,10 @@ impl Page {
                 while let Some(Tree { frame, child_frames }) = queue.pop() {
                     page.blank_if_ruled_out(&session, &frame);
                     state.frames.add(&frame.id, frame.parent_id.as_deref(), &session, &frame.url);
+                    // A tab without an opener may commit before it takes any command, and so without an event.
+                    if let Some(known) = state.frames.get_mut(&frame.id).filter(|known| known.url.is_empty()) {
+                        known.url = frame.url;
+                    }
                     queue.extend(child_frames);
                 }
             });

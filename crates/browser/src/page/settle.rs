@@ -145,6 +145,13 @@ impl Page {
     }
 }
 
+/// Whether a new tab has reached the address that its opener's reply should give.
+fn has_shown(state: &State) -> bool {
+    let has_document = state.frames.get(&state.info.target_id).is_some_and(|frame| frame.url == state.info.url);
+    let has_arrived = state.load.arrivals > 0 || has_document && state.info.url.starts_with("http");
+    has_arrived || state.ended.is_some() || state.info.url == "about:blank" && !state.load.is_busy()
+}
+
 fn has_closed(state: &State) -> bool {
     matches!(state.ended, Some(Error::Closed))
 }
@@ -184,9 +191,7 @@ impl Action<'_> {
         }
         let patience = page.stretch(REQUEST_PATIENCE);
         let tabs = page.state.lock().effects.new_tabs();
-        let has_shown = |state: &State| {
-            state.load.arrivals > 0 || state.ended.is_some() || state.info.url == "about:blank" && !state.load.is_busy()
-        };
+
         join_all(tabs.iter().map(|tab| tab.holds_within(patience, has_shown))).await;
         if page.update(|state| state.activity.expects_download || state.network.became_download(self.last_request)) {
             page.holds_within(patience, |state| state.effects.has_finished_downloading()).await;

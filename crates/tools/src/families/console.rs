@@ -162,11 +162,12 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
         return Err(Failure::invalid_arguments(LIST_CONSOLE_MESSAGES, &why));
     }
     page.catch_up().await;
-    let query = args.query.map(|query| query.to_lowercase());
+    let (masker, query) = (Masker::new(cx.options()), args.query.map(|query| query.to_lowercase()));
     let kept = page.messages(args.include_preserved_messages);
     let mut entries = kept.entries;
     entries.retain(|it| types.is_empty() || types.contains(&it.kind.as_str()));
-    entries.retain(|it| query.as_ref().is_none_or(|query| it.text().to_lowercase().contains(query)));
+    // Against the masked text, or a query could spell a secret out letter by letter.
+    entries.retain(|it| query.as_ref().is_none_or(|query| masker.logged(&it.text()).to_lowercase().contains(query)));
     let bytes = |it: &Arc<Message>| {
         let text = it.final_length.map_or(MOST_LINE_TEXT, |length| length.min(MOST_LINE_TEXT));
         text + 100 + if args.include_stack_traces { 100 + 70 * it.cause_stack().len().min(14) } else { 0 }
@@ -175,7 +176,6 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let mut messages = shown.to_vec();
     let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
     let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
-    let masker = Masker::new(cx.options());
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
         Row::of(&page, message, clip(&masker.logged(&message.text()), MOST_LINE_TEXT), stack, args.include_stack_traces)
     };

@@ -33,6 +33,7 @@ console.log({user: 'ada', password: 'fake-password'}, 'Bearer fake-token-value')
         "/missing.png (0 args) reqid=",
     );
     assert_lacks!(list, "fake-");
+    assert_has!(tab.ok("list_console_messages", json!({"query": "fake-pa"})), "<no console messages found>");
     assert_eq!(list.matches("from the worker").count(), 1);
     assert_has!(tab.message_detail("Error: Late"), "at later (app.js:4:", "--- setTimeout ---\nat plan (app.js:4:20)");
     assert_has!(
