@@ -151,9 +151,10 @@ impl TlsPort {
                 .status
                 .success()
         );
-        let script = "const read = require('fs').readFileSync, ignore = () => {};
+        // A reset must end both sides: Chrome holds every new tab for a client that seems to be there still.
+        let script = "const read = require('fs').readFileSync;
             require('tls').createServer({key: read('key.pem'), cert: read('cert.pem')}, secure =>
-              secure.on('error', ignore).pipe(require('net').connect(+process.argv[1], '127.0.0.1').on('error', ignore)).pipe(secure),
+              require('stream').pipeline(secure, require('net').connect(+process.argv[1], '127.0.0.1'), secure, () => {}),
             ).listen(0, '127.0.0.1', function () { console.log(String(this.address().port)) })";
         let mut node = Command::new("node");
         let mut this = Self(
