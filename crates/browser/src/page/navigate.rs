@@ -96,6 +96,8 @@ pub enum Arrival {
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 struct Started {
+    /// Given, without an error, once a new document is ready to commit.
+    loader_id: Option<String>,
     error_text: Option<String>,
     is_download: bool,
 }
@@ -177,7 +179,9 @@ impl Page {
         let is_decided = |state: &State| state.load.arrivals > arrivals || state.dialogs.stays > stays;
         let has_stopped = |state: &State| state.load.starts > starts && state.load.requested.is_none();
         if started.error_text.is_none() {
-            self.until(|state| (is_decided(state) || has_stopped(state)).then_some(())).await;
+            // A stop may be that of the earlier document, from a renderer that lags behind.
+            let may_stop = started.loader_id.is_none();
+            self.until(|state| (is_decided(state) || may_stop && has_stopped(state)).then_some(())).await;
         }
         // An error page commits a moment after the error, and a page from the back/forward cache after loading stops.
         let is_abort = started.error_text.as_deref() == Some("net::ERR_ABORTED");
@@ -239,7 +243,9 @@ impl Page {
         if self.pending_navigation().is_some() {
             session.run("Page.stopLoading", json!({})).await?;
         }
-        if !self.has_crashed() && !self.responds(self.stretch(HANG)).await {
+        // A new tab has no script to be stuck in. It is slow to start, and would not report a commit until it has.
+        let patience = if self.is_untouched() { self.navigation_timeout() } else { self.stretch(HANG) };
+        if !self.has_crashed() && !self.responds(patience).await {
             session.send("Runtime.terminateExecution", json!({}));
         }
         Ok(())
