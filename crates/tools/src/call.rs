@@ -31,6 +31,8 @@ pub struct Caller {
     pub cwd_is_root: bool,
     /// Tools that are off by default may be called. Those that were switched off may not.
     pub all_categories: bool,
+    /// It will not read the structured data, which costs more to make than the text.
+    pub text_only: bool,
 }
 
 pub struct Progress {

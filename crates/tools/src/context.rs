@@ -123,7 +123,7 @@ impl Cx {
     }
 
     pub fn add(&self, section: impl Section) {
-        let rendered = reply::Rendered::of(&section, self.options());
+        let rendered = reply::Rendered::of(&section, self);
         self.own.lock().reply.sections.push(rendered);
     }
 

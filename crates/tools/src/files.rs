@@ -194,6 +194,15 @@ impl Files {
         Ok((place.path, file.into_std()))
     }
 
+    /// As [`Self::create`], for what only this user should read because it cannot be masked.
+    pub async fn create_private(&self, path: &FilePath) -> Result<(PathBuf, std::fs::File)> {
+        let (path, file) = self.create(path).await?;
+        // Some file systems have no permissions to set.
+        #[cfg(unix)]
+        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        Ok((path, file))
+    }
+
     pub async fn write(&self, path: &FilePath, bytes: &[u8]) -> Result<PathBuf> {
         let (path, mut file) = self.create(path).await?;
         file.write_all(bytes).map_err(|error| failed("write", &path, error))?;

@@ -7,6 +7,7 @@ mod evaluate;
 mod events;
 pub(crate) mod frames;
 mod navigate;
+mod posted;
 mod screenshot;
 mod sessions;
 mod settle;

@@ -64,7 +64,7 @@ impl Handler {
         let has_roots = matches!(self.client, Client::Local(_))
             && context.protocol_version().is_none_or(|version| version.has_initialize())
             && context.client_capabilities().is_some_and(|offered| offered.roots.is_some());
-        let mut caller = Caller::default();
+        let mut caller = Caller { text_only: !self.host.options().structured_content(), ..Caller::default() };
         if has_roots {
             let peer = context.peer.clone();
             caller.roots = Some(Arc::new(move || Box::pin(roots(peer.clone()))));

@@ -102,6 +102,9 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
         (None, Some(verb)) => cx.say(format_args!("Successfully {verb} to {url}.")),
         (None, None) => cx.say("Successfully reloaded the page."),
     }
+    if verb.is_none() && page.came_from_post().await {
+        cx.say("The page is the answer to a form, which was sent again.");
+    }
     if !loaded && page.dialog().is_none() {
         let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
         let waiting: Vec<_> = waiting.take(3).map(|request| super::network::request_line(&request)).collect();

@@ -15,6 +15,7 @@ pub use status::add_status;
 use tabscope_browser::snapshot::Change;
 pub use text::{Text, quoted};
 
+use crate::context::Cx;
 use crate::failure::FailureKind;
 use crate::options::{Flag, FlagKind, Options};
 
@@ -38,11 +39,11 @@ static TOON: Flag =
 pub static FLAGS: &[&Flag] = &[&MAX_BYTES, &STRUCTURED_CONTENT, &DATA_FORMAT, &TOON, &mask::REDACT];
 
 /// `data` in the compact format that the options ask for, if they do.
-fn encode(data: &Value, options: &Options) -> Option<String> {
+fn encode(data: &impl Serialize, options: &Options) -> Option<String> {
     let format =
         options.text(&DATA_FORMAT).or(options.on(&TOON).then_some("toon")).filter(|format| *format != "default")?;
     // Now, while it is still known where each value ends.
-    let mut data = data.clone();
+    let mut data = serde_json::to_value(data).ok()?;
     mask::Masker::new(options).urls_in_json(&mut data);
     if format == "gcf" { gcf::encode_generic(&data).ok() } else { toon_format::encode_default(&data).ok() }
 }
@@ -71,16 +72,16 @@ pub struct Rendered {
 }
 
 impl Rendered {
-    pub fn of<S: Section>(section: &S, options: &Options) -> Self {
-        let data = serde_json::to_value(section).unwrap_or_default();
+    pub fn of<S: Section>(section: &S, cx: &Cx) -> Self {
         let mut text = Text::default();
-        match S::LIST.and_then(|heading| Some((heading, encode(&data, options)?))) {
+        match S::LIST.and_then(|heading| Some((heading, encode(section, cx.options())?))) {
             Some((heading, rows)) => [heading].into_iter().chain(rows.lines()).for_each(|line| text.line(line)),
             None => section.render(&mut text),
         }
+        let data = (!cx.caller().text_only).then(|| serde_json::to_value(section));
         Self {
             text,
-            data: if let Value::Object(data) = data { data } else { Map::new() },
+            data: if let Some(Ok(Value::Object(data))) = data { data } else { Map::new() },
             rest_hint: section.rest_hint(),
         }
     }

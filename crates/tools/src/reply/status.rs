@@ -120,6 +120,6 @@ pub async fn add_status(reply: &mut Reply, cx: &Cx, workspace: Option<&Workspace
             status.add_dialog(cx, page);
         }
     }
-    reply.status.push(Rendered::of(&status, cx.options()));
-    reply.status.extend(effects.map(|effects| Rendered::of(&effects, cx.options())));
+    reply.status.push(Rendered::of(&status, cx));
+    reply.status.extend(effects.map(|effects| Rendered::of(&effects, cx)));
 }

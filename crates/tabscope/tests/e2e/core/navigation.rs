@@ -167,3 +167,13 @@ fn waiting_finds_text_and_names_in_any_frame_and_across_navigations() {
     tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/inner")));
     assert!(!waiting.wait().is_error);
 }
+
+#[test]
+fn a_reload_that_repeats_a_post_says_so() {
+    let tab = Tab::with("<form method=post action=/order><button>Send</button></form>");
+    tab.site.page("/order", "<p>Thank you");
+    assert_lacks!(tab.ok("navigate_page", json!({"type": "reload"})), "sent again");
+    tab.click("button \"Send\"");
+    assert_has!(tab.ok("navigate_page", json!({"type": "reload"})), "a form, which was sent again");
+    assert_eq!(tab.site.hits("/order"), 2);
+}

@@ -6,7 +6,7 @@ use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Report, Score, Step
 use tabscope_browser::Error;
 
 use super::navigation::NAVIGATE_PAGE;
-use super::performance::{Lease, came_from_post};
+use super::performance::Lease;
 use crate::Progress;
 use crate::prelude::*;
 use crate::reply::mask::Masker;
@@ -77,7 +77,7 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     let loads = mode == audit::Mode::Navigation;
     // Lighthouse traces the load.
     let _lease = if loads { Some(Lease::take(&page).await?) } else { None };
-    let was_posted = loads && came_from_post(&page).await;
+    let was_posted = loads && page.came_from_post().await;
     let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
     let mut report = outcome.map_err(|error| match error {
         Error::Stayed => {

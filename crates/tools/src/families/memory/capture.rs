@@ -87,11 +87,8 @@ pub async fn capture_while_healthy(page: &Page, command: &'static str) -> Result
 }
 
 pub async fn save(cx: &Cx, page: &Arc<Page>, mut snapshot: File, path: &FilePath) -> Result<PathBuf> {
-    let (path, mut file) = cx.files().create(path).await?;
+    let (path, mut file) = cx.files().create_private(path).await?;
     let copying = spawn_blocking(move || {
-        // A heap holds whatever secrets the page does. Some file systems have no permissions to set.
-        #[cfg(unix)]
-        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
         snapshot.rewind()?;
         io::copy(&mut snapshot, &mut file)
     });

@@ -4,7 +4,7 @@ mod comparison;
 mod field_data;
 mod lease;
 mod names;
-mod posted;
+
 mod quiet;
 mod recorder;
 mod saved;
@@ -18,7 +18,7 @@ use tabscope_trace::{InsightName, InsightSet, Report};
 use crate::prelude::*;
 pub use lease::Lease;
 use names::{Names, Nodes};
-pub use posted::came_from_post;
+
 use recorder::{Recorder, Settings};
 use summary::{InsightDetail, Summary};
 
@@ -129,7 +129,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         return Err(tabscope_browser::Error::from(dialog).into());
     }
     if args.reload {
-        if came_from_post(&page).await {
+        if page.came_from_post().await {
             return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
                 .next("Pass reload false, or navigate to the page's address first."));
         }

@@ -60,16 +60,13 @@ pub async fn write(cx: &Cx, path: &FilePath, raw: Raw, metadata: Metadata) -> Re
     let gzip = path.extension().as_deref() == Some("gz");
     let files = cx.files();
     // A trace cannot be taken again, so it goes elsewhere rather than nowhere.
-    let ((path, file), outcome) = match files.create(path).await {
+    let ((path, file), outcome) = match files.create_private(path).await {
         Ok(created) => (created, Ok(())),
         Err(failure) => {
             let spare = files.fresh("trace", if gzip { "json.gz" } else { "json" })?;
-            (files.create(&spare).await?, Err(failure.after("The trace went to a temporary file instead.")))
+            (files.create_private(&spare).await?, Err(failure.after("The trace went to a temporary file instead.")))
         }
     };
-    // It holds the page's URLs and headers. Some file systems have no permissions to set.
-    #[cfg(unix)]
-    let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
     let written = blocking(move || tabscope_trace::write_json(raw.proto, &raw.page, &metadata, file, gzip)).await?;
     written.map_err(|error| {
         Failure::new(format!("Cannot write {}: {error}.", path.display())).next("Check the free space.")

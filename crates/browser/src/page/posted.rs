@@ -1,0 +1,23 @@
+//! Whether loading a page again would repeat a form's POST.
+
+use serde_json::{Value, json};
+
+use super::Page;
+
+impl Page {
+    pub async fn came_from_post(&self) -> bool {
+        // The first is the main frame's, and a redirect may have turned it into a GET.
+        let documents = self.requests(false).entries.into_iter().filter(|request| request.kind == "document");
+        match documents.reduce(|hop, next| if next.redirected_from == Some(hop.id) { next } else { hop }) {
+            Some(document) => document.method == "POST",
+            None => self.came_from_form().await == Some(true),
+        }
+    }
+
+    /// For a document that loaded before its requests were logged. The history does not give the form's method.
+    async fn came_from_form(&self) -> Option<bool> {
+        let history: Value = self.session().ok()?.call("Page.getNavigationHistory", json!({})).await.ok()?;
+        let current = usize::try_from(history["currentIndex"].as_u64()?).ok()?;
+        Some(history["entries"][current]["transitionType"] == "form_submit")
+    }
+}
