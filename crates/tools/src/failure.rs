@@ -11,6 +11,7 @@ use crate::context::Cx;
 use crate::families::navigation::NAVIGATE_PAGE;
 use crate::families::pages::{CLOSE_PAGE, LIST_PAGES};
 use crate::families::snapshot::TAKE_SNAPSHOT;
+use crate::reply::mask::Masker;
 use crate::reply::{Stack, Text};
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -44,6 +45,8 @@ struct Parts {
     stack: Vec<CallFrame>,
     /// It came from the protocol, and a broken page would explain it better.
     is_symptom: bool,
+    /// Its cause holds what a script threw or a dialog says.
+    quotes_page: bool,
 }
 
 impl Failure {
@@ -118,10 +121,11 @@ impl Failure {
     }
 
     pub(crate) async fn render(self, cx: &Cx, page: Option<&Arc<Page>>) -> Text {
-        let Parts { kind, cause, next, details, stack, .. } = *self.0;
+        let Parts { kind, cause, next, details, stack, quotes_page, .. } = *self.0;
         let heading = if kind == FailureKind::InvalidArguments { "Input validation error" } else { "Error" };
         let next =
             next.iter().filter(|(tool, _)| tool.is_none_or(|tool| cx.offers(tool))).map(|(_, step)| format!(" {step}"));
+        let cause = if quotes_page { Masker::new(cx.options()).logged(&cause) } else { cause.into() };
         let mut text = Text::default();
         text.line(format_args!("{heading}: {cause}{}", next.collect::<String>()));
         details.iter().for_each(|line| text.line(format_args!("  {line}")));
@@ -148,6 +152,7 @@ impl From<Error> for Failure {
             Error::Cdp(_) | Error::Dialog { .. } => FailureKind::NotReady,
             _ => FailureKind::Other,
         });
+        failure.0.quotes_page = matches!(error, Error::Script { .. } | Error::Dialog { .. });
         let fresh_uids =
             format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
         match error {

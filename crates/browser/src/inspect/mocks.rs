@@ -201,6 +201,7 @@ async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
     };
     outcome.unwrap_or_else(|error| {
         mock.errors.fetch_add(1, Ordering::Relaxed);
+        page.on_mock_failed(&error);
         *mock.last_error.lock() = Some(error);
         MockAnswer::Abort
     })

@@ -29,6 +29,8 @@ pub enum Effect {
     FailedRequest(u32),
     /// An action began this request, and it had no answer when the wait ended.
     PendingRequest(u32),
+    /// A mock could not answer, for this reason, so its request was aborted.
+    MockFailed(String),
     /// How many more there were.
     More(usize),
 }
@@ -88,6 +90,13 @@ impl Page {
         let journal = &mut state.effects;
         let unlisted = std::mem::take(&mut journal.unlisted);
         journal.entries.drain(..).chain((unlisted > 0).then_some(Effect::More(unlisted))).collect()
+    }
+
+    pub(crate) fn on_mock_failed(&self, why: &str) {
+        self.update(|state| {
+            state.effects.entries.retain(|effect| !matches!(effect, Effect::MockFailed(_)));
+            state.effects.push(Effect::MockFailed(why.to_owned()));
+        });
     }
 
     pub(crate) fn on_opened_tab(&self, tab: &Arc<Page>) {

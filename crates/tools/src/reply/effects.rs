@@ -58,7 +58,8 @@ impl Effects {
                 Effect::NewTab(_) => effects.push("Opened a new tab, which has closed again".into()),
                 Effect::Answered { dialog, accepted } => {
                     let verb = if accepted { "Accepted" } else { "Dismissed" };
-                    effects.push(format!("{verb} a dialog ({}: {})", dialog.kind, clip(&dialog.message, 200)));
+                    let message = clip(&masker.logged(&dialog.message), 200);
+                    effects.push(format!("{verb} a dialog ({}: {message})", dialog.kind));
                 }
                 Effect::Download { download, .. } => effects.push(match download.state {
                     DownloadState::Running => format!("Downloading {}", download.name),
@@ -68,6 +69,7 @@ impl Effects {
                     }
                     DownloadState::Failed => format!("The download of {} failed or was cancelled", download.name),
                 }),
+                Effect::MockFailed(why) => effects.push(format!("A mock could not answer: {}", clip(&why, 300))),
                 Effect::ConsoleError(id) => errors.extend(page.message(id).filter(|_| !reply.told_errors)),
                 Effect::FailedRequest(id) => failed.extend(page.request(id).filter(|_| !reply.told_requests)),
                 Effect::PendingRequest(id) => pending.extend(page.request(id).filter(|it| it.ended.is_none())),

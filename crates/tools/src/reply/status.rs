@@ -76,7 +76,10 @@ impl Status {
     }
 
     fn add_dialog(&mut self, cx: &Cx, page: &Page) {
-        let Some(dialog) = page.dialog() else { return };
+        let Some(mut dialog) = page.dialog() else { return };
+        for text in [&mut dialog.message, &mut dialog.default_prompt] {
+            *text = Masker::new(cx.options()).logged(text).into_owned();
+        }
         self.lines.push("# Open dialog".into());
         let default = Some(&dialog.default_prompt)
             .filter(|it| !it.is_empty())

@@ -111,3 +111,22 @@ fn a_list_in_gcf_keeps_its_columns_when_a_url_is_masked() {
     assert_has!(text, "## Pages\nGCF profile=generic", "token=<redacted>", "|Shop|true");
     assert_lacks!(text, "fake-token");
 }
+
+#[test]
+fn what_a_script_throws_or_a_dialog_says_is_masked() {
+    let tab = Tab::with(
+        r#"<button onclick="out.textContent = 'curl -H Authorization: Basic ZmFrZS1vbmU='; prompt(login, 'api_key=fake-2')">Go</button>
+        <p id=out></p><script>login = JSON.stringify({password: 'fake-1'})</script>"#,
+    );
+    let told = [
+        tab.err("evaluate_script", json!({"function": "() => { throw new Error(login) }"})),
+        tab.ok("evaluate_script", json!({"function": "() => alert(login)"})),
+        tab.click("button \"Go\""),
+        tab.err("take_snapshot", json!({})),
+        tab.ok("handle_dialog", json!({"action": "accept"})) + &tab.snapshot(),
+    ];
+    for reply in told {
+        assert_has!(reply, "<redacted>");
+        assert_lacks!(reply, "fake-", "ZmFr");
+    }
+}
