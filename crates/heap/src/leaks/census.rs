@@ -24,7 +24,7 @@ pub struct Census {
 /// The id of an object, and a hash of the name or index within it.
 type Slot = (u32, u64);
 
-/// A value that is replaced must grow by this many bytes each time, which one that merely varies does not.
+/// A value that is replaced must grow by this many bytes each time.
 pub(super) const SMALLEST_RISE: u64 = 256;
 
 /// The slots of `node` that hold something large, each with its value.
