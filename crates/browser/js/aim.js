@@ -124,7 +124,7 @@ function aim(wanted, purpose, attempt) {
   if (!wanted.isConnected) return 'gone';
   const own = lineage(wanted);
   const isOff = (/** @type {Element} */ each) => fits(each, ':disabled:not(fieldset), [aria-disabled=true]');
-  if ((purpose === 'press' || purpose === 'type') && own.some(isOff)) return {problem: 'It is disabled.'};
+  if ((purpose === 'press' || purpose === 'type') && own.some(isOff)) return {problem: 'It is disabled. Do what enables it first.'};
   // A styled checkbox is often hidden, and worked through its label.
   const labels = wanted instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(wanted.type) ? [...(wanted.labels ?? [])] : [];
   const nodes = [wanted instanceof Document ? own[0] : wanted, ...labels].filter(isShown);

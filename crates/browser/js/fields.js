@@ -125,7 +125,7 @@ function planInput(field, value) {
   if (field instanceof HTMLInputElement) {
     if (field.type === 'file') return {refuse: 'It takes files, not text. Upload a file to it.'};
     if (['button', 'submit', 'reset', 'image'].includes(field.type)) return {refuse: 'It is a button, not a field. Click it.'};
-    const format = field.type === 'number' ? 'a number' : PICKER_FORMATS[field.type];
+    const format = field.type === 'number' ? '12.5' : PICKER_FORMATS[field.type];
     const isMalformed = field.type === 'color' ? !/^#[\da-f]{6}$/i.test(value.trim()) : field.type === 'range' ? !Number.isFinite(parseFloat(value)) : value && !sanitized(field, value);
     if (format && isMalformed) return {refuse: `${JSON.stringify(value)} is malformed for a ${field.type} field. Write it like: ${format}.`};
     if (field.type === 'range' && Number(sanitized(field, value)) !== Number(value)) {

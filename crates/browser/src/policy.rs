@@ -81,7 +81,7 @@ impl Policy {
 
     /// For a document that no request of ours brought: one that was open before, prefetched or cached.
     pub(crate) fn check_shown(&self, address: &str) -> Result<()> {
-        let url = Url::parse(address).ok().filter(|url| !matches!(url.scheme(), "chrome-error" | "devtools"));
+        let url = Url::parse(address).ok().filter(|url| !is_viewer(url));
         url.map_or(Ok(()), |url| self.check_request(&url))
     }
 
@@ -136,7 +136,7 @@ impl Policy {
         }
         let Some(Paused { request_id, request }) = event.parse() else { return };
         // The browser's own pages, such as the error page that explains a block, load from inside it.
-        let internal = |url: &Url| matches!(url.scheme(), "chrome" | "chrome-error" | "devtools");
+        let internal = |url: &Url| url.scheme() == "chrome" || is_viewer(url);
         if Url::parse(&request.url).is_ok_and(|url| internal(&url) || self.check_request(&url).is_ok()) {
             root.send("Fetch.continueRequest", json!({"requestId": request_id}));
         } else {
@@ -174,6 +174,12 @@ impl Policy {
         let allowed = self.allowed.iter().flat_map(spellings).map(|pattern| otherwise(&pattern));
         blocked.chain(allowed).chain([if self.allowed.is_empty() { otherwise("") } else { cut("") }]).collect()
     }
+}
+
+/// The parts of the browser that only show something else: an error, a page's insides or a PDF.
+fn is_viewer(url: &Url) -> bool {
+    const PDF_VIEWER: &str = "mhjfbmdgcfjbbpaeojofohoefgiehjai";
+    matches!((url.scheme(), url.host_str()), ("chrome-error" | "devtools", _) | ("chrome-extension", Some(PDF_VIEWER)))
 }
 
 /// Any other `about:` address is one of the browser's own pages.

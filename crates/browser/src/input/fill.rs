@@ -107,10 +107,17 @@ impl Element {
 
     async fn replace_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
-        if value.is_empty() {
-            self.page.press(&Chord::parse("Delete")?).await
-        } else {
-            self.page.insert_text(value).await
+        let is_timed = self.page.state.lock().activity.is_timed;
+        match value.char_indices().next_back() {
+            None => self.page.press(&Chord::parse("Delete")?).await,
+            // Chrome does not time the handlers of inserted text.
+            Some((at, last)) if is_timed && !last.is_control() => {
+                if at > 0 {
+                    self.page.insert_text(&value[..at]).await?;
+                }
+                self.page.press(&Chord(vec![super::keys::Key::typing(last)])).await
+            }
+            Some(_) => self.page.insert_text(value).await,
         }
     }
 

@@ -187,7 +187,8 @@ impl ConsoleLog {
             "Log.entryAdded" => {
                 // A worker's messages come through its own session too.
                 let entry = event.parse::<Logged>().map(|it| it.entry).filter(|entry| entry.source != "worker")?;
-                let resource = entry.url.as_ref().filter(|url| entry.source == "network" && !entry.text.contains(*url));
+                let is_resource = |url: &&String| entry.source == "network" && !url.starts_with("tabscope:");
+                let resource = entry.url.as_ref().filter(is_resource).filter(|url| !entry.text.contains(*url));
                 let text = resource.map_or(entry.text.clone(), |url| format!("{} {url}", entry.text));
                 let stack =
                     stack_or(entry.stack_trace, entry.url.filter(|_| entry.source != "network"), entry.line_number, 0);

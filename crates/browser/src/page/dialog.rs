@@ -68,6 +68,7 @@ impl State {
         // Counted here too, because the navigation may report its end before the dialog does.
         if self.dialogs.last_was_unload && !accepted {
             self.dialogs.stays += 1;
+            self.load.requested = None;
         }
         self.effects.push(Effect::Answered { dialog, accepted });
     }

@@ -72,6 +72,7 @@ impl Page {
             state.console.begin_navigation(kept);
             let request = state.network.begin_navigation(kept, &frame.loader_id);
             state.load.commit(if restored { Stage::Loaded } else { Stage::Committed }, request);
+            state.load.was_posted = request.and_then(|id| state.network.get(id)).map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
             state.crashed = false;

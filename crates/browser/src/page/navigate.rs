@@ -30,6 +30,8 @@ pub(crate) struct Load {
     pub requested: Option<String>,
     pub stage: Stage,
     pub is_error_page: bool,
+    /// Unknown for a document whose request was not logged.
+    pub was_posted: Option<bool>,
     starts: u64,
     /// Navigations that arrived, within the document too.
     pub arrivals: u64,

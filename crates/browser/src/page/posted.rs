@@ -6,10 +6,9 @@ use super::Page;
 
 impl Page {
     pub async fn came_from_post(&self) -> bool {
-        // The first is the main frame's, and a redirect may have turned it into a GET.
-        let documents = self.requests(false).entries.into_iter().filter(|request| request.kind == "document");
-        match documents.reduce(|hop, next| if next.redirected_from == Some(hop.id) { next } else { hop }) {
-            Some(document) => document.method == "POST",
+        let known = self.state.lock().load.was_posted;
+        match known {
+            Some(was_posted) => was_posted,
             None => self.came_from_form().await == Some(true),
         }
     }

@@ -23,6 +23,7 @@ pub(crate) struct Activity {
     /// Counts what was sent that a page's script can react to.
     pub inputs: u64,
     pub expects_download: bool,
+    pub is_timed: bool,
     /// The frames besides the main one that the action touched.
     frames: BTreeSet<String>,
     changed_dom: bool,
@@ -107,6 +108,11 @@ impl Page {
     /// Call just before sending something that the page's scripts may react to.
     pub fn note_input(&self) {
         self.state.lock().activity.inputs += 1;
+    }
+
+    /// Says that a trace times the action under way, so that it must count as an interaction.
+    pub fn note_timed(&self) {
+        self.state.lock().activity.is_timed = true;
     }
 
     pub fn input_count(&self) -> u64 {

@@ -119,7 +119,8 @@ impl Page {
                         verbose,
                     )
                 }
-                _ => vec![Draft::unavailable(frame.document)],
+                _ if !is_allowed => vec![Draft::unavailable(frame.document, "ruled out by the server's URL guards")],
+                _ => vec![Draft::unavailable(frame.document, "still loading or not responding")],
             };
             grafts.entry(parent.id).or_default().insert(owner, drafts);
         }

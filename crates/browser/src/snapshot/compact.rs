@@ -195,9 +195,9 @@ fn context_of(row: i64, children: &[Draft], is_guess: bool) -> Option<Context> {
 
 impl Draft {
     /// Stands for a frame that gave no tree.
-    pub fn unavailable(document: u64) -> Self {
+    pub fn unavailable(document: u64, why: &str) -> Self {
         let identity = Identity { document, ..Identity::default() };
-        let attributes = vec![("unavailable", Some("still loading or not responding".into()))];
+        let attributes = vec![("unavailable", Some(why.into()))];
         Self { node: Node { role: "RootWebArea".into(), attributes, identity, ..Node::default() }, ..Self::default() }
     }
 

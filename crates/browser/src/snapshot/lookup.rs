@@ -103,11 +103,7 @@ impl Page {
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
                 shown.truncate(MOST_CANDIDATES);
                 self.mark_seen(shown.iter().copied());
-                let place = |node: &Node| {
-                    node.identity.context.as_ref().map(|it| format!(" at {}", label("", &it.texts.join(" "))))
-                };
-                let candidates =
-                    shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), place(it).unwrap_or_default()));
+                let candidates = shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), self.place_of(it)));
                 return Err(Error::NoSingleMatch {
                     wanted: label(role, &name),
                     several,
@@ -116,6 +112,13 @@ impl Page {
             }
             sleep(Duration::from_millis(100)).await;
         }
+    }
+
+    /// What tells a node from others with its label: its row, and its frame.
+    fn place_of(&self, node: &Node) -> String {
+        let row = node.identity.context.as_ref().map(|it| format!(" at {}", label("", &it.texts.join(" "))));
+        let frame = self.frames().into_iter().skip(1).find(|frame| frame.document == node.identity.document);
+        row.into_iter().chain(frame.map(|frame| format!(" in the frame {}", crate::clip(&frame.url, 100)))).collect()
     }
 
     /// The uid of a node that the protocol named, whether or not a snapshot lists it.

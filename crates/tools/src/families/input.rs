@@ -184,6 +184,9 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
     // The field being filled, and how much input had been sent before it.
     let reached = parking_lot::Mutex::new((0, 0));
     let work = async {
+        if is_tracing(page) {
+            page.note_timed();
+        }
         let mut filled: Vec<tabscope_browser::input::Filled> = Vec::new();
         for Field { uid, value } in fields {
             if let Some(previous) = filled.last() {

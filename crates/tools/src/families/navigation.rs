@@ -88,6 +88,7 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
         Destination::Forward => Some("navigated forward"),
         Destination::Reload { .. } => None,
     };
+    let posts_again = verb.is_none() && page.came_from_post().await;
     let arrival = page.navigate(navigation).await;
     cx.with_reply(|reply| reply.told_arrival = true);
     let Arrival::Page { url, status, loaded } = arrival? else {
@@ -102,8 +103,8 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
         (None, Some(verb)) => cx.say(format_args!("Successfully {verb} to {url}.")),
         (None, None) => cx.say("Successfully reloaded the page."),
     }
-    if verb.is_none() && page.came_from_post().await {
-        cx.say("The page is the answer to a form, which was sent again.");
+    if posts_again {
+        cx.say("The page was the answer to a form, which was sent again.");
     }
     if !loaded && page.dialog().is_none() {
         let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());

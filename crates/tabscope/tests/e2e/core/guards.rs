@@ -104,7 +104,7 @@ fn without_javascript_evaluation_no_path_runs_a_callers_code() {
         );
     }
     tab.ok("mock_network", json!({"route": "/app.js", "bodyText": code}));
-    tab.ok("navigate_page", json!({"type": "reload"}));
+    assert_has!(tab.ok("navigate_page", json!({"type": "reload"})), "A mock could not answer: a mocked script");
     tab.click("button \"Go\"");
     assert_eq!(tab.site.hits("/ran"), 0);
 
@@ -195,4 +195,17 @@ fn on_a_shared_server_nothing_is_pasted_and_popups_count_as_pages() {
         told.contains("[false,true,true]")
     });
     assert_has!(told, "a new tab was closed, as a client may have 2 pages");
+}
+
+#[test]
+fn under_an_allow_list_a_pdf_shows_and_a_blocked_frame_says_why() {
+    let site = Site::start();
+    let tab = Tab { server: Server::start(&[&format!("--allowedUrlPattern={}", site.url("/*"))]), site };
+    tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/")));
+    eventually("the frame's reason", || tab.snapshot().contains("ruled out by the server's URL guards"));
+    let pdf = "%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
+        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>";
+    tab.site.route("/a.pdf", move |_| Response::bytes("application/pdf", pdf));
+    tab.ok("navigate_page", json!({"url": tab.site.url("/a.pdf")}));
+    eventually("the viewer", || tab.snapshot().contains("Page number"));
 }

@@ -118,7 +118,9 @@ fn a_page_that_asks_to_stay_is_left_only_when_told() {
         ("navigate_page", json!({"pageId": 1, "type": "reload"})),
         ("close_page", json!({"pageId": 1})),
     ] {
-        assert_has!(tab.err(tool, arguments), "asked to stay", "handleBeforeUnload: \"accept\"");
+        let refusal = tab.err(tool, arguments);
+        assert_has!(refusal, "asked to stay", "handleBeforeUnload: \"accept\"");
+        assert_lacks!(refusal, "Still navigating");
     }
     assert_has!(tab.ok("click", json!({"pageId": 1, "uid": "link \"Leave\""})), "# Open dialog\nbeforeunload");
     tab.ok("handle_dialog", json!({"pageId": 1, "action": "dismiss"}));
@@ -174,6 +176,7 @@ fn a_reload_that_repeats_a_post_says_so() {
     tab.site.page("/order", "<p>Thank you");
     assert_lacks!(tab.ok("navigate_page", json!({"type": "reload"})), "sent again");
     tab.click("button \"Send\"");
+    tab.site.route("/order", |_| Response::redirect("/"));
     assert_has!(tab.ok("navigate_page", json!({"type": "reload"})), "a form, which was sent again");
     assert_eq!(tab.site.hits("/order"), 2);
 }

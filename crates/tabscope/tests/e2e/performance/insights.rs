@@ -178,3 +178,17 @@ fn a_redirect_and_a_soft_navigation_each_get_their_set() {
     );
     assert!(!std::fs::read_to_string(file).unwrap().contains("private-to-another-tab"));
 }
+
+#[test]
+fn the_handler_of_a_filled_field_counts_towards_inp() {
+    let (server, site) = (site::builder().start(), Site::start());
+    let script = "function search() { for (const end = performance.now() + 400; performance.now() < end; ); }";
+    let page =
+        server.open(site.page("/", format!("<input aria-label=Find oninput=search()><script>{script}</script>")));
+    let uid = server.uid(page, "Find");
+    server.ok(START, json!({"pageId": page, "reload": false, "autoStop": false}));
+    server.ok("fill", json!({"pageId": page, "uid": uid, "value": "café"}));
+    let reply = succeed(&server, STOP, json!({"pageId": page}));
+    assert!(reply.structured["traceMetrics"][0]["INP"].as_f64() >= Some(400.0), "{}", reply.text);
+    assert_eq!(server.eval(page, "() => document.querySelector('input').value"), "café");
+}
