@@ -200,8 +200,10 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
   .text.*_ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h*
   .text.*_ZN4core3ops8function6FnOnce9call_once17h*
+  .text.*_ZN4core3ptr100drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$u5d$$GT$17h*
   .text.*_ZN4core3ptr100drop_in_place$LT$core..result..Result$LT$serde_json..value..Value$C$serde_json..error..Error$GT$$GT$17h*
   .text.*_ZN4core3ptr100drop_in_place$LT$indexmap..map..IndexMap$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
+  .text.*_ZN4core3ptr100drop_in_place$LT$tokio..loom..std..mutex..Mutex$LT$tokio..runtime..io..scheduled_io..Waiters$GT$$GT$17h*
   .text.*_ZN4core3ptr101drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$hyper_util..client..legacy..connect..ExtraInner$GT$$GT$17h*
   .text.*_ZN4core3ptr102drop_in_place$LT$core..result..Result$LT$rmcp..model..ClientRequest$C$serde_json..error..Error$GT$$GT$17h*
   .text.*_ZN4core3ptr102drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$rustls..key_log_file..KeyLogFileInner$GT$$GT$17h*
@@ -228,8 +230,6 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr116drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$alloc..sync..Arc$LT$tabscope_tools..toolbox..Toolbox$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr116drop_in_place$LT$std..sync..once_lock..OnceLock$LT$alloc..sync..Arc$LT$tokio..sync..semaphore..Semaphore$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr118drop_in_place$LT$tokio..task..task_local..LocalKey$LT$T$GT$..scope_inner..Guard$LT$rmcp..model..NumberOrString$GT$$GT$17h*
-  .text.*_ZN4core3ptr119drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$tabscope..stats..ToolUsage$GT$$GT$17h*
-  .text.*_ZN4core3ptr119drop_in_place$LT$alloc..collections..btree..map..IntoIter$LT$alloc..string..String$C$tabscope..stats..ToolUsage$GT$$GT$17h*
   .text.*_ZN4core3ptr120drop_in_place$LT$lock_api..mutex..Mutex$LT$parking_lot..raw_mutex..RawMutex$C$tabscope_browser..workspace..State$GT$$GT$17h*
   .text.*_ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$tokio..io..poll_evented..PollEvented$LT$mio..sys..unix..pipe..Sender$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr121drop_in_place$LT$tabscope..host..Host..run$LT$$LP$$RP$$C$tabscope..mcp..stdio..serve$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -281,6 +281,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr196drop_in_place$LT$hashbrown..scopeguard..ScopeGuard$LT$hashbrown..raw..RawTableInner$C$hashbrown..raw..RawTableInner..prepare_resize$LT$alloc..alloc..Global$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
   .text.*_ZN4core3ptr202drop_in_place$LT$$LP$tabscope..mcp..stdio..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$C$tabscope..mcp..stdio..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$RP$$GT$17h*
   .text.*_ZN4core3ptr205drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$$u5b$sharded_slab..page..slot..Slot$LT$tracing_subscriber..registry..sharded..DataInner$C$sharded_slab..cfg..DefaultConfig$GT$$u5d$$GT$$GT$$GT$17h*
+  .text.*_ZN4core3ptr206drop_in_place$LT$tokio..runtime..task..core..Stage$LT$tokio..runtime..blocking..task..BlockingTask$LT$tokio..runtime..scheduler..multi_thread..worker..Launch..launch..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr212drop_in_place$LT$tabscope..mcp..stdio..InOrder$LT$rmcp..transport..async_rw..AsyncRwTransport$LT$rmcp..service..server..RoleServer$C$rmcp..transport..io..StdioReader$C$rmcp..transport..io..StdioWriter$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr213drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$tabscope..mcp..handler..Handler$GT$..handle_request..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
   .text.*_ZN4core3ptr216drop_in_place$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$rmcp..service..PendingResponse$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$GT$$GT$$GT$17h*
@@ -291,6 +292,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr221drop_in_place$LT$tokio..sync..mpsc..chan..Chan$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$17h*
   .text.*_ZN4core3ptr225drop_in_place$LT$std..sync..poison..rwlock..RwLock$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$$LP$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..ClientNotification$GT$$C$usize$RP$$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr251drop_in_place$LT$tokio_util..sync..cancellation_token..RunUntilCancelledFuture$LT$$LT$tabscope..mcp..handler..Handler$u20$as$u20$rmcp..handler..server..ServerHandler$GT$..on_initialized..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
+  .text.*_ZN4core3ptr260drop_in_place$LT$tokio..runtime..task..core..Cell$LT$tokio..runtime..blocking..task..BlockingTask$LT$tokio..runtime..scheduler..multi_thread..worker..Launch..launch..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$tokio..runtime..blocking..schedule..BlockingSchedule$GT$$GT$17h*
   .text.*_ZN4core3ptr261drop_in_place$LT$core..result..Result$LT$rmcp..model..JsonRpcMessage$LT$Req$C$Resp$C$Noti$GT$..from_buffered_deserializer..Message$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$C$serde_json..error..Error$GT$$GT$17h*
   .text.*_ZN4core3ptr283drop_in_place$LT$futures_util..stream..futures_unordered..task..Task$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$rmcp..service..serve_inner..$u7b$$u7b$closure$u7d$$u7d$..SendTaskResult$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr285drop_in_place$LT$tokio_util..codec..framed_write..FramedWrite$LT$rmcp..transport..io..StdioWriter$C$rmcp..transport..async_rw..JsonRpcMessageCodec$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
@@ -326,6 +328,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr46drop_in_place$LT$tokio..time..sleep..Sleep$GT$17h*
   .text.*_ZN4core3ptr48drop_in_place$LT$rmcp..model..Implementation$GT$17h*
   .text.*_ZN4core3ptr49drop_in_place$LT$tabscope_browser..host..Host$GT$17h*
+  .text.*_ZN4core3ptr508drop_in_place$LT$tokio..runtime..task..core..Cell$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$tabscope..mcp..handler..Handler$C$tabscope..mcp..stdio..InOrder$LT$rmcp..transport..async_rw..AsyncRwTransport$LT$rmcp..service..server..RoleServer$C$rmcp..transport..io..StdioReader$C$rmcp..transport..io..StdioWriter$GT$$GT$$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$$GT$$GT$17h*
   .text.*_ZN4core3ptr50drop_in_place$LT$rmcp..model..InitializeResult$GT$17h*
   .text.*_ZN4core3ptr50drop_in_place$LT$tokio..sync..notify..Notified$GT$17h*
   .text.*_ZN4core3ptr51drop_in_place$LT$clap_builder..mkeymap..MKeyMap$GT$17h*
@@ -345,7 +348,9 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr54drop_in_place$LT$$u5b$core..task..wake..Waker$u5d$$GT$17h*
   .text.*_ZN4core3ptr54drop_in_place$LT$tokio..runtime..scheduler..Handle$GT$17h*
   .text.*_ZN4core3ptr55drop_in_place$LT$$u5b$serde_json..value..Value$u5d$$GT$17h*
+  .text.*_ZN4core3ptr55drop_in_place$LT$$u5b$tabscope..stats..Counted$u5d$$GT$17h*
   .text.*_ZN4core3ptr55drop_in_place$LT$tabscope_browser..settings..Source$GT$17h*
+  .text.*_ZN4core3ptr55drop_in_place$LT$tokio..runtime..scheduler..Context$GT$17h*
   .text.*_ZN4core3ptr56drop_in_place$LT$rmcp..model..PaginatedRequestParams$GT$17h*
   .text.*_ZN4core3ptr56drop_in_place$LT$schemars..generate..SchemaGenerator$GT$17h*
   .text.*_ZN4core3ptr56drop_in_place$LT$tokio..runtime..task..core..Trailer$GT$17h*
@@ -360,6 +365,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr59drop_in_place$LT$clap_builder..builder..ext..Extensions$GT$17h*
   .text.*_ZN4core3ptr59drop_in_place$LT$tokio..runtime..park..CachedParkThread$GT$17h*
   .text.*_ZN4core3ptr60drop_in_place$LT$clap_builder..builder..command..Command$GT$17h*
+  .text.*_ZN4core3ptr60drop_in_place$LT$tokio..runtime..scheduler..defer..Defer$GT$17h*
   .text.*_ZN4core3ptr61drop_in_place$LT$$u5b$tabscope_tools..tool..ToolInfo$u5d$$GT$17h*
   .text.*_ZN4core3ptr61drop_in_place$LT$alloc..vec..Vec$LT$rmcp..model..Role$GT$$GT$17h*
   .text.*_ZN4core3ptr61drop_in_place$LT$clap_builder..parser..parser..ParseState$GT$17h*
@@ -370,12 +376,14 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr65drop_in_place$LT$tokio..runtime..blocking..pool..BlockingPool$GT$17h*
   .text.*_ZN4core3ptr66drop_in_place$LT$rmcp..model..capabilities..ClientCapabilities$GT$17h*
   .text.*_ZN4core3ptr66drop_in_place$LT$rmcp..model..capabilities..ServerCapabilities$GT$17h*
+  .text.*_ZN4core3ptr66drop_in_place$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$17h*
   .text.*_ZN4core3ptr67drop_in_place$LT$alloc..vec..Vec$LT$rmcp..model..tool..Tool$GT$$GT$17h*
   .text.*_ZN4core3ptr67drop_in_place$LT$tokio..runtime..io..registration..Registration$GT$17h*
   .text.*_ZN4core3ptr67drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$$LP$$RP$$GT$$GT$17h*
   .text.*_ZN4core3ptr67drop_in_place$LT$tokio..task..join_set..JoinSet$LT$$LP$$RP$$GT$$GT$17h*
   .text.*_ZN4core3ptr67drop_in_place$LT$tracing_core..callsite..dispatchers..Rebuilder$GT$17h*
   .text.*_ZN4core3ptr68drop_in_place$LT$alloc..vec..Vec$LT$serde_json..value..Value$GT$$GT$17h*
+  .text.*_ZN4core3ptr68drop_in_place$LT$alloc..vec..Vec$LT$tabscope..stats..Counted$GT$$GT$17h*
   .text.*_ZN4core3ptr69drop_in_place$LT$clap_builder..builder..value_parser..ValueParser$GT$17h*
   .text.*_ZN4core3ptr69drop_in_place$LT$core..option..Option$LT$tracing..span..Inner$GT$$GT$17h*
   .text.*_ZN4core3ptr701drop_in_place$LT$futures_util..future..future..catch_unwind..CatchUnwind$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$tokio..task..task_local..TaskLocalFuture$LT$rmcp..model..NumberOrString$C$tokio..task..task_local..TaskLocalFuture$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$C$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$tabscope..mcp..handler..Handler$C$tabscope..mcp..stdio..InOrder$LT$rmcp..transport..async_rw..AsyncRwTransport$LT$rmcp..service..server..RoleServer$C$rmcp..transport..io..StdioReader$C$rmcp..transport..io..StdioWriter$GT$$GT$$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$$GT$$GT$17h*
@@ -394,6 +402,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN4core3ptr75drop_in_place$LT$tokio_util..sync..cancellation_token..guard..DropGuard$GT$17h*
   .text.*_ZN4core3ptr75drop_in_place$LT$tokio_util..sync..cancellation_token..tree_node..Inner$GT$17h*
   .text.*_ZN4core3ptr76drop_in_place$LT$core..option..Option$LT$rmcp..model..NumberOrString$GT$$GT$17h*
+  .text.*_ZN4core3ptr76drop_in_place$LT$tokio..runtime..scheduler..multi_thread..worker..Worker$GT$17h*
   .text.*_ZN4core3ptr76drop_in_place$LT$tokio..signal..make_future..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
   .text.*_ZN4core3ptr76drop_in_place$LT$tokio_util..sync..cancellation_token..CancellationToken$GT$17h*
   .text.*_ZN4core3ptr77drop_in_place$LT$tabscope..mcp..stdio..serve..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -551,6 +560,7 @@ SECTIONS { .text.first : { *(
   .text.*_ZN5tokio7runtime2io12registration12Registration15clear_readiness17h*
   .text.*_ZN5tokio7runtime2io12scheduled_io11ScheduledIo4wake17h*
   .text.*_ZN5tokio7runtime2io16registration_set15RegistrationSet10deregister17h*
+  .text.*_ZN5tokio7runtime2io16registration_set15RegistrationSet6remove17h*
   .text.*_ZN5tokio7runtime2io16registration_set15RegistrationSet8allocate17h*
   .text.*_ZN5tokio7runtime2io6driver6Driver4turn17h*
   .text.*_ZN5tokio7runtime2io6driver6Handle6unpark17h*
@@ -560,7 +570,6 @@ SECTIONS { .text.first : { *(
   .text.*_ZN5tokio7runtime4park16CachedParkThread3new17h*
   .text.*_ZN5tokio7runtime4park16CachedParkThread4park17h*
   .text.*_ZN5tokio7runtime4park16CachedParkThread5waker17h*
-  .text.*_ZN5tokio7runtime4park4wake17h*
   .text.*_ZN5tokio7runtime4park5Inner4park17h*
   .text.*_ZN5tokio7runtime4park5Inner6unpark17h*
   .text.*_ZN5tokio7runtime4park5clone17h*
@@ -626,7 +635,9 @@ SECTIONS { .text.first : { *(
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6handle140_$LT$impl$u20$tokio..runtime..task..Schedule$u20$for$u20$alloc..sync..Arc$LT$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$$GT$7release17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6handle6Handle8shutdown17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker4Core11maintenance17h*
+  .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker4Core12pre_shutdown17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker73_$LT$impl$u20$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$13schedule_task17h*
+  .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker73_$LT$impl$u20$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$13shutdown_core17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker73_$LT$impl$u20$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$16next_remote_task17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker73_$LT$impl$u20$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$16push_remote_task17h*
   .text.*_ZN5tokio7runtime9scheduler12multi_thread6worker73_$LT$impl$u20$tokio..runtime..scheduler..multi_thread..handle..Handle$GT$19notify_parked_local17h*
@@ -765,14 +776,16 @@ SECTIONS { .text.first : { *(
   .text.*_ZN8tabscope4main17h*
   .text.*_ZN8tabscope5stats8Recorder4save17h*
   .text.*_ZN8tabscope7logging5start17h*
+  .text.*_ZN8tabscope8settings11config_file11broken_link17h*
   .text.*_ZN8tabscope8settings12anchor_paths17h*
   .text.*_ZN8tabscope8settings14add_compatible17h*
   .text.*_ZN8tabscope8settings4Mode5flags17h*
+  .text.*_ZN8tabscope8settings5flags9all_flags17h*
+  .text.*_ZN8tabscope8settings5flags9same_name17h*
   .text.*_ZN8tabscope8settings8Settings11config_file17h*
   .text.*_ZN8tabscope8settings8Settings3new17h*
   .text.*_ZN8tabscope8settings8Settings6settle17h*
-  .text.*_ZN8tabscope8settings9all_flags17h*
-  .text.*_ZN8tabscope8settings9same_name17h*
+  .text.*_ZN8tabscope8settings8attaches17h*
   .text.*_ZN90_$LT$schemars..transform..ReplacePrefixItems$u20$as$u20$schemars..transform..Transform$GT$9transform17h*
   .text.*_ZN91_$LT$schemars..schema..ser..OrderedKeywordWrapper$u20$as$u20$serde_core..ser..Serialize$GT$9serialize17h*
   .text.*_ZN91_$LT$schemars..schema..ser..OrderedKeywordWrapper$u20$as$u20$serde_core..ser..Serialize$GT$9serialize25serialize_schema_property17h*
