@@ -14,13 +14,13 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::wire::{Envelope, Event, mend_surrogates};
+use crate::wire::{Answer, Envelope, Event, Refusal, mend_surrogates};
 use crate::{Error, Transport};
 
 struct Waiter {
     session_id: Option<Arc<str>>,
     method: Cow<'static, str>,
-    answer: oneshot::Sender<Result<String, Error>>,
+    answer: oneshot::Sender<Result<Answer, Error>>,
 }
 
 struct Traffic {
@@ -89,22 +89,17 @@ impl Connection {
 
     fn receive(&self, mut message: Vec<u8>, on_event: &impl Fn(Event)) {
         mend_surrogates(&mut message);
-        let text = String::from_utf8_lossy(&message);
+        let text = String::from_utf8(message).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
+        let text = match Answer::split(text) {
+            Ok((id, answer)) => return self.hand_out(id, Ok(answer)),
+            Err(text) => text,
+        };
         let envelope: Envelope = match serde_json::from_str(&text) {
             Ok(envelope) => envelope,
             Err(error) => return tracing::warn!(%error, "unreadable message from the browser"),
         };
         if let Some(id) = envelope.id {
-            tracing::trace!(id, refused = envelope.error.as_ref().map(|refusal| &refusal.message), "answer");
-            let Some(waiter) = self.traffic.lock().waiters.remove(&id) else { return };
-            let _ = waiter.answer.send(match envelope.error {
-                None => Ok(envelope.result.map_or("{}", |result| result.get()).to_owned()),
-                Some(refusal) if refusal.message.starts_with("Session with given id not found") => Err(Error::Detached),
-                Some(refusal) => {
-                    let detail = refusal.data.map(|data| format!(" ({data})")).unwrap_or_default();
-                    Err(Error::Refused { method: waiter.method.into(), message: refusal.message + &detail })
-                }
-            });
+            self.hand_out(id, envelope.error.map_or_else(|| Ok(Answer::of(envelope.result)), Err));
         } else if let Some(method) = envelope.method {
             // Parameters hold cookies and typed text, so the log gets names only.
             tracing::trace!(method, session = envelope.session_id, "event");
@@ -115,6 +110,18 @@ impl Connection {
                 self.fail_detached(event);
             }
         }
+    }
+
+    fn hand_out(&self, id: u64, outcome: Result<Answer, Refusal>) {
+        tracing::trace!(id, refused = outcome.as_ref().err().map(|refusal| &refusal.message), "answer");
+        let Some(waiter) = self.traffic.lock().waiters.remove(&id) else { return };
+        let _ = waiter.answer.send(outcome.map_err(|Refusal { message, data }| {
+            if message.starts_with("Session with given id not found") {
+                return Error::Detached;
+            }
+            let detail = data.map(|data| format!(" ({data})")).unwrap_or_default();
+            Error::Refused { method: waiter.method.into(), message: message + &detail }
+        }));
     }
 
     /// Chrome never answers the commands of a session that has gone.
@@ -201,7 +208,7 @@ pub struct Pending<T> {
     connection: Arc<Connection>,
     id: u64,
     method: Cow<'static, str>,
-    receiver: oneshot::Receiver<Result<String, Error>>,
+    receiver: oneshot::Receiver<Result<Answer, Error>>,
     result: PhantomData<fn() -> T>,
 }
 
@@ -209,9 +216,10 @@ impl<T: DeserializeOwned> Future for Pending<T> {
     type Output = Result<T, Error>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let json = ready!(Pin::new(&mut self.receiver).poll(context)).map_err(|_| Error::Disconnected)??;
+        let answer = ready!(Pin::new(&mut self.receiver).poll(context)).map_err(|_| Error::Disconnected)??;
         Poll::Ready(
-            serde_json::from_str(&json)
+            answer
+                .parse()
                 .map_err(|error| Error::Malformed { method: self.method.to_string(), reason: error.to_string() }),
         )
     }
@@ -238,9 +246,15 @@ mod tests {
         let root =
             Connection::open(Transport::pipe(ours, tokio::io::sink()), |event| drop(event.parse::<Value>())).root();
         let mut random = fastrand::Rng::with_seed(2);
-        for id in 1..=rounds {
-            let mut frame =
-                br#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.to_vec();
+        for id in (1..=rounds).map(|round: u64| round * 2) {
+            // An event, a refusal, and the answer that another command waits for.
+            let other = root.call::<Value>("Browser.getVersion", json!({}));
+            let mut frame = match random.u8(..3) {
+                0 => r#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.into(),
+                1 => format!(r#"{{"id":{},"error":{{"message":"né","data":"\udfff"}}}}"#, id - 1),
+                _ => format!(r#"{{"id":{},"result":{{"é":["\ud83d",1e9]}},"sessionId":"A"}}"#, id - 1),
+            }
+            .into_bytes();
             for _ in 0..random.usize(1..5) {
                 let at = random.usize(..frame.len());
                 match random.u8(..3) {
@@ -250,11 +264,16 @@ mod tests {
                 }
             }
             let pending = root.call::<Value>("Browser.getVersion", json!({}));
+            // Damage that spells this very id would be a rightful answer.
+            if String::from_utf8_lossy(&frame).contains(&id.to_string()) {
+                continue;
+            }
             frame.extend(format!("\0{{\"id\":{id},\"result\":{{\"n\":{id}}}}}\0").bytes());
             for part in frame.chunks(random.usize(1..80)) {
                 theirs.write_all(part).await.unwrap();
             }
             assert_eq!(pending.await.unwrap(), json!({"n": id}));
+            drop(futures::FutureExt::now_or_never(other));
         }
         let unanswered = root.run("Browser.getVersion", json!({}));
         drop(theirs);

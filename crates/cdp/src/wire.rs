@@ -1,7 +1,9 @@
 //! The JSON envelope of a protocol message.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use tokio::runtime::{Handle, RuntimeFlavor};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +22,39 @@ pub(crate) struct Envelope<'a> {
 pub(crate) struct Refusal {
     pub message: String,
     pub data: Option<String>,
+}
+
+/// A command's result: the JSON value that begins at `start`. A large one is neither copied nor read twice.
+pub(crate) struct Answer {
+    text: String,
+    start: usize,
+}
+
+impl Answer {
+    /// Takes a message that begins as Chrome's successes do, and gives its id too. Any other is given back.
+    pub fn split(text: String) -> Result<(u64, Self), String> {
+        let head = || {
+            let rest = text.strip_prefix(r#"{"id":"#)?;
+            let (id, rest) = rest.split_at(rest.find(',')?);
+            Some((id.parse().ok()?, text.len() - rest.strip_prefix(r#","result":"#)?.len()))
+        };
+        match head() {
+            Some((id, start)) => Ok((id, Self { text, start })),
+            None => Err(text),
+        }
+    }
+
+    pub fn of(result: Option<&RawValue>) -> Self {
+        Self { text: result.map_or("{}", RawValue::get).to_owned(), start: 0 }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
+        const LARGE: usize = 1 << 20;
+        let parse = || T::deserialize(&mut serde_json::Deserializer::from_str(&self.text[self.start..]));
+        let has_threads = || Handle::try_current().is_ok_and(|it| it.runtime_flavor() == RuntimeFlavor::MultiThread);
+        // The reader may be waiting for this thread, and the browser for the reader.
+        if self.text.len() > LARGE && has_threads() { tokio::task::block_in_place(parse) } else { parse() }
+    }
 }
 
 /// An event, borrowed from the reader's buffer. Its parameters are parsed only by whoever wants them.
