@@ -1,7 +1,8 @@
 //! The browser's accessibility nodes, and what of them is worth saying.
 
-use serde::Deserialize;
-use serde_json::Value;
+use compact_str::{CompactString, ToCompactString};
+use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 #[derive(Deserialize, Default)]
 pub(crate) struct AxTree {
@@ -11,7 +12,7 @@ pub(crate) struct AxTree {
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct AxNode {
-    pub node_id: String,
+    pub node_id: CompactString,
     pub ignored: bool,
     ignored_reasons: Vec<AxProperty>,
     role: AxValue,
@@ -19,7 +20,7 @@ pub(crate) struct AxNode {
     description: AxValue,
     value: AxValue,
     properties: Vec<AxProperty>,
-    pub child_ids: Vec<String>,
+    pub child_ids: Vec<CompactString>,
     #[serde(rename = "backendDOMNodeId")]
     pub backend_node_id: Option<i64>,
 }
@@ -27,12 +28,51 @@ pub(crate) struct AxNode {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct AxValue {
-    value: Value,
+    #[serde(deserialize_with = "as_text")]
+    value: CompactString,
+}
+
+/// Most values are short, and a large page has a hundred thousand, so they are kept without an allocation each.
+fn as_text<'de, D: Deserializer<'de>>(value: D) -> Result<CompactString, D::Error> {
+    struct AsText;
+    impl<'de> Visitor<'de> for AsText {
+        type Value = CompactString;
+
+        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+            out.write_str("any value")
+        }
+        fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+            Ok(text.into())
+        }
+        fn visit_bool<E>(self, state: bool) -> Result<Self::Value, E> {
+            Ok(state.to_compact_string())
+        }
+        fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+            Ok(number.to_compact_string())
+        }
+        fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
+            Ok(number.to_compact_string())
+        }
+        /// The browser keeps numbers in single precision.
+        fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+            Ok((number as f32).to_string().into())
+        }
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(CompactString::default())
+        }
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+            IgnoredAny.visit_seq(items).map(|_| CompactString::default())
+        }
+        fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+            IgnoredAny.visit_map(fields).map(|_| CompactString::default())
+        }
+    }
+    value.deserialize_any(AsText)
 }
 
 #[derive(Deserialize)]
 struct AxProperty {
-    name: String,
+    name: CompactString,
     value: AxValue,
 }
 
@@ -67,27 +107,21 @@ impl AxTree {
 }
 
 impl AxValue {
-    fn text(&self) -> Option<String> {
-        match &self.value {
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
-            // The browser keeps numbers in single precision.
-            Value::Number(number) if number.is_f64() => number.as_f64().map(|number| (number as f32).to_string()),
-            other => Some(other.to_string()),
-        }
+    fn text(&self) -> Option<&str> {
+        Some(self.value.as_str()).filter(|text| !text.is_empty())
     }
 }
 
 impl AxNode {
     pub fn role(&self) -> &str {
-        self.role.value.as_str().unwrap_or_default()
+        &self.role.value
     }
 
     pub fn name(&self) -> &str {
-        self.name.value.as_str().unwrap_or_default()
+        &self.name.value
     }
 
-    fn property(&self, name: &str) -> Option<String> {
+    fn property(&self, name: &str) -> Option<&str> {
         self.properties.iter().find(|property| property.name == name)?.value.text()
     }
 
@@ -126,9 +160,9 @@ impl AxNode {
                 "disabled" if set => all.extend([state("disableable"), state("disabled")]),
                 "focused" if self.is_focused() => all.extend([state("focusable"), state("focused")]),
                 "expanded" => all.extend([state("expandable")].into_iter().chain(set.then_some(state("expanded")))),
-                "hasPopup" if set => all.push(("haspopup", Some(text))),
-                "level" if matches!(self.role(), "heading" | "treeitem") => all.push(("level", Some(text))),
-                "url" if self.role() != "image" => all.push(("url", Some(crate::clip(&text, 300)))),
+                "hasPopup" if set => all.push(("haspopup", Some(text.into()))),
+                "level" if matches!(self.role(), "heading" | "treeitem") => all.push(("level", Some(text.into()))),
+                "url" if self.role() != "image" => all.push(("url", Some(crate::clip(text, 300)))),
                 "valuemin" | "valuemax" if text == "0" && self.role() == "spinbutton" => {}
                 "valuetext" => value = Some(text),
                 other if set => {
@@ -145,17 +179,17 @@ impl AxNode {
                     ];
                     let valued = ["autocomplete", "invalid", "keyshortcuts", "roledescription", "valuemax", "valuemin"];
                     all.extend(
-                        states.iter().find(|it| **it == other).map(|it| (*it, (text == "mixed").then(|| text.clone()))),
+                        states.iter().find(|it| **it == other).map(|it| (*it, (text == "mixed").then(|| text.into()))),
                     );
-                    all.extend(valued.iter().find(|it| **it == other).map(|it| (*it, Some(text))));
+                    all.extend(valued.iter().find(|it| **it == other).map(|it| (*it, Some(text.into()))));
                 }
                 _ => {}
             }
         }
         // The browser gives a password as bullets, which still tell its length.
-        let mask = |value: String| if value.chars().all(|it| it == '•') { "<redacted>".into() } else { value };
+        let mask = |value: &str| if value.chars().all(|it| it == '•') { "<redacted>" } else { value }.to_owned();
         all.extend(value.map(|value| ("value", Some(mask(value)))));
-        all.extend(self.description.text().filter(|it| it != self.name()).map(|it| ("description", Some(it))));
+        all.extend(self.description.text().filter(|it| *it != self.name()).map(|it| ("description", Some(it.into()))));
         all.sort();
         all
     }

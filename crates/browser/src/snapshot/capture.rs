@@ -1,10 +1,10 @@
 //! Takes a snapshot of every frame at once, and joins them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{OptionFuture, join_all};
+use rustc_hash::FxHashMap as HashMap;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
@@ -103,7 +103,7 @@ impl Page {
 
         let mut cost = main_tree.nodes.len();
         // Children first, so that each frame finds its own ready to graft.
-        let mut grafts: HashMap<String, HashMap<i64, Vec<Draft>>> = HashMap::new();
+        let mut grafts: HashMap<String, HashMap<i64, Vec<Draft>>> = HashMap::default();
         for ((frame, tree), owner) in frames.iter().skip(1).zip(trees).zip(owners).rev() {
             let Ok(Ok((parent, owner))) = owner else { continue };
             let is_current = self.state.lock().frames.showing(frame.document).is_some();
@@ -131,6 +131,10 @@ impl Page {
             main.document,
             verbose,
         );
+        if cost > CHEAP {
+            // The reply need not wait while these are freed.
+            tokio::task::spawn_blocking(move || drop((main_tree, doms)));
+        }
         let mut nodes = flatten(drafts);
         drop_needless_contexts(&mut nodes);
         let numbers = self.snapshot_numbers();
@@ -151,10 +155,16 @@ fn flatten(drafts: Vec<Draft>) -> Vec<Node> {
 
 /// A control whose label is its alone is known by that.
 fn drop_needless_contexts(nodes: &mut [Node]) {
-    let mut counts: HashMap<String, usize> = HashMap::new();
-    nodes.iter().filter(|node| node.interactive).for_each(|node| *counts.entry(node.label()).or_default() += 1);
-    for node in nodes.iter_mut().filter(|node| node.identity.context.as_ref().is_some_and(|it| it.is_guess)) {
-        let is_alone = counts.get(&node.label()) == Some(&1);
-        node.identity.context.take_if(|_| is_alone);
+    // The names are the page's, so their hash must be one that it cannot flood.
+    let mut counts = std::collections::HashMap::<_, usize>::new();
+    for node in nodes.iter().filter(|node| node.interactive) {
+        *counts.entry((&node.role, &node.name)).or_default() += 1;
+    }
+    let is_needless = |node: &Node| {
+        node.identity.context.as_ref().is_some_and(|it| it.is_guess)
+            && counts.get(&(&node.role, &node.name)) == Some(&1)
+    };
+    for at in (0..nodes.len()).filter(|&at| is_needless(&nodes[at])).collect::<Vec<_>>() {
+        nodes[at].identity.context = None;
     }
 }

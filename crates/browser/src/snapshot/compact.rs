@@ -1,6 +1,8 @@
 //! Shapes one frame's accessibility tree for reading: no wrappers, whole runs of text, nothing said twice.
 
-use std::collections::HashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap as HashMap, FxHashSet};
 
 use super::Node;
 use super::accessibility::{AxNode, AxTree};
@@ -47,7 +49,7 @@ pub(super) fn shape(
     document: u64,
     verbose: bool,
 ) -> Vec<Draft> {
-    let present: std::collections::HashSet<_> = tree.nodes.iter().filter_map(|node| node.backend_node_id).collect();
+    let present: FxHashSet<_> = tree.nodes.iter().filter_map(|node| node.backend_node_id).collect();
     let missing = dom.missing_reactors(|node| present.contains(&node));
     let by_id = tree.nodes.iter().map(|node| (node.node_id.as_str(), node)).collect();
     let mut shaper = Shaper { by_id, dom, missing, frames, document, verbose };
@@ -142,7 +144,6 @@ impl Shaper<'_> {
             other => other,
         };
         let mut draft = Draft { children, ..self.draft(role, ax.name().trim(), id, key) };
-        draft.node.identity.name = Some(ax.name().trim().into());
         (draft.node.attributes, draft.node.interactive) = (ax.attributes(), ax.is_control());
         if clickable {
             draft.mark_clickable();
@@ -174,7 +175,7 @@ impl Shaper<'_> {
     }
 }
 
-fn context_of(row: i64, children: &[Draft], is_guess: bool) -> Option<Context> {
+fn context_of(row: i64, children: &[Draft], is_guess: bool) -> Option<Arc<Context>> {
     fn collect(children: &[Draft], texts: &mut Vec<String>) {
         for run in children.chunk_by(|a, b| a.is_text() && b.is_text() && a.block == b.block).take(8) {
             // A name of last resort is not the browser's, so it could not be checked later.
@@ -190,7 +191,7 @@ fn context_of(row: i64, children: &[Draft], is_guess: bool) -> Option<Context> {
     collect(children, &mut texts);
     texts.retain(|text| !text.is_empty() && text.len() <= 500);
     texts.truncate(texts.iter().position(|text| text.contains(char::is_alphabetic)).map_or(1, |at| at + 1));
-    (!texts.is_empty()).then_some(Context { row, texts, is_guess })
+    (!texts.is_empty()).then(|| Arc::new(Context { row, texts, is_guess }))
 }
 
 impl Draft {
@@ -250,11 +251,11 @@ impl Draft {
         self.set_context(&context);
     }
 
-    fn set_context(&mut self, context: &Option<Context>) {
+    fn set_context(&mut self, context: &Option<Arc<Context>>) {
         if context.is_none() {
             return;
         }
-        let is_open = |own: &Context| own.is_guess && context.as_ref().is_some_and(|it| !it.is_guess);
+        let is_open = |own: &Arc<Context>| own.is_guess && context.as_ref().is_some_and(|it| !it.is_guess);
         if self.node.interactive && self.node.identity.context.as_ref().is_none_or(is_open) {
             self.node.identity.context = context.clone();
         }
@@ -272,7 +273,9 @@ impl Draft {
             flows_on
         });
         self.children.retain_mut(|child| {
-            child.node.name = child.node.name.trim().to_owned();
+            if child.node.name.trim().len() < child.node.name.len() {
+                child.node.name = child.node.name.trim().to_owned();
+            }
             !child.is_text() || !child.node.name.is_empty()
         });
     }
@@ -305,7 +308,7 @@ impl Draft {
         let has_own_text =
             self.node.interactive || self.node.role == "heading" || CELLS.contains(&self.node.role.as_str());
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let squeezed = squeeze(own);
+        let squeezed = std::cell::LazyCell::new(|| squeeze(own));
         let in_parent = |child: &Self| {
             !is_root && (child.node.name == *own || has_own_text && squeezed.contains(&squeeze(&child.node.name)))
         };

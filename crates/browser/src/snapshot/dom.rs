@@ -1,15 +1,15 @@
 //! What the accessibility tree does not say: what reacts to clicks, which text runs share a block, and names of last
 //! resort.
 
-use std::collections::{HashMap, HashSet};
-
+use compact_str::CompactString;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 #[derive(Deserialize, Default)]
 pub(super) struct DomSnapshot {
     documents: Vec<Document>,
-    strings: Vec<String>,
+    strings: Vec<CompactString>,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +47,7 @@ struct Layout {
 /// The facts of one document.
 #[derive(Default)]
 pub(super) struct Dom<'a> {
-    strings: &'a [String],
+    strings: &'a [CompactString],
     nodes: Option<&'a Nodes>,
     index_of: HashMap<i64, usize>,
     facts: Vec<Facts>,
@@ -108,8 +108,8 @@ impl DomSnapshot {
     }
 }
 
-fn string<'a>(strings: &'a [String], index: Option<&i64>) -> &'a str {
-    index.and_then(|index| strings.get(*index as usize)).map_or("", String::as_str)
+fn string<'a>(strings: &'a [CompactString], index: Option<&i64>) -> &'a str {
+    index.and_then(|index| strings.get(*index as usize)).map_or("", CompactString::as_str)
 }
 
 impl Dom<'_> {
@@ -147,7 +147,7 @@ impl Dom<'_> {
 
     /// Reacting nodes that the accessibility tree lacks, by their nearest ancestor that it has.
     pub fn missing_reactors(&self, is_present: impl Fn(i64) -> bool) -> HashMap<i64, Vec<i64>> {
-        let mut missing: HashMap<i64, Vec<i64>> = HashMap::new();
+        let mut missing: HashMap<i64, Vec<i64>> = HashMap::default();
         let Some(nodes) = self.nodes else { return missing };
         for (index, (facts, &node)) in self.facts.iter().zip(&nodes.backend_node_id).enumerate() {
             if facts.reaction != Reaction::None && !is_present(node) {

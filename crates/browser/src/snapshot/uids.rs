@@ -1,7 +1,11 @@
 //! A uid stands for one node of one document. It survives later snapshots and dies with its document.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+
+use compact_str::CompactString;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::Node;
 use crate::page::frames::Frames;
@@ -21,12 +25,11 @@ pub(super) struct Identity {
     /// The backend node id, unless several accessibility nodes share it.
     pub key: i64,
     /// Its accessible name as the caller last saw it, if that is to be checked.
-    pub name: Option<String>,
-    pub context: Option<Context>,
+    pub name: Option<CompactString>,
+    pub context: Option<Arc<Context>>,
 }
 
 /// What tells a control's row from the others, when a list gives its nodes to another item.
-#[derive(Clone)]
 pub(super) struct Context {
     pub row: i64,
     /// The row's first text and, if that is only a number, its first words.
@@ -38,8 +41,8 @@ pub(super) struct Context {
 #[derive(Clone)]
 pub(super) struct Known {
     pub identity: Identity,
-    pub role: String,
-    pub shown_name: String,
+    pub role: CompactString,
+    pub shown_name: CompactString,
 }
 
 #[derive(Default)]
@@ -57,8 +60,8 @@ fn parse(uid: &str) -> Option<Uid> {
 
 impl From<&Node> for Known {
     fn from(node: &Node) -> Self {
-        let shown_name = node.name.chars().take(200).collect();
-        Self { identity: node.identity.clone(), role: node.role.clone(), shown_name }
+        let shown_name = node.name[..node.name.floor_char_boundary(400)].into();
+        Self { identity: node.identity.clone(), role: node.role.as_str().into(), shown_name }
     }
 }
 

@@ -34,12 +34,15 @@ struct TakeSnapshot {
 }
 
 pub fn node_line(node: &Node, most_text: usize) -> String {
-    let mut line = format!("uid={}", node.uid);
-    line.extend((!node.role.is_empty()).then(|| format!(" {}", node.role)));
-    line.extend((!node.name.is_empty()).then(|| format!(" {}", quoted(&clip(&node.name, most_text)))));
+    let text = |text: &str| if text.len() > most_text { quoted(&clip(text, most_text)) } else { quoted(text) };
+    let mut line = String::with_capacity(100);
+    line.extend(["uid=", &node.uid, if node.role.is_empty() { "" } else { " " }, &node.role]);
+    if !node.name.is_empty() {
+        line.extend([" ", &text(&node.name)]);
+    }
     for (name, value) in &node.attributes {
-        line +=
-            &value.as_ref().map_or(format!(" {name}"), |value| format!(" {name}={}", quoted(&clip(value, most_text))));
+        line.extend([" ", name]);
+        value.iter().for_each(|value| line.extend(["=", &text(value)]));
     }
     line
 }

@@ -37,7 +37,7 @@ fn escape(text: String, keeps: impl Fn(char) -> bool) -> String {
 
 /// In double quotes, as JSON writes a string.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).unwrap_or_default()
 }
 
 impl Text {
