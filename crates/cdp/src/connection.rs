@@ -27,7 +27,7 @@ struct Traffic {
     last_id: u64,
     waiters: HashMap<u64, Waiter>,
     /// `None` once the connection is closed.
-    outgoing: Option<mpsc::UnboundedSender<String>>,
+    outgoing: Option<mpsc::UnboundedSender<Value>>,
 }
 
 pub struct Connection {
@@ -167,7 +167,7 @@ impl Session {
         let method = method.into();
         let (answer, receiver) = oneshot::channel();
         let waiter = Waiter { session_id: self.id.clone(), method: method.clone(), answer };
-        let id = self.write(&method, &params, Some(waiter));
+        let id = self.write(&method, params, Some(waiter));
         Pending { connection: self.connection.clone(), id, method, receiver, result: PhantomData }
     }
 
@@ -183,17 +183,16 @@ impl Session {
 
     /// Sends a command and forgets it: for event handlers and for clean-up on drop.
     pub fn send(&self, method: &str, params: Value) {
-        self.write(method, &params, None);
+        self.write(method, params, None);
     }
 
-    fn write(&self, method: &str, params: &Value, waiter: Option<Waiter>) -> u64 {
-        let session = self.id.as_deref().map(|id| format!(r#","sessionId":{}"#, Value::from(id))).unwrap_or_default();
-        let rest = format!(r#""method":{},"params":{params}{session}"#, Value::from(method));
+    fn write(&self, method: &str, params: Value, waiter: Option<Waiter>) -> u64 {
         let mut traffic = self.connection.traffic.lock();
         traffic.last_id += 1;
         let id = traffic.last_id;
-        let sent =
-            traffic.outgoing.as_ref().is_some_and(|queue| queue.send(format!(r#"{{"id":{id},{rest}}}"#)).is_ok());
+        let session = self.id.as_deref().map(|session| ("sessionId", session.into()));
+        let message = [("id", id.into()), ("method", method.into()), ("params", params)].into_iter().chain(session);
+        let sent = traffic.outgoing.as_ref().is_some_and(|queue| queue.send(message.collect()).is_ok());
         if let Some(waiter) = waiter.filter(|_| sent) {
             traffic.waiters.insert(id, waiter);
         }
@@ -234,17 +233,17 @@ impl<T> Drop for Pending<T> {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
-    use tokio::io::AsyncWriteExt;
 
     use super::*;
 
-    /// `TABSCOPE_FUZZ_ROUNDS` makes this a longer fuzzing run.
+    /// `scripts/fuzz` makes a long run of this.
     #[tokio::test]
     async fn damaged_frames_never_disturb_the_next_answer() {
         let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
-        let (ours, mut theirs) = tokio::io::duplex(1 << 16);
-        let root =
-            Connection::open(Transport::pipe(ours, tokio::io::sink()), |event| drop(event.parse::<Value>())).root();
+        let (theirs, ours) = futures::channel::mpsc::unbounded();
+        let outgoing = Box::pin(futures::sink::drain().sink_map_err(|_| Error::Disconnected));
+        let transport = Transport { incoming: ours.boxed(), outgoing };
+        let root = Connection::open(transport, |event| drop(event.parse::<Value>())).root();
         let mut random = fastrand::Rng::with_seed(2);
         for id in (1..=rounds).map(|round: u64| round * 2) {
             // An event, a refusal, and the answer that another command waits for.
@@ -268,10 +267,8 @@ mod tests {
             if String::from_utf8_lossy(&frame).contains(&id.to_string()) {
                 continue;
             }
-            frame.extend(format!("\0{{\"id\":{id},\"result\":{{\"n\":{id}}}}}\0").bytes());
-            for part in frame.chunks(random.usize(1..80)) {
-                theirs.write_all(part).await.unwrap();
-            }
+            theirs.unbounded_send(frame).unwrap();
+            theirs.unbounded_send(json!({"id": id, "result": {"n": id}}).to_string().into()).unwrap();
             assert_eq!(pending.await.unwrap(), json!({"n": id}));
             drop(futures::FutureExt::now_or_never(other));
         }

@@ -1,5 +1,6 @@
 //! Chrome DevTools Protocol: transports, sessions and the wire format. Knows nothing of pages or tools.
 
+mod cbor;
 mod connection;
 mod error;
 mod transport;

@@ -4,33 +4,41 @@ use std::pin::Pin;
 
 use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt, future, sink, stream};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use serde_json::Value;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderName, HeaderValue};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use crate::Error;
+use crate::{Error, cbor};
 
 pub struct Transport {
+    /// JSON.
     pub(crate) incoming: BoxStream<'static, Vec<u8>>,
-    pub(crate) outgoing: Pin<Box<dyn Sink<String, Error = Error> + Send>>,
+    pub(crate) outgoing: Pin<Box<dyn Sink<Value, Error = Error> + Send>>,
 }
 
 impl Transport {
-    /// Messages that each end in a NUL byte.
+    /// For a browser that was started with `--remote-debugging-pipe=cbor`.
     pub fn pipe(
         from_browser: impl AsyncRead + Unpin + Send + 'static,
         to_browser: impl AsyncWrite + Unpin + Send + 'static,
     ) -> Self {
-        let incoming = stream::unfold(BufReader::with_capacity(1 << 16, from_browser), |mut reader| async {
-            let mut message = Vec::new();
-            reader.read_until(0, &mut message).await.ok()?;
-            (message.pop() == Some(0)).then_some((message, reader))
+        let frames = stream::unfold(BufReader::with_capacity(1 << 16, from_browser), |mut reader| async {
+            Some((read_frame(&mut reader).await?, reader))
         });
-        let outgoing = sink::unfold(to_browser, |mut writer, mut message: String| async move {
-            message.push('\0');
-            writer.write_all(message.as_bytes()).await.map_err(|_| Error::Disconnected)?;
+        let incoming = frames.filter_map(|frame| {
+            let json = cbor::to_json(&frame);
+            if json.is_none() {
+                tracing::warn!("unreadable frame from the browser");
+            }
+            future::ready(json)
+        });
+        let outgoing = sink::unfold(to_browser, |mut writer, message: Value| async move {
+            let mut frame = Vec::new();
+            cbor::encode(&message, &mut frame);
+            writer.write_all(&frame).await.map_err(|_| Error::Disconnected)?;
             Ok(writer)
         });
         Self { incoming: incoming.boxed(), outgoing: Box::pin(outgoing) }
@@ -53,8 +61,18 @@ impl Transport {
         let incoming = incoming.take_while(|message| future::ready(message.is_ok())).filter_map(|message| {
             future::ready(message.ok().filter(|it| it.is_text() || it.is_binary()).map(|it| it.into_data().into()))
         });
-        let outgoing =
-            outgoing.sink_map_err(|_| Error::Disconnected).with(|text: String| future::ok(Message::text(text)));
+        let outgoing = outgoing
+            .sink_map_err(|_| Error::Disconnected)
+            .with(|message: Value| future::ok(Message::text(message.to_string())));
         Ok(Self { incoming: incoming.boxed(), outgoing: Box::pin(outgoing) })
     }
+}
+
+/// What one envelope holds. `None` at the end, or where no envelope begins: nothing after that could be trusted.
+async fn read_frame(reader: &mut (impl AsyncRead + Unpin)) -> Option<Vec<u8>> {
+    let mut head = [0; 3];
+    reader.read_exact(&mut head).await.ok().filter(|_| head == cbor::ENVELOPE)?;
+    let mut frame = vec![0; reader.read_u32().await.ok()? as usize];
+    reader.read_exact(&mut frame).await.ok()?;
+    Some(frame)
 }

@@ -168,7 +168,7 @@ impl Chord {
 mod tests {
     use super::*;
 
-    /// `TABSCOPE_FUZZ_ROUNDS` makes this a longer fuzzing run.
+    /// `scripts/fuzz` makes a long run of this.
     #[test]
     fn a_chord_is_modifiers_and_one_key_or_a_clear_refusal() {
         let rounds = std::env::var("TABSCOPE_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());

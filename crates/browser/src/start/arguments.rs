@@ -76,7 +76,7 @@ pub fn build(launch: &Launch, profile: &Path, no_sandbox: bool) -> Vec<String> {
         let lists: Vec<_> = repeats.filter_map(|arg| Some(arg.split_once('=')?.1.to_owned())).collect();
         args.extend((!lists.is_empty()).then(|| format!("{switch}={}", lists.join(","))));
     }
-    args.push("--remote-debugging-pipe".into());
+    args.push("--remote-debugging-pipe=cbor".into());
     if args.iter().all(|arg| arg.starts_with('-')) {
         args.push("about:blank".into());
     }
