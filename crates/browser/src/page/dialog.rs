@@ -65,8 +65,9 @@ impl State {
         };
         session.send("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
         let accepted = matches!(answer, DialogAnswer::Accept(_));
-        // Counted here too, because the navigation may report its end before the dialog does.
-        if self.dialogs.last_was_unload && !accepted {
+        // Counted here, because the navigation may report its end before the dialog does. Counted only here, or the
+        // next call would take the dialog's closing for its own refusal.
+        if std::mem::take(&mut self.dialogs.last_was_unload) && !accepted {
             self.dialogs.stays += 1;
             self.load.requested = None;
         }

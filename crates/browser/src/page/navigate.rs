@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::FutureExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
@@ -148,6 +149,10 @@ impl Page {
         } else {
             drop(stop);
         }
+        if matches!(outcome, Ok(Err(Error::Stayed))) {
+            // Until the page has taken the answer, another attempt to leave would count as this one.
+            self.responds(self.stretch(HANG)).await;
+        }
         let timed_out =
             || Error::Navigation(format!("timed out after {} ms with no answer from the server", patience.as_millis()));
         if outcome.map_err(|_| timed_out())?? {
@@ -259,10 +264,17 @@ impl Page {
             self.attach().await?;
             self.dismiss_dialog().await?;
             let _answers = self.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
-            // Only this command runs `beforeunload`. A page that is stuck never gets to answer it.
-            let stays = self.state.lock().dialogs.stays;
-            self.session()?.send("Page.close", json!({}));
-            self.holds_within(self.stretch(HANG), |state| state.ended.is_some() || state.dialogs.stays > stays).await;
+            let (session, stays) = (self.session()?, self.state.lock().dialogs.stays);
+            let is_decided = |state: &State| state.ended.is_some() || state.dialogs.stays > stays;
+            // Only this command runs `beforeunload`, and Chrome drops it while an earlier one is being answered.
+            // A page that is stuck never gets to answer it.
+            for _ in 0..3 {
+                let ping = session.ping();
+                session.send("Page.close", json!({}));
+                if self.holds_within(self.stretch(HANG), is_decided).await || ping.now_or_never().is_none() {
+                    break;
+                }
+            }
             if self.state.lock().dialogs.stays > stays {
                 return Err(Error::Stayed);
             }
