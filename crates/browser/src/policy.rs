@@ -8,7 +8,7 @@ use url::Url;
 use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
 
 use crate::cdp::{Event, Session};
-use crate::{Error, Result, TargetInfo};
+use crate::{Error, Result};
 
 /// A pattern of the URL Pattern standard, such as `*://*.example.com/*`.
 #[derive(Clone)]
@@ -144,18 +144,11 @@ impl Policy {
         }
     }
 
-    /// Network rules do not reach WebTransport, or the sockets of a shared worker. A script refuses those.
-    pub(crate) fn guard_script(&self, target: &TargetInfo) -> Option<String> {
-        let is_shared_worker = target.kind == "shared_worker";
-        let base = json!(if is_shared_worker { &target.url } else { "about:blank" });
-        let names: &[&str] =
-            if is_shared_worker { &["WebTransport", "WebSocket", "WebSocketStream"] } else { &["WebTransport"] };
-        let (script, rules) = (
-            include_str!("../js/guard.js"),
-            self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})),
-        );
-        self.has_patterns()
-            .then(|| format!("({script})({}, {}, {base})\n//# sourceURL=tabscope:guard.js", json!(names), json!(rules)))
+    /// For the connections that network rules do not reach.
+    pub(crate) fn guard_script(&self) -> Option<String> {
+        let rules = json!(self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})));
+        let script = include_str!("../js/guard.js");
+        self.has_patterns().then(|| format!("({script})({rules})\n//# sourceURL=tabscope:guard.js"))
     }
 
     /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`

@@ -159,7 +159,7 @@ impl Page {
             session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
         }
 
-        match self.browser.settings.policy.guard_script(&self.info()) {
+        match self.browser.settings.policy.guard_script() {
             Some(guard) if is_worker => session.send("Runtime.evaluate", json!({"expression": guard})),
             Some(guard) => {
                 session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))

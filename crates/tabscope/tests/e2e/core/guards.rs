@@ -27,7 +27,7 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
         <script src=/direct.js></script><script src=/bounced.js></script>
         <script type=module>window.kept = [new Worker('/dedicated.js'), new SharedWorker('/shared.js'), open('/popup')];
         navigator.serviceWorker.register('/service.js'); navigator.sendBeacon('{there}/beacon');
-        {attempt}; await fetch('/bounce').catch(() => {{}}); new WebSocket(`ws://${{location.host}}/done-socket`); fetch('/done-page')</script>",
+        {attempt}; await fetch('/bounce').catch(() => {{}}); new WebSocket('/done-socket'); fetch('/done-page')</script>",
         tab.site.cross_site_url("/frame")
     ));
     for kind in ["page", "socket", "frame", "popup", "dedicated", "shared", "service"] {
@@ -53,6 +53,10 @@ fn nothing_reaches(tab: &Tab, other: &Site) {
     // Throttling shares its rules with the guard, and must not replace them.
     tab.ok("emulate", on_page(json!({"networkConditions": "Fast 4G"})));
     tab.js(&format!("({attempt}, 0)"));
+    let last_words = format!("new WebSocket('{socket}'); for (const end = Date.now() + 200; Date.now() < end; );");
+    tab.js(&format!("(onpagehide = () => {{ {last_words} fetch('/done-leaving', {{keepalive: true}}) }}, 0)"));
+    tab.ok("navigate_page", on_page(json!({"url": tab.site.page("/next", "<p>Next")})));
+    eventually("the page to be left", || tab.site.hits("/done-leaving") > 0);
     for url in [there.clone(), format!("view-source:{there}"), tab.site.url("/bounce")] {
         assert_has!(tab.err("navigate_page", on_page(json!({"url": url}))), "UrlPattern");
     }
