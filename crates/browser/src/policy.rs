@@ -146,9 +146,10 @@ impl Policy {
 
     /// For the connections that network rules do not reach.
     pub(crate) fn guard_script(&self) -> Option<String> {
-        let rules = json!(self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})));
-        let script = include_str!("../js/guard.js");
-        self.has_patterns().then(|| format!("({script})({rules})\n//# sourceURL=tabscope:guard.js"))
+        self.has_patterns().then(|| {
+            let rules = json!(self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})));
+            format!("({})({rules})\n//# sourceURL=tabscope:guard.js", include_str!("../js/guard.js"))
+        })
     }
 
     /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`

@@ -180,6 +180,14 @@ impl Files {
         Ok(self.place(path.0.as_ref()).await?.path)
     }
 
+    /// Refuses, before long work, a path that cannot take a file of these `kinds`.
+    pub async fn check_destination(&self, path: &FilePath, kinds: &str) -> Result {
+        if self.resolve(path).await?.is_dir() {
+            return Err(Failure::new("filePath is a folder.").next(format!("Give the path of a {kinds} file.")));
+        }
+        Ok(())
+    }
+
     /// Creates or empties a file, with the folders that it needs, and gives its real path too.
     pub async fn create(&self, path: &FilePath) -> Result<(PathBuf, std::fs::File)> {
         let place = self.place(path.0.as_ref()).await?;

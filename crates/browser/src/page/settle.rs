@@ -197,7 +197,6 @@ impl Action<'_> {
         }
         let patience = page.stretch(REQUEST_PATIENCE);
         let tabs = page.state.lock().effects.new_tabs();
-
         join_all(tabs.iter().map(|tab| tab.holds_within(patience, has_shown))).await;
         if page.update(|state| state.activity.expects_download || state.network.became_download(self.last_request)) {
             page.holds_within(patience, |state| state.effects.has_finished_downloading()).await;

@@ -24,9 +24,7 @@ pub async fn take(cx: Cx, page: Arc<Page>, args: Take) -> Result {
     if path.extension().as_deref() == Some("gz") {
         return Err(Failure::new("A heap snapshot is saved as plain JSON, not compressed.").next("Leave out .gz."));
     }
-    if cx.files().resolve(&path).await?.is_dir() {
-        return Err(Failure::new("filePath is a folder.").next("Give the path of a .heapsnapshot file."));
-    }
+    cx.files().check_destination(&path, ".heapsnapshot").await?;
     let progress = cx.clone();
     let report = move |percent| progress.progress(percent, Some(100.0), "Taking the heap snapshot");
     let snapshot = capture(&page, "HeapProfiler.takeHeapSnapshot", report).await?;

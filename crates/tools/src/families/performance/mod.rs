@@ -4,7 +4,6 @@ mod comparison;
 mod field_data;
 mod lease;
 mod names;
-
 mod quiet;
 mod recorder;
 mod saved;
@@ -18,7 +17,6 @@ use tabscope_trace::{InsightName, InsightSet, Report};
 use crate::prelude::*;
 pub use lease::Lease;
 use names::{Names, Nodes};
-
 use recorder::{Recorder, Settings};
 use summary::{InsightDetail, Summary};
 
@@ -179,9 +177,7 @@ async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
 /// Refuses a path out of reach before any work that it would waste.
 async fn checked(cx: &Cx, file: Option<FilePath>) -> Result<Option<FilePath>> {
     let Some(file) = file.map(|file| file.or_extension("json")) else { return Ok(None) };
-    if cx.files().resolve(&file).await?.is_dir() {
-        return Err(Failure::new("filePath is a folder.").next("Give the path of a .json or .json.gz file."));
-    }
+    cx.files().check_destination(&file, ".json or .json.gz").await?;
     Ok(Some(file))
 }
 
