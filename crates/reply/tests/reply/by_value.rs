@@ -1,0 +1,103 @@
+use super::*;
+
+#[test]
+fn a_typed_password_is_masked_in_every_spelling() {
+    check_with(
+        || after_typing("c\"ñ /x&9<Zq"),
+        &[
+            ("rejected c\"ñ /x&9<Zq for ada", "rejected * for ada"),
+            (r#"["ada","c\"\u00f1 \/x\u00269<Zq"]"#, r#"["ada","*"]"#),
+            (r#""[\"c\\\"ñ /x&9<Zq\"]""#, r#""[\"*\"]""#),
+            ("contrasena=c%22%C3%B1+%2Fx%269%3CZq&n=1", "contrasena=*&n=1"),
+            ("/c%2522%25c3%25b1%2520%252Fx%25269%253CZq/", "/*/"),
+            ("<b>c&quot;&#241; /x&amp;9&lt;Zq</b>", "<b>*</b>"),
+            ("btoa YyLDsSAveCY5PFpx", "btoa *"),
+        ],
+    );
+}
+
+#[test]
+fn a_password_that_looks_escaped_itself_is_masked_within_escapes() {
+    check_with(|| after_typing("50%25\"off9"), &[(r#"["50%25\"off9"]"#, r#"["*"]"#)]);
+}
+
+#[test]
+fn a_common_password_leaves_ordinary_text_alone() {
+    for password in ["test", "password", "admin", "123456", "a", "Welcome1", "redacted"] {
+        let text = r#"Welcome, admin: a test of the password form <redacted> {"env":"test","order":123456}"#;
+        assert_eq!(after_typing(password).show(&text.into()), text);
+    }
+}
+
+#[test]
+fn a_common_password_is_masked_as_a_whole_value_that_the_page_sent() {
+    let sent = |body| with_role(body, Role::Sent);
+    check_with(
+        || after_typing("test"),
+        &[
+            (sent(r#"["ada","test","a test"]"#), r#"["ada","*","a test"]"#),
+            (sent("test=1&clave=test"), "test=1&clave=*"),
+        ],
+    );
+}
+
+#[test]
+fn a_short_password_is_not_masked_within_a_word() {
+    check_with(|| after_typing("482193"), &[("482193, 14821930, 0.482193", "*, 14821930, 0.482193")]);
+}
+
+#[test]
+fn the_start_of_a_password_that_is_being_typed_is_forgotten() {
+    let masker = Masker::default();
+    (1.."Elephants9".len() + 1).for_each(|end| masker.learn(&with_role(&"Elephants9"[..end], Role::Password)));
+    assert_eq!(masker.show(&"Elephant, Elephants9".into()), format!("Elephant, {MASK}"));
+}
+
+#[test]
+fn what_a_cut_has_left_of_a_secret_is_masked() {
+    check_with(
+        || after_typing("x9Kq2Lm8Zp4Rt7Vw1"),
+        &[
+            ("a x9Kq2Lm8... <truncated, 9 more bytes>", "a *... <truncated, 9 more bytes>"),
+            ("{t: \"x9Kq2L…t7Vw1\"}", "{t: \"*\"}"),
+        ],
+    );
+}
+
+#[test]
+fn a_value_found_under_a_name_is_masked_earlier_in_the_same_text() {
+    check(&[(r#"/files/q8Zr2k7Lp {"access_token":"q8Zr2k7Lp"}"#, r#"/files/* {"access_token":"*"}"#)]);
+}
+
+#[test]
+fn a_translation_found_under_a_name_is_not_remembered() {
+    check(&[(r#"{"password":"Contraseña"} Contraseña"#, r#"{"password":"*"} Contraseña"#)]);
+}
+
+#[test]
+fn session_cookies_are_remembered_unlike_other_cookies() {
+    let masker = Masker::default();
+    let cart = "0b1f6c1e-8a52-4c3d-9e7f-2a6b5c4d3e2f";
+    masker.learn(&with_role(&format!("_shop=s%3Aq8Zr2k7Lp0Xy5Wm3; cart_id={cart}"), Role::Header("cookie".into())));
+    assert_eq!(masker.show(&format!("s:q8Zr2k7Lp0Xy5Wm3 {cart}").into()), format!("{MASK} {cart}"));
+}
+
+#[test]
+fn the_password_of_basic_authorization_is_remembered() {
+    let masker = Masker::default();
+    masker.learn(&with_role("Basic YWRhOmh1bnRlcjI=", Role::Header("authorization".into())));
+    assert_eq!(masker.show(&"ada hunter2".into()), format!("ada {MASK}"));
+}
+
+#[test]
+fn a_flood_of_tokens_pushes_out_old_tokens_but_no_password() {
+    let masker = after_typing("hunter2");
+    (0..10_000).for_each(|number| masker.learn(&format!("token=flood{number}x").into()));
+    assert_eq!(masker.show(&"hunter2 flood0x flood9999x".into()), format!("{MASK} flood0x {MASK}"));
+}
+
+#[test]
+fn a_secret_in_binary_data_is_masked_at_its_length() {
+    let shown = after_typing("hunter2").show(&Untrusted::binary(b"\xff\x07hunter2\xfe".to_vec()));
+    assert_eq!(shown, Masker::default().show(&Untrusted::binary(b"\xff\x07*******\xfe".to_vec())));
+}
