@@ -47,6 +47,15 @@ need_browser() {
   install_package "$packages" chromium chromium "--cask google-chrome"
 }
 
+# Only Debian and its kin package the headless shell. Elsewhere its tests are skipped, unless it is on PATH.
+need_headless_shell() {
+  if has chromium-headless-shell || has chrome-headless-shell || ! has apt-get; then return; fi
+  apt-cache show chromium-headless-shell >/dev/null 2>&1 || as_root apt-get update -qq
+  if apt-cache show chromium-headless-shell 2>/dev/null | grep '^Package:' >/dev/null; then
+    install_package chromium-headless-shell
+  fi
+}
+
 need_node() {
   has npm || install_package "nodejs npm" "nodejs npm" "nodejs npm" node
 }

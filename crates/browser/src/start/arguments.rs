@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::Launch;
+use crate::{Launch, Policy};
 
 const DEFAULTS: &[&str] = &[
     // No traffic but the pages' own.
@@ -54,7 +54,12 @@ const FEATURES_OFF: &[&str] = &[
     "WebUIReloadButton",
 ];
 
-pub fn build(launch: &Launch, profile: &Path, no_sandbox: bool) -> Vec<String> {
+/// What speculation rules prefetch or prerender passes by interception and network rules. With room for no active
+/// prefetch, the browser's queue never starts one. The headless shell, which has no preferences, obeys this too.
+const NO_PREFETCH: &str = "--enable-features=PrefetchSchedulerTesting:\
+    kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
+
+pub fn build(launch: &Launch, policy: &Policy, profile: &Path, no_sandbox: bool) -> Vec<String> {
     let mut args: Vec<String> = DEFAULTS.iter().map(|&arg| arg.to_owned()).collect();
     args.push(format!("--disable-features={}", FEATURES_OFF.join(",")));
     args.extend(launch.features.iter().map(|feature| format!("--enable-features={feature}")));
@@ -67,6 +72,7 @@ pub fn build(launch: &Launch, profile: &Path, no_sandbox: bool) -> Vec<String> {
     }
     args.extend(no_sandbox.then(|| "--no-sandbox".into()));
     args.retain(|arg| !launch.dropped_args.iter().any(|dropped| dropped == arg || dropped == switch_name(arg)));
+    args.extend(policy.has_patterns().then(|| NO_PREFETCH.into()));
     args.extend(launch.proxy.iter().map(|proxy| format!("--proxy-server={proxy}")));
     args.push(format!("--user-data-dir={}", profile.display()));
     args.extend(launch.extra_args.iter().cloned());

@@ -36,14 +36,14 @@ pub fn launch(launch: &Launch, policy: &Policy, notices: &mut Vec<Notice>) -> Re
     };
     let folder = kept.clone().map_or_else(profile::temporary_folder, Ok)?;
     let temporary = kept.is_none().then_some(folder.as_path());
-    if policy.has_patterns() {
+    if policy.has_patterns() && temporary.is_some() {
         profile::switch_off_preloading(&folder)?;
     }
     let no_sandbox = is_root() && !launch.extra_args.iter().any(|arg| arg == "--no-sandbox");
     notices.extend(no_sandbox.then_some(Notice::NoSandbox));
 
     let mut command = Command::new(&executable);
-    command.args(arguments::build(launch, &folder, no_sandbox));
+    command.args(arguments::build(launch, policy, &folder, no_sandbox));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     spawn(command, &executable, temporary).map_err(|error| {
         temporary.inspect(|folder| watchdog::remove_profile(folder));

@@ -1,9 +1,8 @@
 //! Which profile folder a launched browser gets.
 
-use std::io::{BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::failure;
 use crate::{Channel, Error, Result};
@@ -23,25 +22,16 @@ pub fn temporary_folder() -> Result<PathBuf> {
     })
 }
 
-/// What a page's speculation rules prefetch passes by every guard, and only this setting stops it.
+/// Backs up the command line's limit on prefetches, which a later Chrome may drop. The setting lasts, so it is only for
+/// a new, temporary profile.
 pub fn switch_off_preloading(folder: &Path) -> Result<()> {
     const NEVER: u8 = 2;
-    let path = folder.join("Default/Preferences");
-    let write = || -> std::io::Result<()> {
-        let text = if path.exists() { std::fs::read(&path)? } else { b"{}".into() };
-        let mut preferences: Map<String, Value> = serde_json::from_slice(&text)?;
-        let network =
-            preferences.entry("net").or_insert_with(|| json!({})).as_object_mut().ok_or(ErrorKind::InvalidData)?;
-        network.insert("network_prediction_options".into(), NEVER.into());
-        std::fs::create_dir_all(folder.join("Default"))?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        serde_json::to_writer(BufWriter::new(&mut file), &preferences)?;
-        Ok(file.persist(&path).map(drop)?)
-    };
-    write().map_err(|error| {
-        let cause = format!("URL patterns need preloading switched off in {}, which failed: {error}.", path.display());
-        failure(cause, "Pass --isolated or another --userDataDir.")
-    })
+    let preferences = json!({"net": {"network_prediction_options": NEVER}}).to_string();
+    std::fs::create_dir_all(folder.join("Default"))
+        .and_then(|()| std::fs::write(folder.join("Default/Preferences"), preferences))
+        .map_err(|error| {
+            failure(format!("Cannot write to the temporary profile: {error}."), "Point TMPDIR at a writable folder.")
+        })
 }
 
 /// A second Chrome on a profile would hand its window to the first and exit, so look before starting.

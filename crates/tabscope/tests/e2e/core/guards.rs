@@ -213,3 +213,91 @@ fn under_an_allow_list_a_pdf_shows_and_a_blocked_frame_says_why() {
     tab.ok("navigate_page", json!({"url": tab.site.url("/a.pdf")}));
     eventually("the viewer", || tab.snapshot().contains("Page number"));
 }
+
+/// The flag that launches the headless shell. `scripts/test` installs it where `apt` has it, and only there must it be.
+fn headless_shell() -> Option<String> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let names = ["chromium-headless-shell", "chrome-headless-shell"];
+    let shell = std::env::split_paths(&path).flat_map(|it| names.map(|name| it.join(name))).find(|it| it.is_file());
+    if shell.is_none() {
+        let listing = std::process::Command::new("apt-cache").args(["show", names[0]]).output();
+        assert!(!listing.is_ok_and(|it| !it.stdout.is_empty()), "no headless shell found; scripts/test installs it");
+        eprintln!("skipped: this system has no package of the headless shell");
+    }
+    shell.map(|shell| format!("--executablePath={}", shell.display()))
+}
+
+#[test]
+fn a_blocked_pattern_holds_on_the_headless_shell() {
+    let (Some(shell), other) = (headless_shell(), Site::start()) else { return };
+    let pattern = format!("--blockedUrlPattern=*://127.0.0.1:{}/*", other.port());
+    nothing_reaches(&Tab::new(&["--categoryNetworkMocks", &shell, &pattern]), &other);
+}
+
+#[test]
+fn an_allowed_pattern_holds_on_the_headless_shell() {
+    let (Some(shell), site) = (headless_shell(), Site::start()) else { return };
+    let pattern = format!("--allowedUrlPattern=http://*:{}/*", site.port());
+    nothing_reaches(
+        &Tab { server: Server::start(&["--categoryNetworkMocks", &shell, &pattern]), site },
+        &Site::start(),
+    );
+}
+
+/// A server on a profile that lasts, which rules out every `/secret/` path.
+fn on_kept_profile(home: &Home, flags: &[&str]) -> Server {
+    Server::builder()
+        .bare()
+        .home(home)
+        .flags(&["--headless", &format!("--chromeArg={LOOPBACK_ONLY}"), "--blockedUrlPattern=*://*:*/secret/*"])
+        .flags(&["--userDataDir", home.path().join("profile").to_str().unwrap()])
+        .flags(flags)
+        .start()
+}
+
+fn no_speculation_rule_is_followed(flags: &[&str]) {
+    let tab = Tab { server: on_kept_profile(&Home::new(), flags), site: Site::start() };
+    let rules = |source: &str| {
+        let urls = |action: &str| {
+            let path = format!("/secret/{source}-{action}");
+            json!([{"urls": [tab.site.cross_site_url(&path), path]}])
+        };
+        let mut rules = json!({"prefetch": urls("prefetch"), "prerender": urls("prerender")});
+        let in_new_tab = json!({"urls": [format!("/secret/{source}-tab")], "target_hint": "_blank"});
+        rules["prerender"].as_array_mut().unwrap().push(in_new_tab);
+        rules["prefetch"].as_array_mut().unwrap().push(json!({"urls": ["/next"]}));
+        rules.to_string()
+    };
+    let (by_header, inline) = (rules("header"), rules("inline"));
+    tab.site.route("/rules", move |_| Response::bytes("application/speculationrules+json", by_header.clone()));
+    let html = format!("<script type=speculationrules>{inline}</script><a href=/next>Next</a>");
+    let page = tab.site.route("/", move |_| Response::html(html.clone()).header("Speculation-Rules", "\"/rules\""));
+    tab.site.page("/next", "<p>Arrived");
+    tab.ok("navigate_page", json!({"url": page}));
+    eventually("the rules", || tab.site.hits("/rules") == 1);
+    // A link whose prefetch never starts must still open.
+    tab.click("link \"Next\"");
+    assert_has!(tab.snapshot(), "Arrived");
+    let paths = tab.site.requests().into_iter().map(|request| request.path);
+    assert_eq!(paths.filter(|path| path.starts_with("/secret")).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn speculation_rules_fetch_nothing_that_is_ruled_out() {
+    no_speculation_rule_is_followed(&[]);
+}
+
+#[test]
+fn speculation_rules_fetch_nothing_that_is_ruled_out_on_the_headless_shell() {
+    headless_shell().inspect(|shell| no_speculation_rule_is_followed(&[shell]));
+}
+
+#[test]
+fn a_pattern_leaves_the_profiles_preload_setting_alone() {
+    let (home, site) = (Home::new(), Site::start());
+    let server = on_kept_profile(&home, &[]);
+    server.open(site.page("/", ""));
+    server.close();
+    let preferences = std::fs::read_to_string(home.path().join("profile/Default/Preferences")).unwrap();
+    assert!(!preferences.contains("network_prediction_options"));
+}
