@@ -86,16 +86,24 @@ impl Browser {
 
     /// Titles change without an event.
     pub async fn refresh_targets(&self) -> Result<()> {
+        for info in self.list_targets().await? {
+            self.page_of(&info.target_id).inspect(|page| page.describe(info));
+        }
+        Ok(())
+    }
+
+    /// Asks the browser, as a tab that is closing is reported only once it has gone.
+    pub async fn is_open(&self, page: &Page) -> Result<bool> {
+        Ok(self.list_targets().await?.iter().any(|info| info.target_id == page.target_id()) && !page.has_ended())
+    }
+
+    async fn list_targets(&self) -> Result<Vec<TargetInfo>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct All {
             target_infos: Vec<TargetInfo>,
         }
-        let all: All = self.session().call("Target.getTargets", json!({})).await?;
-        for info in all.target_infos {
-            self.page_of(&info.target_id).inspect(|page| page.describe(info));
-        }
-        Ok(())
+        Ok(self.session().call::<All>("Target.getTargets", json!({})).await?.target_infos)
     }
 
     fn page_of(&self, target_id: &str) -> Option<Arc<Page>> {

@@ -9,6 +9,7 @@ use crate::Ticket;
 use crate::context::Cx;
 use crate::failure::{Failure, Result};
 use crate::families::pages::{NEW_PAGE, page_line};
+use crate::families::slim;
 use crate::options::{Flag, FlagKind};
 use crate::tool::{Access, Routing, Tool};
 
@@ -42,6 +43,12 @@ pub async fn page_for(
                 .next("Call list_pages for the ids.")
         };
         return worker.map(Some).ok_or_else(missing);
+    }
+    if tool.routing == Routing::LastUsed(None)
+        && let Some(page) = slim::own_tab(cx, workspace).await?
+    {
+        workspace.select(&page);
+        return Ok(Some(page));
     }
     let pages = workspace.pages();
     let page = match tool.page_argument().and_then(|name| arguments.shift_remove(name)) {

@@ -1,5 +1,8 @@
 //! Three tools for a model with little room. With no tool to answer a dialog, they dismiss each one and say so.
 
+use std::sync::Weak;
+
+use tabscope_browser::Workspace;
 use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Script};
 
 use crate::options::browser::JAVASCRIPT;
@@ -14,6 +17,25 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page("screenshot", &DEBUGGING, "Save a picture of the page; get its path.", screenshot),
     ];
     tools.into_iter().map(|tool| tool.only_in(&SLIM).routing(Routing::LastUsed(None)).access(Access::Recover)).collect()
+}
+
+#[derive(Default)]
+struct OwnTab(tokio::sync::Mutex<Weak<Page>>);
+
+/// The tab that these tools use in a person's browser, opened if need be. They cannot choose a tab, so any other would
+/// be one that the person is using. `None` outside slim mode, and where every tab is the caller's.
+pub(crate) async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
+    if !cx.options().on(&SLIM) || workspace.is_private() || workspace.browser().await?.is_launched() {
+        return Ok(None);
+    }
+    let slot = cx.slot::<OwnTab>();
+    let mut own = slot.0.lock().await;
+    let page = match own.upgrade() {
+        Some(page) if !page.has_ended() && page.browser().is_open(&page).await? => page,
+        _ => workspace.open_page(None, false).await?,
+    };
+    *own = Arc::downgrade(&page);
+    Ok(Some(page))
 }
 
 async fn without_dialogs(page: &Page) -> Result<impl Send + use<'_>> {

@@ -133,11 +133,11 @@ fn a_tab_closed_from_outside_is_noticed_and_its_id_is_not_used_again() {
 }
 
 /// Ends its process when dropped.
-struct TlsPort(std::process::Child, u16);
+pub struct TlsPort(std::process::Child, pub u16);
 
 impl TlsPort {
     /// TLS in front of a plain port, with a self-signed certificate that it leaves in `folder` as `cert.pem`.
-    fn before(port: u16, folder: &std::path::Path) -> Self {
+    pub fn before(port: u16, folder: &std::path::Path) -> Self {
         use std::io::BufRead;
         use std::process::{Command, Stdio};
         let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem \
@@ -195,4 +195,60 @@ fn certificates_are_checked_for_the_endpoint_and_for_pages() {
     let page = json!({"url": format!("https://127.0.0.1:{}/", web.1)});
     assert_has!(trusting(&[]).err("new_page", page.clone()), "ERR_CERT_AUTHORITY_INVALID", "--acceptInsecureCerts");
     assert_has!(trusting(&["--acceptInsecureCerts"]).ok("new_page", page), "Secure (https:");
+}
+
+/// A slim server on a browser in which a person has a tab open at `/mine`.
+fn slim_beside_a_person() -> (Server, Site, Cdp, Chrome) {
+    let site = Site::start();
+    site.page("/work", "<title>Work</title>");
+    let chrome = Chrome::start(&[&site.page("/mine", "<title>Mine</title>")]);
+    let cdp = chrome.cdp();
+    eventually("the person's tab", || titles(&cdp) == ["Mine"]);
+    (Server::bare(&["--slim", "--browserUrl", &chrome.url()]), site, cdp, chrome)
+}
+
+fn titles(cdp: &Cdp) -> Vec<String> {
+    let mut titles: Vec<_> = cdp.pages().iter().map(|page| page["title"].as_str().unwrap().to_owned()).collect();
+    titles.sort();
+    titles
+}
+
+#[test]
+fn slim_navigates_in_one_tab_of_its_own() {
+    let (server, site, cdp, _chrome) = slim_beside_a_person();
+    server.ok("navigate", json!({"url": site.page("/first", "<title>First</title>")}));
+    server.ok("navigate", json!({"url": site.url("/work")}));
+    assert_eq!(titles(&cdp), ["Mine", "Work"]);
+}
+
+#[test]
+fn slim_evaluates_only_in_its_own_tab() {
+    let (server, site, _, _chrome) = slim_beside_a_person();
+    assert_has!(server.ok("evaluate", json!({"script": "location.href"})), "about:blank");
+    server.ok("navigate", json!({"url": site.url("/work")}));
+    assert_has!(server.ok("evaluate", json!({"script": "document.title"})), "Work");
+}
+
+#[test]
+fn slim_takes_screenshots_of_its_own_tab() {
+    let (server, site, cdp, _chrome) = slim_beside_a_person();
+    server.ok("navigate", json!({"url": site.url("/work")}));
+    let picture = || std::fs::read(server.ok("screenshot", json!({})).lines().next().unwrap()).unwrap();
+    let before = picture();
+    let paint = |tab: &str| cdp.eval(&cdp.attach(tab), "document.documentElement.style.background = 'red'");
+    paint("/mine");
+    assert!(picture() == before);
+    paint("/work");
+    assert!(picture() != before);
+}
+
+#[test]
+fn slim_opens_another_tab_when_its_own_was_closed() {
+    let (server, site, cdp, _chrome) = slim_beside_a_person();
+    server.ok("navigate", json!({"url": site.url("/work")}));
+    let own = cdp.pages().into_iter().find(|page| page["title"] == "Work").unwrap();
+    cdp.call("Target.closeTarget", json!({"targetId": own["targetId"]}));
+    eventually("the tab to close", || cdp.pages().iter().all(|page| page["targetId"] != own["targetId"]));
+    server.ok("navigate", json!({"url": site.url("/work")}));
+    assert_eq!(titles(&cdp), ["Mine", "Work"]);
 }
