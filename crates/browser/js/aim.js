@@ -257,6 +257,15 @@ async function revealCorners(wanted) {
   return [left, right].flatMap(x => [upper, bottom].map(y => ({x, y})));
 }
 
+/**
+ * Whether `revealCorners` would have nothing to scroll.
+ * @param {Node} node
+ */
+function isWhollyInView(node) {
+  const fits = (/** @type {DOMRect} */ box) => box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
+  return boxesOf(node).every(fits) && !!bestPoint(node, 'hover');
+}
+
 function watchDrop() {
   dropped = false;
   addEventListener('drop', () => (dropped = true), {capture: true, once: true, signal: AbortSignal.timeout(5000)});

@@ -10,10 +10,14 @@ use tokio::time::timeout;
 use super::Element;
 use super::aim::Purpose;
 use super::geometry::Point;
+use crate::cdp::Session;
 use crate::page::OnDrop;
-use crate::{Error, Page, Result};
+use crate::{Error, Page, Result, Subscription};
 
 const DRAG_STEPS: u8 = 6;
+const LEFT_BUTTON: u8 = 1;
+const FORWARD_BUTTON: u8 = 16;
+const OUTSIDE_VIEWPORT: Point = Point { x: -1.0, y: -1.0 };
 
 /// What the guard in the page saw of a click.
 #[derive(Deserialize)]
@@ -30,6 +34,33 @@ enum Verdict {
 fn mouse_event(kind: &str, at: Point, held: bool, clicks: u8) -> Value {
     let button = if held || clicks > 0 { "left" } else { "none" };
     json!({"type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(held), "clickCount": clicks})
+}
+
+/// The data of the HTML drag that the page has started, if it has.
+type DragData = Arc<Mutex<Option<Value>>>;
+
+/// Ends a drag with neither a click nor a drop, by releasing the button at `rest`. `listener` fills in `data`.
+fn abandon_drag(session: &Session, rest: Point, data: &DragData, listener: &Arc<Subscription>) {
+    let (session, data, listener) = (session.clone(), data.clone(), listener.clone());
+    session.send("Input.dispatchMouseEvent", mouse_event("mouseMoved", rest, true, 0));
+    // Chrome makes a click of any release whose last press counted one. A press of a second button that counts none
+    // undoes that without a new `pointerdown`, and this button does nothing until it is released itself.
+    let press = json!({"type": "mousePressed", "x": rest.x, "y": rest.y, "button": "forward", "clickCount": 0,
+        "buttons": LEFT_BUTTON | FORWARD_BUTTON});
+    session.send("Input.dispatchMouseEvent", press);
+    let release =
+        json!({"type": "mouseReleased", "x": rest.x, "y": rest.y, "button": "left", "clickCount": 0, "buttons": 0});
+    let released = session.run("Input.dispatchMouseEvent", release);
+    tokio::spawn(async move {
+        // A busy page may yet start an HTML drag. Unless that is intercepted too, the next click would drop it.
+        let _ = released.await;
+        let _ = session.ping().await;
+        if let Some(data) = data.lock().take() {
+            session.send("Input.dispatchDragEvent", json!({"type": "dragCancel", "x": 0, "y": 0, "data": data}));
+        }
+        session.send("Input.setInterceptDrags", json!({"enabled": false}));
+        drop(listener);
+    });
 }
 
 impl Page {
@@ -107,22 +138,18 @@ impl Element {
         let from = self.reach(Purpose::Press).await?;
         self.call::<Verdict>("disarmGuard", json!([])).await?;
 
-        let payload = Arc::new(Mutex::new(None));
+        // Released where it began, a drag moves nothing. After a scroll, that point may be over a drop zone.
+        let rest = if target.call("isWhollyInView", json!([])).await? { from } else { OUTSIDE_VIEWPORT };
+
+        let payload = DragData::default();
         let caught = payload.clone();
-        let _listener = page.listen(move |_, event| {
+        let listener = Arc::new(page.listen(move |_, event| {
             if event.method == "Input.dragIntercepted" {
                 *caught.lock() = event.parse::<Value>().map(|mut params| params["data"].take());
             }
-        });
+        }));
         session.run("Input.setInterceptDrags", json!({"enabled": true})).await?;
-        let at = Mutex::new(from);
-        let let_go = OnDrop(|| {
-            if let Some(data) = payload.lock().take() {
-                session.send("Input.dispatchDragEvent", json!({"type": "dragCancel", "x": 0, "y": 0, "data": data}));
-            }
-            session.send("Input.dispatchMouseEvent", mouse_event("mouseReleased", *at.lock(), false, 1));
-            session.send("Input.setInterceptDrags", json!({"enabled": false}));
-        });
+        let let_go = OnDrop(|| abandon_drag(&session, rest, &payload, &listener));
         page.note_input();
         session.run("Input.dispatchMouseEvent", mouse_event("mousePressed", from, true, 1)).await?;
         page.move_pointer(Point { x: from.x + 3.0, y: from.y + 3.0 }, true).await?;
@@ -137,7 +164,6 @@ impl Element {
             if payload.lock().is_none() {
                 page.move_pointer(next, true).await?;
             }
-            *at.lock() = next;
         }
         let data = payload.lock().clone();
         if let Some(data) = data {
