@@ -1,5 +1,6 @@
 //! One connection to one browser, from start to end.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -10,6 +11,7 @@ use tokio::sync::watch;
 
 use crate::cdp::{Connection, Event, Session};
 use crate::downloads::Downloads;
+use crate::error::GuardRefusal;
 use crate::extend::{Listeners, Slots};
 use crate::guest::Guests;
 use crate::start::launch::Process;
@@ -29,6 +31,8 @@ pub struct Browser {
     pub(crate) guests: Guests,
     /// What the first caller should be told about how this browser started.
     pub(crate) notices: Mutex<Vec<Notice>>,
+    /// The latest refusal of a guard's command in each browser context.
+    refusals: Mutex<HashMap<String, GuardRefusal>>,
     executable: Option<PathBuf>,
     process: tokio::sync::Mutex<Option<Process>>,
     listeners: Listeners,
@@ -57,6 +61,7 @@ impl Browser {
                 downloads: Downloads::default(),
                 guests: Guests::default(),
                 notices: Mutex::new(notices),
+                refusals: Mutex::default(),
                 executable: process.as_ref().map(|process| process.executable.clone()),
                 process: tokio::sync::Mutex::new(process),
                 listeners: Listeners::default(),
@@ -67,6 +72,10 @@ impl Browser {
             Ok(Ok(())) => {
                 tokio::spawn(browser.clone().clear_up_when_gone());
                 return Ok(browser);
+            }
+            Ok(Err(error @ Error::Unguarded(_))) => {
+                browser.close().await;
+                return Err(error);
             }
             Ok(Err(error)) => error.to_string(),
             Err(_) => "it does not answer.".to_owned(),
@@ -92,6 +101,8 @@ impl Browser {
         if self.is_launched() {
             // The first tab comes a moment after the first answer, and should be page 1.
             let _ = tokio::time::timeout(Duration::from_secs(10), self.page_where(|page| page.is_tab())).await;
+        } else {
+            self.pages().iter().for_each(|page| page.update(|state| state.was_open_before = true));
         }
         if self.is_gone() { Err(Error::BrowserGone) } else { Ok(()) }
     }
@@ -135,6 +146,18 @@ impl Browser {
         if event.session_id.is_none() {
             self.listeners.notify(&self.root, event);
         }
+    }
+
+    /// Keeps a refusal for the next call, as none may be waiting on a popup or worker.
+    pub(crate) fn report_refusal(&self, context_id: &str, refusal: &GuardRefusal) {
+        self.refusals.lock().insert(context_id.to_owned(), refusal.clone());
+    }
+
+    /// A refusal in one of the browser contexts that `owns` accepts, unless a call has already failed with it.
+    pub(crate) fn unreported_refusal(&self, owns: impl Fn(&str) -> bool) -> Option<Error> {
+        let mut refusals = self.refusals.lock();
+        refusals.retain(|_, refusal| !refusal.is_reported());
+        refusals.iter().find(|(context_id, _)| owns(context_id)).map(|(_, refusal)| Error::Unguarded(refusal.clone()))
     }
 
     /// The browser's own session.

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::cdp;
 use crate::sources::CallFrame;
 
@@ -33,12 +36,46 @@ pub enum Error {
     Stayed,
     #[error("{url} is not allowed: the server runs with {flag}.")]
     Forbidden { url: String, flag: &'static str },
+    #[error("{}. The URL guards rely on that command, so the page or worker that needed it was stopped.", .0.cause)]
+    Unguarded(GuardRefusal),
     /// A script threw.
     #[error("{text}")]
     Script { text: String, stack: Vec<CallFrame> },
     /// Anything else, as sentences that hold the next step too.
     #[error("{0}")]
     Other(String),
+}
+
+/// The browser refused a command that a guard relies on.
+#[derive(Debug, Clone)]
+pub struct GuardRefusal {
+    cause: cdp::Error,
+    is_reported: Arc<AtomicBool>,
+}
+
+impl GuardRefusal {
+    pub(crate) fn new(cause: cdp::Error) -> Self {
+        Self { cause, is_reported: Arc::default() }
+    }
+
+    /// Notes that a call has failed with it, so that the next one need not.
+    pub fn mark_reported(&self) {
+        self.is_reported.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_reported(&self) -> bool {
+        self.is_reported.load(Ordering::Relaxed)
+    }
+}
+
+impl Error {
+    /// For the failure of a command that a guard relies on.
+    pub(crate) fn of_guard(error: cdp::Error) -> Self {
+        match error {
+            cdp::Error::Refused { .. } => Self::Unguarded(GuardRefusal::new(error)),
+            other => other.into(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, thiserror::Error)]

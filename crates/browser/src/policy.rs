@@ -118,7 +118,7 @@ impl Policy {
     pub(crate) async fn enforce(&self, root: &Session) -> Result<()> {
         if self.has_patterns() || self.no_files {
             let pattern = if self.has_patterns() { "*" } else { "file:*" };
-            root.run("Fetch.enable", json!({"patterns": [{"urlPattern": pattern}]})).await?;
+            root.run("Fetch.enable", json!({"patterns": [{"urlPattern": pattern}]})).await.map_err(Error::of_guard)?;
         }
         Ok(())
     }

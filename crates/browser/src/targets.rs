@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::cdp::{Event, Session};
+use crate::page::guards::resume;
 use crate::{Browser, Error, Page, Result};
 
 #[derive(Clone, Default, Deserialize)]
@@ -44,6 +45,8 @@ impl TargetInfo {
 pub(crate) struct Targets {
     pub pages: Vec<Arc<Page>>,
     routes: HashMap<String, (Session, Arc<Page>)>,
+    /// The sessions of new tabs that are still paused, each with its page once that has attached.
+    paused_tabs: HashMap<String, Option<Arc<Page>>>,
 }
 
 #[derive(Deserialize)]
@@ -80,7 +83,8 @@ impl Browser {
         let attach =
             self.session().run("Target.setAutoAttach", auto_attach(&["tab", "service_worker", "shared_worker"]));
         discover.await?;
-        attach.await?;
+        let is_guarded = self.settings.policy.has_patterns();
+        attach.await.map_err(if is_guarded { Error::of_guard } else { Error::from })?;
         Ok(())
     }
 
@@ -164,23 +168,49 @@ impl Browser {
         };
         if let Some((parent, page)) = parent {
             adopt(&page);
-            page.on_child_attached(&session, info);
-            page.notify_listeners(&parent, event);
+            page.on_child_attached(&session, info, || page.notify_listeners(&parent, event));
         } else if info.kind == "tab" {
             if attached.waiting_for_debugger {
-                // The page attaches before this is answered, and must be configured before the tab goes on.
-                let page_attached = session.run("Target.setAutoAttach", auto_attach(&["page"]));
-                tokio::spawn(async move {
-                    let _ = page_attached.await;
-                    session.send("Runtime.runIfWaitingForDebugger", json!({}));
-                });
+                self.start_tab(session, info.clone());
             }
-            return;
-        } else if let Some(page) = self.discover(info).filter(|page| !page.is_attached()) {
-            adopt(&page);
-            page.on_attached(&session);
+        } else {
+            let page = self.discover(info);
+            if let Some(tab_page) = self.targets.lock().paused_tabs.get_mut(event.session_id.unwrap_or_default()) {
+                *tab_page = page.clone().or(tab_page.take());
+            }
+            // Resumed whatever the event says: a popup holds its opener's process until its page is told, though only
+            // its tab waits.
+            match page.filter(|page| !page.is_attached()) {
+                Some(page) => {
+                    adopt(&page);
+                    page.on_attached(&session);
+                }
+                None => resume(&session),
+            }
         }
-        // Whatever the event says: a popup holds its opener's process until its page is told, though only its tab waits.
-        session.send("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Lets a new tab go on once its page is configured, or closes it if the page cannot be guarded.
+    fn start_tab(self: &Arc<Self>, session: Session, info: TargetInfo) {
+        self.targets.lock().paused_tabs.insert(session.id().to_owned(), None);
+        // The page attaches before this is answered.
+        let page_attached = session.run("Target.setAutoAttach", auto_attach(&["page"]));
+        let browser = self.clone();
+        tokio::spawn(async move {
+            let outcome = page_attached.await.map_err(Error::of_guard);
+            let page = browser.targets.lock().paused_tabs.remove(session.id()).flatten();
+            match (outcome, page) {
+                (Err(Error::Unguarded(refusal)), _) if browser.settings.policy.has_patterns() => {
+                    browser.report_refusal(&info.browser_context_id, &refusal);
+                    // A popup holds its opener's process until its page is attached, which guards it too.
+                    let mut popups = browser.pages();
+                    popups.retain(|page| !page.is_attached() && page.is_new_popup());
+                    futures::future::join_all(popups.iter().map(|page| page.attach())).await;
+                    browser.session().send("Target.closeTarget", json!({"targetId": info.target_id}));
+                }
+                (_, Some(page)) if page.guarded().await.is_err() => {}
+                _ => resume(&session),
+            }
+        });
     }
 }

@@ -170,6 +170,13 @@ impl Workspace {
         std::mem::take(&mut self.state.lock().notices)
     }
 
+    /// Fails if the browser has refused a guard's command for one of these pages, and no call has said so yet.
+    pub fn check_guards(&self) -> Result<()> {
+        let state = self.state.lock();
+        let owns = |id: &str| !self.is_private() || state.contexts.values().any(|context| context == id);
+        state.browser.as_ref().and_then(|browser| browser.unreported_refusal(owns)).map_or(Ok(()), Err)
+    }
+
     /// Opens a blank page in the named isolated context, or in the usual one.
     pub async fn open_page(&self, context: Option<&str>, background: bool) -> Result<Arc<Page>> {
         let browser = self.host.browser().await?;
@@ -185,7 +192,8 @@ impl Workspace {
         let page = browser.page_where(|page| created["targetId"] == page.target_id()).await?;
         self.pages();
         drop(opening);
-        page.attach().await?;
+        // A tab that refuses a guard is closed before its page is attached.
+        page.attach().await.or_else(|error| self.check_guards().and(Err(error)))?;
         Ok(page)
     }
 

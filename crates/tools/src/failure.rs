@@ -115,8 +115,9 @@ impl Failure {
     }
 
     pub(crate) fn in_view_of(self, page: Option<&Page>) -> Self {
+        let page = page.filter(|_| self.0.is_symptom);
         let broken =
-            page.filter(|_| self.0.is_symptom).and_then(|page| futures::FutureExt::now_or_never(page.broken()));
+            page.and_then(|page| futures::FutureExt::now_or_never(page.broken()).or(page.unreported_refusal()));
         broken.map_or(self, Self::from)
     }
 
@@ -163,6 +164,13 @@ impl From<Error> for Failure {
                 failure.next("The page may have been changing; try again.")
             }
             Error::Start { fix, .. } => failure.next(fix),
+            Error::Unguarded(refusal) => {
+                refusal.mark_reported();
+                failure.next(
+                    "Update the browser, or use one (and a proxy, if there is one) that allows the command. \
+                     --executablePath names another.",
+                )
+            }
             Error::Closed => failure.next_with(LIST_PAGES, format!("Call {LIST_PAGES} for those that are open.")),
             Error::Crashed => {
                 failure.next_with(NAVIGATE_PAGE, format!("Call {NAVIGATE_PAGE} with type \"reload\" to bring it back."))

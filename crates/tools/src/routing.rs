@@ -36,6 +36,7 @@ pub async fn page_for(
         turn.reached().await;
     }
     let workspace = cx.workspace().await?;
+    workspace.check_guards().map_err(|error| Failure::from(error).after("This call was not begun."))?;
     if let Some(wanted) = arguments.get("serviceWorkerId").and_then(Value::as_str) {
         let worker = workspace.extension_workers().into_iter().find(|worker| format!("sw-{}", worker.id()) == wanted);
         let missing = || {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Page;
+use super::guards::GuardCommands;
 use crate::Result;
 use crate::cdp::Session;
 
@@ -115,13 +116,13 @@ impl Page {
         let _ = root.run("Browser.setPermission", params).await;
     }
 
-    pub(super) fn emulate_from_start(&self, session: &Session, is_worker: bool) {
+    pub(super) fn emulate_from_start(&self, session: &Session, is_worker: bool, guards: &mut GuardCommands) {
         let emulation = self.emulation();
         let plain = emulation == Emulation::default();
         for (method, params) in self.commands(&emulation, session, is_worker) {
-            let guards =
-                method == "Network.emulateNetworkConditionsByRule" && self.browser.settings.policy.has_patterns();
-            if !plain || guards || method == "Emulation.setDeviceMetricsOverride" {
+            if method == "Network.emulateNetworkConditionsByRule" && self.browser.settings.policy.has_patterns() {
+                guards.send(method, params);
+            } else if !plain || method == "Emulation.setDeviceMetricsOverride" {
                 session.send(method, params);
             }
         }

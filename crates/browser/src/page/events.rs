@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::json;
 
 use super::frames::FrameInfo;
 use super::navigate::Stage;
@@ -37,7 +36,9 @@ impl Page {
             Some(("Inspector", "targetCrashed")) if !self.is_worker => self.update(|state| on_crash(state, session)),
             Some(("Inspector", "targetReloadedAfterCrash")) => {
                 // A service worker that starts again waits for us as it did the first time.
-                session.send("Runtime.runIfWaitingForDebugger", json!({}));
+                if !self.has_ended() {
+                    super::guards::resume(session);
+                }
                 self.update(|state| state.crashed &= !state.sessions.is_main(session));
             }
             _ => self.record(session, event),

@@ -138,9 +138,15 @@ impl Page {
     }
 
     /// A document that was loaded before we came, or prefetched, made no request that could be refused.
-    pub(super) fn blank_if_ruled_out(&self, session: &Session, frame: &FrameInfo) {
+    pub(super) fn blank_if_ruled_out(self: &Arc<Self>, session: &Session, frame: &FrameInfo) {
         if frame.url.starts_with("http") && self.browser.settings.policy.check_shown(&frame.url).is_err() {
-            session.send("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
+            let blanked = session.run("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
+            let (page, id, url) = (self.clone(), frame.id.clone(), frame.url.clone());
+            tokio::spawn(async move {
+                let Err(error) = blanked.await else { return };
+                page.check_refusal(error, |state| state.frames.get(&id).is_none_or(|it| !it.url.starts_with(&url)))
+                    .await;
+            });
         }
     }
 
@@ -161,7 +167,10 @@ impl Page {
         let (page, session) = (self.clone(), session.clone());
         let answer = session.call::<Answer>("Page.getFrameTree", json!({}));
         tokio::spawn(async move {
-            let mut queue = Vec::from_iter(answer.await.map(|answer| answer.frame_tree));
+            let mut queue = match answer.await {
+                Ok(answer) => vec![answer.frame_tree],
+                Err(error) => return page.check_refusal(error, |state| !state.sessions.has(&session)).await,
+            };
             page.update(|state| {
                 while let Some(Tree { frame, child_frames }) = queue.pop() {
                     page.blank_if_ruled_out(&session, &frame);

@@ -6,6 +6,7 @@ mod emulation;
 mod evaluate;
 mod events;
 pub(crate) mod frames;
+pub(crate) mod guards;
 mod navigate;
 mod posted;
 mod screenshot;
@@ -66,6 +67,8 @@ pub(crate) struct State {
     pub network: NetworkLog,
     pub uids: Uids,
     pub is_first_tab: bool,
+    /// It was in an attached browser before we came.
+    pub was_open_before: bool,
     /// It belongs to one of several clients that must not see each other.
     pub is_private: bool,
     pub crashed: bool,
@@ -183,7 +186,7 @@ impl Page {
 
     pub(crate) fn end(&self, why: Error) {
         self.update(|state| {
-            state.ended = Some(why);
+            state.ended.get_or_insert(why);
             // Effects may point at other pages.
             state.effects = effects::Journal::default();
         });

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::guards::GuardCommands;
 use super::{Page, State};
 use crate::cdp::Session;
 use crate::logs::SOCKET_BINDING;
@@ -21,6 +22,8 @@ pub(crate) struct Sessions {
     attaching: bool,
     /// The main session has taken its configuration, and so has sent all that it had logged before.
     configured: bool,
+    /// The main session has yet to answer the commands that guards rely on.
+    pub(super) is_checking: bool,
     /// Frames in other processes.
     frames: Vec<Session>,
     workers: Vec<Session>,
@@ -30,12 +33,17 @@ impl Sessions {
     pub fn is_main(&self, session: &Session) -> bool {
         self.main.as_ref() == Some(session)
     }
+
+    pub fn has(&self, session: &Session) -> bool {
+        self.is_main(session) || self.frames.contains(session) || self.workers.contains(session)
+    }
 }
 
 impl Page {
     /// Attaches to a tab that was already open, at its first use. Sessions and frames exist from here on.
     pub async fn attach(&self) -> Result<()> {
-        if !self.is_attached() {
+        let was_attached = self.is_attached();
+        if !was_attached {
             // Its user may have gone back to a cached page since it was listed.
             self.browser.settings.policy.check_shown(&self.url())?;
         }
@@ -46,7 +54,8 @@ impl Page {
             let attached = self.browser.session().run("Target.attachToTarget", target).await;
             attached.inspect_err(|_| self.update(|state| state.sessions.attaching = false))?;
         }
-        self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await
+        self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await?;
+        if was_attached && self.state.lock().was_open_before { Ok(()) } else { self.guarded_or_silent().await }
     }
 
     /// Lets the backlog of a tab that was just attached arrive. Later events come as they happen.
@@ -91,25 +100,28 @@ impl Page {
         let settings = &self.browser.settings;
         let has_window = matches!(&settings.source, Source::Launch(launch) if !launch.headless);
         self.update(|state| {
-            state.sessions = Sessions { main: Some(session.clone()), ..Sessions::default() };
+            let is_checking = settings.policy.has_patterns();
+            state.sessions = Sessions { main: Some(session.clone()), is_checking, ..Sessions::default() };
             state.fixed_size = settings.viewport.filter(|_| !has_window);
             if !self.is_worker {
                 state.frames.reset(&self.target_id, session, &state.info.url);
             }
         });
-        self.configure(session, self.is_worker);
+        let guards = self.configure(session, self.is_worker);
         let (page, configured) = (self.clone(), session.ping());
         tokio::spawn(async move {
             let _ = configured.await;
             page.update(|state| state.sessions.configured = true);
         });
+        self.resume_when_guarded(guards);
         if let Some((width, height)) = settings.viewport.filter(|_| has_window && self.is_tab()) {
             let page = self.clone();
             tokio::spawn(async move { page.resize_window(width, height).await });
         }
     }
 
-    pub(crate) fn on_child_attached(self: &Arc<Self>, session: &Session, info: &TargetInfo) {
+    /// `announce` runs while the frame or worker is still paused.
+    pub(crate) fn on_child_attached(self: &Arc<Self>, session: &Session, info: &TargetInfo, announce: impl FnOnce()) {
         let is_frame = info.kind == "iframe";
         self.update(|state| {
             if is_frame {
@@ -120,7 +132,9 @@ impl Page {
                 state.sessions.workers.push(session.clone());
             }
         });
-        self.configure(session, !is_frame);
+        let guards = self.configure(session, !is_frame);
+        announce();
+        self.resume_when_guarded(guards);
     }
 
     pub(crate) fn on_detached(&self, session: &Session) {
@@ -137,16 +151,19 @@ impl Page {
     }
 
     /// Sent without waiting: a paused target answers some of these only after it is resumed.
-    fn configure(self: &Arc<Self>, session: &Session, is_worker: bool) {
+    fn configure(self: &Arc<Self>, session: &Session, is_worker: bool) -> GuardCommands {
+        let mut guards = GuardCommands::new(self, session);
         let buffers = json!({"maxTotalBufferSize": BODY_BUFFER, "maxResourceBufferSize": BODY_BUFFER / 2});
         let mut network = buffers.clone();
         network["maxPostDataSize"] = 65_536.into();
-        session.send("Network.enable", network);
+        guards.send("Network.enable", network);
         session.send("Network.configureDurableMessages", buffers);
         if !is_worker {
-            session.send("Page.enable", json!({}));
+            guards.send("Page.enable", json!({}));
             // A prerendered page would take this one's place as another target.
-            session.send("Page.setPrerenderingAllowed", json!({"isAllowed": false}));
+            if self.state.lock().sessions.is_main(session) {
+                guards.send("Page.setPrerenderingAllowed", json!({"isAllowed": false}));
+            }
             // Keeps frames, timers and focus going in a tab that is not in front.
             session.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
             self.learn_frames(session);
@@ -160,9 +177,9 @@ impl Page {
         }
 
         match self.browser.settings.policy.guard_script() {
-            Some(guard) if is_worker => session.send("Runtime.evaluate", json!({"expression": guard})),
+            Some(guard) if is_worker => guards.send("Runtime.evaluate", json!({"expression": guard})),
             Some(guard) => {
-                session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))
+                guards.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))
             }
             None => {}
         }
@@ -170,7 +187,8 @@ impl Page {
         session.send("Log.enable", json!({}));
         session.send("Audits.enable", json!({}));
         session.send("Inspector.enable", json!({}));
-        self.emulate_from_start(session, is_worker);
-        session.send("Target.setAutoAttach", auto_attach(&["iframe", "worker"]));
+        self.emulate_from_start(session, is_worker, &mut guards);
+        guards.send("Target.setAutoAttach", auto_attach(&["iframe", "worker"]));
+        guards
     }
 }

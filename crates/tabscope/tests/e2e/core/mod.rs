@@ -15,6 +15,7 @@ mod inspecting;
 mod navigation;
 mod network;
 mod protocol;
+mod refused_guards;
 mod replies;
 mod screenshots;
 mod scripts;

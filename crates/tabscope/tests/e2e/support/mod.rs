@@ -4,6 +4,7 @@ mod chrome;
 mod home;
 mod http;
 mod packages;
+mod proxy;
 mod server;
 mod site;
 
@@ -13,6 +14,7 @@ pub use chrome::{Cdp, Chrome};
 pub use home::{Home, Run};
 pub use http::{Client, Http};
 pub use packages::{npm_set, python_with_mcp};
+pub use proxy::RefusingProxy;
 pub use server::{Builder, Image, Pending, Reply, Server};
 pub use site::{Gate, Request, Response, Site};
 
