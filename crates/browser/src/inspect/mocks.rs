@@ -1,19 +1,17 @@
 //! Answers a page's requests in place of the network.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Weak};
 
 use base64::prelude::*;
-use futures::future::{BoxFuture, join_all};
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::cdp::{Event, Session};
-use crate::logs::Headers;
-use crate::targets::Attached;
-use crate::{Page, Result, Subscription, UrlPattern};
+use crate::cdp::Session;
+use crate::page::interception::{Paused, PausedRequest};
+use crate::{Page, Result, UrlPattern};
 
 /// Which requests a mock is for. What is left out matches all.
 #[derive(Clone)]
@@ -56,29 +54,6 @@ pub struct Mock {
 struct Mocks {
     /// Oldest first.
     all: Mutex<Vec<Arc<Mock>>>,
-    listener: Mutex<Option<Subscription>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Paused {
-    request_id: String,
-    network_id: Option<String>,
-    resource_type: String,
-    request: PausedRequest,
-}
-
-#[derive(Deserialize)]
-struct PausedRequest {
-    url: String,
-    method: String,
-    headers: Headers,
-}
-
-impl PausedRequest {
-    fn header(&self, wanted: &str) -> Option<&str> {
-        self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
-    }
 }
 
 impl MockFilter {
@@ -111,57 +86,40 @@ impl Page {
             let (hits, errors, last_error) = Default::default();
             all.push(Arc::new(Mock { filter, summary, hits, errors, last_error, respond: Box::new(respond) }));
         }
-        let page = Arc::downgrade(self);
-        mocks.listener.lock().get_or_insert_with(|| self.listen(move |session, event| on_event(&page, session, event)));
-        self.set_interception(true).await
+        self.set_mocking(true).await
     }
 
     /// Gives how many `filter` selected.
     pub async fn remove_mocks(&self, filter: &MockFilter) -> Result<usize> {
         let removed = self.slot::<Mocks>().all.lock().extract_if(.., |mock| filter.selects(&mock.filter)).count();
         if removed > 0 && self.mocks().is_empty() {
-            self.set_interception(false).await?;
+            self.set_mocking(false).await?;
         }
         Ok(removed)
     }
 
-    async fn set_interception(&self, on: bool) -> Result<()> {
-        let answers = join_all(self.frame_sessions().iter().map(|session| intercept(session, on))).await;
-        Ok(answers.into_iter().next().transpose().map(drop)?)
+    async fn set_mocking(&self, on: bool) -> Result<()> {
+        self.frame_sessions().iter().for_each(|session| bypass_caches(session, on));
+        self.update_interception().await
+    }
+
+    /// The command that answers a paused request, or `None` if it is to go on to the network.
+    pub(crate) async fn mock_command(&self, paused: &Paused) -> Option<(&'static str, Value)> {
+        if self.mocks().is_empty() {
+            return None;
+        }
+        match answer(self, paused).await {
+            MockAnswer::Pass => None,
+            MockAnswer::Abort => Some(("Fetch.failRequest", json!({"errorReason": "Failed"}))),
+            MockAnswer::Respond(response) => Some(("Fetch.fulfillRequest", fulfilment(response, &paused.request))),
+        }
     }
 }
 
 /// The cache and service workers answer without a request, and so would pass the mocks by.
-fn intercept(session: &Session, on: bool) -> crate::cdp::Pending<serde::de::IgnoredAny> {
+pub(crate) fn bypass_caches(session: &Session, on: bool) {
     session.send("Network.setCacheDisabled", json!({"cacheDisabled": on}));
     session.send("Network.setBypassServiceWorker", json!({"bypass": on}));
-    session.run(if on { "Fetch.enable" } else { "Fetch.disable" }, json!({}))
-}
-
-fn on_event(page: &Weak<Page>, session: &Session, event: Event) {
-    let Some(page) = page.upgrade() else { return };
-    match event.method {
-        "Target.attachedToTarget" if !page.mocks().is_empty() => {
-            let frame = event.parse::<Attached>().filter(|attached| attached.target_info.kind == "iframe");
-            frame.into_iter().for_each(|it| drop(intercept(&session.connection().session(&it.session_id), true)));
-        }
-        "Fetch.requestPaused" => {
-            let (session, Some(paused)) = (session.clone(), event.parse::<Paused>()) else { return };
-            tokio::spawn(async move {
-                let (method, mut params) = match answer(&page, &paused).await {
-                    MockAnswer::Pass => ("Fetch.continueRequest", json!({})),
-                    MockAnswer::Abort => ("Fetch.failRequest", json!({"errorReason": "Failed"})),
-                    MockAnswer::Respond(response) => ("Fetch.fulfillRequest", fulfilment(response, &paused.request)),
-                };
-                params["requestId"] = paused.request_id.clone().into();
-                // A response that Chrome will not take must not leave the request hanging.
-                if session.run(method, params).await.is_err() {
-                    session.send("Fetch.failRequest", json!({"requestId": paused.request_id, "errorReason": "Failed"}));
-                }
-            });
-        }
-        _ => {}
-    }
 }
 
 async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
@@ -172,7 +130,7 @@ async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
     // Interception calls a fetch an XHR; the log knows better, if it has heard of the request yet.
     let logged = paused.network_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|it| it.kind.clone());
     let kind = paused.resource_type.to_lowercase();
-    let announced = request.header("access-control-request-method").filter(|_| request.method == "OPTIONS");
+    let announced = request.preflight_method();
     let is_kind = |wanted: &String| match &logged {
         _ if announced.is_some() => true,
         Some(logged) => logged == wanted,

@@ -8,6 +8,7 @@ mod styles;
 
 pub use cascade::{Declaration, Status};
 pub use logpoints::{Binding, Logpoint};
+pub(crate) use mocks::bypass_caches;
 pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
 pub use storage::{Cookie, WebStorage};
 pub use styles::{Rule, Styles};

@@ -22,6 +22,7 @@ pub struct Emulation {
     /// CSS media features, such as `prefers-color-scheme`.
     pub media: BTreeMap<&'static str, String>,
     pub viewport: Option<Viewport>,
+    /// Sent to every site. [`Page::set_credentials`] takes those that must not be.
     pub extra_headers: BTreeMap<String, String>,
 }
 

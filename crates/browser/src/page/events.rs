@@ -32,6 +32,7 @@ impl Page {
         match event.method.split_once('.') {
             Some(("Page", "frameNavigated")) => self.on_navigated(session, event),
             Some(("Page", name)) => drop(self.update(|state| self.on_page_event(state, session, name, event))),
+            Some(("Fetch", "requestPaused")) => self.on_request_paused(session, event),
             Some(("Runtime", "bindingCalled")) => _ = self.update(|state| state.network.on_binding(event)),
             Some(("Inspector", "targetCrashed")) if !self.is_worker => self.update(|state| on_crash(state, session)),
             Some(("Inspector", "targetReloadedAfterCrash")) => {
@@ -62,13 +63,14 @@ impl Page {
         let Some(Navigated { frame, kind }) = event.parse() else { return };
         let restored = kind == "BackForwardCacheRestore";
         self.blank_if_ruled_out(session, &frame);
-        let url = frame.unreachable_url.clone().unwrap_or(frame.url + &frame.url_fragment);
+        let url = frame.unreachable_url.clone().unwrap_or_else(|| format!("{}{}", frame.url, frame.url_fragment));
         self.update(|state| {
             state.frames.moved(&frame.id, frame.parent_id.as_deref(), session);
             state.frames.get_mut(&frame.id).into_iter().for_each(|frame| frame.url = url.clone());
             if frame.id != self.target_id {
                 return;
             }
+            state.credentials.on_commit(&frame);
             let kept = self.browser.settings.navigations_saved;
             state.console.begin_navigation(kept);
             let request = state.network.begin_navigation(kept, &frame.loader_id);
@@ -116,9 +118,15 @@ impl Page {
             // A frame that is swapped lives on in another process.
             "frameDetached" if event.reason.as_deref() != Some("swap") => state.frames.remove(&event.frame_id),
             _ if event.frame_id != self.target_id => {}
-            "frameRequestedNavigation" if event.disposition.as_deref() == Some("currentTab") => load.request(event.url),
+            "frameRequestedNavigation" if event.disposition.as_deref() == Some("currentTab") => {
+                state.credentials.is_page_navigating = true;
+                load.request(event.url);
+            }
             "frameStartedNavigating" => load.start(event.url),
-            "frameStoppedLoading" => (load.requested, load.stage) = (None, Stage::Loaded),
+            "frameStoppedLoading" => {
+                state.credentials.is_page_navigating = false;
+                (load.requested, load.stage) = (None, Stage::Loaded);
+            }
             "navigatedWithinDocument" => {
                 let url = event.url.unwrap_or_default();
                 load.move_within_document(&url);

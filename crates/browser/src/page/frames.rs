@@ -31,6 +31,8 @@ pub(crate) struct FrameInfo {
     pub url: String,
     #[serde(default)]
     pub url_fragment: String,
+    #[serde(default)]
+    pub domain_and_registry: String,
     pub unreachable_url: Option<String>,
 }
 

@@ -1,5 +1,6 @@
 //! One tab (or one service or shared worker), and everything known about it.
 
+mod credentials;
 mod dialog;
 mod effects;
 mod emulation;
@@ -7,11 +8,13 @@ mod evaluate;
 mod events;
 pub(crate) mod frames;
 pub(crate) mod guards;
+pub(crate) mod interception;
 mod navigate;
 mod posted;
 mod screenshot;
 mod sessions;
 mod settle;
+mod site;
 mod wait;
 pub(crate) mod world;
 
@@ -19,6 +22,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+pub use credentials::Credentials;
 pub use dialog::{Dialog, DialogAnswer};
 pub use effects::Effect;
 pub use emulation::{Emulation, NetworkProfile, Viewport};
@@ -61,6 +65,7 @@ pub(crate) struct State {
     pub effects: effects::Journal,
     pub activity: settle::Activity,
     pub emulation: Emulation,
+    pub credentials: credentials::Scope,
     /// A viewport size that the window itself could not give.
     pub fixed_size: Option<(u32, u32)>,
     pub console: ConsoleLog,

@@ -108,6 +108,7 @@ impl Page {
             }
         });
         let guards = self.configure(session, self.is_worker);
+        self.intercept_from_start(session);
         let (page, configured) = (self.clone(), session.ping());
         tokio::spawn(async move {
             let _ = configured.await;
@@ -133,6 +134,9 @@ impl Page {
             }
         });
         let guards = self.configure(session, !is_frame);
+        if is_frame {
+            self.intercept_from_start(session);
+        }
         announce();
         self.resume_when_guarded(guards);
     }

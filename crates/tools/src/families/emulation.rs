@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabscope_browser::page::{Emulation, NetworkProfile, Viewport};
+use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, Viewport};
 
 use crate::prelude::*;
 
@@ -81,6 +81,11 @@ fn parsed<T>(text: Option<String>, parse: impl Fn(&str) -> Option<T>, form: &str
     text.map(|text| parse(&text).ok_or_else(|| Failure::invalid_arguments(EMULATE, form))).transpose()
 }
 
+/// Whether a header must go to the page's own site only.
+fn is_credential(name: &str, value: &str) -> bool {
+    crate::reply::mask::is_secret(name, value)
+}
+
 async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let earlier = page.emulation();
     let media = [
@@ -93,6 +98,9 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let parse_headers = |text: &str| serde_json::from_str::<BTreeMap<String, String>>(text).ok();
     let headers =
         parsed(args.extra_http_headers, parse_headers, r#"extraHttpHeaders must be like {"X-Name": "value"}"#)?;
+    let (credentials, headers): (BTreeMap<_, _>, _) =
+        headers.into_iter().flatten().partition(|(name, value)| is_credential(name, value));
+    let credentials = Credentials::try_from(credentials)?;
     let emulation = Emulation {
         network: NetworkProfile::ALL
             .into_iter()
@@ -113,12 +121,21 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
             parse_viewport,
             "viewport must be like 390x844 or 390x844x2,mobile,touch,landscape",
         )?,
-        extra_headers: if keeps_headers { earlier.extra_headers.clone() } else { headers.unwrap_or_default() },
+        extra_headers: if keeps_headers { earlier.extra_headers.clone() } else { headers },
     };
     let device = |it: &Emulation| (it.user_agent.clone(), it.viewport.is_some_and(|it| it.has_touch));
     let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
-    page.act(page.emulate(emulation)).await?;
+    page.act(async {
+        page.emulate(emulation).await?;
+        if keeps_headers { Ok(()) } else { page.set_credentials(credentials).await }
+    })
+    .await?;
     cx.say("Emulation configured successfully");
+    let (names, site) = page.credential_scope();
+    if !names.is_empty() {
+        let site = site.as_deref().unwrap_or("the site that this page opens next");
+        cx.say(format_args!("Sent only to {site}: {}.", names.join(", ")));
+    }
     if changes_device {
         cx.say("The page was not reloaded. Reload it if it checks for touch or the user agent only at start.");
     }

@@ -5,6 +5,7 @@ mod bundles;
 mod clicking;
 mod concurrency;
 mod console;
+mod credentials;
 mod drag_cancelling;
 mod effects;
 mod emulation;
