@@ -301,3 +301,33 @@ fn a_pattern_leaves_the_profiles_preload_setting_alone() {
     let preferences = std::fs::read_to_string(home.path().join("profile/Default/Preferences")).unwrap();
     assert!(!preferences.contains("network_prediction_options"));
 }
+
+#[test]
+fn an_installed_service_worker_starts_under_a_pattern() {
+    let (home, site) = (Home::new(), Site::start());
+    site.route("/service.js", |_| Response::script("onfetch = event => event.respondWith(new Response('Served'))"));
+    let first = on_kept_profile(&home, &[]);
+    let page = first.open(site.page("/", "<script>navigator.serviceWorker.register('/service.js')</script>"));
+    let state = "async () => (await navigator.serviceWorker.ready).active.state";
+    eventually("the worker", || first.eval(page, state) == "activated");
+    first.close();
+    let second = on_kept_profile(&home, &[]);
+    assert_has!(second.ok("take_snapshot", json!({"pageId": second.open(site.url("/"))})), "Served");
+}
+
+#[test]
+fn a_tab_that_crashed_before_the_guard_can_be_reloaded() {
+    let site = Site::start();
+    let chrome = Chrome::start(&[&site.page("/", "<title>Mine</title><p>Back")]);
+    let cdp = chrome.cdp();
+    eventually("the tab", || cdp.pages().iter().any(|page| page["title"] == "Mine"));
+    cdp.call("Target.setDiscoverTargets", json!({"discover": true}));
+    cdp.send(&cdp.attach(&site.url("/")), "Page.crash", json!({}));
+    eventually("the crash", || {
+        cdp.pages();
+        cdp.events().iter().any(|event| event["method"] == "Target.targetCrashed")
+    });
+    let server = Server::bare(&["--browserUrl", &chrome.url(), "--blockedUrlPattern=*://*:*/secret/*"]);
+    server.ok("navigate_page", json!({"type": "reload"}));
+    assert_has!(server.ok("take_snapshot", json!({})), "Back");
+}
