@@ -203,6 +203,8 @@ impl Browser {
                 (Err(Error::Unguarded(refusal)), _) if browser.settings.policy.has_patterns() => {
                     browser.report_refusal(&info.browser_context_id, &refusal);
                     // A popup holds its opener's process until its page is attached, which guards it too.
+                    // The refusal may have overtaken the news of that page.
+                    let _ = browser.refresh_targets().await;
                     let mut popups = browser.pages();
                     popups.retain(|page| !page.is_attached() && page.is_new_popup());
                     futures::future::join_all(popups.iter().map(|page| page.attach())).await;

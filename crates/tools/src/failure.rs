@@ -115,9 +115,8 @@ impl Failure {
     }
 
     pub(crate) fn in_view_of(self, page: Option<&Page>) -> Self {
-        let page = page.filter(|_| self.0.is_symptom);
         let broken =
-            page.and_then(|page| futures::FutureExt::now_or_never(page.broken()).or(page.unreported_refusal()));
+            page.filter(|_| self.0.is_symptom).and_then(|page| futures::FutureExt::now_or_never(page.broken()));
         broken.map_or(self, Self::from)
     }
 

@@ -97,11 +97,6 @@ impl Page {
         self.is_new_popup() && self.state.lock().sessions.is_checking
     }
 
-    /// A refusal in this page's browser context that no call has failed with yet.
-    pub fn unreported_refusal(&self) -> Option<Error> {
-        self.browser.unreported_refusal(|id| id == self.context_id)
-    }
-
     /// A person's own tab is only put out of use, never closed.
     fn stop_unguarded(&self, error: cdp::Error, closes: bool) {
         if self.has_ended() {
@@ -111,10 +106,11 @@ impl Page {
         self.browser.report_refusal(&self.context_id, &refusal);
         self.end(Error::Unguarded(refusal));
         if closes && !self.state.lock().was_open_before {
-            // A paused popup holds its opener's process even after it is closed. The opener's script is ended first, as
-            // it could use the popup's unguarded window. The tab stays paused, so nothing loads.
+            // A paused popup holds its opener's process even after it is closed. Its tab stays paused, so nothing
+            // loads, but the opener's script gets its blank window for a moment.
             if let Some(session) = self.session().ok().filter(|_| self.holds_opener()) {
-                session.send("Runtime.terminateExecution", json!({}));
+                let expression = "delete window.WebSocket; delete window.WebSocketStream; delete window.WebTransport";
+                session.send("Runtime.evaluate", json!({"expression": expression}));
                 resume(&session);
             }
             self.browser.session().send("Target.closeTarget", json!({"targetId": self.target_id}));

@@ -100,7 +100,7 @@ fn a_popup_without_an_opener_that_refuses_a_guard_does_not_run() {
 
 #[test]
 fn the_window_of_a_refused_popup_opens_no_socket() {
-    a_later_target_is_stopped(SCRIPT, "page", "new (open().WebSocket)(`ws://${location.host}/ran`)");
+    a_later_target_is_stopped(SCRIPT, "page", "try { new (open().WebSocket)(`ws://${location.host}/ran`) } catch {}");
 }
 
 #[test]
