@@ -6,7 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tabscope_browser::{Error, Result, clip};
+use tabscope_browser::{Error, Result};
+use tabscope_model::clip;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::process;
@@ -52,7 +53,7 @@ impl Lighthouse {
             let total = LOCK_FILE.matches("\"integrity\"").count();
             let report = |done: usize, message| progress(Step { done: done.min(total), total, message });
             let unwritable = |error: io::Error| {
-                Error::Other(format!("Cannot install Lighthouse in {}: {error}. Make room there.", cache.display()))
+                Error::other(format!("Cannot install Lighthouse in {}: {error}. Make room there.", cache.display()))
             };
             let _turn =
                 take_turn(&cache, || report(0, "Waiting for another installation")).await.map_err(unwritable)?;
@@ -131,7 +132,7 @@ async fn npm_ci(folder: &Path, fetched: impl Fn(usize)) -> Result<()> {
     if child.wait().await.is_ok_and(|status| status.success()) {
         return Ok(());
     }
-    Err(Error::Other(format!(
+    Err(Error::other(format!(
         "npm could not install Lighthouse. Check the network and npm's registry setting, then run `tabscope install \
          lighthouse`. npm said:{}",
         clip(&complaints, 600)

@@ -11,7 +11,7 @@ const GET_NODE: &str = "Install Node.js 22 or later, with npm, and put it on PAT
 
 pub fn find(program: &str) -> Result<PathBuf> {
     which::which(program)
-        .map_err(|_| Error::Other(format!("Lighthouse needs Node.js, and `{program}` is not on PATH. {GET_NODE}")))
+        .map_err(|_| Error::other(format!("Lighthouse needs Node.js, and `{program}` is not on PATH. {GET_NODE}")))
 }
 
 /// Ends when dropped. Its output is piped, since standard output belongs to MCP.
@@ -22,7 +22,7 @@ pub fn command(program: &Path) -> Command {
 }
 
 pub fn cannot_start(program: &Path, error: std::io::Error) -> Error {
-    Error::Other(format!("Cannot run {}: {error}. {GET_NODE}", program.display()))
+    Error::other(format!("Cannot run {}: {error}. {GET_NODE}", program.display()))
 }
 
 pub async fn node() -> Result<PathBuf> {
@@ -32,7 +32,7 @@ pub async fn node() -> Result<PathBuf> {
     match version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok()) {
         Some(OLDEST_NODE..) => Ok(node),
         _ => {
-            Err(Error::Other(format!("Lighthouse cannot run on {} (version {version:?}). {GET_NODE}", node.display())))
+            Err(Error::other(format!("Lighthouse cannot run on {} (version {version:?}). {GET_NODE}", node.display())))
         }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tabscope_browser::cdp::Event;
 use tabscope_browser::{Guest, Page, Policy, Result};
+use tabscope_model::Reveal;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 #[derive(Deserialize)]
@@ -91,7 +92,7 @@ fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
         "Page.handleJavaScriptDialog" => Verdict::Skip,
         "Page.navigate" => match policy.check_navigation(address) {
             Ok(_) => Verdict::Forward,
-            Err(why) => Verdict::Refuse(why.to_string()),
+            Err(why) => Verdict::Refuse(why.cause().reveal().into_owned()),
         },
         // It would follow a redirect to anywhere, so the runner uses the page's `fetch` instead.
         "Network.loadNetworkResource" if policy.has_patterns() => Verdict::Refuse("URL guards are on".into()),

@@ -1,22 +1,23 @@
 //! What an audit found, as the runner tells it.
 
 use serde::{Deserialize, Serialize};
+use tabscope_model::Untrusted;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// After any redirects.
-    pub url: String,
+    pub url: Untrusted,
     pub scores: Vec<Score>,
     pub passed: usize,
     /// The weightiest first.
     pub failed: Vec<FailedAudit>,
     /// What makes the scores less sure, such as an audit that could not run.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Untrusted>,
     pub milliseconds: f64,
     /// Lighthouse's own reports.
-    pub json: String,
-    pub html: String,
+    pub json: Untrusted,
+    pub html: Untrusted,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -39,7 +40,7 @@ pub struct FailedAudit {
     pub total_nodes: usize,
     pub description: String,
     /// The first few of the `total_findings` that are about no element, such as errors in the console.
-    pub findings: Vec<String>,
+    pub findings: Vec<Untrusted>,
     pub total_findings: usize,
 }
 
@@ -49,11 +50,11 @@ pub struct Node {
     /// `None` if the element has left the page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
-    pub selector: String,
-    pub label: String,
-    pub snippet: String,
+    pub selector: Untrusted,
+    pub label: Untrusted,
+    pub snippet: Untrusted,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<String>,
+    pub explanation: Option<Untrusted>,
     #[serde(skip_serializing)]
     pub(crate) backend_node_id: Option<i64>,
 }

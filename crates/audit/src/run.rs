@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabscope_browser::page::{DialogAnswer, OnDrop};
-use tabscope_browser::{Error, Page, Result, clip};
+use tabscope_browser::{Error, Page, Result};
+use tabscope_model::{Reveal, Untrusted, phrase};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::Notify;
 use tokio::time::timeout;
@@ -41,7 +42,7 @@ enum Message {
     Command(Command),
     Status(String),
     Report(Box<Report>),
-    Failure(String),
+    Failure(Untrusted),
 }
 
 impl Lighthouse {
@@ -53,7 +54,7 @@ impl Lighthouse {
         device: Device,
         progress: impl Fn(String),
     ) -> Result<Report> {
-        let url = page.url();
+        let url = page.url().reveal().into_owned();
         let keeps_size = mode == Mode::Snapshot && device == Device::Desktop && page.emulation().viewport.is_none();
         let job = json!({"url": url, "mode": mode, "device": device, "keepsSize": keeps_size});
         let _answers = page.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
@@ -77,7 +78,7 @@ impl Lighthouse {
         let outcome = tokio::select! {
             outcome = timeout(patience, self.converse(page, job, progress)) => outcome.unwrap_or_else(|_| {
                 let seconds = patience.as_secs();
-                Err(Error::Other(format!("Lighthouse did not finish in {seconds} s. Try mode \"snapshot\".")))
+                Err(Error::other(format!("Lighthouse did not finish in {seconds} s. Try mode \"snapshot\".")))
             }),
             () = stayed.notified() => Err(Error::Stayed),
         };
@@ -125,17 +126,16 @@ impl Lighthouse {
                 Ok(Message::Status(status)) => progress(status),
                 Ok(Message::Report(report)) => return Ok(*report),
                 Ok(Message::Failure(why)) => {
-                    let why = clip(&why, 600);
-                    return Err(Error::Other(format!("Lighthouse could not audit the page: {why}")));
+                    return Err(Error::other(phrase!("Lighthouse could not audit the page: {}", why.clip(600))));
                 }
-                Err(error) => return Err(Error::Other(format!("Lighthouse gave an unexpected answer: {error}."))),
+                Err(error) => return Err(Error::other(format!("Lighthouse gave an unexpected answer: {error}."))),
             }
         }
         let said = last_words.await.unwrap_or_default();
         let cause = said.lines().find(|line| line.contains("Error")).unwrap_or(said.trim());
-        Err(Error::Other(format!(
+        Err(Error::other(phrase!(
             "Lighthouse ended without a result ({}). If that happens again, remove {} to have it installed afresh.",
-            clip(cause, 400),
+            Untrusted::from(cause).clip(400),
             self.folder.display()
         )))
     }

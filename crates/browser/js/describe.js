@@ -6,6 +6,7 @@
 function describeLogged(depth) {
   let budget = 400;
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+  const shorten = (/** @type {string} */ text, /** @type {number} */ limit) => (text.length > limit ? `${text.slice(0, limit)}…` : text);
   const isNode = (/** @type {unknown} */ value) => typeof Node === 'function' && value instanceof Node;
   const isError = (/** @type {unknown} */ value) => ['Error', 'DOMException'].includes(tagOf(value));
 
@@ -30,7 +31,7 @@ function describeLogged(depth) {
    */
   const show = (value, around) => {
     budget--;
-    if (typeof value === 'string') return JSON.stringify(value.length > 500 ? `${value.slice(0, 500)}…` : value);
+    if (typeof value === 'string') return JSON.stringify(shorten(value, 500));
     if (typeof value === 'function') return `function ${value.name}`.trim();
     if (typeof value === 'bigint') return `${value}n`;
     if (typeof value !== 'object' || value === null) return String(value);
@@ -40,7 +41,7 @@ function describeLogged(depth) {
     if (tag === 'Date') return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
     if (isNode(value)) {
       const attributes = [...(value.attributes ?? [])].filter(({name}) => name !== 'value').slice(0, 6);
-      return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(each.value.slice(0, 80))}`).join('')}>`;
+      return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(shorten(each.value, 80))}`).join('')}>`;
     }
     const isList = Array.isArray(value) || ['NodeList', 'HTMLCollection'].includes(tag) || (ArrayBuffer.isView(value) && tag !== 'DataView');
     const name = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';

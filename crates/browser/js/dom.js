@@ -81,13 +81,22 @@ function squeeze(text) {
 }
 
 /**
+ * The ellipsis lets the start of a secret be known for what it is.
+ * @param {string} text
+ * @param {number} limit
+ */
+function shorten(text, limit) {
+  return (text.length > limit ? `${text.slice(0, limit)}…` : text).toWellFormed();
+}
+
+/**
  * Such as `div#banner.top`.
  * @param {Element} element
  */
 function selectorOf(element) {
   const id = element.getAttribute('id');
   const classes = [...element.classList].slice(0, 2).map(name => `.${name}`);
-  return `${element.localName}${id ? `#${id}` : ''}${classes.join('')}`.slice(0, 80);
+  return shorten(`${element.localName}${id ? `#${id}` : ''}${classes.join('')}`, 80);
 }
 
 /**
@@ -97,7 +106,7 @@ function selectorOf(element) {
 function describeElement(element) {
   const shown = element instanceof HTMLElement && element !== document.body && element !== document.documentElement;
   const text = squeeze(element.getAttribute('aria-label') ?? (shown ? element.innerText : ''));
-  return `<${selectorOf(element)}>${text ? ` ${JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text)}` : ''}`;
+  return `<${selectorOf(element)}>${text ? ` ${JSON.stringify(shorten(text, 60))}` : ''}`;
 }
 
 /**
@@ -126,11 +135,12 @@ function describeAt(x, y) {
 }
 
 /**
- * Whether the frame's text has one of `texts`.
+ * The first places where the frame's text has one of `texts`: each match, and the text nodes that it lies in.
  * @param {string[]} texts
  * @param {boolean} visible
  */
-function hasText(texts, visible) {
+function findTexts(texts, visible) {
+  const [MAX_MATCHES, MAX_CONTEXT] = [20, 4000];
   /** @type {string[]} */
   const pieces = [];
   /** @param {Node} node */
@@ -144,8 +154,21 @@ function hasText(texts, visible) {
   };
   collect(document);
   const all = pieces.join('');
-  const squeezed = squeeze(all);
-  return texts.some(text => all.includes(text) || squeezed.includes(squeeze(text)));
+  /** @param {RegExpExecArray} match */
+  const withContext = ({0: found, index}) => {
+    let [start, end] = [0, 0];
+    for (const piece of pieces) {
+      if (end >= index + found.length) break;
+      if (end <= index) start = end;
+      end += piece.length;
+    }
+    const context = all.slice(Math.max(start, index - MAX_CONTEXT), Math.min(end, index + found.length + MAX_CONTEXT));
+    return [found.toWellFormed(), context.toWellFormed()];
+  };
+  return texts.flatMap(text => {
+    const pattern = new RegExp(squeeze(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s+'), 'g');
+    return [...all.matchAll(pattern).take(MAX_MATCHES).map(withContext)];
+  });
 }
 
 /** The focused element of this frame, unless the focus is in a child frame or nowhere. */
@@ -158,7 +181,7 @@ function focusedHere() {
   return {
     description: describeElement(element),
     isEditable: isRich || element.matches(':read-write'),
-    isPassword: element instanceof HTMLInputElement && element.type === 'password',
+    isPassword: fieldWatcher().isPassword(element),
     content: String(Reflect.get(element, 'value') ?? element.textContent).slice(-100_000).toWellFormed(),
   };
 }

@@ -92,7 +92,7 @@ function planFill(field, value) {
   if (field.matches(TOGGLES)) return planToggle(field, value);
   if (field instanceof HTMLSelectElement) {
     const options = optionsNamed(field, value);
-    const labels = [...field.options].slice(0, 30).map(each => squeeze(each.label).slice(0, 60));
+    const labels = [...field.options].slice(0, 30).map(each => shorten(squeeze(each.label), 60));
     const more = field.options.length > 30 ? ` and ${field.options.length - 30} more` : '';
     if (options.includes(undefined)) return {refuse: `It has no option ${JSON.stringify(value)}. Options: ${JSON.stringify(labels)}${more}.`};
     return options.some(each => each?.matches(':disabled')) ? {refuse: `The option ${JSON.stringify(value)} is disabled.`} : 'assign';
@@ -122,6 +122,7 @@ function planToggle(field, value) {
  * @param {string} value
  */
 function planInput(field, value) {
+  if (fieldWatcher().isPassword(field)) fieldWatcher().report(field, value);
   if (field instanceof HTMLInputElement) {
     if (field.type === 'file') return {refuse: 'It takes files, not text. Upload a file to it.'};
     if (['button', 'submit', 'reset', 'image'].includes(field.type)) return {refuse: 'It is a button, not a field. Click it.'};
@@ -157,6 +158,7 @@ function assignValue(field, value) {
 
 /** @param {Element} field */
 function announceChange(field) {
+  fieldWatcher().edited.set(field, null);
   field.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
   field.dispatchEvent(new Event('change', {bubbles: true}));
 }
@@ -212,6 +214,7 @@ async function offerPaste(field, value) {
   await nextFrame();
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', value);
+  fieldWatcher().edited.set(field, null);
   return !field.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true}));
 }
 
@@ -242,7 +245,7 @@ function findOption(field, value) {
 
 /** @param {Element} field */
 function listOptions(field) {
-  return shownOptions(field).slice(0, 15).map(option => optionLabel(option).slice(0, 60));
+  return shownOptions(field).slice(0, 15).map(option => shorten(optionLabel(option), 60));
 }
 
 /**
@@ -307,7 +310,31 @@ function compareValue(field, value) {
   // An editor may draw only part of a long text, or a placeholder when it is empty.
   const isPartlyDrawn = !isPlain && (!wanted || squeeze(held).includes(squeeze(wanted)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
   const overlaps = isPartlyDrawn || isReformatted(held, wanted);
-  return reading(even(held) === even(wanted), field.matches('[type=password]') ? null : held, overlaps);
+  return reading(even(held) === even(wanted), fieldWatcher().isPassword(field) ? null : held, overlaps);
+}
+
+/** @param {Element} field */
+function differsFromMarkup(field) {
+  if (field instanceof HTMLSelectElement) return field.matches(':user-valid, :user-invalid');
+  if (field instanceof HTMLInputElement && field.matches(TOGGLES)) return field.checked !== field.defaultChecked;
+  const isTyped = (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.matches(':read-write');
+  return isTyped && !!field.value && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'));
+}
+
+/** A description of the first field whose content a reload would lose. */
+function editedField() {
+  const {edited} = fieldWatcher();
+  /** @param {Element} field */
+  const isEdited = field => {
+    const [before, now] = [edited.get(field), Reflect.get(field, 'value') ?? field.textContent];
+    if (before !== undefined) return field.matches(TOGGLES) || (!!now && now !== before);
+    // The watcher misses what a script enters, and what was entered before it came.
+    return navigator.userActivation.hasBeenActive && isShown(field) && differsFromMarkup(field);
+  };
+  const field = everyElement(document).find(each => (edited.has(each) || fits(each, FIELDS)) && isEdited(each));
+  if (!field) return null;
+  const label = field.ariaLabel ?? Reflect.get(field, 'labels')?.[0]?.innerText ?? field.getAttribute('placeholder') ?? field.getAttribute('name');
+  return `<${selectorOf(field)}>${label ? ` ${JSON.stringify(shorten(squeeze(label), 60))}` : ''}`;
 }
 
 /** @param {Node} node */

@@ -22,8 +22,52 @@ function listStored(name) {
   const keys = Array.from({length: storage.length}, (_, at) => storage.key(at) ?? '').sort();
   return keys.map(key => {
     const value = storage.getItem(key) ?? '';
-    return [key.slice(0, 300), value.slice(0, 20_000), value.length];
+    return [shorten(key, 300), value.slice(0, 40_000).toWellFormed(), value.length];
   });
+}
+
+/**
+ * Digests of the entries that `newKeptValues` has given. The values themselves would show in a heap snapshot.
+ * @type {Set<number>}
+ */
+const givenDigests = new Set();
+
+/** @param {string} text */
+function digestOf(text) {
+  let digest = text.length;
+  for (let at = 0; at < text.length; at++) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
+  return digest;
+}
+
+/** The names and values in web storage, hidden fields and meta tags, but for those that it has given before. */
+function newKeptValues() {
+  const [MAX_VALUE, MAX_TOTAL, MAX_DIGESTS] = [50_000, 500_000, 20_000];
+  fieldWatcher().scan(document);
+  /** @param {StorageName} name */
+  const entriesOf = name => {
+    try {
+      return Object.entries(window[name]);
+    } catch {
+      // A document without an origin has no storage.
+      return [];
+    }
+  };
+  const marked = [...document.querySelectorAll('input[type=hidden][name], meta[name][content]')];
+  /** @type {[string, string][]} */
+  const inMarkup = marked.map(each => [each.getAttribute('name') ?? '', each.getAttribute('content') ?? each.getAttribute('value') ?? '']);
+  const all = [...entriesOf('localStorage'), ...entriesOf('sessionStorage'), ...inMarkup].sort((a, b) => a[1].length - b[1].length);
+  if (givenDigests.size > MAX_DIGESTS) givenDigests.clear();
+  const fresh = [];
+  let total = 0;
+  for (const [name, whole] of all) {
+    const value = whole.slice(0, MAX_VALUE);
+    total += value.length;
+    if (total > MAX_TOTAL) break;
+    const digest = digestOf(name + value);
+    if (value && !givenDigests.has(digest)) fresh.push([name.toWellFormed(), value.toWellFormed()]);
+    givenDigests.add(digest);
+  }
+  return fresh;
 }
 
 /**

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tabscope_model::Reveal;
 use tokio::sync::watch;
 
 use crate::cdp::{Connection, Event, Session};
@@ -17,6 +18,7 @@ use crate::guest::Guests;
 use crate::start::launch::Process;
 use crate::start::{attach, launch};
 use crate::targets::Targets;
+use crate::witness::Witnesses;
 use crate::{Error, Notice, Page, Result, Settings, Source, Subscription};
 
 const FIRST_ANSWER: Duration = Duration::from_secs(40);
@@ -29,6 +31,7 @@ pub struct Browser {
     pub(crate) changed: watch::Sender<()>,
     pub(crate) downloads: Downloads,
     pub(crate) guests: Guests,
+    pub(crate) witnesses: Witnesses,
     /// What the first caller should be told about how this browser started.
     pub(crate) notices: Mutex<Vec<Notice>>,
     /// The latest refusal of a guard's command in each browser context.
@@ -60,6 +63,7 @@ impl Browser {
                 changed: watch::Sender::new(()),
                 downloads: Downloads::default(),
                 guests: Guests::default(),
+                witnesses: Witnesses::default(),
                 notices: Mutex::new(notices),
                 refusals: Mutex::default(),
                 executable: process.as_ref().map(|process| process.executable.clone()),
@@ -77,7 +81,7 @@ impl Browser {
                 browser.close().await;
                 return Err(error);
             }
-            Ok(Err(error)) => error.to_string(),
+            Ok(Err(error)) => error.cause().reveal().into_owned(),
             Err(_) => "it does not answer.".to_owned(),
         };
         browser.root.connection().close();

@@ -8,13 +8,14 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::Untrusted;
 
 use crate::cdp::Event;
 use crate::{Browser, Page};
 
 #[derive(Clone)]
 pub struct Download {
-    pub name: String,
+    pub name: Untrusted,
     pub state: DownloadState,
 }
 
@@ -67,7 +68,7 @@ impl Downloads {
             // A tab opened only for the download closes again, so its opener hears of it.
             let page = page.opener().filter(|_| page.is_untouched()).unwrap_or(page);
             self.running.lock().insert(update.guid.clone(), (name.clone(), Arc::downgrade(&page)));
-            return page.on_download(&update.guid, Download { name, state: DownloadState::Running });
+            return page.on_download(&update.guid, Download { name: name.into(), state: DownloadState::Running });
         }
         if update.state.as_deref() == Some("inProgress") {
             return;
@@ -78,7 +79,7 @@ impl Downloads {
             Some(path) if browser.is_launched() => DownloadState::Saved(Some(give_name(path, &name))),
             path => DownloadState::Saved(path),
         };
-        page.upgrade().inspect(|page| page.on_download(&update.guid, Download { name, state }));
+        page.upgrade().inspect(|page| page.on_download(&update.guid, Download { name: name.into(), state }));
     }
 }
 

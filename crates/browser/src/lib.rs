@@ -18,6 +18,7 @@ pub mod sources;
 mod start;
 mod stream;
 mod targets;
+mod witness;
 mod workspace;
 
 pub use browser::Browser;
@@ -33,7 +34,9 @@ pub use settings::{Channel, Launch, Listing, Profile, Settings, Source};
 pub use start::watchdog::run_watchdog_if_asked;
 pub use stream::Stream;
 pub use tabscope_cdp as cdp;
+use tabscope_model::clip;
 pub use targets::TargetInfo;
+pub use witness::Witness;
 pub use workspace::{Notice, Workspace};
 
 /// An HTTP client for what tabscope fetches itself. It follows no redirect, so that the caller can check each one.
@@ -47,10 +50,4 @@ pub fn private_folder(prefix: &str) -> std::io::Result<std::path::PathBuf> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     Ok(builder.prefix(prefix).tempdir()?.keep())
-}
-
-/// At most `most` bytes of `text`, cut between characters, with a count of what is left out.
-pub fn clip(text: &str, most: usize) -> String {
-    let (kept, rest) = text.split_at(text.floor_char_boundary(most));
-    if rest.is_empty() { kept.to_owned() } else { format!("{kept}... <truncated, {} more bytes>", rest.len()) }
 }

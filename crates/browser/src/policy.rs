@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::{Reveal, Untrusted, phrase};
 use url::Url;
 use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
 
@@ -76,7 +77,12 @@ impl Policy {
         } else {
             return Ok(());
         };
-        Err(Error::Forbidden { url: crate::clip(url.as_str(), 200), flag })
+        Err(Error::Forbidden { url: url.as_str().into(), flag })
+    }
+
+    /// Why a request to `url` is refused, if it is.
+    pub fn refusal_of(&self, url: &Untrusted) -> Option<Error> {
+        self.check_request(&Url::parse(&url.reveal()).ok()?).err()
     }
 
     /// For a document that no request of ours brought: one that was open before, prefetched or cached.
@@ -88,18 +94,18 @@ impl Policy {
     /// For an address that a caller wants to open. Gives the form that was checked, which is the one to use.
     pub fn check_navigation(&self, address: &str) -> Result<Url> {
         let url = Url::parse(address.trim()).ok().filter(|url| !is_host_and_port(url)).ok_or_else(|| {
-            let address = crate::clip(address, 200);
-            Error::Other(format!("{address:?} is not a full URL. Begin it with https://, http:// or file://."))
+            let address = Untrusted::from(address).clip(200).quoted();
+            Error::Other(phrase!("{} is not a full URL. Begin it with https://, http:// or file://.", address))
         })?;
         let mut shown = url.clone();
         while matches!(shown.scheme(), "view-source" | "filesystem") {
             let inner = &shown[url::Position::BeforePath..];
-            shown = Url::parse(inner).map_err(|_| Error::Other(format!("{inner:?} is not a full URL.")))?;
+            shown = Url::parse(inner).map_err(|_| Error::other(format!("{inner:?} is not a full URL.")))?;
         }
         // DevTools' own pages run what their query string tells them to.
         if self.no_scripts && matches!(shown.scheme(), "javascript" | "data" | "vbscript" | "devtools") {
             return Err(Error::Forbidden {
-                url: format!("A {}: URL", shown.scheme()),
+                url: phrase!("A {}: URL", shown.scheme()),
                 flag: "--javascriptEvaluation=false",
             });
         }

@@ -43,5 +43,5 @@ impl Drop for Stream {
 }
 
 pub(crate) fn from_base64(data: &str) -> Result<Vec<u8>> {
-    BASE64_STANDARD.decode(data).map_err(|error| Error::Other(format!("The browser sent bad base64: {error}.")))
+    BASE64_STANDARD.decode(data).map_err(|error| Error::other(format!("The browser sent bad base64: {error}.")))
 }

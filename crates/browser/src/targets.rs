@@ -20,8 +20,8 @@ pub struct TargetInfo {
     #[serde(rename = "type")]
     pub kind: String,
     pub subtype: Option<String>,
-    pub title: String,
-    pub url: String,
+    pub(crate) title: String,
+    pub(crate) url: String,
     pub opener_id: Option<String>,
     pub parent_frame_id: Option<String>,
     #[serde(default)]

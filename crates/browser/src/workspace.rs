@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU32;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::{Browser, Error, Host, Page, Result};
+use crate::{Browser, Error, Host, Page, Result, Witness};
 
 /// Something that happened outside any call, to be told once.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,7 @@ pub enum Notice {
 
 pub struct Workspace {
     host: Arc<Host>,
+    witness: Witness,
     private: Option<Private>,
     /// Shared by the pages, so that a uid names its page.
     snapshot_numbers: Arc<AtomicU32>,
@@ -51,9 +52,10 @@ struct State {
 
 impl Workspace {
     /// Sees every page of the browser.
-    pub fn shared(host: Arc<Host>) -> Self {
+    pub fn shared(host: Arc<Host>, witness: Witness) -> Self {
         Self {
             host,
+            witness,
             private: None,
             snapshot_numbers: Arc::default(),
             opening: Default::default(),
@@ -62,8 +64,8 @@ impl Workspace {
     }
 
     /// Sees only the browser contexts that it makes.
-    pub fn private(host: Arc<Host>, max_pages: usize, downloads: PathBuf) -> Self {
-        Self { private: Some(Private { max_pages, downloads }), ..Self::shared(host) }
+    pub fn private(host: Arc<Host>, witness: Witness, max_pages: usize, downloads: PathBuf) -> Self {
+        Self { private: Some(Private { max_pages, downloads }), ..Self::shared(host, witness) }
     }
 
     pub fn is_private(&self) -> bool {
@@ -77,6 +79,9 @@ impl Workspace {
             let mut state = self.state.lock();
             let earlier = state.browser.replace(browser.clone());
             let fresh = earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(earlier, &browser));
+            if fresh && !self.is_private() {
+                browser.witnesses.add(None, &self.witness);
+            }
             if fresh {
                 state.notices.extend(earlier.map(|_| Notice::BrowserRestarted));
                 state.notices.append(&mut browser.notices.lock());
@@ -137,7 +142,7 @@ impl Workspace {
         let mut workers = state.browser.as_ref().map(|browser| browser.pages()).unwrap_or_default();
         // Every running worker is attached. Chrome may go on listing one whose extension is gone.
         workers.retain(|it| {
-            it.is_worker() && it.is_attached() && it.url().starts_with("chrome-extension:") && self.owns(&state, it)
+            it.is_worker() && it.is_attached() && it.address().starts_with("chrome-extension:") && self.owns(&state, it)
         });
         for worker in workers.iter().filter(|worker| worker.id() == 0) {
             state.last_worker_id += 1;
@@ -182,7 +187,7 @@ impl Workspace {
         let browser = self.host.browser().await?;
         let opening = self.opening.lock().await;
         if let Some(Private { max_pages, .. }) = self.private.as_ref().filter(|it| self.pages().len() >= it.max_pages) {
-            return Err(Error::Other(format!("A client may have {max_pages} pages open at most. Close one first.")));
+            return Err(Error::other(format!("A client may have {max_pages} pages open at most. Close one first.")));
         }
         let mut params = json!({"url": "about:blank", "background": background});
         if context.is_some() || self.is_private() {
@@ -204,11 +209,14 @@ impl Workspace {
         }
         if let Some(private) = self.private.as_ref().filter(|it| self.state.lock().contexts.len() > it.max_pages) {
             let most = private.max_pages;
-            return Err(Error::Other(format!("A client may make {most} isolated contexts at most. Use one again.")));
+            return Err(Error::other(format!("A client may make {most} isolated contexts at most. Use one again.")));
         }
         let made: Value =
             browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
         let id = made["browserContextId"].as_str().unwrap_or_default().to_owned();
+        if self.is_private() {
+            browser.witnesses.add(Some(id.clone()), &self.witness);
+        }
         browser.downloads.watch(browser, Some(&id), self.private.as_ref().map(|private| private.downloads.as_path()));
         self.state.lock().contexts.insert(name, id.clone());
         Ok(id)

@@ -96,7 +96,7 @@ impl Connection {
         };
         let envelope: Envelope = match serde_json::from_str(&text) {
             Ok(envelope) => envelope,
-            Err(error) => return tracing::warn!(%error, "unreadable message from the browser"),
+            Err(error) => return tracing::warn!(column = error.column(), "unreadable message from the browser"),
         };
         if let Some(id) = envelope.id {
             self.hand_out(id, envelope.error.map_or_else(|| Ok(Answer::of(envelope.result)), Err));
@@ -113,7 +113,7 @@ impl Connection {
     }
 
     fn hand_out(&self, id: u64, outcome: Result<Answer, Refusal>) {
-        tracing::trace!(id, refused = outcome.as_ref().err().map(|refusal| &refusal.message), "answer");
+        tracing::trace!(id, refused = outcome.is_err(), "answer");
         let Some(waiter) = self.traffic.lock().waiters.remove(&id) else { return };
         let _ = waiter.answer.send(outcome.map_err(|Refusal { message, data }| {
             if message.starts_with("Session with given id not found") {

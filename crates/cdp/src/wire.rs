@@ -70,7 +70,9 @@ pub struct Event<'a> {
 impl<'a> Event<'a> {
     /// The parameters, or `None` (logged) when they do not fit `T`.
     pub fn parse<T: Deserialize<'a>>(&self) -> Option<T> {
-        serde_json::from_str(self.params).inspect_err(|error| tracing::warn!(self.method, %error, "odd event")).ok()
+        // The error's own words would quote the page's data.
+        let warn = |error: &serde_json::Error| tracing::warn!(self.method, column = error.column(), "odd event");
+        serde_json::from_str(self.params).inspect_err(warn).ok()
     }
 }
 

@@ -27,7 +27,8 @@ function nameSources(element) {
 /** @param {Element} element */
 function untypedText(element) {
   const isTyped = lineage(element).some(isField) || !!element.querySelector('[contenteditable]');
-  return element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim().slice(0, 100) : '';
+  const text = element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim() : '';
+  return text.length > 100 ? `${text.slice(0, 100)}…` : text;
 }
 
 /** @param {Event} event */

@@ -10,6 +10,7 @@ use tabscope_browser::cdp::Event;
 use tabscope_browser::input::Element;
 use tabscope_browser::page::OnDrop;
 use tabscope_browser::{Page, Subscription};
+use tabscope_model::Reveal;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -158,7 +159,7 @@ impl Guide {
             }
             "Runtime.executionContextCreated" => self.cancel_before(world::announced_cancel(event)?),
             "Page.frameNavigated" | "Page.navigatedWithinDocument" => {
-                self.step().iter().for_each(|step| step.visit(self.page.url()));
+                self.step().iter().for_each(|step| step.visit(self.page.url().reveal().into_owned()));
             }
             "Page.frameDetached" => {}
             _ => return None,

@@ -8,25 +8,42 @@ mod world;
 
 pub use guide::{Guide, Obstacle};
 pub use step::{Event, Tip};
+use tabscope_model::{Untrusted, phrase};
 pub use wait::{Outcome, Until};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as a cause. The caller adds the next step.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Error {
-    #[error(transparent)]
-    Browser(#[from] tabscope_browser::Error),
-    #[error("The element with uid {0} is not visible, so there is nothing to point at.")]
+    Browser(tabscope_browser::Error),
+    /// With the element's uid.
     Hidden(String),
-    #[error("Nothing is highlighted on this page, so there is nothing to wait for.")]
     NothingToWaitFor,
-    #[error("{0:?} is not a valid CSS selector.")]
     BadSelector(String),
-    #[error("The element left the page before the person used it.")]
     Left,
-    #[error("The element went before the person used it: the page navigated to {0}.")]
-    Navigated(String),
+    Navigated(Untrusted),
+}
+
+impl Error {
+    pub fn cause(&self) -> Untrusted {
+        match self {
+            Self::Browser(error) => error.cause(),
+            Self::Hidden(uid) => phrase!("The element with uid {uid} is not visible, so there is nothing to point at."),
+            Self::NothingToWaitFor => "Nothing is highlighted on this page, so there is nothing to wait for.".into(),
+            Self::BadSelector(selector) => phrase!("{selector:?} is not a valid CSS selector."),
+            Self::Left => "The element left the page before the person used it.".into(),
+            Self::Navigated(url) => {
+                phrase!("The element went before the person used it: the page navigated to {}.", url.clip(300))
+            }
+        }
+    }
+}
+
+impl From<tabscope_browser::Error> for Error {
+    fn from(error: tabscope_browser::Error) -> Self {
+        Self::Browser(error)
+    }
 }
 
 impl From<tabscope_browser::cdp::Error> for Error {

@@ -8,7 +8,8 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use serde_json::{Value, json};
 use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error as PageError, Turn, clip};
+use tabscope_browser::{Error as PageError, Turn};
+use tabscope_model::Untrusted;
 use tokio::time::sleep;
 
 use crate::step::{Part, Step};
@@ -77,7 +78,8 @@ impl Guide {
         Ok(Outcome::Picked {
             uid: self.page.uid_for_node(session, node).await?,
             role: property("role").filter(|role| *role != "none").unwrap_or("generic").into(),
-            name: clip(property("name").filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default(), 300),
+            name: Untrusted::from(property("name").filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default())
+                .clip(300),
         })
     }
 }

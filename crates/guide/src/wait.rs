@@ -9,7 +9,8 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use percent_encoding::percent_decode_str;
 use tabscope_browser::page::Frame;
-use tabscope_browser::{Error as PageError, Turn, clip};
+use tabscope_browser::{Error as PageError, Turn};
+use tabscope_model::{Reveal, Untrusted, clip};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::step::{Ending, Event, Step};
@@ -48,10 +49,10 @@ impl Until {
 pub enum Outcome {
     Used(Event),
     Next,
-    Url(String),
+    Url(Untrusted),
     Selector,
     Gone,
-    Picked { uid: String, role: String, name: String },
+    Picked { uid: String, role: String, name: Untrusted },
     Closed,
     Timeout,
 }
@@ -192,8 +193,8 @@ impl Wait<'_> {
             let visits = progress.iter().flat_map(|progress| progress.visits.iter().rev().cloned());
             let fits =
                 |url: &String| url.contains(wanted) || percent_decode_str(url).decode_utf8_lossy().contains(wanted);
-            if let Some(url) = [page.url()].into_iter().chain(visits).find(fits) {
-                return Some(Ok(Outcome::Url(without_values(&url, wanted))));
+            if let Some(url) = [page.url().reveal().into_owned()].into_iter().chain(visits).find(fits) {
+                return Some(Ok(Outcome::Url(without_values(&url, wanted).into())));
             }
         }
         // A condition may still come true after another wait has seen the click that leads to it.
@@ -211,9 +212,10 @@ impl Wait<'_> {
         match watched.missing_since {
             since if until.gone => (has_navigated || since.is_some()).then_some(Ok(Outcome::Gone)),
             _ if !until.is_use() => None,
-            _ if has_navigated => Some(Err(
-                frame.map_or(Error::Left, |frame| Error::Navigated(clip(&without_values(&frame.url, ""), 300)))
-            )),
+            _ if has_navigated => {
+                Some(Err(frame
+                    .map_or(Error::Left, |frame| Error::Navigated(without_values(&frame.url().reveal(), "").into()))))
+            }
             since => since.filter(|since| Instant::now() > *since + ABSENCE).map(|_| Err(Error::Left)),
         }
     }

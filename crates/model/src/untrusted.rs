@@ -61,6 +61,8 @@ pub enum Style {
     CsvCell,
     /// As `CsvCell`, and in quotes unless it is one word, so that it cannot pass for a heading at the start of a line.
     FirstCsvCell,
+    /// In double quotes if it could pass for a heading or a `uid=` line.
+    LineStart,
     /// In double quotes unless it is a plain name.
     Name,
     /// With spaces percent-encoded, so that it is one word.

@@ -1,6 +1,7 @@
 //! What a person has selected in the DevTools window of a page.
 
 use std::time::Duration;
+use tabscope_model::Reveal;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ pub async fn selected_request(page: &Page) -> Option<u32> {
 /// Asks the browser nothing unless some DevTools window is open.
 async fn selection(page: &Page) -> Option<Selection> {
     let mut windows = page.browser().pages();
-    windows.retain(|window| window.url().starts_with("devtools://"));
+    windows.retain(|window| window.url().reveal().starts_with("devtools://"));
     windows.first()?;
     let ask = async {
         let own = page.browser().session().call("Target.getDevToolsTarget", json!({"targetId": page.target_id()}));

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabscope_browser::{Browser, Error, Page, Policy, Result, cdp};
+use tabscope_model::{Reveal, Untrusted};
 use tokio::time::timeout;
 
 use crate::{explain, is_unsupported, tabs};
@@ -22,7 +23,7 @@ const UNGUARDED: [&str; 4] = ["downloads", "proxy", "debugger", "nativeMessaging
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Extension {
     pub id: String,
-    pub name: String,
+    pub name: Untrusted,
     pub version: String,
     pub path: PathBuf,
     pub enabled: bool,
@@ -32,7 +33,7 @@ pub enum Worker {
     None,
     Running(Arc<Page>),
     /// The manifest names one, but it did not start. With the last error that it logged.
-    Failed(Option<String>),
+    Failed(Option<Untrusted>),
 }
 
 fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
@@ -84,7 +85,7 @@ fn check_guards(policy: &Policy, folder: &Path) -> Result<()> {
             flag: "--javascriptEvaluation=false",
         });
     }
-    let refuse = |why: &str| Err(Error::Other(format!("The extension was not loaded. {why}")));
+    let refuse = |why: &str| Err(Error::other(format!("The extension was not loaded. {why}")));
     if policy.no_files {
         return refuse(
             "An unpacked extension can read any local file, which --fileNavigations=false cannot prevent. \
@@ -149,7 +150,7 @@ fn is_new(page: &Page, earlier: &[Arc<Page>]) -> bool {
 
 impl Extension {
     fn owns(&self, page: &Page) -> bool {
-        page.url().starts_with(&format!("chrome-extension://{}/", self.id))
+        page.url().reveal().starts_with(&format!("chrome-extension://{}/", self.id))
     }
 
     /// Only to know what to wait for, so one that cannot be read here costs nothing but the waiting.

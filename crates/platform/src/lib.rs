@@ -15,7 +15,7 @@ use tabscope_browser::{Error, cdp};
 fn explain(error: cdp::Error, tried: &str, next: &str) -> Error {
     match error {
         cdp::Error::Refused { message, .. } => {
-            Error::Other(format!("Cannot {tried}: {}. {next}", message.trim_end_matches('.')))
+            Error::other(format!("Cannot {tried}: {}. {next}", message.trim_end_matches('.')))
         }
         other => other.into(),
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabscope_browser::{Browser, Error, Page, Result, clip};
+use tabscope_browser::{Browser, Error, Page, Result};
+use tabscope_model::{Untrusted, clip};
 
 use crate::{explain, tabs};
 
@@ -22,7 +23,7 @@ pub struct OsState {
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FileHandler {
-    pub action: String,
+    pub action: Untrusted,
     pub accepts: Vec<Accepted>,
     pub display_name: String,
 }
@@ -68,7 +69,7 @@ impl App {
     pub async fn os_state(&self) -> Result<OsState> {
         let state = self.browser.session().call("PWA.getOsAppState", json!({"manifestId": self.manifest_id})).await;
         state.map_err(|error| match error {
-            _ if error.says("Unknown web-app") => Error::Other(format!(
+            _ if error.says("Unknown web-app") => Error::other(format!(
                 "No installed app has the manifest id {:?}. Install it first, or give the id that it was installed with.",
                 clip(&self.manifest_id, 200)
             )),

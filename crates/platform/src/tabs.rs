@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::time::Duration;
+use tabscope_model::Reveal;
 
 use serde_json::{Value, json};
 use tabscope_browser::{Browser, Error, Page, Result};
@@ -21,12 +22,13 @@ pub async fn front_tab(page: &Page) -> Result<String> {
     let all: Value = browser.session().call("Target.getTargets", json!({"filter": [{"type": "tab"}]})).await?;
     for tab in all["targetInfos"].as_array().into_iter().flatten() {
         let id = tab["targetId"].as_str().unwrap_or_default();
-        let may_be_it = tab["embedderData"]["tabActive"].as_bool().unwrap_or_else(|| tab["url"] == page.url());
+        let may_be_it =
+            tab["embedderData"]["tabActive"].as_bool().unwrap_or_else(|| tab["url"] == *page.url().reveal());
         if may_be_it && window.is_some() && window_of(browser, id).await == window {
             return Ok(id.to_owned());
         }
     }
-    Err(Error::Other(format!("Page {} is not a tab of a browser window. Select one that is.", page.id())))
+    Err(Error::other(format!("Page {} is not a tab of a browser window. Select one that is.", page.id())))
 }
 
 /// The page of a tab that has just been opened, once it shows its document.
@@ -35,7 +37,9 @@ pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
         loop {
             let described: Value = browser.session().call("Target.getTargetInfo", json!({"targetId": tab})).await?;
             let (url, window) = (&described["targetInfo"]["url"], window_of(browser, tab).await);
-            for page in browser.pages().into_iter().rev().filter(|page| *url == page.url() && !page.is_untouched()) {
+            for page in
+                browser.pages().into_iter().rev().filter(|page| *url == *page.url().reveal() && !page.is_untouched())
+            {
                 if window_of(browser, page.target_id()).await == window {
                     return Ok(page);
                 }

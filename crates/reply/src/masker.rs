@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::prelude::*;
 use tabscope_model::{Clip, Node, Reveal, Role, Style, Untrusted, truncation_mark};
 
-use crate::mask::{Find, Finder, MASK, MAX_SECRET_BYTES, Secrets};
+use crate::mask::{Find, Finder, MASK, MAX_SECRET_BYTES, Secrets, may_carry_secret};
 
 /// How far past a cut the text is still read, so that a secret which lies across the cut is seen whole.
 const LOOKAHEAD_BYTES: usize = 2 * MAX_SECRET_BYTES;
@@ -35,6 +35,19 @@ impl Masker {
         learn(&Finder::learner(&self.secrets), text);
     }
 
+    /// Remembers the credential in a header that a caller adds, whatever its name.
+    pub fn learn_header(&self, name: &str, value: &str) {
+        let name = if may_carry_secret(name) { name } else { "authorization" };
+        self.learn(&Untrusted::with_role(value, Role::Header(name.into())));
+    }
+
+    /// Runs `work`, and tells whether a secret was learnt meanwhile.
+    pub async fn learns_during(&self, work: impl Future<Output = ()>) -> bool {
+        let before = self.writer();
+        work.await;
+        !before.is_current()
+    }
+
     /// Masked and whole.
     pub fn show(&self, text: &Untrusted) -> String {
         self.write(|writer| writer.show(text))
@@ -55,6 +68,8 @@ impl Masker {
 fn learn(finder: &Finder, text: &Untrusted) {
     match text.node() {
         Node::Text(password, Role::Password) => finder.learn_password(password),
+        // Every header of every request comes here.
+        Node::Text(_, Role::Header(name)) if !may_carry_secret(name) => {}
         Node::Text(text, role) => drop(finder.find(text, role)),
         Node::Binary(_) => {}
         Node::Joined(parts) => parts.iter().for_each(|part| learn(finder, part)),
@@ -191,8 +206,9 @@ fn cut(out: &mut String, start: usize, length: usize) -> usize {
 fn apply(style: Style, text: &str, out: &mut String) {
     let is_word = |others: &str| text.chars().all(|it| it.is_alphanumeric() || others.contains(it));
     match style {
-        Style::Name if is_word("_$.#") && !text.starts_with('#') => out.push_str(text),
-        Style::Quoted | Style::Name => out.push_str(&crate::quoted(text)),
+        Style::Name if is_word("_$.#") => out.push_str(text),
+        Style::LineStart if !text.starts_with(['#', '`']) && !text.contains('=') => out.push_str(text),
+        Style::Quoted | Style::Name | Style::LineStart => out.push_str(&crate::quoted(text)),
         Style::CsvCell if !text.contains([',', '"']) => out.push_str(text),
         Style::FirstCsvCell if is_word("_$") => out.push_str(text),
         Style::CsvCell | Style::FirstCsvCell => out.extend(["\"", &text.replace('"', "\"\""), "\""]),

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use serde_json::Value;
 use tabscope_tools::{Call, Engine, Options, Output, Toolbox};
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
@@ -101,9 +100,7 @@ impl Host {
     /// The one way to a tool, whichever protocol carried the call.
     pub async fn call(&self, toolbox: &Arc<Toolbox>, call: Call) -> Output {
         let tool = call.name.clone();
-        // Other values may be what a person types into a page.
-        let url = call.arguments.get("url").and_then(Value::as_str);
-        debug!(tool, arguments = ?call.arguments.keys().collect::<Vec<_>>(), url, "received");
+        debug!(tool, arguments = ?call.arguments.keys().collect::<Vec<_>>(), "received");
         let counted = stats::enabled(&self.options()).then(|| stats::Sample::of(&tool, &call.arguments)).flatten();
 
         let began = Instant::now();
@@ -165,6 +162,8 @@ struct Signals([tokio::signal::unix::Signal; 3]);
 impl Signals {
     fn listen() -> std::io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
+        // With a handler, a write past the user's limit on file size fails, and does not end the process.
+        let _ = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
         Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?]))
     }
 

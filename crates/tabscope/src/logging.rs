@@ -46,7 +46,7 @@ struct Masked<W>(W);
 
 impl<W: Write> Write for Masked<W> {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        self.0.write_all(tabscope_tools::mask_secrets(&String::from_utf8_lossy(event)).as_bytes())?;
+        self.0.write_all(tabscope_reply::Masker::default().show(&String::from_utf8_lossy(event).into()).as_bytes())?;
         Ok(event.len())
     }
 

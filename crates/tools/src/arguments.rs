@@ -1,7 +1,7 @@
 //! Checks arguments against a tool's schema, taking the forms in which clients really send them.
 
 use serde_json::{Map, Value};
-use tabscope_browser::clip;
+use tabscope_reply::clip;
 
 /// Numbers, booleans, arrays and objects may come as text, and `null` means "left out".
 pub fn check(schema: &Map<String, Value>, given: Map<String, Value>, path: &str) -> Result<Map<String, Value>, String> {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use futures::future::BoxFuture;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
@@ -18,21 +17,27 @@ pub struct Call {
     pub caller: Caller,
 }
 
-type Roots = dyn Fn() -> BoxFuture<'static, Vec<PathBuf>> + Send + Sync;
-
 #[derive(Default, Clone)]
 pub struct Caller {
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    /// Asked only by a call that needs them, under a short deadline.
-    pub roots: Option<Arc<Roots>>,
-    /// Relative paths start here.
-    pub cwd: Option<PathBuf>,
-    /// File tools may reach `cwd`.
-    pub cwd_is_root: bool,
+    pub folders: Folders,
     /// Tools that are off by default may be called. Those that were switched off may not.
     pub all_categories: bool,
     /// It will not read the structured data, which costs more to make than the text.
     pub text_only: bool,
+}
+
+/// What a caller adds to the folders that file tools reach.
+#[derive(Default, Clone)]
+pub struct Folders {
+    /// Relative paths start here.
+    pub cwd: Option<PathBuf>,
+    /// File tools may reach `cwd`.
+    pub cwd_is_root: bool,
+    /// The client's roots.
+    pub roots: Vec<PathBuf>,
+    /// Real paths of files and folders that the person has allowed.
+    pub allowed: Vec<PathBuf>,
 }
 
 pub struct Progress {

@@ -1,18 +1,24 @@
 //! What a handler works with: its options, pages, files, and the reply that it fills.
 
+use std::fs::File;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::*;
 use parking_lot::Mutex;
 use tabscope_browser::{Page, Workspace};
+use tabscope_reply::{Masker, Part, Search, Section, Untrusted};
 use tokio_util::sync::CancellationToken;
 
 use crate::failure::{Failure, FailureKind, Result};
-use crate::files::Files;
-use crate::reply::{self, Image, Output, Reply, Section};
+use crate::files::{Destination, FileKind, FilePath, Files, Saved};
+use crate::output::{Answer, Image, Output};
 use crate::tool::Tool;
-use crate::{Caller, Options, Progress, Toolbox};
+use crate::{Caller, Options, Progress, Toolbox, sections};
+
+/// Masking more than this would hold up the other calls of its thread.
+const MAX_INLINE_BYTES: usize = 16 << 10;
 
 #[derive(Clone)]
 pub struct Cx {
@@ -38,7 +44,10 @@ struct Own {
     page_of_steps: Option<Arc<Page>>,
     /// The pages whose lanes this call, or the one that it is a step of, is at the front of.
     held: Vec<Arc<Page>>,
-    reply: Reply,
+    may_overwrite: bool,
+    /// The page has been searched for secrets since the call last read from it.
+    is_surveyed: bool,
+    answer: Answer,
 }
 
 impl Cx {
@@ -79,7 +88,57 @@ impl Cx {
     }
 
     pub fn files(&self) -> Files {
-        Files::new(self.options(), self.caller(), self.call.toolbox.scratch.clone())
+        self.call.toolbox.files(self.options(), &self.caller().folders)
+    }
+
+    /// Where a file of this kind may go. Ask before the work, so that a refusal wastes none.
+    pub fn destination(&self, path: &FilePath, kind: FileKind) -> Result<Destination> {
+        let Own { tool, may_overwrite, .. } = *self.own.lock();
+        if !tool.is_some_and(|tool| tool.writes_files) {
+            return Err(Failure::new("This tool does not declare that it writes files."));
+        }
+        self.files().destination(path, kind, may_overwrite)
+    }
+
+    /// For a file that the caller did not name, which can replace nothing.
+    pub fn fresh_destination(&self, stem: &str, extension: &str, kind: FileKind) -> Result<Destination> {
+        self.files().destination(&self.files().fresh(stem, extension)?, kind, false)
+    }
+
+    /// Writes a whole file, and gives its real path.
+    pub async fn save(
+        &self,
+        destination: &Destination,
+        write: impl FnOnce(&mut File) -> std::io::Result<()> + Send + 'static,
+    ) -> Result<PathBuf> {
+        Ok(self.tell_replacement(destination.save(write).await?))
+    }
+
+    pub fn tell_replacement(&self, Saved { path, replaced }: Saved) -> PathBuf {
+        let note = replaced.map(|kind| format!("Replaced the {kind} that was at {}.", path.display()));
+        self.own.lock().answer.notes.extend(note);
+        path
+    }
+
+    /// For what is masked outside the reply: a file, or a search.
+    pub fn masker(&self) -> Masker {
+        self.call.toolbox.masker(self.options().masks_credentials())
+    }
+
+    /// Learns the secrets that the page keeps and has not sent. A reply does this by itself if it shows a word that
+    /// could be one; a file, a search and a script's result always need it.
+    pub async fn survey(&self) {
+        let page = self.page().filter(|_| self.options().masks_credentials());
+        futures::future::OptionFuture::from(page.as_ref().map(|page| page.survey_secrets())).await;
+        self.own.lock().is_surveyed = true;
+    }
+
+    /// Runs `work` with a search for `query`, if there is one, without holding up other calls.
+    pub async fn searching<T>(&self, query: Option<&str>, work: impl FnOnce(Option<&Search>) -> T) -> T {
+        let Some(query) = query.filter(|query| !query.is_empty()) else { return work(None) };
+        self.survey().await;
+        let masker = self.masker();
+        tokio::task::block_in_place(|| work(Some(&Search::new(&masker, query))))
     }
 
     /// State that a family keeps for this client, whatever becomes of the browser.
@@ -113,33 +172,41 @@ impl Cx {
     }
 
     /// Adds a line to the reply's message.
-    pub fn say(&self, line: impl std::fmt::Display) {
-        self.own.lock().reply.message.line(line);
+    pub fn say(&self, line: impl Into<Untrusted>) {
+        self.own.lock().answer.reply.message.line(line);
     }
 
     /// Adds fenced text to the reply's message.
-    pub fn say_block(&self, language: &str, text: &str) {
-        self.own.lock().reply.message.block(language, text);
+    pub fn say_block(&self, language: &'static str, text: Untrusted) {
+        self.own.lock().answer.reply.message.block(language, text);
     }
 
     pub fn add(&self, section: impl Section) {
-        let rendered = reply::Rendered::of(&section, self);
-        self.own.lock().reply.sections.push(rendered);
+        let part = self.part(&section);
+        self.own.lock().answer.reply.sections.push(part);
+    }
+
+    pub(crate) fn part(&self, section: &impl Section) -> Part {
+        Part::of(section, self.options().list_format(), !self.caller().text_only)
     }
 
     pub fn add_image(&self, mime_type: &str, bytes: &[u8]) {
-        self.own.lock().reply.images.push(Image { mime_type: mime_type.into(), base64: BASE64_STANDARD.encode(bytes) });
+        self.own
+            .lock()
+            .answer
+            .images
+            .push(Image { mime_type: mime_type.into(), base64: BASE64_STANDARD.encode(bytes) });
     }
 
     /// How many bytes of rows one page of a list may have.
     pub fn room(&self) -> usize {
-        reply::cap(self.options()) * 4 / 5 / if self.is_step { 2 } else { 1 }
+        self.options().reply_cap() * 4 / 5 / if self.is_step { 2 } else { 1 }
     }
 
     /// The page whose state and effects the reply tells. A tool on a page has it set already.
     pub fn set_page(&self, page: &Arc<Page>) {
         let files = self.files();
-        page.read_files_with(move |path| Box::pin(files.clone().read_source_map(path)));
+        page.read_files_with(move |path| files.read_source_map(path));
         self.own.lock().page = Some(page.clone());
     }
 
@@ -151,8 +218,9 @@ impl Cx {
         self.own.lock().page_of_steps.clone().filter(|page| !page.has_ended())
     }
 
-    pub(crate) fn set_tool(&self, tool: &'static Tool) {
-        self.own.lock().tool = Some(tool);
+    pub(crate) fn set_tool(&self, tool: &'static Tool, may_overwrite: bool) {
+        let mut own = self.own.lock();
+        (own.tool, own.may_overwrite) = (Some(tool), may_overwrite);
     }
 
     pub(crate) fn hold(&self, page: &Arc<Page>) {
@@ -163,28 +231,41 @@ impl Cx {
         self.own.lock().held.iter().any(|held| Arc::ptr_eq(held, page))
     }
 
-    pub(crate) fn with_reply<T>(&self, change: impl FnOnce(&mut Reply) -> T) -> T {
-        change(&mut self.own.lock().reply)
+    pub(crate) fn with_answer<T>(&self, change: impl FnOnce(&mut Answer) -> T) -> T {
+        change(&mut self.own.lock().answer)
     }
 
     /// Adds what every reply tells: notices, the page's state, its effects, and the failure if there is one.
     pub(crate) async fn conclude(&self, outcome: Result) {
         let tool = self.own.lock().tool;
         let page = self.page();
-        let mut reply = self.with_reply(std::mem::take);
+        let mut answer = self.with_answer(std::mem::take);
+        answer.notes.drain(..).for_each(|note| answer.reply.message.line(note));
         if let Err(failure) = outcome {
-            reply.error_kind = failure.kind();
-            reply.error = Some(failure.render(self, page.as_ref()).await);
+            answer.failure = Some(failure.explain(self, page.as_ref()).await);
         }
         // A wait never holds what the person typed, which effects could. The page's next reply tells them.
-        let is_explained_by_status = reply.error.is_some() && reply.error_kind != FailureKind::ElementLost;
+        let is_explained_by_status = answer.failure.as_ref().is_some_and(|it| it.kind != FailureKind::ElementLost);
         if is_explained_by_status || tool.is_some_and(|tool| !tool.bare) {
-            reply::add_status(&mut reply, self, self.call.toolbox.workspace.as_ref().ok(), page.as_ref()).await;
+            sections::add_status(&mut answer, self, self.call.toolbox.workspace.as_ref().ok(), page.as_ref()).await;
         }
-        self.with_reply(|own| *own = reply);
+        self.with_answer(|own| *own = answer);
     }
 
-    pub(crate) fn finish(&self) -> Output {
-        self.with_reply(std::mem::take).into_output(self.options())
+    pub(crate) async fn finish(&self) -> Output {
+        let Answer { mut reply, images, failure, .. } = self.with_answer(std::mem::take);
+        reply.error = failure.as_ref().map(|failure| failure.text());
+        let masker = self.masker();
+        let write = || {
+            let write = || reply.write(&masker, self.options().reply_cap());
+            if reply.size() > MAX_INLINE_BYTES { tokio::task::block_in_place(write) } else { write() }
+        };
+        let mut written = write();
+        let needs_survey = !self.own.lock().is_surveyed && written.may_show_unknown_secret();
+        if needs_survey && masker.learns_during(self.survey()).await {
+            written = write();
+        }
+        let (is_error, error_kind) = (failure.is_some(), failure.map(|failure| failure.kind).unwrap_or_default());
+        Output { text: written.text, images, structured: written.structured, is_error, error_kind }
     }
 }

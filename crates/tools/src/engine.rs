@@ -46,14 +46,14 @@ impl Engine {
 
     /// For a client that sees all of the browser's pages.
     pub fn toolbox(self: &Arc<Self>) -> Arc<Toolbox> {
-        Toolbox::new(self.clone(), self.host.clone().map(Workspace::shared), Scratch::shared())
+        Toolbox::new(self.clone(), Scratch::shared(), |witness| Ok(Workspace::shared(self.host.clone()?, witness)))
     }
 
     /// For a client with a browser context and a folder of its own.
     pub fn private_toolbox(self: &Arc<Self>, max_pages: usize) -> Arc<Toolbox> {
         let scratch = Scratch::private();
-        let workspace = self.host.clone().and_then(|host| Ok(Workspace::private(host, max_pages, scratch.folder()?)));
-        Toolbox::new(self.clone(), workspace, scratch)
+        let workspace = |witness| Ok(Workspace::private(self.host.clone()?, witness, max_pages, scratch.folder()?));
+        Toolbox::new(self.clone(), scratch.clone(), workspace)
     }
 
     /// Starts or reaches the browser. An error holds the cause and the fix.
@@ -62,7 +62,7 @@ impl Engine {
             let browser = self.host.clone()?.browser().await?;
             Ok(Diagnosis { executable: browser.executable().map(PathBuf::from), version: browser.version().await? })
         };
-        diagnosis.await.map_err(|failure: Failure| failure.to_string())
+        diagnosis.await.map_err(|failure: Failure| failure.masked())
     }
 
     pub async fn shutdown(&self) {

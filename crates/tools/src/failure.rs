@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabscope_browser::sources::CallFrame;
-use tabscope_browser::{Error, Page, Staleness, cdp, clip};
+use tabscope_browser::{Error, Page, Staleness, cdp};
+use tabscope_reply::{Masker, Text, Untrusted, phrase};
 
 use crate::context::Cx;
 use crate::families::navigation::NAVIGATE_PAGE;
 use crate::families::pages::{CLOSE_PAGE, LIST_PAGES};
 use crate::families::snapshot::TAKE_SNAPSHOT;
-use crate::reply::mask::Masker;
-use crate::reply::{Stack, Text};
+use crate::sections::Stack;
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -38,30 +38,43 @@ pub struct Failure(Box<Parts>);
 #[derive(Clone, Debug, Default)]
 struct Parts {
     kind: FailureKind,
-    cause: String,
+    cause: Untrusted,
     /// Each with the tool that it names, so that it is left out where that tool is not offered.
     next: Vec<(Option<&'static str>, String)>,
-    details: Vec<String>,
+    details: Vec<Untrusted>,
     stack: Vec<CallFrame>,
     /// It came from the protocol, and a broken page would explain it better.
     is_symptom: bool,
-    /// Its cause holds what a script threw or a dialog says.
-    quotes_page: bool,
+}
+
+/// A failure as its reply tells it.
+#[derive(Clone)]
+pub struct Explained {
+    pub kind: FailureKind,
+    /// With the next step.
+    pub cause: Untrusted,
+    pub details: Vec<Untrusted>,
+}
+
+impl Explained {
+    pub fn text(&self) -> Text {
+        let heading = if self.kind == FailureKind::InvalidArguments { "Input validation error" } else { "Error" };
+        let mut text = Text::default();
+        text.line(phrase!("{heading}: {}", &self.cause));
+        self.details.iter().for_each(|line| text.line(phrase!("  {}", line)));
+        text
+    }
 }
 
 impl Failure {
     /// `cause` is one or more whole sentences.
-    pub fn new(cause: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<Untrusted>) -> Self {
         Self(Box::new(Parts { cause: cause.into(), ..Parts::default() }))
     }
 
     pub fn of_kind(mut self, kind: FailureKind) -> Self {
         self.0.kind = kind;
         self
-    }
-
-    pub(crate) fn kind(&self) -> FailureKind {
-        self.0.kind
     }
 
     pub fn next(mut self, step: impl Into<String>) -> Self {
@@ -76,14 +89,14 @@ impl Failure {
     }
 
     /// Lines to follow, such as the choices that there are.
-    pub fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        self.0.details.extend(lines);
+    pub fn details(mut self, lines: impl IntoIterator<Item = impl Into<Untrusted>>) -> Self {
+        self.0.details.extend(lines.into_iter().map(Into::into));
         self
     }
 
     /// Says first how far the work had got.
-    pub fn after(mut self, progress: impl std::fmt::Display) -> Self {
-        self.0.cause = format!("{progress} {}", self.0.cause);
+    pub fn after(mut self, progress: impl Into<Untrusted>) -> Self {
+        self.0.cause = phrase!("{} {}", progress, &self.0.cause);
         self
     }
 
@@ -94,7 +107,7 @@ impl Failure {
     pub(crate) fn stuck(page: &Page) -> Self {
         match page.pending_navigation() {
             Some(url) => {
-                Self::new(format!("The page is still waiting for {}, and answers nothing until then.", clip(&url, 200)))
+                Self::new(phrase!("The page is still waiting for {}, and answers nothing until then.", url.clip(200)))
                     .next_with(NAVIGATE_PAGE, format!("Try again, or give up on it with {NAVIGATE_PAGE}."))
             }
             None => Self::new("The page is not responding: a script keeps it busy, or the tab is frozen.").next_with(
@@ -120,43 +133,45 @@ impl Failure {
         broken.map_or(self, Self::from)
     }
 
-    pub(crate) async fn render(self, cx: &Cx, page: Option<&Arc<Page>>) -> Text {
-        let Parts { kind, cause, next, details, stack, quotes_page, .. } = *self.0;
-        let heading = if kind == FailureKind::InvalidArguments { "Input validation error" } else { "Error" };
-        let next =
-            next.iter().filter(|(tool, _)| tool.is_none_or(|tool| cx.offers(tool))).map(|(_, step)| format!(" {step}"));
-        let cause = if quotes_page { Masker::new(cx.options()).logged(&cause) } else { cause.into() };
-        let mut text = Text::default();
-        text.line(format_args!("{heading}: {cause}{}", next.collect::<String>()));
-        details.iter().for_each(|line| text.line(format_args!("  {line}")));
-        if let Some(page) = page.filter(|_| !stack.is_empty()) {
-            Stack::of(page, &stack).await.render(&mut text, "  ");
-        }
-        text
+    /// The cause, and the next steps whose tools `is_offered` accepts.
+    fn with_steps(&self, is_offered: impl Fn(&str) -> bool) -> Untrusted {
+        let steps = self.0.next.iter().filter(|(tool, _)| tool.is_none_or(&is_offered));
+        Untrusted::join([self.0.cause.clone()].into_iter().chain(steps.map(|(_, step)| step.into())), " ")
     }
-}
 
-impl std::fmt::Display for Failure {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}", self.0.cause)?;
-        self.0.next.iter().try_for_each(|(_, step)| write!(out, " {step}"))
+    /// The cause and the next steps, to be told within another message.
+    pub fn sentence(&self) -> Untrusted {
+        self.with_steps(|_| true)
+    }
+
+    /// As [`Self::sentence`], for a command that has no client and so knows no secret.
+    pub(crate) fn masked(&self) -> String {
+        Masker::default().show(&self.sentence())
+    }
+
+    pub(crate) async fn explain(self, cx: &Cx, page: Option<&Arc<Page>>) -> Explained {
+        let cause = self.with_steps(|tool| cx.offers(tool));
+        let Parts { kind, mut details, stack, .. } = *self.0;
+        if let Some(page) = page.filter(|_| !stack.is_empty()) {
+            details.extend(Stack::of(page, &stack).await.lines());
+        }
+        Explained { kind, cause, details }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let mut failure = Self::new(error.to_string()).of_kind(match error {
+        let mut failure = Self::new(error.cause()).of_kind(match error {
             Error::UnknownUid { .. } | Error::Stale { .. } | Error::NoSingleMatch { several: false, .. } => {
                 FailureKind::Absent
             }
             Error::Cdp(_) | Error::Dialog { .. } => FailureKind::NotReady,
             _ => FailureKind::Other,
         });
-        failure.0.quotes_page = matches!(error, Error::Script { .. } | Error::Dialog { .. });
         let fresh_uids =
             format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
         match error {
-            Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => Self::new(Error::BrowserGone.to_string())
+            Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => Self::new(Error::BrowserGone.cause())
                 .next("The next call starts it or connects again; open your page anew then."),
             Error::Cdp(_) => {
                 failure.0.is_symptom = true;

@@ -7,22 +7,23 @@ mod engine;
 mod failure;
 mod families;
 mod files;
+mod masked_input;
 mod options;
-mod reply;
+mod output;
 mod routing;
 mod schema;
+mod sections;
 mod tool;
 mod toolbox;
 
-pub use call::{Call, Caller, Progress, Ticket};
+pub use call::{Call, Caller, Folders, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
 pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MOST_LABEL, MOST_TIP, is_guide_tool, spelled_for_mode};
 pub use families::{catalogue, flags};
 pub use options::{Flag, FlagKind, Options};
-pub use reply::mask::mask_secrets;
-pub use reply::{Image, Output};
+pub use output::{Image, Output};
 pub use tabscope_browser::run_watchdog_if_asked;
 pub use tool::ToolInfo;
 pub use toolbox::Toolbox;
@@ -34,14 +35,14 @@ mod prelude {
 
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};
-    pub use tabscope_browser::{Page, clip};
+    pub use tabscope_browser::Page;
+    pub use tabscope_reply::{Pagination, Paging, Section, Text, Untrusted, clip, phrase, quoted};
 
     pub use crate::context::Cx;
     pub use crate::failure::{Failure, Result};
-    pub use crate::files::FilePath;
+    pub use crate::files::{FileKind, FilePath};
     pub use crate::options::switches::*;
     pub use crate::options::{Flag, FlagKind};
-    pub use crate::reply::{Pagination, Paging, Section, Text, quoted};
     pub use crate::tool::{Access, NoArguments, Tool};
 }
 

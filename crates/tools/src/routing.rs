@@ -107,5 +107,5 @@ fn among(cause: String, workspace: &Workspace) -> Failure {
     let more = pages.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
     failure
         .next("The open pages:")
-        .details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more))
+        .details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more.map(Into::into)))
 }

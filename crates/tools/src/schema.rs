@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
+use crate::files::PATH_FORMAT;
+
 const KEPT: &[&str] = &[
     "type",
     "description",
@@ -19,9 +21,19 @@ const KEPT: &[&str] = &[
     "minLength",
 ];
 
-pub fn portable<A: JsonSchema>() -> Map<String, Value> {
+pub fn generate<A: JsonSchema>() -> Value {
     let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
-    let mut schema = generator.into_root_schema_for::<A>().to_value();
+    generator.into_root_schema_for::<A>().to_value()
+}
+
+/// The arguments that are a path or a list of paths.
+pub fn path_arguments(schema: &Value) -> Vec<String> {
+    let is_path = |property: &Value| property["format"] == PATH_FORMAT || property["items"]["format"] == PATH_FORMAT;
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    properties.filter(|(_, property)| is_path(property)).map(|(name, _)| name.clone()).collect()
+}
+
+pub fn portable(mut schema: Value) -> Map<String, Value> {
     flatten(&mut schema);
     let Value::Object(mut schema) = schema else { return Map::new() };
     schema.shift_remove("description");

@@ -13,6 +13,7 @@ use tabscope_browser::Page;
 
 use crate::context::Cx;
 use crate::failure::{Failure, Result};
+use crate::files::OVERWRITE;
 use crate::options::switches::Category;
 use crate::options::{Flag, Options};
 use crate::{routing, schema};
@@ -68,6 +69,9 @@ pub struct Tool {
     pub routing: Routing,
     pub deadline: Duration,
     pub read_only: bool,
+    pub writes_files: bool,
+    /// How to do the job when an argument holds the mask.
+    pub way_without_mask: Option<&'static str>,
     pub bare: bool,
     /// Switches that must be on, besides that of the category.
     pub needs: Vec<&'static Flag>,
@@ -77,7 +81,8 @@ pub struct Tool {
     gated: Vec<(&'static str, &'static str)>,
     positional: Option<&'static [&'static str]>,
     pub early: Option<EarlyAnswer>,
-    own_schema: fn() -> Map<String, Value>,
+    own_schema: fn() -> Value,
+    path_arguments: OnceLock<Vec<String>>,
     schema: OnceLock<Map<String, Value>>,
     pub handler: Handler,
 }
@@ -152,13 +157,16 @@ impl Tool {
             routing: Routing::None,
             deadline: DEFAULT_DEADLINE,
             read_only: false,
+            writes_files: false,
+            way_without_mask: None,
             bare: false,
             needs: Vec::new(),
             mode: None,
             gated: Vec::new(),
             positional: None,
             early: None,
-            own_schema: schema::portable::<A>,
+            own_schema: schema::generate::<A>,
+            path_arguments: OnceLock::new(),
             schema: OnceLock::new(),
             handler: Box::new(handler),
         }
@@ -177,8 +185,18 @@ impl Tool {
         Self { deadline: Duration::from_secs(seconds), ..self }
     }
 
+    /// No call of it changes a page, the browser or a file, so clients may skip asking for approval.
     pub fn read_only(self) -> Self {
-        Self { read_only: true, ..self }
+        Self { read_only: true, writes_files: false, ..self }
+    }
+
+    /// Without this, a tool cannot write one. It adds the argument `overwrite`.
+    pub fn writes_files(self) -> Self {
+        Self { writes_files: true, read_only: false, ..self }
+    }
+
+    pub fn way_without_mask(self, way: &'static str) -> Self {
+        Self { way_without_mask: Some(way), ..self }
     }
 
     /// A successful reply holds only what the handler says, for programs that parse the whole of it.
@@ -221,13 +239,20 @@ impl Tool {
     /// With every argument that is taken, listed or not.
     pub fn schema(&self) -> &Map<String, Value> {
         self.schema.get_or_init(|| {
-            let mut schema = (self.own_schema)();
-            if let (Some(name), Some(Value::Object(properties))) = (self.page_argument(), schema.get_mut("properties"))
-            {
-                properties.shift_insert(0, name.into(), json!({"type": "number"}));
+            let mut schema = schema::portable((self.own_schema)());
+            if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+                if let Some(name) = self.page_argument() {
+                    properties.shift_insert(0, name.into(), json!({"type": "number"}));
+                }
+                let overwrite = json!({"type": "boolean", "description": "Replace the file whatever it holds"});
+                properties.extend(self.writes_files.then(|| (OVERWRITE.to_owned(), overwrite)));
             }
             schema
         })
+    }
+
+    pub fn path_arguments(&self) -> &[String] {
+        self.path_arguments.get_or_init(|| schema::path_arguments(&(self.own_schema)()))
     }
 
     /// The switches that must be on for it to be offered.
@@ -250,7 +275,9 @@ impl Tool {
             let by_selection =
                 matches!(self.routing, Routing::ById | Routing::IfClear) && !options.on(&routing::PAGE_ID_ROUTING);
             let hidden = self.gated.iter().filter(|(_, switch)| is_off(switch)).map(|(argument, _)| *argument);
-            hidden.chain(by_selection.then_some("pageId")).for_each(|argument| drop(properties.shift_remove(argument)));
+            // A model that saw `overwrite` would pass it out of habit. A refusal names it.
+            let hidden = hidden.chain(by_selection.then_some("pageId")).chain([OVERWRITE]);
+            hidden.for_each(|argument| drop(properties.shift_remove(argument)));
         }
         let enabled_by = self.switches().find(|switch| !Options::default().on(switch)).map(|switch| switch.name);
         let Self { name, description, read_only, .. } = *self;

@@ -1,40 +1,85 @@
 //! The path of every call: find the tool, check the arguments, find the page, wait its turn, run, reply.
 
 use std::future::pending;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::OptionFuture;
 use serde_json::{Map, Value};
-use tabscope_browser::{Error, Lane, Page, Turn, Workspace};
+use tabscope_browser::{Error, Lane, Page, Turn, Witness, Workspace};
+use tabscope_reply::{Masker, Secrets};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::context::Cx;
 use crate::failure::{Failure, Result};
-use crate::files::Scratch;
-use crate::reply::Output;
+use crate::files::{FilePath, Files, OVERWRITE, OwnFiles, Scratch};
 use crate::tool::{Access, Tool, ToolInfo};
-use crate::{Call, Engine, Ticket, arguments, families, routing};
+use crate::{Call, Engine, Folders, Options, Output, Ticket, arguments, families, masked_input, routing};
 
 /// How long a call waits for the calls before it on its page.
 const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
 /// A page that does not answer a trivial command for this long is reported as stuck.
 const SILENCE: Duration = Duration::from_secs(8);
 const HEARTBEAT: Duration = Duration::from_secs(5);
+const MAX_LOGGED_URL_BYTES: usize = 2000;
 
 /// One client's tools, pages and files.
 pub struct Toolbox {
     engine: Arc<Engine>,
     pub(crate) workspace: Result<Workspace>,
-    pub(crate) scratch: Scratch,
+    scratch: Scratch,
+    own_files: Arc<OwnFiles>,
+    secrets: Arc<Secrets>,
     /// Calls join their page's lane in the order in which they came.
     arrivals: Lane,
     pub(crate) slots: tabscope_browser::Slots,
 }
 
 impl Toolbox {
-    pub(crate) fn new(engine: Arc<Engine>, workspace: Result<Workspace>, scratch: Scratch) -> Arc<Self> {
-        Arc::new(Self { engine, workspace, scratch, arrivals: Lane::default(), slots: Default::default() })
+    pub(crate) fn new(
+        engine: Arc<Engine>,
+        scratch: Scratch,
+        workspace: impl FnOnce(Witness) -> Result<Workspace>,
+    ) -> Arc<Self> {
+        let secrets = Arc::<Secrets>::default();
+        let learner = Masker::new(secrets.clone(), true);
+        let workspace = workspace(Arc::new(move |text| learner.learn(text)));
+        let (own_files, arrivals, slots) = Default::default();
+        Arc::new(Self { engine, workspace, scratch, own_files, secrets, arrivals, slots })
+    }
+
+    pub(crate) fn masker(&self, masks_credentials: bool) -> Masker {
+        Masker::new(self.secrets.clone(), masks_credentials)
+    }
+
+    pub(crate) fn files(&self, options: &Options, folders: &Folders) -> Files {
+        Files::new(options, folders, self.scratch.clone(), self.own_files.clone())
+    }
+
+    /// The real paths that a call or its steps name, and that file tools would not reach with these folders.
+    pub fn paths_out_of_reach(&self, tool: &str, arguments: &Map<String, Value>, folders: &Folders) -> Vec<PathBuf> {
+        let options = self.engine.options();
+        let (files, mut outside) = (self.files(&options, folders), Vec::new());
+        let mut add = |tool: &str, arguments: &Map<String, Value>| {
+            let Ok(tool) = families::find(tool, &options, false) else { return Vec::new() };
+            let arguments = arguments::check(tool.schema(), arguments.clone(), "").unwrap_or_default();
+            let values = tool.path_arguments().iter().filter_map(|name| arguments.get(name));
+            let values = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+            outside.extend(values.filter_map(|path| files.if_out_of_reach(&path.as_str()?.into())));
+            families::steps::calls_in(&arguments)
+        };
+        add(tool, arguments).iter().for_each(|(tool, arguments)| drop(add(tool, arguments)));
+        outside.sort();
+        outside.dedup();
+        outside
+    }
+
+    /// Whether a `file:` page is open or about to be, whose source maps are read from the client's roots.
+    pub fn has_local_page(&self, arguments: Option<&Map<String, Value>>) -> bool {
+        let url = arguments.and_then(|arguments| arguments.get("url")?.as_str());
+        url.and_then(FilePath::from_url).is_some()
+            || self.workspace.iter().flat_map(Workspace::pages).any(|it| it.is_local())
     }
 
     pub fn tools(&self) -> Vec<ToolInfo> {
@@ -69,6 +114,8 @@ impl Toolbox {
     pub async fn call(self: &Arc<Self>, call: Call) -> Output {
         let Call { ticket, name, arguments, cancel, caller } = call;
         let began = Instant::now();
+        // Other values may be what a person types into a page.
+        let url = arguments.get("url").and_then(Value::as_str).map(tabscope_reply::Untrusted::from);
         let cx = Cx::new(self.clone(), self.engine.options(), caller, cancel.child_token());
         // Work on other threads learns from this that the call is over, however it ended.
         let _over = cx.cancellation().clone().drop_guard();
@@ -79,12 +126,13 @@ impl Toolbox {
             }
         };
         let output = tokio::select! {
-            output = async { run(&cx, &name, arguments, Some(ticket)).await; cx.finish() } => output,
-            () = cancel.cancelled() => Output::failure("The call was cancelled."),
+            output = async { run(&cx, &name, arguments, Some(ticket)).await; cx.finish().await } => output,
+            () = cancel.cancelled() => Output::cancelled(),
             never = heartbeat => never,
         };
         tracing::debug!(
             tool = name,
+            url = url.map(|url| self.masker(true).show(&url.clip(MAX_LOGGED_URL_BYTES))),
             failed = output.is_error,
             bytes = output.text.len(),
             ms = began.elapsed().as_millis(),
@@ -111,6 +159,7 @@ pub(crate) fn prepare(
     let tool = families::find(name, cx.options(), cx.caller().all_categories)?;
     let arguments =
         arguments::check(tool.schema(), arguments, "").map_err(|why| Failure::invalid_arguments(name, &why))?;
+    masked_input::check(tool, &arguments)?;
     Ok((tool, arguments))
 }
 
@@ -122,7 +171,7 @@ async fn dispatch(
     turn: &mut Option<Turn>,
 ) -> Result {
     let (tool, mut arguments) = prepare(cx, name, arguments)?;
-    cx.set_tool(tool);
+    cx.set_tool(tool, arguments.shift_remove(OVERWRITE).is_some_and(|value| value == true));
     if tool.early.is_some_and(|answer| answer(cx, &arguments)) {
         return Ok(());
     }

@@ -4,6 +4,7 @@
 //! keeps the few fields that analysis needs, so it is much smaller than the trace. [`Recording::analyze`] turns it
 //! into a [`Report`], and [`compare`] sets two reports side by side.
 
+mod addresses;
 mod analysis;
 mod compare;
 mod error;
@@ -15,6 +16,7 @@ mod recording;
 mod report;
 mod sites;
 
+pub use addresses::Origin;
 pub use compare::{Comparison, InsightChange, MetricChange, Verdict, compare};
 pub use error::Error;
 pub use insights::{Finding, Insight, InsightName, Part, Savings, State};

@@ -1,15 +1,14 @@
 //! What analysis finds. Times are milliseconds; `at_ms` counts from the start of the insight set.
-//!
-//! URLs, labels and function names come from the page: mask and escape them before showing them.
 
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::insights::{Insight, InsightName};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    pub url: String,
+    pub url: Untrusted,
     /// Microseconds on the trace's clock.
     pub bounds: (f64, f64),
     pub cpu_throttling: Option<f64>,
@@ -28,7 +27,7 @@ pub struct Report {
 pub struct InsightSet {
     /// `NAVIGATION_0`, `NAVIGATION_1` and so on, or `NO_NAVIGATION`.
     pub id: String,
-    pub url: String,
+    pub url: Untrusted,
     pub start: Start,
     /// The loader id of the document that this set shows, if the trace saw it load.
     pub loader_id: Option<String>,
@@ -38,7 +37,7 @@ pub struct InsightSet {
     pub long_tasks: Vec<LongTask>,
     pub long_task_count: usize,
     /// Images that were still loading when the set ended, any of which could yet become the largest paint.
-    pub unfinished_images: Vec<String>,
+    pub unfinished_images: Vec<Untrusted>,
     /// All of them, the worst first.
     pub insights: Vec<Insight>,
 }
@@ -142,7 +141,7 @@ pub fn format_bytes(bytes: f64) -> String {
 pub struct Lcp {
     pub ms: f64,
     pub element: Option<Element>,
-    pub image_url: Option<String>,
+    pub image_url: Option<Untrusted>,
     pub phases: Option<LcpPhases>,
 }
 
@@ -175,7 +174,7 @@ pub struct Interaction {
     pub ms: f64,
     pub at_ms: f64,
     /// The DOM event whose handlers ran longest.
-    pub event: String,
+    pub event: Untrusted,
     pub element: Option<Element>,
     pub input_delay_ms: f64,
     pub processing_ms: f64,
@@ -216,7 +215,7 @@ pub struct ShiftCause {
     pub change: Change,
     pub element: Option<Element>,
     /// The image or font that arrived.
-    pub url: Option<String>,
+    pub url: Option<Untrusted>,
     /// The line of script that made the change.
     pub code: Option<Code>,
 }
@@ -259,8 +258,8 @@ pub struct HotFunction {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Code {
-    pub function: String,
-    pub url: String,
+    pub function: Untrusted,
+    pub url: Untrusted,
     pub line: u32,
     pub column: u32,
 }
@@ -271,5 +270,5 @@ pub struct Element {
     pub backend_node_id: u64,
     pub frame_id: String,
     /// Such as `IMG id='hero'`, where the trace names the node.
-    pub label: Option<String>,
+    pub label: Option<Untrusted>,
 }

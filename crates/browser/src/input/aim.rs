@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabscope_model::Untrusted;
 use tokio::time::{Instant, sleep};
 
 use super::Element;
@@ -29,7 +30,7 @@ pub(super) enum Purpose {
 #[serde(rename_all = "camelCase")]
 pub(super) enum Aim {
     At(Point),
-    Problem(String),
+    Problem(Untrusted),
     Gone,
 }
 

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tabscope_model::Untrusted;
 
 use crate::logs::RemoteObject;
 use crate::page::{Frame, world};
@@ -13,7 +14,7 @@ pub struct Element {
     pub uid: String,
     /// As the snapshot gave them.
     pub role: String,
-    pub name: String,
+    name: String,
     pub frame: Frame,
     pub(super) page: Arc<Page>,
     object_id: String,
@@ -56,8 +57,12 @@ impl Element {
         Error::Stale { uid: self.uid.clone(), why: if is_current { Staleness::Removed } else { Staleness::Navigated } }
     }
 
-    pub(super) fn refusal(&self, reason: impl Into<String>) -> Error {
+    pub(super) fn refusal(&self, reason: impl Into<Untrusted>) -> Error {
         Error::Interaction { uid: self.uid.clone(), reason: reason.into() }
+    }
+
+    pub fn name(&self) -> Untrusted {
+        (&self.name).into()
     }
 
     pub fn page(&self) -> &Arc<Page> {

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::{Untrusted, phrase};
 use tokio::time::{Instant, sleep};
 
 use super::aim::Purpose;
 use super::{Chord, Element};
-use crate::{Result, clip};
+use crate::Result;
 
 /// How long suggestions get to appear, beyond the requests that fetch them.
 const SUGGESTION_PATIENCE: Duration = Duration::from_millis(500);
@@ -16,7 +17,7 @@ const SUGGESTION_PATIENCE: Duration = Duration::from_millis(500);
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Plan {
-    Refuse(String),
+    Refuse(Untrusted),
     /// Typed; `true` if it suggests options.
     Text(bool),
     Rich,
@@ -35,7 +36,7 @@ struct Reading {
     /// Whether it differs only as formatting does.
     alike: bool,
     /// `None` for a password.
-    value: Option<String>,
+    value: Option<Untrusted>,
 }
 
 /// A field that has taken its value.
@@ -44,7 +45,11 @@ pub struct Filled {
     value: String,
     /// Some controls show the choice somewhere else than in themselves.
     picked: bool,
-    unpicked: Vec<String>,
+    unpicked: Vec<Untrusted>,
+}
+
+fn list(options: &[Untrusted]) -> Untrusted {
+    phrase!("[{}]", Untrusted::join(options.iter().cloned().map(Untrusted::quoted), ", "))
 }
 
 impl Element {
@@ -79,15 +84,15 @@ impl Element {
                 }
                 let (picked, others) = field.pick(value, last_request).await?;
                 if !picked {
-                    return Err(self.refusal(format!("It offers no option {value:?}. Options: {others:?}.")));
+                    return Err(self.refusal(phrase!("It offers no option {value:?}. Options: {}.", list(&others))));
                 }
                 filled.picked = true;
             }
         }
         match filled.read().await {
             Some(reading) if !reading.alike => {
-                let holds = reading.value.map_or("something else".into(), |value| format!("{:?}", clip(&value, 300)));
-                Err(self.refusal(format!("The page did not take the value: the field now holds {holds}.")))
+                let holds = reading.value.map_or("something else".into(), |value| value.clip(300).quoted());
+                Err(self.refusal(phrase!("The page did not take the value: the field now holds {}.", holds)))
             }
             _ => Ok(filled),
         }
@@ -137,7 +142,7 @@ impl Element {
     }
 
     /// Clicks the option that matches exactly, once it shows. Else gives those that did show.
-    async fn pick(&self, value: &str, last_request: u32) -> Result<(bool, Vec<String>)> {
+    async fn pick(&self, value: &str, last_request: u32) -> Result<(bool, Vec<Untrusted>)> {
         let patience = self.page.stretch(SUGGESTION_PATIENCE);
         let (mut deadline, limit) = (Instant::now() + patience, Instant::now() + patience * 6);
         while Instant::now() < deadline.min(limit) {
@@ -170,15 +175,15 @@ impl Filled {
     }
 
     /// How the field differs by now from what was asked for, as a sentence.
-    pub async fn difference(&self) -> Option<String> {
+    pub async fn difference(&self) -> Option<Untrusted> {
         let uid = &self.field.uid;
         match self.read().await.filter(|reading| !reading.exact).map(|reading| reading.value) {
-            Some(Some(value)) => Some(format!("The page changed the value of {uid} to {:?}.", clip(&value, 300))),
-            Some(None) => Some(format!("The page changed the value of {uid}.")),
+            Some(Some(value)) => Some(phrase!("The page changed the value of {uid} to {}.", value.clip(300).quoted())),
+            Some(None) => Some(phrase!("The page changed the value of {uid}.")),
             None if self.unpicked.is_empty() => None,
-            None => Some(format!(
-                "No suggestion of {uid} matches exactly, so none was picked. It offers {:?}.",
-                self.unpicked
+            None => Some(phrase!(
+                "No suggestion of {uid} matches exactly, so none was picked. It offers {}.",
+                list(&self.unpicked)
             )),
         }
     }

@@ -3,6 +3,7 @@ use std::time::Duration;
 use futures::future::{join_all, try_join_all};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::Untrusted;
 use tokio::time::timeout;
 
 use super::keys::{Chord, Key, SHIFT};
@@ -12,7 +13,7 @@ use crate::{Error, Page, Result};
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Focus {
-    pub description: String,
+    pub description: Untrusted,
     pub is_editable: bool,
     pub is_password: bool,
     content: String,
@@ -86,11 +87,15 @@ impl Page {
     pub async fn type_text(&self, text: &str) -> Result<Option<Focus>> {
         const MOST_CHARACTERS: usize = 2000;
         if text.chars().count() > MOST_CHARACTERS {
-            return Err(Error::Other(format!(
+            return Err(Error::other(format!(
                 "At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead."
             )));
         }
         let focus = self.focus().await;
+        // A frame without scripts does not report what is typed into it.
+        if focus.as_ref().is_some_and(|focus| focus.is_password && focus.content.is_empty()) {
+            self.note_password(text.split(['\n', '\r', '\t']).next().unwrap_or_default());
+        }
         for character in text.replace("\r\n", "\n").chars() {
             self.press(&Chord(vec![Key::typing(character)])).await?;
         }

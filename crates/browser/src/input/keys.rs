@@ -112,6 +112,10 @@ impl Key {
 }
 
 impl Chord {
+    pub fn types_character(&self) -> bool {
+        self.0.last().is_some_and(|key| key.text.chars().any(|it| !it.is_control()))
+    }
+
     /// `Enter`, `Control+Shift+R`, `Control++`.
     pub fn parse(text: &str) -> Result<Self> {
         let (held, last) = match text.strip_suffix('+') {
@@ -120,7 +124,7 @@ impl Chord {
         };
         let unknown = |name: &str, what: &str| {
             let name = crate::clip(name, 40);
-            Error::Other(format!(
+            Error::other(format!(
                 "{name:?} is not {what}. Write one key, after any of Control, Shift, Alt and Meta: Enter, ArrowDown, Control+A."
             ))
         };
@@ -181,7 +185,9 @@ mod tests {
                 Ok(Chord(keys)) => {
                     assert!(keys.split_last().unwrap().1.iter().all(|key| key.modifier != 0), "{text:?}")
                 }
-                Err(error) => assert!(error.to_string().contains("Write one key"), "{text:?}"),
+                Err(error) => {
+                    assert!(tabscope_model::Reveal::reveal(&error.cause()).contains("Write one key"), "{text:?}")
+                }
             }
         }
     }

@@ -5,6 +5,7 @@ use futures::future::try_join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::{Untrusted, phrase};
 use tokio::time::timeout;
 
 use super::Element;
@@ -27,8 +28,8 @@ enum Verdict {
     Moved,
     OnlyOnce,
     /// The guard kept the press from this other element.
-    Stolen(String),
-    ReleasedOn(String),
+    Stolen(Untrusted),
+    ReleasedOn(Untrusted),
 }
 
 fn mouse_event(kind: &str, at: Point, held: bool, clicks: u8) -> Value {
@@ -81,10 +82,10 @@ impl Page {
     }
 
     /// Clicks a point of the viewport, and says what was there.
-    pub async fn click_at(&self, x: f64, y: f64, clicks: u8) -> Result<String> {
-        let there: Option<String> = self.call_in(&self.main_frame()?, "describeAt", json!([x, y])).await?;
+    pub async fn click_at(&self, x: f64, y: f64, clicks: u8) -> Result<Untrusted> {
+        let there: Option<Untrusted> = self.call_in(&self.main_frame()?, "describeAt", json!([x, y])).await?;
         let outside = || {
-            Error::Other(format!("({x}, {y}) is outside the viewport. Coordinates are CSS pixels from its top left."))
+            Error::other(format!("({x}, {y}) is outside the viewport. Coordinates are CSS pixels from its top left."))
         };
         let there = there.ok_or_else(outside)?;
         self.move_pointer(Point { x, y }, false).await?;
@@ -99,7 +100,7 @@ impl Element {
     }
 
     /// Gives a remark if the element got less than the whole of it.
-    pub async fn click(&self, clicks: u8) -> Result<Option<String>> {
+    pub async fn click(&self, clicks: u8) -> Result<Option<Untrusted>> {
         // The list of a closed select is no part of the page, so no pointer reaches it.
         if let Some(select) = self.related("closedSelectOf", json!([])).await? {
             select.reach(Purpose::Type).await?;
@@ -107,7 +108,7 @@ impl Element {
             let refusal: Option<String> = self.call("chooseOption", json!([])).await?;
             return refusal.map_or(Ok(None), |why| Err(self.refusal(why)));
         }
-        let mut trouble = String::new();
+        let mut trouble = Untrusted::default();
         for _ in 0..3 {
             let point = self.reach(Purpose::Press).await?;
             self.page.press_and_release(point, clicks).await?;
@@ -120,15 +121,16 @@ impl Element {
                 }
                 // Menus open on the press, and cover their button.
                 Verdict::ReleasedOn(other) => {
-                    return Ok(Some(format!(
-                        "It got the press, but no click event: {other} covered it before the release."
+                    return Ok(Some(phrase!(
+                        "It got the press, but no click event: {} covered it before the release.",
+                        other
                     )));
                 }
                 Verdict::Moved => "it moved away between the press and the release".into(),
-                Verdict::Stolen(other) => format!("{other} got in the way just before the press"),
+                Verdict::Stolen(other) => phrase!("{} got in the way just before the press", other),
             };
         }
-        Err(self.refusal(format!("Each time, {trouble}. Nothing was clicked.")))
+        Err(self.refusal(phrase!("Each time, {}. Nothing was clicked.", trouble)))
     }
 
     /// Drags with HTML drag-and-drop if the page starts one, else with the pointer alone.

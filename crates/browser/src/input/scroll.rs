@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabscope_model::Untrusted;
 
 use super::Element;
 use super::aim::Purpose;
@@ -11,7 +12,7 @@ use crate::{Page, Result};
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ScrollPosition {
-    pub container: String,
+    pub container: Untrusted,
     pub x: i64,
     pub y: i64,
     pub max_x: i64,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
+use tabscope_model::{Untrusted, phrase};
 
 use super::Rule;
 
@@ -17,7 +18,7 @@ pub enum Status {
 #[derive(Serialize)]
 pub struct Declaration {
     pub name: String,
-    pub value: String,
+    pub value: Untrusted,
     pub status: Status,
     #[serde(skip)]
     important: bool,
@@ -57,7 +58,7 @@ impl Style {
             let name = if it.name.starts_with("--") { it.name } else { it.name.to_lowercase() };
             let mark = if it.important && !it.value.ends_with("important") { " !important" } else { "" };
             Declaration {
-                value: crate::clip(&it.value, 500) + mark,
+                value: phrase!("{}{mark}", Untrusted::from(it.value).clip(500)),
                 status: if it.parsed_ok == Some(false) { Status::Invalid } else { Status::Active },
                 important: it.important,
                 sets: if longhands.is_empty() { vec![name.clone()] } else { longhands },

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::{Value, json};
+use tabscope_model::{Untrusted, phrase};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
@@ -33,8 +34,8 @@ pub enum Binding {
     Refused(String),
     /// Where it really is in the file, and where in the generated script if a map led there.
     Bound {
-        at: String,
-        generated: Option<String>,
+        at: Untrusted,
+        generated: Option<Untrusted>,
     },
 }
 
@@ -168,10 +169,10 @@ impl Page {
         };
         let number = |key: &str| u32::try_from(set["locations"][0][key].as_u64()?).ok();
         let (line, column) = number("lineNumber").zip(number("columnNumber")).unwrap_or(place);
-        let in_script = format!("{}:{}:{}", script.url, line + 1, column + 1);
+        let in_script = phrase!("{}:{}:{}", &script.url, line + 1, column + 1);
         let (line, column) = script.inner((line, column));
         let binding = match map.and_then(|map| map.original(line, column)).filter(|_| !paths.is_empty()) {
-            Some(original) => Binding::Bound { at: original.to_string(), generated: Some(in_script) },
+            Some(original) => Binding::Bound { at: original.place(), generated: Some(in_script) },
             None => Binding::Bound { at: in_script, generated: None },
         };
         Some(Ok((set["breakpointId"].clone(), binding)))

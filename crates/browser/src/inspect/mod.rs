@@ -10,5 +10,5 @@ pub use cascade::{Declaration, Status};
 pub use logpoints::{Binding, Logpoint};
 pub(crate) use mocks::bypass_caches;
 pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
-pub use storage::{Cookie, WebStorage};
+pub use storage::{Cookie, StoredEntry, WebStorage};
 pub use styles::{Rule, Styles};

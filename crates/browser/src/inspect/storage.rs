@@ -2,25 +2,55 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabscope_model::{Reveal, Role, Untrusted};
 use url::Url;
 
 use crate::{Error, Page, Result};
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
-    pub name: String,
-    pub value: String,
+    name: String,
+    value: String,
     pub domain: String,
     pub path: String,
     /// Seconds since 1970; negative for a session cookie.
     pub expires: f64,
     pub http_only: bool,
     pub secure: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub same_site: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub partition_key: Option<Value>,
+}
+
+impl Cookie {
+    pub fn name(&self) -> Untrusted {
+        (&self.name).into()
+    }
+
+    pub fn value(&self) -> Untrusted {
+        Untrusted::with_role(
+            &self.value,
+            Role::Cookie { name: self.name.as_str().into(), is_http_only: self.http_only },
+        )
+    }
+
+    /// What names this cookie to the browser, and its attributes.
+    fn params(&self) -> Value {
+        let mut params = json!({"name": self.name, "domain": self.domain, "path": self.path, "expires": self.expires,
+            "httpOnly": self.http_only, "secure": self.secure});
+        self.same_site.iter().for_each(|mode| params["sameSite"] = mode.as_str().into());
+        self.partition_key.iter().for_each(|key| params["partitionKey"] = key.clone());
+        params
+    }
+}
+
+pub struct StoredEntry {
+    pub name: Untrusted,
+    /// The value, or its start.
+    pub start: Untrusted,
+    /// Of the whole value, in UTF-16 code units.
+    pub length: usize,
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -33,7 +63,7 @@ pub enum WebStorage {
 
 impl Page {
     fn site(&self) -> Result<Url> {
-        let url = Url::parse(&self.url()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = Url::parse(&self.address()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         url.ok_or_else(|| Error::Other("Only an http or https page has cookies. Navigate to the site first.".into()))
     }
 
@@ -56,7 +86,7 @@ impl Page {
     pub async fn set_cookie(&self, name: &str, value: &str) -> Result<()> {
         let existing = self.cookies().await?.into_iter().find(|cookie| cookie.name == name);
         let mut cookie = existing
-            .map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| json!(it));
+            .map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| it.params());
         (cookie["value"], cookie["url"]) = (value.into(), self.site()?.as_str().into());
         // Naming the domain would widen a cookie that is for one host.
         let is_implied = |key: &str, value: &Value| {
@@ -79,14 +109,21 @@ impl Page {
         let mut cookies = self.cookies().await?;
         cookies.retain(|cookie| name.is_none_or(|name| name == cookie.name));
         for cookie in &cookies {
-            self.session()?.run("Network.deleteCookies", json!(cookie)).await?;
+            self.session()?.run("Network.deleteCookies", cookie.params()).await?;
         }
         Ok(cookies.len())
     }
 
-    /// Each key with the start of its value and the value's length.
-    pub async fn stored(&self, storage: WebStorage) -> Result<Vec<(String, String, usize)>> {
-        self.call_in(&self.main_frame()?, "listStored", json!([storage])).await
+    pub async fn stored(&self, storage: WebStorage) -> Result<Vec<StoredEntry>> {
+        let all: Vec<(String, String, usize)> =
+            self.call_in(&self.main_frame()?, "listStored", json!([storage])).await?;
+        let entry = |(name, start, length): (String, String, usize)| StoredEntry {
+            is_whole: start.encode_utf16().count() == length,
+            start: Untrusted::with_role(start, Role::Field(name.as_str().into())),
+            name: name.into(),
+            length,
+        };
+        Ok(all.into_iter().map(entry).collect())
     }
 
     pub async fn store(&self, storage: WebStorage, key: &str, value: &str) -> Result<()> {

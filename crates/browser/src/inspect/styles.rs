@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabscope_model::{Reveal, Untrusted, phrase};
 use tokio::time::{Instant, timeout_at};
 
 use super::cascade::{Declaration, Status, Style, settle};
@@ -21,10 +22,10 @@ const MOST_IDLE_VARIABLES: usize = 8;
 
 pub struct Styles {
     /// Such as `button#save.primary`.
-    pub selector: String,
+    pub selector: Untrusted,
     /// Strongest first: the element's own, those of its pseudo-elements, then those of each ancestor.
     pub rules: Vec<Rule>,
-    pub computed: BTreeMap<String, String>,
+    pub computed: BTreeMap<String, Untrusted>,
     /// The border box in its frame's viewport as x, y, width and height, if it is rendered.
     pub bounds: Option<[f64; 4]>,
 }
@@ -35,13 +36,13 @@ pub struct Rule {
     /// `inline`, `attributes` or `rule`.
     #[serde(rename = "type")]
     pub kind: &'static str,
-    pub selector: String,
-    pub source: String,
+    pub selector: Untrusted,
+    pub source: Untrusted,
     /// The at-rules and outer selectors around it, outermost first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub within: Vec<String>,
+    pub within: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub inherited_from: Option<String>,
+    pub inherited_from: Option<Untrusted>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pseudo_element: Option<String>,
     pub properties: Vec<Declaration>,
@@ -68,7 +69,7 @@ struct Matched {
 
 #[derive(Deserialize)]
 struct Lineage {
-    labels: Vec<String>,
+    labels: Vec<Untrusted>,
     bounds: Option<[f64; 4]>,
 }
 
@@ -115,7 +116,7 @@ impl Element {
             .as_array()
             .into_iter()
             .flatten()
-            .map(|it| (text(&it["name"]), text(&it["value"])));
+            .map(|it| (text(&it["name"]), text(&it["value"]).into()));
         Ok(Styles {
             selector: labels.first().cloned().unwrap_or_default(),
             rules,
@@ -129,9 +130,9 @@ fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
-fn source(sheet: &Value, map: Option<&SourceMap>, line: u32, column: u32) -> String {
+fn source(sheet: &Value, map: Option<&SourceMap>, line: u32, column: u32) -> Untrusted {
     if let Some(original) = map.and_then(|map| map.original(line, column)) {
-        return format!("{}:{}", original.path, original.line);
+        return phrase!("{}:{}", original.path, original.line);
     }
     let url = text(&sheet["sourceURL"]);
     let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
@@ -139,13 +140,13 @@ fn source(sheet: &Value, map: Option<&SourceMap>, line: u32, column: u32) -> Str
     match name {
         _ if sheet["isConstructed"] == true => "constructed stylesheet".into(),
         Some(name) if sheet["isInline"] != true && (sheet["isMutable"] != true || sheet["hasSourceURL"] == true) => {
-            format!("{}:{line}", crate::clip(name, 100))
+            phrase!("{}:{line}", Untrusted::from(name).clip(100))
         }
-        _ => format!("<style>:{line}"),
+        _ => phrase!("<style>:{line}"),
     }
 }
 
-fn cascade(mut matched: Matched, labels: &[String]) -> Vec<Rule> {
+fn cascade(mut matched: Matched, labels: &[Untrusted]) -> Vec<Rule> {
     let (pseudo_elements, ancestors) =
         (std::mem::take(&mut matched.pseudo_elements), std::mem::take(&mut matched.inherited));
     let mut settled = HashSet::new();
@@ -178,9 +179,9 @@ fn drop_idle_variables(rules: &mut [Rule]) {
     // Variables may be made of variables.
     for _ in 0..4 {
         let declarations = rules.iter().flat_map(|rule| &rule.properties).filter(|it| it.status == Status::Active);
-        let words = declarations
-            .filter(|it| !is_variable(it) || used.contains(&it.name))
-            .flat_map(|it| it.value.split(['(', ')', ',', ' ']));
+        let in_use = declarations.filter(|it| !is_variable(it) || used.contains(&it.name));
+        let values: Vec<_> = in_use.map(|it| it.value.reveal()).collect();
+        let words = values.iter().flat_map(|value| value.split(['(', ')', ',', ' ']));
         used = words.filter(|word| word.starts_with("--")).map(str::to_owned).collect();
     }
     for rule in rules.iter_mut().filter(|rule| rule.properties.iter().filter(is_variable).count() > MOST_IDLE_VARIABLES)
@@ -239,16 +240,13 @@ fn rule(mut matched: Value) -> Rule {
             let at = kinds.iter().position(|(name, ..)| kind == name)?;
             let outer = list(kinds[at].1).nth(taken[at])?;
             taken[at] += 1;
-            Some(format!("{}{}", kinds[at].2, crate::clip(outer.as_str().or(outer["text"].as_str())?, 200)))
+            Some(phrase!("{}{}", kinds[at].2, Untrusted::from(outer.as_str().or(outer["text"].as_str())?).clip(200)))
         })
         .collect();
     within.reverse();
     Rule {
         kind: "rule",
-        selector: crate::clip(
-            &matching.iter().map(|selector| text(&selector["text"])).collect::<Vec<_>>().join(", "),
-            300,
-        ),
+        selector: Untrusted::join(matching.iter().map(|selector| text(&selector["text"])), ", ").clip(300),
         source: if is_default { "user agent stylesheet" } else { "injected stylesheet" }.into(),
         within,
         properties: style.declarations(),

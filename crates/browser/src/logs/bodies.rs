@@ -1,8 +1,12 @@
 //! Request and response bodies, which stay in the browser until they are asked for.
 
+use std::fs::File;
+use std::io::Write;
+
 use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::{Reveal, Role, Untrusted};
 
 use super::Request;
 use crate::stream::from_base64;
@@ -10,15 +14,33 @@ use crate::{Error, Result};
 
 /// The bytes that were sent, after any content encoding such as gzip is undone.
 pub struct Body {
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
     encoding: &'static Encoding,
+    role: Role,
 }
 
 impl Body {
+    pub(super) fn sent(bytes: Vec<u8>) -> Self {
+        Self { bytes, encoding: UTF_8, role: Role::Sent }
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// `None` for binary data.
-    pub fn text(&self) -> Option<String> {
+    pub fn text(&self) -> Option<Untrusted> {
         let (text, _, malformed) = self.encoding.decode(&self.bytes);
-        (!malformed && !text.contains('\0')).then(|| text.into_owned())
+        (!malformed && !text.contains('\0')).then(|| Untrusted::with_role(text, self.role.clone()))
+    }
+
+    pub fn into_base64(self) -> Untrusted {
+        Untrusted::binary(self.bytes)
+    }
+
+    /// Byte for byte, and so unmasked.
+    pub fn save(&self, file: &mut File) -> std::io::Result<()> {
+        file.write_all(&self.bytes)
     }
 }
 
@@ -43,7 +65,7 @@ impl Request {
             Some(bytes) => bytes.clone(),
             None => self.payload("Network.getRequestPostData").await?.into_bytes()?,
         };
-        Ok(Body { bytes, encoding: UTF_8 })
+        Ok(Body::sent(bytes))
     }
 
     pub async fn response_body(&self) -> Result<Body> {
@@ -58,7 +80,7 @@ impl Request {
             Err(_) if self.ended.is_none() => return self.body_so_far(encoding).await,
             other => other?,
         };
-        Ok(Body { bytes: payload.into_bytes()?, encoding })
+        Ok(Body { bytes: payload.into_bytes()?, encoding, role: Role::Plain })
     }
 
     /// For a stream that stays open, or a body that the page has not read.
@@ -66,7 +88,11 @@ impl Request {
         let params = json!({"requestId": self.protocol_id});
         let answer = self.session.call::<serde_json::Value>("Network.streamResourceContent", params).await;
         let answer = answer.map_err(|_| Error::Other("it is still loading".into()))?;
-        Ok(Body { bytes: from_base64(answer["bufferedData"].as_str().unwrap_or_default())?, encoding })
+        Ok(Body {
+            bytes: from_base64(answer["bufferedData"].as_str().unwrap_or_default())?,
+            encoding,
+            role: Role::Plain,
+        })
     }
 
     async fn payload(&self, method: &'static str) -> Result<Payload> {

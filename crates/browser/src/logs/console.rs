@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::{Reveal, Role, Untrusted};
 
 use super::issues::Issue;
 use super::store::{Entry, Kept, Store};
@@ -16,6 +17,7 @@ use crate::{Page, clip};
 const MOST_TEXT: usize = 10_000;
 const MOST_ARGUMENTS: usize = 30;
 const MOST_AFFECTED: usize = 20;
+const MAX_NAME_BYTES: usize = 60;
 
 #[derive(Clone)]
 pub struct Message {
@@ -39,14 +41,14 @@ pub struct Message {
 
 #[derive(Clone, PartialEq)]
 pub struct Argument {
-    pub text: String,
+    text: String,
     is_string: bool,
     /// For an error, where it was made.
     pub stack: Vec<CallFrame>,
     /// Set when the page can tell more than `text`.
     object_id: Option<String>,
     /// For an error, the text and stack of its cause, of that one's cause, and so on. Filled by [`Page::expand`].
-    pub causes: Vec<(String, Vec<CallFrame>)>,
+    pub causes: Vec<(Untrusted, Vec<CallFrame>)>,
     /// For a DOM node. Filled by [`Page::expand`].
     pub uid: Option<String>,
 }
@@ -64,25 +66,50 @@ impl From<&RemoteObject> for Argument {
     }
 }
 
+impl Argument {
+    /// As the value of the word that `before` ends with, as in `console.log('token', token)`.
+    fn after(&self, before: &str) -> Untrusted {
+        let is_separator = |it: char| it.is_whitespace() || matches!(it, ':' | '=' | '>' | '-');
+        let before = before.trim_end_matches(is_separator);
+        let name = before.rsplit(char::is_whitespace).next().filter(|name| name.len() <= MAX_NAME_BYTES);
+        match name.filter(|_| self.is_string && !self.text.contains(char::is_whitespace)) {
+            Some(name) => Untrusted::with_role(&self.text, Role::Field(name.into())),
+            None => (&self.text).into(),
+        }
+    }
+}
+
 impl Message {
     /// The line that a console shows, with `%s` and its kin filled in.
-    pub fn text(&self) -> String {
+    pub fn text(&self) -> Untrusted {
         let mut rest = self.arguments.iter();
-        let mut parts = Vec::from_iter((!self.prefix.is_empty()).then(|| self.prefix.clone()));
+        let mut parts = Vec::from_iter((!self.prefix.is_empty()).then(|| Untrusted::from(&self.prefix)));
+        let mut before = "";
         if self.prefix.is_empty() && self.arguments.len() > 1 && self.arguments[0].is_string {
             let mut pieces = rest.next().map_or("", |format| &format.text).split('%');
-            let mut line = pieces.next().unwrap_or_default().to_owned();
+            before = pieces.next().unwrap_or_default();
+            let (mut line, mut words) = (Vec::new(), before.to_owned());
             for piece in pieces {
                 match piece.starts_with(['s', 'd', 'i', 'f', 'o', 'O', 'c']).then(|| rest.next()).flatten() {
-                    Some(_) if piece.starts_with('c') => line += &piece[1..],
-                    Some(argument) => line.extend([&argument.text, &piece[1..]]),
-                    None => line.extend(["%", piece]),
+                    Some(_) if piece.starts_with('c') => words += &piece[1..],
+                    Some(argument) => {
+                        let value = argument.after(&words);
+                        line.extend([std::mem::replace(&mut words, piece[1..].to_owned()).into(), value]);
+                    }
+                    None => words.extend(["%", piece]),
                 }
+                before = piece.get(1..).unwrap_or_default();
             }
-            parts.push(line);
+            parts.push(line.into_iter().chain([words.into()]).collect());
         }
-        parts.extend(rest.map(|argument| argument.text.clone()));
-        parts.join(" ")
+        parts.extend(rest.map(|argument| argument.after(std::mem::replace(&mut before, &argument.text))));
+        Untrusted::join(parts, " ")
+    }
+
+    /// One for each argument.
+    pub fn argument_texts(&self) -> impl Iterator<Item = Untrusted> {
+        let mut before = "";
+        self.arguments.iter().map(move |argument| argument.after(std::mem::replace(&mut before, &argument.text)))
     }
 
     /// The stack that best names the cause: an error's own, else where the message came from.
@@ -155,7 +182,7 @@ struct LogEntry {
 
 impl ConsoleLog {
     /// Gives the id of a message that is an error of the page's code.
-    pub fn on_event(&mut self, session: &Session, event: Event) -> Option<u32> {
+    pub fn on_event(&mut self, session: &Session, event: Event, witness: &impl Fn(&Untrusted)) -> Option<u32> {
         let level = |level: String| if level == "warning" { "warn".to_owned() } else { level };
         let message = |kind: String, prefix: &str, arguments: &[RemoteObject], stack: Vec<CallFrame>| Message {
             id: 0,
@@ -196,10 +223,19 @@ impl ConsoleLog {
             }
             "Audits.issueAdded" => {
                 let issue = Issue::describe(&event.parse::<Value>()?["issue"])?;
-                Message { issue: Some(issue.clone()), ..message("issue".into(), &issue.title, &[], issue.stack) }
+                Message {
+                    issue: Some(issue.clone()),
+                    ..message("issue".into(), &issue.title.reveal(), &[], issue.stack)
+                }
             }
             _ => return None,
         };
+        let text = message.text();
+        witness(&text);
+        if message.arguments.len() > 1 {
+            // A name and its value may lie in two arguments.
+            witness(&text.reveal().into());
+        }
         // A failed request is an effect of its own.
         let is_error = matches!(message.kind.as_str(), "error" | "assert") && message.request_id.is_none();
         Some(self.add(message)).filter(|_| is_error)
@@ -265,7 +301,8 @@ impl Page {
             let Ok(described) = answer.and_then(world::by_value::<Described>) else { continue };
             argument.text = clip(described.text.as_ref().unwrap_or(&argument.text), MOST_TEXT);
             let causes = described.causes.iter().map(|cause| CallFrame::split_stack(cause));
-            argument.causes = causes.map(|(text, stack)| (clip(text, 1000), stack)).collect();
+            argument.causes =
+                causes.map(|(text, stack)| (Untrusted::from(clip(text, MOST_TEXT)).clip(1000), stack)).collect();
             if described.is_node {
                 let node: Value =
                     session.call("DOM.describeNode", json!({"objectId": object})).await.unwrap_or_default();

@@ -1,12 +1,13 @@
 //! DevTools issues, which the protocol gives as codes, in plain words.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
+use tabscope_model::{Reveal, Role, Untrusted};
 
 use crate::sources::CallFrame;
 
 #[derive(Clone)]
 pub struct Issue {
-    pub title: String,
+    pub title: Untrusted,
     pub advice: &'static str,
     pub affected: Vec<Affected>,
     pub(super) stack: Vec<CallFrame>,
@@ -18,7 +19,7 @@ pub struct Affected {
     /// The protocol's id of a request.
     pub request_id: Option<String>,
     /// The rest of what the browser said.
-    pub data: Map<String, Value>,
+    pub data: Untrusted,
 }
 
 /// By reason or, failing that, by code: the title and what to do.
@@ -65,7 +66,7 @@ impl Issue {
         let place = take(&["sourceCodeLocation", "location"]);
         take(&["frameId", "loaderId", "frame", "affectedFrame", "clientSecurityState", "rawCookieLine"]);
         if let Some(url) = request["url"].as_str() {
-            data.insert("url".into(), crate::clip(url, 300).into());
+            data.insert("url".into(), crate::clip(url, 900).into());
         }
         let reason_of = |(key, value): (&String, &Value)| {
             let value = value.get(0).or(value.get("corsError")).unwrap_or(value);
@@ -87,8 +88,9 @@ impl Issue {
             .map(|url| CallFrame::at(url.into(), position("lineNumber"), position("columnNumber") - 1));
         data.values_mut().filter(|value| value.to_string().len() > 1000).for_each(|value| *value = "…".into());
         let request_id = request["requestId"].as_str().map(str::to_owned);
+        let data = Untrusted::with_role(Value::from(data).to_string(), Role::Json);
         Some(Self {
-            title,
+            title: title.into(),
             advice,
             affected: vec![Affected { backend_node_id, request_id, data }],
             stack: Vec::from_iter(frame),

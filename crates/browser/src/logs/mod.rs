@@ -2,6 +2,7 @@
 
 mod bodies;
 mod console;
+mod headers;
 mod issues;
 mod network;
 mod request;
@@ -11,8 +12,9 @@ mod values;
 pub use bodies::Body;
 pub(crate) use console::ConsoleLog;
 pub use console::{Argument, Message};
+pub use headers::Headers;
 pub use issues::{Affected, Issue};
 pub(crate) use network::{NetworkLog, SOCKET_BINDING};
-pub use request::{BlockedCookie, Direction, Failure, Headers, Initiator, Request, Response, StreamMessage, Timing};
+pub use request::{BlockedCookie, Direction, Failure, Initiator, Request, Response, StreamMessage, Timing};
 pub use store::Kept;
 pub use values::{Evaluated, RemoteObject};

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::Value;
+use tabscope_model::{Reveal, Role, Untrusted, truncation_mark};
 
 use super::request::*;
 use super::store::{Kept, Store};
+use super::{Body, Headers};
 use crate::cdp::{Event, Session};
 use crate::sources::{CallFrame, StackTrace};
 use crate::stream::from_base64;
@@ -20,6 +22,8 @@ pub(crate) const SOCKET_BINDING: &str = "tabscopeSocketClosed";
 const MOST_MESSAGES: usize = 200;
 const MOST_MESSAGE_BYTES: usize = 4000;
 const MOST_URL_BYTES: usize = 16_000;
+const MAX_SURVEYED_REQUESTS: usize = 20;
+const MAX_SURVEYED_TRANSFER_BYTES: u64 = 64 << 10;
 /// A body that takes longer after its headers is a stream, or is not being read.
 const BODY_PATIENCE: Duration = Duration::from_millis(150);
 /// A path that the page fetched by itself this recently is being polled.
@@ -95,19 +99,26 @@ impl NetworkLog {
     }
 
     /// Gives the reqid of a request that has just failed.
-    pub fn on_event(&mut self, session: &Session, event: Event, is_acting: bool) -> Option<u32> {
+    pub fn on_event(
+        &mut self,
+        session: &Session,
+        event: Event,
+        is_acting: bool,
+        witness: &impl Fn(&Untrusted),
+    ) -> Option<u32> {
         let name = event.method.strip_prefix("Network.")?;
         if matches!(name, "dataReceived" | "resourceChangedPriority" | "policyUpdated") {
             return None;
         }
         let mut update: Update = event.parse()?;
         let bytes = event.params.len().min(MOST_URL_BYTES);
+        update.headers.iter().chain(update.request.headers.iter()).for_each(|(_, value)| witness(&value));
         match name {
-            "requestWillBeSent" => return self.begin(session, update, bytes, is_acting),
+            "requestWillBeSent" => return self.begin(session, update, bytes, is_acting, witness),
             "webSocketCreated" => {
                 (update.kind, update.request.method) = ("websocket".into(), "GET".into());
                 update.request.url = std::mem::take(&mut update.url);
-                return self.begin(session, update, bytes, is_acting);
+                return self.begin(session, update, bytes, is_acting, witness);
             }
             "requestWillBeSentExtraInfo" => return self.add_wire_headers(Direction::Sent, update),
             "responseReceivedExtraInfo" => return self.add_wire_headers(Direction::Received, update),
@@ -116,7 +127,7 @@ impl NetworkLog {
         let id = *self.latest.get(&update.request_id)?;
         let request = self.store.get_mut(id)?;
         let (had_failed, messages) = (request.has_failed(), request.messages.len());
-        apply(request, session, name, update);
+        apply(request, session, name, update, witness);
         let failed = !had_failed && request.has_failed() && !request.path().ends_with("/favicon.ico");
         if messages < MOST_MESSAGES {
             self.store.grow(id, bytes.min(MOST_MESSAGE_BYTES));
@@ -124,7 +135,14 @@ impl NetworkLog {
         failed.then_some(id)
     }
 
-    fn begin(&mut self, session: &Session, update: Update, bytes: usize, is_acting: bool) -> Option<u32> {
+    fn begin(
+        &mut self,
+        session: &Session,
+        update: Update,
+        bytes: usize,
+        is_acting: bool,
+        witness: &impl Fn(&Untrusted),
+    ) -> Option<u32> {
         let Update { request: wire, initiator, request_id, .. } = update;
         // The browser's own error page loads pictures.
         let on_error_page = initiator.url.as_ref().is_some_and(|url| url.starts_with("chrome-error:"));
@@ -175,7 +193,10 @@ impl NetworkLog {
             seen_at: Instant::now(),
             answered_at: None,
             in_background: !is_acting,
+            is_surveyed: false,
         };
+        witness(&request.url());
+        request.body.clone().and_then(|bytes| Body::sent(bytes).text()).iter().for_each(witness);
         request.in_background |= self.is_polled(&request);
         let id = self.store.add(bytes + request.body.as_ref().map_or(0, Vec::len), |id| Request { id, ..request });
         self.latest.insert(request_id.clone(), id);
@@ -195,7 +216,7 @@ impl NetworkLog {
         let (url, code, reason): (String, u16, String) = serde_json::from_str(call["payload"].as_str()?).ok()?;
         let sockets = || self.store.since(0).filter(|it| it.kind == "websocket" && it.url == url && it.close.is_none());
         let id = sockets().rfind(|it| it.ended.is_some()).or_else(|| sockets().next())?.id;
-        self.store.get_mut(id)?.close = Some((code, clip(&reason, 200)));
+        self.store.get_mut(id)?.close = Some((code, reason.into()));
         None
     }
 
@@ -219,7 +240,7 @@ impl NetworkLog {
             self.early.drain(..self.early.len().saturating_sub(200));
             return None;
         };
-        self.store.grow(id, update.headers.iter().map(|(name, value)| name.len() + value.len() + 60).sum());
+        self.store.grow(id, update.headers.size());
         let request = self.store.get_mut(id)?;
         let had_failed = request.has_failed();
         let cookies = update.associated_cookies.iter().chain(&update.blocked_cookies);
@@ -257,6 +278,19 @@ impl NetworkLog {
         }
     }
 
+    /// The latest small responses that have not been given before. Answers to a POST are the likeliest to hand out a
+    /// secret, so other traffic does not push them out.
+    pub fn take_unsurveyed(&mut self) -> Vec<Arc<Request>> {
+        let is_small = |it: &Request| it.transferred.is_some_and(|bytes| bytes <= MAX_SURVEYED_TRANSFER_BYTES);
+        let latest = |is_get: bool| {
+            let all = self.store.since(0).rev().filter(move |it| (it.method == "GET") == is_get);
+            all.filter(|it| it.may_name_secrets() && is_small(it)).take(MAX_SURVEYED_REQUESTS)
+        };
+        let ids: Vec<_> = latest(false).chain(latest(true)).filter(|it| !it.is_surveyed).map(|it| it.id).collect();
+        ids.iter().for_each(|id| self.store.get_mut(*id).into_iter().for_each(|it| it.is_surveyed = true));
+        ids.iter().filter_map(|id| self.get(*id)).collect()
+    }
+
     /// The requests after `id` that an action should still wait for.
     pub fn awaited_since(&self, id: u32) -> Vec<u32> {
         let awaited = |request: &&Request| {
@@ -276,15 +310,11 @@ impl NetworkLog {
     }
 }
 
-fn apply(request: &mut Request, session: &Session, name: &str, update: Update) {
+fn apply(request: &mut Request, session: &Session, name: &str, update: Update, witness: &impl Fn(&Untrusted)) {
     let time = update.timestamp;
-    let mut add_message = |direction, kind: &str, data: &str| {
-        request.messages.push_back(StreamMessage {
-            direction,
-            kind: kind.into(),
-            data: clip(data, MOST_MESSAGE_BYTES),
-            time,
-        });
+    let mut add_message = |direction, kind: &str, data: Untrusted| {
+        witness(&data);
+        request.messages.push_back(StreamMessage { direction, kind: kind.into(), data, time });
         request.dropped_messages +=
             request.messages.drain(..request.messages.len().saturating_sub(MOST_MESSAGES)).count();
     };
@@ -302,7 +332,7 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update) {
         }
         "loadingFailed" => {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-            let cors = update.cors_error_status.map(|it| (text(&it["corsError"]), text(&it["failedParameter"])));
+            let cors = update.cors_error_status.map(|it| (text(&it["corsError"]), text(&it["failedParameter"]).into()));
             let Update { error_text, canceled, blocked_reason, .. } = update;
             let error = if error_text.is_empty() { "net::ERR_BLOCKED".into() } else { error_text };
             (request.ended, request.failure) = (Some(time), Some(Failure { error, canceled, blocked_reason, cors }));
@@ -313,12 +343,22 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update) {
         "webSocketFrameSent" | "webSocketFrameReceived" => {
             let frame = update.response.unwrap_or_default();
             let direction = if name.ends_with("Sent") { Direction::Sent } else { Direction::Received };
-            let kind = if frame["opcode"] == 1 { "text" } else { "binary" };
-            add_message(direction, kind, frame["payloadData"].as_str().unwrap_or_default());
+            let data = frame["payloadData"].as_str().unwrap_or_default();
+            if frame["opcode"] == 1 {
+                let role = if direction == Direction::Sent { Role::Sent } else { Role::Plain };
+                add_message(direction, "text", Untrusted::with_role(clip(data, MOST_MESSAGE_BYTES), role));
+            } else {
+                let kept = data.get(..MOST_MESSAGE_BYTES).unwrap_or(data);
+                let bytes = Untrusted::binary(from_base64(kept).unwrap_or_default());
+                let mark = (kept.len() < data.len()).then(|| truncation_mark(data.len() - kept.len()).into());
+                add_message(direction, "binary", [bytes].into_iter().chain(mark).collect());
+            }
         }
         "webSocketFrameError" => request.failure = Some(Failure { error: update.error_message, ..Failure::default() }),
         "webSocketClosed" => request.ended = Some(time),
-        "eventSourceMessageReceived" => add_message(Direction::Received, &update.event_name, &update.data),
+        "eventSourceMessageReceived" => {
+            add_message(Direction::Received, &update.event_name, clip(&update.data, MOST_MESSAGE_BYTES).into())
+        }
         _ => {}
     }
 }
@@ -337,7 +377,7 @@ fn blocked_cookie(cookie: &Value, direction: Direction) -> Option<BlockedCookie>
     let unrelated = reasons.iter().any(|reason| reason == "NotOnPath" || reason == "DomainMismatch");
     let name = cookie["cookie"]["name"].as_str().or_else(|| Some(cookie["cookieLine"].as_str()?.split_once('=')?.0));
     (!reasons.is_empty() && !unrelated).then(|| BlockedCookie {
-        name: clip(name.unwrap_or_default(), 200),
+        name: Untrusted::from(name.unwrap_or_default()).clip(200),
         direction,
         reasons,
     })

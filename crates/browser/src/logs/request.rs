@@ -1,22 +1,22 @@
 //! One request, or one hop of a redirect chain, as far as it has got.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use serde::Deserialize;
+use tabscope_model::{Reveal, Role, Untrusted};
+use url::Url;
 
+use super::Headers;
 use super::store::Entry;
 use crate::cdp::Session;
 use crate::sources::CallFrame;
-
-/// A header that came several times has its values on separate lines.
-pub type Headers = BTreeMap<String, String>;
 
 #[derive(Clone)]
 pub struct Request {
     pub id: u32,
     pub method: String,
-    pub url: String,
+    pub(crate) url: String,
     /// The resource type in lower case: `document`, `fetch`, `websocket` and so on.
     pub kind: String,
     pub headers: Headers,
@@ -38,7 +38,7 @@ pub struct Request {
     pub messages: VecDeque<StreamMessage>,
     pub dropped_messages: usize,
     /// The code and reason with which a WebSocket closed.
-    pub close: Option<(u16, String)>,
+    pub close: Option<(u16, Untrusted)>,
     pub(super) protocol_id: String,
     pub(super) loader_id: String,
     pub(super) session: Session,
@@ -50,6 +50,8 @@ pub struct Request {
     pub(super) answered_at: Option<Instant>,
     /// Began outside any action, or repeats one that did: polling.
     pub(super) in_background: bool,
+    /// Its response body has been searched for secrets.
+    pub(super) is_surveyed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -99,12 +101,12 @@ pub struct Failure {
     /// Chrome's name for the policy that blocked it.
     pub blocked_reason: Option<String>,
     /// Chrome's name for the CORS check that failed, and the value that failed it.
-    pub cors: Option<(String, String)>,
+    pub cors: Option<(String, Untrusted)>,
 }
 
 #[derive(Clone)]
 pub struct BlockedCookie {
-    pub name: String,
+    pub name: Untrusted,
     /// `Sent` for a cookie that was withheld, `Received` for one that was not stored.
     pub direction: Direction,
     pub reasons: Vec<String>,
@@ -121,12 +123,33 @@ pub struct StreamMessage {
     pub direction: Direction,
     /// `text`, `binary`, or the name of a server-sent event.
     pub kind: String,
-    /// Base64 for `binary`.
-    pub data: String,
+    pub data: Untrusted,
     pub time: f64,
 }
 
 impl Request {
+    pub fn url(&self) -> Untrusted {
+        (&self.url).into()
+    }
+
+    /// Those of the URL's query, decoded.
+    pub fn parameters(&self) -> Vec<(Untrusted, Untrusted)> {
+        let Ok(url) = Url::parse(&self.url) else { return Vec::new() };
+        let pairs = url.query_pairs();
+        pairs
+            .map(|(name, value)| (name.clone().into(), Untrusted::with_role(value, Role::Field(name.into()))))
+            .collect()
+    }
+
+    pub fn goes_to_host_of(&self, other: &Url) -> bool {
+        Url::parse(&self.url).is_ok_and(|url| url.host() == other.host())
+    }
+
+    /// Whether its bodies are of a kind that has named fields, unlike a script or a picture.
+    pub fn may_name_secrets(&self) -> bool {
+        matches!(self.kind.as_str(), "fetch" | "xhr" | "document" | "ping")
+    }
+
     pub fn status(&self) -> Option<u16> {
         self.response.as_ref().map(|response| response.status)
     }

@@ -71,8 +71,8 @@ impl Evaluated {
     pub fn into_result(self) -> Result<RemoteObject> {
         let Some(details) = self.exception_details else { return Ok(self.result) };
         let thrown = details.exception.unwrap_or_default();
-        let text = if thrown.kind.is_empty() { details.text } else { crate::clip(&thrown.text(), 2000) };
-        Err(Error::Script { text, stack: thrown.own_stack() })
+        let text = if thrown.kind.is_empty() { details.text } else { thrown.text() };
+        Err(Error::Script { text: text.into(), stack: thrown.own_stack() })
     }
 }
 
@@ -158,7 +158,9 @@ impl Preview {
     fn has_more(&self) -> bool {
         let nested =
             |property: &PropertyPreview| property.kind == "object" && property.subtype.as_deref() != Some("null");
+        // The browser cuts the middle out of a long string, and with it the shape of a token.
         self.overflow
+            || self.properties.iter().any(|property| property.kind == "string" && property.value.contains('…'))
             || self.subtype.as_deref() == Some("node")
             || self.properties.iter().any(nested)
             || self.entries.iter().any(|entry| entry.value.has_more())

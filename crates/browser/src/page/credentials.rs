@@ -30,7 +30,7 @@ impl TryFrom<BTreeMap<String, String>> for Credentials {
         for (name, value) in &headers {
             if HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err() {
                 let name = crate::clip(name, 100);
-                return Err(Error::Other(format!(
+                return Err(Error::other(format!(
                     "The header {name:?} is not valid. Give a name without spaces, and a value on one line."
                 )));
             }
@@ -114,7 +114,7 @@ impl Page {
         if !self.is_worker {
             return !self.state.lock().credentials.headers.is_empty();
         }
-        let url = self.url();
+        let url = self.address();
         self.neighbours().any(|page| {
             let scope = &page.state.lock().credentials;
             !scope.headers.is_empty() && scope.site.as_ref().is_none_or(|site| site.contains(&url))
@@ -171,7 +171,7 @@ impl Page {
     }
 
     fn grant_to_worker(&self, worker: &Self, paused: &Paused) -> Vec<(String, String)> {
-        let (worker_url, is_served) = (worker.url(), self.is_served_by(worker));
+        let (worker_url, is_served) = (worker.address(), self.is_served_by(worker));
         let mut state = self.state.lock();
         // A service worker fetches the document of a navigation before the page shows it.
         let requested = state.load.requested.clone().filter(|_| !state.credentials.is_page_navigating);

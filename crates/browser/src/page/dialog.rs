@@ -2,24 +2,27 @@
 
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::{Reveal, Untrusted};
 
 use super::{Effect, OnDrop, Page, State};
 use crate::cdp::Session;
 use crate::{Error, Result};
+
+const MAX_MESSAGE_BYTES: usize = 20_000;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: String,
-    pub message: String,
+    pub message: Untrusted,
     #[serde(default)]
-    pub default_prompt: String,
+    pub default_prompt: Untrusted,
 }
 
 impl From<Dialog> for Error {
     fn from(dialog: Dialog) -> Self {
-        Self::Dialog { kind: dialog.kind, message: crate::clip(&dialog.message, 300) }
+        Self::Dialog { kind: dialog.kind, message: dialog.message }
     }
 }
 
@@ -49,14 +52,14 @@ fn answer_params(dialog: &Dialog, answer: &DialogAnswer) -> serde_json::Value {
     match answer {
         DialogAnswer::Dismiss => json!({"accept": false}),
         DialogAnswer::Accept(text) => {
-            json!({"accept": true, "promptText": text.as_ref().unwrap_or(&dialog.default_prompt)})
+            json!({"accept": true, "promptText": text.as_ref().map_or_else(|| dialog.default_prompt.reveal(), Into::into)})
         }
     }
 }
 
 impl State {
     pub(super) fn on_dialog(&mut self, session: &Session, mut dialog: Dialog) {
-        dialog.message = crate::clip(&dialog.message, 2000);
+        dialog.message = crate::clip(&dialog.message.reveal(), MAX_MESSAGE_BYTES).into();
         self.dialogs.last_was_unload = dialog.kind == "beforeunload";
         let (unload, other) = &self.dialogs.standing;
         let Some(answer) = (if self.dialogs.last_was_unload { unload } else { other }) else {

@@ -1,6 +1,7 @@
 //! What has happened on a page since its last reply.
 
 use std::sync::Arc;
+use tabscope_model::Untrusted;
 
 use super::{Dialog, Page};
 use crate::{Download, DownloadState};
@@ -12,7 +13,7 @@ const MOST_PROBLEMS: usize = 40;
 pub enum Effect {
     /// `request` is the reqid of the document, if one was fetched.
     Navigated {
-        url: String,
+        url: Untrusted,
         request: Option<u32>,
     },
     NewTab(Arc<Page>),
@@ -65,7 +66,7 @@ impl Journal {
     pub fn navigated(&mut self, url: &str, request: Option<u32>) {
         let earlier = self.entries.extract_if(.., |effect| matches!(effect, Effect::Navigated { .. })).last();
         let request = request.or(if let Some(Effect::Navigated { request, .. }) = earlier { request } else { None });
-        self.entries.insert(0, Effect::Navigated { url: url.to_owned(), request });
+        self.entries.insert(0, Effect::Navigated { url: url.into(), request });
     }
 
     pub fn new_tabs(&self) -> Vec<Arc<Page>> {

@@ -100,7 +100,7 @@ impl Page {
 
     /// Without the permission the page would never get the position.
     async fn permit_geolocation(&self, granted: bool) {
-        let origin = url::Url::parse(&self.url()).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
+        let origin = url::Url::parse(&self.address()).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
         let mut params =
             json!({"permission": {"name": "geolocation"}, "setting": if granted { "granted" } else { "prompt" }});
         // In someone's own browser, other sites would get their real position.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::Untrusted;
 
 use super::{OnDrop, Page};
 use crate::cdp::Session;
@@ -24,13 +25,13 @@ impl Page {
     /// Fails under `--javascriptEvaluation=false`. Every path that runs a caller's code asks here.
     pub fn require_scripts_allowed(&self, what: &str) -> Result<()> {
         if self.browser.settings.policy.no_scripts {
-            return Err(Error::Forbidden { url: what.to_owned(), flag: "--javascriptEvaluation=false" });
+            return Err(Error::Forbidden { url: what.into(), flag: "--javascriptEvaluation=false" });
         }
         Ok(())
     }
 
     /// The result as JSON text, with nodes as `{"uid": …}`, or `None` for `undefined`.
-    pub async fn evaluate(self: &Arc<Self>, script: Script<'_>) -> Result<Option<String>> {
+    pub async fn evaluate(self: &Arc<Self>, script: Script<'_>) -> Result<Option<Untrusted>> {
         static LAST_GROUP: AtomicU64 = AtomicU64::new(0);
         self.require_scripts_allowed("Running a script")?;
         let elements = if let Script::Function(_, elements) = script { elements } else { &[] };
@@ -91,7 +92,11 @@ impl Page {
     }
 
     /// A value of the page's own world as JSON text, with nodes as `{"uid": …}`; `None` for `undefined`.
-    pub async fn to_json(&self, session: &Session, value: RemoteObject) -> Result<Option<String>> {
+    pub async fn to_json(&self, session: &Session, value: RemoteObject) -> Result<Option<Untrusted>> {
+        Ok(self.serialize(session, value).await?.map(Untrusted::from))
+    }
+
+    async fn serialize(&self, session: &Session, value: RemoteObject) -> Result<Option<String>> {
         #[derive(Deserialize)]
         struct Properties {
             result: Vec<Property>,

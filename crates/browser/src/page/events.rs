@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use tabscope_model::Untrusted;
 
 use super::frames::FrameInfo;
 use super::navigate::Stage;
@@ -33,7 +34,10 @@ impl Page {
             Some(("Page", "frameNavigated")) => self.on_navigated(session, event),
             Some(("Page", name)) => drop(self.update(|state| self.on_page_event(state, session, name, event))),
             Some(("Fetch", "requestPaused")) => self.on_request_paused(session, event),
-            Some(("Runtime", "bindingCalled")) => _ = self.update(|state| state.network.on_binding(event)),
+            Some(("Runtime", "bindingCalled")) => {
+                self.on_password_binding(event);
+                self.update(|state| state.network.on_binding(event));
+            }
             Some(("Inspector", "targetCrashed")) if !self.is_worker => self.update(|state| on_crash(state, session)),
             Some(("Inspector", "targetReloadedAfterCrash")) => {
                 // A service worker that starts again waits for us as it did the first time.
@@ -49,11 +53,12 @@ impl Page {
 
     /// Takes a console or network event into the logs.
     pub(crate) fn record(&self, session: &Session, event: Event) {
+        let witness = |text: &Untrusted| self.witness(text);
         self.update(|state| {
             let effect = if event.method.starts_with("Network.") {
-                state.network.on_event(session, event, state.activity.is_acting()).map(Effect::FailedRequest)
+                state.network.on_event(session, event, state.activity.is_acting(), &witness).map(Effect::FailedRequest)
             } else {
-                state.console.on_event(session, event).map(Effect::ConsoleError)
+                state.console.on_event(session, event, &witness).map(Effect::ConsoleError)
             };
             effect.into_iter().for_each(|effect| state.effects.push(effect));
         });
@@ -64,6 +69,7 @@ impl Page {
         let restored = kind == "BackForwardCacheRestore";
         self.blank_if_ruled_out(session, &frame);
         let url = frame.unreachable_url.clone().unwrap_or_else(|| format!("{}{}", frame.url, frame.url_fragment));
+        self.witness(&url.as_str().into());
         self.update(|state| {
             state.frames.moved(&frame.id, frame.parent_id.as_deref(), session);
             state.frames.get_mut(&frame.id).into_iter().for_each(|frame| frame.url = url.clone());
@@ -78,7 +84,7 @@ impl Page {
             state.load.was_posted = request.and_then(|id| state.network.get(id)).map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
-            state.crashed = false;
+            (state.crashed, state.has_passwords) = (false, restored);
             state.effects.navigated(&url, request);
             state.info.url = url;
         });
@@ -129,6 +135,7 @@ impl Page {
             }
             "navigatedWithinDocument" => {
                 let url = event.url.unwrap_or_default();
+                self.witness(&url.as_str().into());
                 load.move_within_document(&url);
                 if url != state.frames.get(&event.frame_id).map_or("", |frame| &frame.url) {
                     state.effects.navigated(&url, None);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::Untrusted;
 
 use super::Page;
 use crate::cdp::Session;
@@ -15,11 +16,17 @@ pub struct Frame {
     pub id: String,
     pub parent: Option<String>,
     pub session: Session,
-    pub url: String,
+    pub(crate) url: String,
     /// Changes whenever the frame gets another document, and is never used again.
     pub document: u64,
     /// The execution context of our isolated world, once it is made.
     pub(crate) world: Option<i64>,
+}
+
+impl Frame {
+    pub fn url(&self) -> Untrusted {
+        (&self.url).into()
+    }
 }
 
 #[derive(Deserialize)]

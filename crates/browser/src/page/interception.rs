@@ -1,5 +1,6 @@
 //! The one owner of the `Fetch` domain on a page's sessions, which mocks and credentials share.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use futures::future::join_all;
@@ -9,7 +10,6 @@ use serde_json::{Value, json};
 use super::Page;
 use crate::Result;
 use crate::cdp::{Event, Session};
-use crate::logs::Headers;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +28,7 @@ pub(crate) struct Paused {
 pub(crate) struct PausedRequest {
     pub url: String,
     pub method: String,
-    pub headers: Headers,
+    pub headers: BTreeMap<String, String>,
 }
 
 impl PausedRequest {

@@ -2,6 +2,7 @@
 
 mod credentials;
 mod dialog;
+mod edits;
 mod effects;
 mod emulation;
 mod evaluate;
@@ -10,6 +11,7 @@ pub(crate) mod frames;
 pub(crate) mod guards;
 pub(crate) mod interception;
 mod navigate;
+pub(crate) mod passwords;
 mod posted;
 mod screenshot;
 mod sessions;
@@ -32,6 +34,7 @@ pub use navigate::{Arrival, Destination, Navigation};
 use parking_lot::Mutex;
 pub use screenshot::{Area, Region};
 use serde_json::json;
+use tabscope_model::Untrusted;
 use tokio::sync::watch;
 
 use crate::cdp::{Event, Session};
@@ -71,6 +74,8 @@ pub(crate) struct State {
     pub console: ConsoleLog,
     pub network: NetworkLog,
     pub uids: Uids,
+    /// The document has had a password field, which may show its value by now.
+    pub has_passwords: bool,
     pub is_first_tab: bool,
     /// It was in an attached browser before we came.
     pub was_open_before: bool,
@@ -131,8 +136,26 @@ impl Page {
         self.state.lock().info.clone()
     }
 
-    pub fn url(&self) -> String {
+    pub(crate) fn address(&self) -> String {
         self.state.lock().info.url.clone()
+    }
+
+    pub fn url(&self) -> Untrusted {
+        self.address().into()
+    }
+
+    /// Empty if the page has none. Chrome then makes one of the URL, in a form that would hide a secret's name.
+    pub fn title(&self) -> Untrusted {
+        let info = &self.state.lock().info;
+        if is_made_of_url(&info.title, &info.url) { Untrusted::default() } else { (&info.title).into() }
+    }
+
+    pub fn is_on_web(&self) -> bool {
+        ["http:", "https:"].iter().any(|scheme| self.state.lock().info.url.starts_with(scheme))
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.state.lock().info.url.starts_with("file:")
     }
 
     pub(crate) fn describe(&self, info: TargetInfo) {
@@ -255,6 +278,14 @@ impl Page {
     pub(crate) async fn holds_within(&self, patience: Duration, holds: impl Fn(&State) -> bool) -> bool {
         tokio::time::timeout(patience, self.until(|state| holds(state).then_some(()))).await.is_ok()
     }
+}
+
+fn is_made_of_url(title: &str, url: &str) -> bool {
+    let bare = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let host = bare.split(['/', '?', '#']).next().unwrap_or_default();
+    let after_host = title.strip_prefix(host).or_else(|| title.strip_prefix(host.strip_prefix("www.")?));
+    title == url
+        || !host.is_empty() && after_host.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']))
 }
 
 /// Runs its closure when dropped: clean-up that also happens when a call is cancelled.

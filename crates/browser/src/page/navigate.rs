@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_model::Untrusted;
 use tokio::time::{Instant, timeout_at};
 
 use super::{DialogAnswer, OnDrop, Page, State};
@@ -91,7 +92,7 @@ impl From<Destination> for Navigation {
 
 pub enum Arrival {
     /// `loaded` is false if the load event is still to come; `status` is absent without an HTTP response.
-    Page { url: String, status: Option<u16>, loaded: bool },
+    Page { url: Untrusted, status: Option<u16>, loaded: bool },
     /// The address gave a file, so the page stays where it was.
     Download,
 }
@@ -111,8 +112,8 @@ impl Page {
     }
 
     /// The URL of a navigation that has begun and not committed.
-    pub fn pending_navigation(&self) -> Option<String> {
-        self.state.lock().load.requested.clone()
+    pub fn pending_navigation(&self) -> Option<Untrusted> {
+        self.state.lock().load.requested.as_ref().map(Untrusted::from)
     }
 
     /// Navigates, and waits for the page to load and for what it then starts.
@@ -171,7 +172,7 @@ impl Page {
             let failure = request.and_then(|request| request.failure.clone());
             return Err(navigation_failure(&failure.map_or("the page failed to load".into(), |it| it.error)));
         }
-        Ok(Arrival::Page { url: state.info.url.clone(), status, loaded: !state.load.is_busy() })
+        Ok(Arrival::Page { url: (&state.info.url).into(), status, loaded: !state.load.is_busy() })
     }
 
     /// Returns when the new document has committed, or with `true` when the address turns out to be a download.

@@ -94,7 +94,7 @@ impl Page {
             }
         };
         if image.data.is_empty() {
-            return Err(Error::Other(format!("The area is too large for {format}. Use png, or take a smaller area.")));
+            return Err(Error::other(format!("The area is too large for {format}. Use png, or take a smaller area.")));
         }
         from_base64(&image.data)
     }

@@ -45,7 +45,7 @@ impl Page {
         let was_attached = self.is_attached();
         if !was_attached {
             // Its user may have gone back to a cached page since it was listed.
-            self.browser.settings.policy.check_shown(&self.url())?;
+            self.browser.settings.policy.check_shown(&self.address())?;
         }
         let first = self
             .update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
@@ -89,7 +89,7 @@ impl Page {
     /// Whether one of this page's frames has the origin of the service or shared `worker`.
     pub(crate) fn is_served_by(&self, worker: &Page) -> bool {
         let origin = |url: &str| url::Url::parse(url).ok().map(|url| url.origin());
-        let wanted = origin(&worker.url());
+        let wanted = origin(&worker.address());
         !self.is_worker
             && self.context_id == worker.context_id
             && wanted.is_some()
@@ -178,6 +178,7 @@ impl Page {
             let source = format!("({script})('{SOCKET_BINDING}')\n//# sourceURL=tabscope:sockets.js");
             session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
             session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
+            super::passwords::watch_fields(session);
         }
 
         match self.browser.settings.policy.guard_script() {

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::{Value, json};
+use tabscope_model::Untrusted;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{Frame, Page};
@@ -10,14 +11,20 @@ use crate::Result;
 
 impl Page {
     /// Resolves once some frame has one of `texts`: within its text, or as the whole name of an element.
-    /// Outlasts navigations.
-    pub async fn wait_for_text(self: &Arc<Self>, texts: &[String], visible: bool) {
+    /// Outlasts navigations. `counts` is given each match and the text around it.
+    pub async fn wait_for_text(
+        self: &Arc<Self>,
+        texts: &[String],
+        visible: bool,
+        counts: impl Fn(&str, &Untrusted) -> bool,
+    ) {
         loop {
             let began = Instant::now();
             let frames = self.frames();
             // One stuck frame must not hide a match in the others.
-            let look =
-                |frame| timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible));
+            let look = |frame| {
+                timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible, &counts))
+            };
             if join_all(frames.iter().map(look)).await.into_iter().any(|found| matches!(found, Ok(Ok(true)))) {
                 return;
             }
@@ -26,8 +33,15 @@ impl Page {
         }
     }
 
-    async fn frame_has_text(self: &Arc<Self>, frame: &Frame, texts: &[String], visible: bool) -> Result<bool> {
-        if self.call_in(frame, "hasText", json!([texts, visible])).await? {
+    async fn frame_has_text(
+        self: &Arc<Self>,
+        frame: &Frame,
+        texts: &[String],
+        visible: bool,
+        counts: impl Fn(&str, &Untrusted) -> bool,
+    ) -> Result<bool> {
+        let matches: Vec<(String, Untrusted)> = self.call_in(frame, "findTexts", json!([texts, visible])).await?;
+        if matches.iter().any(|(found, context)| counts(found, context)) {
             return Ok(true);
         }
         let document = self.element_from(frame, "() => document").await?;

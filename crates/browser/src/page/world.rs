@@ -9,7 +9,10 @@ use crate::cdp::Session;
 use crate::logs::{Evaluated, RemoteObject};
 use crate::{Error, Result};
 
+pub(super) const WORLD_NAME: &str = "tabscope";
+
 const LIBRARY: &str = concat!(
+    include_str!("../../js/watcher.js"),
     include_str!("../../js/dom.js"),
     include_str!("../../js/aim.js"),
     include_str!("../../js/fields.js"),
@@ -31,7 +34,7 @@ impl Page {
         if let Some(world) = current.world {
             return Ok(world);
         }
-        let params = json!({"frameId": frame.id, "worldName": "tabscope"});
+        let params = json!({"frameId": frame.id, "worldName": WORLD_NAME});
         let world = current.session.call::<World>("Page.createIsolatedWorld", params).await?.execution_context_id;
         // If another call or process has been here first, this fails on its first declaration and changes nothing.
         current.session.send("Runtime.evaluate", json!({"expression": LIBRARY, "contextId": world, "silent": true}));
@@ -70,5 +73,5 @@ pub(crate) async fn call(
 
 pub(crate) fn by_value<T: DeserializeOwned>(object: RemoteObject) -> Result<T> {
     serde_json::from_value(object.value)
-        .map_err(|error| Error::Other(format!("The page gave an unexpected answer: {error}.")))
+        .map_err(|error| Error::other(format!("The page gave an unexpected answer: {error}.")))
 }

@@ -76,6 +76,9 @@ struct AxProperty {
     value: AxValue,
 }
 
+/// More than is shown, so that a token which lies across the cut is seen whole.
+const MAX_KEPT_URL_BYTES: usize = 2000;
+
 #[rustfmt::skip]
 const CONTROLS: &[&str] = &[
     "button", "checkbox", "ColorWell", "combobox", "Date", "DateTime", "DisclosureTriangle", "DisclosureTriangleGrouped",
@@ -162,7 +165,7 @@ impl AxNode {
                 "expanded" => all.extend([state("expandable")].into_iter().chain(set.then_some(state("expanded")))),
                 "hasPopup" if set => all.push(("haspopup", Some(text.into()))),
                 "level" if matches!(self.role(), "heading" | "treeitem") => all.push(("level", Some(text.into()))),
-                "url" if self.role() != "image" => all.push(("url", Some(crate::clip(text, 300)))),
+                "url" if self.role() != "image" => all.push(("url", Some(crate::clip(text, MAX_KEPT_URL_BYTES)))),
                 "valuemin" | "valuemax" if text == "0" && self.role() == "spinbutton" => {}
                 "valuetext" => value = Some(text),
                 other if set => {
@@ -186,9 +189,7 @@ impl AxNode {
                 _ => {}
             }
         }
-        // The browser gives a password as bullets, which still tell its length.
-        let mask = |value: &str| if value.chars().all(|it| it == '•') { "<redacted>" } else { value }.to_owned();
-        all.extend(value.map(|value| ("value", Some(mask(value)))));
+        all.extend(value.map(|value| ("value", Some(value.into()))));
         all.extend(self.description.text().filter(|it| *it != self.name()).map(|it| ("description", Some(it.into()))));
         all.sort();
         all

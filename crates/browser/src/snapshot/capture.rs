@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use super::accessibility::AxTree;
 use super::compact::{self, Draft};
 use super::dom::DomSnapshot;
-use super::{Change, Node, Snapshot};
+use super::{Change, Node, Snapshot, secrets};
 use crate::{Page, Result};
 
 /// How long child frames get beyond the main one. A stuck advertisement must not hide the page.
@@ -101,6 +101,9 @@ impl Page {
         let doms: Vec<_> = main_dom.into_iter().chain(doms.into_iter().flatten().flatten()).collect();
         let dom_of = |id: &str| doms.iter().find_map(|dom| dom.of_frame(id)).unwrap_or_default();
 
+        doms.iter().flat_map(DomSnapshot::passwords).for_each(|password| self.note_password(password));
+        let revealed = self.revealed_passwords().await;
+
         let mut cost = main_tree.nodes.len();
         // Children first, so that each frame finds its own ready to graft.
         let mut grafts: HashMap<String, HashMap<i64, Vec<Draft>>> = HashMap::default();
@@ -136,6 +139,7 @@ impl Page {
             tokio::task::spawn_blocking(move || drop((main_tree, doms)));
         }
         let mut nodes = flatten(drafts);
+        secrets::mark_fields(&mut nodes, &revealed);
         drop_needless_contexts(&mut nodes);
         let numbers = self.snapshot_numbers();
         self.state.lock().uids.assign(&mut nodes, &numbers, main.document);

@@ -29,6 +29,13 @@ struct Nodes {
     backend_node_id: Vec<i64>,
     attributes: Vec<Vec<i64>>,
     is_clickable: Indices,
+    input_value: Texts,
+}
+
+#[derive(Deserialize, Default)]
+struct Texts {
+    index: Vec<usize>,
+    value: Vec<i64>,
 }
 
 #[derive(Deserialize, Default)]
@@ -75,6 +82,20 @@ pub(super) enum Reaction {
 impl DomSnapshot {
     pub fn params() -> Value {
         json!({"computedStyles": ["display", "cursor", "visibility"]})
+    }
+
+    /// What the password fields hold. Unlike a script, this reaches into closed shadow roots.
+    pub fn passwords(&self) -> impl Iterator<Item = &str> {
+        let text = |index: Option<&i64>| string(&self.strings, index);
+        let is_password =
+            move |pair: &[i64]| text(pair.first()) == "type" && text(pair.get(1)).eq_ignore_ascii_case("password");
+        self.documents.iter().flat_map(move |Document { nodes, .. }| {
+            let values = nodes.input_value.index.iter().zip(&nodes.input_value.value);
+            let values = values.filter(move |(index, _)| {
+                nodes.attributes.get(**index).is_some_and(|all| all.chunks(2).any(is_password))
+            });
+            values.map(move |(_, value)| text(Some(value))).filter(|value| !value.is_empty())
+        })
     }
 
     pub fn of_frame(&self, frame_id: &str) -> Option<Dom<'_>> {
@@ -193,6 +214,8 @@ impl Dom<'_> {
                 .or_else(icon_class)
                 .or_else(|| first(&["xlink:href", "href"])?.strip_prefix('#').filter(|it| !it.is_empty()))
                 .or_else(|| first(&["id", "class"]))?;
-        Some(name.trim().chars().take(60).collect())
+        let mut characters = name.trim().chars();
+        let start: String = characters.by_ref().take(60).collect();
+        Some(start + characters.next().map_or("", |_| "…"))
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures::future::OptionFuture;
 use serde_json::{Value, json};
+use tabscope_model::{Untrusted, phrase};
 use tokio::time::{Instant, sleep};
 
 use super::uids::{Identity, Known};
@@ -53,7 +54,7 @@ impl Page {
             .filter(|(was, now)| was != now)
             .map(|(was, now)| (label(&known.role, was), label(&known.role, now)));
         if let (None, Some(was), Some(row)) = (&change, context, &row) {
-            let in_row = |text: &str| format!("{} at {}", label(&known.role, &known.shown_name), label("", text));
+            let in_row = |text: &str| phrase!("{} at {}", label(&known.role, &*known.shown_name), label("", text));
             change = (!was.texts.iter().all(|text| row.has_text(text)))
                 .then(|| (in_row(&was.texts.join(" ")), in_row(&row.first_text())));
         }
@@ -103,7 +104,7 @@ impl Page {
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
                 shown.truncate(MOST_CANDIDATES);
                 self.mark_seen(shown.iter().copied());
-                let candidates = shown.iter().map(|it| format!("uid={} {}{}", it.uid, it.label(), self.place_of(it)));
+                let candidates = shown.iter().map(|it| phrase!("uid={} {}{}", &it.uid, it.label(), self.place_of(it)));
                 return Err(Error::NoSingleMatch {
                     wanted: label(role, &name),
                     several,
@@ -115,10 +116,10 @@ impl Page {
     }
 
     /// What tells a node from others with its label: its row, and its frame.
-    fn place_of(&self, node: &Node) -> String {
-        let row = node.identity.context.as_ref().map(|it| format!(" at {}", label("", &it.texts.join(" "))));
+    fn place_of(&self, node: &Node) -> Untrusted {
+        let row = node.identity.context.as_ref().map(|it| phrase!(" at {}", label("", it.texts.join(" "))));
         let frame = self.frames().into_iter().skip(1).find(|frame| frame.document == node.identity.document);
-        row.into_iter().chain(frame.map(|frame| format!(" in the frame {}", crate::clip(&frame.url, 100)))).collect()
+        row.into_iter().chain(frame.map(|frame| phrase!(" in the frame {}", frame.url().clip(100)))).collect()
     }
 
     /// The uid of a node that the protocol named, whether or not a snapshot lists it.
@@ -187,7 +188,13 @@ impl Snapshot {
         let name = name.to_lowercase();
         let score = |node: &Node| {
             let own = node.name.to_lowercase();
-            let shared = name.split_whitespace().take(20).filter(|word| own.contains(word)).count();
+            // Only a plain word matches in part, so that no lookup spells a token out.
+            let is_shared = |word: &&str| {
+                let plain =
+                    |own: &str| own.trim_matches(|it: char| it.is_ascii_punctuation()).chars().all(char::is_alphabetic);
+                own.split_whitespace().any(|own| own == *word || own.contains(word) && plain(own))
+            };
+            let shared = name.split_whitespace().take(20).filter(is_shared).count();
             shared * 2 + usize::from(!role.is_empty() && node.role.eq_ignore_ascii_case(role))
         };
         let mut scored: Vec<_> =

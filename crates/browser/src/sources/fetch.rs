@@ -1,5 +1,7 @@
 //! Loads a source map or script for a page, with the page's credentials and within the policy.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 use url::Url;
 
@@ -15,9 +17,10 @@ impl Page {
         self.browser().settings.policy.check_request(url).ok()?;
         match url.scheme() {
             "data" => Some(data_url::DataUrl::process(url.as_str()).ok()?.decode_to_vec().ok()?.0),
-            "file" if self.url().starts_with("file:") => {
+            "file" if self.is_local() => {
                 let read = self.slot::<FileReader>().0.lock().clone()?;
-                read(url.to_file_path().ok()?).await
+                let path = url.to_file_path().ok()?;
+                tokio::task::spawn_blocking(move || read(&path)).await.ok()?
             }
             // The browser's own loader follows redirects past the guards; a request by the page does not.
             "http" | "https" if self.browser().settings.policy.has_patterns() => self.fetch_as_page(session, url).await,
@@ -49,13 +52,12 @@ impl Page {
     }
 
     /// Says how local source maps may be read. Without this, none is.
-    pub fn read_files_with(&self, read: impl Fn(std::path::PathBuf) -> Read + Send + Sync + 'static) {
+    pub fn read_files_with(&self, read: impl Fn(&Path) -> Option<Vec<u8>> + Send + Sync + 'static) {
         *self.slot::<FileReader>().0.lock() = Some(std::sync::Arc::new(read));
     }
 }
 
-type Read = futures::future::BoxFuture<'static, Option<Vec<u8>>>;
-type Reader = dyn Fn(std::path::PathBuf) -> Read + Send + Sync;
+type Reader = dyn Fn(&Path) -> Option<Vec<u8>> + Send + Sync;
 
 #[derive(Default)]
 struct FileReader(parking_lot::Mutex<Option<std::sync::Arc<Reader>>>);

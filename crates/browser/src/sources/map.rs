@@ -1,6 +1,7 @@
 //! One source map, and the questions we ask of it.
 
 use sourcemap::{DecodedMap, Token};
+use tabscope_model::{Reveal, Role, Untrusted};
 use url::Url;
 
 use super::Position;
@@ -31,10 +32,10 @@ impl SourceMap {
         let source = token.get_source()?;
         let (line, column) = token.get_src();
         Some(Position {
-            path: self.project_path(source),
+            path: self.project_path(source).into(),
             line: line.saturating_add(1),
             column: column.saturating_add(1),
-            function: String::new(),
+            function: Untrusted::default(),
             source_line: token.get_source_view().and_then(|view| view.get_line(line)).map(|text| excerpt(text, column)),
             ignored: self.map.ignore_list().any(|id| *id == token.get_src_id()) || is_library(source),
             mapped: true,
@@ -102,11 +103,19 @@ pub(crate) fn is_word(character: char) -> bool {
 }
 
 /// The line, or the part of a very long one around `column`.
-pub(super) fn excerpt(line: &str, column: u32) -> String {
+pub(super) fn excerpt(line: &str, column: u32) -> Untrusted {
     const WIDTH: usize = 160;
+    // Enough to see a secret whole that lies across the cut.
+    const KEPT_BYTES: usize = 2000;
+    let source = |text: &str| Untrusted::with_role(&text[..text.floor_char_boundary(KEPT_BYTES)], Role::Source);
     if line.trim().len() <= WIDTH {
-        return line.trim().to_owned();
+        return source(line.trim());
     }
-    let around: String = line.chars().skip((column as usize).saturating_sub(WIDTH / 3)).take(WIDTH).collect();
-    format!("…{around}…")
+    let offset = |column: usize| line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
+    let (earliest, at) = (offset((column as usize).saturating_sub(WIDTH / 3)), offset(column as usize));
+    // A cut between a name and its value, or within the value, would lay a secret bare.
+    let boundary = line[earliest..at].find([';', ',', '{', '}', '(']).map(|found| earliest + found + 1);
+    let start = if earliest == 0 { 0 } else { boundary.unwrap_or(at) };
+    let before = Untrusted::from(if start == 0 { "" } else { "…" });
+    [before, source(&line[start..]).clip_characters(WIDTH, "…")].into_iter().collect()
 }

@@ -10,6 +10,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabscope_model::{Untrusted, phrase};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 use url::Url;
@@ -29,20 +30,21 @@ const MOST_CACHED: usize = 64;
 #[serde(rename_all = "camelCase")]
 pub struct Position {
     /// Relative to the project, or to the page's origin.
-    pub path: String,
+    pub path: Untrusted,
     pub line: u32,
     pub column: u32,
     /// The original name of the function, if it has one.
-    pub function: String,
-    pub source_line: Option<String>,
+    pub function: Untrusted,
+    pub source_line: Option<Untrusted>,
     /// In a library or on the map's ignore list.
     pub ignored: bool,
     pub mapped: bool,
 }
 
-impl std::fmt::Display for Position {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}:{}:{}", self.path, self.line, self.column)
+impl Position {
+    /// Such as `src/cart.js:12:5`.
+    pub fn place(&self) -> Untrusted {
+        phrase!("{}:{}:{}", &self.path, self.line, self.column)
     }
 }
 
@@ -123,8 +125,9 @@ impl Page {
                 timeout(patience, tokio::spawn(async move { timeout(PATIENCE * 5, page.load_scripts(missing)).await }))
                     .await;
         }
-        let origin =
-            Url::parse(&self.url()).map(|url| format!("{}/", url.origin().ascii_serialization())).unwrap_or_default();
+        let origin = Url::parse(&self.address())
+            .map(|url| format!("{}/", url.origin().ascii_serialization()))
+            .unwrap_or_default();
         let scripts_of =
             |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
         // Logs come from few places, and finding one may mean a search through its script.
@@ -180,7 +183,7 @@ impl Page {
         if reference.is_empty() || !self.browser().settings.source_maps {
             return None;
         }
-        let base = Url::parse(url).or_else(|_| Url::parse(&self.url())).ok();
+        let base = Url::parse(url).or_else(|_| Url::parse(&self.address())).ok();
         let address = Url::options().base_url(base.as_ref()).parse(reference).ok()?;
         let bytes = self.fetch_source(session, &address).await?;
         let base = if address.scheme() == "data" { base } else { Some(address) };
@@ -239,16 +242,16 @@ fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
         let map = script.map.as_ref()?;
         let function =
             original_name(&frame.function, &script.text, map, line, column).unwrap_or(frame.function.clone());
-        Some(Position { function, ..map.original(line, column)? })
+        Some(Position { function: function.into(), ..map.original(line, column)? })
     });
     mapped.unwrap_or_else(|| {
         let address = frame.url.split(['?', '#']).next().unwrap_or_default();
         let path = address.strip_prefix(origin).filter(|path| !path.is_empty()).unwrap_or(address);
         Position {
-            path: if path.is_empty() { "<anonymous>".into() } else { crate::clip(path, 200) },
+            path: if path.is_empty() { "<anonymous>".into() } else { Untrusted::from(path).clip(200) },
             line: line.saturating_add(1),
             column: column.saturating_add(1),
-            function: frame.function.clone(),
+            function: (&frame.function).into(),
             source_line: inner
                 .and_then(|(it, line, column)| Some(excerpt(it.text.lines().nth(line as usize)?, column))),
             ignored: is_library(address) || address.starts_with("chrome-extension:") && !origin.starts_with("null"),

@@ -1,14 +1,15 @@
 use serde::Deserialize;
+use tabscope_model::{Reveal, Untrusted};
 
 const MOST_FRAMES: usize = 40;
 
 /// A position in generated code. Lines and columns count from 0, as in the protocol.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 pub struct CallFrame {
     #[serde(rename = "functionName")]
-    pub function: String,
-    pub url: String,
+    pub(crate) function: String,
+    pub(crate) url: String,
     #[serde(rename = "lineNumber")]
     pub line: i64,
     #[serde(rename = "columnNumber")]
@@ -41,8 +42,23 @@ impl StackTrace {
     }
 }
 
+/// Without the URL, which may hold a secret.
+impl std::fmt::Debug for CallFrame {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "CallFrame({}:{})", self.line, self.column)
+    }
+}
+
 impl CallFrame {
-    pub fn at(url: String, line: i64, column: i64) -> Self {
+    pub fn of(function: &Untrusted, url: &Untrusted, line: i64, column: i64) -> Self {
+        Self { function: function.reveal().into(), ..Self::at(url.reveal().into(), line, column) }
+    }
+
+    pub fn has_url(&self) -> bool {
+        !self.url.is_empty()
+    }
+
+    pub(crate) fn at(url: String, line: i64, column: i64) -> Self {
         Self { url, line, column, ..Self::default() }
     }
 

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::secrets::title_of;
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::graph::Node;
 use crate::{Error, Filter, Result, Snapshot};
@@ -12,7 +14,7 @@ use crate::{Error, Filter, Result, Snapshot};
 pub struct Aggregate {
     /// The same under every filter, and whenever this file is loaded.
     pub id: u64,
-    pub class_name: String,
+    pub class_name: Untrusted,
     pub count: u64,
     pub self_size: u64,
     /// An instance that another instance keeps alive is counted once.
@@ -54,7 +56,7 @@ impl Snapshot {
         }
         for (id, (aggregate, class)) in (1..).zip(classes.iter_mut().zip(&self.classes.list)) {
             aggregate.id = id;
-            aggregate.class_name.clone_from(&class.name);
+            aggregate.class_name = title_of(&class.name);
         }
         classes.retain(|class| class.count > 0);
         classes.sort_by_key(|class| Reverse(class.retained_size));

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::graph::{Graph, Kind, Link, Node, Scope};
 use crate::model::sources::{script_of, script_url};
@@ -51,7 +52,7 @@ pub struct ContextFacts {
 pub struct ScopeFacts {
     pub scope_info_node_id: u32,
     pub script_node_id: u32,
-    pub script_name: String,
+    pub script_name: Untrusted,
     /// Offsets into the script.
     pub scope_start: u32,
     pub scope_end: u32,
@@ -61,9 +62,9 @@ pub struct ScopeFacts {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DeadField {
-    pub name: String,
+    pub name: Untrusted,
     pub value_node_id: u32,
-    pub value_name: String,
+    pub value_name: Untrusted,
     pub value_type: String,
     pub self_size: u64,
     pub retained_size: u64,
@@ -116,9 +117,9 @@ impl Snapshot {
         let graph = &self.graph;
         let scope = &graph.scopes[found.scope];
         let dead_fields = found.dead.iter().map(|&(name, value)| DeadField {
-            name: graph.strings.get(name).to_owned(),
+            name: graph.strings.get(name).into(),
             value_node_id: graph.id(value),
-            value_name: self.name(value).into_owned(),
+            value_name: self.title(value),
             value_type: graph.type_name(value).to_owned(),
             self_size: self.self_size(value),
             retained_size: self.retained_size(value),
@@ -132,7 +133,7 @@ impl Snapshot {
         let scope = ScopeFacts {
             scope_info_node_id: graph.id(found.scope_info),
             script_node_id: graph.id(scope.script),
-            script_name: script_url(graph, scope.script).to_owned(),
+            script_name: script_url(graph, scope.script).into(),
             scope_start: graph.value_of(found.scope_info, "start_position").unwrap_or(0),
             scope_end: graph.value_of(found.scope_info, "end_position").unwrap_or(0),
             context_field_count: scope.variables.len(),

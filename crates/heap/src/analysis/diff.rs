@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::secrets::title_of;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::graph::Node;
 use crate::model::classes::{Class, Classes};
@@ -24,7 +26,7 @@ pub struct DiffTotals {
 #[serde(rename_all = "camelCase")]
 pub struct ClassDiff {
     pub index: usize,
-    pub class_name: String,
+    pub class_name: Untrusted,
     #[serde(flatten)]
     pub totals: DiffTotals,
     /// The largest first.
@@ -73,7 +75,7 @@ pub fn compare(base: &Snapshot, current: &Snapshot, watch: &Watch) -> Result<Vec
     let [after, before] = [(current, &current.classes), (base, &base_classes)].map(|(snapshot, classes)| {
         let numbers = classes.list.iter().map(|class| {
             *numbers.entry(class).or_insert_with(|| {
-                let class_name = class.name.clone();
+                let class_name = title_of(&class.name);
                 diffs.push(ClassDiff { index: 0, class_name, totals: DiffTotals::default(), objects: Vec::new() });
                 diffs.len() as u32 - 1
             })

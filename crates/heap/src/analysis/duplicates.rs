@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::graph::{Kind, Node};
 use crate::model::ropes::{MAX_TEXT, is_flattened};
@@ -18,7 +19,7 @@ pub struct Duplicates {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DuplicateString {
-    pub value: String,
+    pub value: Untrusted,
     pub count: usize,
     pub total_self_size: u64,
     pub total_retained_size: u64,
@@ -54,12 +55,12 @@ impl Snapshot {
         let first = group.copies[0];
         let copies = group.copies.iter().take(max_copies);
         DuplicateString {
-            value: self.name(first).into_owned(),
+            value: self.title(first),
             count: group.copies.len(),
             total_self_size: group.copies.iter().map(|&node| self.self_size(node)).sum(),
             total_retained_size: group.retained_size,
             truncated: self.ropes().fingerprint(&self.graph, first).length > MAX_TEXT as u64,
-            nodes: copies.map(|&node| NodeInfo { name: String::new(), ..self.describe(node) }).collect(),
+            nodes: copies.map(|&node| NodeInfo { name: Untrusted::default(), ..self.describe(node) }).collect(),
         }
     }
 }

@@ -8,5 +8,5 @@ pub mod filters;
 pub mod objects;
 pub mod paths;
 pub mod realms;
-mod secrets;
+pub mod secrets;
 pub mod summary;

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tabscope_model::Untrusted;
+use tabscope_reply::Masker;
 
+use super::secrets::title_of;
 use crate::graph::{Edge, Kind, Link, Node};
 use crate::{Error, Result, SizeRange, Snapshot, Source, Watch};
 
@@ -13,7 +16,7 @@ use crate::{Error, Result, SizeRange, Snapshot, Source, Watch};
 #[serde(rename_all = "camelCase")]
 pub struct NodeInfo {
     pub id: u32,
-    pub name: String,
+    pub name: Untrusted,
     #[serde(rename = "type")]
     pub kind: String,
     /// `None` if only weak references lead to the object.
@@ -27,7 +30,7 @@ pub struct NodeInfo {
 /// A reference, with the object at its other end.
 #[derive(Clone, Debug, Serialize)]
 pub struct EdgeInfo {
-    pub name: String,
+    pub name: Untrusted,
     #[serde(rename = "type")]
     pub kind: String,
     pub node: NodeInfo,
@@ -88,7 +91,7 @@ impl Snapshot {
     pub fn describe(&self, node: Node) -> NodeInfo {
         NodeInfo {
             id: self.graph.id(node),
-            name: self.name(node).into_owned(),
+            name: self.title(node),
             kind: self.graph.type_name(node).to_owned(),
             distance: self.distance(node),
             self_size: self.self_size(node),
@@ -159,15 +162,23 @@ impl Snapshot {
     }
 
     fn edge_info(&self, edge: Edge, end: Node) -> EdgeInfo {
-        EdgeInfo { name: self.graph.label(edge), kind: self.graph.link_name(edge).to_owned(), node: self.describe(end) }
+        EdgeInfo {
+            name: self.graph.label(edge).into(),
+            kind: self.graph.link_name(edge).to_owned(),
+            node: self.describe(end),
+        }
     }
 
-    pub fn query(&self, query: &ObjectQuery, watch: &Watch) -> Result<Vec<Node>> {
+    /// Patterns match names as `masker` shows them.
+    pub fn query(&self, query: &ObjectQuery, masker: &Masker, watch: &Watch) -> Result<Vec<Node>> {
         let graph = &self.graph;
         let node_type = query.node_type.as_deref().map(|name| self.type_number(name)).transpose()?;
         let property = query.property_name.as_deref().map(pattern).transpose()?;
-        let property = property.map(|pattern| graph.strings.marks(|name| pattern.is_match(name)));
-        let mut is_named = query.class_name.as_deref().map(pattern).transpose()?.map(|name| self.name_test(name));
+        let property = property.map(|pattern| {
+            graph.strings.marks(|name| pattern.is_match(name) && pattern.is_match(&masker.show(&name.into())))
+        });
+        let mut is_named =
+            query.class_name.as_deref().map(pattern).transpose()?.map(|name| self.name_test(name, masker));
         let mut nodes = Vec::new();
         for node in graph.nodes() {
             watch.check()?;
@@ -195,14 +206,17 @@ impl Snapshot {
         found.ok_or_else(|| Error::NoSuchType(name.to_owned(), names.join(", ")))
     }
 
-    fn name_test(&self, pattern: Regex) -> impl FnMut(Node) -> bool {
+    fn name_test(&self, pattern: Regex, masker: &Masker) -> impl FnMut(Node) -> bool {
         // The words of a class such as `(compiled code)` describe a type. Only the whole of it selects that class.
-        let is_class =
-            |name: &str| if name.starts_with('(') { name == pattern.as_str() } else { pattern.is_match(name) };
+        let is_class = |name: &str| match name.starts_with('(') {
+            true => name == pattern.as_str(),
+            false => pattern.is_match(name) && pattern.is_match(&masker.show(&title_of(name))),
+        };
         let classes: Vec<bool> = self.classes.list.iter().map(|class| is_class(&class.name)).collect();
-        let mut ropes = FxHashMap::default();
+        let (mut ropes, is_about_mask) = (FxHashMap::default(), pattern.as_str().contains(tabscope_reply::MASK));
         move |node| {
-            let is_match = |node| pattern.is_match(&self.name(node));
+            let may_match = |node| is_about_mask || pattern.is_match(&self.name(node));
+            let is_match = |node| may_match(node) && pattern.is_match(&masker.show(&self.title(node)));
             classes[self.classes.of(node)]
                 || match self.graph.kind(node) {
                     Kind::Concatenated => {

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::graph::{Edge, Graph, Kind, Link, Node};
 use crate::model::routes::Holder;
@@ -44,9 +45,9 @@ pub struct PathStep {
     /// 0 for a retainer of the object itself.
     pub depth: usize,
     pub node_id: u32,
-    pub node_name: String,
+    pub node_name: Untrusted,
     pub edge_type: String,
-    pub edge_name: String,
+    pub edge_name: Untrusted,
     pub distance: Option<u32>,
     /// How many internal objects, or repeats of one step, lie between this object and the one that it retains.
     pub folded: usize,
@@ -148,9 +149,9 @@ impl Snapshot {
         PathStep {
             depth,
             node_id: graph.id(hop.node),
-            node_name: self.name(hop.node).into_owned(),
+            node_name: self.title(hop.node),
             edge_type: graph.link_name(hop.edge).to_owned(),
-            edge_name: if weak_maps::parse(&label).is_some() { "WeakMap entry".to_owned() } else { label },
+            edge_name: if weak_maps::parse(&label).is_some() { "WeakMap entry".into() } else { label.into() },
             distance: self.distance(hop.node),
             folded: hop.folded,
             joins: hop.joins,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use super::realms::{self, Realm};
 use crate::Snapshot;
@@ -65,7 +66,7 @@ pub struct NativeContextSizes {
 #[serde(rename_all = "camelCase")]
 pub struct NativeContext {
     pub node_id: u32,
-    pub node_name: String,
+    pub node_name: Untrusted,
     pub self_size: u64,
     pub retained_size: u64,
     pub attributed_size: u64,
@@ -141,7 +142,7 @@ impl Snapshot {
         let mut native_contexts: Vec<_> = contexts
             .map(|node| NativeContext {
                 node_id: graph.id(node),
-                node_name: self.name(node).into_owned(),
+                node_name: self.title(node),
                 self_size: self.self_size(node),
                 retained_size: self.retained_size(node),
                 attributed_size: size_of(Realm::of(node)),

@@ -15,7 +15,9 @@ pub use census::Census;
 use census::{SMALLEST_RISE, is_dom, large_slots};
 use holdings::Cohort;
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
+use crate::analysis::secrets::title_of;
 use crate::graph::Node;
 use crate::model::classes::class_name;
 use crate::model::routes::Holder;
@@ -30,7 +32,7 @@ pub struct Leak {
     pub bytes_per_repetition: u64,
     /// One of the objects, in the last snapshot.
     pub node_id: u32,
-    pub node_name: String,
+    pub node_name: Untrusted,
     /// From that object towards a root.
     pub path: Vec<PathStep>,
     /// The functions that were running when it was made, innermost first. Empty unless allocations were tracked.
@@ -43,7 +45,7 @@ pub struct Leak {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Growth {
-    pub class_name: String,
+    pub class_name: Untrusted,
     /// The least that any repetition added. 0 for a collection that grows without new objects.
     pub count_per_repetition: usize,
 }
@@ -81,7 +83,7 @@ impl Snapshot {
             scattered.entry(class).or_insert(cohort);
         }
         let reported: Vec<_> = leaks.iter().flat_map(|leak| &leak.classes).map(|growth| &growth.class_name).collect();
-        scattered.retain(|&class, _| !reported.contains(&&self.classes.list[class].name));
+        scattered.retain(|&class, _| !reported.contains(&&title_of(&self.classes.list[class].name)));
         let bytes = scattered.values().map(|cohort| cohort.bytes).sum::<u64>() / series.repetitions() as u64;
         leaks.extend(series.leak(scattered.into_values().collect(), bytes));
         leaks.extend(series.swelling_collections(&anchors));
@@ -123,7 +125,7 @@ impl Series<'_> {
         let first = cohorts.iter().map(prominence).min()?;
         cohorts.sort_by_key(|cohort| (prominence(cohort) != first, Reverse(cohort.bytes)));
         let classes = cohorts.iter().map(|cohort| Growth {
-            class_name: self.snapshot.classes.name_of(cohort.example.0).to_owned(),
+            class_name: title_of(self.snapshot.classes.name_of(cohort.example.0)),
             count_per_repetition: cohort.growth(),
         });
         Some(self.describe(cohorts[0].example.0, classes.collect(), bytes_per_repetition))
@@ -136,7 +138,7 @@ impl Series<'_> {
             classes,
             bytes_per_repetition,
             node_id: snapshot.graph.id(node),
-            node_name: snapshot.name(node).into_owned(),
+            node_name: snapshot.title(node),
             path: hops.iter().enumerate().map(|(depth, hop)| snapshot.path_step(hop, depth)).collect(),
             allocation_stack: snapshot.allocation_stack(node).collect(),
             definition: snapshot.definition(node),
@@ -175,7 +177,7 @@ impl Series<'_> {
             let leaps = sizes.windows(2).filter(|pair| pair[0] < pair[1]).count();
             let swells = sizes.is_sorted() && leaps >= self.repetitions().div_ceil(2).max(2);
             (swells && reported.binary_search(&node).is_err()).then(|| {
-                let growth = Growth { class_name: graph.raw_name(node).to_owned(), count_per_repetition: 0 };
+                let growth = Growth { class_name: title_of(graph.raw_name(node)), count_per_repetition: 0 };
                 self.describe(node, vec![growth], (sizes[self.repetitions()] - sizes[0]) / self.repetitions() as u64)
             })
         });
@@ -197,7 +199,7 @@ impl Series<'_> {
             (is_new && swells).then(|| (value, (sizes[self.repetitions()] - sizes[0]) / self.repetitions() as u64))
         });
         let leaks = swelling.collect::<BTreeMap<_, _>>().into_iter().map(|(value, bytes)| {
-            let growth = Growth { class_name: snapshot.classes.name_of(value).to_owned(), count_per_repetition: 0 };
+            let growth = Growth { class_name: title_of(snapshot.classes.name_of(value)), count_per_repetition: 0 };
             self.describe(value, vec![growth], bytes)
         });
         leaks.collect()

@@ -14,6 +14,7 @@ mod shapes;
 pub mod sources;
 pub mod weak_maps;
 
+use std::collections::HashSet;
 use std::io::{Read, Seek};
 use std::sync::OnceLock;
 
@@ -41,6 +42,7 @@ pub struct Snapshot {
     routes: OnceLock<Routes>,
     ropes: OnceLock<Ropes>,
     scripts: OnceLock<FxHashMap<u32, Node>>,
+    pub(crate) secrets: OnceLock<HashSet<String>>,
 }
 
 impl Snapshot {
@@ -70,6 +72,7 @@ impl Snapshot {
             routes: OnceLock::new(),
             ropes: OnceLock::new(),
             scripts: OnceLock::new(),
+            secrets: OnceLock::new(),
         })
     }
 

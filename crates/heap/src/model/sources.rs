@@ -1,6 +1,7 @@
 //! Where in a script an object comes from.
 
 use serde::Serialize;
+use tabscope_model::{Reveal, Untrusted, phrase};
 
 use super::Snapshot;
 use crate::graph::{Graph, Kind, Node};
@@ -12,15 +13,22 @@ const MAX_FRAMES: usize = 128;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Source {
-    pub function: String,
-    pub url: String,
+    pub function: Untrusted,
+    pub url: Untrusted,
     pub line: u32,
     pub column: u32,
 }
 
-impl std::fmt::Display for Source {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}:{}:{}", if self.url.is_empty() { "<anonymous>" } else { &self.url }, self.line, self.column)
+impl Source {
+    /// `url:line:column`
+    pub fn place(&self) -> Untrusted {
+        let Self { line, column, .. } = self;
+        phrase!("{}:{line}:{column}", self.url.or("<anonymous>"))
+    }
+
+    /// Whether it is in a script that the page loaded, not in one that was evaluated or is tabscope's.
+    pub fn is_in_page_script(&self) -> bool {
+        !self.url.is_empty() && !self.url.reveal().starts_with("tabscope:")
     }
 }
 
@@ -47,8 +55,8 @@ impl Snapshot {
     pub(crate) fn definition(&self, node: Node) -> Option<Source> {
         let at = self.graph.location(node)?;
         Some(Source {
-            function: self.graph.raw_name(node).to_owned(),
-            url: script_url(&self.graph, self.script(at.script_id)?).to_owned(),
+            function: self.graph.raw_name(node).into(),
+            url: script_url(&self.graph, self.script(at.script_id)?).into(),
             line: at.line.checked_add(1)?,
             column: at.column.checked_add(1)?,
         })
@@ -61,8 +69,8 @@ impl Snapshot {
         let frames = std::iter::successors(innermost, |frame| graph.trace_frames.get(&frame.caller?));
         let functions = frames.take(MAX_FRAMES).map(|frame| &graph.traced_functions[frame.function as usize]);
         functions.filter(|function| function.line > 0).map(|function| Source {
-            function: graph.strings.get(function.name).to_owned(),
-            url: graph.strings.get(function.script_name).to_owned(),
+            function: graph.strings.get(function.name).into(),
+            url: graph.strings.get(function.script_name).into(),
             line: function.line,
             column: function.column,
         })

@@ -1,5 +1,6 @@
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
+use tabscope_model::Reveal;
 
 use crate::builder::{Heap, id, info};
 
@@ -68,6 +69,6 @@ fn a_long_list_that_an_array_also_holds_needs_no_recursion_or_quadratic_time() {
     assert_eq!(info(&snapshot, links[0]).retained_size, 50_002);
 
     let paths = snapshot.retaining_paths(snapshot.node(id(last).into()).unwrap(), Default::default());
-    let steps: Vec<_> = paths.steps.iter().map(|step| (step.node_name.as_str(), step.folded)).collect();
-    assert_eq!(steps, [("Link", 0), ("global", 49_999)]);
+    let steps: Vec<_> = paths.steps.iter().map(|step| (step.node_name.reveal(), step.folded)).collect();
+    assert_eq!(steps, [("Link".into(), 0), ("global".into(), 49_999)]);
 }

@@ -1,6 +1,7 @@
 use tabscope_heap::{Census, Watch};
 
 use crate::builder::Heap;
+use tabscope_model::Reveal;
 
 /// Runs `repeat` four times on a heap with a global `Array`, and names what leaks.
 fn leaks(mut repeat: impl FnMut(&mut Heap, usize, usize)) -> Vec<String> {
@@ -16,7 +17,9 @@ fn leaks(mut repeat: impl FnMut(&mut Heap, usize, usize)) -> Vec<String> {
     let describe = |leak: &tabscope_heap::Leak| {
         format!(
             "{} +{}, {} B",
-            leak.classes[0].class_name, leak.classes[0].count_per_repetition, leak.bytes_per_repetition
+            leak.classes[0].class_name.reveal(),
+            leak.classes[0].count_per_repetition,
+            leak.bytes_per_repetition
         )
     };
     leaks.iter().map(describe).collect()

@@ -12,7 +12,7 @@ fn ask_everything(snapshot: &Snapshot, original: &Snapshot) {
     for filter in [Filter::RetainedByDetachedDom, Filter::RetainedByConsole, Filter::RetainedByEventHandlers] {
         snapshot.class_nodes(1, Some(filter)).unwrap();
     }
-    for node in snapshot.query(&ObjectQuery::default(), &watch).unwrap() {
+    for node in snapshot.query(&ObjectQuery::default(), &Default::default(), &watch).unwrap() {
         let details = snapshot.details(node);
         assert!((details.node.self_size..=summary.stats.total).contains(&details.node.retained_size));
         snapshot.dominator_chain(node);

@@ -1,6 +1,7 @@
 use tabscope_heap::PathLimits;
 
 use crate::builder::{Heap, id};
+use tabscope_model::Reveal;
 
 #[test]
 fn the_page_s_own_path_comes_first_and_rings_and_handles_are_left_out() {
@@ -26,11 +27,11 @@ fn the_page_s_own_path_comes_first_and_rings_and_handles_are_left_out() {
     let paths = |node, limits| snapshot.retaining_paths(snapshot.node(id(node).into()).unwrap(), limits);
     let all = paths(list, PathLimits::default());
     let steps: Vec<_> =
-        all.steps.iter().map(|step| format!("{} {} {}", step.depth, step.node_name, step.folded)).collect();
+        all.steps.iter().map(|step| format!("{} {} {}", step.depth, step.node_name.reveal(), step.folded)).collect();
     assert_eq!(steps[..4], ["0 system / Context 0", "1 onResize 0", "2 global 2", "0 Panel 0"]);
     assert_eq!((steps.len(), all.steps[8].joins, all.is_cut, all.is_held_by_tooling), (9, true, false, false));
     let source = all.steps[1].source.as_ref().unwrap();
-    assert_eq!((source.url.as_str(), source.line), ("app.js", 12));
+    assert_eq!((&*source.url.reveal(), source.line), ("app.js", 12));
 
     for (limits, count) in [
         (PathLimits { max_siblings: 1, ..Default::default() }, 3),

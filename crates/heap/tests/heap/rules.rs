@@ -3,12 +3,14 @@
 use tabscope_heap::{
     Change, ContextInfo, EdgeOrder, EdgeQuery, Filter, NodeOrder, ObjectQuery, SizeRange, Snapshot, Watch, compare,
 };
+use tabscope_model::{Reveal, Untrusted};
 
 use crate::builder::{Heap, id, info, read, varied};
 
 fn classes(snapshot: &Snapshot, filter: Option<Filter>) -> Vec<String> {
     let classes = snapshot.aggregates(filter).unwrap().classes;
-    let mut lines: Vec<_> = classes.iter().map(|class| format!("{} x{}", class.class_name, class.count)).collect();
+    let mut lines: Vec<_> =
+        classes.iter().map(|class| format!("{} x{}", class.class_name.reveal(), class.count)).collect();
     lines.sort();
     lines
 }
@@ -96,8 +98,13 @@ fn filters_queries_duplicates_and_dead_variables() {
     assert!(classes(&snapshot, Some(Filter::RetainedByEventHandlers)).contains(&"Function x1".to_owned()));
     assert!(snapshot.aggregates(Some(Filter::NativeContext(1))).unwrap_err().to_string().contains("not a native"));
 
-    let names = |query: ObjectQuery| -> Vec<String> {
-        snapshot.query(&query, &watch).unwrap().into_iter().map(|node| snapshot.describe(node).name).collect()
+    let names = |query: ObjectQuery| -> Vec<Untrusted> {
+        snapshot
+            .query(&query, &Default::default(), &watch)
+            .unwrap()
+            .into_iter()
+            .map(|node| snapshot.describe(node).name)
+            .collect()
     };
     let class = |name: &str| ObjectQuery { class_name: Some(name.into()), ..Default::default() };
     assert_eq!(names(class("^function$")), ["onResize"]);
@@ -117,12 +124,15 @@ fn filters_queries_duplicates_and_dead_variables() {
 
     let groups = snapshot.duplicate_strings(&watch).unwrap();
     let copies = snapshot.describe_duplicates(&groups[0], 1);
-    assert_eq!((groups.len(), copies.value.as_str(), copies.count, copies.total_retained_size), (3, "é\"\nb", 2, 104));
+    assert_eq!(
+        (groups.len(), &*copies.value.reveal(), copies.count, copies.total_retained_size),
+        (3, "é\"\nb", 2, 104)
+    );
 
     let contexts = snapshot.wasteful_contexts(SizeRange::default(), None, &watch).unwrap();
     let ContextInfo { scope, context } = snapshot.describe_context(&contexts[0]);
-    let dead: Vec<_> = context.dead_fields.iter().map(|field| (field.name.as_str(), field.retained_size)).collect();
-    assert_eq!((dead, scope.script_name.as_str()), (vec![("unused", 4000)], "app.js"));
+    let dead: Vec<_> = context.dead_fields.iter().map(|field| (field.name.reveal(), field.retained_size)).collect();
+    assert_eq!((dead, &*scope.script_name.reveal()), (vec![("unused".into(), 4000)], "app.js"));
     assert!(snapshot.wasteful_contexts("5KB".parse().unwrap(), None, &watch).unwrap().is_empty());
 
     let query = EdgeQuery { retained_size: "50-".parse().unwrap(), order: EdgeOrder::Name, ..Default::default() };
@@ -145,7 +155,7 @@ fn a_comparison_counts_by_id_and_class() {
     heap.set_detachedness(element, 2);
 
     let diffs = compare(&base, &heap.load(), &Watch::default()).unwrap();
-    let rows: Vec<_> = diffs.iter().map(|diff| (diff.class_name.as_str(), diff.totals.size_delta)).collect();
-    assert_eq!(rows, [("Detached <p>", 50), ("{x}", 20), ("<p>", -50)]);
+    let rows: Vec<_> = diffs.iter().map(|diff| (diff.class_name.reveal(), diff.totals.size_delta)).collect();
+    assert_eq!(rows, [("Detached <p>".into(), 50), ("{x}".into(), 20), ("<p>".into(), -50)]);
     assert_eq!((diffs[1].objects[0].id, diffs[1].objects[0].change), (id(added), Change::Added));
 }

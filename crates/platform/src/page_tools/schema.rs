@@ -2,8 +2,9 @@
 
 use boon::{Compiler, Draft, ErrorKind, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::Value;
+use tabscope_model::Untrusted;
 
-use super::PageTool;
+use super::{PageTool, json_value};
 
 /// References can be chained so that checking takes exponential time.
 const MOST_REFERENCES: usize = 40;
@@ -12,9 +13,11 @@ const LOCATION: &str = "page:///schema";
 
 impl PageTool {
     /// What is wrong with `input`, or else why the schema cannot tell.
-    pub async fn faults_in(&self, input: &Value) -> Result<Vec<String>, String> {
-        let (schema, input) = (self.input_schema.clone(), input.clone());
-        tokio::task::spawn_blocking(move || faults(schema, &input)).await.map_err(|error| error.to_string())?
+    pub async fn faults_in(&self, input: &Value) -> Result<Vec<Untrusted>, Untrusted> {
+        let (schema, input) = (json_value(self.input_schema.as_ref()), input.clone());
+        let found =
+            tokio::task::spawn_blocking(move || faults(schema, &input)).await.map_err(|error| error.to_string())??;
+        Ok(found.into_iter().map(Untrusted::from).collect())
     }
 }
 

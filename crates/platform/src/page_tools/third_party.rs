@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tabscope_browser::cdp::Session;
 use tabscope_browser::logs::{Evaluated, RemoteObject};
 use tabscope_browser::{Error, Page, Result};
+use tabscope_model::Untrusted;
 
 use super::{PageTool, number_repeated_names};
 
@@ -38,13 +39,13 @@ impl Offer {
         offer.object_id = offer.session.call::<Evaluated>("Runtime.evaluate", params).await?.into_result()?.object_id;
         let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
         (offer.tools, offer.late) = serde_json::from_value(described.value)
-            .map_err(|error| Error::Other(format!("The page describes its tools wrongly: {error}.")))?;
+            .map_err(|error| Error::other(format!("The page describes its tools wrongly: {error}.")))?;
         number_repeated_names(&mut offer.tools);
         Ok(offer)
     }
 
     /// The result as JSON text, or `None` for `undefined`. Elements go both ways as `{"uid": …}`.
-    pub async fn execute(&self, index: usize, input: &Value) -> Result<Option<String>> {
+    pub async fn execute(&self, index: usize, input: &Value) -> Result<Option<Untrusted>> {
         let mut uids = Vec::new();
         input.as_object().into_iter().flat_map(|input| input.values()).for_each(|it| collect_uids(it, &mut uids));
         let mut arguments =
@@ -52,7 +53,7 @@ impl Offer {
         for uid in uids {
             let element = self.page.element(uid).await?;
             if element.frame.parent.is_some() {
-                return Err(Error::Other(format!(
+                return Err(Error::other(format!(
                     "{uid} is in an inner frame. The page's tools take its own elements."
                 )));
             }

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tabscope_browser::page::{Frame, OnDrop};
 use tabscope_browser::{Error, Page, Result};
+use tabscope_model::{Reveal, Untrusted};
 use tokio::sync::mpsc::unbounded_channel;
 
-use super::{PageTool, number_repeated_names};
+use super::{PageTool, json_text, json_value, number_repeated_names};
 use crate::explain;
 
 const SWITCH_ON: &str = "Use a recent Chrome, started with --enable-features=WebMCP.";
@@ -36,9 +37,9 @@ struct Registration {
 }
 
 pub enum Outcome {
-    Output(Value),
+    Output(Untrusted),
     /// It threw, or its result says that it is an error.
-    Failed(String),
+    Failed(Untrusted),
     /// The tool is a form that does not submit itself. It has been filled in.
     AwaitsSubmission,
     /// Its document went away before it answered.
@@ -87,7 +88,7 @@ impl Offer {
         registrations.sort_by_key(|it| frames.iter().position(|frame| frame.id == it.frame_id).unwrap_or(usize::MAX));
         let mut seen = std::collections::HashSet::new();
         registrations.retain(|it| seen.insert((it.frame_id.clone(), it.tool.name.clone())));
-        let frame_url = |id: &str| page.frame(id).filter(|frame| frame.parent.is_some()).map(|frame| frame.url);
+        let frame_url = |id: &str| page.frame(id).filter(|frame| frame.parent.is_some()).map(|frame| frame.url());
         let mut tools: Vec<_> =
             registrations.iter().map(|it| PageTool { frame_url: frame_url(&it.frame_id), ..it.tool.clone() }).collect();
         number_repeated_names(&mut tools);
@@ -107,11 +108,12 @@ impl Offer {
             }
         });
         self.page.note_input();
-        let params = json!({"frameId": frame_id, "toolName": tool.name, "input": input});
+        let params = json!({"frameId": frame_id, "toolName": tool.name.reveal(), "input": input});
         let begun = frame.session.call::<Value>("WebMCP.invokeTool", params).await;
         let begun = begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?;
         let unless_answered = OnDrop(|| frame.session.send("WebMCP.cancelInvocation", begun.clone()));
-        let waits = *awaits_submission || backend_node_id.is_some() && tool.annotations["autosubmit"] != true;
+        let waits = *awaits_submission
+            || backend_node_id.is_some() && json_value(tool.annotations.as_ref())["autosubmit"] != true;
         if waits {
             // A form that cannot take the input says so before this is answered.
             frame.session.ping().await?;
@@ -144,7 +146,11 @@ async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
 fn read_answer(mut answer: Value) -> Outcome {
     if answer["status"] == "Completed" {
         let output = answer["output"].take();
-        return if output["isError"] == true { Outcome::Failed(output.to_string()) } else { Outcome::Output(output) };
+        return if output["isError"] == true {
+            Outcome::Failed(json_text(&output))
+        } else {
+            Outcome::Output(json_text(&output))
+        };
     }
     let thrown = &answer["exception"];
     let reasons = [&thrown["description"], &thrown["value"], &answer["errorText"], &answer["status"]];
@@ -158,8 +164,8 @@ async fn check_available(page: &Page) -> Result<()> {
     let found: Value =
         page.session()?.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true})).await?;
     match &found["result"]["value"] {
-        state if state[1] == true || !page.url().starts_with("http") => Ok(()),
+        state if state[1] == true || !page.is_on_web() => Ok(()),
         state if state[0] == false => Err(Error::Other("WebMCP is only for pages on https or localhost.".into())),
-        _ => Err(Error::Other(format!("WebMCP is switched off in this browser. {SWITCH_ON}"))),
+        _ => Err(Error::other(format!("WebMCP is switched off in this browser. {SWITCH_ON}"))),
     }
 }

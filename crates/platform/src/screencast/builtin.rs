@@ -22,7 +22,7 @@ const LARGEST: (u32, u32) = (3840, 2160);
 pub async fn start(
     page: &Page,
     fps: Option<u32>,
-    file: impl Future<Output = Result<File>>,
+    mut file: File,
     mut stopped: Stopped,
 ) -> Result<JoinHandle<Result<()>>> {
     let session = page.session()?;
@@ -42,7 +42,6 @@ pub async fn start(
         Ok::<_, Error>(beginning)
     };
     let beginning = timeout(FIRST_FRAME_PATIENCE, first_frame).await.map_err(|_| super::no_picture())??;
-    let mut file = file.await?;
     file.write_all(&beginning).map_err(unwritable)?;
     if_cancelled.cancel();
     Ok(tokio::spawn(async move {
@@ -58,7 +57,7 @@ pub async fn start(
 }
 
 fn unwritable(error: std::io::Error) -> Error {
-    Error::Other(format!("Cannot write the video: {error}."))
+    Error::other(format!("Cannot write the video: {error}."))
 }
 
 struct Copier {
@@ -79,7 +78,7 @@ impl Copier {
                 piece => piece?,
             };
             let bytes = BASE64_STANDARD.decode(piece["data"].as_str().unwrap_or_default());
-            let bytes = bytes.map_err(|error| Error::Other(format!("The browser sent bad base64: {error}.")))?;
+            let bytes = bytes.map_err(|error| Error::other(format!("The browser sent bad base64: {error}.")))?;
             if bytes.is_empty() {
                 return Ok(self.bytes);
             }

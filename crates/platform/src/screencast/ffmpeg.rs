@@ -9,7 +9,8 @@ use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error, Page, Result, clip};
+use tabscope_browser::{Error, Page, Result};
+use tabscope_model::clip;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::watch;
@@ -32,7 +33,7 @@ pub async fn start(
     program: &Path,
     webm: bool,
     fps: Option<u32>,
-    file: impl Future<Output = Result<File>>,
+    file: File,
     stopped: Stopped,
 ) -> Result<JoinHandle<Result<()>>> {
     let (session, fps) = (page.session()?, fps.unwrap_or(DEFAULT_FPS).max(1));
@@ -53,7 +54,7 @@ pub async fn start(
     let casting = OnDrop(move || own.send("Page.stopScreencast", json!({})));
     session.run("Page.startScreencast", json!({"format": "jpeg", "quality": 90})).await?;
     timeout(FIRST_FRAME_PATIENCE, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
-    let mut encoder = spawn(program, webm, fps, file.await?)?;
+    let mut encoder = spawn(program, webm, fps, file)?;
     Ok(tokio::spawn(async move {
         if let Some(input) = encoder.stdin.take() {
             // A pipe that breaks is explained by what ffmpeg says.
@@ -61,13 +62,13 @@ pub async fn start(
         }
         drop((casting, listening));
         let ended =
-            encoder.wait_with_output().await.map_err(|error| Error::Other(format!("ffmpeg failed: {error}.")))?;
+            encoder.wait_with_output().await.map_err(|error| Error::other(format!("ffmpeg failed: {error}.")))?;
         let said = clip(String::from_utf8_lossy(&ended.stderr).trim(), 500);
         ended
             .status
             .success()
             .then_some(())
-            .ok_or_else(|| Error::Other(format!("ffmpeg failed ({}): {said}", ended.status)))
+            .ok_or_else(|| Error::other(format!("ffmpeg failed ({}): {said}", ended.status)))
     }))
 }
 
@@ -93,7 +94,7 @@ fn spawn(program: &Path, webm: bool, fps: u32, file: File) -> Result<Child> {
 }
 
 fn cannot_run(program: &Path, why: impl std::fmt::Display) -> Error {
-    Error::Other(format!(
+    Error::other(format!(
         "Cannot run {}: {why}. Install ffmpeg or name it with --experimentalFfmpegPath; without \
          --experimentalScreencast, Chrome's own recorder is used.",
         program.display()

@@ -66,6 +66,9 @@ impl<'a> Scanner<'a> {
     pub fn judge_whole(mut self, kind: Kind, setting: Setting) {
         match self.text.as_bytes() {
             [b'{', .., b'}'] | [b'[', .., b']'] if self.text.contains('"') => self.group(0, kind),
+            [first, ..] if kind == Kind::Cookies => {
+                _ = cookies::find_in_list(self.text, usize::from(is_quote(*first)), false, self.found)
+            }
             [b'"', .., b'"'] => _ = self.judge(kind, 1..self.text.len() - 1, setting),
             _ => _ = self.judge(kind, 0..self.text.len(), setting),
         }

@@ -169,6 +169,11 @@ fn header_kind(name: &str) -> Option<Kind> {
     }
 }
 
+pub(crate) fn may_carry_secret(header: &str) -> bool {
+    let name = header.to_ascii_lowercase();
+    header_kind(&name).is_some() || ["location", "sec-websocket-protocol"].contains(&name.as_str())
+}
+
 /// Whether a variable or property of this name can hold a credential.
 pub fn is_credential_name(name: &str) -> bool {
     kind_of(name).is_some()

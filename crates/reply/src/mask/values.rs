@@ -23,7 +23,8 @@ pub enum Setting {
 
 pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
     let value = value[..value.floor_char_boundary(JUDGED_BYTES)].trim();
-    if kind == Kind::Phrase && is_word_list(value) {
+    let is_quoted = matches!(setting, Setting::Parameter | Setting::Field);
+    if kind == Kind::Phrase && is_word_list(value) || kind == Kind::Password && is_quoted && is_passphrase(value) {
         return true;
     }
     if is_number(value) {
@@ -152,6 +153,22 @@ fn is_word_list(value: &str) -> bool {
     let words = || value.split(' ');
     let is_grammar = |word| matches!(word, "is" | "be" | "must" | "the" | "a" | "not" | "too" | "your" | "was");
     words().count() >= 3 && words().all(|word| word.bytes().all(|it| it.is_ascii_lowercase()) && !is_grammar(word))
+}
+
+/// Words that make no message: `correct horse battery staple`, but not `must match` or `ist zu kurz`.
+fn is_passphrase(value: &str) -> bool {
+    let is_noun = |word: &str| {
+        let is_wording = is_status_word(word) || is_complaint_word(word) || kind_of(word).is_some();
+        word.len() >= 4 && word.bytes().all(|it| it.is_ascii_lowercase()) && !is_wording
+    };
+    value.contains(' ') && value.split(' ').all(is_noun)
+}
+
+#[rustfmt::skip]
+fn is_complaint_word(word: &str) -> bool {
+    matches!(word, "must" | "cannot" | "should" | "does" | "needs" | "requires" | "lacks" | "contain" | "contains" | "match"
+        | "matches" | "differs" | "field" | "characters" | "length" | "least" | "please" | "enter" | "your" | "already"
+        | "used" | "again" | "very" | "muss" | "nicht" | "doit" | "trop" | "debe" | "deve" | "demasiado")
 }
 
 /// A boolean, or an error code such as `INSUFFICIENT_FUNDS`, `too_short` or `auth/invalid-email`.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::{self as socket, prelude::*};
 use parking_lot::Mutex;
-use tabscope_tools::{Call, Caller, Output, Progress, Toolbox};
+use tabscope_tools::{Call, Caller, Folders, Output, Progress, Toolbox};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -161,7 +161,8 @@ impl Desk {
         // An MCP server's switches and file roots bind commands too; they gain the guide tools alone.
         let is_bound = self.host.settings.mode == Mode::Stdio;
         let all_categories = !is_bound || tabscope_tools::is_guide_tool(&call.tool);
-        let mut caller = Caller { cwd: call.cwd, cwd_is_root: !is_bound, all_categories, ..Caller::default() };
+        let folders = Folders { cwd: call.cwd, cwd_is_root: !is_bound, ..Folders::default() };
+        let mut caller = Caller { folders, all_categories, ..Caller::default() };
         let arguments = tabscope_tools::spelled_for_mode(call.arguments, &self.host.options());
         if let Some(reports) = reports {
             caller.progress = Some(Arc::new(move |Progress { done, total, message }| {

@@ -111,7 +111,7 @@ pub fn as_flags(options: &tabscope_tools::Options) -> Vec<String> {
             }
             Value::Bool(true) => vec![format!("--{name}")],
             Value::Array(items) => items.iter().flat_map(|item| spell(name, item)).collect(),
-            Value::String(text) => vec![format!("--{name}={}", tabscope_tools::mask_secrets(text))],
+            Value::String(text) => vec![format!("--{name}={}", tabscope_reply::Masker::default().show(&text.into()))],
             other => vec![format!("--{name}={other}")],
         }
     }

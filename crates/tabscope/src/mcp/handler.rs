@@ -1,7 +1,6 @@
 //! Translates between one MCP client and its toolbox.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -11,11 +10,12 @@ use rmcp::model::{
     ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
-use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tabscope_tools::{Call, Caller, Output, Progress, Ticket, Toolbox};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use super::folders::{ClientFolders, Inquiry};
 use super::http::Seat;
 use crate::VERSION;
 use crate::host::Host;
@@ -41,13 +41,14 @@ impl From<Ticket> for Admission {
 pub struct Handler {
     host: Arc<Host>,
     client: Client,
+    folders: ClientFolders,
     /// Cancelled when the client has left.
     pub gone: CancellationToken,
 }
 
 impl Handler {
     pub fn new(host: Arc<Host>, client: Client) -> Self {
-        Self { host, client, gone: CancellationToken::new() }
+        Self { host, client, folders: ClientFolders::default(), gone: CancellationToken::new() }
     }
 
     fn toolbox(&self) -> Result<&Arc<Toolbox>, ErrorData> {
@@ -57,19 +58,6 @@ impl Handler {
                 seat.toolbox().ok_or_else(|| ErrorData::invalid_request("Send initialize first.", None))
             }
         }
-    }
-
-    fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
-        // A remote client's roots would name folders on this machine that are not its to give.
-        let has_roots = matches!(self.client, Client::Local(_))
-            && context.protocol_version().is_none_or(|version| version.has_initialize())
-            && context.client_capabilities().is_some_and(|offered| offered.roots.is_some());
-        let mut caller = Caller { text_only: !self.host.options().structured_content(), ..Caller::default() };
-        if has_roots {
-            let peer = context.peer.clone();
-            caller.roots = Some(Arc::new(move || Box::pin(roots(peer.clone()))));
-        }
-        caller
     }
 
     fn result(&self, output: Output) -> CallToolResult {
@@ -160,8 +148,17 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let toolbox = self.toolbox()?;
-        let admitted = context.extensions.get::<Admission>().and_then(|admission| admission.0.lock().take());
-        let mut caller = self.caller(&context);
+        let mut admitted = context.extensions.get::<Admission>().and_then(|admission| admission.0.lock().take());
+        let mut caller = Caller { text_only: !self.host.options().structured_content(), ..Caller::default() };
+        // A remote client's roots would name folders on this machine that are not its to give.
+        if matches!(self.client, Client::Local(_)) {
+            let inquiry = Inquiry { known: &self.folders, toolbox, request: &request, context: &context };
+            // Later calls do not wait in line while a person decides.
+            match inquiry.folders(|| admitted = None).await {
+                Ok(folders) => caller.folders = folders,
+                Err(question) => return Ok(question.into()),
+            }
+        }
         let (report, reports) = watch::channel(None);
         if context.meta.get_progress_token().is_some() {
             caller.progress = Some(Arc::new(move |progress| drop(report.send_replace(Some(progress)))));
@@ -201,10 +198,4 @@ async fn forward_progress(mut reports: watch::Receiver<Option<Progress>>, contex
             return;
         }
     }
-}
-
-#[expect(deprecated, reason = "the revisions before 2026-07-28 have roots, and most clients speak those")]
-async fn roots(peer: Peer<RoleServer>) -> Vec<PathBuf> {
-    let listed = peer.list_roots().await.map(|reply| reply.roots).unwrap_or_default();
-    listed.iter().filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok()).collect()
 }

@@ -1,6 +1,7 @@
 //! The Model Context Protocol, over stdio for one client and over HTTP for many.
 
 mod cors;
+mod folders;
 mod handler;
 pub mod http;
 pub mod stdio;

@@ -11,4 +11,5 @@ mod guide;
 mod memory;
 mod performance;
 mod platform;
+mod safety;
 mod server;

@@ -1,13 +1,12 @@
 //! What a page logged, and where from.
 
 use futures::future::join_all;
-use serde_json::{Map, Value};
 use tabscope_browser::logs::{Affected, Message};
+use tabscope_browser::sources::Position;
 use tokio::time::timeout;
 
 use crate::prelude::*;
-use crate::reply::Stack;
-use crate::reply::mask::Masker;
+use crate::sections::Stack;
 
 const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
 const MOST_LINE_TEXT: usize = 500;
@@ -63,26 +62,26 @@ struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<String>,
+    source: Option<Untrusted>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reqid: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_one_text")]
-    stack_trace: Vec<String>,
+    stack_trace: Vec<Untrusted>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 enum Wording {
-    Message { text: String, args_count: usize },
-    Issue { title: String },
+    Message { text: Untrusted, args_count: usize },
+    Issue { title: Untrusted },
 }
 
-fn as_one_text<S: serde::Serializer>(lines: &[String], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&lines.join("\n"))
+fn as_one_text<S: serde::Serializer>(lines: &[Untrusted], serializer: S) -> Result<S::Ok, S::Error> {
+    Untrusted::join(lines, "\n").serialize(serializer)
 }
 
 impl Row {
-    fn of(page: &Page, message: &Message, text: String, stack: &Stack, with_stack: bool) -> Self {
+    fn of(page: &Page, message: &Message, text: Untrusted, stack: &Stack, with_stack: bool) -> Self {
         let is_issue = message.issue.is_some();
         Self {
             id: message.id,
@@ -93,7 +92,7 @@ impl Row {
                 Wording::Message { text, args_count: message.arguments_logged() }
             },
             count: Some(message.count).filter(|count| *count > 1 || is_issue),
-            source: stack.culprit().map(ToString::to_string),
+            source: stack.culprit().map(Position::place),
             reqid: message
                 .request_id
                 .as_deref()
@@ -103,17 +102,19 @@ impl Row {
         }
     }
 
-    fn line(&self) -> String {
+    fn line(&self) -> Untrusted {
         let body = match (&self.wording, self.count) {
-            (Wording::Issue { title }, count) => format!("{title} (count: {})", count.unwrap_or(1)),
-            (Wording::Message { text, args_count }, None) => format!("{text} ({args_count} args)"),
+            (Wording::Issue { title }, count) => phrase!("{} (count: {})", title, count.unwrap_or(1)),
+            (Wording::Message { text, args_count }, None) => phrase!("{} ({args_count} args)", text),
             (Wording::Message { text, args_count }, Some(count)) => {
-                format!("{text} ({args_count} args) [{count} times]")
+                phrase!("{} ({args_count} args) [{count} times]", text)
             }
         };
-        let source = self.source.as_ref().filter(|_| self.stack_trace.is_empty()).map(|source| format!(" at {source}"));
-        let links: String = source.into_iter().chain(self.reqid.map(|reqid| format!(" reqid={reqid}"))).collect();
-        format!("msgid={} [{}] {body}{links}", self.id, self.kind)
+        let source =
+            self.source.as_ref().filter(|_| self.stack_trace.is_empty()).map(|source| phrase!(" at {}", source));
+        let links: Untrusted = source.into_iter().chain(self.reqid.map(|reqid| phrase!(" reqid={reqid}"))).collect();
+        let Self { id, kind, .. } = self;
+        phrase!("msgid={id} [{kind}] {}{}", body, links)
     }
 }
 
@@ -142,7 +143,7 @@ impl Section for Messages {
             .for_each(|count| out.line(format_args!("{count} older messages were dropped to bound memory.")));
         for row in &self.console_messages {
             out.line(row.line());
-            row.stack_trace.iter().for_each(|line| out.line(format_args!("  {line}")));
+            row.stack_trace.iter().for_each(|line| out.line(phrase!("  {}", line)));
         }
     }
 }
@@ -162,12 +163,11 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
         return Err(Failure::invalid_arguments(LIST_CONSOLE_MESSAGES, &why));
     }
     page.catch_up().await;
-    let (masker, query) = (Masker::new(cx.options()), args.query.map(|query| query.to_lowercase()));
     let kept = page.messages(args.include_preserved_messages);
     let mut entries = kept.entries;
     entries.retain(|it| types.is_empty() || types.contains(&it.kind.as_str()));
-    // Against the masked text, or a query could spell a secret out letter by letter.
-    entries.retain(|it| query.as_ref().is_none_or(|query| masker.logged(&it.text()).to_lowercase().contains(query)));
+    let query = args.query.as_deref();
+    cx.searching(query, |search| entries.retain(|it| search.is_none_or(|search| search.matches(&it.text())))).await;
     let bytes = |it: &Arc<Message>| {
         let text = it.final_length.map_or(MOST_LINE_TEXT, |length| length.min(MOST_LINE_TEXT));
         text + 100 + if args.include_stack_traces { 100 + 70 * it.cause_stack().len().min(14) } else { 0 }
@@ -177,9 +177,9 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
     let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
-        Row::of(&page, message, clip(&masker.logged(&message.text()), MOST_LINE_TEXT), stack, args.include_stack_traces)
+        Row::of(&page, message, message.text().clip(MOST_LINE_TEXT), stack, args.include_stack_traces)
     };
-    cx.with_reply(|reply| reply.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
+    cx.with_answer(|answer| answer.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
     cx.add(Messages {
         pagination: Some(pagination).filter(|_| !entries.is_empty()),
         console_messages: messages.iter().zip(&stacks).map(row).collect(),
@@ -205,10 +205,10 @@ struct Detail {
     #[serde(flatten)]
     row: Row,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    args: Vec<String>,
+    args: Vec<Untrusted>,
     /// Further stacks, each under its heading: the causes, and where an error was logged.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    related_stacks: Vec<(String, Vec<String>)>,
+    related_stacks: Vec<(Untrusted, Vec<Untrusted>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -221,7 +221,7 @@ struct Resource {
     uid: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<u32>,
-    data: Map<String, Value>,
+    data: Untrusted,
 }
 
 impl Section for Whole {
@@ -229,15 +229,15 @@ impl Section for Whole {
         let Detail { row, args, related_stacks, description, affected_resources } = &self.console_message;
         let (Wording::Message { text, .. } | Wording::Issue { title: text }) = &row.wording;
         out.line(format_args!("ID: {}", row.id));
-        out.line(format_args!("Message: {}> {text}", row.kind));
-        description.iter().for_each(|description| out.line(description));
+        out.line(phrase!("Message: {}> {}", &row.kind, text));
+        description.iter().for_each(|description| out.line(*description));
         row.reqid.iter().for_each(|reqid| out.line(format_args!("Request: reqid={reqid}")));
         let resource = |it: &Resource| {
             let links =
                 it.uid.iter().map(|uid| format!("uid={uid} ")).chain(it.request.map(|reqid| format!("reqid={reqid} ")));
-            format!("{}data={}", links.collect::<String>(), Value::from(it.data.clone()))
+            phrase!("{}data={}", links.collect::<String>(), &it.data)
         };
-        let arguments = args.iter().enumerate().map(|(at, text)| format!("Arg #{at}: {text}"));
+        let arguments = args.iter().enumerate().map(|(at, text)| phrase!("Arg #{at}: {}", text));
         let resources = affected_resources.iter().map(resource);
         let lists = [
             ("Arguments", arguments.collect()),
@@ -263,27 +263,31 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
     let mut messages = [page.message(args.msgid).ok_or_else(missing)?];
     expand(&page, &mut messages, 6).await;
     let [message] = &messages;
-    let masker = Masker::new(cx.options());
     let causes = message.arguments.iter().flat_map(|argument| &argument.causes);
-    let mut related: Vec<_> =
-        causes.map(|(text, frames)| (format!("Caused by: {}", masker.logged(text)), &frames[..])).collect();
+    let mut related: Vec<_> = causes.map(|(text, frames)| (phrase!("Caused by: {}", text), &frames[..])).collect();
     if message.cause_stack() != message.stack && !message.stack.is_empty() {
         related.push(("### Logged or rethrown at".into(), &message.stack));
     }
     let frames: Vec<_> = [message.cause_stack()].into_iter().chain(related.iter().map(|(_, frames)| *frames)).collect();
     let mut stacks = Stack::of_each(&page, &frames).await.into_iter();
-    let argument = |it: &tabscope_browser::logs::Argument| {
-        format!("{}{}", masker.logged(&it.text), it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
+    let argument = |(it, text): (&tabscope_browser::logs::Argument, Untrusted)| {
+        phrase!("{}{}", text, it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
     };
     let affected =
         message.issue.iter().flat_map(|issue| &issue.affected).map(|affected| resource(&page, message, affected));
     // A lone argument would only repeat the message.
     let shows_arguments =
         message.arguments.len() > 1 || message.arguments.iter().any(|argument| argument.uid.is_some());
-    let text = clip(&masker.logged(&message.text()), if shows_arguments { MOST_LINE_TEXT } else { usize::MAX });
+    let text = message.text().clip(if shows_arguments { MOST_LINE_TEXT } else { usize::MAX });
     let console_message = Detail {
         row: Row::of(&page, message, text, &stacks.next().unwrap_or_default(), true),
-        args: message.arguments.iter().filter(|_| shows_arguments).map(argument).collect(),
+        args: message
+            .arguments
+            .iter()
+            .zip(message.argument_texts())
+            .filter(|_| shows_arguments)
+            .map(argument)
+            .collect(),
         related_stacks: related
             .iter()
             .zip(stacks)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, Viewport};
+use tabscope_reply::may_be_credential_header;
 
 use crate::prelude::*;
 
@@ -81,11 +82,6 @@ fn parsed<T>(text: Option<String>, parse: impl Fn(&str) -> Option<T>, form: &str
     text.map(|text| parse(&text).ok_or_else(|| Failure::invalid_arguments(EMULATE, form))).transpose()
 }
 
-/// Whether a header must go to the page's own site only.
-fn is_credential(name: &str, value: &str) -> bool {
-    crate::reply::mask::is_secret(name, value)
-}
-
 async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let earlier = page.emulation();
     let media = [
@@ -99,7 +95,8 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let headers =
         parsed(args.extra_http_headers, parse_headers, r#"extraHttpHeaders must be like {"X-Name": "value"}"#)?;
     let (credentials, headers): (BTreeMap<_, _>, _) =
-        headers.into_iter().flatten().partition(|(name, value)| is_credential(name, value));
+        headers.into_iter().flatten().partition(|(name, value)| may_be_credential_header(name, value));
+    credentials.iter().for_each(|(name, value)| cx.masker().learn_header(name, value));
     let credentials = Credentials::try_from(credentials)?;
     let emulation = Emulation {
         network: NetworkProfile::ALL

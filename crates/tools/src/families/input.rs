@@ -1,12 +1,12 @@
 //! Clicking, typing, dragging and scrolling. Each says what it caused.
 
 use tabscope_browser::input::{Chord, ScrollPosition};
+use tabscope_reply::MASK;
 use tokio::time::timeout;
 
 use super::performance::is_tracing;
 use super::snapshot::add_snapshot;
 use crate::prelude::*;
-use crate::reply::mask::MASK;
 
 static VISION: Flag =
     Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
@@ -15,16 +15,24 @@ pub static FLAGS: &[&Flag] = &[&VISION];
 /// The changed lines are a courtesy, and must not hold up the reply.
 const CHANGES_PATIENCE: Duration = Duration::from_secs(2);
 
+const WAY_TO_EDIT: &str = "Change only the other part: select it with press_key and use type_text, or call \
+    evaluate_script with the uid in args and (el) => { el.focus(); el.select(); \
+    document.execCommand('insertText', false, el.value.replace('old', 'new')) }.";
+
 pub fn tools() -> Vec<Tool> {
     let tools = [
         Tool::on_page("click", &INPUT, "Click an element. uid may be a role and name: button \"Save\".", click),
         Tool::on_page("click_at", &INPUT, "Click a point of the viewport, in CSS pixels.", click_at).needs(&VISION),
         Tool::on_page("hover", &INPUT, "Move the pointer onto an element.", hover),
         Tool::on_page("drag", &INPUT, "Drag one element onto another.", drag),
-        Tool::on_page("fill", &INPUT, "Set a field: text, an option's label, or true/false for a checkbox.", fill),
+        Tool::on_page("fill", &INPUT, "Set a field: text, an option's label, or true/false for a checkbox.", fill)
+            .way_without_mask(WAY_TO_EDIT),
         Tool::on_page("fill_form", &INPUT, "Set several fields in one call, each as fill does.", fill_form)
+            .way_without_mask(WAY_TO_EDIT)
             .deadline(55),
-        Tool::on_page("type_text", &INPUT, "Type key by key into the focused element.", type_text).deadline(55),
+        Tool::on_page("type_text", &INPUT, "Type key by key into the focused element.", type_text)
+            .way_without_mask(WAY_TO_EDIT)
+            .deadline(55),
         Tool::on_page("press_key", &INPUT, "Press a key or combination, such as Enter or Control+A.", press_key),
         Tool::on_page(
             "upload_file",
@@ -49,10 +57,10 @@ pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
         if include_snapshot {
             add_snapshot(cx, page)
                 .await
-                .unwrap_or_else(|failure| cx.say(format_args!("No snapshot could be taken: {failure}")));
+                .unwrap_or_else(|failure| cx.say(phrase!("No snapshot could be taken: {}", failure.sentence())));
         } else if !cx.is_step() && !is_tracing(page) {
             let changes = timeout(page.stretch(CHANGES_PATIENCE), page.changes()).await.ok().flatten();
-            cx.with_reply(|reply| reply.changes = changes.unwrap_or_default());
+            cx.with_answer(|answer| answer.changes = changes.unwrap_or_default());
         }
     };
     if page.pending_navigation().is_none() {
@@ -66,11 +74,11 @@ pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
 }
 
 /// Says `done`, with the dialog or the closing that cut the action short.
-async fn conclude(cx: &Cx, page: &Arc<Page>, done: &str, include_snapshot: bool) -> Result {
+async fn conclude(cx: &Cx, page: &Arc<Page>, done: impl Into<Untrusted>, include_snapshot: bool) -> Result {
     if page.has_crashed() {
         return Err(Failure::from(page.broken().await).after("The input was sent."));
     }
-    cx.say(format_args!("{done}{}", if page.has_ended() { ", and the page closed." } else { "" }));
+    cx.say(phrase!("{}{}", done, if page.has_ended() { ", and the page closed." } else { "" }));
     add_outcome(cx, page, include_snapshot).await;
     Ok(())
 }
@@ -92,8 +100,8 @@ async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
         (None, true) => "Successfully double clicked on the element",
         (None, false) => "Successfully clicked on the element",
     };
-    let done = remark.flatten().map_or(done.to_owned(), |remark| format!("Pressed the element. {remark}"));
-    conclude(&cx, &page, &done, args.include_snapshot).await
+    let done = remark.flatten().map_or(done.into(), |remark| phrase!("Pressed the element. {}", remark));
+    conclude(&cx, &page, done, args.include_snapshot).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -110,8 +118,8 @@ struct ClickAt {
 async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
     let there = page.act(page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?;
     let (double, there) =
-        (if args.dbl_click { "double " } else { "" }, there.map(|it| format!(", on {it}")).unwrap_or_default());
-    conclude(&cx, &page, &format!("Successfully {double}clicked at the coordinates{there}"), args.include_snapshot)
+        (if args.dbl_click { "double " } else { "" }, there.map(|it| phrase!(", on {}", it)).unwrap_or_default());
+    conclude(&cx, &page, phrase!("Successfully {double}clicked at the coordinates{}", there), args.include_snapshot)
         .await
 }
 
@@ -242,13 +250,13 @@ async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let focus = typed.into_inner().ok_or_else(interrupted)?;
     // A tab may have led into a password field.
     let is_secret = focus.as_ref().is_some_and(|focus| focus.is_password) || args.text.contains('\t');
-    let text = if is_secret { MASK.into() } else { clip(&args.text, 200) };
-    let done = format!("Typed text {}", quoted(&submit_key.map_or(text.clone(), |key| format!("{text} + {key}"))));
-    conclude(&cx, &page, &done, false).await?;
+    let text = if is_secret { MASK.into() } else { Untrusted::from(&args.text).clip(200) };
+    let done = phrase!("Typed text {}", submit_key.map_or(text.clone(), |key| phrase!("{} + {key}", text)).quoted());
+    conclude(&cx, &page, done, false).await?;
     match focus {
-        Some(focus) if focus.took_none => cx.say(format_args!("The content of {} did not change.", focus.description)),
+        Some(focus) if focus.took_none => cx.say(phrase!("The content of {} did not change.", focus.description)),
         Some(focus) if focus.is_editable => {}
-        Some(focus) => cx.say(format_args!("The keys went to {}, which is no text field.", focus.description)),
+        Some(focus) => cx.say(phrase!("The keys went to {}, which is no text field.", focus.description)),
         None => cx.say("No element had the focus, so the keys went to the page. To enter text, click or fill a field."),
     }
     Ok(())
@@ -265,11 +273,12 @@ struct PressKey {
 async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
     let chord = Chord::parse(&args.key)?;
     let work = async {
-        page.focus().await;
-        page.press(&chord).await
+        let focus = page.focus().await;
+        page.press(&chord).await.map(|()| focus)
     };
-    page.act(work).await?;
-    conclude(&cx, &page, &format!("Successfully pressed key: {}", args.key), args.include_snapshot).await
+    let is_in_password = page.act(work).await?.flatten().is_some_and(|focus| focus.is_password);
+    let key = if is_in_password && chord.types_character() { MASK } else { &args.key };
+    conclude(&cx, &page, phrase!("Successfully pressed key: {}", key), args.include_snapshot).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -285,7 +294,7 @@ struct UploadFile {
 async fn upload_file(cx: Cx, page: Arc<Page>, args: UploadFile) -> Result {
     let mut paths = Vec::new();
     for path in &args.file_paths {
-        paths.push(cx.files().open(path).await?.0);
+        paths.push(cx.files().open(path)?.0);
     }
     page.act(async { page.element(&args.uid).await?.upload(&paths).await }).await?;
     let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
@@ -314,9 +323,9 @@ async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
         return conclude(&cx, &page, "Scrolled", false).await;
     };
     let what = match (args.uid.is_some() && delta.is_none(), moved) {
-        (true, _) => format!("The element is in view, in {container}"),
-        (false, true) => format!("Scrolled {container}"),
-        (false, false) => format!("Nothing moved in {container}"),
+        (true, _) => phrase!("The element is in view, in {}", container),
+        (false, true) => phrase!("Scrolled {}", container),
+        (false, false) => phrase!("Nothing moved in {}", container),
     };
     let across = Some(format!(", x={x} of {max_x}")).filter(|_| max_x > 0).unwrap_or_default();
     let more = match (y.abs() < max_y - 1, x.abs() < max_x - 1) {
@@ -324,5 +333,5 @@ async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
         (false, true) => "More follows to the side.",
         (false, false) => "This is the end.",
     };
-    conclude(&cx, &page, &format!("{what}: y={y} of {max_y}{across}. {more}"), false).await
+    conclude(&cx, &page, phrase!("{}: y={y} of {max_y}{across}. {more}", what), false).await
 }

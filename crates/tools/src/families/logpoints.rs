@@ -51,13 +51,13 @@ async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
         let asked = if *line == 0 { file.clone() } else { format!("{file}:{line}") };
         cx.say(match binding {
             Binding::Bound { at, generated: Some(place) } => {
-                format!("- {at} logging `{expression}` [bound via source map at {place}]")
+                phrase!("- {} logging `{expression}` [bound via source map at {}]", at, place)
             }
-            Binding::Bound { at, generated: None } => format!("- {at} logging `{expression}` [bound]"),
+            Binding::Bound { at, generated: None } => phrase!("- {} logging `{expression}` [bound]", at),
             Binding::Waiting => {
-                format!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads.")
+                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads.")
             }
-            Binding::Refused(why) => format!("- {asked} is not set: {why}."),
+            Binding::Refused(why) => phrase!("- {asked} is not set: {why}."),
         });
     }
     if !points.is_empty() && points.iter().all(|point| matches!(point.binding, Binding::Refused(_))) {

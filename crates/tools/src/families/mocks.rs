@@ -23,8 +23,9 @@ const UPSTREAM_PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn tools() -> Vec<Tool> {
     let mock = "Answer matching requests yourself, from now on. With only filters, list the mocks and their hits.";
+    let way = "Save the real body with get_network_request's responseFilePath, edit that file, and pass it as body.";
     vec![
-        Tool::on_page(MOCK_NETWORK, &MOCKS, mock, mock_network),
+        Tool::on_page(MOCK_NETWORK, &MOCKS, mock, mock_network).way_without_mask(way),
         Tool::on_page(
             "remove_network_mock",
             &MOCKS,
@@ -108,9 +109,7 @@ impl Recipe {
             Content::Real => return Ok(MockAnswer::Pass),
             Content::Abort => return Ok(MockAnswer::Abort),
             Content::Text(text) => plain(text.clone().into_bytes()),
-            Content::File(files, path) => {
-                plain(files.read(path, MOST_BODY_BYTES).await.map_err(|failure| failure.to_string())?)
-            }
+            Content::File(files, path) => plain(files.read(path, MOST_BODY_BYTES).map_err(|failure| failure.masked())?),
             Content::Upstream(url, policy) => fetch_upstream(url.clone(), policy, &request.method).await?,
         };
         response.status = self.status.unwrap_or(response.status);
@@ -143,7 +142,7 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
     let client =
         tabscope_browser::http_client().timeout(UPSTREAM_PATIENCE).build().map_err(|error| error.to_string())?;
     for _ in 0..MOST_REDIRECTS {
-        policy.check_request(&url).map_err(|error| error.to_string())?;
+        policy.check_request(&url).map_err(|error| Failure::from(error).masked())?;
         let mut response = client.get(url.clone()).send().await.map_err(|error| error.to_string())?;
         let text = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
         if let Some(next) = text("location").filter(|_| response.status().is_redirection()) {
@@ -179,7 +178,7 @@ async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
             (Content::Text(text.clone()), format!("{} bytes of text", text.len()))
         }
         (None, Some(path), None, false) => {
-            (Content::File(cx.files(), path.clone()), cx.files().open(&path).await?.0.display().to_string())
+            (Content::File(cx.files(), path.clone()), cx.files().open(&path)?.0.display().to_string())
         }
         (None, None, Some(address), false) => {
             let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));

@@ -26,7 +26,7 @@ use std::sync::LazyLock;
 use tabscope_browser::Settings;
 
 use crate::prelude::*;
-use crate::{Options, ToolInfo, files, options, reply, routing};
+use crate::{Options, ToolInfo, files, options, routing};
 
 type Family = (fn() -> Vec<Tool>, &'static [&'static Flag]);
 
@@ -62,7 +62,7 @@ pub fn catalogue() -> Vec<ToolInfo> {
 
 pub fn flags() -> Vec<&'static Flag> {
     let single = [&routing::PAGE_ID_ROUTING, &files::ROOT, &files::UNRESTRICTED];
-    let common = [options::browser::FLAGS, options::switches::FLAGS, &single, reply::FLAGS];
+    let common = [options::browser::FLAGS, options::switches::FLAGS, &single, options::replies::FLAGS];
     common.into_iter().chain(FAMILIES.iter().map(|(_, flags)| *flags)).flatten().copied().collect()
 }
 

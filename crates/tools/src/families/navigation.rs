@@ -9,12 +9,15 @@ use crate::prelude::*;
 pub const NAVIGATE_PAGE: &str = "navigate_page";
 pub const HANDLE_DIALOG: &str = "handle_dialog";
 
+pub const WAY_TO_MASKED_URL: &str = "Click the link itself, go back or reload, or give the URL with its real value.";
+
 const WAIT: Duration = Duration::from_secs(5);
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::on_page(NAVIGATE_PAGE, &NAVIGATION, "Go to a URL, back or forward, or reload.", navigate_page)
-            .access(Access::Recover),
+            .access(Access::Recover)
+            .way_without_mask(WAY_TO_MASKED_URL),
         Tool::on_page("wait_for", &NAVIGATION, "Wait until one of the texts is on the page.", wait_for)
             .access(Access::Watch)
             .read_only(),
@@ -90,17 +93,17 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
     };
     let posts_again = verb.is_none() && page.came_from_post().await;
     let arrival = page.navigate(navigation).await;
-    cx.with_reply(|reply| reply.told_arrival = true);
+    cx.with_answer(|answer| answer.told_arrival = true);
     let Arrival::Page { url, status, loaded } = arrival? else {
         cx.say("The URL is a download, so the page stays where it was.");
         return Ok(());
     };
-    let url = clip(&url, 500);
+    let url = url.clip(500);
     match (status.filter(|status| *status >= 400), verb) {
         (Some(status), _) => {
-            cx.say(format_args!("Navigated to {url}, but the server answered with HTTP status {status}."))
+            cx.say(phrase!("Navigated to {}, but the server answered with HTTP status {status}.", url))
         }
-        (None, Some(verb)) => cx.say(format_args!("Successfully {verb} to {url}.")),
+        (None, Some(verb)) => cx.say(phrase!("Successfully {verb} to {}.", url)),
         (None, None) => cx.say("Successfully reloaded the page."),
     }
     if posts_again {
@@ -109,9 +112,17 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
     if !loaded && page.dialog().is_none() {
         let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
         let waiting: Vec<_> = waiting.take(3).map(|request| super::network::request_line(&request)).collect();
-        cx.say(format_args!("It has not finished loading. {}", waiting.join("; ")));
+        cx.say(phrase!("It has not finished loading. {}", Untrusted::join(waiting, "; ")));
     }
     Ok(())
+}
+
+/// For a tool that reloads unless it is told otherwise: refuses if that would lose what was entered.
+pub async fn keep_edits(page: &Page, next: &str) -> Result {
+    match page.edited_field().await {
+        Some(field) => Err(Failure::new(phrase!("A reload would lose what was entered in {}.", field)).next(next)),
+        None => Ok(()),
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -130,18 +141,20 @@ async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
         return Err(Failure::invalid_arguments("wait_for", "an empty text would match any page"));
     }
     let patience = time_limit(args.timeout).unwrap_or(page.stretch(WAIT));
-    let texts = clip(&serde_json::Value::from(args.text.clone()).to_string(), 500);
-    if tokio::time::timeout(patience, page.wait_for_text(&args.text, args.visible)).await.is_err() {
+    let texts = Untrusted::from(serde_json::Value::from(args.text.clone()).to_string()).clip(500);
+    let masker = cx.masker();
+    let counts = |wanted: &str, context: &Untrusted| masker.may_confirm(wanted, context);
+    if tokio::time::timeout(patience, page.wait_for_text(&args.text, args.visible, counts)).await.is_err() {
         let waited = format!("Timed out after waiting {}ms.", patience.as_millis());
         if !page.responds(Duration::from_secs(1)).await {
             return Err(Failure::stuck(&page).after(waited));
         }
-        return Err(Failure::new(format!("{waited} None of {texts} is on {}.", clip(&page.url(), 200))).next_with(
+        return Err(Failure::new(phrase!("{waited} None of {} is on {}.", texts, page.url().clip(200))).next_with(
             TAKE_SNAPSHOT,
             format!("Call {TAKE_SNAPSHOT} to see what is, or wait again with a longer timeout."),
         ));
     }
-    cx.say(format_args!("Element matching one of {texts} found."));
+    cx.say(phrase!("Element matching one of {} found.", texts));
     if cx.is_step() { Ok(()) } else { add_snapshot(&cx, &page).await }
 }
 

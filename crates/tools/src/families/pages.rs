@@ -3,7 +3,7 @@
 use tabscope_browser::Workspace;
 use tabscope_browser::page::{Destination, Navigation};
 
-use super::navigation::{Answer, go, time_limit};
+use super::navigation::{Answer, WAY_TO_MASKED_URL, go, time_limit};
 use crate::prelude::*;
 use crate::tool::Routing;
 
@@ -15,11 +15,12 @@ pub const CLOSE_PAGE: &str = "close_page";
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new(LIST_PAGES, &NAVIGATION, "List the open pages with their ids.", list_pages).read_only().deadline(150),
-        Tool::new(NEW_PAGE, &NAVIGATION, "Open a URL in a new tab.", new_page).deadline(150),
+        Tool::new(NEW_PAGE, &NAVIGATION, "Open a URL in a new tab.", new_page)
+            .way_without_mask(WAY_TO_MASKED_URL)
+            .deadline(150),
         Tool::on_page(SELECT_PAGE, &NAVIGATION, "Make a page the selected one.", select_page)
             .routing(Routing::Subject)
-            .access(Access::Free)
-            .read_only(),
+            .access(Access::Free),
         Tool::on_page(CLOSE_PAGE, &NAVIGATION, "Close a page.", close_page)
             .routing(Routing::Subject)
             .access(Access::Free),
@@ -35,8 +36,8 @@ struct Pages {
 #[serde(rename_all = "camelCase")]
 struct Listed {
     id: u32,
-    url: String,
-    title: String,
+    url: Untrusted,
+    title: Untrusted,
     selected: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     isolated_context: Option<String>,
@@ -46,30 +47,22 @@ struct Listed {
 
 impl Listed {
     fn of(workspace: &Workspace, page: &Page, selected: Option<u32>) -> Self {
-        let info = page.info();
-        // Chrome makes up a title from the URL, where it would escape masking.
-        let decoded = percent_encoding::percent_decode_str(&info.url).decode_utf8_lossy();
-        let stands_for_url = |url: &str| {
-            url.trim_end_matches('/').ends_with(info.title.trim_end_matches('/'))
-                && info.title.contains(['.', ':', '/'])
-        };
-        let is_made_up = stands_for_url(&info.url) || stands_for_url(&decoded) || info.title == "localhost";
         Self {
             id: page.id(),
-            title: if is_made_up { String::new() } else { clip(&info.title, 100) },
-            url: clip(if info.url.is_empty() { "about:blank" } else { &info.url }, 300),
+            title: page.title().clip(100),
+            url: page.url().or("about:blank").clip(300),
             selected: selected == Some(page.id()),
             isolated_context: workspace.context_name(page),
             state: if page.has_crashed() { Some("crashed") } else { page.dialog().map(|_| "dialog open") },
         }
     }
 
-    fn line(&self) -> String {
-        let place = if self.title.is_empty() { self.url.clone() } else { format!("{} ({})", self.title, self.url) };
+    fn line(&self) -> Untrusted {
+        let place = if self.title.is_empty() { self.url.clone() } else { phrase!("{} ({})", &self.title, &self.url) };
         let context = self.isolated_context.as_ref().map(|name| format!(" isolatedContext={name}"));
         let marks =
             [self.selected.then(|| " [selected]".into()), context, self.state.map(|state| format!(" [{state}]"))];
-        format!("{}: {place}{}", self.id, marks.into_iter().flatten().collect::<String>())
+        phrase!("{}: {}{}", self.id, place, marks.into_iter().flatten().collect::<String>())
     }
 }
 
@@ -89,7 +82,7 @@ impl Section for Pages {
     }
 }
 
-pub fn page_line(workspace: &Workspace, page: &Page) -> String {
+pub fn page_line(workspace: &Workspace, page: &Page) -> Untrusted {
     Listed::of(workspace, page, None).line()
 }
 

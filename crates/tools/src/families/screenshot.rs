@@ -1,7 +1,10 @@
 //! Pictures of the page, in sizes that a model can take.
 
+use std::io::Write;
+
 use tabscope_browser::page::Area;
 
+use crate::files::Destination;
 use crate::prelude::*;
 
 const GROUP: &str = "Screenshots";
@@ -30,12 +33,15 @@ const MOST_INLINE_BYTES: usize = 2_000_000;
 const MOST_PIXELS: f64 = 250e6;
 
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::on_page(
-        TAKE_SCREENSHOT,
-        &DEBUGGING,
-        "Take a picture of the viewport, the full page or one element.",
-        take_screenshot,
-    )]
+    vec![
+        Tool::on_page(
+            TAKE_SCREENSHOT,
+            &DEBUGGING,
+            "Take a picture of the viewport, the full page or one element.",
+            take_screenshot,
+        )
+        .writes_files(),
+    ]
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -69,7 +75,11 @@ fn format_of(cx: &Cx, args: &TakeScreenshot) -> &'static str {
 pub async fn save_viewport(cx: &Cx, page: &Arc<Page>, file_path: Option<FilePath>) -> Result<std::path::PathBuf> {
     let args = TakeScreenshot { file_path, ..TakeScreenshot::default() };
     let shot = Shot::plan(cx, page, &args).await?;
-    shot.save(cx, args.file_path, &shot.take(page, shot.scale).await?).await
+    save(cx, &shot.destination(cx, args.file_path)?, shot.take(page, shot.scale).await?).await
+}
+
+async fn save(cx: &Cx, destination: &Destination, image: Vec<u8>) -> Result<std::path::PathBuf> {
+    cx.save(destination, move |file| file.write_all(&image)).await
 }
 
 struct Shot {
@@ -109,9 +119,9 @@ impl Shot {
         Ok(page.screenshot(self.region, scale, self.format, self.quality).await?)
     }
 
-    async fn save(&self, cx: &Cx, path: Option<FilePath>, image: &[u8]) -> Result<std::path::PathBuf> {
+    fn destination(&self, cx: &Cx, path: Option<FilePath>) -> Result<Destination> {
         let path = path.map_or_else(|| cx.files().fresh("screenshot", self.format), Ok)?;
-        cx.files().write(&path.or_extension(self.format), image).await
+        cx.destination(&path.or_extension(self.format), FileKind::Image)
     }
 }
 
@@ -121,7 +131,11 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     let (width, height) = shot.size(shot.scale);
     let is_too_large = width.max(height) > MOST_INLINE_SIDE || image.len() > MOST_INLINE_BYTES;
     let wants_file = args.file_path.is_some();
-    let path = if wants_file || is_too_large { Some(shot.save(&cx, args.file_path, &image).await?) } else { None };
+    let path = if wants_file || is_too_large {
+        Some(save(&cx, &shot.destination(&cx, args.file_path)?, image.clone()).await?)
+    } else {
+        None
+    };
     match (&args.uid, args.full_page) {
         (Some(uid), _) => cx.say(format_args!("Took a screenshot of node with uid {}.", quoted(uid))),
         (None, true) => cx.say("Took a screenshot of the full current page."),

@@ -1,6 +1,7 @@
 //! Running a caller's JavaScript.
 
 use tabscope_browser::page::{DialogAnswer, Script};
+use tabscope_reply::save_unmasked;
 
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
@@ -12,7 +13,12 @@ pub fn tools() -> Vec<Tool> {
     let description = "Run a JavaScript function in the page and get its result as JSON.";
     let tool =
         Tool::on_page(EVALUATE_SCRIPT, &DEBUGGING, description, evaluate_script).access(Access::Act).needs(&JAVASCRIPT);
-    vec![tool.deadline(55).positional(&["function"]).lists_argument_with("serviceWorkerId", "categoryExtensions")]
+    vec![
+        tool.writes_files()
+            .deadline(55)
+            .positional(&["function"])
+            .lists_argument_with("serviceWorkerId", "categoryExtensions"),
+    ]
 }
 
 #[derive(PartialEq, Deserialize, JsonSchema)]
@@ -45,19 +51,15 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
     let invalid = |why| Err(Failure::invalid_arguments(EVALUATE_SCRIPT, why));
     let source = match (args.function, &args.source_path) {
         (Some(source), None) => source,
-        (None, Some(path)) => {
-            encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES).await?).0.into_owned()
-        }
+        (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES)?).0.into_owned(),
         _ => return invalid("give either function or sourcePath"),
     };
     let is_classic = args.format == Some(Format::Script);
     if !args.args.is_empty() && (is_classic || args.service_worker_id.is_some()) {
         return invalid("args go only to a function in a page");
     }
-    let file_path = args.file_path.map(|path| path.or_extension("json"));
-    if let Some(path) = &file_path {
-        cx.files().resolve(path).await?;
-    }
+    let destination =
+        args.file_path.map(|path| cx.destination(&path.or_extension("json"), FileKind::Data)).transpose()?;
     let answer = args.dialog_action.map(|action| match action.as_str() {
         "accept" => DialogAnswer::Accept(None),
         "dismiss" => DialogAnswer::Dismiss,
@@ -72,16 +74,14 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         }
         page.evaluate(if is_classic { Script::Classic(&source) } else { Script::Function(&source, &elements) }).await
     };
-    let result = page.act_briefly(work, args.wait_for_stable_dom != Some(false)).await?;
+    let value = page.act_briefly(work, args.wait_for_stable_dom != Some(false)).await?;
     drop(answers);
-    let result =
-        result.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
-    let json = result.as_deref().unwrap_or("undefined");
-    if let Some(path) = file_path {
-        cx.say(format_args!(
-            "Script ran on page. Output saved to {}.",
-            cx.files().write(&path, json.as_bytes()).await?.display()
-        ));
+    let value =
+        value.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
+    let json = result(&cx, value).await;
+    if let Some(destination) = destination {
+        let path = cx.save(&destination, move |file| save_unmasked(&json, file)).await?;
+        cx.say(format_args!("Script ran on page. Output saved to {}.", path.display()));
     } else {
         cx.say("Script ran on page and returned:");
         cx.say_block("json", json);
@@ -90,4 +90,12 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         super::input::add_outcome(&cx, &page, false).await;
     }
     Ok(())
+}
+
+/// What to show of a script's value. A script may give a secret that the page keeps, without its name.
+pub async fn result(cx: &Cx, value: Option<Untrusted>) -> Untrusted {
+    if value.is_some() {
+        cx.survey().await;
+    }
+    value.unwrap_or_else(|| "undefined".into())
 }

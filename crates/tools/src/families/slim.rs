@@ -5,16 +5,17 @@ use std::sync::Weak;
 use tabscope_browser::Workspace;
 use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Script};
 
+use super::navigation::WAY_TO_MASKED_URL;
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
 use crate::tool::Routing;
 
 pub fn tools() -> Vec<Tool> {
     let tools = [
-        Tool::on_page("navigate", &NAVIGATION, "Open a URL.", navigate),
+        Tool::on_page("navigate", &NAVIGATION, "Open a URL.", navigate).way_without_mask(WAY_TO_MASKED_URL),
         Tool::on_page("evaluate", &DEBUGGING, "Run JavaScript in the page; get the last value as JSON.", evaluate)
             .needs(&JAVASCRIPT),
-        Tool::on_page("screenshot", &DEBUGGING, "Save a picture of the page; get its path.", screenshot),
+        Tool::on_page("screenshot", &DEBUGGING, "Save a picture of the page; get its path.", screenshot).writes_files(),
     ];
     tools.into_iter().map(|tool| tool.only_in(&SLIM).routing(Routing::LastUsed(None)).access(Access::Recover)).collect()
 }
@@ -64,12 +65,12 @@ async fn navigate(cx: Cx, page: Arc<Page>, args: Navigate) -> Result {
         tabscope_browser::Error::Stayed => Failure::from(error).next("Save or clear the form first."),
         other => other.into(),
     });
-    cx.with_reply(|reply| reply.told_arrival = true);
+    cx.with_answer(|answer| answer.told_arrival = true);
     match arrival? {
         Arrival::Page { url, status: Some(status @ 400..), .. } => {
-            cx.say(format_args!("Navigated to {url}. HTTP status {status}."))
+            cx.say(phrase!("Navigated to {}. HTTP status {status}.", url))
         }
-        Arrival::Page { url, .. } => cx.say(format_args!("Navigated to {url}.")),
+        Arrival::Page { url, .. } => cx.say(phrase!("Navigated to {}.", url)),
         Arrival::Download => cx.say("The URL is a download."),
     }
     Ok(())
@@ -82,7 +83,8 @@ struct Evaluate {
 
 async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
     let work = async { Ok(page.act_briefly(page.evaluate(Script::Classic(&args.script)), true).await?) };
-    cx.say(while_alive(&page, work).await?.flatten().as_deref().unwrap_or("undefined"));
+    let value = while_alive(&page, work).await?.flatten();
+    cx.say(super::script::result(&cx, value).await);
     Ok(())
 }
 

@@ -1,10 +1,12 @@
 //! The page as text.
 
-use serde_json::{Map, Value};
+use std::io::Write;
+
+use serde_json::{Map, Value, json};
 use tabscope_browser::snapshot::{Change, Node};
+use tabscope_reply::Search;
 
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 pub const TAKE_SNAPSHOT: &str = "take_snapshot";
 
@@ -15,7 +17,7 @@ const MOST_NESTING: usize = 50;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Read the page as an accessibility tree, with a uid for each element. Prefer it to a screenshot.";
-    vec![Tool::on_page(TAKE_SNAPSHOT, &DEBUGGING, description, take_snapshot)]
+    vec![Tool::on_page(TAKE_SNAPSHOT, &DEBUGGING, description, take_snapshot).writes_files()]
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -33,26 +35,27 @@ struct TakeSnapshot {
     file_path: Option<FilePath>,
 }
 
-pub fn node_line(node: &Node, most_text: usize) -> String {
-    let text = |text: &str| if text.len() > most_text { quoted(&clip(text, most_text)) } else { quoted(text) };
-    let mut line = String::with_capacity(100);
-    line.extend(["uid=", &node.uid, if node.role.is_empty() { "" } else { " " }, &node.role]);
-    if !node.name.is_empty() {
-        line.extend([" ", &text(&node.name)]);
+pub fn node_line(node: &Node, most_text: usize) -> Untrusted {
+    let head = format!("uid={}{}{}", node.uid, if node.role.is_empty() { "" } else { " " }, node.role);
+    let (mut parts, mut words) = (Vec::new(), head);
+    let mut add = |words: &mut String, link: &str, text: Untrusted| {
+        words.push_str(link);
+        parts.extend([std::mem::take(words).into(), text.clip(most_text).quoted()]);
+    };
+    Some(node.name()).filter(|name| !name.is_empty()).into_iter().for_each(|name| add(&mut words, " ", name));
+    for (name, value) in node.attributes() {
+        words.extend([" ", name]);
+        value.into_iter().for_each(|value| add(&mut words, "=", value));
     }
-    for (name, value) in &node.attributes {
-        line.extend([" ", name]);
-        value.iter().for_each(|value| line.extend(["=", &text(value)]));
-    }
-    line
+    parts.into_iter().chain([words.into()]).collect()
 }
 
-pub fn change_line(change: &Change, most_text: usize) -> String {
+pub fn change_line(change: &Change, most_text: usize) -> Untrusted {
     match change {
-        Change::Added(node) => format!("+ {}", node_line(node, most_text)),
-        Change::Changed(node) => format!("~ {}", node_line(node, most_text)),
-        Change::Removed(node, 0) => format!("- uid={} {}", node.uid, node.label()),
-        Change::Removed(node, inside) => format!("- uid={} {} and {inside} inside it", node.uid, node.label()),
+        Change::Added(node) => phrase!("+ {}", node_line(node, most_text)),
+        Change::Changed(node) => phrase!("~ {}", node_line(node, most_text)),
+        Change::Removed(node, 0) => phrase!("- uid={} {}", &node.uid, node.label()),
+        Change::Removed(node, inside) => phrase!("- uid={} {} and {inside} inside it", &node.uid, node.label()),
     }
 }
 
@@ -79,7 +82,7 @@ impl Tree<'_> {
                 ""
             };
             let indent = "  ".repeat(node.depth.saturating_sub(self.top).min(MOST_NESTING));
-            out.line(format_args!("{indent}{}{mark}", node_line(node, self.most_text)));
+            out.line(phrase!("{indent}{}{mark}", node_line(node, self.most_text)));
         }
     }
 }
@@ -114,12 +117,12 @@ fn nested<S: serde::Serializer>(nodes: &&[&Node], serializer: S) -> Result<S::Ok
         while let Some((node, rest)) = nodes.split_first().filter(|(node, _)| Some(node.depth) > parent_depth) {
             *nodes = rest;
             let role = if node.role.is_empty() { "StaticText" } else { &node.role };
-            let texts = [("id", node.uid.as_str()), ("role", role), ("name", &node.name)];
+            let name = node.name().clip(MOST_TEXT);
+            let texts = [("id", json!(node.uid)), ("role", json!(role)), ("name", json!(name))];
+            let value = |value: Option<Untrusted>| value.map_or(true.into(), |value| json!(value.clip(MOST_TEXT)));
+            let attributes = node.attributes().map(|(key, it)| (key, value(it)));
             let mut fields: Map<_, _> =
-                texts.iter().map(|(key, text)| (key.to_string(), clip(text, MOST_TEXT).into())).collect();
-            let value =
-                |value: &Option<String>| value.as_ref().map_or(true.into(), |value| clip(value, MOST_TEXT).into());
-            fields.extend(node.attributes.iter().map(|(key, it)| (key.to_string(), value(it))));
+                texts.into_iter().chain(attributes).map(|(key, it)| (key.to_owned(), it)).collect();
             let children =
                 if nesting < MOST_NESTING { siblings(nodes, Some(node.depth), nesting + 1) } else { Vec::new() };
             fields.extend((!children.is_empty()).then(|| ("children".into(), children.into())));
@@ -129,14 +132,14 @@ fn nested<S: serde::Serializer>(nodes: &&[&Node], serializer: S) -> Result<S::Ok
     }
     match <[Value; 1]>::try_from(siblings(&mut { *nodes }, None, 0)) {
         Ok([root]) => root.serialize(serializer),
-        Err(children) => serde_json::json!({"children": children}).serialize(serializer),
+        Err(children) => json!({"children": children}).serialize(serializer),
     }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Diff {
-    snapshot_changes: Vec<String>,
+    snapshot_changes: Vec<Untrusted>,
     #[serde(skip)]
     left_out: usize,
 }
@@ -172,6 +175,8 @@ pub async fn add_snapshot(cx: &Cx, page: &Arc<Page>) -> Result {
 }
 
 async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
+    let destination =
+        args.file_path.map(|path| cx.destination(&path.or_extension("txt"), FileKind::Snapshot)).transpose()?;
     let root = match &args.uid {
         Some(uid) => Some(page.element_to_read(uid).await?.uid.clone()),
         None => None,
@@ -182,36 +187,37 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         Failure::new("That element is hidden, or has no line of its own in this snapshot.")
             .next("Give another uid, or pass verbose.")
     })?;
-    let query = args.query.as_deref().map(|query| query.trim().to_lowercase()).filter(|query| !query.is_empty());
-    let masker = Masker::new(cx.options());
-    let is_wanted = |node: &Node| {
-        let has_query = |query: &String| {
-            node.name.to_lowercase().contains(query)
-                || masker.urls(&node_line(node, usize::MAX)).to_lowercase().contains(query)
-        };
-        (node.interactive || !args.interactive_only) && query.as_ref().is_none_or(has_query)
+    let query = args.query.as_deref().map(str::trim).filter(|query| !query.is_empty());
+    let is_wanted = |node: &Node, search: Option<&Search>| {
+        let has_query = |search: &Search| search.matches(&node.name()) || search.matches(&node_line(node, usize::MAX));
+        (node.interactive || !args.interactive_only) && search.is_none_or(has_query)
     };
-    if let Some(earlier) = earlier.filter(|_| args.diff && args.file_path.is_none()) {
+    if let Some(earlier) = earlier.filter(|_| args.diff && destination.is_none()) {
         let in_scope = |uid: &String| {
             [&snapshot, &earlier].iter().filter_map(|it| it.subtree(root.as_ref()?)).flatten().any(|it| it.uid == *uid)
         };
         let mut changes = snapshot.changes_since(&earlier);
-        changes.retain(|change| is_wanted(change.node()) && (root.is_none() || in_scope(&change.node().uid)));
+        changes.retain(|change| root.is_none() || in_scope(&change.node().uid));
+        cx.searching(query, |search| changes.retain(|change| is_wanted(change.node(), search))).await;
         let (shown, _) = Paging::default().cut(&changes, cx.room(), |change| change_line(change, MOST_TEXT).len());
         page.mark_seen(shown.iter().map(Change::node));
         let snapshot_changes = shown.iter().map(|change| change_line(change, MOST_TEXT)).collect();
         cx.add(Diff { snapshot_changes, left_out: changes.len() - shown.len() });
         return Ok(());
     }
-    if args.diff && args.file_path.is_none() {
+    if args.diff && destination.is_none() {
         cx.say("There is no earlier snapshot of this document to compare with.");
     }
-    let nodes = Node::with_context(scope, is_wanted, query.is_some() && !args.interactive_only);
+    let whole_rows = query.is_some() && !args.interactive_only;
+    let nodes =
+        cx.searching(query, |search| Node::with_context(scope, |node| is_wanted(node, search), whole_rows)).await;
     let top = scope.first().map_or(0, |node| node.depth);
-    if let Some(path) = args.file_path {
+    if let Some(destination) = destination {
         let mut text = Text::default();
         Tree { nodes: &nodes, pagination: None, top, most_text: usize::MAX, selected }.render_nodes(&mut text);
-        let path = cx.files().write(&path.or_extension("txt"), text.whole(masker).as_bytes()).await?;
+        cx.survey().await;
+        let masker = cx.masker();
+        let path = cx.save(&destination, move |file| file.write_all(masker.show_text(&text).as_bytes())).await?;
         page.mark_seen(nodes);
         cx.add(Saved { snapshot_file_path: path.display().to_string() });
         return Ok(());

@@ -1,11 +1,12 @@
 //! Several calls in one. Each step takes the same path as a call of its own, so every switch and guard holds.
 
 use futures::FutureExt;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
+use tabscope_reply::{Data, data};
 
 use super::pages::{NEW_PAGE, SELECT_PAGE};
+use crate::output::Answer;
 use crate::prelude::*;
-use crate::reply::Reply;
 use crate::tool::Routing;
 use crate::toolbox;
 
@@ -29,6 +30,18 @@ pub struct Step {
     arguments: Option<String>,
 }
 
+impl Step {
+    fn arguments(&self) -> serde_json::Result<Map<String, Value>> {
+        serde_json::from_str(self.arguments.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}"))
+    }
+}
+
+/// The tool and the arguments of each step among a call's checked `arguments`.
+pub fn calls_in(arguments: &Map<String, Value>) -> Vec<(String, Map<String, Value>)> {
+    let steps = arguments.get("steps").and_then(|steps| Vec::<Step>::deserialize(steps).ok()).unwrap_or_default();
+    steps.iter().filter_map(|step| Some((step.tool.clone(), step.arguments().ok()?))).collect()
+}
+
 #[derive(Deserialize, JsonSchema)]
 struct RunSteps {
     #[schemars(length(min = 1, max = 100))]
@@ -37,7 +50,7 @@ struct RunSteps {
 
 #[derive(Default, Serialize)]
 struct Report {
-    steps: Vec<Value>,
+    steps: Vec<Data>,
     #[serde(skip)]
     text: Text,
 }
@@ -53,15 +66,12 @@ impl Section for Report {
 }
 
 impl Report {
-    fn add(&mut self, number: usize, tool: &str, reply: &Reply) {
+    fn add(&mut self, number: usize, tool: &str, Answer { reply, failure, .. }: &Answer) {
         let parts = || reply.status.iter().chain(&reply.sections);
-        let mut data: Map<_, _> = parts().flat_map(|part| part.data.clone()).collect();
-        data.extend([("tool".into(), tool.into()), ("ok".into(), reply.error.is_none().into())]);
-        data.extend(
-            (!reply.message.is_empty()).then(|| ("message".into(), json!(clip(&reply.message.to_string(), 10_000)))),
-        );
-        self.steps.push(data.into());
-        let outcome = if reply.error.is_some() {
+        let message = (!reply.message.is_empty()).then(|| data!({"message": reply.message.joined().clip(10_000)}));
+        let own = [data!({"tool": tool, "ok": failure.is_none()})].into_iter().chain(message);
+        self.steps.push(Data::merge(parts().map(|part| part.data.clone()).chain(own)));
+        let outcome = if failure.is_some() {
             " failed"
         } else if reply.message.is_empty() {
             ""
@@ -75,9 +85,9 @@ impl Report {
 
 async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     let mut report = Report::default();
-    let outcome = run(&cx, &args.steps, |number, tool, _, mut reply| {
-        report.add(number, tool, &reply);
-        cx.with_reply(|own| own.images.append(&mut reply.images));
+    let outcome = run(&cx, &args.steps, |number, tool, _, mut answer| {
+        report.add(number, tool, &answer);
+        cx.with_answer(|own| own.images.append(&mut answer.images));
     });
     let outcome = outcome.await;
     if outcome.is_ok() {
@@ -92,15 +102,14 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
 
 /// Runs the steps on the call's page, or on the one that a step opens or selects, and hands the context and reply
 /// of each to `each`. All are checked before the first runs.
-pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx, Reply)) -> Result {
+pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx, Answer)) -> Result {
     if cx.is_step() {
         return Err(Failure::new("Steps cannot hold further steps.").next("Put them all in one list."));
     }
     let mut calls = Vec::new();
     for (number, step) in (1..).zip(steps) {
-        let text = step.arguments.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}");
-        let arguments = serde_json::from_str(text)
-            .map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
+        let arguments =
+            step.arguments().map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
         let prepared = arguments.and_then(|arguments| toolbox::prepare(cx, &step.tool, arguments));
         calls.push(
             prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))?,
@@ -116,14 +125,13 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx,
             page = step.page();
             page.iter().for_each(|page| cx.set_page(page));
         }
-        let reply = step.with_reply(std::mem::take);
-        let error = reply.error.as_ref().map(Text::to_string);
-        each(number, tool.name, &step, reply);
-        if let Some(error) = error {
-            let mut lines = error.trim_start_matches("Error: ").lines().map(|line| line.trim().to_owned());
+        let answer = step.with_answer(std::mem::take);
+        let failure = answer.failure.clone();
+        each(number, tool.name, &step, answer);
+        if let Some(failure) = failure {
             let progress =
                 format!("Step {number} of {} ({}) failed; the {} before it ran.", steps.len(), tool.name, number - 1);
-            return Err(Failure::new(lines.next().unwrap_or_default()).after(progress).details(lines));
+            return Err(Failure::new(failure.cause).after(progress).details(failure.details));
         }
     }
     Ok(())

@@ -1,16 +1,17 @@
 //! The cookies, local storage and session storage of the page's own site.
 
-use tabscope_browser::inspect::{Cookie, WebStorage};
+use tabscope_browser::inspect::{Cookie, StoredEntry, WebStorage};
 
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 const MANAGE_STORAGE: &str = "manage_storage";
 const MOST_LISTED_VALUE: usize = 200;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Read or change the cookies, localStorage or sessionStorage of the page's site.";
-    vec![Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage)]
+    let way = "Change the value where it is, by evaluate_script: \
+               () => localStorage.setItem('name', localStorage.getItem('name').replace('old', 'new')).";
+    vec![Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage).way_without_mask(way)]
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -47,8 +48,8 @@ struct Listing {
 
 #[derive(Serialize)]
 struct Item {
-    name: String,
-    value: String,
+    name: Untrusted,
+    value: Untrusted,
     #[serde(skip_serializing_if = "String::is_empty")]
     attributes: String,
 }
@@ -58,7 +59,7 @@ impl Section for Listing {
 
     fn render(&self, out: &mut Text) {
         out.line(format_args!("## {} ({})", self.heading, self.storage.len()));
-        self.storage.iter().for_each(|it| out.line(format_args!("- {}={}{}", it.name, it.value, it.attributes)));
+        self.storage.iter().for_each(|it| out.line(phrase!("- {}={}{}", &it.name, &it.value, &it.attributes)));
     }
 
     fn rest_hint(&self) -> &'static str {
@@ -86,7 +87,7 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
     };
     let place = heading.to_lowercase();
     match (args.action, args.name.as_deref(), args.value) {
-        (Action::List, name, _) => cx.add(Listing { heading, storage: list(&cx, &page, storage, name).await? }),
+        (Action::List, name, _) => cx.add(Listing { heading, storage: list(&page, storage, name).await? }),
         (Action::Set, Some(name), Some(value)) => {
             match storage {
                 Some(storage) => page.store(storage, name, &value).await?,
@@ -116,36 +117,26 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
     Ok(())
 }
 
-async fn list(cx: &Cx, page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> Result<Vec<Item>> {
-    let masker = Masker::new(cx.options());
+async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> Result<Vec<Item>> {
     let most = if name.is_some() { usize::MAX } else { MOST_LISTED_VALUE };
     let mut items: Vec<_> = match storage {
         None => {
-            let item = |it: &Cookie| Item {
-                name: it.name.clone(),
-                value: clip(masker.value(&it.value), most),
-                attributes: attributes(it),
-            };
+            let item = |it: &Cookie| Item { name: it.name(), value: it.value().clip(most), attributes: attributes(it) };
             page.cookies().await?.iter().map(item).collect()
         }
         Some(storage) => {
-            let item = |(name, start, length): (String, String, usize)| {
-                let masked = masker.named(&name, &start);
-                let value = masked[..masked.floor_char_boundary(most)].to_owned();
-                let is_cut = value.len() < masked.len() || start.encode_utf16().count() < length;
-                Item {
-                    name,
-                    value,
-                    attributes: if is_cut {
-                        format!("... <truncated, {length} characters in all>")
-                    } else {
-                        String::new()
-                    },
-                }
+            let item = |StoredEntry { name, start, length, is_whole }| {
+                let mark = format!("... <truncated, {length} characters in all>");
+                let value = if is_whole || start.len() > most {
+                    start.clip_with(most, mark)
+                } else {
+                    phrase!("{}{mark}", start)
+                };
+                Item { name, value, attributes: String::new() }
             };
             page.stored(storage).await?.into_iter().map(item).collect()
         }
     };
-    items.retain(|item| name.is_none_or(|name| name == item.name));
+    items.retain(|item| name.is_none_or(|name| item.name == name));
     Ok(items)
 }

@@ -35,45 +35,42 @@ struct Report<'a> {
 #[serde(rename_all = "camelCase")]
 struct Matched<'a> {
     element: Subject<'a>,
-    box_model: String,
+    box_model: Untrusted,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    computed: BTreeMap<&'a str, &'a str>,
+    computed: BTreeMap<&'a str, Untrusted>,
     rules: &'a [Rule],
 }
 
 #[derive(Serialize)]
 struct Subject<'a> {
     uid: &'a str,
-    selector: &'a str,
+    selector: &'a Untrusted,
 }
 
 impl Section for Report<'_> {
     fn render(&self, out: &mut Text) {
         let Matched { element, box_model, computed, rules } = &self.matched_styles;
         self.pagination.render(out);
-        out.line(format_args!("Styles for {} (uid: {}):", element.selector, quoted(element.uid)));
-        out.line(format_args!("Box: {box_model}"));
-        computed.iter().for_each(|(name, value)| out.line(format_args!("Computed {name}: {}", clip(value, 500))));
+        out.line(phrase!("Styles for {} (uid: {}):", element.selector, quoted(element.uid)));
+        out.line(phrase!("Box: {}", box_model));
+        computed.iter().for_each(|(name, value)| out.line(phrase!("Computed {name}: {}", value.clip(500))));
         let mut last_heading = None;
         for rule in *rules {
-            let inherited = rule.inherited_from.as_ref().map(|from| format!("Inherited from {from}:"));
-            let heading = inherited.or(rule.pseudo_element.as_ref().map(|name| format!("Pseudo-element {name}:")));
+            let inherited = rule.inherited_from.as_ref().map(|from| phrase!("Inherited from {}:", from));
+            let heading = inherited.or(rule.pseudo_element.as_ref().map(|name| phrase!("Pseudo-element {name}:")));
             out.line("");
-            heading
-                .iter()
-                .filter(|_| heading != last_heading)
-                .for_each(|heading| out.line(format_args!("  {heading}")));
+            heading.iter().filter(|_| heading != last_heading).for_each(|heading| out.line(phrase!("  {}", heading)));
             let indent = |depth: usize| "  ".repeat(depth + 1 + usize::from(heading.is_some()));
-            let own = format!("{} ({})", rule.selector, rule.source);
+            let own = phrase!("{} ({})", &rule.selector, &rule.source);
             let openers = || rule.within.iter().chain([&own]).enumerate();
-            openers().for_each(|(depth, opener)| out.line(format_args!("{}{opener} {{", indent(depth))));
+            openers().for_each(|(depth, opener)| out.line(phrase!("{}{} {{", indent(depth), opener)));
             for property in &rule.properties {
                 let mark = match property.status {
                     Status::Active => "",
                     Status::Overloaded => "[overloaded] ",
                     Status::Invalid => "[invalid] ",
                 };
-                out.line(format_args!("{}{mark}{}: {};", indent(rule.within.len() + 1), property.name, property.value));
+                out.line(phrase!("{}{mark}{}: {};", indent(rule.within.len() + 1), &property.name, &property.value));
             }
             (0..=rule.within.len()).rev().for_each(|depth| out.line(format_args!("{}}}", indent(depth))));
             last_heading = heading;
@@ -81,22 +78,20 @@ impl Section for Report<'_> {
     }
 }
 
-fn box_model(Styles { computed, bounds, .. }: &Styles) -> String {
-    let value = |name: &str| computed.get(name).map_or("", String::as_str);
+fn box_model(Styles { computed, bounds, .. }: &Styles) -> Untrusted {
+    let value = |name: &str| computed.get(name).cloned().unwrap_or_default();
     let Some([x, y, width, height]) = bounds.map(|bounds| bounds.map(|it| (it * 100.0).round() / 100.0)) else {
-        return format!("not rendered; display {}", value("display"));
+        return phrase!("not rendered; display {}", value("display"));
     };
     let sides = |(name, suffix): (&str, &str)| {
         let mut sides =
             ["top", "right", "bottom", "left"].map(|side| value(&format!("{name}-{side}{suffix}"))).to_vec();
         sides.truncate(if sides[..2] != sides[2..] { 4 } else { 1 + usize::from(sides[0] != sides[1]) });
-        format!("{name} {}", sides.join(" "))
+        phrase!("{name} {}", Untrusted::join(sides, " "))
     };
-    let [padding, border, margin] = [("padding", ""), ("border", "-width"), ("margin", "")].map(sides);
+    let edges = Untrusted::join([("padding", ""), ("border", "-width"), ("margin", "")].map(sides), "; ");
     let (display, position, sizing) = (value("display"), value("position"), value("box-sizing"));
-    format!(
-        "{width}x{height} at ({x}, {y}); {padding}; {border}; {margin}; display {display}; position {position}; {sizing}"
-    )
+    phrase!("{width}x{height} at ({x}, {y}); {}; display {}; position {}; {}", edges, display, position, sizing)
 }
 
 async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
@@ -120,8 +115,12 @@ async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
         let is_exact = styles.computed.contains_key(name);
         let found =
             styles.computed.iter().filter(|(other, _)| if is_exact { *other == name } else { extends(other, name) });
-        let found: Vec<_> = found.map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        computed.extend(if found.is_empty() { vec![(name.as_str(), "(no such property, or not set)")] } else { found });
+        let found: Vec<_> = found.map(|(name, value)| (name.as_str(), value.clone())).collect();
+        computed.extend(if found.is_empty() {
+            vec![(name.as_str(), "(no such property, or not set)".into())]
+        } else {
+            found
+        });
     }
     let bytes = |rule: &Rule| 200 + rule.properties.iter().map(|it| it.name.len() + it.value.len() + 24).sum::<usize>();
     let (rules, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&styles.rules, cx.room(), bytes);

@@ -2,6 +2,7 @@
 //! config key and the help.
 
 pub mod browser;
+pub mod replies;
 pub mod switches;
 
 use serde_json::{Map, Value};
@@ -138,9 +139,5 @@ impl Options {
     pub fn list(&self, flag: &Flag) -> Vec<String> {
         let items = self.0.get(flag.name).and_then(Value::as_array);
         items.into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
-    }
-
-    pub fn structured_content(&self) -> bool {
-        self.on(&crate::reply::STRUCTURED_CONTENT)
     }
 }

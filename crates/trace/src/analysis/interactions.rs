@@ -59,7 +59,7 @@ impl<'a> Scope<'a> {
         Interaction {
             ms: gesture.dur / 1e3,
             at_ms: self.since_start(gesture.ts),
-            event: gesture.busiest.kind.clone(),
+            event: gesture.busiest.kind.as_str().into(),
             element: self.target(gesture),
             input_delay_ms: (start - gesture.ts) / 1e3,
             processing_ms: (end - start) / 1e3,

@@ -1,6 +1,7 @@
 //! Layout shifts: their bursts, what moved, and what changed in the frame that moved it.
 
 use std::collections::{HashMap, HashSet};
+use tabscope_model::Reveal;
 
 use super::Scope;
 use crate::event::Micros;
@@ -168,7 +169,8 @@ impl Scope<'_> {
         // Blink works through the tree in document order, and what pushes comes before what it pushes.
         nodes.sort_by_key(|(node, _)| {
             let element = self.element(shift.thread, &shift.frame, *node);
-            let is_text = element.is_none_or(|element| element.label.is_none_or(|label| label.starts_with('#')));
+            let is_text =
+                element.is_none_or(|element| element.label.is_none_or(|label| label.reveal().starts_with('#')));
             (moved.iter().any(|moved| moved.element.backend_node_id == *node), is_text, !sites.contains_key(node))
         });
         let mut seen = HashSet::new();

@@ -76,7 +76,7 @@ impl<'a> Sources<'a> {
         let name = declared.and_then(|declared| self.declared_name(declared));
         let (function, url) = (name.unwrap_or(self.text(site.function)).into(), self.text(site.url));
         match self.original(url, site) {
-            Some((url, line, column)) => Code { function, url, line, column },
+            Some((url, line, column)) => Code { function, url: url.into(), line, column },
             None => Code { function, url: url.into(), line: site.line, column: site.column },
         }
     }

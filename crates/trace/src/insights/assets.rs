@@ -217,7 +217,7 @@ pub fn modern_http(context: &Context<'_>) -> Outcome {
     let mut findings = Vec::new();
     for (origin, requests) in &origins {
         findings.push(finding![
-            Part::Url(origin.clone()),
+            Part::Url(origin.into()),
             format!(" served {} over HTTP/1", count(requests.len(), "request"))
         ]);
         let mut listed = HashSet::new();

@@ -145,7 +145,7 @@ fn connection_hints(context: &Context<'_>, document: &Request) -> (Vec<Finding>,
         if let Some(origin) = origin(request.url()).filter(|_| before_largest && gain_ms >= SLOW_CONNECTION_MS) {
             findings.push(finding![
                 "A preconnect to ",
-                Part::Url(origin),
+                Part::Url(origin.into()),
                 format!(" would save {}", format_ms(gain_ms))
             ]);
             saved_ms = saved_ms.max(context.savings_from_time([(*request, gain_ms)]).lcp_ms);

@@ -4,6 +4,7 @@ use super::finding::finding;
 use super::{Context, Outcome, Part, Savings, State};
 use crate::recording::network::Request;
 use crate::{format_bytes, format_ms};
+use tabscope_model::Reveal;
 
 const SLOW_SERVER_MS: f64 = 600.0;
 const FAST_SERVER_MS: f64 = 100.0;
@@ -109,12 +110,12 @@ pub fn viewport(context: &Context<'_>) -> Outcome {
         };
     }
     let finding = match tag {
-        Some(tag) => finding!["The viewport tag says ", Part::Quoted(tag.content.clone())]
+        Some(tag) => finding!["The viewport tag says ", Part::Quoted(tag.content.as_str().into())]
             .and(": ", scope.element(tag.thread, &tag.frame, tag.node_id)),
         None => finding!["The trace shows no viewport tag in ", Part::Url(scope.url().into())],
     };
     let delay_ms =
-        context.metrics.inp.as_ref().filter(|inp| !inp.event.starts_with("key")).map(|inp| inp.input_delay_ms);
+        context.metrics.inp.as_ref().filter(|inp| !inp.event.reveal().starts_with("key")).map(|inp| inp.input_delay_ms);
     Outcome::new(State::Failed, "The page is not laid out for a phone, so taps can wait up to 300 ms.", vec![finding])
         .saving(Savings {
             inp_ms: delay_ms.filter(|&ms| ms >= 50.0).map_or(0.0, |ms| ms.min(TAP_DELAY_MS)),

@@ -1,6 +1,7 @@
 //! One line of an insight, in parts, so that whoever shows it can treat the page's text as such.
 
 use serde::Serialize;
+use tabscope_model::Untrusted;
 
 use crate::recording::network::Request;
 use crate::{Change, Code, Element, HotFunction, LongTask, Shift, ShiftCause, format_ms};
@@ -18,8 +19,8 @@ pub enum Part {
     /// Our own words and numbers.
     Words(String),
     /// Text that came from the page or its server.
-    Quoted(String),
-    Url(String),
+    Quoted(Untrusted),
+    Url(Untrusted),
     Element(Element),
     Code(Code),
 }

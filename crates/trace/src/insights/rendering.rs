@@ -50,7 +50,8 @@ pub fn dom_size(context: &Context<'_>) -> Outcome {
         for (extreme, words) in [(&stats.max_children, "children in"), (&stats.max_depth, "levels down to")] {
             let Some(extreme) = extreme else { continue };
             let element = scope.element(stats.thread, &stats.frame, extreme.node_id);
-            let named = element.map(|element| crate::Element { label: Some(extreme.node_name.clone()), ..element });
+            let named =
+                element.map(|element| crate::Element { label: Some(extreme.node_name.as_str().into()), ..element });
             finding = finding.and(&format!(", {} {words} ", extreme.count), named);
         }
         findings.push(finding);

@@ -68,7 +68,7 @@ pub fn legacy(context: &Context<'_>) -> Outcome {
     wasted.sort_by(|a, b| b.1.total_cmp(&a.1));
     let findings = wasted.iter().map(|(Loaded { script, .. }, bytes)| {
         finding![
-            Part::Url(script.url.clone()),
+            Part::Url(script.url.as_str().into()),
             format!(" spends about {} on {}", format_bytes(*bytes), script.legacy.features.join(", "))
         ]
     });
@@ -131,7 +131,7 @@ pub fn duplicated(context: &Context<'_>) -> Outcome {
     let findings = duplicated.iter().map(|(module, bytes, copies)| {
         let start = finding![Part::Quoted((*module).into()), format!(" wastes {} by being", format_bytes(*bytes))];
         copies.iter().enumerate().fold(start, |finding, (index, (loaded, _))| {
-            finding.and(if index == 0 { " in " } else { " and " }, Some(Part::Url(loaded.script.url.clone())))
+            finding.and(if index == 0 { " in " } else { " and " }, Some(Part::Url(loaded.script.url.as_str().into())))
         })
     });
     let wasted: Vec<_> = duplicated.iter().flat_map(|(.., copies)| &copies[1..]).copied().collect();
@@ -182,7 +182,7 @@ pub fn third_parties(context: &Context<'_>) -> Outcome {
             format_bytes(party.bytes),
             count(party.requests, "request")
         );
-        finding![Part::Quoted(site), cost]
+        finding![Part::Quoted(site.into()), cost]
     });
     Outcome::new(State::Informative, headline, findings.collect()).weighing(script_ms / Metric::Tbt.good())
 }

@@ -6,6 +6,7 @@
 use std::io;
 
 use serde_json::json;
+use tabscope_model::{Reveal, Untrusted};
 
 use crate::event::{Event, Id, Micros, Sink, Thread};
 
@@ -15,7 +16,7 @@ const STARTED: &str = "TracingStartedInBrowser";
 #[derive(Clone, Debug)]
 pub struct TracedPage {
     pub frame_id: String,
-    pub url: String,
+    pub url: Untrusted,
 }
 
 pub struct Announcer<'a, S> {
@@ -37,7 +38,7 @@ impl<'a, S: Sink> Announcer<'a, S> {
             return Ok(());
         }
         let TracedPage { frame_id, url } = self.page;
-        let frame = |pid: u32| json!({"frame": frame_id, "url": url, "name": "", "processId": pid});
+        let frame = |pid: u32| json!({"frame": frame_id, "url": url.reveal(), "name": "", "processId": pid});
         let pid = self.hosts.first().copied().unwrap_or(0);
         let later = self.hosts.iter().skip(1).map(|&pid| ("ProcessReadyInBrowser", frame(pid)));
         for (name, data) in [(STARTED, json!({"frames": [frame(pid)]}))].into_iter().chain(later) {

@@ -1,4 +1,5 @@
 use serde_json::json;
+use tabscope_model::Reveal;
 use tabscope_trace::{Change, InsightName, Metric, Recording, Verdict, compare};
 
 use crate::sample::*;
@@ -15,15 +16,18 @@ fn metrics_come_with_their_phases_and_causes() {
     let inp = set.metrics.inp.as_ref().unwrap();
     assert_eq!([inp.input_delay_ms, inp.processing_ms, inp.presentation_delay_ms], [10.0, 301.0, 9.0]);
     let hottest = &inp.functions[0];
-    assert_eq!((&*hottest.code.function, &*hottest.code.url), ("sortOrders", "https://shop.example/src/orders.ts"));
-    assert_eq!((hottest.code.line, hottest.self_ms, &*hottest.callers[0].function), (12, 300.0, "h"));
+    assert_eq!(
+        [hottest.code.function.reveal(), hottest.code.url.reveal()],
+        ["sortOrders", "https://shop.example/src/orders.ts"]
+    );
+    assert_eq!((hottest.code.line, hottest.self_ms, &*hottest.callers[0].function.reveal()), (12, 300.0, "h"));
     assert_eq!(set.long_tasks[0].element.as_ref().unwrap().backend_node_id, 9);
-    let reflow = serde_json::to_string(set.insight(InsightName::ForcedReflow).unwrap()).unwrap();
+    let reflow = shown(set.insight(InsightName::ForcedReflow).unwrap()).to_string();
     assert!(reflow.contains("sortOrders") && reflow.contains("45 ms"), "{reflow}");
 
     let [cause] = &set.metrics.cls.shifts[0].causes[..] else { panic!("{:?}", set.metrics.cls) };
     assert_eq!(
-        (cause.change, cause.element.as_ref().unwrap().label.as_deref()),
+        (cause.change, cause.element.as_ref().unwrap().label.as_ref().map(Reveal::reveal).as_deref()),
         (Change::Restyled, Some("DIV id='box'"))
     );
     assert_eq!(set.insights.len(), 19);
@@ -32,11 +36,11 @@ fn metrics_come_with_their_phases_and_causes() {
 
 #[test]
 fn the_order_of_events_does_not_matter() {
-    let expected = json!(analyze(&events()));
+    let expected = shown(&analyze(&events()));
     for seed in 0..20 {
         let mut shuffled = events();
         fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
-        assert_eq!(json!(analyze(&shuffled)), expected, "seed {seed}");
+        assert_eq!(shown(&analyze(&shuffled)), expected, "seed {seed}");
     }
 }
 
@@ -143,7 +147,7 @@ fn our_own_work_is_neither_a_long_task_nor_a_cause() {
     profile["args"]["data"]["cpuProfile"]["nodes"][1]["callFrame"]["url"] = json!("tabscope:world.js");
     let set = &analyze(&events).sets[0];
     assert_eq!((set.long_task_count, set.metrics.tbt_ms), (1, 251.0));
-    let causes = json!([&set.long_tasks[0].functions, &set.metrics.inp.as_ref().unwrap().functions]).to_string();
+    let causes = shown(&[&set.long_tasks[0].functions, &set.metrics.inp.as_ref().unwrap().functions]).to_string();
     assert!(causes.contains("sortOrders") && !causes.contains("tabscope:"), "{causes}");
 }
 

@@ -8,7 +8,7 @@ use tabscope_trace::{Error, Recording};
 use crate::sample::*;
 
 fn read(bytes: &[u8]) -> Result<Value, Error> {
-    Ok(json!(Recording::from_json(bytes)?.analyze()?))
+    Ok(shown(&Recording::from_json(bytes)?.analyze()?))
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -42,7 +42,7 @@ fn a_slice_may_be_a_begin_and_an_end_event() {
     let mut split = events();
     split.retain(|event| event["name"] != "RunTask" || event["dur"] == 1e3);
     split.extend([event("RunTask", "B", 3000.0, json!({})), event("", "E", 3301.0, json!({}))]);
-    assert_eq!(json!(analyze(&split)), json!(analyze(&events())));
+    assert_eq!(shown(&analyze(&split)), shown(&analyze(&events())));
 }
 
 #[test]

@@ -106,17 +106,17 @@ fn encode(events: Vec<Value>) -> Vec<u8> {
 
 #[test]
 fn protobuf_and_the_json_written_from_it_give_the_same_report() {
-    let expected = json!(analyze(&events()));
+    let expected = shown(&analyze(&events()));
     let mut recording = Recording::from_perfetto(&encoded()[..], &page()).unwrap();
     let [request] = &recording.missing_source_maps()[..] else { panic!("one map is missing") };
     assert_eq!(request.map_url, format!("{BUNDLE}.map"));
     assert!(!recording.add_source_map(request.clone(), "<h1>Not found</h1>"));
     assert!(recording.add_source_map(request.clone(), &format!(")]}}'\n{}", source_map())));
-    assert_eq!(json!(recording.analyze().unwrap()), expected);
+    assert_eq!(shown(&recording.analyze().unwrap()), expected);
     for gzip in [false, true] {
         let mut saved = Vec::new();
         write_json(Cursor::new(encoded()), &page(), &recording.metadata, &mut saved, gzip).unwrap();
-        assert_eq!(json!(Recording::from_json(&saved[..]).unwrap().analyze().unwrap()), expected);
+        assert_eq!(shown(&Recording::from_json(&saved[..]).unwrap().analyze().unwrap()), expected);
     }
 }
 

@@ -118,6 +118,11 @@ pub fn file(events: &[Value]) -> Value {
     json!({"metadata": {"sourceMaps": [{"url": BUNDLE, "sourceMap": source_map()}]}, "traceEvents": events})
 }
 
+/// With its texts, which `json!` does not give.
+pub fn shown(value: &impl serde::Serialize) -> Value {
+    tabscope_reply::Masker::default().show_data(&tabscope_reply::Data::of(value))
+}
+
 pub fn analyze(events: &[Value]) -> Report {
     Recording::from_json(file(events).to_string().as_bytes()).unwrap().analyze().unwrap()
 }

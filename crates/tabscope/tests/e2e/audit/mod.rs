@@ -16,7 +16,7 @@ const FLAWED: &str = r#"<!doctype html><title>Shop</title><meta name="viewport" 
     </script>"#;
 
 /// One installation serves all tests, and later runs.
-fn cache() -> PathBuf {
+pub fn cache() -> PathBuf {
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
     let mut install = std::process::Command::new(BINARY);
     let said = Run::from(install.args(["install", "lighthouse"]).env("XDG_CACHE_HOME", &cache).output().unwrap()).ok();

@@ -95,7 +95,7 @@ fn keys_type_any_script_and_a_password_is_never_echoed() {
         tab.snapshot(),
     ];
     assert_lacks!(replies.concat(), "fake-");
-    assert_eq!(tab.js("secret.value"), "fake-onefake-two");
+    assert_eq!(tab.js("secret.value == 'fake-onefake-two'"), true);
 }
 
 #[test]

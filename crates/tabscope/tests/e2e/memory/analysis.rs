@@ -153,7 +153,7 @@ fn a_cancelled_snapshot_leaves_the_old_file_and_does_not_spoil_the_next() {
     server.open(site.page("/", "<script>class Row {}; rows = Array.from({length: 50000}, () => new Row())</script>"));
     let [kept, next] = ["kept", "next"].map(|name| server.temp().join(name).with_extension("heapsnapshot"));
     std::fs::write(&kept, "earlier").unwrap();
-    let taking = server.begin("take_heapsnapshot", json!({"filePath": kept}));
+    let taking = server.begin("take_heapsnapshot", json!({"filePath": kept, "overwrite": true}));
     eventually("the snapshot is under way", || !taking.progress().is_empty());
     taking.cancel();
 
@@ -186,12 +186,14 @@ fn a_credential_is_masked_wherever_it_turns_up() {
         assert!(!reply.contains("swordfish") && !reply.contains("hsifdrows"), "{reply}");
         reply
     };
-    for text in ["^swordfish$", "^hsifdrows$"] {
-        let id = &row(&ask("query_heapsnapshot_objects", json!({"className": text})), NODES, "<redacted>")[0];
+    assert_has!(ask("query_heapsnapshot_objects", json!({"className": "^sword|^hsif"})), "Showing 0-0 of 0");
+    let masked = table(&ask("query_heapsnapshot_objects", json!({"className": "^<redacted>$"})), NODES);
+    assert!(masked.len() >= 2, "{masked:?}");
+    for id in masked.iter().map(|row| &row[0]) {
         assert_has!(ask("get_heapsnapshot_object_details", json!({"nodeId": id})), "name: <redacted>");
         assert_has!(ask("get_heapsnapshot_dominators", json!({"nodeId": id})), "<redacted>");
     }
-    assert_has!(ask("query_heapsnapshot_objects", json!({"className": "^<input.*swordfish"})), "<input", "<redacted>");
+    assert_has!(ask("query_heapsnapshot_objects", json!({"className": "^<input"})), "<input", "<redacted>");
     let duplicates = json!({"pageSize": 1000, "maxNameLength": 12});
     assert_has!(ask("get_heapsnapshot_duplicate_strings", duplicates), "<redacted>");
 }

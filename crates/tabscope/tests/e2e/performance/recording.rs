@@ -102,8 +102,9 @@ fn a_trace_is_saved_whatever_happens_and_holds_nothing_that_was_typed() {
     server.ok(START, start.clone());
     server.ok("fill", json!({"pageId": page, "uid": "textbox \"Password\"", "value": "hunter2"}));
     assert_has!(server.err(STOP, json!({"pageId": page, "filePath": folder})), "is a folder");
-    std::fs::write(folder.join("plain"), "").unwrap();
-    let moved = server.err(STOP, json!({"pageId": page, "filePath": folder.join("plain/trace.json")}));
+    std::fs::write(&file, "someone else's").unwrap();
+    let moved = server.err(STOP, json!({"pageId": page}));
+    std::fs::remove_file(&file).unwrap();
     assert_has!(moved, "temporary file instead");
     let spare = moved.split_once("was saved to ").unwrap().1.lines().next().unwrap().trim_end_matches('.');
 

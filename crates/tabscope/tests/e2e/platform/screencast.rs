@@ -98,6 +98,6 @@ fn ffmpeg_records_at_the_rate_asked_for() {
     assert_has!(server.err("screencast_start", json!({"filePath": video})), "Cannot run", "no-ffmpeg");
     assert!(!video.exists());
     std::fs::write(&video, "an earlier take").unwrap();
-    assert_has!(server.err("screencast_start", json!({"filePath": video})), "Cannot run");
+    assert_has!(server.err("screencast_start", json!({"filePath": video, "overwrite": true})), "Cannot run");
     assert_eq!(std::fs::read_to_string(&video).unwrap(), "an earlier take");
 }

@@ -67,6 +67,7 @@ pub struct Builder {
     env: Vec<(OsString, OsString)>,
     home: Option<Home>,
     roots: Roots,
+    elicitation: Option<Value>,
     without_handshake: bool,
 }
 
@@ -104,6 +105,12 @@ impl Builder {
         self
     }
 
+    /// Offers elicitation, and gives this result to each question.
+    pub fn answering(mut self, result: Value) -> Self {
+        self.elicitation = Some(result);
+        self
+    }
+
     pub fn without_handshake(mut self) -> Self {
         self.without_handshake = true;
         self
@@ -120,14 +127,15 @@ impl Builder {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(stderr.path()).unwrap());
         let mut child = command.spawn().unwrap();
 
-        let capabilities = if matches!(self.roots, Roots::NotOffered) { json!({}) } else { json!({"roots": {}}) };
+        let mut capabilities = if matches!(self.roots, Roots::NotOffered) { json!({}) } else { json!({"roots": {}}) };
+        self.elicitation.iter().for_each(|_| capabilities["elicitation"] = json!({}));
         let wire = Arc::new(Wire {
             input: Mutex::new(child.stdin.take()),
             waiting: Mutex::new(Some(HashMap::new())),
             ..Wire::default()
         });
         let (reader, output) = (wire.clone(), child.stdout.take().unwrap());
-        thread::spawn(move || reader.read(output, &self.roots));
+        thread::spawn(move || reader.read(output, &self.roots, self.elicitation.as_ref()));
 
         let mut server = Server { pid: child.id(), child: Mutex::new(child), wire, stderr, home, info: Value::Null };
         if !self.without_handshake {
@@ -158,7 +166,7 @@ impl Wire {
         }
     }
 
-    fn read(&self, output: ChildStdout, roots: &Roots) {
+    fn read(&self, output: ChildStdout, roots: &Roots, elicitation: Option<&Value>) {
         for line in BufReader::new(output).lines().map_while(Result::ok) {
             let Ok(message) = serde_json::from_str::<Value>(&line) else {
                 eprintln!("the server wrote something other than JSON to stdout: {line}");
@@ -169,6 +177,10 @@ impl Wire {
                     let root = |path| json!({"uri": url::Url::from_file_path(path).unwrap().as_str()});
                     let roots: Vec<_> = roots.iter().map(root).collect();
                     self.write(json!({"id": message["id"], "result": {"roots": roots}}));
+                }
+                (Some("elicitation/create"), _) => {
+                    self.notifications.lock().unwrap().push(message.clone());
+                    self.write(json!({"id": message["id"], "result": elicitation}));
                 }
                 (Some(_), _) => self.notifications.lock().unwrap().push(message),
                 (None, _) => {

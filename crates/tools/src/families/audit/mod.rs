@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Report, Score, Step};
+use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Score, Step};
 use tabscope_browser::Error;
+use tabscope_reply::save_unmasked;
 
-use super::navigation::NAVIGATE_PAGE;
+use super::navigation::{NAVIGATE_PAGE, keep_edits};
 use super::performance::Lease;
 use crate::Progress;
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 pub static FLAGS: &[&Flag] = &[];
 
 pub fn tools() -> Vec<Tool> {
     let description = "Audit accessibility, best practices, SEO and agentic browsing with Lighthouse. Not performance.";
     // The first call also installs Lighthouse.
-    vec![Tool::on_page("lighthouse_audit", &DEBUGGING, description, lighthouse_audit).deadline(900)]
+    vec![Tool::on_page("lighthouse_audit", &DEBUGGING, description, lighthouse_audit).writes_files().deadline(900)]
 }
 
 /// Installs Lighthouse into the user's cache, and gives its folder.
@@ -24,7 +24,7 @@ pub async fn install_lighthouse(progress: impl Fn(Progress) + Send + Sync + 'sta
     let report = |Step { done, total, message }| {
         progress(Progress { done: done as f64, total: Some(total as f64), message: message.into() });
     };
-    Ok(Lighthouse::install(report).await.map_err(|error| error.to_string())?.folder().to_owned())
+    Ok(Lighthouse::install(report).await.map_err(|error| Failure::from(error).masked())?.folder().to_owned())
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -59,18 +59,21 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
         Some(Device::Mobile) => (audit::Device::Mobile, "mobile"),
         _ => (audit::Device::Desktop, "desktop"),
     };
-    if mode == audit::Mode::Navigation && !page.url().starts_with("http") {
-        return Err(Failure::new(format!(
-            "Lighthouse loads only http and https pages, not {}.",
-            clip(&page.url(), 100)
-        ))
-        .next("Pass mode \"snapshot\" to audit the page as it is."));
+    if mode == audit::Mode::Navigation && !page.is_on_web() {
+        return Err(Failure::new(phrase!("Lighthouse loads only http and https pages, not {}.", page.url().clip(100)))
+            .next("Pass mode \"snapshot\" to audit the page as it is."));
+    }
+    if args.mode.is_none() {
+        keep_edits(&page, "Pass mode \"snapshot\" to audit the page as it is, or \"navigation\" to reload it anyway.")
+            .await?;
     }
     let files = cx.files();
     let folder = args.output_dir_path.map_or_else(|| files.fresh("lighthouse", ""), Ok)?;
-    if files.resolve(&folder).await?.is_file() {
+    if files.resolve(&folder)?.is_file() {
         return Err(Failure::new("outputDirPath is a file.").next("Give a folder."));
     }
+    let destination = |name| cx.destination(&folder.join(name), FileKind::AuditReport);
+    let (json_file, html_file) = (destination("report.json")?, destination("report.html")?);
     // Stages follow the packages, so no total is known.
     let installing = |step: Step| cx.progress(0.0, None, format!("{} ({}/{})", step.message, step.done, step.total));
     let lighthouse = Lighthouse::install(installing).await?;
@@ -80,12 +83,10 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     let was_posted = loads && page.came_from_post().await;
     let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
     let mut report = outcome.map_err(|error| match error {
-        Error::Stayed => {
-            Failure::new(error.to_string()).next("Pass mode \"snapshot\" to audit it as it is.").next_with(
-                NAVIGATE_PAGE,
-                format!("Or reload it first, by {NAVIGATE_PAGE} with handleBeforeUnload: \"accept\"."),
-            )
-        }
+        Error::Stayed => Failure::new(error.cause()).next("Pass mode \"snapshot\" to audit it as it is.").next_with(
+            NAVIGATE_PAGE,
+            format!("Or reload it first, by {NAVIGATE_PAGE} with handleBeforeUnload: \"accept\"."),
+        ),
         other => other.into(),
     })?;
     if was_posted {
@@ -93,10 +94,10 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
             "The page answered a form's POST, which was not sent again. This audit is of a GET of its address.";
         report.warnings.push(warning.into());
     }
-    mask(&mut report, Masker::new(cx.options()));
+    let (json, html) = (report.json, report.html);
     let reports = vec![
-        files.write(&folder.join("report.json"), report.json.as_bytes()).await?,
-        files.write(&folder.join("report.html"), report.html.as_bytes()).await?,
+        cx.save(&json_file, move |file| save_unmasked(&json, file)).await?,
+        cx.save(&html_file, move |file| save_unmasked(&html, file)).await?,
     ];
     let summary = Summary {
         mode: mode_name,
@@ -106,22 +107,10 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
         audits: Counts { failed: report.failed.len(), passed: report.passed },
         timing: Timing { total: report.milliseconds },
     };
-    cx.with_reply(|reply| reply.told_arrival = true);
+    cx.with_answer(|answer| answer.told_arrival = true);
     let lighthouse_result = Results { summary, failed_audits: report.failed, warnings: report.warnings, reports };
     cx.add(Audited { lighthouse_result });
     Ok(())
-}
-
-/// What the reply quotes from the page. Lighthouse's own reports stay as they are.
-fn mask(report: &mut Report, masker: Masker) {
-    let mask = |text: &mut String| *text = masker.logged(text).into_owned();
-    report.warnings.iter_mut().for_each(mask);
-    for audit in &mut report.failed {
-        audit.findings.iter_mut().for_each(mask);
-        for node in &mut audit.nodes {
-            [&mut node.label, &mut node.snippet].into_iter().chain(&mut node.explanation).for_each(mask);
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -135,7 +124,7 @@ struct Audited {
 struct Results {
     summary: Summary,
     failed_audits: Vec<FailedAudit>,
-    warnings: Vec<String>,
+    warnings: Vec<Untrusted>,
     reports: Vec<PathBuf>,
 }
 
@@ -143,7 +132,7 @@ struct Results {
 struct Summary {
     mode: &'static str,
     device: &'static str,
-    url: String,
+    url: Untrusted,
     scores: Vec<Score>,
     audits: Counts,
     timing: Timing,
@@ -166,7 +155,7 @@ impl Section for Audited {
         out.line("## Lighthouse audit results");
         out.line(format_args!("Mode: {}", summary.mode));
         out.line(format_args!("Device: {}", summary.device));
-        out.line(format_args!("URL: {}", clip(&summary.url, 300)));
+        out.line(phrase!("URL: {}", summary.url.clip(300)));
         out.line("### Category scores");
         for Score { id, title, score } in &summary.scores {
             let score = score.map_or("n/a".into(), |score| format!("{:.0}", score * 100.0));
@@ -176,7 +165,7 @@ impl Section for Audited {
         out.line(format_args!("Passed: {}", summary.audits.passed));
         out.line(format_args!("Failed: {}", summary.audits.failed));
         out.line(format_args!("Total timing: {:.0}ms", summary.timing.total));
-        warnings.iter().for_each(|warning| out.line(format_args!("Warning: {}", clip(warning, 400))));
+        warnings.iter().for_each(|warning| out.line(phrase!("Warning: {}", warning.clip(400))));
         // Before the audits, which the size cap may cut.
         out.line("### Reports");
         reports.iter().for_each(|path| out.line(format_args!("- {}", path.display())));
@@ -207,12 +196,12 @@ fn render_failure(audit: &FailedAudit, out: &mut Text) {
     }
     for node in &audit.nodes {
         let uid = node.uid.as_ref().map(|uid| format!("uid={uid} ")).unwrap_or_default();
-        let [selector, label, snippet] = [&node.selector, &node.label, &node.snippet].map(|it| quoted(&clip(it, 200)));
-        let why = node.explanation.as_ref().map(|why| format!(" why={}", quoted(&clip(why, 300)))).unwrap_or_default();
-        out.line(format_args!("  - {uid}selector={selector} label={label} snippet={snippet}{why}"));
+        let [selector, label, snippet] = [&node.selector, &node.label, &node.snippet].map(|it| it.clip(200).quoted());
+        let why = node.explanation.as_ref().map(|why| phrase!(" why={}", why.clip(300).quoted())).unwrap_or_default();
+        out.line(phrase!("  - {uid}selector={} label={} snippet={}{}", selector, label, snippet, why));
     }
     if !audit.findings.is_empty() {
         out.line(format_args!("  Findings ({}):", count(audit.findings.len(), audit.total_findings)));
     }
-    audit.findings.iter().for_each(|finding| out.line(format_args!("  - {}", quoted(&clip(finding, 300)))));
+    audit.findings.iter().for_each(|finding| out.line(phrase!("  - {}", finding.clip(300).quoted())));
 }

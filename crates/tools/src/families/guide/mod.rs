@@ -52,7 +52,7 @@ fn without_element() -> [Tool; 3] {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let failure = Self::new(error.to_string());
+        let failure = Self::new(error.cause());
         match error {
             Error::Browser(error) => {
                 use tabscope_browser::Error::{Stale, UnknownUid};
@@ -114,9 +114,12 @@ async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
     let guide = Guide::of(&page);
     let (element, obstacle) = guide.highlight(&args.uid, tip).await?;
     waits::remember(&cx, &guide);
-    let label = format!("{} {}", element.role, quoted(&clip(&element.name, 100)));
-    let is_named = !element.role.is_empty() || !element.name.is_empty();
-    cx.say(format_args!("Highlighted {}.", if is_named { label.trim_start() } else { &element.uid }));
+    let (role, name) = (&element.role, element.name());
+    cx.say(match (role.is_empty(), name.is_empty()) {
+        (true, true) => phrase!("Highlighted {}.", &element.uid),
+        (true, false) => phrase!("Highlighted {}.", name.clip(100).quoted()),
+        (false, _) => phrase!("Highlighted {role} {}.", name.clip(100).quoted()),
+    });
     match obstacle {
         Some(Obstacle::Disabled) => {
             cx.say("It is disabled, so the person cannot use it yet. Guide them to what enables it.")

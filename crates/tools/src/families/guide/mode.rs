@@ -1,15 +1,16 @@
 //! Ten tools for a model that only guides: the same code, with `tabId` for the page and `id` for the element.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tabscope_browser::page::{Destination, Script};
 use tabscope_browser::snapshot::Node;
+use tabscope_reply::{Data, DataFormat, data};
 
 use super::{ABOUT_HIGHLIGHT, GUIDE, HIGHLIGHT, waits};
 use crate::Options;
-use crate::families::navigation::go;
+use crate::families::navigation::{WAY_TO_MASKED_URL, go};
+use crate::families::script;
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 use crate::tool::Routing;
 
 pub static GUIDE_MODE: Flag =
@@ -25,7 +26,9 @@ pub fn tools() -> Vec<Tool> {
     let on_tab = [
         Tool::on_page(SNAPSHOT, &GUIDE, about_snapshot, snapshot).read_only().bare(),
         Tool::on_page("focus_tab", &GUIDE, "Bring a tab to the front.", focus_tab).access(Access::Free),
-        Tool::on_page("navigate", &NAVIGATION, "Open a URL in the tab.", navigate).access(Access::Recover),
+        Tool::on_page("navigate", &NAVIGATION, "Open a URL in the tab.", navigate)
+            .access(Access::Recover)
+            .way_without_mask(WAY_TO_MASKED_URL),
         Tool::on_page("evaluate", &DEBUGGING, "Run JavaScript in the tab; get the last value as JSON.", evaluate)
             .needs(&JAVASCRIPT)
             .bare(),
@@ -54,46 +57,38 @@ pub fn spelled_for_mode(arguments: Map<String, Value>, options: &Options) -> Map
 /// As many of the rows as fit, as one JSON array, which a cut would spoil. A last row tells of the rest.
 fn fit_rows(
     cx: &Cx,
-    rows: &[Value],
+    rows: &[Data],
     page_idx: Option<usize>,
-    note: impl Fn(&Pagination) -> Value,
-) -> Result<(Value, Pagination)> {
+    note: impl Fn(&Pagination) -> Data,
+) -> Result<(Data, Pagination)> {
     let paging = Paging { page_size: None, page_idx };
-    let (shown, pagination) = paging.cut(rows, cx.room(), |row| row.to_string().len() + 1);
+    let (shown, pagination) = paging.cut(rows, cx.room(), |row| row.size() + 1);
     if pagination.invalid_page {
         return Err(Failure::new(format!("The last pageIdx is {}.", pagination.total_pages - 1)).next("Start from 0."));
     }
-    let mut all: Value = shown.iter().cloned().chain(pagination.has_next_page.then(|| note(&pagination))).collect();
-    Masker::new(cx.options()).urls_in_json(&mut all);
-    Ok((all, pagination))
+    let all: Vec<_> = shown.iter().cloned().chain(pagination.has_next_page.then(|| note(&pagination))).collect();
+    Ok((Data::of(&all), pagination))
 }
 
 #[derive(Serialize)]
 struct Tabs {
-    pages: Value,
+    pages: Data,
 }
 
 impl Section for Tabs {
     fn render(&self, out: &mut Text) {
-        out.line(&self.pages);
+        out.data(self.pages.clone(), DataFormat::Json);
     }
 }
 
 async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
     let workspace = cx.workspace().await?;
     workspace.browser().await?.refresh_targets().await?;
-    let row = |page: &Arc<Page>| {
-        let info = page.info();
-        // Chrome makes up a title from the URL, where it would escape masking.
-        let place = info.url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-        let is_made_up =
-            place.is_some_and(|host| info.title.contains(&format!("{}/", host.trim_start_matches("www."))));
-        let title = if is_made_up { "" } else { &info.title };
-        json!({"id": page.id(), "title": clip(title, 100), "url": clip(&info.url, MOST_TEXT)})
-    };
+    let row =
+        |page: &Arc<Page>| data!({"id": page.id(), "title": page.title().clip(100), "url": page.url().clip(MOST_TEXT)});
     let rows: Vec<_> = workspace.pages().iter().map(row).collect();
     let note =
-        |at: &Pagination| json!({"id": null, "title": format!("{} more tabs", at.total - at.end_index), "url": ""});
+        |at: &Pagination| data!({"id": null, "title": format!("{} more tabs", at.total - at.end_index), "url": ""});
     cx.add(Tabs { pages: fit_rows(&cx, &rows, None, note)?.0 });
     Ok(())
 }
@@ -105,19 +100,19 @@ struct Snapshot {
     page_idx: Option<usize>,
 }
 
-fn node_row(node: &Node) -> Value {
-    let state = |(name, value): &(&str, Option<String>)| match (*name, value) {
+fn node_row(node: &Node) -> Data {
+    let state = |(name, value): (&str, Option<Untrusted>)| match (name, value) {
         ("disableable" | "focusable", _) => None,
-        (name, None) => Some(name.to_owned()),
-        ("checked" | "pressed" | "haspopup" | "invalid", Some(value)) => Some(format!("{name}={}", clip(value, 20))),
+        (name, None) => Some(name.into()),
+        ("checked" | "pressed" | "haspopup" | "invalid", Some(value)) => Some(phrase!("{name}={}", value.clip(20))),
         _ => None,
     };
-    json!({
+    data!({
         "id": node.uid,
         "role": if node.role.is_empty() { "StaticText" } else { &node.role },
-        "name": clip(&node.name, MOST_TEXT),
-        "value": clip(node.attribute("value").unwrap_or_default(), MOST_TEXT),
-        "states": node.attributes.iter().filter_map(state).collect::<Vec<_>>(),
+        "name": node.name().clip(MOST_TEXT),
+        "value": node.value().unwrap_or_default().clip(MOST_TEXT),
+        "states": node.attributes().filter_map(state).collect::<Vec<_>>(),
     })
 }
 
@@ -126,10 +121,10 @@ async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
     let rows: Vec<_> = snapshot.nodes.iter().map(node_row).collect();
     let note = |at: &Pagination| {
         let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);
-        json!({"id": "", "role": "note", "name": name, "value": "", "states": []})
+        data!({"id": "", "role": "note", "name": name, "value": "", "states": []})
     };
     let (rows, shown) = fit_rows(&cx, &rows, args.page_idx, note)?;
-    cx.say(rows);
+    cx.with_answer(|answer| answer.reply.message.data(rows, DataFormat::Json));
     page.mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
     Ok(())
 }
@@ -155,7 +150,7 @@ struct Evaluate {
 }
 
 async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
-    cx.say(page.evaluate(Script::Classic(&args.script)).await?.as_deref().unwrap_or("undefined"));
+    cx.say(script::result(&cx, page.evaluate(Script::Classic(&args.script)).await?).await);
     Ok(())
 }
 

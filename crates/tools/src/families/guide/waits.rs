@@ -2,8 +2,9 @@
 
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tabscope_guide::{Guide, Outcome, Until};
+use tabscope_reply::{Data, DataFormat, data};
 
 use super::{GUIDE, MOST_TIP, turn, wording};
 use crate::families::navigation::time_limit;
@@ -21,13 +22,15 @@ where
 {
     let about = "Wait until the person clicks the highlighted element or finishes entering its value. \
                  Gives done, closed (stop guiding) or timeout (wait again).";
-    waiting(Tool::on_page("wait_for_action", &GUIDE, about, run)).answered_early_by(answer_for_closed_tab)
+    waiting(Tool::on_page("wait_for_action", &GUIDE, about, run)).read_only().answered_early_by(answer_for_closed_tab)
 }
 
 pub fn monitor_action_tool() -> Tool {
     let about = "Wait, across navigations, until one of the conditions holds. With none, and in its reply, as \
                  wait_for_action.";
-    waiting(Tool::on_page("monitor_action", &GUIDE, about, monitor_action)).answered_early_by(answer_for_closed_tab)
+    waiting(Tool::on_page("monitor_action", &GUIDE, about, monitor_action))
+        .read_only()
+        .answered_early_by(answer_for_closed_tab)
 }
 
 pub fn pick_element_tool() -> Tool {
@@ -37,7 +40,7 @@ pub fn pick_element_tool() -> Tool {
 
 /// The person may well open a dialog or close the tab, so neither interrupts it.
 fn waiting(tool: Tool) -> Tool {
-    tool.access(Access::Free).deadline(DEFAULT_WAIT.as_secs() + 15).read_only().bare()
+    tool.access(Access::Free).deadline(DEFAULT_WAIT.as_secs() + 15).bare()
 }
 
 /// The guides that this client has used, the latest last. They outlive their tabs.
@@ -73,7 +76,7 @@ fn answer_for_closed_tab(cx: &Cx, arguments: &Map<String, Value>) -> bool {
 #[derive(Serialize)]
 struct Told {
     #[serde(flatten)]
-    outcome: Value,
+    outcome: Data,
     /// After a time-out, for a program that would draw a lost highlight again.
     #[serde(skip_serializing_if = "Option::is_none")]
     highlighted: Option<bool>,
@@ -81,7 +84,7 @@ struct Told {
 
 impl Section for Told {
     fn render(&self, out: &mut Text) {
-        out.line(&self.outcome);
+        out.data(self.outcome.clone(), DataFormat::Json);
     }
 }
 
@@ -89,14 +92,14 @@ fn tell(cx: &Cx, outcome: Outcome) {
     let is_timeout = matches!(outcome, Outcome::Timeout);
     let highlighted = cx.page().filter(|_| is_timeout).map(|page| Guide::of(&page).is_shown());
     let outcome = match outcome {
-        Outcome::Used(event) => json!({"done": true, "by": "action", "event": event}),
-        Outcome::Next => json!({"done": true, "by": "next"}),
-        Outcome::Url(url) => json!({"done": true, "by": "url", "url": clip(&url, 1000)}),
-        Outcome::Selector => json!({"done": true, "by": "selector"}),
-        Outcome::Gone => json!({"done": true, "by": "gone"}),
-        Outcome::Picked { uid, role, name } => json!({"done": true, "uid": uid, "role": role, "name": name}),
-        Outcome::Closed => json!({"closed": true}),
-        Outcome::Timeout => json!({"timeout": true}),
+        Outcome::Used(event) => data!({"done": true, "by": "action", "event": event}),
+        Outcome::Next => data!({"done": true, "by": "next"}),
+        Outcome::Url(url) => data!({"done": true, "by": "url", "url": url.clip(1000)}),
+        Outcome::Selector => data!({"done": true, "by": "selector"}),
+        Outcome::Gone => data!({"done": true, "by": "gone"}),
+        Outcome::Picked { uid, role, name } => data!({"done": true, "uid": uid, "role": role, "name": name.clip(300)}),
+        Outcome::Closed => data!({"closed": true}),
+        Outcome::Timeout => data!({"timeout": true}),
     };
     cx.add(Told { outcome, highlighted });
 }

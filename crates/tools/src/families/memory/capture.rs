@@ -9,6 +9,7 @@ use tabscope_browser::Error;
 use tokio::task::spawn_blocking;
 
 use super::loading::Heaps;
+use crate::files::Destination;
 use crate::prelude::*;
 
 const SILENCE: Duration = Duration::from_secs(10);
@@ -24,11 +25,11 @@ pub async fn take(cx: Cx, page: Arc<Page>, args: Take) -> Result {
     if path.extension().as_deref() == Some("gz") {
         return Err(Failure::new("A heap snapshot is saved as plain JSON, not compressed.").next("Leave out .gz."));
     }
-    cx.files().check_destination(&path, ".heapsnapshot").await?;
+    let destination = cx.destination(&path, FileKind::HeapSnapshot)?;
     let progress = cx.clone();
     let report = move |percent| progress.progress(percent, Some(100.0), "Taking the heap snapshot");
     let snapshot = capture(&page, "HeapProfiler.takeHeapSnapshot", report).await?;
-    let saved = save(&cx, &page, snapshot, &path).await?;
+    let saved = save(&cx, &page, snapshot, &destination).await?;
     cx.say(format_args!("Heap snapshot saved to {}", saved.display()));
     Ok(())
 }
@@ -84,13 +85,10 @@ pub async fn capture_while_healthy(page: &Page, command: &'static str) -> Result
     }
 }
 
-pub async fn save(cx: &Cx, page: &Arc<Page>, mut snapshot: File, path: &FilePath) -> Result<PathBuf> {
-    let (path, mut file) = cx.files().create_private(path).await?;
-    let copying = spawn_blocking(move || {
-        snapshot.rewind()?;
-        io::copy(&mut snapshot, &mut file)
-    });
-    copying.await.map_err(io::Error::other).flatten().map_err(unwritable)?;
+pub async fn save(cx: &Cx, page: &Arc<Page>, mut snapshot: File, destination: &Destination) -> Result<PathBuf> {
+    let path = cx
+        .save(destination, move |file| snapshot.rewind().and_then(|()| io::copy(&mut snapshot, file)).map(drop))
+        .await?;
     cx.slot::<Heaps>().note_taken(&path, page);
     Ok(path)
 }

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 use tabscope_heap::{Aggregate, Change, ChangedObject, ClassDiff, DiffTotals, Filter, NativeContext, Summary};
+use tabscope_reply::Style;
 
 use super::loading::{Loaded, answer};
-use super::secrets::Discreet;
-use super::table::{HEADING, Listing, NameLength, Row, Table, kilobytes, signed_kilobytes, write_csv};
+use super::table::{HEADING, Listing, NameLength, Row, Table, kilobytes, signed_kilobytes, size_cell, write_csv};
 use super::{COMPARE, SUMMARY};
 use crate::prelude::*;
 
@@ -27,9 +27,9 @@ impl Row for NativeContext {
     const KEY: &'static str = "nativeContexts";
     const COLUMNS: &'static str = "nodeId,nodeName,selfSize,retainedSize,attributedSize";
 
-    fn cells(&self) -> Vec<String> {
-        let sizes = [self.self_size, self.retained_size, self.attributed_size].map(kilobytes);
-        [self.node_id.to_string(), self.node_name.clone()].into_iter().chain(sizes).collect()
+    fn cells(&self) -> Vec<Untrusted> {
+        let sizes = [self.self_size, self.retained_size, self.attributed_size].map(size_cell);
+        [self.node_id.to_string().into(), self.node_name.clone()].into_iter().chain(sizes).collect()
     }
 }
 
@@ -113,9 +113,15 @@ impl Row for Aggregate {
     const KEY: &'static str = "heapSnapshotAggregates";
     const COLUMNS: &'static str = "id,className,count,selfSize,retainedSize";
 
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self) -> Vec<Untrusted> {
         let Self { id, class_name, count, self_size, retained_size } = self;
-        vec![id.to_string(), class_name.clone(), count.to_string(), kilobytes(*self_size), kilobytes(*retained_size)]
+        vec![
+            id.to_string().into(),
+            class_name.clone(),
+            count.to_string().into(),
+            size_cell(*self_size),
+            size_cell(*retained_size),
+        ]
     }
 }
 
@@ -145,8 +151,7 @@ pub struct GetInstances {
 pub async fn instances(cx: Cx, GetInstances { details, id }: GetInstances) -> Result {
     let (view, filter) = (details.listing.view(&cx), details.filter()?);
     answer(&cx, &details.file_path, move |snapshot, _| {
-        let shown = Discreet::new(view, snapshot);
-        Ok(Table::of(view.page(&snapshot.class_nodes(id, filter)?, |&node| shown.node(snapshot.describe(node)))))
+        Ok(Table::of(view.page(&snapshot.class_nodes(id, filter)?, |&node| view.node(snapshot.describe(node)))))
     })
     .await
 }
@@ -167,17 +172,17 @@ impl Row for ClassDiff {
     const KEY: &'static str = "heapSnapshotClassDiffs";
     const COLUMNS: &'static str = "index,className,addedCount,removedCount,countDelta,addedSize,removedSize,sizeDelta";
 
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self) -> Vec<Untrusted> {
         let totals = &self.totals;
         vec![
-            self.index.to_string(),
+            self.index.to_string().into(),
             self.class_name.clone(),
-            totals.added_count.to_string(),
-            totals.removed_count.to_string(),
-            totals.count_delta.to_string(),
-            kilobytes(totals.added_size),
-            kilobytes(totals.removed_size),
-            signed_kilobytes(totals.size_delta).trim_start_matches('+').to_owned(),
+            totals.added_count.to_string().into(),
+            totals.removed_count.to_string().into(),
+            totals.count_delta.to_string().into(),
+            size_cell(totals.added_size),
+            size_cell(totals.removed_size),
+            signed_kilobytes(totals.size_delta).trim_start_matches('+').into(),
         ]
     }
 }
@@ -214,9 +219,11 @@ impl Section for OneClass {
         out.line(HEADING);
         out.line("### Heap Snapshot Detailed Diff");
         // The line begins with a name that the page chose, which must not pass for a heading or a uid.
-        let is_plain = !class_diff.class_name.starts_with(['#', '`']) && !class_diff.class_name.contains('=');
-        let name = if is_plain { class_diff.class_name.clone() } else { quoted(&class_diff.class_name) };
-        out.line(format_args!("{name}: {}", balance(&class_diff.totals)));
+        out.line(phrase!(
+            "{}: {}",
+            class_diff.class_name.clone().styled(Style::LineStart),
+            balance(&class_diff.totals)
+        ));
         self.pagination.render(out);
         out.line("Objects:");
         for object in objects {

@@ -3,8 +3,7 @@
 use tabscope_heap::{ContextInfo, DuplicateString};
 
 use super::loading::answer;
-use super::secrets::Discreet;
-use super::table::{HEADING, Listing, Row, Table, kilobytes, size_range};
+use super::table::{HEADING, Listing, Row, Table, kilobytes, size_cell, size_range};
 use crate::prelude::*;
 
 const MOST_COPIES: usize = 5;
@@ -24,16 +23,16 @@ impl Row for DuplicateString {
     const COLUMNS: &'static str = "value,count,totalSelfSize,totalRetainedSize,truncated,nodeIds";
     const BEGINS_WITH_PAGE_TEXT: bool = true;
 
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self) -> Vec<Untrusted> {
         let ids = self.nodes.iter().map(|node| format!("@{}", node.id));
         let more = (self.count > self.nodes.len()).then(|| "...".to_owned());
         vec![
             self.value.clone(),
-            self.count.to_string(),
-            kilobytes(self.total_self_size),
-            kilobytes(self.total_retained_size),
-            self.truncated.to_string(),
-            ids.chain(more).collect::<Vec<_>>().join(" "),
+            self.count.to_string().into(),
+            size_cell(self.total_self_size),
+            size_cell(self.total_retained_size),
+            self.truncated.to_string().into(),
+            ids.chain(more).collect::<Vec<_>>().join(" ").into(),
         ]
     }
 }
@@ -41,10 +40,9 @@ impl Row for DuplicateString {
 pub async fn duplicate_strings(cx: Cx, args: GetDuplicates) -> Result {
     let view = args.listing.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, watch| {
-        let shown = Discreet::new(view, snapshot);
         let page = view.page(&snapshot.duplicate_strings(watch)?, |group| {
             let string = snapshot.describe_duplicates(group, MOST_COPIES);
-            DuplicateString { value: shown.name("string", string.value), ..string }
+            DuplicateString { value: view.name(&string.value), ..string }
         });
         Ok(Table::of(page).under("### Duplicate Strings"))
     })
@@ -95,7 +93,7 @@ impl Section for Analysis {
             &self.heap_snapshot_context_analysis.contexts
         {
             let size = kilobytes(context.dead_fields_retained_size_sum);
-            out.line(format_args!("#### Context @{} in `{}` — {size}", context.context_node_id, scope.script_name));
+            out.line(phrase!("#### Context @{} in `{}` — {size}", context.context_node_id, &scope.script_name));
             let fields = scope.context_field_count;
             out.line(format_args!(
                 "Script @{}, ScopeInfo @{}, offsets {}-{}, {fields} context field{}",
@@ -107,7 +105,7 @@ impl Section for Analysis {
             ));
             for field in &context.dead_fields {
                 let size = kilobytes(field.retained_size);
-                out.line(format_args!("- `{}` ({} @{}) — {size}", field.name, field.value_name, field.value_node_id));
+                out.line(phrase!("- `{}` ({} @{}) — {size}", &field.name, &field.value_name, field.value_node_id));
             }
             if *omitted_fields > 0 {
                 out.line(format_args!("- and {omitted_fields} smaller ones"));
@@ -120,7 +118,6 @@ pub async fn contexts(cx: Cx, args: AnalyzeContexts) -> Result {
     let (view, size) = (args.listing.view(&cx), size_range(args.retained_size.as_deref())?);
     answer(&cx, &args.file_path, move |snapshot, watch| {
         let found = snapshot.wasteful_contexts(size, args.scope_info_node_id, watch)?;
-        let shown = Discreet::new(view, snapshot);
         let (contexts, pagination) = view.page_of_lines(
             &found,
             |context| 2 + context.dead_field_count().min(MOST_DEAD_FIELDS),
@@ -129,7 +126,7 @@ pub async fn contexts(cx: Cx, args: AnalyzeContexts) -> Result {
                 info.scope.script_name = view.name(&info.scope.script_name);
                 info.context.dead_fields.truncate(MOST_DEAD_FIELDS);
                 for field in &mut info.context.dead_fields {
-                    field.value_name = shown.name(&field.value_type, std::mem::take(&mut field.value_name));
+                    field.value_name = view.name(&field.value_name);
                     field.name = view.name(&field.name);
                 }
                 Entry { omitted_fields: context.dead_field_count() - info.context.dead_fields.len(), info }

@@ -9,8 +9,7 @@ use tabscope_heap::{Census, Growth, Leak, PathStep, Snapshot, Source};
 use super::RETAINING_PATHS;
 use super::capture::{capture_while_healthy, save};
 use super::loading::in_background;
-use super::paths::{locate, name_steps, step_line};
-use super::secrets::Discreet;
+use super::paths::{ANONYMOUS, locate, name_steps, step_line};
 use super::table::{NameLength, View, kilobytes};
 use crate::families::steps::{self, Step};
 use crate::prelude::*;
@@ -74,12 +73,7 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
     let analysing = in_background(&cx, move |watch| {
         let snapshot = Snapshot::read(&last, watch)?;
-        let (mut leaks, shown) = (snapshot.leaks(&earlier, watch)?, Discreet::new(view, &snapshot));
-        for leak in &mut leaks {
-            shown.hide(&mut leak.node_name);
-            leak.path.iter_mut().for_each(|step| shown.hide(&mut step.node_name));
-        }
-        Ok((leaks, last))
+        Ok((snapshot.leaks(&earlier, watch)?, last))
     });
     let (leaks, last) = analysing.await?;
     cx.add(Report::of(&cx, &page, repetitions, leaks, last, view).await?);
@@ -102,7 +96,7 @@ struct Finding {
     classes: Vec<Growth>,
     bytes_per_repetition: u64,
     node_id: u32,
-    node_name: String,
+    node_name: Untrusted,
     /// The innermost of the project's own functions that was running when the object was made.
     #[serde(skip_serializing_if = "Option::is_none")]
     made_in: Option<Source>,
@@ -125,7 +119,8 @@ impl Report {
         let memory_leaks = futures::future::join_all(findings).await;
         let mut heap_snapshot_file_path = None;
         if !memory_leaks.is_empty() {
-            let saved = save(cx, page, last, &cx.files().fresh("leaks", "heapsnapshot")?).await?;
+            let saved =
+                save(cx, page, last, &cx.fresh_destination("leaks", "heapsnapshot", FileKind::HeapSnapshot)?).await?;
             heap_snapshot_file_path = Some(saved.display().to_string());
         }
         Ok(Self { repetitions, memory_leaks, omitted_leaks, heap_snapshot_file_path })
@@ -141,7 +136,7 @@ impl Finding {
             let skipped: usize = path.drain(PATH_START..path.len() - PATH_END).map(|step| 1 + step.folded).sum();
             path[PATH_START].folded += skipped;
         }
-        allocation_stack.retain(|frame| !frame.url.is_empty() && !frame.url.starts_with("tabscope:"));
+        allocation_stack.retain(Source::is_in_page_script);
         let on_path = path.iter_mut().filter_map(|step| step.source.as_mut());
         let in_library =
             locate(Some(page), allocation_stack.iter_mut().chain(&mut definition).chain(on_path).collect());
@@ -161,22 +156,18 @@ impl Finding {
 
     fn render(&self, number: usize, out: &mut Text) {
         let growth = |growth: &Growth| match growth.count_per_repetition {
-            0 => format!("one {} grows", growth.class_name),
-            count => format!("{} +{count}", growth.class_name),
+            0 => phrase!("one {} grows", &growth.class_name),
+            count => phrase!("{} +{count}", &growth.class_name),
         };
-        let classes = self.classes.iter().map(growth).collect::<Vec<_>>().join(", ");
-        out.line(format_args!("### {number}. {classes} ({}) per repetition", kilobytes(self.bytes_per_repetition)));
+        let classes = Untrusted::join(self.classes.iter().map(growth), ", ");
+        out.line(phrase!("### {number}. {} ({}) per repetition", classes, kilobytes(self.bytes_per_repetition)));
         if let Some(source) = &self.made_in {
-            out.line(format_args!("Made in {} ({source})", or_anonymous(&source.function)));
+            out.line(phrase!("Made in {} ({})", source.function.or(ANONYMOUS), source.place()));
         }
-        let defined = self.defined_at.as_ref().map(|source| format!(" at {source}")).unwrap_or_default();
-        out.line(format_args!("@{} {}{defined}", self.node_id, or_anonymous(&self.node_name)));
-        self.path.iter().for_each(|step| out.line(format_args!("  {}", step_line(step))));
+        let defined = self.defined_at.as_ref().map(|source| phrase!(" at {}", source.place())).unwrap_or_default();
+        out.line(phrase!("@{} {}{}", self.node_id, self.node_name.or(ANONYMOUS), defined));
+        self.path.iter().for_each(|step| out.line(phrase!("  {}", step_line(step))));
     }
-}
-
-fn or_anonymous(name: &str) -> &str {
-    if name.is_empty() { "<anonymous>" } else { name }
 }
 
 impl Section for Report {

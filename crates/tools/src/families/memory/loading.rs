@@ -51,7 +51,7 @@ pub struct Loaded {
 
 impl Loaded {
     pub async fn from(cx: &Cx, path: &FilePath) -> Result<Self> {
-        let (path, file) = cx.files().open(path).await?;
+        let (path, file) = cx.files().open(path)?;
         let heaps = cx.slot::<Heaps>();
         let (page, name) = (heaps.page_of(&path), path.display().to_string());
         let loaded = in_background(cx, move |watch| Ok(heaps.cache.load(&path, file, watch))).await?;
@@ -122,7 +122,7 @@ pub struct Close {
 }
 
 pub async fn close(cx: Cx, args: Close) -> Result {
-    let path = cx.files().resolve(&args.file_path).await?;
+    let path = cx.files().resolve(&args.file_path)?;
     if !cx.slot::<Heaps>().cache.close(&path) {
         return Err(Failure::new(format!("{} is not loaded, so there is nothing to free.", path.display())));
     }

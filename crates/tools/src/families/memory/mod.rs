@@ -7,7 +7,6 @@ mod leaks;
 mod loading;
 mod objects;
 mod paths;
-mod secrets;
 mod table;
 
 use crate::prelude::*;
@@ -30,15 +29,14 @@ static MEMORY_DEBUGGING: Flag =
 pub static FLAGS: &[&Flag] = &[&MEMORY_DEBUGGING];
 
 pub fn tools() -> Vec<Tool> {
-    let take = Tool::on_page(TAKE, &MEMORY, "Save a snapshot of the page's JavaScript heap.", capture::take);
+    let take =
+        Tool::on_page(TAKE, &MEMORY, "Save a snapshot of the page's JavaScript heap.", capture::take).writes_files();
     let leaks = "Repeat steps that should leave the page as it was, such as opening and closing a view, and report what \
         grows every time, with its retaining path and source position.";
     let close = "Free the memory of a loaded heap snapshot. The file stays.";
-    let changing = [
-        Tool::on_page("find_memory_leaks", &MEMORY, leaks, leaks::find).access(Access::Recover),
-        Tool::new("close_heapsnapshot", &MEMORY, close, loading::close),
-    ];
+    let changing = [Tool::on_page("find_memory_leaks", &MEMORY, leaks, leaks::find).access(Access::Recover)];
     let reading = [
+        Tool::new("close_heapsnapshot", &MEMORY, close, loading::close),
         Tool::new(SUMMARY, &MEMORY, "Give a heap snapshot's totals, by kind and by native context.", classes::summary),
         Tool::new(DETAILS, &MEMORY, "List a heap snapshot's classes, by retained size.", classes::details),
         Tool::new(CLASS_NODES, &MEMORY, "List the instances of a class in a heap snapshot.", classes::instances),

@@ -4,8 +4,7 @@ use tabscope_heap::{EdgeInfo, EdgeOrder, EdgeQuery, NodeInfo, NodeOrder, ObjectD
 
 use super::loading::{Loaded, answer};
 use super::paths::locate;
-use super::secrets::Discreet;
-use super::table::{HEADING, Listing, NameLength, Row, Table, distance, kilobytes, size_range, write_csv};
+use super::table::{HEADING, Listing, NameLength, Row, Table, distance, kilobytes, size_cell, size_range, write_csv};
 use crate::prelude::*;
 
 /// Of each end of a dominator chain. That of a long list has a link for every item.
@@ -15,9 +14,10 @@ impl Row for NodeInfo {
     const KEY: &'static str = "heapSnapshotNodes";
     const COLUMNS: &'static str = "nodeId,nodeName,type,distance,selfSize,retainedSize";
 
-    fn cells(&self) -> Vec<String> {
-        let cells = [self.id.to_string(), self.name.clone(), self.kind.clone(), distance(self.distance)];
-        cells.into_iter().chain([self.self_size, self.retained_size].map(kilobytes)).collect()
+    fn cells(&self) -> Vec<Untrusted> {
+        let cells =
+            [self.id.to_string().into(), self.name.clone(), self.kind.as_str().into(), distance(self.distance).into()];
+        cells.into_iter().chain([self.self_size, self.retained_size].map(size_cell)).collect()
     }
 }
 
@@ -26,9 +26,10 @@ impl Row for EdgeInfo {
     const COLUMNS: &'static str = "name,type,nodeId,nodeName,selfSize,retainedSize";
     const BEGINS_WITH_PAGE_TEXT: bool = true;
 
-    fn cells(&self) -> Vec<String> {
-        let cells = [self.name.clone(), self.kind.clone(), self.node.id.to_string(), self.node.name.clone()];
-        cells.into_iter().chain([self.node.self_size, self.node.retained_size].map(kilobytes)).collect()
+    fn cells(&self) -> Vec<Untrusted> {
+        let cells =
+            [self.name.clone(), self.kind.as_str().into(), self.node.id.to_string().into(), self.node.name.clone()];
+        cells.into_iter().chain([self.node.self_size, self.node.retained_size].map(size_cell)).collect()
     }
 }
 
@@ -75,9 +76,9 @@ pub async fn query(cx: Cx, args: Query) -> Result {
             Some(NodeSort::Id) => NodeOrder::Id,
         },
     };
+    let masker = cx.masker();
     answer(&cx, &args.file_path, move |snapshot, watch| {
-        let shown = Discreet::new(view, snapshot);
-        Ok(Table::of(view.page(&snapshot.query(&query, watch)?, |&node| shown.node(snapshot.describe(node)))))
+        Ok(Table::of(view.page(&snapshot.query(&query, &masker, watch)?, |&node| view.node(snapshot.describe(node)))))
     })
     .await
 }
@@ -117,8 +118,7 @@ pub async fn edges(cx: Cx, args: GetEdges) -> Result {
     };
     answer(&cx, &args.file_path, move |snapshot, _| {
         let edges = snapshot.edges(snapshot.node(args.node_id)?, &query);
-        let shown = Discreet::new(view, snapshot);
-        Ok(Table::of(view.page(&edges, |&edge| shown.edge(snapshot.describe_edge(edge)))))
+        Ok(Table::of(view.page(&edges, |&edge| view.edge(snapshot.describe_edge(edge)))))
     })
     .await
 }
@@ -136,8 +136,7 @@ pub async fn retainers(cx: Cx, args: GetRetainers) -> Result {
     let view = args.listing.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, _| {
         let edges = snapshot.retainers(snapshot.node(args.node_id)?);
-        let shown = Discreet::new(view, snapshot);
-        Ok(Table::of(view.page(&edges, |&edge| shown.edge(snapshot.describe_retainer(edge)))))
+        Ok(Table::of(view.page(&edges, |&edge| view.edge(snapshot.describe_retainer(edge)))))
     })
     .await
 }
@@ -155,7 +154,7 @@ pub struct OneObject {
 #[serde(rename_all = "camelCase")]
 struct Dominator {
     node_id: u32,
-    node_name: String,
+    node_name: Untrusted,
     self_size: u64,
     retained_size: u64,
 }
@@ -164,8 +163,13 @@ impl Row for Dominator {
     const KEY: &'static str = "heapSnapshotDominators";
     const COLUMNS: &'static str = "nodeId,nodeName,selfSize,retainedSize";
 
-    fn cells(&self) -> Vec<String> {
-        vec![self.node_id.to_string(), self.node_name.clone(), kilobytes(self.self_size), kilobytes(self.retained_size)]
+    fn cells(&self) -> Vec<Untrusted> {
+        vec![
+            self.node_id.to_string().into(),
+            self.node_name.clone(),
+            size_cell(self.self_size),
+            size_cell(self.retained_size),
+        ]
     }
 }
 
@@ -198,9 +202,8 @@ pub async fn dominators(cx: Cx, args: OneObject) -> Result {
         if omitted_dominators > 0 {
             chain.drain(MOST_DOMINATORS..MOST_DOMINATORS + omitted_dominators);
         }
-        let shown = Discreet::new(view, snapshot);
         let rows = chain.into_iter().map(|node| {
-            let NodeInfo { id, name, self_size, retained_size, .. } = shown.node(snapshot.describe(node));
+            let NodeInfo { id, name, self_size, retained_size, .. } = view.node(snapshot.describe(node));
             Dominator { node_id: id, node_name: name, self_size, retained_size }
         });
         Ok(Chain { heap_snapshot_dominators: rows.collect(), omitted_dominators })
@@ -221,9 +224,9 @@ impl Section for Details {
         out.line(HEADING);
         out.line("### Object Details");
         let detachedness = ["unknown", "attached", "detached"].get(usize::from(*detachedness)).unwrap_or(&"unknown");
+        out.line(format_args!("id: @{}", node.id));
+        out.line(phrase!("name: {}", &node.name));
         for (label, value) in [
-            ("id", format!("@{}", node.id)),
-            ("name", node.name.clone()),
             ("type", node.kind.clone()),
             ("detachedness", (*detachedness).to_owned()),
             ("selfSize", kilobytes(node.self_size)),
@@ -234,7 +237,7 @@ impl Section for Details {
         ] {
             out.line(format_args!("{label}: {value}"));
         }
-        source.iter().for_each(|source| out.line(format_args!("source: {source}")));
+        source.iter().for_each(|source| out.line(phrase!("source: {}", source.place())));
     }
 }
 
@@ -243,7 +246,7 @@ pub async fn details(cx: Cx, args: OneObject) -> Result {
     let view = args.names.view(&cx);
     let asking = loaded.ask(&cx, move |snapshot, _| {
         let details = snapshot.details(snapshot.node(args.node_id)?);
-        Ok(ObjectDetails { node: Discreet::new(view, snapshot).node(details.node), ..details })
+        Ok(ObjectDetails { node: view.node(details.node), ..details })
     });
     let mut details = asking.await?;
     locate(loaded.page.as_ref(), details.source.iter_mut().collect()).await;

@@ -6,10 +6,10 @@ use tabscope_heap::{PathLimits, PathStep, RetainingPaths, Source};
 
 use super::loading::Loaded;
 use super::objects::OneObject;
-use super::secrets::Discreet;
 use super::table::{HEADING, View, distance};
 use crate::prelude::*;
 
+pub const ANONYMOUS: &str = "<anonymous>";
 /// More than any reply could hold; they keep the tree, and its nesting in JSON, small.
 const DEEPEST: usize = 50;
 const MOST_STEPS: usize = 1000;
@@ -17,12 +17,11 @@ const MOST_STEPS: usize = 1000;
 /// Rewrites each source as the page's source maps have it, and tells of each whether it is in a library.
 pub async fn locate(page: Option<&Arc<Page>>, mut sources: Vec<&mut Source>) -> Vec<bool> {
     let Some(page) = page else {
-        sources.iter_mut().for_each(|source| source.url = clip(&source.url, 200));
+        sources.iter_mut().for_each(|source| source.url = source.url.clip(200));
         return vec![false; sources.len()];
     };
-    let frames = sources.iter().map(|source| CallFrame {
-        function: source.function.clone(),
-        ..CallFrame::at(source.url.clone(), i64::from(source.line) - 1, i64::from(source.column) - 1)
+    let frames = sources.iter().map(|source| {
+        CallFrame::of(&source.function, &source.url, i64::from(source.line) - 1, i64::from(source.column) - 1)
     });
     let positions = page.locate(&frames.collect::<Vec<_>>()).await;
     let located = sources.into_iter().zip(positions).map(|(source, at)| {
@@ -40,14 +39,16 @@ pub fn name_steps(steps: &mut [PathStep], view: View) {
     }
 }
 
-pub fn step_line(step: &PathStep) -> String {
+pub fn step_line(step: &PathStep) -> Untrusted {
     let PathStep { node_id, node_name, edge_type, edge_name, .. } = step;
-    let name = if node_name.is_empty() && step.source.is_some() { "<anonymous>" } else { node_name };
-    let mut line = format!("<- @{node_id} {name} via {edge_type} {edge_name} (distance: {})", distance(step.distance));
-    line.extend(step.source.iter().map(|source| format!(" at {source}")));
-    line.extend((step.folded > 0).then(|| format!(" [{} folded]", step.folded)));
-    line.extend(step.joins.then_some(" [shown elsewhere]"));
-    line
+    let name = node_name.or(if step.source.is_some() { ANONYMOUS } else { "" });
+    let parts = [
+        Some(phrase!("<- @{node_id} {} via {edge_type} {} (distance: {})", name, edge_name, distance(step.distance))),
+        step.source.as_ref().map(|source| phrase!(" at {}", source.place())),
+        (step.folded > 0).then(|| phrase!(" [{} folded]", step.folded)),
+        step.joins.then(|| " [shown elsewhere]".into()),
+    ];
+    parts.into_iter().flatten().collect()
 }
 
 #[derive(Serialize)]
@@ -76,7 +77,7 @@ impl Section for Paths {
         let paths = &self.heap_snapshot_retaining_paths;
         out.line(HEADING);
         out.line("### Retaining Paths");
-        paths.steps.iter().for_each(|step| out.line(format_args!("{}{}", "  ".repeat(step.depth), step_line(step))));
+        paths.steps.iter().for_each(|step| out.line(phrase!("{}{}", "  ".repeat(step.depth), step_line(step))));
         if paths.is_cut {
             out.line("There is more: raise maxSiblings, maxNodes or maxDepth, or ask about an object shown here.");
         } else if paths.steps.is_empty() {
@@ -115,12 +116,7 @@ pub async fn retaining_paths(cx: Cx, args: GetPaths) -> Result {
     let OneObject { file_path, node_id, names } = args.object;
     let loaded = Loaded::from(&cx, &file_path).await?;
     let view = names.view(&cx);
-    let asking = loaded.ask(&cx, move |snapshot, _| {
-        let (mut paths, shown) =
-            (snapshot.retaining_paths(snapshot.node(node_id)?, limits), Discreet::new(view, snapshot));
-        paths.steps.iter_mut().for_each(|step| shown.hide(&mut step.node_name));
-        Ok(paths)
-    });
+    let asking = loaded.ask(&cx, move |snapshot, _| Ok(snapshot.retaining_paths(snapshot.node(node_id)?, limits)));
     let mut paths = asking.await?;
     locate(loaded.page.as_ref(), paths.steps.iter_mut().filter_map(|step| step.source.as_mut()).collect()).await;
     name_steps(&mut paths.steps, view);

@@ -1,10 +1,10 @@
 //! How heap data is written: sizes, names, and tables in CSV.
 
 use serde::ser::SerializeMap;
-use tabscope_heap::SizeRange;
+use tabscope_heap::{EdgeInfo, NodeInfo, SizeRange};
+use tabscope_reply::Style;
 
 use crate::prelude::*;
-use crate::reply::mask::{MASK, Masker};
 
 pub const HEADING: &str = "## Heap Snapshot Data";
 const DEFAULT_PAGE_SIZE: usize = 50;
@@ -25,6 +25,10 @@ pub fn kilobytes(bytes: u64) -> String {
         digits.insert(at, ',');
     }
     digits + " kB"
+}
+
+pub fn size_cell(bytes: u64) -> Untrusted {
+    kilobytes(bytes).into()
 }
 
 pub fn signed_kilobytes(bytes: i64) -> String {
@@ -64,7 +68,6 @@ pub struct View {
     name_length: usize,
     paging: Paging,
     room: usize,
-    pub masker: Masker,
 }
 
 impl NameLength {
@@ -79,29 +82,21 @@ impl Listing {
             name_length: self.names.max_name_length.unwrap_or(DEFAULT_NAME_LENGTH),
             paging: self.paging.or_size(DEFAULT_PAGE_SIZE),
             room: cx.room(),
-            masker: Masker::new(cx.options()),
         }
     }
 }
 
 impl View {
-    /// The name of a string is its text, which may be a credential.
-    pub fn name(self, name: &str) -> String {
-        let name = self.without_typed_value(name);
-        let name = self.masker.logged(&name);
-        let name = self.masker.urls(&name);
-        match name.char_indices().nth(self.name_length) {
-            Some((end, _)) => format!("{}...", &name[..end]),
-            None => name.into_owned(),
-        }
+    pub fn name(self, name: &Untrusted) -> Untrusted {
+        name.clip_characters(self.name_length, "...")
     }
 
-    /// A field's name is its start tag, and frameworks copy what is typed into the attribute.
-    fn without_typed_value(self, name: &str) -> String {
-        let is_field = name.trim_start_matches("Detached ").starts_with("<input ");
-        let Some((before, rest)) = name.split_once(" value=\"").filter(|_| is_field) else { return name.into() };
-        // Quotes within the value are not escaped, so nothing after it can be told from it.
-        if self.masker.value(rest) == MASK { format!("{before} value=\"{MASK}\">") } else { name.into() }
+    pub fn node(self, node: NodeInfo) -> NodeInfo {
+        NodeInfo { name: self.name(&node.name), ..node }
+    }
+
+    pub fn edge(self, edge: EdgeInfo) -> EdgeInfo {
+        EdgeInfo { name: self.name(&edge.name), node: self.node(edge.node), ..edge }
     }
 
     /// One page of `items`, of which only that page is described.
@@ -129,17 +124,15 @@ pub trait Row: Serialize {
     /// Such a first cell is quoted unless it is a plain word, so that it cannot pass for a heading or a `uid=` line.
     const BEGINS_WITH_PAGE_TEXT: bool = false;
 
-    fn cells(&self) -> Vec<String>;
+    fn cells(&self) -> Vec<Untrusted>;
 }
 
 pub fn write_csv<R: Row>(rows: &[R], out: &mut Text) {
-    let field = |(column, cell): (usize, String)| {
-        let is_word = || cell.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '$'));
-        let needs_quotes = cell.contains([',', '"']) || column == 0 && R::BEGINS_WITH_PAGE_TEXT && !is_word();
-        if needs_quotes { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+    let field = |(column, cell): (usize, Untrusted)| {
+        cell.styled(if column == 0 && R::BEGINS_WITH_PAGE_TEXT { Style::FirstCsvCell } else { Style::CsvCell })
     };
     out.line(R::COLUMNS);
-    rows.iter().for_each(|row| out.line(row.cells().into_iter().enumerate().map(field).collect::<Vec<_>>().join(",")));
+    rows.iter().for_each(|row| out.line(Untrusted::join(row.cells().into_iter().enumerate().map(field), ",")));
 }
 
 pub struct Table<R> {

@@ -1,13 +1,12 @@
 //! One request, whole.
 
-use serde_json::Map;
-use tabscope_browser::logs::{Body, Direction, Request};
+use tabscope_browser::logs::{Body, Direction, Headers, Request};
 use tokio::time::timeout;
 
-use super::{LIST_NETWORK_REQUESTS, header_pairs, outcome, reasons, request_line};
+use super::{LIST_NETWORK_REQUESTS, outcome, reasons, request_line};
+use crate::files::Destination;
 use crate::prelude::*;
-use crate::reply::Stack;
-use crate::reply::mask::Masker;
+use crate::sections::Stack;
 
 const MOST_BODY: usize = 10_000;
 const MOST_HEADER: usize = 1000;
@@ -36,73 +35,68 @@ struct Whole {
 struct Detail {
     request_id: u32,
     method: String,
-    url: String,
+    url: Untrusted,
     status: String,
     #[serde(serialize_with = "as_object")]
-    request_headers: Vec<(String, String)>,
+    request_headers: Vec<(String, Untrusted)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     request_body: Option<Shown>,
     #[serde(serialize_with = "as_object", skip_serializing_if = "Vec::is_empty")]
-    response_headers: Vec<(String, String)>,
+    response_headers: Vec<(String, Untrusted)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     response_body: Option<Shown>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    failure: Option<String>,
+    failure: Option<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    blocked_cookies: Vec<String>,
+    blocked_cookies: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    messages: Vec<String>,
+    messages: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    redirect_chain: Vec<String>,
+    redirect_chain: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timing: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    initiator: Vec<String>,
+    initiator: Vec<Untrusted>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Shown {
-    Content(String),
+    Content(Untrusted),
     /// Our own words about it.
-    Note(String),
+    Note(Untrusted),
 }
 
-fn as_object<S: serde::Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
-    let mut object = Map::new();
-    for (name, value) in pairs {
-        let joined =
-            object.get(name).and_then(|it| it.as_str()).map_or(value.clone(), |earlier| format!("{earlier}\n{value}"));
-        object.insert(name.clone(), joined.into());
-    }
-    object.serialize(serializer)
+fn as_object<S: serde::Serializer>(pairs: &[(String, Untrusted)], serializer: S) -> Result<S::Ok, S::Error> {
+    let repeats = pairs.chunk_by(|(name, _), (next, _)| name == next);
+    serializer.collect_map(repeats.map(|all| (&all[0].0, Untrusted::join(all.iter().map(|(_, value)| value), "\n"))))
 }
 
 impl Section for Whole {
     fn render(&self, out: &mut Text) {
         let it = &self.network_request;
-        let list = |out: &mut Text, heading: &str, lines: &[String]| {
+        let list = |out: &mut Text, heading: &str, lines: &[Untrusted]| {
             lines.first().into_iter().for_each(|_| out.line(format_args!("### {heading}")));
             lines.iter().for_each(|line| out.line(line));
         };
-        let headers = |pairs: &[(String, String)]| {
-            pairs.iter().map(|(name, value)| format!("- {name}:{value}")).collect::<Vec<_>>()
+        let headers = |pairs: &[(String, Untrusted)]| {
+            pairs.iter().map(|(name, value)| phrase!("- {name}:{}", value)).collect::<Vec<_>>()
         };
         let body = |out: &mut Text, heading: &str, body: &Option<Shown>| match body {
             Some(Shown::Content(text)) => {
                 out.line(format_args!("### {heading}"));
-                out.block("", text);
+                out.block("", text.clone());
             }
             Some(Shown::Note(note)) => list(out, heading, std::slice::from_ref(note)),
             None => {}
         };
-        out.line(format_args!("## Request {}", it.url));
+        out.line(phrase!("## Request {}", &it.url));
         out.line(format_args!("Status: {}", it.status));
         out.line(format_args!("Method: {}", it.method));
         it.timing.iter().for_each(|timing| out.line(format_args!("Timing: {timing}")));
         // The reasons come before the bulk, where no cut reaches them.
         list(out, "Request failed with", it.failure.as_slice());
-        list(out, "Blocked cookies", &it.blocked_cookies.iter().map(|line| format!("- {line}")).collect::<Vec<_>>());
+        list(out, "Blocked cookies", &it.blocked_cookies.iter().map(|line| phrase!("- {}", line)).collect::<Vec<_>>());
         list(out, "Initiator", &it.initiator);
         list(out, "Request Headers", &headers(&it.request_headers));
         body(out, "Request Body", &it.request_body);
@@ -127,16 +121,18 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let missing =
         || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
     let request = page.request(reqid).ok_or_else(missing)?;
-    let masker = Masker::new(cx.options());
-    let headers = |headers| {
-        header_pairs(headers, masker).into_iter().map(|(name, value)| (name, clip(&value, MOST_HEADER))).collect()
+    let headers = |headers: &Headers| headers.iter().map(|(name, value)| (name, value.clip(MOST_HEADER))).collect();
+    let destination = |path: Option<FilePath>, extension| {
+        path.map(|path| cx.destination(&path.or_extension(extension), FileKind::Data)).transpose()
     };
+    let request_file = destination(args.request_file_path, "network-request")?;
+    let response_file = destination(args.response_file_path, "network-response")?;
 
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
-        show_body(&cx, "Request", request.has_body, request.request_body(), args.request_file_path),
-        show_body(&cx, "Response", has_response, request.response_body(), args.response_file_path),
+        show_body(&cx, "Request", request.has_body, request.request_body(), request_file),
+        show_body(&cx, "Response", has_response, request.response_body(), response_file),
         Stack::of(&page, &request.initiator.stack),
     );
     // A file that could not be saved fails the call, which still shows the rest.
@@ -144,13 +140,12 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let hops = std::iter::successors(Some(request.clone()), |hop| page.request(hop.redirected_from?));
     let mut redirect_chain: Vec<_> = hops.skip(1).take(25).map(|hop| request_line(&hop)).collect();
     redirect_chain.reverse();
-    let guard =
-        url::Url::parse(&request.url).ok().and_then(|url| page.browser().settings().policy.check_request(&url).err());
-    let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| guard.to_string());
+    let guard = page.browser().settings().policy.refusal_of(&request.url());
+    let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| guard.cause());
     let network_request = Detail {
         request_id: request.id,
         method: request.method.clone(),
-        url: clip(&request.url, 2000),
+        url: request.url().clip(2000),
         status: outcome(&request),
         request_headers: headers(&request.headers),
         request_body: sent.ok().flatten(),
@@ -158,7 +153,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         response_body: received.ok().flatten(),
         failure: request.failure.as_ref().filter(|it| !it.canceled || request.response.is_none()).map(explain),
         blocked_cookies: request.blocked_cookies.iter().map(reasons::cookie).collect(),
-        messages: messages(&request, masker),
+        messages: messages(&request),
         redirect_chain,
         timing: timing(&request),
         initiator: initiator.lines(),
@@ -172,61 +167,57 @@ async fn show_body(
     whose: &str,
     exists: bool,
     fetch: impl Future<Output = tabscope_browser::Result<Body>>,
-    path: Option<FilePath>,
+    path: Option<Destination>,
 ) -> Result<Option<Shown>> {
     let body = match exists {
         true => timeout(BODY_PATIENCE, fetch)
             .await
-            .map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.to_string())),
+            .map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.cause())),
         false if path.is_none() => return Ok(None),
-        false => Err("there is none".to_owned()),
+        false => Err("there is none".into()),
     };
     let lower = whose.to_lowercase();
     Ok(Some(match (body, path) {
-        (Err(why), Some(_)) => return Err(Failure::new(format!("The {lower} body was not saved: {why}."))),
-        (Err(why), None) => Shown::Note(format!("<{whose} body not available: {why}>")),
-        (Ok(body), Some(path)) => {
-            let path = cx.files().write(&path.or_extension(&format!("network-{lower}")), &body.bytes).await?;
-            Shown::Note(format!("Saved to {} ({} bytes).", path.display(), body.bytes.len()))
+        (Err(why), Some(_)) => return Err(Failure::new(phrase!("The {lower} body was not saved: {}.", why))),
+        (Err(why), None) => Shown::Note(phrase!("<{whose} body not available: {}>", why)),
+        (Ok(body), Some(destination)) => {
+            let size = body.size();
+            let path = cx.save(&destination, move |file| body.save(file)).await?;
+            Shown::Note(phrase!("Saved to {} ({size} bytes).", path.display()))
         }
-        (Ok(body), None) => match body.text() {
-            Some(text) if text.is_empty() => Shown::Note("<empty>".into()),
-            Some(text) if text.len() <= MOST_BODY => Shown::Content(Masker::new(cx.options()).body(&text).into_owned()),
-            Some(text) => {
-                let start = Masker::new(cx.options()).body(&text[..text.floor_char_boundary(MOST_BODY)]).into_owned();
-                Shown::Content(format!(
-                    "{start}... <truncated>\n({} bytes in all; {lower}FilePath saves them)",
-                    body.bytes.len()
-                ))
+        (Ok(body), None) => {
+            match (body.text(), body.size()) {
+                (Some(text), _) if text.is_empty() => Shown::Note("<empty>".into()),
+                (Some(text), size) => Shown::Content(text.clip_with(
+                    MOST_BODY,
+                    format!("... <truncated>\n({size} bytes in all; {lower}FilePath saves them)"),
+                )),
+                (None, size) => Shown::Note(phrase!("<binary data, {size} bytes; {lower}FilePath saves them>")),
             }
-            None => Shown::Note(format!("<binary data, {} bytes; {lower}FilePath saves them>", body.bytes.len())),
-        },
+        }
     }))
 }
 
-fn messages(request: &Request, masker: Masker) -> Vec<String> {
+fn messages(request: &Request) -> Vec<Untrusted> {
     let skipped = request.messages.len().saturating_sub(MOST_MESSAGES);
     let earlier = request.dropped_messages + skipped;
     let lines = request.messages.iter().skip(skipped).map(|message| {
         let direction = if message.direction == Direction::Sent { "sent" } else { "received" };
         let data = match message.kind.as_str() {
-            "binary" if request.kind == "websocket" => format!("base64 {}", clip(&message.data, MOST_MESSAGE)),
-            _ => clip(&masker.body(&message.data), MOST_MESSAGE),
+            "binary" if request.kind == "websocket" => phrase!("base64 {}", message.data.clip(MOST_MESSAGE)),
+            _ => message.data.clip(MOST_MESSAGE),
         };
-        format!(
-            "- +{:.0} ms {direction} {}: {data}",
-            (message.time - request.started) * 1000.0,
-            clip(&message.kind, 60)
-        )
+        let after = (message.time - request.started) * 1000.0;
+        phrase!("- +{after:.0} ms {direction} {}: {}", clip(&message.kind, 60), data)
     });
     let state = match (request.kind.as_str(), &request.close, request.ended) {
-        ("websocket", Some((code, reason)), _) => Some(format!("Closed with code {code} {}", quoted(reason))),
+        ("websocket", Some((code, reason)), _) => Some(phrase!("Closed with code {code} {}", reason.clone().quoted())),
         ("websocket" | "eventsource", None, Some(_)) => Some("Closed".into()),
         ("websocket" | "eventsource", None, None) => Some("Still open".into()),
         _ => None,
     };
     (earlier > 0)
-        .then(|| format!("({earlier} earlier messages left out)"))
+        .then(|| phrase!("({earlier} earlier messages left out)"))
         .into_iter()
         .chain(lines)
         .chain(state)

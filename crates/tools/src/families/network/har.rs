@@ -3,40 +3,65 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use base64::prelude::*;
 use serde_json::{Value, json};
 use tabscope_browser::logs::{Body, Direction, Headers, Request};
+use tabscope_reply::{Data, Style};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::{header_pairs, reasons};
+use super::reasons;
+use crate::files::Destination;
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 const BODY_PATIENCE: Duration = Duration::from_secs(10);
 
-pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], path: &FilePath) -> Result<PathBuf> {
-    let masker = Masker::new(cx.options());
-    let (path, file) = cx.files().create(path).await?;
-    let mut out = BufWriter::new(file);
-    let failed = |error: std::io::Error| Failure::new(format!("Cannot write {}: {error}.", path.display()));
-    let creator = json!({"name": "tabscope", "version": env!("CARGO_PKG_VERSION")});
-    write!(out, r#"{{"log":{{"version":"1.2","creator":{creator},"entries":["#).map_err(failed)?;
+/// What the writer is handed. Without `End`, the call was cancelled and the file is given up.
+enum Piece {
+    Entry(Data),
+    End,
+}
+
+pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: &Destination) -> Result<PathBuf> {
     // One body that a stuck page never gives is waited for; a hundred are not.
     let mut patience = if page.dialog().is_some() { Duration::from_millis(200) } else { BODY_PATIENCE };
-    for (at, request) in requests.iter().enumerate() {
+    let mut bodies_of = async |request: &Request| {
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
             let sent = if request.has_body { request.request_body().await.ok() } else { None };
             (sent, if is_stream { None } else { request.response_body().await.ok() })
         };
-        let (sent, received) =
-            timeout(patience, bodies).await.inspect_err(|_| patience = Duration::from_millis(30)).unwrap_or_default();
-        write!(out, "{}\n{}", if at == 0 { "" } else { "," }, entry(request, sent, received, masker))
-            .map_err(failed)?;
-        cx.progress(at as f64, Some(requests.len() as f64), "Writing the HAR file");
+        timeout(patience, bodies).await.inspect_err(|_| patience = Duration::from_millis(30)).unwrap_or_default()
+    };
+    // An early entry may hold a secret that only a later body names.
+    let masker = cx.masker();
+    cx.survey().await;
+    for request in requests.iter().filter(|request| request.may_name_secrets()) {
+        let (sent, received) = bodies_of(request).await;
+        tokio::task::block_in_place(|| {
+            sent.iter().chain(&received).filter_map(Body::text).for_each(|it| masker.learn(&it))
+        });
     }
-    writeln!(out, "\n]}}}}").and_then(|()| out.flush()).map_err(failed)?;
-    Ok(path)
+
+    let (pieces, mut received) = mpsc::channel(1);
+    let writing = cx.save(destination, move |file| {
+        let (mut out, mut separator) = (BufWriter::new(file), "");
+        let creator = json!({"name": "tabscope", "version": env!("CARGO_PKG_VERSION")});
+        write!(out, r#"{{"log":{{"version":"1.2","creator":{creator},"entries":["#)?;
+        while let Piece::Entry(entry) = received.blocking_recv().ok_or(std::io::ErrorKind::Interrupted)? {
+            write!(out, "{}\n{}", std::mem::replace(&mut separator, ","), masker.show_data(&entry))?;
+        }
+        writeln!(out, "\n]}}}}").and_then(|()| out.flush())
+    });
+    let reading = async {
+        for (at, request) in requests.iter().enumerate() {
+            let (sent, received) = bodies_of(request).await;
+            pieces.send(Piece::Entry(Data::build(|| entry(request, sent, received)))).await?;
+            cx.progress(at as f64, Some(requests.len() as f64), "Writing the HAR file");
+        }
+        pieces.send(Piece::End).await
+    };
+    // Sending fails only when the writer has, and that has the reason.
+    tokio::join!(writing, reading).0
 }
 
 /// Milliseconds blocked, in DNS, connecting, in TLS, sending, waiting and receiving; -1 for what did not happen.
@@ -59,36 +84,28 @@ pub fn phases(request: &Request) -> [f64; 7] {
     ]
 }
 
-fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: Masker) -> Value {
-    let pair = |(name, value): (&str, &str)| json!({"name": name.trim(), "value": value});
-    let headers = |headers: &Headers| {
-        header_pairs(headers, masker).iter().map(|(name, value)| pair((name, value))).collect::<Vec<_>>()
-    };
+fn entry(request: &Request, sent: Option<Body>, received: Option<Body>) -> Value {
+    fn pairs(pairs: impl IntoIterator<Item = (impl Serialize, Untrusted)>) -> Value {
+        pairs.into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
+    }
     let header = |headers: &Headers, wanted: &str| {
-        header_pairs(headers, masker)
-            .into_iter()
-            .filter(|(name, _)| name == wanted)
-            .map(|(_, value)| value)
-            .collect::<Vec<_>>()
+        headers.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value).collect::<Untrusted>()
     };
     let response = request.response.clone().unwrap_or_default();
-    // Parsing it again escapes the brackets of a mask, which no URL may hold.
-    let url = url::Url::parse(&masker.urls(&request.url)).ok();
-    let (cookies, set_cookies) = (header(&request.headers, "cookie"), header(&response.headers, "set-cookie"));
     let version = response.protocol.to_uppercase();
     let [blocked, dns, connect, ssl, send, wait, receive] = phases(request);
     let time: f64 = [blocked, dns, connect, send, wait, receive].iter().map(|ms| ms.max(0.0)).sum();
-    let size = |body: &Option<Body>| body.as_ref().map_or(0, |body| body.bytes.len());
+    let size = |body: &Option<Body>| body.as_ref().map_or(0, Body::size);
     let mut entry = json!({
         "startedDateTime": format!("{:.3}", jiff::Timestamp::from_millisecond((request.wall_time * 1000.0) as i64).unwrap_or_default()),
         "time": time,
         "request": {
             "method": request.method,
-            "url": url.as_ref().map_or("about:invalid", url::Url::as_str),
+            "url": request.url().styled(Style::Url),
             "httpVersion": version,
-            "cookies": cookies.iter().flat_map(|line| line.split(';')).filter_map(|it| it.split_once('=')).map(pair).collect::<Vec<_>>(),
-            "headers": headers(&request.headers),
-            "queryString": url.iter().flat_map(|url| url.query_pairs()).map(|(name, value)| pair((&name, &value))).collect::<Vec<_>>(),
+            "cookies": pairs(request.headers.cookies()),
+            "headers": pairs(request.headers.iter()),
+            "queryString": pairs(request.parameters()),
             "headersSize": -1,
             "bodySize": size(&sent),
         },
@@ -96,10 +113,10 @@ fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: 
             "status": response.status,
             "statusText": response.status_text,
             "httpVersion": version,
-            "cookies": set_cookies.iter().filter_map(|line| line.split(';').next()?.split_once('=')).map(pair).collect::<Vec<_>>(),
-            "headers": headers(&response.headers),
+            "cookies": pairs(response.headers.cookies()),
+            "headers": pairs(response.headers.iter()),
             "content": {"size": size(&received), "mimeType": response.mime_type},
-            "redirectURL": header(&response.headers, "location").concat(),
+            "redirectURL": header(&response.headers, "location"),
             "headersSize": -1,
             "bodySize": -1,
         },
@@ -108,23 +125,29 @@ fn entry(request: &Request, sent: Option<Body>, received: Option<Body>, masker: 
         "_resourceType": request.kind,
     });
     let fill = |place: &mut Value, body: Body, encoding_key: &str| match body.text() {
-        Some(text) => place["text"] = masker.body(&text).into(),
-        None => (place["text"], place[encoding_key]) = (BASE64_STANDARD.encode(body.bytes).into(), "base64".into()),
+        Some(text) => place["text"] = json!(text),
+        None => (place["text"], place[encoding_key]) = (json!(body.into_base64()), "base64".into()),
     };
     if let Some(body) = sent {
-        entry["request"]["postData"] = json!({"mimeType": header(&request.headers, "content-type").concat()});
-        fill(&mut entry["request"]["postData"], body, "_encoding");
+        entry["request"]["postData"] = json!({"mimeType": header(&request.headers, "content-type")});
+        match body.text().is_none() && !header(&request.headers, "content-encoding").is_empty() {
+            true => {
+                entry["request"]["postData"]["comment"] =
+                    "A compressed body cannot be masked, so it is left out.".into()
+            }
+            false => fill(&mut entry["request"]["postData"], body, "_encoding"),
+        }
     }
     match received {
         Some(body) => fill(&mut entry["response"]["content"], body, "encoding"),
         None => entry["response"]["content"]["comment"] = "The browser has no body for this response.".into(),
     }
     if let Some(failure) = &request.failure {
-        entry["response"]["_error"] = reasons::failure(failure).into();
+        entry["response"]["_error"] = json!(reasons::failure(failure));
     }
     let messages = request.messages.iter().map(|message| {
         let (kind, opcode) = (if message.direction == Direction::Sent { "send" } else { "receive" }, 1 + u8::from(message.kind == "binary"));
-        json!({"type": kind, "time": request.wall_time + message.time - request.started, "opcode": opcode, "data": masker.body(&message.data)})
+        json!({"type": kind, "time": request.wall_time + message.time - request.started, "opcode": opcode, "data": message.data})
     });
     if !request.messages.is_empty() {
         entry[if request.kind == "websocket" { "_webSocketMessages" } else { "_eventSourceMessages" }] =

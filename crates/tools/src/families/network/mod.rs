@@ -4,10 +4,9 @@ mod detail;
 mod har;
 mod reasons;
 
-use tabscope_browser::logs::{Headers, Request};
+use tabscope_browser::logs::Request;
 
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 const LIST_NETWORK_REQUESTS: &str = "list_network_requests";
 const MOST_URL: usize = 300;
@@ -25,9 +24,11 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::on_page(LIST_NETWORK_REQUESTS, &NETWORK, list, list_network_requests)
             .access(Access::Free)
-            .read_only()
+            .writes_files()
             .deadline(120),
-        Tool::on_page("get_network_request", &NETWORK, get, detail::get_network_request).access(Access::Free),
+        Tool::on_page("get_network_request", &NETWORK, get, detail::get_network_request)
+            .access(Access::Free)
+            .writes_files(),
     ]
 }
 
@@ -45,14 +46,8 @@ fn outcome(request: &Request) -> String {
     }
 }
 
-pub fn request_line(request: &Request) -> String {
+pub fn request_line(request: &Request) -> Untrusted {
     Row::of(request).line()
-}
-
-/// Masked, with a header that came several times listed as often.
-fn header_pairs(headers: &Headers, masker: Masker) -> Vec<(String, String)> {
-    let values = headers.iter().flat_map(|(name, values)| values.split('\n').map(move |value| (name, value)));
-    values.map(|(name, value)| (name.to_lowercase(), masker.header(name, value))).collect()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -79,7 +74,7 @@ struct ListNetworkRequests {
 struct Row {
     request_id: u32,
     method: String,
-    url: String,
+    url: Untrusted,
     status: String,
     #[serde(rename = "selectedInDevToolsUI")]
     selected: bool,
@@ -90,14 +85,15 @@ struct Row {
 impl Row {
     fn of(request: &Request) -> Self {
         let is_cors = request.failure.as_ref().is_some_and(|failure| failure.cors.is_some());
-        let (method, url) = (clip(&request.method, 30), clip(&request.url, MOST_URL));
+        let (method, url) = (clip(&request.method, 30), request.url().clip(MOST_URL));
         Self { request_id: request.id, method, url, status: outcome(request), selected: false, is_cors }
     }
 
-    fn line(&self) -> String {
+    fn line(&self) -> Untrusted {
         let marks = [(self.is_cors, " CORS"), (self.selected, " [selected in the DevTools Network panel]")];
         let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect();
-        format!("reqid={} {} {} [{}]{marks}", self.request_id, self.method, self.url, self.status)
+        let Self { request_id, method, url, status, .. } = self;
+        phrase!("reqid={request_id} {method} {} [{status}]{marks}", url)
     }
 }
 
@@ -136,26 +132,27 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
         return Err(Failure::invalid_arguments(LIST_NETWORK_REQUESTS, &why));
     }
     page.catch_up().await;
-    let (masker, query) = (Masker::new(cx.options()), args.query.map(|query| query.to_lowercase()));
+    let destination =
+        args.file_path.map(|path| cx.destination(&path.or_extension("har"), FileKind::Har)).transpose()?;
     let kept = page.requests(args.include_preserved_requests);
-    if kept.entries.is_empty() && page.url().starts_with("http") {
+    if kept.entries.is_empty() && page.is_on_web() {
         cx.say("Requests are recorded from the first use of a page. Reload it to see those of its loading.");
     }
     let mut entries = kept.entries;
     entries.retain(|it| (types.is_empty() || types.contains(&it.kind)) && (!args.failed_only || it.has_failed()));
-    // Against the masked URL, or a query could spell a secret out letter by letter.
-    entries.retain(|it| query.as_ref().is_none_or(|query| masker.urls(&it.url).to_lowercase().contains(query)));
+    let query = args.query.as_deref();
+    cx.searching(query, |search| entries.retain(|it| search.is_none_or(|search| search.matches(&it.url())))).await;
     let dropped_requests = Some(kept.dropped).filter(|count| *count > 0);
-    if let Some(path) = args.file_path {
-        let path = har::save(&cx, &page, &entries, &path.or_extension("har")).await?;
+    if let Some(destination) = destination {
+        let path = har::save(&cx, &page, &entries, &destination).await?;
         cx.say(format_args!("Saved {} requests to {}.", entries.len(), path.display()));
         dropped_requests.iter().for_each(|count| cx.say(format_args!("{count} older requests had been dropped.")));
         return Ok(());
     }
     let (shown, pagination) =
-        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url.len().min(MOST_URL) + 70);
+        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MOST_URL) + 70);
     let selected = super::platform::selected_request(&cx, &page).await;
-    cx.with_reply(|reply| reply.told_requests = types.is_empty() && query.is_none());
+    cx.with_answer(|answer| answer.told_requests = types.is_empty() && query.is_none());
     cx.add(Requests {
         pagination: Some(pagination).filter(|_| !entries.is_empty()),
         network_requests: shown.iter().map(|it| Row { selected: selected == Some(it.id), ..Row::of(it) }).collect(),

@@ -1,19 +1,20 @@
 //! The browser's reasons for refusing a request or a cookie, in plain words.
 
 use tabscope_browser::logs::{BlockedCookie, Direction, Failure};
+use tabscope_reply::{Untrusted, phrase};
 
-pub fn failure(failure: &Failure) -> String {
+pub fn failure(failure: &Failure) -> Untrusted {
     let why = match (&failure.cors, &failure.blocked_reason) {
         (Some((code, value)), _) => {
             let value =
-                Some(value).filter(|value| !value.is_empty()).map(|value| format!(": {value}")).unwrap_or_default();
+                Some(value).filter(|value| !value.is_empty()).map(|value| phrase!(": {}", value)).unwrap_or_default();
             let whose = if code.contains("Preflight") { "the preflight response" } else { "the response" };
-            format!("CORS: {whose} {} ({code}{value})", cors(code))
+            phrase!("CORS: {whose} {} ({code}{})", cors(code), value)
         }
-        (None, Some(reason)) => format!("{} ({reason})", blocked(reason)),
-        (None, None) => return failure.error.clone(),
+        (None, Some(reason)) => phrase!("{} ({reason})", blocked(reason)),
+        (None, None) => return failure.error.as_str().into(),
     };
-    format!("{}. {why}", failure.error)
+    phrase!("{}. {}", &failure.error, why)
 }
 
 fn cors(code: &str) -> &'static str {
@@ -49,7 +50,7 @@ fn blocked(reason: &str) -> &'static str {
     }
 }
 
-pub fn cookie(cookie: &BlockedCookie) -> String {
+pub fn cookie(cookie: &BlockedCookie) -> Untrusted {
     let reason = |code: &String| {
         let words = match code.trim_start_matches("Schemeful") {
             "SameSiteStrict" | "SameSiteLax" => "its SameSite attribute forbids cross-site use",
@@ -68,5 +69,5 @@ pub fn cookie(cookie: &BlockedCookie) -> String {
         format!("{words} ({code})")
     };
     let what = if cookie.direction == Direction::Sent { "was not sent" } else { "was not stored" };
-    format!("{} {what}: {}", cookie.name, cookie.reasons.iter().map(reason).collect::<Vec<_>>().join("; "))
+    phrase!("{} {what}: {}", &cookie.name, cookie.reasons.iter().map(reason).collect::<Vec<_>>().join("; "))
 }

@@ -11,14 +11,12 @@ const PAIRS_SHOWN: usize = 3;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
-    #[serde(skip)]
-    text: Text,
-    trace_comparison: String,
+    trace_comparison: Text,
 }
 
 impl Section for Comparison {
     fn render(&self, out: &mut Text) {
-        out.append(self.text.clone());
+        out.append(self.trace_comparison.clone());
     }
 }
 
@@ -38,10 +36,10 @@ impl Comparison {
         if let (Some(was), Some(is)) = (&before.emulated_viewport, &after.emulated_viewport)
             && was != is
         {
-            out.line(format_args!(
+            out.line(phrase!(
                 "Warning: the emulated viewport differs: {} → {}.",
-                shorten(was, 40),
-                shorten(is, 40)
+                shorten(&was.into(), 40),
+                shorten(&is.into(), 40)
             ));
         }
         for (_, name) in [(before, "base"), (after, "new")].iter().filter(|(report, _)| report.data_lost) {
@@ -55,14 +53,13 @@ impl Comparison {
         if sets.len() > PAIRS_SHOWN {
             out.line(format_args!("{} more insight sets; insightSetId compares one.", sets.len() - PAIRS_SHOWN));
         }
-        Self { trace_comparison: out.to_string(), text: out }
+        Self { trace_comparison: out }
     }
 }
 
 /// The likeliest same step of the earlier trace: the site may have moved to another port or host in between.
 fn counterpart<'a>(before: &'a Report, set: &InsightSet) -> Option<&'a InsightSet> {
-    let path = |set: &InsightSet| url::Url::parse(&set.url).map(|url| url.path().to_owned()).ok();
-    before.sets.iter().max_by_key(|base| (base.start == set.start, path(base) == path(set), base.id == set.id))
+    before.sets.iter().max_by_key(|base| (base.start == set.start, base.has_path_of(set), base.id == set.id))
 }
 
 fn word(verdict: Verdict) -> &'static str {
@@ -78,7 +75,7 @@ fn word(verdict: Verdict) -> &'static str {
 
 fn pair(out: &mut Text, before: &InsightSet, after: &InsightSet, names: &Names<'_>) {
     let comparison = compare(before, after);
-    out.line(format_args!("### {} {} → {} {}", before.id, address(&before.url), after.id, address(&after.url)));
+    out.line(phrase!("### {} {} → {} {}", &before.id, address(&before.url), &after.id, address(&after.url)));
     out.line("Metrics:");
     for change in &comparison.metrics {
         let metric: Metric = change.metric;
@@ -95,7 +92,7 @@ fn pair(out: &mut Text, before: &InsightSet, after: &InsightSet, names: &Names<'
             _ => out.line(format_args!("{start} Was: {} Now: {}", change.before.headline, change.after.headline)),
         }
         if let Some(finding) = change.after.findings.first().filter(|_| change.verdict <= Verdict::Worse) {
-            out.line(format_args!("    cause: {}", names.brief(finding)));
+            out.line(phrase!("    cause: {}", names.brief(finding)));
         }
     }
 }

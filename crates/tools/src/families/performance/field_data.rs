@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use serde_json::{Value, json};
+use tabscope_reply::holds_mask;
 use tabscope_trace::{Metric, Report, has_public_name};
 use url::Url;
 
@@ -34,7 +35,7 @@ pub async fn fetch(cx: &Cx, page: &Page, report: &Report) -> String {
     let Some(key) = std::env::var("CRUX_API_KEY").ok().filter(|key| !key.trim().is_empty()) else {
         return "n/a (needs CRUX_API_KEY)".into();
     };
-    let Some(url) = worst_first(report).first().and_then(|set| public_url(page, &set.url)) else {
+    let Some(url) = worst_first(report).first().and_then(|set| public_url(page, &cx.masker().show(&set.url))) else {
         return "n/a (not a public host)".into();
     };
     let is_phone = page.emulation().viewport.is_some_and(|viewport| viewport.is_mobile);
@@ -44,15 +45,15 @@ pub async fn fetch(cx: &Cx, page: &Page, report: &Report) -> String {
         .unwrap_or_else(|why| format!("n/a ({why})"))
 }
 
-/// Without credentials, query or fragment. An intranet can have a public name, so the address counts too.
+/// Without credentials, query, fragment or a path that holds a secret. An intranet can have a public name, so the address counts too.
 fn public_url(page: &Page, url: &str) -> Option<Url> {
     let url = Url::parse(url).ok().filter(has_public_name)?;
     let mut requests = page.requests(true).entries.into_iter();
     let is_private = requests.any(|request| {
         let address = request.response.as_ref().and_then(|it| it.remote_address.trim_matches(['[', ']']).parse().ok());
-        address.is_some_and(is_private) && Url::parse(&request.url).is_ok_and(|other| other.host() == url.host())
+        address.is_some_and(is_private) && request.goes_to_host_of(&url)
     });
-    let path = url.path().split(';').next()?;
+    let path = url.path().split(';').next().map(|path| if holds_mask(path) { "/" } else { path })?;
     Url::parse(&format!("{}{path}", url.origin().ascii_serialization())).ok().filter(|_| !is_private)
 }
 

@@ -8,16 +8,20 @@ mod quiet;
 mod recorder;
 mod saved;
 mod source_maps;
+mod spool;
 mod summary;
 
 use parking_lot::Mutex;
 use tabscope_browser::page::Destination;
 use tabscope_trace::{InsightName, InsightSet, Report};
 
+use super::navigation::keep_edits;
+use crate::files;
 use crate::prelude::*;
 pub use lease::Lease;
 use names::{Names, Nodes};
 use recorder::{Recorder, Settings};
+use saved::Unsaved;
 use summary::{InsightDetail, Summary};
 
 const START_TRACE: &str = "performance_start_trace";
@@ -39,9 +43,11 @@ pub fn tools() -> Vec<Tool> {
             start,
         )
         .access(Access::Recover)
+        .writes_files()
         .deadline(DEADLINE),
         Tool::on_page(STOP_TRACE, &PERFORMANCE, "Stop the trace and sum it up.", stop)
             .access(Access::Recover)
+            .writes_files()
             .deadline(DEADLINE),
         Tool::on_page(ANALYZE_INSIGHT, &PERFORMANCE, "Detail one insight of the page's last trace.", analyze_insight)
             .access(Access::Free)
@@ -63,11 +69,13 @@ pub fn tools() -> Vec<Tool> {
 struct Traces {
     running: Mutex<Option<Running>>,
     last: Mutex<Option<Arc<(Report, Nodes)>>>,
+    /// The last trace, if it could be saved nowhere.
+    unsaved: Mutex<Option<Arc<Unsaved>>>,
 }
 
 struct Running {
     recorder: Recorder,
-    file: Option<FilePath>,
+    file: Option<files::Destination>,
     /// What the summary should say about how the trace was taken.
     notes: Vec<&'static str>,
 }
@@ -86,11 +94,11 @@ pub async fn before_close(cx: &Cx, page: &Page, patience: Duration) {
         let (mut recording, raw) = recorder.stop(page, true).await?;
         source_maps::fetch(page, &mut recording).await;
         let Some(raw) = raw else { return Ok(()) };
-        saved::write(cx, &file, raw, recording.metadata).await
+        saved::write(cx, page, &file, Arc::new(Unsaved { raw, metadata: recording.metadata })).await
     };
     match tokio::time::timeout(patience, saving).await {
         Ok(Ok(())) => {}
-        Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.")),
+        Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.").sentence()),
         Err(_) => cx.say(format_args!("The page's trace was not saved in time. Call {STOP_TRACE} before closing.")),
     }
 }
@@ -102,8 +110,8 @@ fn yes() -> bool {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Start {
-    #[serde(default = "yes")]
-    reload: bool,
+    #[schemars(extend("default" = true))]
+    reload: Option<bool>,
     #[serde(default = "yes")]
     auto_stop: bool,
     #[serde(default)]
@@ -122,11 +130,16 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         return Err(Failure::new("A performance trace is already running on this page.")
             .next(format!("Call {STOP_TRACE} first.")));
     }
-    let file = checked(&cx, args.file_path).await?;
+    let file = checked(&cx, args.file_path)?;
     if let Some(dialog) = page.dialog() {
         return Err(tabscope_browser::Error::from(dialog).into());
     }
-    if args.reload {
+    let reloads = args.reload.unwrap_or(true);
+    if args.reload.is_none() {
+        keep_edits(&page, "Pass reload false to trace the page as it is, or reload true to load it anew anyway.")
+            .await?;
+    }
+    if reloads {
         if page.came_from_post().await {
             return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
                 .next("Pass reload false, or navigate to the page's address first."));
@@ -141,7 +154,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         buffer_mb: args.buffer_mb,
     };
     let mut running = Running { recorder: Recorder::start(&page, settings).await?, file, notes: Vec::new() };
-    if args.reload {
+    if reloads {
         reload(&cx, &page, args.ignore_cache).await?;
         running.notes.extend((!args.ignore_cache).then_some("The cache was warm; ignoreCache shows a first visit."));
     }
@@ -158,7 +171,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
 
 async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
     let arrival = page.navigate(Destination::Reload { ignore_cache }.into()).await;
-    cx.with_reply(|reply| reply.told_arrival = true);
+    cx.with_answer(|answer| answer.told_arrival = true);
     match arrival {
         Ok(tabscope_browser::page::Arrival::Page { status: Some(status @ 400..), .. }) => {
             cx.say(format_args!("The server answered the reload with HTTP status {status}."));
@@ -174,11 +187,9 @@ async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
     Ok(())
 }
 
-/// Refuses a path out of reach before any work that it would waste.
-async fn checked(cx: &Cx, file: Option<FilePath>) -> Result<Option<FilePath>> {
-    let Some(file) = file.map(|file| file.or_extension("json")) else { return Ok(None) };
-    cx.files().check_destination(&file, ".json or .json.gz").await?;
-    Ok(Some(file))
+/// Refuses a path that cannot take the trace before any work that it would waste.
+fn checked(cx: &Cx, file: Option<FilePath>) -> Result<Option<files::Destination>> {
+    file.map(|file| cx.destination(&file.or_extension("json"), FileKind::Trace)).transpose()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -188,8 +199,12 @@ struct Stop {
 }
 
 async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
-    let file = checked(&cx, args.file_path).await?;
+    let file = checked(&cx, args.file_path)?;
     let running = page.slot::<Traces>().running.lock().take();
+    let unsaved = page.slot::<Traces>().unsaved.lock().clone().filter(|_| running.is_none());
+    if let Some((unsaved, file)) = unsaved.zip(file.as_ref()) {
+        return saved::write(&cx, &page, file, unsaved).await;
+    }
     let mut running = running.ok_or_else(|| {
         Failure::new("No performance trace is running on this page.")
             .next(format!("Call {START_TRACE} with autoStop false."))
@@ -202,6 +217,7 @@ async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
 async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Running) -> Result {
     let traces = page.slot::<Traces>();
     traces.last.lock().take();
+    traces.unsaved.lock().take();
     let frames = page.frames();
     let (mut recording, raw) = recorder.stop(page, file.is_some()).await?;
     source_maps::fetch(page, &mut recording).await;
@@ -209,13 +225,15 @@ async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Ru
 
     // A file that cannot be written must not cost the findings, nor the other way round.
     let saved = match file.zip(raw) {
-        Some((file, raw)) => saved::write(cx, &file, raw, recording.metadata).await,
+        Some((file, raw)) => {
+            saved::write(cx, page, &file, Arc::new(Unsaved { raw, metadata: recording.metadata })).await
+        }
         None => Ok(()),
     };
     cx.say("The performance trace has been stopped.");
     let report = report.map_err(unreadable)?;
     let (nodes, field) = tokio::join!(Nodes::find(page, &frames, &report), field_data::fetch(cx, page, &report));
-    cx.add(Summary::new(cx, &report, &Names::new(&report, nodes.alive(page)), &notes, Some(&field)));
+    cx.add(Summary::new(&report, &Names::new(&report, nodes.alive(page)), &notes, Some(&field)));
     *traces.last.lock() = Some(Arc::new((report, nodes)));
     saved
 }
@@ -271,6 +289,6 @@ fn find_set<'a>(report: &'a Report, id: &str) -> Result<&'a InsightSet> {
     report.sets.iter().find(|set| set.id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
         Failure::new(format!("The trace has no insight set {}.", clip(id, 80)))
             .next("It has these:")
-            .details(report.sets.iter().take(50).map(|set| format!("{}: {}", set.id, clip(&set.url, 200))))
+            .details(report.sets.iter().take(50).map(|set| phrase!("{}: {}", &set.id, set.url.clip(200))))
     })
 }

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use futures::StreamExt;
 use serde_json::{Value, json};
 use tabscope_browser::page::Frame;
-use tabscope_trace::{Code, Element, Finding, Part, Report};
-use url::Url;
+use tabscope_reply::Style;
+use tabscope_trace::{Code, Element, Finding, Origin, Part, Report};
 
 use crate::prelude::*;
 
@@ -21,7 +21,7 @@ pub struct Nodes(HashMap<Element, Node>);
 
 pub struct Node {
     uid: String,
-    label: String,
+    label: Untrusted,
     document: u64,
 }
 
@@ -63,13 +63,13 @@ async fn look_up(page: &Page, frames: &[Frame], element: Element) -> Option<(Ele
     let described: Value = frame.session.call("DOM.describeNode", json!({"backendNodeId": id})).await.ok()?;
     let tag = described["node"]["nodeName"].as_str()?;
     let label = match &element.label {
-        Some(label) => label.starts_with(tag).then(|| label.clone())?,
+        Some(label) => element.may_be(tag).then(|| label.clone())?,
         None => {
             let attributes = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice).chunks_exact(2);
             let telling = attributes
                 .filter_map(|pair| pair[0].as_str().zip(pair[1].as_str()))
                 .filter(|(name, _)| matches!(*name, "id" | "class"));
-            telling.fold(tag.to_owned(), |label, (name, value)| format!("{label} {name}='{value}'"))
+            telling.fold(tag.to_owned(), |label, (name, value)| format!("{label} {name}='{value}'")).into()
         }
     };
     let uid = page.uid_for_node(&frame.session, id).await.ok()?;
@@ -77,21 +77,19 @@ async fn look_up(page: &Page, frames: &[Frame], element: Element) -> Option<(Ele
 }
 
 pub struct Names<'a> {
-    /// With its slash. URLs of this origin are written as paths.
-    origin: Option<String>,
+    origin: Origin,
     nodes: HashMap<&'a Element, &'a Node>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(report: &Report, nodes: HashMap<&'a Element, &'a Node>) -> Self {
-        let origin = Url::parse(&report.url).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
-        Self { origin: origin.map(|origin| origin.ascii_serialization() + "/"), nodes }
+        Self { origin: report.origin(), nodes }
     }
 
-    pub fn finding(&self, finding: &Finding) -> String {
+    pub fn finding(&self, finding: &Finding) -> Untrusted {
         let part = |part: &Part| match part {
-            Part::Words(words) => words.clone(),
-            Part::Quoted(text) => quoted(&shorten(text, MOST_URL_BYTES)),
+            Part::Words(words) => words.into(),
+            Part::Quoted(text) => shorten(text, MOST_URL_BYTES).quoted(),
             Part::Url(url) => self.url(url),
             Part::Element(element) => self.element(element),
             Part::Code(code) => self.code(code),
@@ -100,50 +98,35 @@ impl<'a> Names<'a> {
     }
 
     /// A finding as a summary has room for it.
-    pub fn brief(&self, finding: &Finding) -> String {
+    pub fn brief(&self, finding: &Finding) -> Untrusted {
         shorten(&self.finding(finding), MOST_FINDING_BYTES)
     }
 
-    pub fn element(&self, element: &Element) -> String {
-        let label = |label: &str| quoted(&shorten(label, MOST_NAME_BYTES));
+    pub fn element(&self, element: &Element) -> Untrusted {
+        let label = |label: &Untrusted| shorten(label, MOST_NAME_BYTES).quoted();
         match (self.nodes.get(element), &element.label) {
-            (Some(node), _) => format!("uid={} {}", node.uid, label(&node.label)),
+            (Some(node), _) => phrase!("uid={} {}", &node.uid, label(&node.label)),
             (None, Some(name)) => label(name),
-            (None, None) => format!("node {}", element.backend_node_id),
+            (None, None) => phrase!("node {}", element.backend_node_id),
         }
     }
 
-    fn path<'u>(&self, url: &'u str) -> Option<&'u str> {
-        url.strip_prefix(self.origin.as_deref()?)
+    pub fn url(&self, url: &Untrusted) -> Untrusted {
+        address(&self.origin.shorten(url))
     }
 
-    pub fn url(&self, url: &str) -> String {
-        address(&self.path(url).map_or(url.into(), |path| format!("/{path}")))
-    }
-
-    fn code(&self, Code { function, url, line, column }: &Code) -> String {
-        let is_plain = function.chars().all(|it| it.is_alphanumeric() || "_$.#".contains(it));
-        let function = match shorten(function, MOST_NAME_BYTES) {
-            name if name.is_empty() => "an anonymous function".into(),
-            name if is_plain => name,
-            name => quoted(&name),
-        };
-        // Bundlers put a scheme and the project's name before a path in the project.
-        let bundled = url.strip_prefix("webpack://").and_then(|rest| rest.split_once('/')).map(|(_, path)| path);
-        let file = self.path(url).filter(|path| !path.is_empty()).or(bundled).unwrap_or(url);
-        format!(
-            "{function} ({}:{line}:{column})",
-            if file.is_empty() { "evaluated code".into() } else { address(file) }
-        )
+    fn code(&self, code: &Code) -> Untrusted {
+        let Code { function, line, column, .. } = code;
+        let function = shorten(function, MOST_NAME_BYTES).styled(Style::Name).or("an anonymous function");
+        phrase!("{} ({}:{line}:{column})", function, address(&self.origin.file_of(code)).or("evaluated code"))
     }
 }
 
 /// A URL as one word of bounded length.
-pub fn address(url: &str) -> String {
-    shorten(&url.replace(' ', "%20"), MOST_URL_BYTES)
+pub fn address(url: &Untrusted) -> Untrusted {
+    shorten(url, MOST_URL_BYTES).styled(Style::Address)
 }
 
-/// Cuts the end, so that a secret parameter keeps the name by which it is masked.
-pub fn shorten(text: &str, most: usize) -> String {
-    if text.len() <= most { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(most)]) }
+pub fn shorten(text: &Untrusted, limit: usize) -> Untrusted {
+    text.clip_with(limit, "…")
 }

@@ -1,9 +1,9 @@
 //! Chrome's side of a trace: starting it, ending it however the call ends, and streaming it into the engine.
 
-use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Read};
 use std::sync::Weak;
 
+use super::spool::Spool;
 use serde_json::{Value, json};
 use tabscope_browser::cdp::Session;
 use tabscope_browser::{Stream, Subscription};
@@ -51,9 +51,9 @@ pub struct Settings {
 /// A running trace. Dropping it stops the trace and discards it.
 pub struct Recorder(Option<Tracing>);
 
-/// A finished trace as Chrome gave it, in a temporary file.
+/// A finished trace as Chrome gave it.
 pub struct Raw {
-    pub proto: File,
+    pub proto: Spool,
     pub page: TracedPage,
 }
 
@@ -122,7 +122,7 @@ impl Recorder {
 
         let (pieces, received) = mpsc::channel(4);
         let decoding = blocking(move || {
-            let copy = keep.then(tempfile::tempfile).transpose()?;
+            let copy = keep.then(Spool::new);
             let mut input = Pieces { received, current: Cursor::default(), copy };
             let recording = Recording::from_perfetto(&mut input, &traced)?;
             Ok((recording, input.copy.map(|proto| Raw { proto, page: traced })))
@@ -196,14 +196,14 @@ impl Tracing {
 struct Pieces {
     received: mpsc::Receiver<Vec<u8>>,
     current: Cursor<Vec<u8>>,
-    copy: Option<File>,
+    copy: Option<Spool>,
 }
 
 impl Read for Pieces {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.current.position() >= self.current.get_ref().len() as u64 {
             let Some(piece) = self.received.blocking_recv() else { return Ok(0) };
-            self.copy.iter_mut().try_for_each(|copy| copy.write_all(&piece))?;
+            self.copy.iter_mut().try_for_each(|copy| copy.append(&piece))?;
             self.current = Cursor::new(piece);
         }
         self.current.read(buffer)

@@ -10,7 +10,8 @@ use super::comparison::Comparison;
 use super::names::Names;
 use super::recorder::Raw;
 use super::summary::Summary;
-use super::{ANALYZE_TRACE, START_TRACE, add_insight, blocking, find_set};
+use super::{ANALYZE_TRACE, START_TRACE, STOP_TRACE, Traces, add_insight, blocking, find_set};
+use crate::files::Destination;
 use crate::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -43,12 +44,12 @@ pub async fn analyze(cx: Cx, args: Analyze) -> Result {
     if let Some(id) = set {
         report.sets = vec![find_set(&report, id)?.clone()];
     }
-    cx.add(Summary::new(&cx, &report, &names, &["Pass insightName for the detail of an insight."], None));
+    cx.add(Summary::new(&report, &names, &["Pass insightName for the detail of an insight."], None));
     Ok(())
 }
 
 async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
-    let (path, file) = cx.files().open(path).await?;
+    let (path, file) = cx.files().open(path)?;
     let input = Cancellable(file, cx.cancellation().clone());
     blocking(move || Recording::from_json(input)?.analyze()).await?.map_err(|error| {
         Failure::new(format!("Cannot analyse {}: {error}.", path.display()))
@@ -56,23 +57,37 @@ async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
     })
 }
 
-pub async fn write(cx: &Cx, path: &FilePath, raw: Raw, metadata: Metadata) -> Result {
-    let gzip = path.extension().as_deref() == Some("gz");
-    let files = cx.files();
-    // A trace cannot be taken again, so it goes elsewhere rather than nowhere.
-    let ((path, file), outcome) = match files.create_private(path).await {
-        Ok(created) => (created, Ok(())),
-        Err(failure) => {
-            let spare = files.fresh("trace", if gzip { "json.gz" } else { "json" })?;
-            (files.create_private(&spare).await?, Err(failure.after("The trace went to a temporary file instead.")))
-        }
+/// A recording that is still to be written.
+pub struct Unsaved {
+    pub raw: Raw,
+    pub metadata: Metadata,
+}
+
+/// A trace cannot be taken again. So it goes to a temporary file rather than nowhere, and failing that it is kept.
+pub async fn write(cx: &Cx, page: &Page, destination: &Destination, trace: Arc<Unsaved>) -> Result {
+    let gzip = destination.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let save = async |destination: &Destination| {
+        let trace = trace.clone();
+        let saving = cx.save(destination, move |file| {
+            let Unsaved { raw, metadata } = &*trace;
+            tabscope_trace::write_json(raw.proto.reader(), &raw.page, metadata, file, gzip).map_err(|error| match error
+            {
+                tabscope_trace::Error::Io(error) => error,
+                other => io::Error::other(other),
+            })
+        });
+        cx.say(format_args!("The raw trace data was saved to {}.", saving.await?.display()));
+        page.slot::<Traces>().unsaved.lock().take();
+        Ok::<_, Failure>(())
     };
-    let written = blocking(move || tabscope_trace::write_json(raw.proto, &raw.page, &metadata, file, gzip)).await?;
-    written.map_err(|error| {
-        Failure::new(format!("Cannot write {}: {error}.", path.display())).next("Check the free space.")
-    })?;
-    cx.say(format_args!("The raw trace data was saved to {}.", path.display()));
-    outcome
+    let Err(failure) = save(destination).await else { return Ok(()) };
+    if let Ok(spare) = cx.fresh_destination("trace", if gzip { "json.gz" } else { "json" }, FileKind::Trace)
+        && save(&spare).await.is_ok()
+    {
+        return Err(failure.after("The trace went to a temporary file instead."));
+    }
+    *page.slot::<Traces>().unsaved.lock() = Some(trace);
+    Err(failure.next(format!("The trace is kept: call {STOP_TRACE} with a filePath to save it.")))
 }
 
 /// Ends the reading of a large file when its call is over.

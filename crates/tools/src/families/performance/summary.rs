@@ -1,10 +1,11 @@
 //! A trace in under 3,000 bytes, and one insight in full.
 
-use tabscope_trace::{Insight, InsightSet, Metric, Report, Savings, Start, State, format_bytes, format_ms};
+use tabscope_trace::{
+    Insight, InsightSet, Interaction, Metric, Report, Savings, Start, State, format_bytes, format_ms,
+};
 
-use super::names::{Names, address, shorten};
+use super::names::{Names, address};
 use crate::prelude::*;
-use crate::reply::mask::Masker;
 
 /// Leaves room in 3,000 bytes for the reply's message, with the path of a saved file.
 const MOST_BYTES: usize = 2700;
@@ -15,9 +16,7 @@ pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
-    #[serde(skip)]
-    text: Text,
-    trace_summary: String,
+    trace_summary: Text,
     /// Those that found something.
     trace_insights: Vec<Listed>,
     trace_metrics: Vec<serde_json::Map<String, serde_json::Value>>,
@@ -34,7 +33,7 @@ struct Listed {
 
 impl Section for Summary {
     fn render(&self, out: &mut Text) {
-        out.append(self.text.clone());
+        out.append(self.trace_summary.clone());
     }
 }
 
@@ -54,15 +53,15 @@ pub fn worst_first(report: &Report) -> Vec<&InsightSet> {
 
 impl Summary {
     /// `field` is the line on real users, for a fresh trace.
-    pub fn new(cx: &Cx, report: &Report, names: &Names<'_>, notes: &[&str], field: Option<&str>) -> Self {
-        let (sets, masker) = (worst_first(report), Masker::new(cx.options()));
+    pub fn new(report: &Report, names: &Names<'_>, notes: &[&str], field: Option<&str>) -> Self {
+        let sets = worst_first(report);
         let layout = Layout { report, sets: &sets, names, notes, field };
         // The fullest form that fits: fewer insights in detail first, then fewer sets.
         let most_insights = tabscope_trace::InsightName::ALL.len();
         let with_detail =
             (1..=SETS_SHOWN).rev().flat_map(|shown| (2..=most_insights).rev().map(move |detailed| (shown, detailed)));
         let fitting = with_detail.chain([(1, 1)]).map(|(shown, detailed)| layout.text(shown, detailed));
-        let text = { fitting }.find(|text| text.whole(masker).len() <= MOST_BYTES).unwrap_or_else(|| layout.text(1, 0));
+        let text = { fitting }.find(|text| text.size() <= MOST_BYTES).unwrap_or_else(|| layout.text(1, 0));
 
         let listed = |set: &InsightSet, insight: &Insight| {
             let name = insight.name.as_str();
@@ -73,8 +72,7 @@ impl Summary {
             [("insightSetId".into(), set.id.as_str().into())].into_iter().chain(values).collect()
         };
         Self {
-            trace_summary: text.to_string(),
-            text,
+            trace_summary: text,
             trace_insights: report
                 .sets
                 .iter()
@@ -97,7 +95,7 @@ impl Layout<'_> {
     fn text(&self, shown: usize, detailed: usize) -> Text {
         let (report, mut out) = (self.report, Text::default());
         out.line("## Summary of Performance trace findings:");
-        out.line(format_args!("URL: {}", address(&report.url)));
+        out.line(phrase!("URL: {}", address(&report.url)));
         out.line(format_args!("Trace bounds: {{min: {:.0}µs, max: {:.0}µs}}", report.bounds.0, report.bounds.1));
         let (cpu, network) = throttling(report);
         out.line(format_args!("CPU throttling: {cpu}"));
@@ -125,14 +123,14 @@ impl Layout<'_> {
     fn set(&self, out: &mut Text, set: &InsightSet, is_first: bool, detailed: usize) {
         out.line(format_args!("## insight set id: {}", set.id));
         let kind = if set.start == Start::SoftNavigation { " (soft navigation)" } else { "" };
-        out.line(format_args!("URL: {}{kind}", address(&set.url)));
+        out.line(phrase!("URL: {}{kind}", address(&set.url)));
         self.metrics(out, set);
         if let Some(field) = self.field.filter(|_| is_first) {
             out.line(format_args!("Metrics (field / real users): {field}"));
         }
         if let Some(task) = set.long_tasks.first() {
             let longest = self.names.brief(&task.describe());
-            out.line(format_args!("Long tasks: {}; the longest took {longest}", set.long_task_count));
+            out.line(phrase!("Long tasks: {}; the longest took {}", set.long_task_count, longest));
         }
         out.line(if found(set).next().is_some() {
             "Available insights:"
@@ -150,13 +148,13 @@ impl Layout<'_> {
     fn metrics(&self, out: &mut Text, set: &InsightSet) {
         let (metrics, names) = (&set.metrics, self.names);
         let on =
-            |element: &Option<_>| element.as_ref().map(|it| format!(", {}", names.element(it))).unwrap_or_default();
+            |element: &Option<_>| element.as_ref().map(|it| phrase!(", {}", names.element(it))).unwrap_or_default();
         out.line("Metrics (lab / observed):");
         if let Some(lcp) = &metrics.lcp {
-            out.line(format_args!("  - LCP: {:.0} ms{}", lcp.ms, on(&lcp.element)));
+            out.line(phrase!("  - LCP: {} ms{}", format!("{:.0}", lcp.ms), on(&lcp.element)));
         }
         if let Some(url) = set.unfinished_images.first().filter(|_| set.start != Start::TraceStart) {
-            out.line(format_args!("  - LCP may be later: the image {} was still loading", names.url(url)));
+            out.line(phrase!("  - LCP may be later: the image {} was still loading", names.url(url)));
         }
         let phases = metrics.lcp.as_ref().and_then(|lcp| lcp.phases);
         if let Some(phases) = phases {
@@ -164,13 +162,11 @@ impl Layout<'_> {
             phases.named().for_each(|(name, ms)| out.line(format_args!("    - {name}: {ms:.0} ms")));
         }
         if let Some(inp) = &metrics.inp {
-            out.line(format_args!(
-                "  - INP: {:.0} ms{} (input delay {:.0}, processing {:.0}, presentation {:.0})",
-                inp.ms,
-                on(&inp.element),
-                inp.input_delay_ms,
-                inp.processing_ms,
-                inp.presentation_delay_ms
+            let Interaction { ms, input_delay_ms, processing_ms, presentation_delay_ms, element, .. } = inp;
+            out.line(phrase!(
+                "  - INP: {ms:.0} ms{} (input delay {input_delay_ms:.0}, processing {processing_ms:.0}, presentation \
+                 {presentation_delay_ms:.0})",
+                on(element)
             ));
         }
         out.line(format_args!("  - CLS: {}", Metric::Cls.format(metrics.cls.score)));
@@ -188,7 +184,7 @@ impl Layout<'_> {
         let is_minor = insight.state == State::Informative;
         out.line(format_args!("    description: {}{}", insight.headline, if is_minor { " (informative)" } else { "" }));
         if let Some(finding) = insight.findings.first() {
-            out.line(format_args!("    cause: {}", self.names.brief(finding)));
+            out.line(phrase!("    cause: {}", self.names.brief(finding)));
         }
         time_saved(&insight.savings)
             .into_iter()
@@ -201,8 +197,8 @@ impl Layout<'_> {
 
 /// Of the CPU and of the network.
 pub fn throttling(report: &Report) -> (String, String) {
-    let cpu = report.cpu_throttling.map(|rate| shorten(&format!("{rate}x"), 10));
-    let network = report.network_throttling.as_ref().map(|name| shorten(name, 40));
+    let cpu = report.cpu_throttling.map(|rate| clip(&format!("{rate}x"), 10));
+    let network = report.network_throttling.as_ref().map(|name| clip(name, 40));
     [cpu, network].map(|value| value.unwrap_or_else(|| "not recorded".into())).into()
 }
 
@@ -223,9 +219,7 @@ fn bytes_saved(savings: &Savings) -> Option<String> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InsightDetail {
-    #[serde(skip)]
-    text: Text,
-    trace_insight: String,
+    trace_insight: Text,
 }
 
 impl InsightDetail {
@@ -239,13 +233,13 @@ impl InsightDetail {
         };
         out.line(format_args!("## Insight Title: {}", insight.name.title()));
         out.line("## Insight Summary:");
-        out.line(format_args!("{state} in {} ({}). {}", set.id, address(&set.url), insight.headline));
+        out.line(phrase!("{state} in {} ({}). {}", &set.id, address(&set.url), &insight.headline));
         if report.data_lost {
             out.line(format_args!("Warning: {DATA_LOST}"));
         }
         out.line("## Detailed analysis:");
         for finding in &insight.findings {
-            out.line(format_args!("{}- {}", "  ".repeat(finding.depth), names.finding(finding)));
+            out.line(phrase!("{}- {}", "  ".repeat(finding.depth), names.finding(finding)));
         }
         if insight.findings_left_out > 0 {
             out.line(format_args!("- and {} more", insight.findings_left_out));
@@ -254,7 +248,7 @@ impl InsightDetail {
             // They are what delays input, whether or not any came while the trace ran.
             set.long_tasks
                 .iter()
-                .for_each(|task| out.line(format_args!("- Long task of {}", names.finding(&task.describe()))));
+                .for_each(|task| out.line(phrase!("- Long task of {}", names.finding(&task.describe()))));
         }
         let savings: Vec<_> = time_saved(&insight.savings).into_iter().chain(bytes_saved(&insight.savings)).collect();
         out.line(format_args!(
@@ -265,12 +259,12 @@ impl InsightDetail {
             out.line("## How to fix it:");
             out.line(insight.name.advice());
         }
-        Self { trace_insight: out.to_string(), text: out }
+        Self { trace_insight: out }
     }
 }
 
 impl Section for InsightDetail {
     fn render(&self, out: &mut Text) {
-        out.append(self.text.clone());
+        out.append(self.trace_insight.clone());
     }
 }

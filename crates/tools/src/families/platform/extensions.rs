@@ -42,7 +42,7 @@ struct ById {
 
 async fn install(cx: Cx, args: InFolder) -> Result {
     let browser = whole_browser(&cx).await?;
-    load(&cx, &browser, &cx.files().resolve(&args.path).await?, "installed").await
+    load(&cx, &browser, &cx.files().resolve(&args.path)?, "installed").await
 }
 
 async fn reload(cx: Cx, args: ById) -> Result {
@@ -62,7 +62,7 @@ async fn load(cx: &Cx, browser: &Browser, folder: &Path, done: &str) -> Result {
         }
         Worker::Failed(error) => Err(Failure::new("The extension's service worker did not start.")
             .next("Check that its script exists and throws nothing at the top level, then call reload_extension.")
-            .details(error.map(|error| clip(&error, 500)))),
+            .details(error.map(|error| error.clip(500)))),
     }
 }
 
@@ -103,9 +103,9 @@ async fn find(cx: &Cx, id: &str) -> Result<(Arc<Browser>, Extension)> {
     }
 }
 
-fn line(Extension { id, name, version, path, enabled }: &Extension) -> String {
+fn line(Extension { id, name, version, path, enabled }: &Extension) -> Untrusted {
     let state = if *enabled { "Enabled" } else { "Disabled" };
-    format!("id={id} {} v{version} {state} {}", quoted(&clip(name, 100)), path.display())
+    phrase!("id={id} {} v{version} {state} {}", name.clip(100).quoted(), path.display())
 }
 
 #[derive(Serialize)]
@@ -134,7 +134,7 @@ struct Workers {
 #[derive(Serialize)]
 struct ListedWorker {
     id: String,
-    url: String,
+    url: Untrusted,
 }
 
 impl Section for Workers {
@@ -142,9 +142,7 @@ impl Section for Workers {
 
     fn render(&self, out: &mut Text) {
         out.line("## Extension Service Workers");
-        self.extension_service_workers
-            .iter()
-            .for_each(|worker| out.line(format_args!("{}: {}", worker.id, worker.url)));
+        self.extension_service_workers.iter().for_each(|worker| out.line(phrase!("{}: {}", &worker.id, &worker.url)));
     }
 }
 
@@ -154,7 +152,7 @@ pub async fn after_pages(cx: &Cx) {
         && let Ok(workspace) = cx.workspace().await
     {
         let listed =
-            |worker: &Arc<Page>| ListedWorker { id: format!("sw-{}", worker.id()), url: clip(&worker.url(), 300) };
+            |worker: &Arc<Page>| ListedWorker { id: format!("sw-{}", worker.id()), url: worker.url().clip(300) };
         let workers: Vec<_> = workspace.extension_workers().iter().map(listed).collect();
         if !workers.is_empty() {
             cx.add(Workers { extension_service_workers: workers });

@@ -89,24 +89,25 @@ async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_browser::Browser>> {
     Ok(workspace.browser().await?)
 }
 
-/// Waits a while for the document of a page that something other than a navigation of ours has opened. Gives the
-/// document's own address if it loaded.
+/// Waits a while for the document of a page that something other than a navigation of ours has opened. Gives its
+/// scheme if it loaded.
 async fn let_load(page: &Page) -> Option<String> {
-    let address = async || {
-        let once_loaded = "() => document.readyState == 'complete' ? document.URL : null";
+    let scheme = async || {
+        let once_loaded =
+            "() => document.readyState == 'complete' && document.URL != 'about:blank' ? location.protocol : null";
         page.call_isolated::<Option<String>>(&page.main_frame().ok()?, once_loaded, serde_json::json!([])).await.ok()?
     };
     let loaded = async {
         page.attach().await.ok()?;
         loop {
-            match address().await {
-                Some(address) if address != "about:blank" => return Some(address),
-                _ => tokio::time::sleep(Duration::from_millis(25)).await,
+            match scheme().await {
+                None => tokio::time::sleep(Duration::from_millis(25)).await,
+                scheme => return scheme,
             }
         }
     };
     tokio::select! {
-        address = tokio::time::timeout(page.navigation_timeout(), loaded) => address.ok().flatten(),
+        scheme = tokio::time::timeout(page.navigation_timeout(), loaded) => scheme.ok().flatten(),
         _ = page.dialog_opened() => None,
         _ = page.broken() => None,
     }

@@ -61,8 +61,8 @@ async fn install(cx: Cx, args: Install) -> Result {
     let address = args.install_url_or_bundle_url.trim();
     if let Some(url) = Url::parse(address).ok().filter(|url| url.scheme() == "file") {
         // Chrome reads a bundle for us, so the limits of file tools hold.
-        let path = url.to_file_path().ok().and_then(|path| serde_json::from_value(path.to_str()?.into()).ok());
-        cx.files().open(&path.ok_or_else(|| Failure::new("That URL names no file on this machine."))?).await?;
+        let path = FilePath::from_url(url.as_str());
+        cx.files().open(&path.ok_or_else(|| Failure::new("That URL names no file on this machine."))?)?;
     }
     let mode = args.display_mode.map(|mode| match mode {
         DisplayMode::Standalone => "standalone",
@@ -79,11 +79,11 @@ async fn launch(cx: Cx, args: Launch) -> Result {
     workspace.pages();
     workspace.select(&page);
     cx.set_page(&page);
-    if let_load(&page).await.is_some_and(|address| address.starts_with("chrome-error:")) {
+    if let_load(&page).await.is_some_and(|scheme| scheme == "chrome-error:") {
         let policy = &page.browser().settings().policy;
-        let failure = Url::parse(&page.url()).ok().and_then(|url| policy.check_request(&url).err()).map_or_else(
+        let failure = policy.refusal_of(&page.url()).map_or_else(
             || {
-                Failure::new(format!("{} did not load.", clip(&page.url(), 300)))
+                Failure::new(phrase!("{} did not load.", page.url().clip(300)))
                     .next("Check that its server runs, then reload the page.")
             },
             Failure::from,
@@ -120,7 +120,7 @@ impl Section for AppState {
         for handler in file_handlers {
             let kinds =
                 handler.accepts.iter().map(|it| format!("{} ({})", it.media_type, it.file_extensions.join(" ")));
-            out.line(format_args!("- {} opens {}", handler.action, kinds.collect::<Vec<_>>().join(", ")));
+            out.line(phrase!("- {} opens {}", &handler.action, kinds.collect::<Vec<_>>().join(", ")));
         }
     }
 }

@@ -1,9 +1,13 @@
 //! Recording a page as a video.
 
-use tabscope_browser::Error;
-use tabscope_platform::screencast::{self, Recorder};
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use tabscope_platform::screencast::{self, Recorder, Stop};
+use tokio::task::JoinHandle;
 
 use super::CLOSE_PATIENCE;
+use crate::files::Saved;
 use crate::prelude::*;
 
 const GROUP: &str = "Recordings";
@@ -25,12 +29,22 @@ const STOP: &str = "screencast_stop";
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::on_page(START, &DEBUGGING, "Start recording the page as an MP4 video.", start),
+        Tool::on_page(START, &DEBUGGING, "Start recording the page as an MP4 video.", start).writes_files(),
         Tool::on_page(STOP, &DEBUGGING, "Stop recording and save the video.", stop)
             .access(Access::Recover)
             .deadline(55),
     ]
 }
+
+struct Recording {
+    path: PathBuf,
+    /// Dropping it ends the recording, as happens when the page ends.
+    stop: Stop,
+    saved: JoinHandle<Result<Saved>>,
+}
+
+#[derive(Default)]
+struct Current(Mutex<Option<Recording>>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +53,8 @@ struct Start {
 }
 
 async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
-    if let Some(path) = screencast::destination(&page) {
+    let current = page.slot::<Current>();
+    if let Some(Recording { path, .. }) = &*current.0.lock() {
         return Err(Failure::new(format!("The page is already being recorded, to {}.", path.display()))
             .next(format!("Call {STOP} first.")));
     }
@@ -55,9 +70,25 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
             return Err(Failure::invalid_arguments(START, why));
         }
     };
-    let file = async { Ok(files.create(&path).await.map_err(|failure| Error::Other(failure.to_string()))?.1) };
-    let path = files.resolve(&path).await?;
-    screencast::start(&page, recorder, options.number(&FPS).map(|fps| fps.round() as u32), path.clone(), file).await?;
+    let destination = cx.destination(&path, FileKind::Video)?;
+    let (path, mut draft) = (destination.path().to_owned(), destination.draft()?);
+    let file = draft.file.try_clone().map_err(|error| destination.unwritable(error))?;
+    let (stop, written) =
+        screencast::start(&page, recorder, options.number(&FPS).map(|fps| fps.round() as u32), file).await?;
+    // A video is written as it goes, so that it outlasts the server. It takes the place of a file only once it is whole.
+    let (so_far, draft) = match destination.check()? {
+        Some(_) => (draft.keep(), Some(draft)),
+        None => (draft.commit()?.path, None),
+    };
+    let saved = tokio::spawn(async move {
+        let incomplete = format!("The recording in {} is incomplete.", so_far.display());
+        written.await.map_err(|why| Failure::from(why).after(incomplete))?;
+        let saved = draft.map(|draft| draft.commit()).transpose();
+        let saved =
+            saved.map_err(|failure| failure.after(format_args!("The recording is in {}.", so_far.display())))?;
+        Ok(saved.unwrap_or(Saved { path: so_far, replaced: None }))
+    });
+    *current.0.lock() = Some(Recording { path: path.clone(), stop, saved });
     cx.say(format_args!(
         "Screencast recording started. The recording will be saved to {}. Call {STOP} to end it.",
         path.display()
@@ -72,7 +103,9 @@ async fn stop(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
 
 /// Whether there was a recording.
 async fn finish(cx: &Cx, page: &Page) -> Result<bool> {
-    let Some(path) = screencast::stop(page).await? else { return Ok(false) };
+    let Some(Recording { stop, saved, .. }) = page.slot::<Current>().0.lock().take() else { return Ok(false) };
+    drop(stop);
+    let path = cx.tell_replacement(saved.await.map_err(|_| tabscope_browser::Error::Closed)??);
     cx.say(format_args!("The screencast recording has been stopped and saved to {}.", path.display()));
     Ok(true)
 }
@@ -80,6 +113,6 @@ async fn finish(cx: &Cx, page: &Page) -> Result<bool> {
 /// Saves the page's recording, whose last seconds would end with the page.
 pub async fn before_close(cx: &Cx, page: &Page) {
     if let Ok(Err(failure)) = tokio::time::timeout(CLOSE_PATIENCE, finish(cx, page)).await {
-        cx.say(failure);
+        cx.say(failure.sentence());
     }
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use tabscope_browser::Page;
 use tabscope_browser::sources::{CallFrame, Position};
-
-use super::Text;
-use super::mask::Masker;
+use tabscope_reply::{Untrusted, phrase};
 
 const MOST_SHOWN: usize = 12;
 
@@ -25,7 +23,7 @@ impl Stack {
     }
 
     fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Position>) -> Self {
-        let known = frames.iter().zip(positions).filter(|(frame, _)| !frame.url.is_empty());
+        let known = frames.iter().zip(positions).filter(|(frame, _)| frame.has_url());
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
     }
 
@@ -39,16 +37,12 @@ impl Stack {
     }
 
     /// Library frames are folded, and the culprit has its source line below it.
-    pub fn render(&self, out: &mut Text, indent: &str) {
-        self.lines().iter().for_each(|line| out.line(format_args!("{indent}{line}")));
-    }
-
-    pub fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<Untrusted> {
         let (mut lines, mut folded, mut shown) = (Vec::new(), 0, 0);
         let mut step = None;
-        let fold = |lines: &mut Vec<String>, folded: &mut usize| {
+        let fold = |lines: &mut Vec<Untrusted>, folded: &mut usize| {
             lines.extend(
-                (*folded > 0).then(|| format!("... {folded} library frame{}", if *folded == 1 { "" } else { "s" })),
+                (*folded > 0).then(|| phrase!("... {folded} library frame{}", if *folded == 1 { "" } else { "s" })),
             );
             *folded = 0;
         };
@@ -61,21 +55,12 @@ impl Stack {
             }
             fold(&mut lines, &mut folded);
             if shown == MOST_SHOWN {
-                lines.push(format!("... {} more frames", self.0.len() - at));
+                lines.push(phrase!("... {} more frames", self.0.len() - at));
                 break;
             }
-            lines.extend(step.take().map(|step| format!("--- {step} ---")));
-            lines.push(format!(
-                "at {} ({position})",
-                if position.function.is_empty() { "<anonymous>" } else { &position.function }
-            ));
-            lines.extend(
-                position
-                    .source_line
-                    .as_ref()
-                    .filter(|_| is_culprit)
-                    .map(|source| format!("  > {}", Masker::ON.source(source))),
-            );
+            lines.extend(step.take().map(|step| phrase!("--- {step} ---")));
+            lines.push(phrase!("at {} ({})", position.function.or("<anonymous>"), position.place()));
+            lines.extend(position.source_line.as_ref().filter(|_| is_culprit).map(|source| phrase!("  > {}", source)));
             shown += 1;
         }
         fold(&mut lines, &mut folded);

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use tabscope_browser::{Notice, Page, Workspace};
+use tabscope_reply::{Data, Section, Text, Untrusted, data, phrase};
 
 use super::effects::Effects;
-use super::mask::Masker;
-use super::{Rendered, Reply, Section, Text};
 use crate::context::Cx;
 use crate::families::navigation::HANDLE_DIALOG;
+use crate::output::Answer;
 
 #[derive(Default, Serialize)]
 struct Status {
     #[serde(skip)]
-    lines: Vec<String>,
+    lines: Vec<Untrusted>,
     #[serde(flatten)]
-    data: Map<String, Value>,
+    data: Data,
 }
 
 impl Section for Status {
@@ -27,15 +27,21 @@ impl Section for Status {
 }
 
 impl Status {
-    fn add(&mut self, key: &str, value: impl Into<Value>, line: String) {
-        self.data.insert(key.into(), value.into());
-        self.lines.push(line);
+    fn add(&mut self, key: &str, value: impl Serialize, line: impl Into<Untrusted>) {
+        self.set(key, value);
+        self.lines.push(line.into());
+    }
+
+    fn set(&mut self, key: &str, value: impl Serialize) {
+        self.data = Data::merge([std::mem::take(&mut self.data), data!({key: value})]);
     }
 
     fn add_notices(&mut self, notices: Vec<Notice>) {
         let notes: Vec<_> = notices.into_iter().map(notice_text).collect();
-        self.lines.extend(notes.iter().map(|note| format!("Note: {note}")));
-        self.data.extend((!notes.is_empty()).then(|| ("notes".to_owned(), notes.into())));
+        self.lines.extend(notes.iter().map(|note| phrase!("Note: {note}")));
+        if !notes.is_empty() {
+            self.set("notes", notes);
+        }
     }
 
     fn add_emulation(&mut self, page: &Page) {
@@ -76,22 +82,19 @@ impl Status {
     }
 
     fn add_dialog(&mut self, cx: &Cx, page: &Page) {
-        let Some(mut dialog) = page.dialog() else { return };
-        for text in [&mut dialog.message, &mut dialog.default_prompt] {
-            *text = Masker::new(cx.options()).logged(text).into_owned();
-        }
+        let Some(dialog) = page.dialog() else { return };
         self.lines.push("# Open dialog".into());
         let default = Some(&dialog.default_prompt)
             .filter(|it| !it.is_empty())
-            .map(|it| format!(" (default value: {})", super::quoted(it)));
-        let line = format!("{}: {}{}.", dialog.kind, dialog.message, default.unwrap_or_default());
+            .map(|it| phrase!(" (default value: {})", it.clip(2000).quoted()));
+        let line = phrase!("{}: {}{}.", &dialog.kind, &dialog.message, default.unwrap_or_default());
         self.add(
             "dialog",
-            json!({"type": dialog.kind, "message": dialog.message, "defaultValue": dialog.default_prompt}),
+            data!({"type": dialog.kind, "message": dialog.message, "defaultValue": dialog.default_prompt}),
             line,
         );
         self.lines
-            .extend(cx.offers(HANDLE_DIALOG).then(|| format!("Call {HANDLE_DIALOG} to handle it before continuing.")));
+            .extend(cx.offers(HANDLE_DIALOG).then(|| phrase!("Call {HANDLE_DIALOG} to handle it before continuing.")));
     }
 }
 
@@ -110,19 +113,19 @@ fn notice_text(notice: Notice) -> String {
     }
 }
 
-pub async fn add_status(reply: &mut Reply, cx: &Cx, workspace: Option<&Workspace>, page: Option<&Arc<Page>>) {
+pub async fn add_status(answer: &mut Answer, cx: &Cx, workspace: Option<&Workspace>, page: Option<&Arc<Page>>) {
     let mut status = Status::default();
     if !cx.is_step() {
         status.add_notices(workspace.map(Workspace::take_notices).unwrap_or_default());
     }
     let mut effects = None;
     if let Some((workspace, page)) = workspace.zip(page.filter(|page| !page.has_ended())) {
-        effects = Effects::gather(workspace, page, reply, Masker::new(cx.options())).await;
+        effects = Effects::gather(workspace, page, answer).await;
         if !cx.is_step() {
             status.add_emulation(page);
             status.add_dialog(cx, page);
         }
     }
-    reply.status.push(Rendered::of(&status, cx));
-    reply.status.extend(effects.map(|effects| Rendered::of(&effects, cx)));
+    answer.reply.status.push(cx.part(&status));
+    answer.reply.status.extend(effects.map(|effects| cx.part(&effects)));
 }

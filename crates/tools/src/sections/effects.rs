@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use tabscope_browser::page::Effect;
 use tabscope_browser::snapshot::Change;
-use tabscope_browser::{DownloadState, Page, Workspace, clip};
+use tabscope_browser::{DownloadState, Page, Workspace};
+use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 
-use super::mask::Masker;
-use super::{Reply, Section, Stack, Text};
+use super::Stack;
 use crate::families::network::request_line;
 use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
+use crate::output::Answer;
 
 /// Of console errors, of failed requests, of pending ones, and of nodes that are gone.
 const MOST_OF_A_KIND: usize = 5;
@@ -19,24 +20,24 @@ const MOST_CHANGE_BYTES: usize = 3000;
 #[derive(Default, Serialize)]
 pub struct Effects {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    effects: Vec<String>,
+    effects: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    changes: Vec<String>,
+    changes: Vec<Untrusted>,
 }
 
 impl Section for Effects {
     fn render(&self, out: &mut Text) {
         out.line("## Effects");
-        self.effects.iter().for_each(|effect| out.line(format_args!("- {effect}")));
+        self.effects.iter().for_each(|effect| out.line(phrase!("- {}", effect)));
         if !self.changes.is_empty() {
             out.line("- Page changes (+ new, ~ changed, - gone):");
-            self.changes.iter().for_each(|change| out.line(format_args!("  {change}")));
+            self.changes.iter().for_each(|change| out.line(phrase!("  {}", change)));
         }
     }
 }
 
 impl Effects {
-    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Reply, masker: Masker) -> Option<Self> {
+    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Answer) -> Option<Self> {
         let mut effects = Vec::new();
         let (mut errors, mut failed, mut pending, mut unlisted) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for effect in page.take_effects() {
@@ -46,30 +47,29 @@ impl Effects {
                     let request = request.and_then(|id| page.request(id));
                     let outcome = request
                         .and_then(|it| it.status().map(|it| it.to_string()).or(it.failure.clone().map(|it| it.error)));
-                    effects.push(format!(
+                    effects.push(phrase!(
                         "Navigated to {}{}",
-                        clip(&url, 300),
+                        url.clip(300),
                         outcome.map(|it| format!(" [{it}]")).unwrap_or_default()
                     ));
                 }
                 Effect::NewTab(tab) if workspace.pages().iter().any(|page| Arc::ptr_eq(page, &tab)) => {
-                    effects.push(format!("Opened a new tab, page {}: {}", tab.id(), clip(&tab.url(), 300)));
+                    effects.push(phrase!("Opened a new tab, page {}: {}", tab.id(), tab.url().clip(300)));
                 }
                 Effect::NewTab(_) => effects.push("Opened a new tab, which has closed again".into()),
                 Effect::Answered { dialog, accepted } => {
                     let verb = if accepted { "Accepted" } else { "Dismissed" };
-                    let message = clip(&masker.logged(&dialog.message), 200);
-                    effects.push(format!("{verb} a dialog ({}: {message})", dialog.kind));
+                    effects.push(phrase!("{verb} a dialog ({}: {})", dialog.kind, dialog.message.clip(200)));
                 }
                 Effect::Download { download, .. } => effects.push(match download.state {
-                    DownloadState::Running => format!("Downloading {}", download.name),
-                    DownloadState::Saved(Some(path)) => format!("Downloaded {} to {}", download.name, path.display()),
+                    DownloadState::Running => phrase!("Downloading {}", download.name),
+                    DownloadState::Saved(Some(path)) => phrase!("Downloaded {} to {}", download.name, path.display()),
                     DownloadState::Saved(None) => {
-                        format!("Downloaded {} to the browser's download folder", download.name)
+                        phrase!("Downloaded {} to the browser's download folder", download.name)
                     }
-                    DownloadState::Failed => format!("The download of {} failed or was cancelled", download.name),
+                    DownloadState::Failed => phrase!("The download of {} failed or was cancelled", download.name),
                 }),
-                Effect::MockFailed(why) => effects.push(format!("A mock could not answer: {}", clip(&why, 300))),
+                Effect::MockFailed(why) => effects.push(phrase!("A mock could not answer: {}", clip(&why, 300))),
                 Effect::ConsoleError(id) => errors.extend(page.message(id).filter(|_| !reply.told_errors)),
                 Effect::FailedRequest(id) => failed.extend(page.request(id).filter(|_| !reply.told_requests)),
                 Effect::PendingRequest(id) => pending.extend(page.request(id).filter(|it| it.ended.is_none())),
@@ -79,21 +79,20 @@ impl Effects {
         effects.extend(
             page.pending_navigation()
                 .filter(|_| page.dialog().is_none())
-                .map(|url| format!("Still navigating to {}", clip(&url, 300))),
+                .map(|url| phrase!("Still navigating to {}", url.clip(300))),
         );
         unlisted += errors.len().saturating_sub(MOST_OF_A_KIND) + failed.len().saturating_sub(MOST_OF_A_KIND);
         errors.truncate(MOST_OF_A_KIND);
         let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
         for (error, stack) in errors.iter().zip(stacks) {
-            let place = stack.culprit().map(|position| format!(" at {position}")).unwrap_or_default();
-            let text = clip(&masker.logged(&error.text()), 300);
-            effects.push(format!("Console error msgid={}: {text}{place}", error.id));
+            let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
+            effects.push(phrase!("Console error msgid={}: {}{}", error.id, error.text().clip(300), place));
         }
-        effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| format!("Request failed: {}", request_line(it))));
+        effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| phrase!("Request failed: {}", request_line(it))));
         effects.extend(
-            pending.iter().take(MOST_OF_A_KIND).map(|it| format!("Request not finished: {}", request_line(it))),
+            pending.iter().take(MOST_OF_A_KIND).map(|it| phrase!("Request not finished: {}", request_line(it))),
         );
-        effects.extend((unlisted > 0).then(|| format!("{unlisted} more errors or failed requests")));
+        effects.extend((unlisted > 0).then(|| phrase!("{unlisted} more errors or failed requests")));
 
         let (mut changes, mut room) = (Vec::new(), MOST_CHANGE_BYTES);
         // Removals come last and matter least: a modal dialog takes the whole page away.
@@ -108,8 +107,8 @@ impl Effects {
         }
         match reply.changes.get(changes.len()..).unwrap_or_default() {
             [] => {}
-            rest if rest.iter().all(is_removal) => changes.push(format!("... and {} more gone", rest.len())),
-            rest => changes.push(format!("... and {} more; {TAKE_SNAPSHOT} shows them", rest.len())),
+            rest if rest.iter().all(is_removal) => changes.push(phrase!("... and {} more gone", rest.len())),
+            rest => changes.push(phrase!("... and {} more; {TAKE_SNAPSHOT} shows them", rest.len())),
         }
         (!effects.is_empty() || !changes.is_empty()).then_some(Self { effects, changes })
     }

@@ -1,0 +1,90 @@
+/* Runs in the isolated world of every document, before the page's scripts, so it is short and needs no other file. */
+
+/**
+ * @typedef {object} FieldWatcher
+ * @property {WeakMap<Element, string | null>} edited Each field that took input, with what it held before if that is known.
+ * @property {(element: unknown) => element is HTMLInputElement} isPassword Whether it is or was a password field.
+ * @property {(field: HTMLInputElement, value?: string) => void} report
+ * @property {(root: ParentNode) => void} scan
+ * @property {() => string[]} revealedPasswords
+ */
+
+/**
+ * The one watcher of this document, started at the first call.
+ * @returns {FieldWatcher}
+ */
+function fieldWatcher() {
+  const key = Symbol.for('fieldWatcher');
+  if (!Reflect.has(globalThis, key)) Reflect.set(globalThis, key, startFieldWatcher());
+  return Reflect.get(globalThis, key);
+}
+
+/** @returns {FieldWatcher} */
+function startFieldWatcher() {
+  const MAX_FIELDS = 20;
+  const MAX_LENGTH = 8192;
+  /** @type {FieldWatcher['edited']} */
+  const edited = new WeakMap();
+  /**
+   * Held weakly, or a search for leaks would find them.
+   * @type {{field: WeakRef<HTMLInputElement>, value: string}[]}
+   */
+  let passwords = [];
+  const recordOf = (/** @type {Element} */ field) => passwords.find(each => each.field.deref() === field);
+
+  /** @type {FieldWatcher['isPassword']} */
+  const isPassword = /** @returns {element is HTMLInputElement} */ element =>
+    element instanceof HTMLInputElement &&
+    (element.type === 'password' ||
+      element.autocomplete.endsWith('-password') ||
+      !!recordOf(element) ||
+      !['', 'none'].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security')));
+
+  /** @type {FieldWatcher['report']} */
+  const report = (field, value = field.value) => {
+    const earlier = recordOf(field);
+    if (earlier?.value === value || value.length > MAX_LENGTH) return;
+    passwords = [...passwords.filter(each => each !== earlier).slice(1 - MAX_FIELDS), {field: new WeakRef(field), value}];
+    Reflect.get(globalThis, 'tabscopePassword')?.(value.toWellFormed());
+  };
+
+  /** @type {FieldWatcher['scan']} */
+  const scan = root => {
+    const known = passwords.map(each => each.field.deref());
+    const found = root.querySelectorAll('input[type=password], input[autocomplete$="-password"]');
+    for (const field of [...known, ...found]) if (field instanceof HTMLInputElement) report(field);
+  };
+
+  const revealedPasswords = () => {
+    scan(document);
+    // Some apps show a password by putting another field in the place of its own.
+    const isHidden = (/** @type {HTMLInputElement | undefined} */ field) => field?.isConnected && field.type === 'password';
+    return passwords.filter(each => each.value && !isHidden(each.field.deref())).map(each => each.value.toWellFormed());
+  };
+
+  /** @param {Event} event */
+  const onInput = event => {
+    const [field] = event.composedPath();
+    if (!(field instanceof HTMLElement)) return;
+    const isBefore = event.type === 'beforeinput';
+    if (event.isTrusted && !edited.has(field)) edited.set(field, isBefore ? (Reflect.get(field, 'value') ?? field.textContent) : null);
+    if (!isBefore && isPassword(field)) report(field);
+  };
+
+  /**
+   * A value that a script put in a field is read before a press can show it.
+   * @param {Event} event
+   */
+  const onPress = event => {
+    for (const root of event.composedPath()) if (root instanceof Document || root instanceof ShadowRoot) scan(root);
+  };
+
+  // In a sandboxed frame no listener runs, and adding one puts an error in the console.
+  if (!matchMedia('(scripting: none)').matches) {
+    const options = {capture: true, passive: true};
+    for (const type of ['beforeinput', 'input']) addEventListener(type, onInput, options);
+    for (const type of ['DOMContentLoaded', 'pointerdown', 'click']) addEventListener(type, onPress, options);
+  }
+  if (document.readyState !== 'loading') scan(document);
+  return {edited, isPassword, report, scan, revealedPasswords};
+}

@@ -1,0 +1,157 @@
+//! Asks a local client for its roots and, for a path outside them, asks its person.
+//!
+//! Before revision 2026-07-28 the server sends a request and waits. From then on it ends the call with a question, and
+//! the client calls again with the answer. Either way the questions come before the tool does anything.
+#![expect(deprecated, reason = "roots are deprecated, and still in every revision")]
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use rmcp::RoleServer;
+use rmcp::model::{
+    BooleanSchema, CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
+    ElicitationSchema, InputRequest, InputRequiredResult, ListRootsRequest, ListRootsResult, PrimitiveSchemaDefinition,
+};
+use rmcp::service::RequestContext;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tabscope_tools::{Folders, Toolbox};
+
+/// Some clients offer roots and never answer.
+const ROOTS_TIMEOUT: Duration = Duration::from_secs(2);
+const CONSENT_TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_ALLOWED_PATHS: usize = 1000;
+const WHOLE_FOLDER: &str = "wholeFolder";
+const ROOTS_KEY: &str = "roots";
+const CONSENT_KEY: &str = "consent";
+
+#[derive(Default)]
+pub struct ClientFolders {
+    /// As last listed. They serve only for source maps: a path in a call is checked against a fresh list.
+    last_roots: Mutex<Option<Vec<PathBuf>>>,
+    allowed: Mutex<Vec<PathBuf>>,
+}
+
+/// What a call that is made again needs of its last round. A client could change it, but its roots and its person's
+/// answer are its own to give in any case.
+#[derive(Default, Serialize, Deserialize)]
+struct Round {
+    roots: Vec<PathBuf>,
+    /// The paths that the person was asked about.
+    asked: Vec<PathBuf>,
+}
+
+/// One call's questions.
+pub struct Inquiry<'a> {
+    pub known: &'a ClientFolders,
+    pub toolbox: &'a Toolbox,
+    pub request: &'a CallToolRequestParams,
+    pub context: &'a RequestContext<RoleServer>,
+}
+
+impl Inquiry<'_> {
+    /// The folders for the call, or the question with which to end it. `before_person` runs before a wait for a person.
+    pub async fn folders(&self, before_person: impl FnOnce()) -> Result<Folders, InputRequiredResult> {
+        let offered = self.context.client_capabilities().unwrap_or_default();
+        let round = self.request.request_state.as_deref().and_then(|state| serde_json::from_str::<Round>(state).ok());
+        let mut folders = Folders { allowed: self.known.allowed.lock().clone(), ..Folders::default() };
+        let last_roots = self.known.last_roots.lock().clone();
+        let wants_source_maps = || last_roots.is_none() && self.toolbox.has_local_page(self.request.arguments.as_ref());
+        if self.out_of_reach(&folders).is_empty() && !wants_source_maps() {
+            return Ok(Folders { roots: last_roots.unwrap_or_default(), ..folders });
+        }
+        if offered.roots.is_some() {
+            folders.roots = self.roots(round.as_ref()).await?;
+        }
+        *self.known.last_roots.lock() = Some(folders.roots.clone());
+
+        let outside = self.out_of_reach(&folders);
+        if !outside.is_empty() && offered.elicitation.is_some_and(|it| it.supports_form()) {
+            before_person();
+            let asked = Round { roots: folders.roots.clone(), asked: outside };
+            let answer = self.consent(&asked, round.as_ref()).await?;
+            let allowed = answer.map(|answer| allowed_by(&answer, asked.asked)).unwrap_or_default();
+            folders.allowed.extend(allowed.iter().cloned());
+            let mut remembered = self.known.allowed.lock();
+            remembered.splice(..0, allowed);
+            remembered.truncate(MAX_ALLOWED_PATHS);
+        }
+        Ok(folders)
+    }
+
+    fn out_of_reach(&self, folders: &Folders) -> Vec<PathBuf> {
+        let arguments = self.request.arguments.as_ref();
+        arguments.map(|it| self.toolbox.paths_out_of_reach(&self.request.name, it, folders)).unwrap_or_default()
+    }
+
+    fn can_send_requests(&self) -> bool {
+        self.context.protocol_version().is_none_or(|version| version.has_initialize())
+    }
+
+    fn answer<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        serde_json::from_value(self.request.input_responses.as_ref()?.get(key)?.clone()).ok()
+    }
+
+    async fn roots(&self, round: Option<&Round>) -> Result<Vec<PathBuf>, InputRequiredResult> {
+        let listed = match (self.can_send_requests(), round) {
+            (true, _) => {
+                tokio::time::timeout(ROOTS_TIMEOUT, self.context.peer.list_roots()).await.ok().and_then(Result::ok)
+            }
+            (false, Some(round)) if !round.asked.is_empty() => return Ok(round.roots.clone()),
+            (false, Some(_)) => self.answer::<ListRootsResult>(ROOTS_KEY),
+            (false, None) => {
+                return Err(question(
+                    ROOTS_KEY,
+                    InputRequest::ListRoots(ListRootsRequest::default()),
+                    &Round::default(),
+                ));
+            }
+        };
+        let roots = listed.map(|listed| listed.roots).unwrap_or_default();
+        Ok(roots.iter().filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok()).collect())
+    }
+
+    async fn consent(&self, asked: &Round, round: Option<&Round>) -> Result<Option<ElicitResult>, InputRequiredResult> {
+        if self.can_send_requests() {
+            let asking =
+                self.context.peer.create_elicitation_with_timeout(self.form(&asked.asked), Some(CONSENT_TIMEOUT));
+            return Ok(self.context.ct.run_until_cancelled(asking).await.and_then(Result::ok));
+        }
+        match round.filter(|round| round.asked == asked.asked) {
+            Some(_) => Ok(self.answer(CONSENT_KEY)),
+            None => Err(question(
+                CONSENT_KEY,
+                InputRequest::Elicitation(ElicitRequest::new(self.form(&asked.asked))),
+                asked,
+            )),
+        }
+    }
+
+    fn form(&self, paths: &[PathBuf]) -> ElicitRequestParams {
+        // In quotes, so that a path cannot add words of its own to the question.
+        let paths = paths.iter().map(|path| format!("{:?}", path.display().to_string())).collect::<Vec<_>>().join(", ");
+        let whole_folder = BooleanSchema::new().title("Also allow the rest of that folder").with_default(false);
+        ElicitRequestParams::FormElicitationParams {
+            meta: None,
+            message: format!(
+                "{} wants to use {paths}, outside the project's folders. Let tabscope read and write there until it exits?",
+                self.request.name
+            ),
+            requested_schema: ElicitationSchema::new(
+                [(WHOLE_FOLDER.to_owned(), PrimitiveSchemaDefinition::Boolean(whole_folder))].into(),
+            ),
+        }
+    }
+}
+
+fn question(key: &str, request: InputRequest, round: &Round) -> InputRequiredResult {
+    InputRequiredResult::new(Some([(key.to_owned(), request)].into()), serde_json::to_string(round).ok())
+}
+
+fn allowed_by(answer: &ElicitResult, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
+    let widen =
+        |path: PathBuf| path.parent().filter(|_| is_whole_folder && !path.is_dir()).map_or(path.clone(), PathBuf::from);
+    paths.into_iter().filter(|_| answer.action == ElicitationAction::Accept).map(widen).collect()
+}

@@ -1,0 +1,172 @@
+//! Secrets are known by their name, their shape or their value, and nothing else is touched.
+
+use super::*;
+
+const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ.c2lnbmVkLWJ5LW5vYm9keS1hdC1hbGw";
+const TOKEN: &str = "Vt4kQ9zLw2Xe7RbN5c";
+
+#[test]
+fn a_jwt_in_a_path_is_masked() {
+    let tab = Tab::with(&format!("<script>fetch('/reset/{JWT}/confirm')</script>"));
+    assert_has!(tab.listed("list_network_requests", "/reset/"), "/reset/<redacted>/confirm");
+}
+
+#[test]
+fn a_value_logged_after_its_name_is_masked() {
+    assert_has!(console_after(&format!("console.log('token', '{TOKEN}')")), "token <redacted> (2 args)");
+}
+
+#[test]
+fn a_value_in_a_format_string_is_masked() {
+    assert_has!(
+        console_after(&format!("console.log('key %s, token=%s!', 'F1', '{TOKEN}')")),
+        "key F1, token=<redacted>!"
+    );
+}
+
+#[test]
+fn ordinary_words_logged_after_a_name_are_shown() {
+    let list = console_after(
+        "console.log('token', 'expired'); console.log('Wrong password', 'try again'); console.log('password', 'required');
+         console.log('session', 'started'); console.log('Unexpected token: \"}\"')",
+    );
+    assert_lacks!(list, MASK);
+}
+
+#[test]
+fn a_long_token_in_a_logged_object_is_masked() {
+    let list = console_after(&format!("console.log({{value: '{JWT}' + 'x'.repeat(200)}})"));
+    assert_has!(list, r#"{value: "<redacted>"}"#);
+}
+
+#[test]
+fn a_key_in_a_script_is_masked() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/app.js", |_| Response::script(format!("var config = {{apiKey: \"{TOKEN}\", retries: 3}}")));
+    tab.show("<script src=/app.js></script>");
+    assert_has!(tab.request_detail("/app.js [200]"), r#"{apiKey: "<redacted>", retries: 3}"#);
+}
+
+#[test]
+fn json_in_an_attribute_is_masked() {
+    let tab =
+        Tab::with(&format!("<div data-props=\"{{&quot;token&quot;:&quot;{TOKEN}&quot;,&quot;id&quot;:7}}\"></div>"));
+    assert_has!(tab.request_detail("/ [200]"), "&quot;token&quot;:&quot;<redacted>&quot;,&quot;id&quot;:7");
+}
+
+#[test]
+fn an_argument_in_graphql_is_masked() {
+    let tab = Tab::with("");
+    tab.js(r#"(await fetch('/graphql', {method: 'POST', body: JSON.stringify({query: '{login(password:"open sesame"){id}}'})})).ok"#);
+    assert_has!(tab.request_detail("/graphql"), r#"login(password:\"<redacted>\"){id}"#);
+}
+
+#[test]
+fn a_bearer_token_in_storage_is_masked() {
+    let tab = Tab::with(&format!("<script>localStorage.h = 'Bearer {TOKEN}'; localStorage.theme = 'dark'</script>"));
+    assert_has!(
+        tab.ok("manage_storage", json!({"action": "list", "kind": "local"})),
+        "h=Bearer <redacted>",
+        "theme=dark"
+    );
+}
+
+#[test]
+fn keys_of_well_known_shapes_are_masked_in_page_text() {
+    let (stripe, github) = (format!("sk_live_{TOKEN}abcdef"), format!("ghp_{TOKEN}{TOKEN}"));
+    assert_has!(Tab::with(&format!("<p>Use {stripe} or {github}.")).snapshot(), "Use <redacted> or <redacted>.");
+}
+
+#[test]
+fn awkward_names_are_known() {
+    let detail =
+        detail_of_response(json!({"user_pass": "tr0ub4dor", "totp": "492817", "card_number": "4111111111111111"}));
+    assert_has!(detail, r#"{"user_pass":"<redacted>","totp":"<redacted>","card_number":"<redacted>"}"#);
+}
+
+#[test]
+fn ordinary_data_under_a_credentials_name_is_shown() {
+    let body = json!({"code": "INSUFFICIENT_FUNDS", "errors": {"password": ["is too short"]}, "key": "PLATFORM-12345",
+        "tests": {"pass": 41}, "session": "Morning keynote", "password_changed_at": "2026-03-31T10:00:00Z"});
+    assert_has!(detail_of_response(body.clone()), body.to_string());
+}
+
+#[test]
+fn nothing_beside_a_secret_is_lost() {
+    assert_has!(
+        Tab::with("<p>a=1;pass=2;b=3<p>a=1;password=hunter2;b=3").snapshot(),
+        "a=1;pass=2;b=3",
+        "a=1;password=<redacted>;b=3"
+    );
+}
+
+#[test]
+fn a_query_does_not_match_part_of_a_masked_value() {
+    let tab = Tab::with(&format!("<p>Go to /x?token={TOKEN} now"));
+    assert_has!(tab.ok("take_snapshot", json!({"query": &TOKEN[..8]})), "Nothing matches.");
+}
+
+#[test]
+fn a_wait_does_not_confirm_part_of_a_masked_value() {
+    let tab = Tab::with(&format!("<p>Go to /x?token={TOKEN} now"));
+    assert_has!(tab.err("wait_for", json!({"text": [&TOKEN[..8]], "timeout": 300})), "Timed out");
+}
+
+#[test]
+fn a_wait_finds_the_text_beside_a_secret() {
+    let tab = Tab::with(&format!("<p>Password:</p><p>Sign   in</p><p>Go to /x?token={TOKEN} now"));
+    for text in ["Sign in", "Go to", "now"] {
+        assert_has!(tab.ok("wait_for", json!({"text": [text]})), "found");
+    }
+}
+
+#[test]
+fn a_cookie_is_masked_where_it_has_no_name() {
+    let tab = Tab::new(&[]);
+    let url = tab.site.route("/in", |_| {
+        Response::html(format!("<p>Ref {TOKEN}")).header("Set-Cookie", &format!("s={TOKEN}; HttpOnly"))
+    });
+    tab.ok("navigate_page", json!({"url": url}));
+    assert_has!(tab.snapshot(), "Ref <redacted>");
+}
+
+#[test]
+fn a_stored_token_is_masked_in_a_scripts_result() {
+    let tab = Tab::with(&format!("<script>localStorage.accessToken = [...'{}'].reverse().join('')</script>", TOKEN));
+    assert_eq!(tab.js("localStorage.accessToken"), MASK);
+}
+
+#[test]
+fn a_token_from_an_unread_response_is_masked_in_the_page() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/login", |_| Response::json(json!({"access_token": TOKEN})));
+    tab.show("<button onclick=\"fetch('/login').then(it => it.json()).then(it => this.after('Got ' + it.access_token))\">Go</button>");
+    assert_lacks!(tab.click("button \"Go\""), TOKEN);
+    assert_has!(tab.listed("take_snapshot", "Got"), "Got <redacted>");
+}
+
+#[test]
+fn a_secret_is_masked_before_its_line_is_cut() {
+    let padding = "x ".repeat(243);
+    let list = console_after(&format!("console.log('token={TOKEN}'); console.log('{padding}{TOKEN} and more')"));
+    assert_lacks!(list, &TOKEN[..6]);
+}
+
+#[test]
+fn one_client_does_not_learn_from_another() {
+    let (server, site) = (Http::launching(&[]), Site::start());
+    let (first, second) = (server.join(), server.join());
+    first.ok("navigate_page", json!({"url": site.page("/a", "") + "?token=" + TOKEN}));
+    second.ok("navigate_page", json!({"url": site.page("/b", format!("<p>Order {TOKEN}"))}));
+    assert_has!(second.ok("take_snapshot", json!({})), TOKEN);
+}
+
+#[test]
+fn long_runs_of_parameters_come_through_whole() {
+    let (semicolons, questions) = (";a=1".repeat(79_000), "?a=".repeat(100_000));
+    let tab = Tab::with(&format!("<p>{semicolons}<p>{questions}"));
+    let path = tab.temp().join("page.txt");
+    tab.ok("take_snapshot", json!({"filePath": path}));
+    let saved = std::fs::read_to_string(path).unwrap();
+    assert!(saved.contains(&semicolons) && saved.contains(&questions));
+}

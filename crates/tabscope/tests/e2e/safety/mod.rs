@@ -1,0 +1,40 @@
+//! Default settings leak no secret, hide no ordinary data and lose no work.
+
+mod edits;
+mod files;
+mod folders;
+mod hints;
+mod masked_input;
+mod masking;
+mod passwords;
+mod planted;
+mod sweep;
+
+use serde_json::{Value, json};
+
+use crate::core::Tab;
+use crate::support::*;
+
+const MASK: &str = "<redacted>";
+
+/// The detail of a request that got this answer.
+fn detail_of_response(body: Value) -> String {
+    let tab = Tab::with("");
+    tab.site.route("/api", move |_| Response::json(body.clone()));
+    tab.js("(await fetch('/api')).status");
+    tab.request_detail("/api [200]")
+}
+
+/// The console list after these statements.
+fn console_after(statements: &str) -> String {
+    let tab = Tab::with(&format!("<script>{statements}; console.log('done')</script>"));
+    tab.listed("list_console_messages", "done")
+}
+
+fn mode_of(path: &std::path::Path) -> u32 {
+    std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777
+}
+
+fn script(function: &str) -> Value {
+    json!({"function": function})
+}
