@@ -195,9 +195,9 @@ fn push_mask(Find { range, quote, .. }: &Find, text: &str, out: &mut String) -> 
 /// Leaves `length` bytes after `start`, but never half a mask. Gives how many went.
 fn cut(out: &mut String, start: usize, length: usize) -> usize {
     let end = out.floor_char_boundary(start.saturating_add(length));
-    let masks = (end.saturating_sub(MASK.len() - 1).max(start)..end)
+    let mut masks = (end.saturating_sub(MASK.len() - 1).max(start)..end)
         .filter(|at| out.as_bytes()[*at..].starts_with(MASK.as_bytes()));
-    let end = masks.last().map_or(end, |mask| mask + MASK.len());
+    let end = masks.next_back().map_or(end, |mask| mask + MASK.len());
     let left_out = out.len() - end;
     out.truncate(end);
     left_out

@@ -1,4 +1,5 @@
 //! The writer, without a browser. In expected texts, `*` stands for the mask.
+#![allow(clippy::unwrap_used)]
 
 mod by_name;
 mod by_shape;

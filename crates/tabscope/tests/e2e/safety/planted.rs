@@ -46,7 +46,7 @@ async function spread() {
     add('img', {src: `/missing/${encoded[at]}`});
     console.log(it); console.warn({v: it, deep: {list: [it], map: new Map([[it, it]])}}, 'got', JSON.stringify(JSON.stringify(it)));
     localStorage[`v${at}`] = it; sessionStorage[it] = '1'; document.cookie = `v${at}=${encoded[at]}`;
-    kept.push({[it]: it, text: `kept ${it}`, element: Object.assign(document.createElement('div'), {id: it}), copies: [0, 1].map(() => [...it].join(''))});
+    kept.push({[it]: it, text: `kept ${it}`, element: Object.assign(document.createElement('div'), {id: `${at && it}`}), copies: [0, 1].map(() => [...it].join(''))});
     performance.mark(it);
   });
   add('div', {innerHTML: '<select aria-label=Choice><option></select><button id=styled>Styled</button>'}).querySelector('option').text = all;

@@ -169,9 +169,9 @@ fn act(sweep: &Sweep) {
     sweep.ok("handle_dialog", json!({"action": "accept"}));
     sweep.err("click", json!({"uid": "textbox \"Nothing like it\""}));
     sweep.err("fill", json!({"uid": "combobox \"Choice\"", "value": "none"}));
-    sweep.ok("fill_form", json!({"elements": [{"uid": "textbox \"Plain\"", "value": PASSWORD}]}));
     sweep.ok("click", json!({"uid": "textbox \"Plain\""}));
     sweep.ok("type_text", json!({"text": PASSWORD}));
+    sweep.ok("fill_form", json!({"elements": [{"uid": "textbox \"Plain\"", "value": PASSWORD}]}));
     sweep.ok("press_key", json!({"key": "Tab"}));
     sweep.ok("hover", json!({"uid": "link \"Link 1\""}));
     sweep.ok("drag", json!({"from_uid": "button \"Show\"", "to_uid": "button \"Fail\""}));
@@ -237,7 +237,7 @@ fn use_platform(sweep: &Sweep) {
     sweep.ok("execute_webmcp_tool", json!({"toolName": "account"}));
     sweep.ok("list_3p_developer_tools", json!({}));
     sweep.ok("execute_3p_developer_tool", json!({"toolName": "account"}));
-    sweep.ok("configure_webauthn", json!({"action": "enable"}));
+    sweep.ok("configure_webauthn", json!({"enabled": true}));
 
     let folder = sweep.path("extension");
     fs::create_dir(&folder).unwrap();
@@ -257,7 +257,7 @@ fn use_platform(sweep: &Sweep) {
 }
 
 fn move_between_pages(sweep: &Sweep) {
-    sweep.ok("click", json!({"pageId": 1, "uid": "link \"Link 0\""}));
+    sweep.ok("click", json!({"pageId": 1, "uid": sweep.server.uid(1, "Link 0")}));
     sweep.ok("navigate_page", json!({"pageId": 1, "type": "back"}));
     sweep.ok("new_page", json!({"url": sweep.site.url("/frame?v=Zq9xBody4Hd8K7vB")}));
     sweep.ok("select_page", json!({"pageId": 1}));
