@@ -10,6 +10,7 @@ use serde_json::json;
 use tabscope_model::{Reveal, Role, Untrusted};
 
 use crate::Page;
+use crate::cdp::Event;
 use crate::inspect::Cookie;
 use crate::logs::Request;
 use crate::page::Frame;
@@ -51,12 +52,14 @@ impl Page {
         }
         let page = self.clone();
         let survey = async move {
-            let (frames, requests) = (page.frames(), page.state.lock().network.take_unsurveyed());
+            let (frames, mut tabs) = (page.frames(), page.browser().pages());
+            // A popup or a worker may have fetched what this page shows.
+            tabs.retain(|tab| tab.context_id() == page.context_id() && tab.dialog().is_none());
             let frames = frames.iter().take(MAX_SURVEYED_FRAMES).filter(|_| !page.is_worker());
             tokio::join!(
                 page.survey_cookies(),
                 join_all(frames.map(|frame| page.survey_frame(frame))),
-                join_all(requests.iter().map(|request| page.survey_body(request))),
+                join_all(tabs.iter().map(|tab| tab.survey_bodies())),
             );
         };
         // Each value is asked for once, so the work must outlast a caller that stops waiting.
@@ -79,6 +82,24 @@ impl Page {
         for (name, value) in values {
             self.witness(&Untrusted::with_role(value, Role::Field(name.into())));
         }
+    }
+
+    async fn survey_bodies(&self) {
+        let requests = self.state.lock().network.take_unsurveyed();
+        join_all(requests.iter().map(|request| self.survey_body(request))).await;
+    }
+
+    /// The answer to a sign-in is read at once, since its tab may close before any reply is written.
+    pub(crate) fn survey_if_sign_in(self: &Arc<Self>, event: Event) -> Option<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Finished<'a> {
+            request_id: &'a str,
+        }
+        let request = self.request_by_protocol_id(event.parse::<Finished>()?.request_id)?;
+        let page = (request.method == "POST" && request.is_worth_surveying()).then(|| self.clone())?;
+        tokio::spawn(tokio::time::timeout(LATE_ANSWER_TIMEOUT, async move { page.survey_body(&request).await }));
+        None
     }
 
     async fn survey_body(&self, request: &Request) {

@@ -23,7 +23,6 @@ const MOST_MESSAGES: usize = 200;
 const MOST_MESSAGE_BYTES: usize = 4000;
 const MOST_URL_BYTES: usize = 16_000;
 const MAX_SURVEYED_REQUESTS: usize = 20;
-const MAX_SURVEYED_TRANSFER_BYTES: u64 = 64 << 10;
 /// A body that takes longer after its headers is a stream, or is not being read.
 const BODY_PATIENCE: Duration = Duration::from_millis(150);
 /// A path that the page fetched by itself this recently is being polled.
@@ -281,10 +280,10 @@ impl NetworkLog {
     /// The latest small responses that have not been given before. Answers to a POST are the likeliest to hand out a
     /// secret, so other traffic does not push them out.
     pub fn take_unsurveyed(&mut self) -> Vec<Arc<Request>> {
-        let is_small = |it: &Request| it.transferred.is_some_and(|bytes| bytes <= MAX_SURVEYED_TRANSFER_BYTES);
+        let kept = self.store.kept(true).entries;
         let latest = |is_get: bool| {
-            let all = self.store.since(0).rev().filter(move |it| (it.method == "GET") == is_get);
-            all.filter(|it| it.may_name_secrets() && is_small(it)).take(MAX_SURVEYED_REQUESTS)
+            let all = kept.iter().rev().filter(move |it| (it.method == "GET") == is_get);
+            all.filter(|it| it.is_worth_surveying()).take(MAX_SURVEYED_REQUESTS)
         };
         let ids: Vec<_> = latest(false).chain(latest(true)).filter(|it| !it.is_surveyed).map(|it| it.id).collect();
         ids.iter().for_each(|id| self.store.get_mut(*id).into_iter().for_each(|it| it.is_surveyed = true));

@@ -150,6 +150,12 @@ impl Request {
         matches!(self.kind.as_str(), "fetch" | "xhr" | "document" | "ping")
     }
 
+    /// A very small script is likely to be an app's settings.
+    pub(crate) fn is_worth_surveying(&self) -> bool {
+        let limit = if self.kind == "script" { 2 << 10 } else { 64 << 10 };
+        (self.may_name_secrets() || self.kind == "script") && self.transferred.is_some_and(|bytes| bytes <= limit)
+    }
+
     pub fn status(&self) -> Option<u16> {
         self.response.as_ref().map(|response| response.status)
     }

@@ -2,13 +2,14 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_model::{Reveal, Untrusted};
+use tabscope_model::{Reveal, Role, Untrusted};
 
 use super::{Effect, OnDrop, Page, State};
 use crate::cdp::Session;
 use crate::{Error, Result};
 
 const MAX_MESSAGE_BYTES: usize = 20_000;
+const MAX_PROMPT_WORDS: usize = 30;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -107,6 +108,12 @@ impl Page {
     async fn answer_dialog(&self, answer: &DialogAnswer) -> Result<()> {
         let dialog =
             self.dialog().ok_or_else(|| Error::Other("No open dialog found. The page needs no answer.".into()))?;
+        if let DialogAnswer::Accept(Some(text)) = answer {
+            // Any word of a prompt may say that it asks for a credential.
+            let message = dialog.message.reveal();
+            let words = message.split_whitespace().take(MAX_PROMPT_WORDS);
+            words.for_each(|word| self.witness(&Untrusted::with_role(text, Role::Field(word.into()))));
+        }
         let answered = self.session()?.run("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
         // Before the answer comes, since the page may open its next dialog at once.
         self.update(|state| state.dialogs.open = None);

@@ -46,6 +46,10 @@ impl Page {
                 }
                 self.update(|state| state.crashed &= !state.sessions.is_main(session));
             }
+            Some(("Network", "loadingFinished")) => {
+                self.record(session, event);
+                self.survey_if_sign_in(event);
+            }
             _ => self.record(session, event),
         }
         self.notify_listeners(session, event);

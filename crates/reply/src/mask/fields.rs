@@ -5,12 +5,16 @@
 
 use std::ops::Range;
 
-use super::names::{Kind, kind_of};
-use super::values::{JUDGED_BYTES, Setting, could_be_secret, has_digit, is_random, is_rare};
+use super::names::{Kind, kind_of, kind_of_segment};
+use super::values::{
+    JUDGED_BYTES, Setting, could_be_secret, has_digit, is_random, is_unmistakable_token, is_uuid, is_worth_remembering,
+};
 use super::{Find, MASK, cookies, run_end};
 
 /// How far a list or an object under a credential's name is read.
 const MAX_GROUP_BYTES: usize = 16 << 10;
+/// How far before an unmistakable token its name may stand.
+const MAX_NAME_DISTANCE: usize = 64;
 const SCHEMES: &[&str] = &["bearer", "basic", "token", "digest", "negotiate", "ntlm", "oauth", "dpop", "apikey", "jwt"];
 
 pub struct Scanner<'a> {
@@ -53,7 +57,7 @@ impl<'a> Scanner<'a> {
                 }
                 _ if is_name_byte(byte) => {
                     let end = run_end(bytes, at, is_name_byte);
-                    let next = self.after_word(at..end).unwrap_or(end);
+                    let next = self.after_word(at..end).or_else(|| self.named_earlier(at..end)).unwrap_or(end);
                     self.last_word = (end, at);
                     next.max(end)
                 }
@@ -121,6 +125,12 @@ impl<'a> Scanner<'a> {
     /// Judges what follows a word. Gives where to go on if that was masked.
     fn after_word(&mut self, word: Range<usize>) -> Option<usize> {
         let (link, start) = self.link(&word)?;
+        // In `shown ? "password" : "text"`, the first string names nothing.
+        let is_branch =
+            self.text[..word.start].strip_suffix(['"', '\'']).is_some_and(|it| it.ends_with('?') || it.ends_with("? "));
+        if is_branch {
+            return None;
+        }
         if link == Link::Nearness && !self.could_be_token(start) {
             return None;
         }
@@ -134,6 +144,7 @@ impl<'a> Scanner<'a> {
         let has_two = last_end.wrapping_add(1) == word.start && self.byte(last_end) == b' ';
         let is_key = self.byte(word.end) == b'"';
         let kind = match kind_of(&self.text[if has_two { last_start } else { word.start }..word.end]) {
+            _ if self.byte(word.end) == b'/' => kind_of_segment(&self.text[word.clone()]),
             // A code that a page shows is there to be read, and a strong word before another says nothing of it.
             Some(Kind::Code | Kind::Vague) if has_two && !is_key => kind_of(&self.text[word.clone()]),
             None if has_two && link != Link::Assignment => kind_of(&self.text[word.clone()]),
@@ -147,6 +158,28 @@ impl<'a> Scanner<'a> {
             find.quote = word.end..word.end + 1;
         }
         Some(end)
+    }
+
+    /// For `token refreshed: …` and `<dt>API key<dd>…`, where other words stand between the name and the value.
+    fn named_earlier(&mut self, word: Range<usize>) -> Option<usize> {
+        let value = self.text[word.clone()].trim_end_matches('.');
+        // The start of such a word belongs to an escape, and the decoded text is read too.
+        let follows_escape = matches!(self.before(word.start), b'%' | b'\\');
+        if value.len() < 20 || follows_escape || !is_unmistakable_token(&value[..value.len().min(JUDGED_BYTES)]) {
+            return None;
+        }
+        let before =
+            &self.text[self.text.floor_char_boundary(word.start.saturating_sub(MAX_NAME_DISTANCE))..word.start];
+        // Another field or a URL has begun, or the name has had its value.
+        let clause = before.rsplit([',', ';', '&', '{', '}', '?']).next()?.rsplit(MASK).next()?;
+        let is_value_of_other = clause.trim_end_matches(['"', '\'']).ends_with(['=', '/']);
+        let words: Vec<_> = clause.split(|it: char| !it.is_ascii() || !is_name_byte(it as u8)).collect();
+        let is_telling = |name: &str| matches!(kind_of(name), Some(Kind::Token | Kind::Password));
+        let is_named = words.windows(2).any(|pair| is_telling(pair[0]) || is_telling(&pair.join(" ")));
+        let is_id =
+            words.iter().any(|word| word.eq_ignore_ascii_case("id") || word.ends_with("Id") || word.ends_with("_id"));
+        (is_named && !is_id && !is_value_of_other)
+            .then(|| self.mask(Kind::Token, word.start..word.start + value.len(), Setting::Prose))
     }
 
     /// Spares most words of prose the reading of their neighbour's name.
@@ -256,8 +289,14 @@ impl<'a> Scanner<'a> {
             range.end,
         );
         // What merely follows a name may be a variable, which must not vanish from the rest of the source.
-        let is_sure = kind != Kind::Vague && (!matches!(setting, Setting::Bare | Setting::Prose) || is_random(value));
-        let is_remembered = is_sure && is_rare(value);
+        let is_sure = match (kind, setting) {
+            (Kind::Vague, _) => setting == Setting::Parameter && value.len() >= 16 && is_random(value),
+            // A chat is a session too, and its id is in the page's links.
+            (Kind::Session, Setting::Field) => !is_uuid(value),
+            (_, Setting::Bare | Setting::Prose) => is_random(value),
+            _ => true,
+        };
+        let is_remembered = is_sure && is_worth_remembering(kind, value);
         self.found.push(Find { is_remembered, ..Find::unremembered(range) });
         end
     }
@@ -265,7 +304,7 @@ impl<'a> Scanner<'a> {
     /// For the two halves of `{"name": "password", "value": …}` and `<meta content=… name=csrf>`, in either order.
     fn half_of_pair(&mut self, key: &str, link: Link, start: usize) -> Option<usize> {
         let is = |keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
-        let is_name = is(&["name", "key", "id", "type", "header", "autocomplete"]);
+        let is_name = is(&["name", "key", "id", "type", "header", "autocomplete", "field", "label"]);
         let is_quoted = is_quote(self.byte(start));
         if !is_name && !is(&["value", "content", "defaultValue"]) || !is_quoted && link != Link::Equals {
             return None;
@@ -273,8 +312,10 @@ impl<'a> Scanner<'a> {
         let held = if is_quoted { self.quoted(start) } else { start..self.bare_end(start, link, start + JUDGED_BYTES) };
         if !is_name {
             self.pair.1 = Some(held);
-        } else if held.len() < 80 && !self.text[held.clone()].contains(' ') {
-            let kind = kind_of(&self.text[held.clone()]);
+        } else if held.len() < 80 && self.text[held.clone()].matches(' ').count() <= usize::from(is(&["name", "label"]))
+        {
+            // A message of the type "token" is a word of a language model's.
+            let kind = kind_of(&self.text[held.clone()]).filter(|kind| *kind == Kind::Password || !is(&["type"]));
             // In multipart data, the value follows after an empty line.
             if let Some(kind) = kind.filter(|_| is_quoted && self.text[held.end..].starts_with("\"\r\n\r\n")) {
                 let end = run_end(self.text.as_bytes(), held.end + 5, |it| it != b'\r' && it != b'\n');
@@ -283,6 +324,11 @@ impl<'a> Scanner<'a> {
             self.pair.0 = self.pair.0.or(kind);
         }
         let (kind, value) = (self.pair.0?, self.pair.1.take()?);
+        // An option of a list: `{label: "Password", value: "password"}`.
+        let held = &self.text[value.clone()];
+        if held.len() < 20 && !has_digit(held) && kind_of(held) == Some(kind) {
+            return None;
+        }
         self.judge(kind, value, Setting::Field).filter(|end| *end > start)
     }
 
@@ -342,7 +388,8 @@ fn kind_within(kind: Kind, key: &str, is_item: bool) -> Option<Kind> {
     let is_the_thing = is_item || ["value", "raw", "plain", "current", "new", "old"].contains(&key);
     match kind {
         Kind::Session if key == "id" => Some(Kind::Vague),
-        Kind::Session | Kind::Vague => is_the_thing.then_some(Kind::Vague),
+        Kind::Number => None,
+        Kind::Session | Kind::Vague | Kind::Cookies => is_the_thing.then_some(Kind::Vague),
         _ if is_the_thing => Some(kind),
         _ => (!key.ends_with("id") && !key.ends_with("Id") && !has_digit(key)).then_some(Kind::Vague),
     }

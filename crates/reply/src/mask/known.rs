@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::values::is_rare_password;
+use super::values::{is_distinctive, is_everyday_word};
 use super::{Find, MASK};
 
 /// Secrets are searched for by this many first bytes, so that the automaton stays small however long they are.
@@ -73,14 +73,18 @@ impl Known {
         fragment
     }
 
-    /// Common passwords, where one is a whole value in a body that the page sent.
-    pub fn find_common(&self, body: &str, found: &mut Vec<Find>) {
-        for password in &self.common {
+    /// Short and common passwords, where one is a whole value in a body that the page sent. One that is merely short
+    /// is found as a parameter of any URL too, where a form may put it.
+    pub fn find_common(&self, body: &str, is_sent: bool, found: &mut Vec<Find>) {
+        let is_unusual = |it: &str| it.len() >= 4 && it.contains(char::is_alphabetic) && !is_everyday_word(it);
+        for password in self.common.iter().filter(|password| is_sent || is_unusual(password)) {
             for (start, _) in body.match_indices(&**password) {
                 let (before, after) = (&body[..start], &body[start + password.len()..]);
                 let is_string = before.ends_with('"') && after.starts_with('"') && !after.starts_with("\":");
-                let is_parameter = before.ends_with('=') && (after.is_empty() || after.starts_with('&'));
-                if is_string || is_parameter || before.ends_with("\r\n\r\n") && after.starts_with('\r') {
+                let is_parameter =
+                    before.ends_with('=') && (after.is_empty() || after.starts_with(['&', '#', ' ', '"', '\n']));
+                let is_part = before.ends_with("\r\n\r\n") && after.starts_with('\r');
+                if is_parameter || is_sent && (is_string || is_part) {
                     found.push(Find::unremembered(start..start + password.len()));
                 }
             }
@@ -116,5 +120,5 @@ fn fragment_length(text: &str, secret: &str) -> Option<usize> {
     });
     // "Loading..." is no part of the password Loading123.
     let is_word = head.len() < 12 && head.chars().skip(1).all(char::is_lowercase);
-    (tail.is_some() || !is_word && is_rare_password(head)).then(|| head.len() + tail.unwrap_or(0))
+    (tail.is_some() || !is_word && is_distinctive(head)).then(|| head.len() + tail.unwrap_or(0))
 }

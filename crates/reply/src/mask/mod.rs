@@ -118,12 +118,10 @@ impl<'a> Finder<'a> {
         Scanner::new(text, found).scan();
         shapes::find(text, found);
         let remembered = found.iter().filter(|find| find.is_remembered).map(|find| &text[find.range.clone()]);
-        remembered.filter(|value| values::is_rare_password(value)).for_each(|value| self.secrets.add_credential(value));
+        remembered.filter(|value| values::is_distinctive(value)).for_each(|value| self.secrets.add_credential(value));
         if let Some(known) = &self.known {
             known.find(text, found);
-            if is_sent {
-                known.find_common(text, found);
-            }
+            known.find_common(text, is_sent, found);
         }
         if let Some(decoded) = (layers > 0).then(|| Decoded::of(text)).flatten() {
             let mut inner = Vec::new();
@@ -150,7 +148,7 @@ impl<'a> Finder<'a> {
                 let pair = basic.and_then(|pair| String::from_utf8(pair).ok());
                 let password = pair.as_ref().and_then(|pair| pair.split_once(':')).map(|(_, password)| password);
                 password
-                    .filter(|it| values::is_rare_password(it))
+                    .filter(|it| values::is_distinctive(it))
                     .into_iter()
                     .for_each(|it| self.secrets.add_credential(it));
                 Scanner::new(value, found).judge_whole(kind, Setting::Parameter);
@@ -164,6 +162,7 @@ impl<'a> Finder<'a> {
 fn header_kind(name: &str) -> Option<Kind> {
     match kind_of(name) {
         _ if name.starts_with("access-control-") || name.starts_with("sec-") => None,
+        Some(Kind::Number) => None,
         Some(Kind::Vague) if name.starts_with("x-") && name.ends_with("-key") => Some(Kind::Token),
         kind => kind,
     }

@@ -14,6 +14,8 @@ pub enum Kind {
     Session,
     /// Mostly names something harmless, so only a random value is a secret.
     Vague,
+    /// Any number, of which only that of a payment card is a secret.
+    Number,
     /// A list of cookies.
     Cookies,
 }
@@ -65,27 +67,39 @@ pub fn kind_of(name: &str) -> Option<Kind> {
     kind.filter(|_| !words.iter().next().is_some_and(is_question))
 }
 
+/// For a segment of a URL's path, as in `/reset/…`. What follows `/session/` or `/pin/` is mostly an id.
+pub fn kind_of_segment(segment: &str) -> Option<Kind> {
+    match kind_of(segment) {
+        kind @ Some(Kind::Token | Kind::Password) => kind,
+        _ => matches!(segment, "reset" | "magic" | "magic-link" | "verify" | "activate" | "invite")
+            .then_some(Kind::Vague),
+    }
+}
+
 #[rustfmt::skip]
 fn kind_of_word(word: &str, before: Option<&str>) -> Option<Kind> {
     Some(match (word, before.unwrap_or_default()) {
         ("password" | "passwords" | "passwd" | "pwd" | "pw" | "passcode" | "passwort" | "kennwort" | "senha", _) => Kind::Password,
         ("passphrase" | "mnemonic", _) | ("phrase", "pass" | "seed" | "recovery" | "secret") => Kind::Phrase,
         ("authorization", _) => Kind::Authorization,
-        ("token" | "tokens", "page" | "next" | "prev" | "previous" | "continuation" | "pagination" | "sync" | "design") => return None,
+        ("token" | "tokens", "page" | "next" | "prev" | "previous" | "continuation" | "pagination" | "sync" | "design"
+            | "color" | "colour" | "theme" | "prompt" | "completion" | "input" | "output" | "cached" | "reasoning") => return None,
         ("pass", "boarding" | "render" | "day" | "season" | "first" | "second" | "last") => return None,
         ("token" | "tokens" | "secret" | "secrets" | "pass" | "jwt" | "csrf" | "xsrf" | "bearer" | "credential"
             | "credentials" | "creds" | "samlresponse", _) | ("verifier", "code") | ("response", "saml") | ("assertion", "client") => Kind::Token,
-        ("key" | "keys", "api" | "access" | "secret" | "private" | "auth" | "session" | "signing" | "encryption" | "license"
-            | "licence" | "subscription" | "master" | "client" | "app" | "application" | "admin" | "account" | "service"
-            | "role" | "functions" | "shared" | "stream" | "recovery" | "consumer" | "server") => Kind::Token,
+        ("key" | "keys", "api" | "access" | "secret" | "private" | "auth" | "session" | "signing" | "encryption"
+            | "subscription" | "master" | "client" | "app" | "application" | "admin" | "account" | "service"
+            | "functions" | "shared" | "stream" | "recovery" | "consumer" | "server") => Kind::Token,
         ("key" | "keys", "public" | "publishable" | "site" | "idempotency" | "cache" | "sort" | "primary" | "foreign"
             | "partition" | "object" | "storage" | "row" | "query" | "issue" | "project" | "file" | "websocket") => return None,
         ("code" | "codes", "auth" | "authorization" | "verification" | "recovery" | "backup" | "access" | "security" | "sms"
-            | "mfa" | "fa" | "otp" | "totp" | "reset" | "login" | "secret" | "pin" | "activation" | "device" | "time" | "pass") => Kind::Code,
+            | "mfa" | "fa" | "otp" | "totp" | "reset" | "login" | "secret" | "pin" | "activation" | "device" | "time" | "pass" | "oob") => Kind::Code,
         ("otp" | "totp" | "hotp" | "pin" | "cvv" | "cvc" | "csc" | "ssn" | "cardnumber" | "creditcard" | "ccnumber", _)
             | ("number" | "num" | "no", "card" | "cc") | ("card", "credit") => Kind::Code,
-        ("session" | "sess" | "sid" | "auth" | "authentication", _) | ("id", "session" | "sess") => Kind::Session,
+        ("session" | "sess" | "sid" | "auth" | "authentication", _) | ("id", "session" | "sess")
+            | ("key" | "keys", "license" | "licence") => Kind::Session,
         ("key" | "keys" | "signature" | "sig" | "hmac" | "ticket" | "assertion", _) | ("code", "") => Kind::Vague,
+        ("number" | "pan", _) => Kind::Number,
         ("cookie" | "cookies", _) => Kind::Cookies,
         // Names such as `csrftoken` and `PHPSESSID` show no boundary between their words.
         _ if word.len() < 6 => return None,
@@ -112,8 +126,9 @@ fn is_description(word: &str) -> bool {
         | "version" | "method" | "provider" | "domain" | "user" | "email" | "class" | "ref" | "arn" | "js" | "css" | "ts")
 }
 
-/// A first word that makes it a flag, a count or a complaint: `hasPassword`, `max_tokens`, `Unexpected token`.
+/// A first word that makes it a flag, a count, a complaint or a search: `hasPassword`, `max_tokens`, `Unexpected token`.
 #[rustfmt::skip]
 fn is_question(word: &str) -> bool {
-    matches!(word, "is" | "has" | "show" | "hide" | "needs" | "requires" | "forgot" | "min" | "max" | "num" | "total" | "unexpected")
+    matches!(word, "is" | "has" | "show" | "hide" | "needs" | "requires" | "forgot" | "min" | "max" | "num" | "total" | "unexpected"
+        | "search" | "filter" | "find")
 }

@@ -4,11 +4,12 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use base64::prelude::*;
+use encoding_rs::WINDOWS_1252;
 use parking_lot::Mutex;
 
 use super::escapes::Decoded;
 use super::known::{HEAD_BYTES, Known};
-use super::values::is_rare_password;
+use super::values::is_distinctive;
 
 const MAX_PASSWORDS: usize = 200;
 const MAX_CREDENTIALS: usize = 2000;
@@ -27,6 +28,8 @@ struct State {
     credentials: Pool,
     common: VecDeque<Arc<str>>,
     last_password: String,
+    /// The last password is new, and came key by key, so it may be only the start of one.
+    is_unfinished: bool,
     /// Built when it is first needed after a change. Masking holds this, and not the lock.
     known: Option<Arc<Known>>,
 }
@@ -60,12 +63,7 @@ impl Pool {
     }
 
     fn add_forms(&mut self, value: &str, capacity: usize) -> bool {
-        let value = &value[..value.floor_char_boundary(MAX_SECRET_BYTES)];
-        // Undoing the escapes around a secret undoes its own too. A form writes a space as a plus.
-        let decoded = Decoded::of(value).map(|decoded| decoded.text);
-        let others = [decoded, value.contains(' ').then(|| value.replace(' ', "+"))];
-        let forms = [value].into_iter().chain(others.iter().flatten().map(String::as_str));
-        forms.filter(|form| form.len() >= HEAD_BYTES).filter(|form| self.add(form, capacity)).count() > 0
+        forms_of(value).iter().filter(|form| self.add(form, capacity)).count() > 0
     }
 
     fn remove(&mut self, value: &str) {
@@ -86,25 +84,28 @@ impl Secrets {
         if value.is_empty() || value.len() > MAX_SECRET_BYTES {
             return;
         }
-        // A person types key by key, and the start of their password may be an ordinary word.
+        // A person types key by key, and the start of their password may be their name or an ordinary word.
         let earlier = std::mem::replace(&mut state.last_password, value.to_owned());
-        if value.strip_prefix(&earlier).is_some_and(|added| added.chars().count() == 1) {
+        let is_one_more = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|it| it.chars().count() == 1);
+        let is_keystroke = is_one_more(value, &earlier) || is_one_more(&earlier, value);
+        if is_keystroke && state.is_unfinished {
             state.common.retain(|other| **other != earlier);
-            state.passwords.remove(encoded(&earlier).as_str());
-            if earlier.chars().all(char::is_alphabetic) {
-                state.passwords.remove(&earlier);
-            }
+            forms_of(&earlier).iter().chain([&encoded(&earlier)]).for_each(|form| state.passwords.remove(form));
             state.known = None;
         }
-        if is_rare_password(value) {
-            if state.passwords.add_forms(value, MAX_PASSWORDS) | state.passwords.add(&encoded(value), MAX_PASSWORDS) {
-                state.known = None;
-            }
+        let is_new = if is_distinctive(value) {
+            state.passwords.add_forms(value, MAX_PASSWORDS) | state.passwords.add(&encoded(value), MAX_PASSWORDS)
         } else if state.common.iter().all(|other| **other != *value) {
             state.common.truncate(MAX_COMMON_PASSWORDS - 1);
             state.common.push_front(value.into());
-            state.known = None;
+            true
+        } else {
+            false
+        };
+        if value != earlier {
+            state.is_unfinished = is_new && (is_keystroke || value.chars().count() == 1);
         }
+        state.known.take_if(|_| is_new);
     }
 
     pub(super) fn known(&self) -> Arc<Known> {
@@ -117,6 +118,18 @@ impl Secrets {
     pub(super) fn is_current(&self, known: &Arc<Known>) -> bool {
         self.0.lock().known.as_ref().is_some_and(|current| Arc::ptr_eq(current, known))
     }
+}
+
+/// The spellings under which a secret is searched for.
+fn forms_of(value: &str) -> Vec<String> {
+    let value = &value[..value.floor_char_boundary(MAX_SECRET_BYTES)];
+    // Undoing the escapes around a secret undoes its own too. A form writes a space as a plus.
+    let decoded = Decoded::of(value).map(|decoded| decoded.text);
+    // Chrome reads a body that names no charset as Windows-1252.
+    let misread =
+        (!value.is_ascii()).then(|| WINDOWS_1252.decode_without_bom_handling(value.as_bytes()).0.into_owned());
+    let forms = [Some(value.to_owned()), decoded, misread, value.contains(' ').then(|| value.replace(' ', "+"))];
+    forms.into_iter().flatten().filter(|form| form.len() >= HEAD_BYTES).collect()
 }
 
 /// As `btoa` gives it, which some apps take for encryption.

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base64::prelude::*;
+
 use super::names::{Kind, kind_of};
 use super::values::{JUDGED_BYTES, Setting, could_be_secret, is_random};
 use super::{Find, run_end};
@@ -50,6 +52,7 @@ pub fn find(text: &str, found: &mut Vec<Find>) {
                 signed_token(text, at).map(Find::unremembered)
             }
             b'B' | b'b' if rest[1..].starts_with(b"earer ") => bearer(text, at + "Bearer ".len()).map(Find::credential),
+            b'B' if rest.starts_with(b"Basic ") => basic(text, at + "Basic ".len()).map(Find::credential),
             first if first.is_ascii() && beginnings[bucket(rest)] => prefixed(text, at).map(Find::unremembered),
             _ => None,
         };
@@ -108,9 +111,17 @@ fn bearer(text: &str, start: usize) -> Option<Range<usize>> {
     let end = token_end(text, start, b".~+/=|:");
     let word = &text[start..end];
     let is_challenge = word.ends_with('=') && text[end..].starts_with(['"', '\\']) && !is_random(word);
-    let is_prose = word.bytes().all(|it| it.is_ascii_alphabetic()) && kind_of(word).is_some();
+    let is_noun = text[..start].ends_with("bearer ") && word.len() < 14;
+    let is_prose = word.bytes().all(|it| it.is_ascii_alphabetic()) && (is_noun || kind_of(word).is_some());
     let is_secret = word.len() >= 8 && could_be_secret(Kind::Token, word, Setting::Field);
     (is_secret && !is_challenge && !is_prose && !text[end..].starts_with(super::MASK)).then_some(start..end)
+}
+
+/// `user:password` in base64.
+fn basic(text: &str, start: usize) -> Option<Range<usize>> {
+    let end = run_end(text.as_bytes(), start, |it| it.is_ascii_alphanumeric() || b"+/=".contains(&it));
+    let pair = String::from_utf8(BASE64_STANDARD.decode(&text[start..end]).ok()?).ok()?;
+    (pair.contains(':') && !pair.contains(char::is_control)).then_some(start..end)
 }
 
 /// The password of `scheme://user:password@host`, or a token in place of the user.

@@ -6,6 +6,12 @@ use super::names::{Kind, Words, kind_of};
 /// Only the start of a value is judged, which keeps a scan linear.
 pub const JUDGED_BYTES: usize = 128;
 
+/// What a bundle of translations has under `password`.
+#[rustfmt::skip]
+const PASSWORD_LABELS: &[&str] = &[
+    "Contraseña", "Wachtwoord", "Hasło", "Heslo", "Lösenord", "Salasana", "Şifre", "Parola", "Пароль", "密码", "密碼", "비밀번호",
+];
+
 /// How surely a value belongs to the name before it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -22,6 +28,10 @@ pub enum Setting {
 }
 
 pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
+    // A language model's tokens are words, most with a space before them.
+    if kind == Kind::Token && setting == Setting::Field && is_model_token(value) {
+        return false;
+    }
     let value = value[..value.floor_char_boundary(JUDGED_BYTES)].trim();
     let is_quoted = matches!(setting, Setting::Parameter | Setting::Field);
     if kind == Kind::Phrase && is_word_list(value) || kind == Kind::Password && is_quoted && is_passphrase(value) {
@@ -36,12 +46,14 @@ pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
     }
     let (length, is_mixed) = (value.len(), has_digit(value) && !is_jargon(value));
     match (kind, setting) {
+        (Kind::Number, _) => false,
+        (_, Setting::Prose | Setting::Bare) if is_file(value) || is_wallet_address(value) => false,
         (Kind::Vague, Setting::Parameter) => length >= 12 && (is_random(value) || is_mixed && has_lowercase(value)),
         (Kind::Vague, _) => length >= 16 && is_random(value) && !is_uuid(value) && !is_file(value),
         (Kind::Session, Setting::Parameter) => length >= 3,
         (Kind::Session, Setting::Field) => length >= 8 && is_mixed || length >= 16,
         (Kind::Session, _) => is_random(value),
-        (_, Setting::Prose | Setting::Bare) => length >= 6 && is_mixed && !is_file(value) || is_random(value),
+        (_, Setting::Prose | Setting::Bare) => length >= 6 && is_mixed || is_random(value),
         (Kind::Code, _) => is_mixed || length >= 10,
         (_, Setting::Alone) => length >= 6 && (is_mixed || !is_jargon(value)),
         // A wallet's tokens have names such as USDC.
@@ -58,7 +70,30 @@ fn is_secret_number(kind: Kind, value: &str, setting: Setting) -> bool {
         Kind::Password | Kind::Phrase => digits >= if setting == Setting::Prose { 6 } else { 4 },
         Kind::Token | Kind::Authorization | Kind::Cookies => is_text && digits >= 6,
         Kind::Session | Kind::Vague => is_text && digits >= 16,
+        Kind::Number => {
+            (15..=16).contains(&digits) && value.starts_with(['3', '4', '5', '6']) && passes_luhn_check(value)
+        }
     }
+}
+
+fn passes_luhn_check(number: &str) -> bool {
+    let digits = number.chars().rev().filter_map(|it| it.to_digit(10));
+    digits.enumerate().map(|(at, digit)| if at % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit }).sum::<u32>() % 10
+        == 0
+}
+
+fn is_model_token(value: &str) -> bool {
+    let word = value.strip_prefix(' ').unwrap_or(value);
+    let is_word = word.len() <= 14 && word.chars().skip(1).all(char::is_lowercase);
+    is_word && word.starts_with(|it: char| it.is_uppercase() || it.is_alphabetic() && word.len() < value.len())
+}
+
+/// Whether a word that merely comes soon after the name of a credential is taken for it. Most ids are shorter, or in
+/// one case.
+pub fn is_unmistakable_token(word: &str) -> bool {
+    let has_both_cases = has_lowercase(word) && word.contains(char::is_uppercase);
+    let is_long = word.len() >= if has_both_cases { 20 } else { 48 };
+    is_long && has_digit(word) && is_random(word) && !is_file(word) && !is_wallet_address(word)
 }
 
 /// A cookie's value is masked whatever its name, unless it is as plain as `dark`, `en-US` or `1`.
@@ -71,30 +106,47 @@ pub fn is_secret_cookie(name: &str, value: &str, is_http_only: bool) -> bool {
 pub fn is_session_cookie(name: &str, value: &str, is_http_only: bool) -> bool {
     let is_id = Words::of(name).iter().next_back() == Some("id");
     let is_unnamed_token = value.len() >= 16 && is_random(value) && !is_id && !is_uuid(value);
-    is_rare(value) && (is_http_only || kind_of(name).is_some() || is_unnamed_token)
+    is_worth_remembering(Kind::Session, value) && (is_http_only || kind_of(name).is_some() || is_unnamed_token)
 }
 
-/// For a value found under a credential's name. A translation of "Password" is found there too, so a word is not.
-pub fn is_rare(value: &str) -> bool {
+/// Whether a value that was found under a credential's name is to be masked everywhere. A translation, a slug or an
+/// address is found under such names too.
+pub fn is_worth_remembering(kind: Kind, value: &str) -> bool {
     let is_url = value.starts_with("http") || is_path(value);
-    let is_plain = !has_digit(value) && (value.len() < 20 || value.contains('.')) && !is_random(value);
-    !is_plain && !is_url && !is_date(value) && is_rare_password(value)
+    let is_email = value.split_once(['@', '%']).is_some_and(|(_, host)| is_file(host)) && kind != Kind::Password;
+    let is_phrase =
+        value.len() >= 20 && !value.contains('.') && !value.starts_with(char::is_uppercase) || is_constant(value);
+    let is_plain = !has_digit(value) && !is_phrase || kind != Kind::Password && is_slug(value) || is_email;
+    let is_public = is_url || is_date(value) || is_wallet_address(value) || is_status(value);
+    (!is_plain || is_random(value) && !is_email) && !is_public && is_distinctive(value)
 }
 
-/// For a value that is known to be secret: whether masking it everywhere would leave ordinary text alone.
-pub fn is_rare_password(value: &str) -> bool {
+/// Such as `blue-500` or `web-prod-01`, with no word that tells of a credential.
+fn is_slug(value: &str) -> bool {
+    let is_plain = value.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'-');
+    let is_telling = |word: &str| kind_of(word).is_some() || word == "tok";
+    is_plain && value.contains('-') && value.len() < 16 && !value.split('-').any(is_telling)
+}
+
+/// Whether masking a secret everywhere would leave ordinary text alone.
+pub fn is_distinctive(value: &str) -> bool {
     let length = value.chars().count();
     if is_number(value) {
         let digits: Vec<_> = value.bytes().filter(u8::is_ascii_digit).collect();
         let is_run = digits.windows(2).all(|pair| pair[1].abs_diff(pair[0]) <= 1 || pair == b"90");
-        return digits.len() >= 6 && !is_run && !value.ends_with("000");
+        return digits.len() >= 6 && !is_run && value.trim_end_matches('0').len() > 3;
     }
-    let stem = value.trim_end_matches(|it: char| !it.is_alphabetic());
-    let is_common = is_common_word(&stem.to_lowercase()) || is_jargon(value);
+    let is_common = is_everyday_word(value) || is_jargon(value);
     match value.chars().all(char::is_alphabetic) {
-        true => length >= 7 && !is_common && !is_status(value),
+        true => length >= 7 && !is_common,
         false => length >= if is_common { 8 } else { 5 } && value.chars().any(char::is_alphanumeric),
     }
+}
+
+/// But for its case, and for digits or signs at its end.
+pub fn is_everyday_word(value: &str) -> bool {
+    let stem = value.trim_end_matches(|it: char| !it.is_alphabetic()).to_lowercase();
+    is_common_word(&stem) || is_status_word(&stem)
 }
 
 /// Whether a text has a word that could be a token of which nothing is known yet.
@@ -113,6 +165,8 @@ fn is_harmless(value: &str) -> bool {
         || value.contains(MASK)
         || is_url
         || is_label
+        || PASSWORD_LABELS.contains(&value)
+        || value.strip_prefix('#').is_some_and(|hex| [3, 6].contains(&hex.len()) && hex.bytes().all(|it| it.is_ascii_hexdigit()))
         // In `t("Password:"), x("…")`, the quote after the name closes a string.
         || value.starts_with("),")
         || is_path(value)
@@ -175,8 +229,13 @@ fn is_complaint_word(word: &str) -> bool {
 fn is_status(value: &str) -> bool {
     let words = Words::of(value);
     let is_wordy = value.bytes().all(|it| it.is_ascii_alphabetic() || b"_-./:".contains(&it)) && !is_random(value);
+    let is_rule_list = value.split_once('|').is_some_and(|(first, _)| is_status_word(first));
+    let prefix = value.trim_end_matches(|it: char| it.is_ascii_digit());
+    let is_numbered = ["E", "ERR", "ERR_", "ERR-", "ERROR_"].contains(&prefix) && value.len() <= prefix.len() + 5;
     let ends = [words.iter().next(), words.iter().next_back()];
-    is_wordy && (ends.into_iter().flatten().any(is_status_word) || value.contains('_') && is_constant(value))
+    is_rule_list
+        || is_numbered
+        || is_wordy && (ends.into_iter().flatten().any(is_status_word) || value.contains('_') && is_constant(value))
 }
 
 #[rustfmt::skip]
@@ -188,6 +247,7 @@ fn is_status_word(word: &str) -> bool {
         | "validation" | "success" | "pending" | "active" | "inactive" | "enabled" | "disabled" | "too" | "short" | "weak"
         | "strong" | "changed" | "updated" | "saved" | "reset" | "refreshed" | "received" | "cleared" | "removed"
         | "redacted" | "filtered" | "hidden" | "string" | "number" | "boolean" | "object" | "function" | "accessor"
+        | "approved" | "declined" | "length" | "obligatoire" | "obligatorio" | "erforderlich"
         | "include" | "omit" | "origin" | "bearer" | "basic")
 }
 
@@ -218,10 +278,13 @@ fn is_code(value: &str) -> bool {
     let length = expression.find(|it: char| !it.is_ascii_alphanumeric() && !"_$.".contains(it));
     let (name, rest) = expression.split_at(length.unwrap_or(expression.len()));
     let is_identifier = |part: &str| part.starts_with(|it: char| !it.is_ascii_digit());
-    let is_variable = !has_digit(name) && Words::of(name).iter().count() > 1 && kind_of(name).is_some();
+    let is_type = name.starts_with(char::is_uppercase) && name.ends_with("Token");
+    let is_variable = (is_type || !has_digit(name)) && Words::of(name).iter().count() > 1 && kind_of(name).is_some();
     let goes_on =
         rest.starts_with(['(', '[', '}', ')', '|', '?', '=']) || name.len() <= 3 && rest.starts_with([',', ';']);
+    let is_selector = |head: &str| head.bytes().all(|it| it.is_ascii_lowercase() || b"-():.,".contains(&it));
     name.starts_with("0x") && name.len() <= 10
+        || value.split_once('{').is_some_and(|(head, _)| is_selector(head))
         || name.split('.').all(is_identifier) && !is_random(name) && (name.contains('.') || goes_on || is_variable)
 }
 
@@ -238,7 +301,11 @@ pub fn is_random(value: &str) -> bool {
     is_uuid(value) || parts.filter(|part| part.len() >= 8).any(is_random_part)
 }
 
-fn is_uuid(value: &str) -> bool {
+fn is_wallet_address(value: &str) -> bool {
+    value.len() == 42 && value.starts_with("0x")
+}
+
+pub fn is_uuid(value: &str) -> bool {
     value.len() == 36 && value.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 

@@ -148,3 +148,33 @@ fn a_stored_entry_is_judged_by_its_key() {
         (entry("token_expires_at", "1767225600"), "1767225600"),
     ]);
 }
+
+#[test]
+fn a_long_token_is_masked_some_words_after_its_name() {
+    let rows = [
+        "[auth] token refreshed: *",
+        "Got access token for ada: *.",
+        "API key:\n*",
+        "<dt>Access token</dt><dd>*</dd>",
+        r#"<textarea name="api_key">*</textarea>"#,
+        r#"{"label":"API key","value":"*"}"#,
+        "/magic-link/*?oobCode=*",
+    ];
+    check(&rows.map(|row| (row.replace('*', "Vt4kQ9zLw2Xe7RbN5cHs8Ju1"), row)));
+}
+
+#[test]
+fn a_card_is_known_by_its_checksum() {
+    check(&[
+        ("card[number]=4000056655665556", "card[number]=*"),
+        (
+            r#"{"number":"4000 0566 5566 5556"},{"number":4000056655665558}"#,
+            r#"{"number":"*"},{"number":4000056655665558}"#,
+        ),
+    ]);
+}
+
+#[test]
+fn basic_credentials_need_no_name() {
+    check(&[(r#"["x","Basic YWRhOmh1bnRlcjI="] Basic plan"#, r#"["x","Basic *"] Basic plan"#)]);
+}

@@ -11,6 +11,7 @@ fn a_typed_password_is_masked_in_every_spelling() {
             ("contrasena=c%22%C3%B1+%2Fx%269%3CZq&n=1", "contrasena=*&n=1"),
             ("/c%2522%25c3%25b1%2520%252Fx%25269%253CZq/", "/*/"),
             ("<b>c&quot;&#241; /x&amp;9&lt;Zq</b>", "<b>*</b>"),
+            ("misread c\"Ã± /x&9<Zq", "misread *"),
             ("btoa YyLDsSAveCY5PFpx", "btoa *"),
         ],
     );
@@ -71,7 +72,7 @@ fn a_value_found_under_a_name_is_masked_earlier_in_the_same_text() {
 
 #[test]
 fn a_translation_found_under_a_name_is_not_remembered() {
-    check(&[(r#"{"password":"Contraseña"} Contraseña"#, r#"{"password":"*"} Contraseña"#)]);
+    check(&[(r#"{"password":"Adgangskode"} Adgangskode"#, r#"{"password":"*"} Adgangskode"#)]);
 }
 
 #[test]
@@ -100,4 +101,62 @@ fn a_flood_of_tokens_pushes_out_old_tokens_but_no_password() {
 fn a_secret_in_binary_data_is_masked_at_its_length() {
     let shown = after_typing("hunter2").show(&Untrusted::binary(b"\xff\x07hunter2\xfe".to_vec()));
     assert_eq!(shown, Masker::default().show(&Untrusted::binary(b"\xff\x07*******\xfe".to_vec())));
+}
+
+fn after_keystrokes(passwords: &[&str]) -> Masker {
+    let masker = Masker::default();
+    for password in passwords {
+        (1..=password.len()).for_each(|end| masker.learn(&with_role(&password[..end], Role::Password)));
+    }
+    masker
+}
+
+#[test]
+fn a_name_that_a_typed_password_begins_with_is_shown() {
+    check_with(
+        || after_keystrokes(&["john.doe@2024!"]),
+        &[("john.doe@example.com john.doe@2024!", "john.doe@example.com *")],
+    );
+}
+
+#[test]
+fn an_old_password_outlasts_a_longer_new_one() {
+    check_with(|| after_keystrokes(&["Tractor-7", "Tractor-78"]), &[("Tractor-7 Tractor-78", "* *")]);
+}
+
+#[test]
+fn a_typed_password_that_reads_like_a_status_is_masked() {
+    for password in ["StrongPassword", "OkComputer", "135790000"] {
+        assert_eq!(after_typing(password).show(&format!("bad login {password}").into()), format!("bad login {MASK}"));
+    }
+}
+
+#[test]
+fn a_short_password_is_masked_as_a_parameter() {
+    check_with(
+        || after_typing("hunter"),
+        &[("The hunter: /in?u=&clave=hunter [200]", "The hunter: /in?u=&clave=* [200]")],
+    );
+}
+
+#[test]
+fn an_authorization_code_is_remembered() {
+    let code = "0b1f6c1e-8a52-4c3d-9e7f-2a6b5c4d3e2f";
+    check(&[(format!("exchanging {code} from /cb?code={code}"), "exchanging * from /cb?code=*")]);
+}
+
+#[test]
+fn ordinary_values_under_a_credentials_name_are_not_remembered() {
+    for (name, value) in [
+        ("auth", "google-oauth2"),
+        ("token", "web-prod-01"),
+        ("session_id", "0b1f6c1e-8a52-4c3d-9e7f-2a6b5c4d3e2f"),
+        ("session", "ada1985@example.com"),
+        ("fromToken", "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48"),
+        ("resetPassword", "Passwortwiederherstellung"),
+    ] {
+        let masker = Masker::default();
+        masker.learn(&format!(r#"{{"{name}":"{value}"}}"#).into());
+        assert_eq!(masker.show(&value.into()), value);
+    }
 }

@@ -4,7 +4,7 @@
 //! the client calls again with the answer. Either way the questions come before the tool does anything.
 #![expect(deprecated, reason = "roots are deprecated, and still in every revision")]
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -130,8 +130,11 @@ impl Inquiry<'_> {
 
     fn form(&self, paths: &[PathBuf]) -> ElicitRequestParams {
         // In quotes, so that a path cannot add words of its own to the question.
-        let paths = paths.iter().map(|path| format!("{:?}", path.display().to_string())).collect::<Vec<_>>().join(", ");
-        let whole_folder = BooleanSchema::new().title("Also allow the rest of that folder").with_default(false);
+        let list = |show: fn(&Path) -> &Path| {
+            paths.iter().map(|path| format!("{:?}", show(path).display().to_string())).collect::<Vec<_>>().join(", ")
+        };
+        let (paths, title) = (list(|path| path), format!("Also allow everything in and below {}", list(folder_of)));
+        let whole_folder = BooleanSchema::new().title(title).with_default(false);
         ElicitRequestParams::FormElicitationParams {
             meta: None,
             message: format!(
@@ -149,9 +152,12 @@ fn question(key: &str, request: InputRequest, round: &Round) -> InputRequiredRes
     InputRequiredResult::new(Some([(key.to_owned(), request)].into()), serde_json::to_string(round).ok())
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|_| !path.is_dir()).unwrap_or(path)
+}
+
 fn allowed_by(answer: &ElicitResult, paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
-    let widen =
-        |path: PathBuf| path.parent().filter(|_| is_whole_folder && !path.is_dir()).map_or(path.clone(), PathBuf::from);
+    let widen = |path: PathBuf| if is_whole_folder { folder_of(&path).to_owned() } else { path };
     paths.into_iter().filter(|_| answer.action == ElicitationAction::Accept).map(widen).collect()
 }

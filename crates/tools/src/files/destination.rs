@@ -78,7 +78,7 @@ impl Destination {
             0 => return Ok(None),
             _ if self.place.open().and_then(|file| self.kind.is_in(file)).unwrap_or(false) => return Ok(Some(name)),
             _ if self.own_files.has(path, &metadata) => return Ok(Some("file")),
-            _ if matches!(self.kind, FileKind::Data) => "is not as this server last wrote it".to_owned(),
+            _ if matches!(self.kind, FileKind::Data) => "holds something that this server did not write".to_owned(),
             _ => format!("is no {name}"),
         };
         Err(Failure::new(format!("{} exists and {why}, so it was not replaced.", path.display()))

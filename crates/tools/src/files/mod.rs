@@ -55,9 +55,13 @@ impl FilePath {
         Self(Path::new(&self.0).join(name).to_string_lossy().into_owned())
     }
 
+    fn names_no_file(&self) -> bool {
+        self.0.trim().is_empty() || self.0.ends_with(std::path::is_separator)
+    }
+
     /// With `extension`, if it has none.
     pub fn or_extension(self, extension: &str) -> Self {
-        if self.extension().is_some() { self } else { Self(format!("{}.{extension}", self.0)) }
+        if self.extension().is_some() || self.names_no_file() { self } else { Self(format!("{}.{extension}", self.0)) }
     }
 }
 
@@ -128,7 +132,16 @@ impl Files {
     }
 
     pub(crate) fn destination(&self, path: &FilePath, kind: FileKind, may_overwrite: bool) -> Result<Destination> {
-        let (place, own_files) = (self.place(path.0.as_ref())?, self.own_files.clone());
+        if path.names_no_file() {
+            return Err(
+                Failure::new(format!("{:?} names a folder, or nothing.", path.0)).next("Give the path of a file.")
+            );
+        }
+        // The person was asked about the path as it was given, before the tool added its extension.
+        let mut files = self.clone();
+        let is_allowed = |whole: &PathBuf| self.folders.allowed.contains(&whole.with_extension(""));
+        files.folders.allowed.extend(self.if_out_of_reach(path).filter(is_allowed));
+        let (place, own_files) = (files.place(path.0.as_ref())?, files.own_files);
         let destination = Destination { place, kind, may_overwrite, own_files };
         destination.check()?;
         Ok(destination)

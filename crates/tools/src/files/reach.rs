@@ -62,8 +62,7 @@ impl Files {
     fn reach_from(&self, base: Option<&PathBuf>, given: &Path) -> Result<Reach> {
         let absolute = base.map_or(given.to_owned(), |base| base.join(given));
         let path = soft_canonicalize(absolute).map_err(|error| failed("resolve", given, error))?;
-        // A tool may add an extension to the path that the person allowed.
-        let is_allowed = |allowed: &PathBuf| path.starts_with(allowed) || path.with_extension("") == *allowed;
+        let is_allowed = |allowed: &PathBuf| path.starts_with(allowed);
         let root = match self.real_roots()?.into_iter().find(|root| path.starts_with(root)) {
             None if self.is_unrestricted || self.folders.allowed.iter().any(is_allowed) => {
                 path.ancestors().last().map(Path::to_owned)

@@ -146,3 +146,11 @@ fn only_its_owner_can_read_an_audit_report() {
     server.ok("lighthouse_audit", json!({"mode": "snapshot", "outputDirPath": server.temp()}));
     assert_eq!(["report.json", "report.html"].map(|name| mode_of(&server.temp().join(name))), [0o600; 2]);
 }
+
+#[test]
+fn a_path_that_names_no_file_is_refused() {
+    let tab = Tab::with("");
+    for path in [String::new(), format!("{}/shots/", tab.temp().display())] {
+        assert_has!(tab.err("take_screenshot", json!({"filePath": path})), "Give the path of a file");
+    }
+}

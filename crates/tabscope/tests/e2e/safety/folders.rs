@@ -121,3 +121,11 @@ fn the_path_of_a_step_is_asked_about() {
     );
     assert!(outside.join("a.txt").exists());
 }
+
+#[test]
+fn consent_to_save_does_not_open_a_file_with_another_extension() {
+    let (server, outside) = answering(json!({"action": "accept", "content": {}}));
+    assert_has!(save(&server, &outside.join("report")).text, "report.txt");
+    server.call("evaluate_script", json!({"sourcePath": outside.join("report.env")}));
+    assert_eq!(questions(&server).len(), 2);
+}

@@ -170,3 +170,51 @@ fn long_runs_of_parameters_come_through_whole() {
     let saved = std::fs::read_to_string(path).unwrap();
     assert!(saved.contains(&semicolons) && saved.contains(&questions));
 }
+
+const SIGN_IN: &str = "fetch('/login', {method: 'POST'}).then(it => it.json()).then(it => it.access_token)";
+
+fn with_login() -> Tab {
+    let tab = Tab::new(&[]);
+    tab.site.route("/login", |_| Response::json(json!({"access_token": TOKEN})));
+    tab
+}
+
+#[test]
+fn a_token_from_a_document_that_was_left_is_masked() {
+    let tab = with_login();
+    tab.site.page("/home", "<script>console.log('as', localStorage.t)</script>");
+    tab.show(&format!("<script>{SIGN_IN}.then(it => {{ localStorage.t = it; location = '/home' }})</script>"));
+    assert_has!(tab.listed("list_console_messages", "as "), "as <redacted>");
+}
+
+#[test]
+fn a_token_from_a_popup_is_masked() {
+    let tab = with_login();
+    tab.site
+        .page("/popup", format!("<script>onload = () => {SIGN_IN}.then(it => opener.console.log('as', it))</script>"));
+    tab.show("<button onclick=\"window.open('/popup')\">Go</button>");
+    tab.click("button \"Go\"");
+    assert_has!(tab.listed("list_console_messages", "as "), "as <redacted>");
+}
+
+#[test]
+fn a_key_from_a_settings_script_is_masked() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/env.js", |_| Response::script(format!("window.ENV = {{API_KEY: '{TOKEN}'}}")));
+    tab.show("<script src=/env.js></script><script>console.log('using', ENV.API_KEY)</script>");
+    assert_has!(tab.listed("list_console_messages", "using"), "using <redacted>");
+}
+
+#[test]
+fn a_key_shown_after_its_label_is_masked() {
+    let tab =
+        Tab::with("<dl><dt>Access token<dd id=key></dl><script>key.append('Vt4kQ9zLw2X' + 'e7RbN5cHs8Ju1')</script>");
+    assert_lacks!(tab.snapshot(), "Vt4k");
+}
+
+#[test]
+fn a_search_for_a_key_is_shown() {
+    let tab = Tab::with("<input aria-label='Search API keys'>");
+    tab.fill("textbox \"Search API keys\"", "web-prod-01");
+    assert_has!(tab.snapshot(), "web-prod-01");
+}

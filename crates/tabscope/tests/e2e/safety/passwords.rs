@@ -100,7 +100,7 @@ fn a_password_that_a_person_typed_is_masked_after_its_page_has_gone() {
     site.route("/in", |request| Response::html(format!("<p>No user with {}", request.text())));
     let chrome = Chrome::start(&[&site.page("/login", FORM)]);
     let (server, cdp) = (Server::bare(&["--browserUrl", &chrome.url()]), chrome.cdp());
-    server.uid(1, "Clave");
+    server.ok("wait_for", json!({"text": ["Show"], "timeout": 60_000}));
     let session = cdp.attach("/login");
     cdp.eval(&session, "field.focus()");
     cdp.call_in(&session, "Input.insertText", json!({"text": PASSWORD}));
@@ -114,4 +114,11 @@ fn a_password_field_stays_masked_when_other_masking_is_off() {
     tab.show(FORM);
     tab.fill("textbox \"Clave\"", PASSWORD);
     assert_lacks!(tab.click("button \"Show\"") + &tab.snapshot(), "Tractor");
+}
+
+#[test]
+fn a_password_given_to_a_prompt_is_masked() {
+    let tab = Tab::with("<button onclick=\"console.error('No', prompt('Enter your password:'))\">Go</button>");
+    tab.click("button \"Go\"");
+    assert_has!(tab.ok("handle_dialog", json!({"action": "accept", "promptText": "Tractor&9"})), "No <redacted>");
 }
