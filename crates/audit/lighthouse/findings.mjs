@@ -5,7 +5,7 @@
 /** @typedef {{id: string, title: string, score: number | null, auditRefs: {id: string, weight: number}[]}} Category */
 /** @typedef {{audits: Record<string, AuditResult>, categories: Record<string, Category>, finalDisplayedUrl: string, runWarnings: string[], timing: {total: number}}} Result */
 
-const MOST_SHOWN = 5;
+const MAX_SHOWN = 5;
 
 /**
  * @param {any} value
@@ -74,9 +74,9 @@ async function describeFailure({id, title, score, description, explanation, deta
     title,
     score,
     description: description.replace(/\s*\[Learn [^\]]*\]\(\S*\)\.?/g, ''),
-    nodes: await Promise.all(nodes.slice(0, MOST_SHOWN).map(describe)),
+    nodes: await Promise.all(nodes.slice(0, MAX_SHOWN).map(describe)),
     totalNodes: nodes.length,
-    findings: findings.slice(0, MOST_SHOWN),
+    findings: findings.slice(0, MAX_SHOWN),
     totalFindings: findings.length,
   };
 }

@@ -16,8 +16,8 @@ use tokio::time::timeout;
 use crate::relay::{Command, Relay};
 use crate::{Lighthouse, Report, process};
 
-const PATIENCE: Duration = Duration::from_secs(180);
-const RESTORE_PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(180);
+const RESTORE_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,10 +74,10 @@ impl Lighthouse {
                 drop(turn);
             });
         });
-        let patience = page.stretch(PATIENCE);
+        let time_limit = page.stretch(TIMEOUT);
         let outcome = tokio::select! {
-            outcome = timeout(patience, self.converse(page, job, progress)) => outcome.unwrap_or_else(|_| {
-                let seconds = patience.as_secs();
+            outcome = timeout(time_limit, self.converse(page, job, progress)) => outcome.unwrap_or_else(|_| {
+                let seconds = time_limit.as_secs();
                 Err(Error::other(format!("Lighthouse did not finish in {seconds} s. Try mode \"snapshot\".")))
             }),
             () = stayed.notified() => Err(Error::Stayed),
@@ -153,5 +153,5 @@ async fn restore(page: &Page, url: &str) {
         }
         Ok::<_, Error>(())
     };
-    let _ = timeout(RESTORE_PATIENCE, work).await;
+    let _ = timeout(RESTORE_TIMEOUT, work).await;
 }

@@ -93,10 +93,10 @@ function deleteStored(name, key) {
 
 /**
  * @param {string} url
- * @param {number} most
+ * @param {number} limit
  */
-async function fetchText(url, most) {
+async function fetchText(url, limit) {
   const response = await fetch(url, {signal: AbortSignal.timeout(15_000)});
   const text = response.ok ? await response.text() : null;
-  return text && text.length <= most ? text : null;
+  return text && text.length <= limit ? text : null;
 }

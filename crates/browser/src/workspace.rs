@@ -121,10 +121,10 @@ impl Workspace {
         state.last_page_id += 1;
         page.adopt(state.last_page_id, self.snapshot_numbers.clone());
         page.update(|own| (own.is_first_tab, own.is_private) = (is_first, self.is_private()));
-        match self.private.as_ref().map(|private| private.max_pages).filter(|most| state.pages.len() >= *most) {
-            Some(most) => {
+        match self.private.as_ref().map(|private| private.max_pages).filter(|limit| state.pages.len() >= *limit) {
+            Some(limit) => {
                 page.browser().session().send("Target.closeTarget", json!({"targetId": page.target_id()}));
-                let notice = Notice::ExcessTabClosed(most);
+                let notice = Notice::ExcessTabClosed(limit);
                 state.notices.retain(|other| *other != notice);
                 state.notices.push(notice);
             }
@@ -208,8 +208,8 @@ impl Workspace {
             return Ok(id.clone());
         }
         if let Some(private) = self.private.as_ref().filter(|it| self.state.lock().contexts.len() > it.max_pages) {
-            let most = private.max_pages;
-            return Err(Error::other(format!("A client may make {most} isolated contexts at most. Use one again.")));
+            let limit = private.max_pages;
+            return Err(Error::other(format!("A client may make {limit} isolated contexts at most. Use one again.")));
         }
         let made: Value =
             browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;

@@ -12,11 +12,11 @@ const LEAST_ROOM = {width: 150, height: 76};
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-function clamp(value, least, most) {
-  return Math.max(least, Math.min(value, most));
+function clamp(value, min, max) {
+  return Math.max(min, Math.min(value, max));
 }
 
 /**

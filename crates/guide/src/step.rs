@@ -19,7 +19,7 @@ use crate::world::{Context, World, now};
 
 /// A part stops by itself three seconds after its last renewal.
 const RENEWAL: Duration = Duration::from_millis(600);
-const MOST_VISITS: usize = 50;
+const MAX_VISITS: usize = 50;
 
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -205,7 +205,7 @@ impl Step {
 
     pub fn visit(&self, url: String) {
         let visits = &mut self.progress.lock().visits;
-        if visits.len() == MOST_VISITS {
+        if visits.len() == MAX_VISITS {
             visits.remove(0);
         }
         visits.push(url);

@@ -9,7 +9,7 @@ use tabscope_browser::Page;
 use tabscope_browser::logs::Evaluated;
 
 /// A busy DevTools window must not hold up a reply.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,5 +45,5 @@ async fn selection(page: &Page) -> Option<Selection> {
         let found: Evaluated = window.session().ok()?.call("Runtime.evaluate", params).await.ok()?;
         serde_json::from_value(found.into_result().ok()?.value).ok()
     };
-    tokio::time::timeout(PATIENCE, ask).await.ok()?
+    tokio::time::timeout(TIMEOUT, ask).await.ok()?
 }

@@ -14,9 +14,9 @@ use tokio::time::timeout;
 use crate::{explain, is_unsupported, tabs};
 
 /// How long a worker that the manifest names may take to start.
-const WORKER_PATIENCE: Duration = Duration::from_secs(10);
+const WORKER_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a popup or side panel may take to open, where the manifest names one and where a script may open one.
-const VIEW_PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(500));
+const VIEW_TIMEOUT: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(500));
 /// With these, an extension reaches servers by ways that interception does not see.
 const UNGUARDED: [&str; 4] = ["downloads", "proxy", "debugger", "nativeMessaging"];
 
@@ -66,7 +66,7 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
         return Ok((extension, Worker::None));
     }
     let started = browser.page_where(|it| it.is_worker() && extension.owns(it) && is_new(it, &earlier));
-    let worker = match timeout(WORKER_PATIENCE, started).await {
+    let worker = match timeout(WORKER_TIMEOUT, started).await {
         Ok(Ok(worker)) if has_started(&worker).await => Worker::Running(worker),
         Ok(Ok(worker)) => {
             let logged = worker.messages(true).entries;
@@ -141,7 +141,7 @@ async fn has_started(worker: &Page) -> bool {
             }
         }
     };
-    timeout(WORKER_PATIENCE, activated).await.is_ok_and(|activated| activated.is_some())
+    timeout(WORKER_TIMEOUT, activated).await.is_ok_and(|activated| activated.is_some())
 }
 
 fn is_new(page: &Page, earlier: &[Arc<Page>]) -> bool {
@@ -194,6 +194,6 @@ impl Extension {
                 }
             }
         };
-        Ok(timeout(if names_view { VIEW_PATIENCE.0 } else { VIEW_PATIENCE.1 }, opened).await.ok())
+        Ok(timeout(if names_view { VIEW_TIMEOUT.0 } else { VIEW_TIMEOUT.1 }, opened).await.ok())
     }
 }

@@ -7,7 +7,7 @@ use tabscope_model::Reveal;
 use serde_json::{Value, json};
 use tabscope_browser::{Browser, Error, Page, Result};
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 async fn window_of(browser: &Browser, target: &str) -> Option<i64> {
     let window: Value = browser.session().call("Browser.getWindowForTarget", json!({"targetId": target})).await.ok()?;
@@ -48,5 +48,5 @@ pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
         }
     };
     let late = || Error::Other("The window opened, but its page has not begun to load. Check the app's server.".into());
-    tokio::time::timeout(PATIENCE, search).await.map_err(|_| late())?
+    tokio::time::timeout(TIMEOUT, search).await.map_err(|_| late())?
 }

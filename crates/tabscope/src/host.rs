@@ -19,7 +19,7 @@ use crate::{VERSION, logging, stats};
 /// A call that took this long may have left much memory free.
 const HEAVY_CALL: Duration = Duration::from_millis(200);
 const CONFIG_POLL: Duration = Duration::from_millis(300);
-const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Host {
     pub engine: Arc<Engine>,
@@ -69,7 +69,7 @@ impl Host {
         self.recorder.save();
         let left_open = self.private_toolboxes.lock().iter().filter_map(Weak::upgrade).collect::<Vec<_>>();
         let closing: JoinSet<()> = left_open.into_iter().map(|toolbox| async move { toolbox.close().await }).collect();
-        let _ = tokio::time::timeout(CLOSING_PATIENCE, closing.join_all()).await;
+        let _ = tokio::time::timeout(CLOSING_TIMEOUT, closing.join_all()).await;
         self.engine.shutdown().await;
     }
 

@@ -51,9 +51,9 @@ fn coerce(schema: &Value, value: Value, name: &str) -> Result<Value, String> {
             let number = number.as_f64().unwrap_or_default();
             // No whole-number argument is ever negative.
             let least = bound("minimum").or((kind == "integer").then_some(0.0));
-            match (least.filter(|least| number < *least), bound("maximum").filter(|most| number > *most)) {
+            match (least.filter(|least| number < *least), bound("maximum").filter(|limit| number > *limit)) {
                 (Some(least), _) => wrong(&format!("at least {least}")),
-                (_, Some(most)) => wrong(&format!("at most {most}")),
+                (_, Some(limit)) => wrong(&format!("at most {limit}")),
                 _ if number.fract() == 0.0 && number.abs() < 9e15 => Ok((number as i64).into()),
                 _ if kind == "integer" => wrong("a whole number"),
                 _ => Ok(number.into()),
@@ -66,10 +66,10 @@ fn coerce(schema: &Value, value: Value, name: &str) -> Result<Value, String> {
             let items = if let Value::Array(items) = value { items } else { vec![value] };
             match (
                 bound("minItems").filter(|least| (items.len() as f64) < *least),
-                bound("maxItems").filter(|most| items.len() as f64 > *most),
+                bound("maxItems").filter(|limit| items.len() as f64 > *limit),
             ) {
                 (Some(least), _) => wrong(&format!("a list of at least {least}")),
-                (_, Some(most)) => wrong(&format!("a list of at most {most}")),
+                (_, Some(limit)) => wrong(&format!("a list of at most {limit}")),
                 _ => items
                     .into_iter()
                     .enumerate()

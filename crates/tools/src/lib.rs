@@ -20,7 +20,7 @@ pub use call::{Call, Caller, Folders, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
-pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MOST_LABEL, MOST_TIP, is_guide_tool, spelled_for_mode};
+pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, is_guide_tool, spelled_for_mode};
 pub use families::{catalogue, flags};
 pub use options::{Flag, FlagKind, Options};
 pub use output::{Image, Output};

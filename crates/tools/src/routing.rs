@@ -20,7 +20,7 @@ pub static PAGE_ID_ROUTING: Flag = Flag::new(
     "Calls name their page by pageId; when off, they use the selected page",
 );
 
-const MOST_LISTED: usize = 30;
+const MAX_LISTED: usize = 30;
 
 /// Takes the page's own argument out of `arguments`.
 pub async fn page_for(
@@ -104,8 +104,8 @@ fn among(cause: String, workspace: &Workspace) -> Failure {
     if pages.is_empty() {
         return failure.next_with(NEW_PAGE, format!("Call {NEW_PAGE} to open one."));
     }
-    let more = pages.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
+    let more = pages.len().checked_sub(MAX_LISTED + 1).map(|more| format!("and {} more", more + 1));
     failure
         .next("The open pages:")
-        .details(pages.iter().take(MOST_LISTED).map(|page| page_line(workspace, page)).chain(more.map(Into::into)))
+        .details(pages.iter().take(MAX_LISTED).map(|page| page_line(workspace, page)).chain(more.map(Into::into)))
 }

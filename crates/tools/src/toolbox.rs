@@ -18,7 +18,7 @@ use crate::tool::{Access, Tool, ToolInfo};
 use crate::{Call, Engine, Folders, Options, Output, Ticket, arguments, families, masked_input, routing};
 
 /// How long a call waits for the calls before it on its page.
-const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(120);
 /// A page that does not answer a trivial command for this long is reported as stuck.
 const SILENCE: Duration = Duration::from_secs(8);
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -183,7 +183,7 @@ async fn dispatch(
     }
     drop(ticket);
     if let (Some(turn), Some(page)) = (turn.as_ref(), &page) {
-        timeout(QUEUE_PATIENCE, turn.reached()).await.map_err(|_| {
+        timeout(QUEUE_TIMEOUT, turn.reached()).await.map_err(|_| {
             Failure::new(format!("Earlier calls on page {} are still running, so this one was not begun.", page.id()))
                 .next("Cancel them, or wait for their replies.")
         })?;

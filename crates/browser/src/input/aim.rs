@@ -12,7 +12,7 @@ use super::geometry::Point;
 use crate::Result;
 
 /// Long enough for a transition or a spinner to pass, and still a prompt error.
-pub(super) const PATIENCE: Duration = Duration::from_millis(1500);
+pub(super) const TIMEOUT: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +37,7 @@ pub(super) enum Aim {
 impl Element {
     /// Scrolls to the element and, except for typing, moves the pointer onto it. Gives the point in the viewport.
     pub(super) async fn reach(&self, purpose: Purpose) -> Result<Point> {
-        let deadline = Instant::now() + self.page.stretch(PATIENCE);
+        let deadline = Instant::now() + self.page.stretch(TIMEOUT);
         self.page.watch(&self.frame).await;
         let mut attempt = 0;
         loop {

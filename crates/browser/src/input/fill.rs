@@ -12,7 +12,7 @@ use super::{Chord, Element};
 use crate::Result;
 
 /// How long suggestions get to appear, beyond the requests that fetch them.
-const SUGGESTION_PATIENCE: Duration = Duration::from_millis(500);
+const SUGGESTION_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -143,8 +143,8 @@ impl Element {
 
     /// Clicks the option that matches exactly, once it shows. Else gives those that did show.
     async fn pick(&self, value: &str, last_request: u32) -> Result<(bool, Vec<Untrusted>)> {
-        let patience = self.page.stretch(SUGGESTION_PATIENCE);
-        let (mut deadline, limit) = (Instant::now() + patience, Instant::now() + patience * 6);
+        let time_limit = self.page.stretch(SUGGESTION_TIMEOUT);
+        let (mut deadline, limit) = (Instant::now() + time_limit, Instant::now() + time_limit * 6);
         while Instant::now() < deadline.min(limit) {
             if let Some(option) = self.related("findOption", json!([value])).await? {
                 match option.click(1).await {
@@ -154,7 +154,7 @@ impl Element {
                 }
             }
             if self.page.has_requests_since(last_request) {
-                deadline = Instant::now() + patience;
+                deadline = Instant::now() + time_limit;
             }
             sleep(Duration::from_millis(25)).await;
         }

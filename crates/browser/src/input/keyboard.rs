@@ -85,10 +85,10 @@ impl Page {
 
     /// One key press for each character. Gives what had the focus.
     pub async fn type_text(&self, text: &str) -> Result<Option<Focus>> {
-        const MOST_CHARACTERS: usize = 2000;
-        if text.chars().count() > MOST_CHARACTERS {
+        const MAX_CHARACTERS: usize = 2000;
+        if text.chars().count() > MAX_CHARACTERS {
             return Err(Error::other(format!(
-                "At most {MOST_CHARACTERS} characters are typed key by key. Fill the field instead."
+                "At most {MAX_CHARACTERS} characters are typed key by key. Fill the field instead."
             )));
         }
         let focus = self.focus().await;

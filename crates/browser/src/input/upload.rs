@@ -8,7 +8,7 @@ use super::Element;
 use crate::Result;
 use crate::page::OnDrop;
 
-const CHOOSER_PATIENCE: Duration = Duration::from_secs(2);
+const CHOOSER_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Element {
     /// Gives the files to a file input, or to the chooser that a click on this element opens.
@@ -49,7 +49,7 @@ impl Element {
         let _restore = OnDrop(|| session.send("Page.setInterceptFileChooserDialog", json!({"enabled": false})));
         session.run("Page.setInterceptFileChooserDialog", json!({"enabled": true})).await?;
         self.click(1).await?;
-        let chooser = timeout(self.page.stretch(CHOOSER_PATIENCE), choosers.recv()).await.ok().flatten().flatten();
+        let chooser = timeout(self.page.stretch(CHOOSER_TIMEOUT), choosers.recv()).await.ok().flatten().flatten();
         chooser
             .filter(|it| it["backendNodeId"].is_i64())
             .ok_or_else(|| self.refusal("It is no file input, and the click on it opened none."))

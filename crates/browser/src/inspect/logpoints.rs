@@ -14,7 +14,7 @@ use crate::cdp::Session;
 use crate::sources::{ParsedScript, SourceMap, is_word};
 use crate::{Page, Result, Subscription};
 
-const MAP_PATIENCE: Duration = Duration::from_secs(5);
+const MAP_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Logpoint {
@@ -97,7 +97,7 @@ impl Page {
         scripts.retain(|(of, script)| *of == session && active.seen.insert(script.hash.clone()));
         let map_of = |(_, it): &(Session, ParsedScript)| {
             let (url, reference, session) = (it.url.clone(), it.source_map_url.clone(), &session);
-            async move { timeout(MAP_PATIENCE, self.source_map(session, &url, &reference)).await.ok().flatten() }
+            async move { timeout(MAP_TIMEOUT, self.source_map(session, &url, &reference)).await.ok().flatten() }
         };
         for ((_, script), map) in scripts.iter().zip(join_all(scripts.iter().map(map_of)).await) {
             for point in &mut active.points {

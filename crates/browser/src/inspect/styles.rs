@@ -16,9 +16,9 @@ use crate::input::Element;
 use crate::page::OnDrop;
 use crate::sources::SourceMap;
 
-const MAP_PATIENCE: Duration = Duration::from_secs(3);
+const MAP_TIMEOUT: Duration = Duration::from_secs(3);
 /// Beyond this many in a rule, inherited variables are shown only if something uses them.
-const MOST_IDLE_VARIABLES: usize = 8;
+const MAX_IDLE_VARIABLES: usize = 8;
 
 pub struct Styles {
     /// Such as `button#save.primary`.
@@ -97,7 +97,7 @@ impl Element {
 
         let mut rules = cascade(matched.await?, &labels);
         let sheets = std::mem::take(&mut *sheets.lock());
-        let (deadline, mut maps) = (Instant::now() + MAP_PATIENCE, HashMap::new());
+        let (deadline, mut maps) = (Instant::now() + MAP_TIMEOUT, HashMap::new());
         for rule in &mut rules {
             let Some(((id, line, column), sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.0)?)))
             else {
@@ -184,7 +184,7 @@ fn drop_idle_variables(rules: &mut [Rule]) {
         let words = values.iter().flat_map(|value| value.split(['(', ')', ',', ' ']));
         used = words.filter(|word| word.starts_with("--")).map(str::to_owned).collect();
     }
-    for rule in rules.iter_mut().filter(|rule| rule.properties.iter().filter(is_variable).count() > MOST_IDLE_VARIABLES)
+    for rule in rules.iter_mut().filter(|rule| rule.properties.iter().filter(is_variable).count() > MAX_IDLE_VARIABLES)
     {
         rule.properties.retain(|it| !is_variable(&it) || used.contains(&it.name));
     }

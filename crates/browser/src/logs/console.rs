@@ -14,9 +14,9 @@ use crate::page::world;
 use crate::sources::{CallFrame, StackTrace};
 use crate::{Page, clip};
 
-const MOST_TEXT: usize = 10_000;
-const MOST_ARGUMENTS: usize = 30;
-const MOST_AFFECTED: usize = 20;
+const MAX_TEXT: usize = 10_000;
+const MAX_ARGUMENTS: usize = 30;
+const MAX_AFFECTED: usize = 20;
 const MAX_NAME_BYTES: usize = 60;
 
 #[derive(Clone)]
@@ -56,7 +56,7 @@ pub struct Argument {
 impl From<&RemoteObject> for Argument {
     fn from(value: &RemoteObject) -> Self {
         Self {
-            text: clip(&value.text(), MOST_TEXT),
+            text: clip(&value.text(), MAX_TEXT),
             is_string: value.kind == "string",
             stack: value.own_stack(),
             object_id: value.object_id.clone().filter(|_| value.has_more() || value.is_error()),
@@ -187,8 +187,8 @@ impl ConsoleLog {
         let message = |kind: String, prefix: &str, arguments: &[RemoteObject], stack: Vec<CallFrame>| Message {
             id: 0,
             kind: level(kind),
-            prefix: clip(prefix, MOST_TEXT),
-            arguments: arguments.iter().take(MOST_ARGUMENTS).map(Argument::from).collect(),
+            prefix: clip(prefix, MAX_TEXT),
+            arguments: arguments.iter().take(MAX_ARGUMENTS).map(Argument::from).collect(),
             stack,
             count: 1,
             request_id: None,
@@ -250,7 +250,7 @@ impl ConsoleLog {
             earlier.count = earlier.count.saturating_add(1);
             if let (Some(all), Some(new)) = (&mut earlier.issue, message.issue) {
                 all.affected.extend(new.affected);
-                all.affected.truncate(MOST_AFFECTED);
+                all.affected.truncate(MAX_AFFECTED);
             }
             return earlier.id;
         }
@@ -299,10 +299,10 @@ impl Page {
             let answer =
                 world::call(session, receiver, include_str!("../../js/describe.js").into(), json!([depth]), true).await;
             let Ok(described) = answer.and_then(world::by_value::<Described>) else { continue };
-            argument.text = clip(described.text.as_ref().unwrap_or(&argument.text), MOST_TEXT);
+            argument.text = clip(described.text.as_ref().unwrap_or(&argument.text), MAX_TEXT);
             let causes = described.causes.iter().map(|cause| CallFrame::split_stack(cause));
             argument.causes =
-                causes.map(|(text, stack)| (Untrusted::from(clip(text, MOST_TEXT)).clip(1000), stack)).collect();
+                causes.map(|(text, stack)| (Untrusted::from(clip(text, MAX_TEXT)).clip(1000), stack)).collect();
             if described.is_node {
                 let node: Value =
                     session.call("DOM.describeNode", json!({"objectId": object})).await.unwrap_or_default();

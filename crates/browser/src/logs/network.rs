@@ -19,12 +19,12 @@ use crate::{Page, clip};
 /// Through which `js/sockets.js` reports.
 pub(crate) const SOCKET_BINDING: &str = "tabscopeSocketClosed";
 
-const MOST_MESSAGES: usize = 200;
-const MOST_MESSAGE_BYTES: usize = 4000;
-const MOST_URL_BYTES: usize = 16_000;
+const MAX_MESSAGES: usize = 200;
+const MAX_MESSAGE_BYTES: usize = 4000;
+const MAX_URL_BYTES: usize = 16_000;
 const MAX_SURVEYED_REQUESTS: usize = 20;
 /// A body that takes longer after its headers is a stream, or is not being read.
-const BODY_PATIENCE: Duration = Duration::from_millis(150);
+const BODY_TIMEOUT: Duration = Duration::from_millis(150);
 /// A path that the page fetched by itself this recently is being polled.
 const POLL_MEMORY: Duration = Duration::from_secs(2);
 
@@ -110,7 +110,7 @@ impl NetworkLog {
             return None;
         }
         let mut update: Update = event.parse()?;
-        let bytes = event.params.len().min(MOST_URL_BYTES);
+        let bytes = event.params.len().min(MAX_URL_BYTES);
         update.headers.iter().chain(update.request.headers.iter()).for_each(|(_, value)| witness(&value));
         match name {
             "requestWillBeSent" => return self.begin(session, update, bytes, is_acting, witness),
@@ -128,8 +128,8 @@ impl NetworkLog {
         let (had_failed, messages) = (request.has_failed(), request.messages.len());
         apply(request, session, name, update, witness);
         let failed = !had_failed && request.has_failed() && !request.path().ends_with("/favicon.ico");
-        if messages < MOST_MESSAGES {
-            self.store.grow(id, bytes.min(MOST_MESSAGE_BYTES));
+        if messages < MAX_MESSAGES {
+            self.store.grow(id, bytes.min(MAX_MESSAGE_BYTES));
         }
         failed.then_some(id)
     }
@@ -165,7 +165,7 @@ impl NetworkLog {
         let mut request = Request {
             id: 0,
             method: wire.method,
-            url: clip(&wire.url, MOST_URL_BYTES),
+            url: clip(&wire.url, MAX_URL_BYTES),
             kind: if update.kind.is_empty() { "other".into() } else { update.kind.to_lowercase() },
             headers: wire.headers,
             has_body: wire.has_post_data,
@@ -297,7 +297,7 @@ impl NetworkLog {
                 && !request.in_background
                 && request.ended.is_none()
                 && request.failure.is_none()
-                && request.answered_at.is_none_or(|at| at.elapsed() < BODY_PATIENCE)
+                && request.answered_at.is_none_or(|at| at.elapsed() < BODY_TIMEOUT)
         };
         self.store.since(id).filter(awaited).map(|request| request.id).collect()
     }
@@ -315,7 +315,7 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update, w
         witness(&data);
         request.messages.push_back(StreamMessage { direction, kind: kind.into(), data, time });
         request.dropped_messages +=
-            request.messages.drain(..request.messages.len().saturating_sub(MOST_MESSAGES)).count();
+            request.messages.drain(..request.messages.len().saturating_sub(MAX_MESSAGES)).count();
     };
     match name {
         "responseReceived" | "webSocketHandshakeResponseReceived" => {
@@ -345,9 +345,9 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update, w
             let data = frame["payloadData"].as_str().unwrap_or_default();
             if frame["opcode"] == 1 {
                 let role = if direction == Direction::Sent { Role::Sent } else { Role::Plain };
-                add_message(direction, "text", Untrusted::with_role(clip(data, MOST_MESSAGE_BYTES), role));
+                add_message(direction, "text", Untrusted::with_role(clip(data, MAX_MESSAGE_BYTES), role));
             } else {
-                let kept = data.get(..MOST_MESSAGE_BYTES).unwrap_or(data);
+                let kept = data.get(..MAX_MESSAGE_BYTES).unwrap_or(data);
                 let bytes = Untrusted::binary(from_base64(kept).unwrap_or_default());
                 let mark = (kept.len() < data.len()).then(|| truncation_mark(data.len() - kept.len()).into());
                 add_message(direction, "binary", [bytes].into_iter().chain(mark).collect());
@@ -356,7 +356,7 @@ fn apply(request: &mut Request, session: &Session, name: &str, update: Update, w
         "webSocketFrameError" => request.failure = Some(Failure { error: update.error_message, ..Failure::default() }),
         "webSocketClosed" => request.ended = Some(time),
         "eventSourceMessageReceived" => {
-            add_message(Direction::Received, &update.event_name, clip(&update.data, MOST_MESSAGE_BYTES).into())
+            add_message(Direction::Received, &update.event_name, clip(&update.data, MAX_MESSAGE_BYTES).into())
         }
         _ => {}
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const MOST_ENTRIES: usize = 3000;
-const MOST_BYTES: usize = 12 << 20;
+const MAX_ENTRIES: usize = 3000;
+const MAX_BYTES: usize = 12 << 20;
 
 pub(crate) trait Entry: Clone {
     /// Errors outlast routine entries.
@@ -70,7 +70,7 @@ impl<T: Entry> Store<T> {
         let Some(slot) = self.slots.get_mut(&id) else { return };
         slot.bytes += bytes;
         self.bytes += bytes;
-        if self.slots.len() > MOST_ENTRIES || self.bytes > MOST_BYTES {
+        if self.slots.len() > MAX_ENTRIES || self.bytes > MAX_BYTES {
             self.shrink();
         }
     }
@@ -81,7 +81,7 @@ impl<T: Entry> Store<T> {
         let mostly_problems = self.slots.values().filter(|slot| slot.entry.is_problem()).count() > entries / 2;
         for spare_problems in [!mostly_problems, false] {
             self.slots.retain(|&id, slot| {
-                let too_much = entries > MOST_ENTRIES * 9 / 10 || *bytes > MOST_BYTES * 9 / 10;
+                let too_much = entries > MAX_ENTRIES * 9 / 10 || *bytes > MAX_BYTES * 9 / 10;
                 let keep = !too_much || id == self.last_id || spare_problems && slot.entry.is_problem();
                 if !keep {
                     (entries, *bytes) = (entries - 1, *bytes - slot.bytes);

@@ -7,7 +7,7 @@ use super::{Dialog, Page};
 use crate::{Download, DownloadState};
 
 /// More errors and failures than this between two replies are only counted.
-const MOST_PROBLEMS: usize = 40;
+const MAX_PROBLEMS: usize = 40;
 
 #[derive(Clone)]
 pub enum Effect {
@@ -55,7 +55,7 @@ impl Journal {
             return;
         }
         // Rare effects keep some room when a page floods its console.
-        if self.entries.len() < MOST_PROBLEMS + if this.is_some() { 0 } else { 20 } {
+        if self.entries.len() < MAX_PROBLEMS + if this.is_some() { 0 } else { 20 } {
             self.entries.push(effect);
         } else {
             self.unlisted += 1;

@@ -44,17 +44,17 @@ pub struct NetworkProfile {
     /// Bytes a second, down and up.
     throughput: (f64, f64),
     /// How much longer to wait for things.
-    patience: f64,
+    time_limit: f64,
 }
 
 impl NetworkProfile {
     /// The presets of DevTools.
     pub const ALL: [Self; 5] = [
-        Self { name: "Offline", latency_ms: 0.0, throughput: (-1.0, -1.0), patience: 1.0 },
-        Self { name: "Slow 3G", latency_ms: 2000.0, throughput: (50_000.0, 50_000.0), patience: 10.0 },
-        Self { name: "Fast 3G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), patience: 5.0 },
-        Self { name: "Slow 4G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), patience: 2.5 },
-        Self { name: "Fast 4G", latency_ms: 165.0, throughput: (1_012_500.0, 168_750.0), patience: 1.0 },
+        Self { name: "Offline", latency_ms: 0.0, throughput: (-1.0, -1.0), time_limit: 1.0 },
+        Self { name: "Slow 3G", latency_ms: 2000.0, throughput: (50_000.0, 50_000.0), time_limit: 10.0 },
+        Self { name: "Fast 3G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), time_limit: 5.0 },
+        Self { name: "Slow 4G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), time_limit: 2.5 },
+        Self { name: "Fast 4G", latency_ms: 165.0, throughput: (1_012_500.0, 168_750.0), time_limit: 1.0 },
     ];
 }
 
@@ -68,8 +68,9 @@ impl Page {
     /// `duration`, made longer by as much as the page is throttled.
     pub fn stretch(&self, duration: Duration) -> Duration {
         let emulation = &self.state.lock().emulation;
-        duration
-            .mul_f64(emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.patience))
+        duration.mul_f64(
+            emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.time_limit),
+        )
     }
 
     /// Replaces the whole emulation, without reloading the page. Every setting is sent, so this also undoes what

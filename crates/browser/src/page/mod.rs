@@ -231,10 +231,10 @@ impl Page {
         self.until(|state| state.ended.clone().or(state.crashed.then_some(Error::Crashed))).await
     }
 
-    /// Whether the page's main thread answers within `patience`.
-    pub async fn responds(&self, patience: Duration) -> bool {
+    /// Whether the page's main thread answers within `time_limit`.
+    pub async fn responds(&self, time_limit: Duration) -> bool {
         let Ok(session) = self.session() else { return false };
-        tokio::time::timeout(patience, session.ping()).await.is_ok()
+        tokio::time::timeout(time_limit, session.ping()).await.is_ok()
     }
 
     pub async fn bring_to_front(&self) -> Result<()> {
@@ -274,9 +274,9 @@ impl Page {
         }
     }
 
-    /// Whether `holds` came true within `patience`.
-    pub(crate) async fn holds_within(&self, patience: Duration, holds: impl Fn(&State) -> bool) -> bool {
-        tokio::time::timeout(patience, self.until(|state| holds(state).then_some(()))).await.is_ok()
+    /// Whether `holds` came true within `time_limit`.
+    pub(crate) async fn holds_within(&self, time_limit: Duration, holds: impl Fn(&State) -> bool) -> bool {
+        tokio::time::timeout(time_limit, self.until(|state| holds(state).then_some(()))).await.is_ok()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
 /// A parsed page is usable; one slow image should not cost the whole time-out.
-const LOAD_PATIENCE: Duration = Duration::from_secs(3);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(3);
 /// A page that is silent for this long is taken to be stuck in a script.
 const HANG: Duration = Duration::from_secs(2);
 
@@ -136,8 +136,8 @@ impl Page {
         });
 
         let action = self.begin_action();
-        let patience = navigation.timeout.unwrap_or(self.navigation_timeout());
-        let deadline = Instant::now() + patience;
+        let time_limit = navigation.timeout.unwrap_or(self.navigation_timeout());
+        let deadline = Instant::now() + time_limit;
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
         let stop = OnDrop(|| {
             if self.update(|state| state.load.requested.take()).is_some() {
@@ -154,8 +154,9 @@ impl Page {
             // Until the page has taken the answer, another attempt to leave would count as this one.
             self.responds(self.stretch(HANG)).await;
         }
-        let timed_out =
-            || Error::Navigation(format!("timed out after {} ms with no answer from the server", patience.as_millis()));
+        let timed_out = || {
+            Error::Navigation(format!("timed out after {} ms with no answer from the server", time_limit.as_millis()))
+        };
         if outcome.map_err(|_| timed_out())?? {
             self.update(|state| state.activity.expects_download = true);
             action.settle().await;
@@ -214,7 +215,7 @@ impl Page {
         let parsed = |state: &State| state.load.requested.is_none() && state.load.stage >= Stage::Parsed;
         let left = || deadline.saturating_duration_since(Instant::now());
         self.holds_within(left(), |state| over(state) || parsed(state)).await;
-        self.holds_within(if to_the_end { left() } else { left().min(self.stretch(LOAD_PATIENCE)) }, over).await;
+        self.holds_within(if to_the_end { left() } else { left().min(self.stretch(LOAD_TIMEOUT)) }, over).await;
     }
 
     async fn command_for(&self, to: &Destination) -> Result<(&'static str, Value)> {
@@ -252,8 +253,8 @@ impl Page {
             session.run("Page.stopLoading", json!({})).await?;
         }
         // A new tab has no script to be stuck in. It is slow to start, and would not report a commit until it has.
-        let patience = if self.is_untouched() { self.navigation_timeout() } else { self.stretch(HANG) };
-        if !self.has_crashed() && !self.responds(patience).await {
+        let time_limit = if self.is_untouched() { self.navigation_timeout() } else { self.stretch(HANG) };
+        if !self.has_crashed() && !self.responds(time_limit).await {
             session.send("Runtime.terminateExecution", json!({}));
         }
         Ok(())

@@ -14,7 +14,7 @@ use crate::{Error, Result, Source, TargetInfo};
 
 /// How much of a page's response bodies the browser keeps for us.
 const BODY_BUFFER: u64 = 256 << 20;
-const BACKLOG_PATIENCE: Duration = Duration::from_secs(3);
+const BACKLOG_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(crate) struct Sessions {
@@ -61,7 +61,7 @@ impl Page {
     /// Lets the backlog of a tab that was just attached arrive. Later events come as they happen.
     pub async fn catch_up(&self) {
         let is_over = |state: &State| state.sessions.configured || state.dialogs.open.is_some() || state.crashed;
-        self.holds_within(BACKLOG_PATIENCE, is_over).await;
+        self.holds_within(BACKLOG_TIMEOUT, is_over).await;
     }
 
     pub(crate) fn is_attached(&self) -> bool {

@@ -12,10 +12,10 @@ use super::{Effect, Frame, Page, State};
 use crate::{Error, Result};
 
 /// A request that takes longer is reported as pending. This is all that a new long poll can cost.
-const REQUEST_PATIENCE: Duration = Duration::from_secs(1);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(1);
 /// A frame that is busy for longer is not waited for.
-const FRAME_PATIENCE: Duration = Duration::from_secs(3);
-const MOST_ROUNDS: usize = 8;
+const FRAME_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_ROUNDS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Activity {
@@ -92,7 +92,7 @@ impl Page {
                 Ok(Some(value))
             }
             Err(Error::Dialog { .. } | Error::Closed) if had_input => Ok(None),
-            Err(Error::Cdp(_)) if had_input && self.holds_within(REQUEST_PATIENCE, has_closed).await => Ok(None),
+            Err(Error::Cdp(_)) if had_input && self.holds_within(REQUEST_TIMEOUT, has_closed).await => Ok(None),
             Err(error) => Err(error),
         }
     }
@@ -178,16 +178,16 @@ impl Action<'_> {
     async fn wait_for_consequences(&self, mut await_frame: bool) {
         let page = self.page;
         let load_deadline = Instant::now() + page.navigation_timeout();
-        let mut request_deadline = Instant::now() + page.stretch(REQUEST_PATIENCE);
+        let mut request_deadline = Instant::now() + page.stretch(REQUEST_TIMEOUT);
         let mut arrivals = self.arrivals;
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if page.update(|state| state.load.requested.is_some() || state.load.arrivals > arrivals) {
                 page.finish_loading(load_deadline, false).await;
                 if page.pending_navigation().is_some() {
                     break;
                 }
                 arrivals = page.state.lock().load.arrivals;
-                request_deadline = Instant::now() + page.stretch(REQUEST_PATIENCE);
+                request_deadline = Instant::now() + page.stretch(REQUEST_TIMEOUT);
             }
             let calm = page.unless_leaving(self.calm_frames(await_frame)).await.is_some();
             await_frame = true;
@@ -195,11 +195,11 @@ impl Action<'_> {
                 break;
             }
         }
-        let patience = page.stretch(REQUEST_PATIENCE);
+        let time_limit = page.stretch(REQUEST_TIMEOUT);
         let tabs = page.state.lock().effects.new_tabs();
-        join_all(tabs.iter().map(|tab| tab.holds_within(patience, has_shown))).await;
+        join_all(tabs.iter().map(|tab| tab.holds_within(time_limit, has_shown))).await;
         if page.update(|state| state.activity.expects_download || state.network.became_download(self.last_request)) {
-            page.holds_within(patience, |state| state.effects.has_finished_downloading()).await;
+            page.holds_within(time_limit, |state| state.effects.has_finished_downloading()).await;
         }
         page.update(|state| {
             let pending = state.network.awaited_since(self.last_request);
@@ -213,7 +213,7 @@ impl Action<'_> {
         let frames: Vec<_> =
             page.frames().into_iter().filter(|it| it.parent.is_none() || touched.contains(&it.id)).collect();
         let calls = frames.iter().map(|frame| page.call_in::<Calm>(frame, "whenCalm", json!([await_frame])));
-        let answers = timeout(page.stretch(FRAME_PATIENCE), join_all(calls)).await.unwrap_or_default();
+        let answers = timeout(page.stretch(FRAME_TIMEOUT), join_all(calls)).await.unwrap_or_default();
         let activity = &mut page.state.lock().activity;
         for calm in answers.into_iter().flatten() {
             activity.changed_dom |= calm.changed;

@@ -15,7 +15,7 @@ use super::{Change, Node, Snapshot, secrets};
 use crate::{Page, Result};
 
 /// How long child frames get beyond the main one. A stuck advertisement must not hide the page.
-const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 /// Up to this many accessibility nodes, a snapshot is cheap enough to take after every action.
 const CHEAP: usize = 6000;
 
@@ -92,7 +92,7 @@ impl Page {
         let mut doms = doms.into_iter();
         let main_dom = OptionFuture::from(doms.next()).await.transpose()?;
 
-        let deadline = Instant::now() + self.stretch(FRAME_PATIENCE);
+        let deadline = Instant::now() + self.stretch(FRAME_TIMEOUT);
         let (owners, trees, doms) = tokio::join!(
             join_all(frames.iter().skip(1).map(|frame| timeout_at(deadline, self.frame_owner(frame)))),
             join_all(trees.into_iter().map(|tree| timeout_at(deadline, tree))),

@@ -10,7 +10,7 @@ use super::dom::{Dom, Reaction};
 use super::uids::{Context, Identity};
 
 /// Deeper nodes are left out. Chrome's own parser stops at 512.
-const MOST_DEPTH: usize = 520;
+const MAX_DEPTH: usize = 520;
 
 /// Worth a line even without a name.
 #[rustfmt::skip]
@@ -59,7 +59,7 @@ pub(super) fn shape(
 impl Shaper<'_> {
     fn shape(&mut self, ax: &AxNode, parent: i64, depth: usize, in_control: bool) -> Vec<Draft> {
         let role = ax.role();
-        if role == "InlineTextBox" || depth > MOST_DEPTH || !self.verbose && role == "ListMarker" {
+        if role == "InlineTextBox" || depth > MAX_DEPTH || !self.verbose && role == "ListMarker" {
             return Vec::new();
         }
         let id = ax.backend_node_id.unwrap_or(parent);

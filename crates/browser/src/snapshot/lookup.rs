@@ -17,7 +17,7 @@ use crate::{Error, Page, Result, Staleness};
 
 /// How long a role and name wait for an element that is still to be drawn.
 const APPEARANCE: Duration = Duration::from_secs(2);
-const MOST_CANDIDATES: usize = 8;
+const MAX_CANDIDATES: usize = 8;
 
 /// `button "Save"`, or `"Save"` for any role. What follows the name, as in a copied snapshot line, is passed over.
 fn role_and_name(text: &str) -> Option<(&str, String)> {
@@ -102,7 +102,7 @@ impl Page {
             if !found.is_empty() || Instant::now() > deadline {
                 let several = !found.is_empty();
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
-                shown.truncate(MOST_CANDIDATES);
+                shown.truncate(MAX_CANDIDATES);
                 self.mark_seen(shown.iter().copied());
                 let candidates = shown.iter().map(|it| phrase!("uid={} {}{}", &it.uid, it.label(), self.place_of(it)));
                 return Err(Error::NoSingleMatch {

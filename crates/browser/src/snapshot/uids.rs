@@ -12,8 +12,8 @@ use crate::page::frames::Frames;
 use crate::{Error, Page, Staleness};
 
 /// Beyond this, uids that the latest snapshot lacks are forgotten.
-const MOST_UIDS: usize = 200_000;
-const MOST_SERIES: usize = 10_000;
+const MAX_UIDS: usize = 200_000;
+const MAX_SERIES: usize = 10_000;
 
 /// The snapshot in which a node was first seen, and its place there.
 type Uid = (u32, u32);
@@ -77,8 +77,8 @@ impl Uids {
             node.uid = format!("{}_{}", uid.0, uid.1);
         }
         self.series.extend(series.map(|series| (series, count, main_document)));
-        self.series.drain(..self.series.len().saturating_sub(MOST_SERIES));
-        if self.known.len() > MOST_UIDS && nodes.len() > 1 {
+        self.series.drain(..self.series.len().saturating_sub(MAX_SERIES));
+        if self.known.len() > MAX_UIDS && nodes.len() > 1 {
             let current: HashSet<_> = nodes.iter().filter_map(|node| parse(&node.uid)).collect();
             self.retain(|uid, _| current.contains(uid));
         }

@@ -9,7 +9,7 @@ use crate::cdp::Session;
 use crate::{Page, Stream};
 
 /// A larger map is not read.
-const MOST_BYTES: usize = 100 << 20;
+const MAX_BYTES: usize = 100 << 20;
 
 impl Page {
     /// Local files are read only for a page that is itself local, and only as [`Self::read_files_with`] allows.
@@ -31,7 +31,7 @@ impl Page {
 
     async fn fetch_as_page(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
         let frame = self.frames().into_iter().find(|frame| frame.session == *session).or(self.main_frame().ok())?;
-        let text: Option<String> = self.call_in(&frame, "fetchText", json!([url.as_str(), MOST_BYTES])).await.ok()?;
+        let text: Option<String> = self.call_in(&frame, "fetchText", json!([url.as_str(), MAX_BYTES])).await.ok()?;
         text.map(String::into_bytes)
     }
 
@@ -44,7 +44,7 @@ impl Page {
         let mut bytes = Vec::new();
         while let Some(piece) = stream.next().await.ok()? {
             bytes.extend(piece);
-            if bytes.len() > MOST_BYTES {
+            if bytes.len() > MAX_BYTES {
                 return None;
             }
         }

@@ -22,8 +22,8 @@ use crate::cdp::Session;
 use crate::page::OnDrop;
 
 /// For all the scripts and maps of one lookup. What is late is used by the next one.
-const PATIENCE: Duration = Duration::from_secs(3);
-const MOST_CACHED: usize = 64;
+const TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_CACHED: usize = 64;
 
 /// Where some code is, for people: in the original file if a map covers it. Lines and columns count from 1.
 #[derive(Clone, Debug, Serialize)]
@@ -102,15 +102,15 @@ struct Cache {
 impl Page {
     /// The original positions of `frames`, in their order. Never takes more than a few seconds.
     pub async fn locate(self: &Arc<Self>, frames: &[CallFrame]) -> Vec<Position> {
-        self.locate_within(frames, PATIENCE).await
+        self.locate_within(frames, TIMEOUT).await
     }
 
-    pub async fn locate_within(self: &Arc<Self>, frames: &[CallFrame], patience: Duration) -> Vec<Position> {
+    pub async fn locate_within(self: &Arc<Self>, frames: &[CallFrame], time_limit: Duration) -> Vec<Position> {
         let cache = self.slot::<Cache>();
         let document = self.state.lock().frames.main_document();
         let wanted: HashMap<&str, Scripts> = {
             let (of, scripts) = &mut *cache.scripts.lock();
-            if std::mem::replace(of, document) != document || scripts.len() > MOST_CACHED {
+            if std::mem::replace(of, document) != document || scripts.len() > MAX_CACHED {
                 scripts.clear();
             }
             let urls: BTreeSet<_> =
@@ -121,9 +121,11 @@ impl Page {
             wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();
         if !missing.is_empty() && self.dialog().is_none() && !self.has_crashed() {
             let page = self.clone();
-            let _ =
-                timeout(patience, tokio::spawn(async move { timeout(PATIENCE * 5, page.load_scripts(missing)).await }))
-                    .await;
+            let _ = timeout(
+                time_limit,
+                tokio::spawn(async move { timeout(TIMEOUT * 5, page.load_scripts(missing)).await }),
+            )
+            .await;
         }
         let origin = Url::parse(&self.address())
             .map(|url| format!("{}/", url.origin().ascii_serialization()))
@@ -139,7 +141,7 @@ impl Page {
 
     async fn load_scripts(&self, missing: Vec<(String, Scripts)>) {
         let sessions = [self.frame_sessions(), self.worker_sessions()].concat();
-        let debuggers = join_all(sessions.iter().map(|session| timeout(PATIENCE / 2, self.debug(session)))).await;
+        let debuggers = join_all(sessions.iter().map(|session| timeout(TIMEOUT / 2, self.debug(session)))).await;
         // A page that is busy now may answer next time.
         if debuggers.first().is_none_or(Result::is_err) {
             return;

@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use tabscope_model::{Reveal, Untrusted};
 
-const MOST_FRAMES: usize = 40;
+const MAX_FRAMES: usize = 40;
 
 /// A position in generated code. Lines and columns count from 0, as in the protocol.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -35,8 +35,8 @@ impl StackTrace {
             if let Some(first) = call_frames.first_mut().filter(|_| !frames.is_empty()) {
                 first.async_step = Some(description.unwrap_or("async".into()));
             }
-            frames.extend(call_frames.into_iter().take(MOST_FRAMES / 2));
-            next = parent.map(|parent| *parent).filter(|_| frames.len() < MOST_FRAMES);
+            frames.extend(call_frames.into_iter().take(MAX_FRAMES / 2));
+            next = parent.map(|parent| *parent).filter(|_| frames.len() < MAX_FRAMES);
         }
         frames
     }
@@ -70,7 +70,7 @@ impl CallFrame {
     /// Splits an error's `stack` property into its message and its frames.
     pub fn split_stack(stack: &str) -> (&str, Vec<Self>) {
         let (message, frames) = stack.split_at(stack.find("\n    at ").unwrap_or(stack.len()));
-        (message, frames.lines().filter_map(Self::parse).take(MOST_FRAMES).collect())
+        (message, frames.lines().filter_map(Self::parse).take(MAX_FRAMES).collect())
     }
 
     /// `at name (url:1:2)` or `at url:1:2`.

@@ -193,9 +193,9 @@ impl Series<'_> {
             let sizes = sizes.collect::<Option<Vec<u64>>>()?;
             let is_new = self.censuses[self.repetitions() - 1].retained_size(snapshot.graph.id(value)).is_none();
             let rises = || sizes.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
-            let (least, most) = (rises().min()?, rises().max()?);
+            let (least, greatest) = (rises().min()?, rises().max()?);
             // A value that merely varies may rise two or three times in a row, but hardly by the same amount.
-            let swells = least >= SMALLEST_RISE && (self.repetitions() > 3 || most - least <= least / 8);
+            let swells = least >= SMALLEST_RISE && (self.repetitions() > 3 || greatest - least <= least / 8);
             (is_new && swells).then(|| (value, (sizes[self.repetitions()] - sizes[0]) / self.repetitions() as u64))
         });
         let leaks = swelling.collect::<BTreeMap<_, _>>().into_iter().map(|(value, bytes)| {

@@ -7,8 +7,8 @@ use tabscope_model::Untrusted;
 use super::{PageTool, json_value};
 
 /// References can be chained so that checking takes exponential time.
-const MOST_REFERENCES: usize = 40;
-const MOST_FAULTS: usize = 8;
+const MAX_REFERENCES: usize = 40;
+const MAX_FAULTS: usize = 8;
 const LOCATION: &str = "page:///schema";
 
 impl PageTool {
@@ -27,9 +27,9 @@ fn faults(mut schema: Value, input: &Value) -> Result<Vec<String>, String> {
     let draft = if keywords.contains_key("$defs") { Draft::V2020_12 } else { Draft::V7 };
     let text = schema.to_string();
     if ["\"$ref\"", "\"$dynamicRef\"", "\"$recursiveRef\""].iter().map(|it| text.matches(it).count()).sum::<usize>()
-        > MOST_REFERENCES
+        > MAX_REFERENCES
     {
-        return Err(format!("it has more than {MOST_REFERENCES} references"));
+        return Err(format!("it has more than {MAX_REFERENCES} references"));
     }
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.set_default_draft(draft);
@@ -46,7 +46,7 @@ fn faults(mut schema: Value, input: &Value) -> Result<Vec<String>, String> {
 }
 
 fn collect(error: &ValidationError, found: &mut Vec<String>) {
-    if error.causes.is_empty() && found.len() < MOST_FAULTS {
+    if error.causes.is_empty() && found.len() < MAX_FAULTS {
         found.push(format!("input{}: {}", error.instance_location, describe(&error.kind)));
     }
     error.causes.iter().for_each(|cause| collect(cause, found));
@@ -85,7 +85,7 @@ mod tests {
         let own_manifest = format!("file://{}/Cargo.toml", env!("CARGO_MANIFEST_DIR"));
         assert!(faults(json!({"$ref": own_manifest}), &json!({})).unwrap_err().contains("unsupported"));
         assert_ne!(faults(json!({"$ref": "#"}), &json!({})), Ok(Vec::new()));
-        let many = json!({"allOf": vec![json!({"$ref": "#"}); MOST_REFERENCES + 1]});
+        let many = json!({"allOf": vec![json!({"$ref": "#"}); MAX_REFERENCES + 1]});
         assert!(faults(many, &json!({})).unwrap_err().contains("references"));
     }
 }

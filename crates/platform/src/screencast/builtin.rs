@@ -12,7 +12,7 @@ use tabscope_browser::{Error, Page, Result};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use super::{FIRST_FRAME_PATIENCE, Stopped};
+use super::{FIRST_FRAME_TIMEOUT, Stopped};
 use crate::explain;
 
 const POLL: Duration = Duration::from_millis(250);
@@ -41,7 +41,7 @@ pub async fn start(
         }
         Ok::<_, Error>(beginning)
     };
-    let beginning = timeout(FIRST_FRAME_PATIENCE, first_frame).await.map_err(|_| super::no_picture())??;
+    let beginning = timeout(FIRST_FRAME_TIMEOUT, first_frame).await.map_err(|_| super::no_picture())??;
     file.write_all(&beginning).map_err(unwritable)?;
     if_cancelled.cancel();
     Ok(tokio::spawn(async move {

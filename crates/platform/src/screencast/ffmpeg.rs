@@ -17,7 +17,7 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, interval, timeout};
 
-use super::{FIRST_FRAME_PATIENCE, Stopped};
+use super::{FIRST_FRAME_TIMEOUT, Stopped};
 
 const DEFAULT_FPS: u32 = 25;
 
@@ -53,7 +53,7 @@ pub async fn start(
     let own = session.clone();
     let casting = OnDrop(move || own.send("Page.stopScreencast", json!({})));
     session.run("Page.startScreencast", json!({"format": "jpeg", "quality": 90})).await?;
-    timeout(FIRST_FRAME_PATIENCE, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
+    timeout(FIRST_FRAME_TIMEOUT, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
     let mut encoder = spawn(program, webm, fps, file)?;
     Ok(tokio::spawn(async move {
         if let Some(input) = encoder.stdin.take() {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use tabscope_browser::{Error, Page, Result};
 use tokio::sync::oneshot;
 
-const FIRST_FRAME_PATIENCE: Duration = Duration::from_secs(10);
+const FIRST_FRAME_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub enum Recorder {
     /// Chrome's own, which writes AV1 in MP4.

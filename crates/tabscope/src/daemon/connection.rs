@@ -12,7 +12,7 @@ use super::Instance;
 use super::wire::{self, Event, Reply, Request, Status, ToolCall};
 use crate::settings::Settings;
 
-const GREETING_PATIENCE: Duration = Duration::from_secs(20);
+const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
 /// A running call sends a pulse much more often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(90);
 
@@ -28,7 +28,7 @@ impl Connection {
         let socket = instance.socket();
         let Ok(stream) = Stream::connect(instance.address()?) else { return Ok(None) };
         // Named pipes have no time-outs; there the greeting is simply awaited.
-        let _ = stream.set_recv_timeout(Some(GREETING_PATIENCE));
+        let _ = stream.set_recv_timeout(Some(GREETING_TIMEOUT));
         let mut stream = BufReader::new(stream);
         let status = match read(&mut stream) {
             Ok(status) => status,

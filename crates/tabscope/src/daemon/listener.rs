@@ -48,24 +48,24 @@ impl Listener {
     pub async fn serve(self, host: Arc<Host>, toolbox: Arc<Toolbox>) {
         let start_date = format!("{:.0}", jiff::Timestamp::now());
         let last_call = Mutex::new(Instant::now());
-        let desk = Arc::new(Desk { host, toolbox, start_date, last_call, stop: CancellationToken::new() });
+        let service = Arc::new(CommandService { host, toolbox, start_date, last_call, stop: CancellationToken::new() });
         let connections = TaskTracker::new();
         let idle = async {
             // Once its socket has been deleted, nothing can reach the daemon, nor stop it.
-            while !connections.is_empty() || (!desk.is_idle() && self.instance.socket().exists()) {
-                tokio::time::sleep(desk.idle_timeout().min(Duration::from_secs(5))).await;
+            while !connections.is_empty() || (!service.is_idle() && self.instance.socket().exists()) {
+                tokio::time::sleep(service.idle_timeout().min(Duration::from_secs(5))).await;
             }
         };
         tokio::pin!(idle);
         loop {
             tokio::select! {
                 accepted = self.socket.accept() => match accepted {
-                    Ok(stream) => drop(connections.spawn(desk.clone().converse(stream))),
+                    Ok(stream) => drop(connections.spawn(service.clone().converse(stream))),
                     // Out of file descriptors, most likely: some will be closed soon.
                     Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
                 },
-                () = desk.stop.cancelled() => return,
-                () = &mut idle, if desk.host.settings.mode == Mode::Daemon => return,
+                () = service.stop.cancelled() => return,
+                () = &mut idle, if service.host.settings.mode == Mode::Daemon => return,
             }
         }
     }
@@ -77,7 +77,7 @@ impl Drop for Listener {
     }
 }
 
-struct Desk {
+struct CommandService {
     host: Arc<Host>,
     toolbox: Arc<Toolbox>,
     start_date: String,
@@ -85,7 +85,7 @@ struct Desk {
     stop: CancellationToken,
 }
 
-impl Desk {
+impl CommandService {
     fn idle_timeout(&self) -> Duration {
         Duration::from_secs(count(&self.host.options(), &IDLE_TIMEOUT) as u64)
     }

@@ -12,7 +12,7 @@ use crate::usage::Usage;
 
 pub const DEFAULT_INSTANCE: &str = "default";
 const MAX_NAME_LENGTH: usize = 36;
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A name under which a process may be listening.
 #[derive(Clone)]
@@ -76,7 +76,7 @@ impl Instance {
     pub fn lock(&self, extension: &str) -> Result<File> {
         let path = self.file(extension);
         let file = crate::private_file::open(&path).with_context(|| format!("Cannot open {}", path.display()))?;
-        let deadline = Instant::now() + LOCK_PATIENCE;
+        let deadline = Instant::now() + LOCK_TIMEOUT;
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),

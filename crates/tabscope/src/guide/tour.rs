@@ -9,7 +9,7 @@ use clap::parser::ValueSource;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use tabscope_tools::{FailureKind, MOST_LABEL, MOST_TIP};
+use tabscope_tools::{FailureKind, MAX_LABEL, MAX_TIP};
 
 use super::duration;
 use super::stage::{Stage, Until, Waited, kind_of};
@@ -71,10 +71,10 @@ impl Tour {
                 "step {number} needs a role and a tip"
             );
             let label = step.next_label.as_deref().unwrap_or_default().trim();
-            for (what, text, most) in
-                [("tip", &*step.text(&self.place(number)), MOST_TIP), ("nextLabel", label, MOST_LABEL)]
+            for (what, text, limit) in
+                [("tip", &*step.text(&self.place(number)), MAX_TIP), ("nextLabel", label, MAX_LABEL)]
             {
-                let excess = text.chars().count().saturating_sub(most);
+                let excess = text.chars().count().saturating_sub(limit);
                 ensure!(excess == 0, "the {what} of step {number} is too long; shorten it by {excess}");
             }
         }

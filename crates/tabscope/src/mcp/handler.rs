@@ -16,7 +16,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::folders::{ClientFolders, Inquiry};
-use super::http::Seat;
+use super::http::RemoteSession;
 use crate::VERSION;
 use crate::host::Host;
 use crate::settings::WATCH_CONFIG;
@@ -25,7 +25,7 @@ pub enum Client {
     /// On this machine, with the browser's ordinary pages.
     Local(Arc<Toolbox>),
     /// One of many, with pages of its own.
-    Remote(Seat),
+    Remote(RemoteSession),
 }
 
 /// A call's place in line, which the transport takes in wire order and attaches to the request.
@@ -54,8 +54,8 @@ impl Handler {
     fn toolbox(&self) -> Result<&Arc<Toolbox>, ErrorData> {
         match &self.client {
             Client::Local(toolbox) => Ok(toolbox),
-            Client::Remote(seat) => {
-                seat.toolbox().ok_or_else(|| ErrorData::invalid_request("Send initialize first.", None))
+            Client::Remote(session) => {
+                session.toolbox().ok_or_else(|| ErrorData::invalid_request("Send initialize first.", None))
             }
         }
     }
@@ -101,8 +101,8 @@ impl ServerHandler for Handler {
         request: InitializeRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<InitializeResult, ErrorData> {
-        if let Client::Remote(seat) = &self.client {
-            seat.take(&self.host).map_err(|full| ErrorData::internal_error(full, None))?;
+        if let Client::Remote(session) = &self.client {
+            session.take(&self.host).map_err(|full| ErrorData::internal_error(full, None))?;
         }
         context.peer.set_peer_info(request.clone());
         self.negotiate_initialize(&request)

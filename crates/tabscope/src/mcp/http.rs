@@ -42,10 +42,14 @@ pub async fn serve(host: Arc<Host>, address: &str) -> Result<()> {
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(Duration::from_secs(count(&options, &CLIENT_TIMEOUT) as u64));
     let max_clients = count(&options, &MAX_CLIENTS);
-    let room =
-        Room { free: Arc::new(Semaphore::new(max_clients)), max_clients, max_pages: count(&options, &MAX_PAGES) };
-    let handler =
-        move || Ok(Handler::new(host.clone(), Client::Remote(Seat { room: room.clone(), taken: OnceLock::new() })));
+    let limits = SessionLimits {
+        free: Arc::new(Semaphore::new(max_clients)),
+        max_clients,
+        max_pages: count(&options, &MAX_PAGES),
+    };
+    let handler = move || {
+        Ok(Handler::new(host.clone(), Client::Remote(RemoteSession { limits: limits.clone(), taken: OnceLock::new() })))
+    };
 
     let token = chosen_token.unwrap_or_else(|| {
         let made = uuid::Uuid::new_v4().simple().to_string();
@@ -125,22 +129,22 @@ async fn require_token(State(token): State<Arc<str>>, request: Request, next: Ne
 }
 
 #[derive(Clone)]
-struct Room {
+struct SessionLimits {
     free: Arc<Semaphore>,
     max_clients: usize,
     max_pages: usize,
 }
 
 /// One client's share of the browser. rmcp also makes handlers to answer probes, so `initialize` is what takes it.
-pub struct Seat {
-    room: Room,
+pub struct RemoteSession {
+    limits: SessionLimits,
     taken: OnceLock<(Arc<Toolbox>, OwnedSemaphorePermit)>,
 }
 
-impl Seat {
+impl RemoteSession {
     pub fn take(&self, host: &Host) -> Result<(), String> {
         if self.taken.get().is_none() {
-            let Room { free, max_clients, max_pages } = &self.room;
+            let SessionLimits { free, max_clients, max_pages } = &self.limits;
             let permit = free.clone().try_acquire_owned().map_err(|_| {
                 format!("The server has its limit of {max_clients} clients. Try again later, or raise --maxClients.")
             })?;
@@ -155,7 +159,7 @@ impl Seat {
     }
 }
 
-impl Drop for Seat {
+impl Drop for RemoteSession {
     fn drop(&mut self) {
         if let (Some((toolbox, permit)), Ok(runtime)) = (self.taken.take(), tokio::runtime::Handle::try_current()) {
             drop(permit);

@@ -9,10 +9,10 @@ use crate::prelude::*;
 use crate::sections::Stack;
 
 const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
-const MOST_LINE_TEXT: usize = 500;
+const MAX_LINE_TEXT: usize = 500;
 const DEFAULT_PAGE_SIZE: usize = 200;
 /// The contents of objects come from the page, which may be stuck. Previews stand in for them.
-const EXPANSION_PATIENCE: Duration = Duration::from_secs(1);
+const EXPANSION_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[rustfmt::skip]
 const TYPES: [&str; 20] = [
@@ -152,7 +152,7 @@ async fn expand(page: &Page, messages: &mut [Arc<Message>], depth: u8) {
     if page.dialog().is_none() && !page.has_crashed() {
         let with_objects = messages.iter_mut().filter(|message| message.has_objects());
         let all = join_all(with_objects.map(|message| page.expand(Arc::make_mut(message), depth)));
-        let _ = timeout(EXPANSION_PATIENCE, all).await;
+        let _ = timeout(EXPANSION_TIMEOUT, all).await;
     }
 }
 
@@ -169,7 +169,7 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let query = args.query.as_deref();
     cx.searching(query, |search| entries.retain(|it| search.is_none_or(|search| search.matches(&it.text())))).await;
     let bytes = |it: &Arc<Message>| {
-        let text = it.final_length.map_or(MOST_LINE_TEXT, |length| length.min(MOST_LINE_TEXT));
+        let text = it.final_length.map_or(MAX_LINE_TEXT, |length| length.min(MAX_LINE_TEXT));
         text + 100 + if args.include_stack_traces { 100 + 70 * it.cause_stack().len().min(14) } else { 0 }
     };
     let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), bytes);
@@ -177,7 +177,7 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
     let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
-        Row::of(&page, message, message.text().clip(MOST_LINE_TEXT), stack, args.include_stack_traces)
+        Row::of(&page, message, message.text().clip(MAX_LINE_TEXT), stack, args.include_stack_traces)
     };
     cx.with_answer(|answer| answer.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
     cx.add(Messages {
@@ -278,7 +278,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
     // A lone argument would only repeat the message.
     let shows_arguments =
         message.arguments.len() > 1 || message.arguments.iter().any(|argument| argument.uid.is_some());
-    let text = message.text().clip(if shows_arguments { MOST_LINE_TEXT } else { usize::MAX });
+    let text = message.text().clip(if shows_arguments { MAX_LINE_TEXT } else { usize::MAX });
     let console_message = Detail {
         row: Row::of(&page, message, text, &stacks.next().unwrap_or_default(), true),
         args: message
@@ -303,7 +303,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
 async fn resource(page: &Page, message: &Message, affected: &Affected) -> Resource {
     let node = affected.backend_node_id.filter(|_| page.is_current(message));
     let uid = futures::future::OptionFuture::from(
-        node.map(|node| timeout(EXPANSION_PATIENCE, page.uid_for_node(&message.session, node))),
+        node.map(|node| timeout(EXPANSION_TIMEOUT, page.uid_for_node(&message.session, node))),
     );
     Resource {
         uid: uid.await.and_then(|answer| answer.ok()?.ok()),

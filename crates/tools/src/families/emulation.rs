@@ -8,7 +8,7 @@ use tabscope_reply::may_be_credential_header;
 use crate::prelude::*;
 
 const EMULATE: &str = "emulate";
-const MOST_SIDE: u32 = 10_000;
+const MAX_SIDE: u32 = 10_000;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -52,7 +52,7 @@ fn parse_viewport(text: &str) -> Option<Viewport> {
     let mut parts = text.split(',').map(|part| part.trim().to_lowercase());
     let size = parts.next()?;
     let mut numbers = size.split(['x', '×']).map(str::trim);
-    let mut side = || numbers.next()?.parse().ok().filter(|side| (1..=MOST_SIDE).contains(side));
+    let mut side = || numbers.next()?.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let (width, height) = (side()?, side()?);
     let device_scale_factor =
         numbers.next().map_or(Some(1.0), |it| it.parse().ok().filter(|it| (0.1..=10.0).contains(it)))?;
@@ -72,7 +72,7 @@ fn parse_viewport(text: &str) -> Option<Viewport> {
 
 fn parse_place(text: &str) -> Option<(f64, f64)> {
     let (latitude, longitude) = text.split_once(',')?;
-    let degrees = |text: &str, most: f64| text.trim().parse::<f64>().ok().filter(|degrees| degrees.abs() <= most);
+    let degrees = |text: &str, limit: f64| text.trim().parse::<f64>().ok().filter(|degrees| degrees.abs() <= limit);
     degrees(latitude, 90.0).zip(degrees(longitude, 180.0))
 }
 
@@ -141,9 +141,9 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
 
 #[derive(Deserialize, JsonSchema)]
 struct ResizePage {
-    #[schemars(range(min = 1, max = MOST_SIDE))]
+    #[schemars(range(min = 1, max = MAX_SIDE))]
     width: u32,
-    #[schemars(range(min = 1, max = MOST_SIDE))]
+    #[schemars(range(min = 1, max = MAX_SIDE))]
     height: u32,
 }
 

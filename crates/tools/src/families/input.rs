@@ -13,7 +13,7 @@ static VISION: Flag =
 pub static FLAGS: &[&Flag] = &[&VISION];
 
 /// The changed lines are a courtesy, and must not hold up the reply.
-const CHANGES_PATIENCE: Duration = Duration::from_secs(2);
+const CHANGES_TIMEOUT: Duration = Duration::from_secs(2);
 
 const WAY_TO_EDIT: &str = "Change only the other part: select it with press_key and use type_text, or call \
     evaluate_script with the uid in args and (el) => { el.focus(); el.select(); \
@@ -59,7 +59,7 @@ pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
                 .await
                 .unwrap_or_else(|failure| cx.say(phrase!("No snapshot could be taken: {}", failure.sentence())));
         } else if !cx.is_step() && !is_tracing(page) {
-            let changes = timeout(page.stretch(CHANGES_PATIENCE), page.changes()).await.ok().flatten();
+            let changes = timeout(page.stretch(CHANGES_TIMEOUT), page.changes()).await.ok().flatten();
             cx.with_answer(|answer| answer.changes = changes.unwrap_or_default());
         }
     };
@@ -219,7 +219,7 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
     // A later field, or the page's own afterthought, may have changed an earlier one.
     if page.dialog().is_none() {
         let differences = futures::future::join_all(filled.iter().map(|field| field.difference()));
-        timeout(page.stretch(CHANGES_PATIENCE), differences)
+        timeout(page.stretch(CHANGES_TIMEOUT), differences)
             .await
             .into_iter()
             .flatten()

@@ -17,9 +17,9 @@ static MOCKS: Category =
 pub static FLAGS: &[&Flag] = &[&MOCKS.switch];
 
 const MOCK_NETWORK: &str = "mock_network";
-const MOST_BODY_BYTES: u64 = 50 << 20;
-const MOST_REDIRECTS: usize = 10;
-const UPSTREAM_PATIENCE: Duration = Duration::from_secs(30);
+const MAX_BODY_BYTES: u64 = 50 << 20;
+const MAX_REDIRECTS: usize = 10;
+const UPSTREAM_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub fn tools() -> Vec<Tool> {
     let mock = "Answer matching requests yourself, from now on. With only filters, list the mocks and their hits.";
@@ -109,7 +109,7 @@ impl Recipe {
             Content::Real => return Ok(MockAnswer::Pass),
             Content::Abort => return Ok(MockAnswer::Abort),
             Content::Text(text) => plain(text.clone().into_bytes()),
-            Content::File(files, path) => plain(files.read(path, MOST_BODY_BYTES).map_err(|failure| failure.masked())?),
+            Content::File(files, path) => plain(files.read(path, MAX_BODY_BYTES).map_err(|failure| failure.masked())?),
             Content::Upstream(url, policy) => fetch_upstream(url.clone(), policy, &request.method).await?,
         };
         response.status = self.status.unwrap_or(response.status);
@@ -140,8 +140,8 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
         return Err(format!("upstream answers only GET and HEAD, not {method}"));
     }
     let client =
-        tabscope_browser::http_client().timeout(UPSTREAM_PATIENCE).build().map_err(|error| error.to_string())?;
-    for _ in 0..MOST_REDIRECTS {
+        tabscope_browser::http_client().timeout(UPSTREAM_TIMEOUT).build().map_err(|error| error.to_string())?;
+    for _ in 0..MAX_REDIRECTS {
         policy.check_request(&url).map_err(|error| Failure::from(error).masked())?;
         let mut response = client.get(url.clone()).send().await.map_err(|error| error.to_string())?;
         let text = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
@@ -154,8 +154,8 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
         let mut body = Vec::new();
         while let Some(piece) = response.chunk().await.map_err(|error| error.to_string())? {
             body.extend(piece);
-            if body.len() as u64 > MOST_BODY_BYTES {
-                return Err(format!("the upstream body is over {} MB", MOST_BODY_BYTES >> 20));
+            if body.len() as u64 > MAX_BODY_BYTES {
+                return Err(format!("the upstream body is over {} MB", MAX_BODY_BYTES >> 20));
             }
         }
         return Ok(MockResponse { status: response.status().as_u16(), headers, body });

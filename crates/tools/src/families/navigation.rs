@@ -140,12 +140,12 @@ async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
     if args.text.iter().any(|text| text.trim().is_empty()) {
         return Err(Failure::invalid_arguments("wait_for", "an empty text would match any page"));
     }
-    let patience = time_limit(args.timeout).unwrap_or(page.stretch(WAIT));
+    let time_limit = time_limit(args.timeout).unwrap_or(page.stretch(WAIT));
     let texts = Untrusted::from(serde_json::Value::from(args.text.clone()).to_string()).clip(500);
     let masker = cx.masker();
     let counts = |wanted: &str, context: &Untrusted| masker.may_confirm(wanted, context);
-    if tokio::time::timeout(patience, page.wait_for_text(&args.text, args.visible, counts)).await.is_err() {
-        let waited = format!("Timed out after waiting {}ms.", patience.as_millis());
+    if tokio::time::timeout(time_limit, page.wait_for_text(&args.text, args.visible, counts)).await.is_err() {
+        let waited = format!("Timed out after waiting {}ms.", time_limit.as_millis());
         if !page.responds(Duration::from_secs(1)).await {
             return Err(Failure::stuck(&page).after(waited));
         }

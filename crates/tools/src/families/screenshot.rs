@@ -27,10 +27,10 @@ static MAX_HEIGHT: Flag =
 pub static FLAGS: &[&Flag] = &[&FORMAT, &QUALITY, &MAX_WIDTH, &MAX_HEIGHT];
 
 const TAKE_SCREENSHOT: &str = "take_screenshot";
-const MOST_INLINE_SIDE: f64 = 2000.0;
-const MOST_INLINE_BYTES: usize = 2_000_000;
+const MAX_INLINE_SIDE: f64 = 2000.0;
+const MAX_INLINE_BYTES: usize = 2_000_000;
 /// A gigabyte as a bitmap; Chrome cannot capture more.
-const MOST_PIXELS: f64 = 250e6;
+const MAX_PIXELS: f64 = 250e6;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -101,10 +101,10 @@ impl Shot {
             (None, false) => page.region(Area::Viewport).await?,
         };
         let (width, height) = (region.width * region.density, region.height * region.density);
-        let share = |flag: &Flag, side: f64| cx.options().number(flag).map_or(1.0, |most| most / side);
+        let share = |flag: &Flag, side: f64| cx.options().number(flag).map_or(1.0, |limit| limit / side);
         let scale = share(&MAX_WIDTH, width)
             .min(share(&MAX_HEIGHT, height))
-            .min((MOST_PIXELS / (width * height)).sqrt())
+            .min((MAX_PIXELS / (width * height)).sqrt())
             .min(1.0);
         let quality = args.quality.or(cx.options().number(&QUALITY)).map(|quality| quality as u8);
         Ok(Self { region, format: format_of(cx, args), quality, scale })
@@ -129,7 +129,7 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     let shot = Shot::plan(&cx, &page, &args).await?;
     let image = shot.take(&page, shot.scale).await?;
     let (width, height) = shot.size(shot.scale);
-    let is_too_large = width.max(height) > MOST_INLINE_SIDE || image.len() > MOST_INLINE_BYTES;
+    let is_too_large = width.max(height) > MAX_INLINE_SIDE || image.len() > MAX_INLINE_BYTES;
     let wants_file = args.file_path.is_some();
     let path = if wants_file || is_too_large {
         Some(save(&cx, &shot.destination(&cx, args.file_path)?, image.clone()).await?)
@@ -153,9 +153,9 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     };
     cx.say(format_args!("Saved screenshot to {}.", path.display()));
     if !wants_file {
-        let scale = shot.scale * (MOST_INLINE_SIDE / width.max(height)).min(1.0);
+        let scale = shot.scale * (MAX_INLINE_SIDE / width.max(height)).min(1.0);
         let (mut format, mut preview) = (shot.format, shot.take(&page, scale).await?);
-        if preview.len() > MOST_INLINE_BYTES {
+        if preview.len() > MAX_INLINE_BYTES {
             (format, preview) = ("jpeg", page.screenshot(shot.region, scale, "jpeg", Some(40)).await?);
         }
         let (small_width, small_height) = shot.size(scale);

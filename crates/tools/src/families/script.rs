@@ -7,7 +7,7 @@ use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
 
 const EVALUATE_SCRIPT: &str = "evaluate_script";
-const MOST_SOURCE_BYTES: u64 = 20 << 20;
+const MAX_SOURCE_BYTES: u64 = 20 << 20;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Run a JavaScript function in the page and get its result as JSON.";
@@ -51,7 +51,7 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
     let invalid = |why| Err(Failure::invalid_arguments(EVALUATE_SCRIPT, why));
     let source = match (args.function, &args.source_path) {
         (Some(source), None) => source,
-        (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MOST_SOURCE_BYTES)?).0.into_owned(),
+        (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MAX_SOURCE_BYTES)?).0.into_owned(),
         _ => return invalid("give either function or sourcePath"),
     };
     let is_classic = args.format == Some(Format::Script);

@@ -11,9 +11,9 @@ use crate::prelude::*;
 pub const TAKE_SNAPSHOT: &str = "take_snapshot";
 
 /// Of one name or value in a reply. A subtree of that one node, or a file, has more.
-const MOST_TEXT: usize = 2000;
+const MAX_TEXT: usize = 2000;
 /// JSON parsers refuse deep nesting, so deeper nodes are listed at this level.
-const MOST_NESTING: usize = 50;
+const MAX_NESTING: usize = 50;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Read the page as an accessibility tree, with a uid for each element. Prefer it to a screenshot.";
@@ -35,12 +35,12 @@ struct TakeSnapshot {
     file_path: Option<FilePath>,
 }
 
-pub fn node_line(node: &Node, most_text: usize) -> Untrusted {
+pub fn node_line(node: &Node, max_text: usize) -> Untrusted {
     let head = format!("uid={}{}{}", node.uid, if node.role.is_empty() { "" } else { " " }, node.role);
     let (mut parts, mut words) = (Vec::new(), head);
     let mut add = |words: &mut String, link: &str, text: Untrusted| {
         words.push_str(link);
-        parts.extend([std::mem::take(words).into(), text.clip(most_text).quoted()]);
+        parts.extend([std::mem::take(words).into(), text.clip(max_text).quoted()]);
     };
     Some(node.name()).filter(|name| !name.is_empty()).into_iter().for_each(|name| add(&mut words, " ", name));
     for (name, value) in node.attributes() {
@@ -50,10 +50,10 @@ pub fn node_line(node: &Node, most_text: usize) -> Untrusted {
     parts.into_iter().chain([words.into()]).collect()
 }
 
-pub fn change_line(change: &Change, most_text: usize) -> Untrusted {
+pub fn change_line(change: &Change, max_text: usize) -> Untrusted {
     match change {
-        Change::Added(node) => phrase!("+ {}", node_line(node, most_text)),
-        Change::Changed(node) => phrase!("~ {}", node_line(node, most_text)),
+        Change::Added(node) => phrase!("+ {}", node_line(node, max_text)),
+        Change::Changed(node) => phrase!("~ {}", node_line(node, max_text)),
         Change::Removed(node, 0) => phrase!("- uid={} {}", &node.uid, node.label()),
         Change::Removed(node, inside) => phrase!("- uid={} {} and {inside} inside it", &node.uid, node.label()),
     }
@@ -68,7 +68,7 @@ struct Tree<'a> {
     #[serde(skip)]
     top: usize,
     #[serde(skip)]
-    most_text: usize,
+    max_text: usize,
     #[serde(skip)]
     selected: Option<String>,
 }
@@ -81,8 +81,8 @@ impl Tree<'_> {
             } else {
                 ""
             };
-            let indent = "  ".repeat(node.depth.saturating_sub(self.top).min(MOST_NESTING));
-            out.line(phrase!("{indent}{}{mark}", node_line(node, self.most_text)));
+            let indent = "  ".repeat(node.depth.saturating_sub(self.top).min(MAX_NESTING));
+            out.line(phrase!("{indent}{}{mark}", node_line(node, self.max_text)));
         }
     }
 }
@@ -117,14 +117,14 @@ fn nested<S: serde::Serializer>(nodes: &&[&Node], serializer: S) -> Result<S::Ok
         while let Some((node, rest)) = nodes.split_first().filter(|(node, _)| Some(node.depth) > parent_depth) {
             *nodes = rest;
             let role = if node.role.is_empty() { "StaticText" } else { &node.role };
-            let name = node.name().clip(MOST_TEXT);
+            let name = node.name().clip(MAX_TEXT);
             let texts = [("id", json!(node.uid)), ("role", json!(role)), ("name", json!(name))];
-            let value = |value: Option<Untrusted>| value.map_or(true.into(), |value| json!(value.clip(MOST_TEXT)));
+            let value = |value: Option<Untrusted>| value.map_or(true.into(), |value| json!(value.clip(MAX_TEXT)));
             let attributes = node.attributes().map(|(key, it)| (key, value(it)));
             let mut fields: Map<_, _> =
                 texts.into_iter().chain(attributes).map(|(key, it)| (key.to_owned(), it)).collect();
             let children =
-                if nesting < MOST_NESTING { siblings(nodes, Some(node.depth), nesting + 1) } else { Vec::new() };
+                if nesting < MAX_NESTING { siblings(nodes, Some(node.depth), nesting + 1) } else { Vec::new() };
             fields.extend((!children.is_empty()).then(|| ("children".into(), children.into())));
             all.push(fields.into());
         }
@@ -199,9 +199,9 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         let mut changes = snapshot.changes_since(&earlier);
         changes.retain(|change| root.is_none() || in_scope(&change.node().uid));
         cx.searching(query, |search| changes.retain(|change| is_wanted(change.node(), search))).await;
-        let (shown, _) = Paging::default().cut(&changes, cx.room(), |change| change_line(change, MOST_TEXT).len());
+        let (shown, _) = Paging::default().cut(&changes, cx.room(), |change| change_line(change, MAX_TEXT).len());
         page.mark_seen(shown.iter().map(Change::node));
-        let snapshot_changes = shown.iter().map(|change| change_line(change, MOST_TEXT)).collect();
+        let snapshot_changes = shown.iter().map(|change| change_line(change, MAX_TEXT)).collect();
         cx.add(Diff { snapshot_changes, left_out: changes.len() - shown.len() });
         return Ok(());
     }
@@ -214,7 +214,7 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
     let top = scope.first().map_or(0, |node| node.depth);
     if let Some(destination) = destination {
         let mut text = Text::default();
-        Tree { nodes: &nodes, pagination: None, top, most_text: usize::MAX, selected }.render_nodes(&mut text);
+        Tree { nodes: &nodes, pagination: None, top, max_text: usize::MAX, selected }.render_nodes(&mut text);
         cx.survey().await;
         let masker = cx.masker();
         let path = cx.save(&destination, move |file| file.write_all(masker.show_text(&text).as_bytes())).await?;
@@ -222,11 +222,11 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         cx.add(Saved { snapshot_file_path: path.display().to_string() });
         return Ok(());
     }
-    let most_text = if scope.len() == 1 { cx.room() } else { MOST_TEXT };
-    let bytes = |node: &&Node| node_line(node, most_text).len() + 2 * node.depth.min(MOST_NESTING) + 1;
+    let max_text = if scope.len() == 1 { cx.room() } else { MAX_TEXT };
+    let bytes = |node: &&Node| node_line(node, max_text).len() + 2 * node.depth.min(MAX_NESTING) + 1;
     let (nodes, pagination) = Paging { page_size: None, page_idx: args.page_idx }.cut(&nodes, cx.room(), bytes);
     page.mark_seen(nodes.iter().copied());
     let pagination = Some(pagination).filter(|it| it.total_pages > 1 || it.invalid_page);
-    cx.add(Tree { nodes, pagination, top, most_text, selected });
+    cx.add(Tree { nodes, pagination, top, max_text, selected });
     Ok(())
 }

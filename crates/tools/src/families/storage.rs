@@ -5,7 +5,7 @@ use tabscope_browser::inspect::{Cookie, StoredEntry, WebStorage};
 use crate::prelude::*;
 
 const MANAGE_STORAGE: &str = "manage_storage";
-const MOST_LISTED_VALUE: usize = 200;
+const MAX_LISTED_VALUE: usize = 200;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Read or change the cookies, localStorage or sessionStorage of the page's site.";
@@ -118,17 +118,18 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
 }
 
 async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> Result<Vec<Item>> {
-    let most = if name.is_some() { usize::MAX } else { MOST_LISTED_VALUE };
+    let limit = if name.is_some() { usize::MAX } else { MAX_LISTED_VALUE };
     let mut items: Vec<_> = match storage {
         None => {
-            let item = |it: &Cookie| Item { name: it.name(), value: it.value().clip(most), attributes: attributes(it) };
+            let item =
+                |it: &Cookie| Item { name: it.name(), value: it.value().clip(limit), attributes: attributes(it) };
             page.cookies().await?.iter().map(item).collect()
         }
         Some(storage) => {
             let item = |StoredEntry { name, start, length, is_whole }| {
                 let mark = format!("... <truncated, {length} characters in all>");
-                let value = if is_whole || start.len() > most {
-                    start.clip_with(most, mark)
+                let value = if is_whole || start.len() > limit {
+                    start.clip_with(limit, mark)
                 } else {
                     phrase!("{}{mark}", start)
                 };

@@ -14,8 +14,8 @@ use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
 use crate::output::Answer;
 
 /// Of console errors, of failed requests, of pending ones, and of nodes that are gone.
-const MOST_OF_A_KIND: usize = 5;
-const MOST_CHANGE_BYTES: usize = 3000;
+const MAX_PER_KIND: usize = 5;
+const MAX_CHANGE_BYTES: usize = 3000;
 
 #[derive(Default, Serialize)]
 pub struct Effects {
@@ -81,24 +81,23 @@ impl Effects {
                 .filter(|_| page.dialog().is_none())
                 .map(|url| phrase!("Still navigating to {}", url.clip(300))),
         );
-        unlisted += errors.len().saturating_sub(MOST_OF_A_KIND) + failed.len().saturating_sub(MOST_OF_A_KIND);
-        errors.truncate(MOST_OF_A_KIND);
+        unlisted += errors.len().saturating_sub(MAX_PER_KIND) + failed.len().saturating_sub(MAX_PER_KIND);
+        errors.truncate(MAX_PER_KIND);
         let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
         for (error, stack) in errors.iter().zip(stacks) {
             let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
             effects.push(phrase!("Console error msgid={}: {}{}", error.id, error.text().clip(300), place));
         }
-        effects.extend(failed.iter().take(MOST_OF_A_KIND).map(|it| phrase!("Request failed: {}", request_line(it))));
-        effects.extend(
-            pending.iter().take(MOST_OF_A_KIND).map(|it| phrase!("Request not finished: {}", request_line(it))),
-        );
+        effects.extend(failed.iter().take(MAX_PER_KIND).map(|it| phrase!("Request failed: {}", request_line(it))));
+        effects
+            .extend(pending.iter().take(MAX_PER_KIND).map(|it| phrase!("Request not finished: {}", request_line(it))));
         effects.extend((unlisted > 0).then(|| phrase!("{unlisted} more errors or failed requests")));
 
-        let (mut changes, mut room) = (Vec::new(), MOST_CHANGE_BYTES);
+        let (mut changes, mut room) = (Vec::new(), MAX_CHANGE_BYTES);
         // Removals come last and matter least: a modal dialog takes the whole page away.
         let is_removal = |change: &Change| matches!(change, Change::Removed(..));
         let present = reply.changes.iter().take_while(|change| !is_removal(change)).count();
-        for change in reply.changes.iter().take(present + MOST_OF_A_KIND) {
+        for change in reply.changes.iter().take(present + MAX_PER_KIND) {
             let line = change_line(change, 500);
             let Some(left) = room.checked_sub(line.len()) else { break };
             page.mark_seen([change.node()]);

@@ -6,7 +6,7 @@ use tabscope_browser::Page;
 use tabscope_browser::sources::{CallFrame, Position};
 use tabscope_reply::{Untrusted, phrase};
 
-const MOST_SHOWN: usize = 12;
+const MAX_SHOWN: usize = 12;
 
 #[derive(Default)]
 pub struct Stack(Vec<(Option<String>, Position)>);
@@ -54,7 +54,7 @@ impl Stack {
                 continue;
             }
             fold(&mut lines, &mut folded);
-            if shown == MOST_SHOWN {
+            if shown == MAX_SHOWN {
                 lines.push(phrase!("... {} more frames", self.0.len() - at));
                 break;
             }

@@ -109,7 +109,7 @@ fn notice_text(notice: Notice) -> String {
         Notice::BrowserRestarted => "the browser exited or disconnected, and has been restarted or reconnected. Earlier page ids and uids are void.".into(),
         Notice::SelectedPageClosed(id) => format!("the selected page, {id}, was closed."),
         Notice::PageCrashed(id) => format!("page {id} crashed."),
-        Notice::ExcessTabClosed(most) => format!("a new tab was closed, as a client may have {most} pages open at most."),
+        Notice::ExcessTabClosed(limit) => format!("a new tab was closed, as a client may have {limit} pages open at most."),
     }
 }
 

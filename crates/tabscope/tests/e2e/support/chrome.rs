@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use super::{Home, LOOPBACK_ONLY, PATIENCE, eventually};
+use super::{Home, LOOPBACK_ONLY, TIMEOUT, eventually};
 
 const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MACOS: &str = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
@@ -81,7 +81,7 @@ impl Chrome {
 
     pub fn cdp(&self) -> Cdp {
         let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         let socket = tungstenite::client(self.ws_endpoint(), stream).unwrap().0;
         Cdp(Mutex::new(Connection { socket, last_id: 0, events: Vec::new() }))

@@ -8,7 +8,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{BINARY, Home, LOOPBACK_ONLY, PATIENCE, assert_has, eventually, signal};
+use super::{BINARY, Home, LOOPBACK_ONLY, TIMEOUT, assert_has, eventually, signal};
 
 pub struct Http {
     child: Child,
@@ -58,7 +58,7 @@ impl Http {
         let sent = kept.chain(changed).filter(|(_, value)| !value.is_empty());
         let head: String = sent.map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         // HTTP/1.0 gets a response without chunks, which ends with the connection.
         stream.write_all(format!("{method} /mcp HTTP/1.0\r\n{head}\r\n{body}").as_bytes()).unwrap();
         let mut response = Vec::new();

@@ -16,7 +16,7 @@ use base64::prelude::*;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::{BINARY, Home, LOOPBACK_ONLY, PATIENCE, eventually};
+use super::{BINARY, Home, LOOPBACK_ONLY, TIMEOUT, eventually};
 
 #[derive(Debug, Clone)]
 pub struct Reply {
@@ -228,7 +228,7 @@ impl Pending {
 
     #[track_caller]
     fn message(self) -> Value {
-        match self.reply.recv_timeout(PATIENCE) {
+        match self.reply.recv_timeout(TIMEOUT) {
             Ok(message) => message,
             Err(error) => panic!("no reply to {}: {error}", self.what),
         }

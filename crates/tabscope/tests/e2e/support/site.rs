@@ -14,7 +14,7 @@ use tungstenite::WebSocket;
 use tungstenite::handshake::derive_accept_key;
 use tungstenite::protocol::Role;
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 #[derive(Debug, Clone)]
 pub struct Request {
@@ -70,7 +70,7 @@ impl Gate {
     }
 
     pub fn wait(&self) {
-        drop(self.0.1.wait_timeout_while(self.0.0.lock().unwrap(), PATIENCE * 2, |open| !*open));
+        drop(self.0.1.wait_timeout_while(self.0.0.lock().unwrap(), TIMEOUT * 2, |open| !*open));
     }
 }
 

@@ -25,8 +25,8 @@ const HIGHLIGHT: &str = "highlight";
 const ABOUT_HIGHLIGHT: &str =
     "Show the person one step: ring an element and put a tip beside it. Replaces the last highlight. Then wait.";
 /// In characters.
-pub const MOST_TIP: usize = 2000;
-pub const MOST_LABEL: usize = 60;
+pub const MAX_TIP: usize = 2000;
+pub const MAX_LABEL: usize = 60;
 
 pub fn tools() -> Vec<Tool> {
     let own = [
@@ -86,13 +86,14 @@ async fn let_earlier_calls_pass(cx: &Cx, page: &Arc<Page>) {
 }
 
 /// Trimmed, and `None` if that leaves nothing.
-fn wording(argument: &str, text: Option<&str>, most: usize) -> Result<Option<String>> {
+fn wording(argument: &str, text: Option<&str>, limit: usize) -> Result<Option<String>> {
     let text = text.unwrap_or_default().trim();
     match text.chars().count() {
         0 => Ok(None),
-        count if count <= most => Ok(Some(text.to_owned())),
+        count if count <= limit => Ok(Some(text.to_owned())),
         count => {
-            Err(Failure::new(format!("{argument} has {count} characters, and at most {most} fit.")).next("Shorten it."))
+            Err(Failure::new(format!("{argument} has {count} characters, and at most {limit} fit."))
+                .next("Shorten it."))
         }
     }
 }
@@ -108,9 +109,9 @@ struct Highlight {
 }
 
 async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
-    let text = wording("tip", Some(&args.tip), MOST_TIP)?
+    let text = wording("tip", Some(&args.tip), MAX_TIP)?
         .ok_or_else(|| Failure::new("The tip is empty.").next("Say in it what the person should do."))?;
-    let tip = Tip { text, next_label: wording("nextLabel", args.next_label.as_deref(), MOST_LABEL)? };
+    let tip = Tip { text, next_label: wording("nextLabel", args.next_label.as_deref(), MAX_LABEL)? };
     let guide = Guide::of(&page);
     let (element, obstacle) = guide.highlight(&args.uid, tip).await?;
     waits::remember(&cx, &guide);

@@ -19,7 +19,7 @@ pub static GUIDE_MODE: Flag =
 
 pub const SNAPSHOT: &str = "snapshot";
 /// Of one name, value, title or URL.
-const MOST_TEXT: usize = 300;
+const MAX_TEXT: usize = 300;
 
 pub fn tools() -> Vec<Tool> {
     let about_snapshot = "Read the tab as a list of elements, each with an id to highlight.";
@@ -85,7 +85,7 @@ async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
     let workspace = cx.workspace().await?;
     workspace.browser().await?.refresh_targets().await?;
     let row =
-        |page: &Arc<Page>| data!({"id": page.id(), "title": page.title().clip(100), "url": page.url().clip(MOST_TEXT)});
+        |page: &Arc<Page>| data!({"id": page.id(), "title": page.title().clip(100), "url": page.url().clip(MAX_TEXT)});
     let rows: Vec<_> = workspace.pages().iter().map(row).collect();
     let note =
         |at: &Pagination| data!({"id": null, "title": format!("{} more tabs", at.total - at.end_index), "url": ""});
@@ -110,8 +110,8 @@ fn node_row(node: &Node) -> Data {
     data!({
         "id": node.uid,
         "role": if node.role.is_empty() { "StaticText" } else { &node.role },
-        "name": node.name().clip(MOST_TEXT),
-        "value": node.value().unwrap_or_default().clip(MOST_TEXT),
+        "name": node.name().clip(MAX_TEXT),
+        "value": node.value().unwrap_or_default().clip(MAX_TEXT),
         "states": node.attributes().filter_map(state).collect::<Vec<_>>(),
     })
 }

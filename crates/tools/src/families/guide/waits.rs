@@ -6,14 +6,14 @@ use serde_json::{Map, Value};
 use tabscope_guide::{Guide, Outcome, Until};
 use tabscope_reply::{Data, DataFormat, data};
 
-use super::{GUIDE, MOST_TIP, turn, wording};
+use super::{GUIDE, MAX_TIP, turn, wording};
 use crate::families::navigation::time_limit;
 use crate::prelude::*;
 
 /// Under the minute after which common clients give up on a call.
 pub const DEFAULT_WAIT: Duration = Duration::from_secs(45);
 const DEFAULT_POLL_MS: u64 = 250;
-const MOST_REMEMBERED: usize = 50;
+const MAX_REMEMBERED: usize = 50;
 
 pub fn wait_for_action_tool<A, F>(run: fn(Cx, Arc<Page>, A) -> F) -> Tool
 where
@@ -51,7 +51,7 @@ pub fn remember(cx: &Cx, guide: &Guide) {
     let remembered = cx.slot::<Remembered>();
     let mut guides = remembered.0.lock();
     guides.retain(|other| other.page().id() != guide.page().id());
-    if guides.len() == MOST_REMEMBERED {
+    if guides.len() == MAX_REMEMBERED {
         guides.remove(0);
     }
     guides.push(guide.clone());
@@ -157,7 +157,7 @@ struct PickElement {
 }
 
 async fn pick_element(cx: Cx, page: Arc<Page>, args: PickElement) -> Result {
-    let tip = wording("tip", args.tip.as_deref(), MOST_TIP)?.unwrap_or("Click the element that you mean.".into());
+    let tip = wording("tip", args.tip.as_deref(), MAX_TIP)?.unwrap_or("Click the element that you mean.".into());
     tell(&cx, Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_WAIT)).await?);
     Ok(())
 }

@@ -6,9 +6,9 @@ use super::loading::answer;
 use super::table::{HEADING, Listing, Row, Table, kilobytes, size_cell, size_range};
 use crate::prelude::*;
 
-const MOST_COPIES: usize = 5;
+const MAX_COPIES: usize = 5;
 /// A bundle's outermost function can have thousands.
-const MOST_DEAD_FIELDS: usize = 10;
+const MAX_DEAD_FIELDS: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,7 +41,7 @@ pub async fn duplicate_strings(cx: Cx, args: GetDuplicates) -> Result {
     let view = args.listing.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, watch| {
         let page = view.page(&snapshot.duplicate_strings(watch)?, |group| {
-            let string = snapshot.describe_duplicates(group, MOST_COPIES);
+            let string = snapshot.describe_duplicates(group, MAX_COPIES);
             DuplicateString { value: view.name(&string.value), ..string }
         });
         Ok(Table::of(page).under("### Duplicate Strings"))
@@ -120,11 +120,11 @@ pub async fn contexts(cx: Cx, args: AnalyzeContexts) -> Result {
         let found = snapshot.wasteful_contexts(size, args.scope_info_node_id, watch)?;
         let (contexts, pagination) = view.page_of_lines(
             &found,
-            |context| 2 + context.dead_field_count().min(MOST_DEAD_FIELDS),
+            |context| 2 + context.dead_field_count().min(MAX_DEAD_FIELDS),
             |context| {
                 let mut info = snapshot.describe_context(context);
                 info.scope.script_name = view.name(&info.scope.script_name);
-                info.context.dead_fields.truncate(MOST_DEAD_FIELDS);
+                info.context.dead_fields.truncate(MAX_DEAD_FIELDS);
                 for field in &mut info.context.dead_fields {
                     field.value_name = view.name(&field.value_name);
                     field.name = view.name(&field.name);

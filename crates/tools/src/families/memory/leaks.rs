@@ -15,8 +15,8 @@ use crate::families::steps::{self, Step};
 use crate::prelude::*;
 
 const DEFAULT_REPETITIONS: usize = 4;
-const MOST_LEAKS: usize = 5;
-const MOST_CLASSES: usize = 4;
+const MAX_LEAKS: usize = 5;
+const MAX_CLASSES: usize = 4;
 /// A longer path is shown by its beginning and its end.
 const PATH_START: usize = 6;
 const PATH_END: usize = 2;
@@ -114,8 +114,8 @@ impl Report {
         last: File,
         view: View,
     ) -> Result<Self> {
-        let omitted_leaks = leaks.len().saturating_sub(MOST_LEAKS);
-        let findings = leaks.into_iter().take(MOST_LEAKS).map(|leak| Finding::of(page, leak, view));
+        let omitted_leaks = leaks.len().saturating_sub(MAX_LEAKS);
+        let findings = leaks.into_iter().take(MAX_LEAKS).map(|leak| Finding::of(page, leak, view));
         let memory_leaks = futures::future::join_all(findings).await;
         let mut heap_snapshot_file_path = None;
         if !memory_leaks.is_empty() {
@@ -130,7 +130,7 @@ impl Report {
 impl Finding {
     async fn of(page: &Arc<Page>, leak: Leak, view: View) -> Self {
         let Leak { mut classes, mut path, mut allocation_stack, mut definition, .. } = leak;
-        classes.truncate(MOST_CLASSES);
+        classes.truncate(MAX_CLASSES);
         classes.iter_mut().for_each(|growth| growth.class_name = view.name(&growth.class_name));
         if path.len() > PATH_START + PATH_END {
             let skipped: usize = path.drain(PATH_START..path.len() - PATH_END).map(|step| 1 + step.folded).sum();

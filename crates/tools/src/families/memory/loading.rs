@@ -11,9 +11,9 @@ use tabscope_heap::{Cache, Error, Snapshot, Watch};
 use super::{DETAILS, QUERY, SUMMARY, TAKE};
 use crate::prelude::*;
 
-const MOST_SNAPSHOTS: usize = 4;
+const MAX_SNAPSHOTS: usize = 4;
 /// Room for two snapshots of a gigabyte, to compare them.
-const MOST_FILE_BYTES: u64 = 2_500_000_000;
+const MAX_FILE_BYTES: u64 = 2_500_000_000;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Heaps {
@@ -24,7 +24,7 @@ pub struct Heaps {
 
 impl Default for Heaps {
     fn default() -> Self {
-        Self { cache: Cache::new(MOST_SNAPSHOTS, MOST_FILE_BYTES), origins: Mutex::default() }
+        Self { cache: Cache::new(MAX_SNAPSHOTS, MAX_FILE_BYTES), origins: Mutex::default() }
     }
 }
 

@@ -8,7 +8,7 @@ use super::table::{HEADING, Listing, NameLength, Row, Table, distance, kilobytes
 use crate::prelude::*;
 
 /// Of each end of a dominator chain. That of a long list has a link for every item.
-const MOST_DOMINATORS: usize = 25;
+const MAX_DOMINATORS: usize = 25;
 
 impl Row for NodeInfo {
     const KEY: &'static str = "heapSnapshotNodes";
@@ -187,7 +187,7 @@ impl Section for Chain {
         write_csv(&self.heap_snapshot_dominators, out);
         if self.omitted_dominators > 0 {
             out.line(format_args!(
-                "Showing both ends; {} more follow row {MOST_DOMINATORS}. Ask about that row's object for them.",
+                "Showing both ends; {} more follow row {MAX_DOMINATORS}. Ask about that row's object for them.",
                 self.omitted_dominators
             ));
         }
@@ -198,9 +198,9 @@ pub async fn dominators(cx: Cx, args: OneObject) -> Result {
     let view = args.names.view(&cx);
     answer(&cx, &args.file_path, move |snapshot, _| {
         let mut chain = snapshot.dominator_chain(snapshot.node(args.node_id)?);
-        let omitted_dominators = chain.len().saturating_sub(2 * MOST_DOMINATORS);
+        let omitted_dominators = chain.len().saturating_sub(2 * MAX_DOMINATORS);
         if omitted_dominators > 0 {
-            chain.drain(MOST_DOMINATORS..MOST_DOMINATORS + omitted_dominators);
+            chain.drain(MAX_DOMINATORS..MAX_DOMINATORS + omitted_dominators);
         }
         let rows = chain.into_iter().map(|node| {
             let NodeInfo { id, name, self_size, retained_size, .. } = view.node(snapshot.describe(node));

@@ -12,7 +12,7 @@ use crate::prelude::*;
 pub const ANONYMOUS: &str = "<anonymous>";
 /// More than any reply could hold; they keep the tree, and its nesting in JSON, small.
 const DEEPEST: usize = 50;
-const MOST_STEPS: usize = 1000;
+const MAX_STEPS: usize = 1000;
 
 /// Rewrites each source as the page's source maps have it, and tells of each whether it is in a library.
 pub async fn locate(page: Option<&Arc<Page>>, mut sources: Vec<&mut Source>) -> Vec<bool> {
@@ -110,7 +110,7 @@ pub async fn retaining_paths(cx: Cx, args: GetPaths) -> Result {
     let usual = PathLimits::default();
     let limits = PathLimits {
         max_depth: args.max_depth.unwrap_or(usual.max_depth).min(DEEPEST),
-        max_nodes: args.max_nodes.unwrap_or(usual.max_nodes).min(MOST_STEPS),
+        max_nodes: args.max_nodes.unwrap_or(usual.max_nodes).min(MAX_STEPS),
         max_siblings: args.max_siblings.unwrap_or(usual.max_siblings),
     };
     let OneObject { file_path, node_id, names } = args.object;

@@ -8,12 +8,12 @@ use crate::files::Destination;
 use crate::prelude::*;
 use crate::sections::Stack;
 
-const MOST_BODY: usize = 10_000;
-const MOST_HEADER: usize = 1000;
-const MOST_MESSAGES: usize = 50;
-const MOST_MESSAGE: usize = 300;
+const MAX_BODY: usize = 10_000;
+const MAX_HEADER: usize = 1000;
+const MAX_MESSAGES: usize = 50;
+const MAX_MESSAGE: usize = 300;
 /// A body may have to come from a page that is stuck.
-const BODY_PATIENCE: Duration = Duration::from_secs(12);
+const BODY_TIMEOUT: Duration = Duration::from_secs(12);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -121,7 +121,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let missing =
         || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
     let request = page.request(reqid).ok_or_else(missing)?;
-    let headers = |headers: &Headers| headers.iter().map(|(name, value)| (name, value.clip(MOST_HEADER))).collect();
+    let headers = |headers: &Headers| headers.iter().map(|(name, value)| (name, value.clip(MAX_HEADER))).collect();
     let destination = |path: Option<FilePath>, extension| {
         path.map(|path| cx.destination(&path.or_extension(extension), FileKind::Data)).transpose()
     };
@@ -170,7 +170,7 @@ async fn show_body(
     path: Option<Destination>,
 ) -> Result<Option<Shown>> {
     let body = match exists {
-        true => timeout(BODY_PATIENCE, fetch)
+        true => timeout(BODY_TIMEOUT, fetch)
             .await
             .map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.cause())),
         false if path.is_none() => return Ok(None),
@@ -185,27 +185,24 @@ async fn show_body(
             let path = cx.save(&destination, move |file| body.save(file)).await?;
             Shown::Note(phrase!("Saved to {} ({size} bytes).", path.display()))
         }
-        (Ok(body), None) => {
-            match (body.text(), body.size()) {
-                (Some(text), _) if text.is_empty() => Shown::Note("<empty>".into()),
-                (Some(text), size) => Shown::Content(text.clip_with(
-                    MOST_BODY,
-                    format!("... <truncated>\n({size} bytes in all; {lower}FilePath saves them)"),
-                )),
-                (None, size) => Shown::Note(phrase!("<binary data, {size} bytes; {lower}FilePath saves them>")),
-            }
-        }
+        (Ok(body), None) => match (body.text(), body.size()) {
+            (Some(text), _) if text.is_empty() => Shown::Note("<empty>".into()),
+            (Some(text), size) => Shown::Content(
+                text.clip_with(MAX_BODY, format!("... <truncated>\n({size} bytes in all; {lower}FilePath saves them)")),
+            ),
+            (None, size) => Shown::Note(phrase!("<binary data, {size} bytes; {lower}FilePath saves them>")),
+        },
     }))
 }
 
 fn messages(request: &Request) -> Vec<Untrusted> {
-    let skipped = request.messages.len().saturating_sub(MOST_MESSAGES);
+    let skipped = request.messages.len().saturating_sub(MAX_MESSAGES);
     let earlier = request.dropped_messages + skipped;
     let lines = request.messages.iter().skip(skipped).map(|message| {
         let direction = if message.direction == Direction::Sent { "sent" } else { "received" };
         let data = match message.kind.as_str() {
-            "binary" if request.kind == "websocket" => phrase!("base64 {}", message.data.clip(MOST_MESSAGE)),
-            _ => message.data.clip(MOST_MESSAGE),
+            "binary" if request.kind == "websocket" => phrase!("base64 {}", message.data.clip(MAX_MESSAGE)),
+            _ => message.data.clip(MAX_MESSAGE),
         };
         let after = (message.time - request.started) * 1000.0;
         phrase!("- +{after:.0} ms {direction} {}: {}", clip(&message.kind, 60), data)

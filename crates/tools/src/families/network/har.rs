@@ -13,7 +13,7 @@ use super::reasons;
 use crate::files::Destination;
 use crate::prelude::*;
 
-const BODY_PATIENCE: Duration = Duration::from_secs(10);
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What the writer is handed. Without `End`, the call was cancelled and the file is given up.
 enum Piece {
@@ -23,14 +23,14 @@ enum Piece {
 
 pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: &Destination) -> Result<PathBuf> {
     // One body that a stuck page never gives is waited for; a hundred are not.
-    let mut patience = if page.dialog().is_some() { Duration::from_millis(200) } else { BODY_PATIENCE };
+    let mut time_limit = if page.dialog().is_some() { Duration::from_millis(200) } else { BODY_TIMEOUT };
     let mut bodies_of = async |request: &Request| {
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
             let sent = if request.has_body { request.request_body().await.ok() } else { None };
             (sent, if is_stream { None } else { request.response_body().await.ok() })
         };
-        timeout(patience, bodies).await.inspect_err(|_| patience = Duration::from_millis(30)).unwrap_or_default()
+        timeout(time_limit, bodies).await.inspect_err(|_| time_limit = Duration::from_millis(30)).unwrap_or_default()
     };
     // An early entry may hold a secret that only a later body names.
     let masker = cx.masker();

@@ -9,7 +9,7 @@ use tabscope_browser::logs::Request;
 use crate::prelude::*;
 
 const LIST_NETWORK_REQUESTS: &str = "list_network_requests";
-const MOST_URL: usize = 300;
+const MAX_URL: usize = 300;
 const DEFAULT_PAGE_SIZE: usize = 200;
 
 #[rustfmt::skip]
@@ -85,7 +85,7 @@ struct Row {
 impl Row {
     fn of(request: &Request) -> Self {
         let is_cors = request.failure.as_ref().is_some_and(|failure| failure.cors.is_some());
-        let (method, url) = (clip(&request.method, 30), request.url().clip(MOST_URL));
+        let (method, url) = (clip(&request.method, 30), request.url().clip(MAX_URL));
         Self { request_id: request.id, method, url, status: outcome(request), selected: false, is_cors }
     }
 
@@ -150,7 +150,7 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
         return Ok(());
     }
     let (shown, pagination) =
-        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MOST_URL) + 70);
+        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MAX_URL) + 70);
     let selected = super::platform::selected_request(&cx, &page).await;
     cx.with_answer(|answer| answer.told_requests = types.is_empty() && query.is_none());
     cx.add(Requests {

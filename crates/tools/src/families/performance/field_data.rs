@@ -18,7 +18,7 @@ pub static CRUX: Flag = Flag::new(
 );
 
 const ENDPOINT: &str = "https://chromeuxreport.googleapis.com/v1/records:queryRecord";
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const METRICS: [(Metric, &str); 5] = [
     (Metric::Lcp, "largest_contentful_paint"),
     (Metric::Inp, "interaction_to_next_paint"),
@@ -39,7 +39,7 @@ pub async fn fetch(cx: &Cx, page: &Page, report: &Report) -> String {
         return "n/a (not a public host)".into();
     };
     let is_phone = page.emulation().viewport.is_some_and(|viewport| viewport.is_mobile);
-    let found = tokio::time::timeout(PATIENCE, look_up(key.trim(), &url, is_phone)).await;
+    let found = tokio::time::timeout(TIMEOUT, look_up(key.trim(), &url, is_phone)).await;
     found
         .unwrap_or_else(|_| Err("the CrUX API did not answer in time".into()))
         .unwrap_or_else(|why| format!("n/a ({why})"))

@@ -6,7 +6,7 @@ use super::STOP_TRACE;
 use crate::prelude::*;
 
 /// Long enough for an abandoned trace to finish stopping.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 struct Turn(Arc<Mutex<()>>);
@@ -19,7 +19,7 @@ pub struct Lease {
 impl Lease {
     pub async fn take(page: &Page) -> Result<Self> {
         let turn = page.browser().slot::<Turn>().0.clone().lock_owned();
-        Ok(Self { _turn: tokio::time::timeout(PATIENCE, turn).await.map_err(|_| taken())? })
+        Ok(Self { _turn: tokio::time::timeout(TIMEOUT, turn).await.map_err(|_| taken())? })
     }
 }
 

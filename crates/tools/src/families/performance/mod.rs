@@ -86,7 +86,7 @@ pub fn is_tracing(page: &Page) -> bool {
 }
 
 /// Saves a running trace that was given a file, as it would end with the page.
-pub async fn before_close(cx: &Cx, page: &Page, patience: Duration) {
+pub async fn before_close(cx: &Cx, page: &Page, time_limit: Duration) {
     let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());
     let Some(Running { recorder, file: Some(file), .. }) = running else { return };
     let saving = async {
@@ -96,7 +96,7 @@ pub async fn before_close(cx: &Cx, page: &Page, patience: Duration) {
         let Some(raw) = raw else { return Ok(()) };
         saved::write(cx, page, &file, Arc::new(Unsaved { raw, metadata: recording.metadata })).await
     };
-    match tokio::time::timeout(patience, saving).await {
+    match tokio::time::timeout(time_limit, saving).await {
         Ok(Ok(())) => {}
         Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.").sentence()),
         Err(_) => cx.say(format_args!("The page's trace was not saved in time. Call {STOP_TRACE} before closing.")),

@@ -10,11 +10,11 @@ use tabscope_trace::{Code, Element, Finding, Origin, Part, Report};
 
 use crate::prelude::*;
 
-const LOOKUP_PATIENCE: Duration = Duration::from_secs(3);
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
 const LOOKUPS_AT_ONCE: usize = 16;
-const MOST_NAME_BYTES: usize = 60;
-const MOST_URL_BYTES: usize = 160;
-const MOST_FINDING_BYTES: usize = 260;
+const MAX_NAME_BYTES: usize = 60;
+const MAX_URL_BYTES: usize = 160;
+const MAX_FINDING_BYTES: usize = 260;
 
 /// The elements of a report that were found in the live page.
 pub struct Nodes(HashMap<Element, Node>);
@@ -32,7 +32,7 @@ impl Nodes {
             shown_elements(report).into_iter().map(|element| look_up(page, frames, element)).collect();
         let found = futures::stream::iter(lookups)
             .buffer_unordered(LOOKUPS_AT_ONCE)
-            .take_until(tokio::time::sleep(LOOKUP_PATIENCE));
+            .take_until(tokio::time::sleep(LOOKUP_TIMEOUT));
         Self(found.filter_map(std::future::ready).collect().await)
     }
 
@@ -89,7 +89,7 @@ impl<'a> Names<'a> {
     pub fn finding(&self, finding: &Finding) -> Untrusted {
         let part = |part: &Part| match part {
             Part::Words(words) => words.into(),
-            Part::Quoted(text) => shorten(text, MOST_URL_BYTES).quoted(),
+            Part::Quoted(text) => shorten(text, MAX_URL_BYTES).quoted(),
             Part::Url(url) => self.url(url),
             Part::Element(element) => self.element(element),
             Part::Code(code) => self.code(code),
@@ -99,11 +99,11 @@ impl<'a> Names<'a> {
 
     /// A finding as a summary has room for it.
     pub fn brief(&self, finding: &Finding) -> Untrusted {
-        shorten(&self.finding(finding), MOST_FINDING_BYTES)
+        shorten(&self.finding(finding), MAX_FINDING_BYTES)
     }
 
     pub fn element(&self, element: &Element) -> Untrusted {
-        let label = |label: &Untrusted| shorten(label, MOST_NAME_BYTES).quoted();
+        let label = |label: &Untrusted| shorten(label, MAX_NAME_BYTES).quoted();
         match (self.nodes.get(element), &element.label) {
             (Some(node), _) => phrase!("uid={} {}", &node.uid, label(&node.label)),
             (None, Some(name)) => label(name),
@@ -117,14 +117,14 @@ impl<'a> Names<'a> {
 
     fn code(&self, code: &Code) -> Untrusted {
         let Code { function, line, column, .. } = code;
-        let function = shorten(function, MOST_NAME_BYTES).styled(Style::Name).or("an anonymous function");
+        let function = shorten(function, MAX_NAME_BYTES).styled(Style::Name).or("an anonymous function");
         phrase!("{} ({}:{line}:{column})", function, address(&self.origin.file_of(code)).or("evaluated code"))
     }
 }
 
 /// A URL as one word of bounded length.
 pub fn address(url: &Untrusted) -> Untrusted {
-    shorten(url, MOST_URL_BYTES).styled(Style::Address)
+    shorten(url, MAX_URL_BYTES).styled(Style::Address)
 }
 
 pub fn shorten(text: &Untrusted, limit: usize) -> Untrusted {

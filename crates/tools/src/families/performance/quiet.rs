@@ -11,7 +11,7 @@ use crate::prelude::*;
 const QUIET: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(200);
-const SCRIPT_PATIENCE: Duration = Duration::from_secs(1);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Waits until nothing has loaded, shifted, painted larger or kept the page busy for a while. False if it gave up.
 pub async fn wait(page: &Page) -> Result<bool> {
@@ -60,6 +60,6 @@ pub async fn scroll_to_top(page: &Page) {
 /// A page that is stuck can be traced too.
 async fn if_responsive(page: &Page, script: impl Future) {
     if page.dialog().is_none() {
-        let _ = timeout(page.stretch(SCRIPT_PATIENCE), script).await;
+        let _ = timeout(page.stretch(SCRIPT_TIMEOUT), script).await;
     }
 }

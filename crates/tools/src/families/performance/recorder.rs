@@ -37,8 +37,8 @@ const CATEGORIES: [&str; 15] = [
 const SELECTOR_STATS: &str = "disabled-by-default-blink.debug";
 const SCREENSHOTS: &str = "disabled-by-default-devtools.screenshot";
 const DEFAULT_BUFFER_MB: u32 = 500;
-const STOP_PATIENCE: Duration = Duration::from_secs(60);
-const PIXEL_RATIO_PATIENCE: Duration = Duration::from_secs(3);
+const STOP_TIMEOUT: Duration = Duration::from_secs(60);
+const PIXEL_RATIO_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Settings {
     pub ignore_cache: bool,
@@ -155,7 +155,7 @@ impl Recorder {
             )
         }));
         if emulation.viewport.is_some() {
-            metadata.host_dpr = timeout(PIXEL_RATIO_PATIENCE, host_pixel_ratio(page)).await.ok().flatten();
+            metadata.host_dpr = timeout(PIXEL_RATIO_TIMEOUT, host_pixel_ratio(page)).await.ok().flatten();
         }
         Ok((recording, copy))
     }
@@ -187,7 +187,7 @@ impl Tracing {
             self.session.run("Tracing.end", json!({})).await.ok()?;
             self.completions.recv().await
         };
-        let completion = timeout(STOP_PATIENCE, ending).await.ok()??;
+        let completion = timeout(STOP_TIMEOUT, ending).await.ok()??;
         Some((Stream::new(self.session, completion.stream), completion.data_loss_occurred))
     }
 }

@@ -6,9 +6,9 @@ use url::Url;
 
 use crate::prelude::*;
 
-const SOURCE_MAP_PATIENCE: Duration = Duration::from_secs(5);
+const SOURCE_MAP_TIMEOUT: Duration = Duration::from_secs(5);
 const SOURCE_MAPS_AT_ONCE: usize = 6;
-const MOST_SOURCE_MAP_BYTES: usize = 200 << 20;
+const MAX_SOURCE_MAP_BYTES: usize = 200 << 20;
 
 /// A map that does not come in time leaves its script's positions as the browser ran them.
 pub async fn fetch(page: &Page, recording: &mut Recording) {
@@ -18,9 +18,9 @@ pub async fn fetch(page: &Page, recording: &mut Recording) {
         async move { Some((page.fetch_source(&session, &Url::parse(&request.map_url).ok()?).await?, request)) }
     });
     let mut fetched = futures::stream::iter(fetches).buffer_unordered(SOURCE_MAPS_AT_ONCE);
-    let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_PATIENCE), 0);
+    let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_TIMEOUT), 0);
     while let Ok(Some(map)) = tokio::time::timeout_at(deadline, fetched.next()).await {
-        if let Some((bytes, request)) = map.filter(|(bytes, _)| total + bytes.len() <= MOST_SOURCE_MAP_BYTES) {
+        if let Some((bytes, request)) = map.filter(|(bytes, _)| total + bytes.len() <= MAX_SOURCE_MAP_BYTES) {
             total += bytes.len();
             recording.add_source_map(request, &String::from_utf8_lossy(&bytes));
         }

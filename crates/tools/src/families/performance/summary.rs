@@ -8,7 +8,7 @@ use super::names::{Names, address};
 use crate::prelude::*;
 
 /// Leaves room in 3,000 bytes for the reply's message, with the path of a saved file.
-const MOST_BYTES: usize = 2700;
+const MAX_BYTES: usize = 2700;
 const SETS_SHOWN: usize = 3;
 const SETS_NAMED: usize = 6;
 pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later events are missing.";
@@ -57,11 +57,11 @@ impl Summary {
         let sets = worst_first(report);
         let layout = Layout { report, sets: &sets, names, notes, field };
         // The fullest form that fits: fewer insights in detail first, then fewer sets.
-        let most_insights = tabscope_trace::InsightName::ALL.len();
+        let max_insights = tabscope_trace::InsightName::ALL.len();
         let with_detail =
-            (1..=SETS_SHOWN).rev().flat_map(|shown| (2..=most_insights).rev().map(move |detailed| (shown, detailed)));
+            (1..=SETS_SHOWN).rev().flat_map(|shown| (2..=max_insights).rev().map(move |detailed| (shown, detailed)));
         let fitting = with_detail.chain([(1, 1)]).map(|(shown, detailed)| layout.text(shown, detailed));
-        let text = { fitting }.find(|text| text.size() <= MOST_BYTES).unwrap_or_else(|| layout.text(1, 0));
+        let text = { fitting }.find(|text| text.size() <= MAX_BYTES).unwrap_or_else(|| layout.text(1, 0));
 
         let listed = |set: &InsightSet, insight: &Insight| {
             let name = insight.name.as_str();

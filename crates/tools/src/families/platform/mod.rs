@@ -22,7 +22,7 @@ static ALL_PAGES: Flag = Flag::new(
 );
 
 /// How long a page that is to be closed is kept for what it records.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(15);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub static FLAGS: &[&Flag] = &[
     &extensions::CATEGORY.switch,
@@ -66,7 +66,7 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
 
 /// Saves the video and the trace that the page is recording.
 pub async fn before_close(cx: &Cx, page: &Page) {
-    tokio::join!(screencast::before_close(cx, page), super::performance::before_close(cx, page, CLOSE_PATIENCE));
+    tokio::join!(screencast::before_close(cx, page), super::performance::before_close(cx, page, CLOSE_TIMEOUT));
 }
 
 /// The uid of the element that a person has selected in this page's DevTools window.

@@ -22,7 +22,7 @@ pub static THIRD_PARTY: Category = Category::new(
 
 const EXECUTE_WEBMCP: &str = "execute_webmcp_tool";
 const EXECUTE_THIRD_PARTY: &str = "execute_3p_developer_tool";
-const MOST_NAMED: usize = 30;
+const MAX_NAMED: usize = 30;
 
 pub fn tools() -> Vec<Tool> {
     let list_third = "List the developer tools that the page's libraries offer.";
@@ -128,7 +128,7 @@ async fn prepare(cx: &Cx, own: &str, tools: &[PageTool], name: &str, input: Opti
     };
     let shown = quoted(&clip(name, 100));
     let Some((index, tool)) = tools.iter().enumerate().find(|(_, tool)| tool.name == name) else {
-        let names = tools.iter().take(MOST_NAMED).map(|tool| tool.name.clip(100).quoted());
+        let names = tools.iter().take(MAX_NAMED).map(|tool| tool.name.clip(100).quoted());
         let next = if tools.is_empty() { "It offers none at present." } else { "It offers:" };
         return Err(Failure::new(format!("The page has no tool {shown}.")).next(next).details(names));
     };

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use tabscope_platform::screencast::{self, Recorder, Stop};
 use tokio::task::JoinHandle;
 
-use super::CLOSE_PATIENCE;
+use super::CLOSE_TIMEOUT;
 use crate::files::Saved;
 use crate::prelude::*;
 
@@ -112,7 +112,7 @@ async fn finish(cx: &Cx, page: &Page) -> Result<bool> {
 
 /// Saves the page's recording, whose last seconds would end with the page.
 pub async fn before_close(cx: &Cx, page: &Page) {
-    if let Ok(Err(failure)) = tokio::time::timeout(CLOSE_PATIENCE, finish(cx, page)).await {
+    if let Ok(Err(failure)) = tokio::time::timeout(CLOSE_TIMEOUT, finish(cx, page)).await {
         cx.say(failure.sentence());
     }
 }
