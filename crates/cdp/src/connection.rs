@@ -9,13 +9,15 @@ use std::task::{Context, Poll, ready};
 
 use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot, watch};
 
+use crate::runtime::Evaluate;
+use crate::target::DetachedFromTarget;
 use crate::wire::{Answer, Envelope, Event, Refusal, mend_surrogates};
-use crate::{Error, Transport};
+use crate::{Command, Done, Error, Transport};
 
 struct Waiter {
     session_id: Option<Arc<str>>,
@@ -106,9 +108,7 @@ impl Connection {
             let params = envelope.params.map_or("{}", |params| params.get());
             let event = Event { method, session_id: envelope.session_id, params };
             on_event(event);
-            if method == "Target.detachedFromTarget" {
-                self.fail_detached(event);
-            }
+            self.fail_detached(event);
         }
     }
 
@@ -126,14 +126,9 @@ impl Connection {
 
     /// Chrome never answers the commands of a session that has gone.
     fn fail_detached(&self, event: Event) {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Detached<'a> {
-            session_id: &'a str,
-        }
-        let Some(Detached { session_id }) = event.parse() else { return };
+        let Some(DetachedFromTarget { session_id }) = event.parse_typed() else { return };
         let mut traffic = self.traffic.lock();
-        for (_, waiter) in traffic.waiters.extract_if(|_, waiter| waiter.session_id.as_deref() == Some(session_id)) {
+        for (_, waiter) in traffic.waiters.extract_if(|_, waiter| waiter.session_id.as_deref() == Some(&session_id)) {
             let _ = waiter.answer.send(Err(Error::Detached));
         }
     }
@@ -163,12 +158,23 @@ impl Session {
     }
 
     /// Sends the command at once, before the result is awaited, so that several can be in flight in order.
+    pub fn call_typed<C: Command>(&self, command: C) -> Pending<C::Response> {
+        // A command is a struct of strings, numbers and lists, which always has a JSON form.
+        self.call(C::METHOD, serde_json::to_value(command).unwrap_or_default())
+    }
+
+    /// Passes on another program's command, and gives the result as it comes. Our own commands are typed.
+    pub fn relay_foreign(&self, method: String, params: Value) -> Pending<Box<RawValue>> {
+        self.call(method, params)
+    }
+
     pub fn call<T: DeserializeOwned>(&self, method: impl Into<Cow<'static, str>>, params: Value) -> Pending<T> {
         let method = method.into();
         let (answer, receiver) = oneshot::channel();
         let waiter = Waiter { session_id: self.id.clone(), method: method.clone(), answer };
         let id = self.write(&method, params, Some(waiter));
-        Pending { connection: self.connection.clone(), id, method, receiver, result: PhantomData }
+        let ticket = Ticket { connection: self.connection.clone(), id };
+        Pending { ticket, method, receiver, result: PhantomData }
     }
 
     /// As [`Self::call`], for a command whose result is of no interest.
@@ -177,8 +183,8 @@ impl Session {
     }
 
     /// Answered once the target's main thread gets to it, and changes nothing.
-    pub fn ping(&self) -> Pending<IgnoredAny> {
-        self.run("Runtime.evaluate", serde_json::json!({"expression": "0"}))
+    pub fn ping(&self) -> Pending<Done> {
+        self.call_typed(Evaluate::new("0")).without_result()
     }
 
     /// Sends a command and forgets it: for event handlers and for clean-up on drop.
@@ -202,13 +208,22 @@ impl Session {
 }
 
 /// The answer to a command that has been sent. Dropping it forgets the command.
-#[must_use = "use `Session::send` for a command whose answer does not matter"]
+#[must_use = "await the answer, or `ignore` it"]
 pub struct Pending<T> {
-    connection: Arc<Connection>,
-    id: u64,
+    ticket: Ticket,
     method: Cow<'static, str>,
     receiver: oneshot::Receiver<Result<Answer, Error>>,
     result: PhantomData<fn() -> T>,
+}
+
+impl<T> Pending<T> {
+    /// Lets the command run without a look at its answer, even a refusal: for event handlers and clean-up on drop.
+    pub fn ignore(self) {}
+
+    /// Keeps only whether the command succeeded, so that commands of several kinds can be awaited together.
+    pub fn without_result(self) -> Pending<Done> {
+        Pending { ticket: self.ticket, method: self.method, receiver: self.receiver, result: PhantomData }
+    }
 }
 
 impl<T: DeserializeOwned> Future for Pending<T> {
@@ -224,7 +239,13 @@ impl<T: DeserializeOwned> Future for Pending<T> {
     }
 }
 
-impl<T> Drop for Pending<T> {
+/// Takes a command off the waiting list when dropped.
+struct Ticket {
+    connection: Arc<Connection>,
+    id: u64,
+}
+
+impl Drop for Ticket {
     fn drop(&mut self) {
         self.connection.traffic.lock().waiters.remove(&self.id);
     }

@@ -5,6 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
+use crate::Notification;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Envelope<'a> {
@@ -68,6 +70,20 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
+    pub fn is<E: Notification>(&self) -> bool {
+        self.method == E::METHOD
+    }
+
+    /// Such as `Network`, to compare with a module's `DOMAIN`.
+    pub fn domain(&self) -> &'a str {
+        self.method.split_once('.').map_or("", |(domain, _)| domain)
+    }
+
+    /// `None` for an event of another kind, and (logged) for one whose parameters do not fit.
+    pub fn parse_typed<E: Notification>(&self) -> Option<E> {
+        if self.is::<E>() { self.parse() } else { None }
+    }
+
     /// The parameters, or `None` (logged) when they do not fit `T`.
     pub fn parse<T: Deserialize<'a>>(&self) -> Option<T> {
         // The error's own words would quote the page's data.

@@ -1,0 +1,9 @@
+use crate::Done;
+use crate::schema::domain;
+
+domain! {
+    "Security"
+    commands {
+        SetIgnoreCertificateErrors = "setIgnoreCertificateErrors" { ignore: bool } -> Done;
+    }
+}
