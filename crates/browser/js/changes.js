@@ -1,10 +1,32 @@
-/* Tells when the DOM has stopped changing after an action. */
+/* Watches the DOM during an action: when it has stopped changing, and what it showed meanwhile. */
 
 /**
- * `fresh` is set by a change that is news; `batches` counts how often each node has changed.
- * @type {{observer: MutationObserver, batches: WeakMap<Node, number>, fresh: boolean, changed: boolean, download: boolean, end: AbortController} | undefined}
+ * @typedef {object} Watch
+ * @property {WeakMap<Node, number>} batches How often each node has changed.
+ * @property {boolean} isFresh There has been a change that is news since the last frame.
+ * @property {{changed: boolean, changedElsewhere: boolean, scrolled: boolean, isOnCanvas: boolean, focused: string | null}} seen
+ * @property {Element} [pressed] The control that the pointer last came onto.
+ * @property {boolean} download
+ * @property {string[]} invalid The fields for which the browser refused to submit a form.
+ * @property {WeakSet<Animation>} oldAnimations
+ * @property {AbortController} end
  */
+
+/** @type {Watch | undefined} */
 let watching;
+/**
+ * Ends the watch of the last action, which may outlast that.
+ * @type {AbortController | undefined}
+ */
+let lingering;
+/** Whether the DOM may have changed since the last action ended. */
+let isChangedBetweenActions = true;
+
+const ALL_CHANGES = {subtree: true, childList: true, attributes: true, characterData: true};
+const betweenActions = new MutationObserver(() => {
+  isChangedBetweenActions = true;
+  betweenActions.disconnect();
+});
 
 /**
  * After the next frame is drawn. A frame that is not being drawn gets a timer instead.
@@ -26,42 +48,112 @@ function nextPaint() {
   return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))));
 }
 
-function watchChanges() {
+/**
+ * Begins a watch. Gives whether the DOM may have changed since the last one.
+ * @param {boolean} readsText Whether to report passing text, which forces styles and so disturbs a trace.
+ */
+function watchChanges(readsText) {
   watching?.end.abort();
+  lingering?.abort();
+  betweenActions.disconnect();
+  const wasChanged = isChangedBetweenActions;
+  isChangedBetweenActions = true;
+  const oldAnimations = new WeakSet(document.getAnimations());
+  const seen = {changed: false, changedElsewhere: false, scrolled: false, isOnCanvas: false, focused: null};
+  /** @type {Watch} */
+  const watch = {batches: new WeakMap(), isFresh: false, seen, download: false, invalid: [], oldAnimations, end: new AbortController()};
+  watching = watch;
+  if (!HAS_SCRIPTS) return wasChanged;
+
+  const notePassing = readsText ? passingTextReporter() : undefined;
   const observer = new MutationObserver(records => {
     for (const target of new Set(records.map(record => record.target))) {
       const count = (watch.batches.get(target) ?? 0) + 1;
       watch.batches.set(target, count);
-      watch.changed = true;
+      watch.seen.changed = true;
+      watch.seen.changedElsewhere ||= !watch.pressed || !lineage(target).includes(watch.pressed);
       // A node that changes again and again is a clock or an animation.
-      if (count <= 3) watch.fresh = true;
+      if (count <= 3) watch.isFresh = true;
     }
+    notePassing?.(records);
   });
-  /** @type {NonNullable<typeof watching>} */
-  const watch = {observer, batches: new WeakMap(), fresh: false, changed: false, download: false, end: new AbortController()};
-  watching = watch;
-  if (!HAS_SCRIPTS) return;
-  observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
-  const {signal} = watch.end;
-  signal.addEventListener('abort', () => observer.disconnect());
+  observer.observe(document, ALL_CHANGES);
+  const options = {signal: watch.end.signal, capture: true, passive: true};
+  options.signal.addEventListener('abort', () => observer.disconnect());
+  // An observer does not see into shadow trees, so it is given those that the input reaches.
+  const observeRoots = (/** @type {Event} */ event) => event.composedPath().forEach(each => each instanceof ShadowRoot && observer.observe(each, ALL_CHANGES));
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, observeRoots, options);
+  for (const type of ['input', 'toggle']) addEventListener(type, () => (watch.seen.changed = watch.seen.changedElsewhere = true), options);
+  addEventListener('scroll', () => (watch.seen.scrolled = true), options);
+  for (const type of ['pointerover', 'pointerdown', 'focusin']) addEventListener(type, event => notePointerOrFocus(watch, event), options);
+  addEventListener('invalid', ({target}) => target instanceof Element && watch.invalid.push(describeInvalid(target)), options);
   /** @type {EventTarget | undefined} */
   const navigation = Reflect.get(window, 'navigation');
-  navigation?.addEventListener('navigate', event => (watch.download ||= Reflect.get(event, 'downloadRequest') !== null), {signal});
+  navigation?.addEventListener('navigate', event => (watch.download ||= Reflect.get(event, 'downloadRequest') !== null), options);
+  return wasChanged;
+}
+
+/**
+ * @param {Watch} watch
+ * @param {Event} event
+ */
+function notePointerOrFocus(watch, event) {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element)) return;
+  if (event.type === 'focusin') {
+    if (target !== watch.pressed || fits(target, ':read-write')) watch.seen.focused = fits(target, FIELDS) ? describeField(target) : describeElement(target);
+    return;
+  }
+  watch.pressed = lineage(target).find(each => fits(each, CONTROLS));
+  watch.seen.isOnCanvas ||= event.type === 'pointerdown' && fits(target, 'canvas, video, audio, embed, object');
 }
 
 /**
  * Resolves after a frame in which nothing new changed, or after a quarter of a second.
  * @param {boolean} awaitFrame Whether to wait even if nothing has changed so far.
+ * @param {boolean} readsText
  */
-async function whenCalm(awaitFrame) {
-  if (!watching) watchChanges();
-  const watch = /** @type {NonNullable<typeof watching>} */ (watching);
+async function whenCalm(awaitFrame, readsText) {
+  if (!watching) watchChanges(readsText);
+  const watch = /** @type {Watch} */ (watching);
   const deadline = performance.now() + 250;
-  for (let busy = awaitFrame || watch.changed; busy && performance.now() < deadline; busy = watch.fresh) {
-    watch.fresh = false;
+  for (let isBusy = awaitFrame || watch.seen.changed; isBusy && performance.now() < deadline; isBusy = watch.isFresh) {
+    watch.isFresh = false;
     await nextFrame();
   }
-  watch.end.abort();
+  return {seen: watch.seen, download: watch.download, invalid: watch.invalid.splice(0).slice(0, 10), animationMs: longestAnimation(watch)};
+}
+
+/**
+ * How long the new animations that move, show or hide something will still run. An endless one does not count.
+ * @param {Watch} watch
+ */
+function longestAnimation(watch) {
+  // Without a change of the DOM, most are a button's own answer to the pointer.
+  const matters = watch.seen.changed ? /^(?!.*(color|shadow|background|outline|border|filter|decoration|fill|stroke))/i : /visibility|display|height/i;
+  const remaining = document.getAnimations().map(animation => {
+    const {effect, playState, playbackRate, timeline} = animation;
+    if (watch.oldAnimations.has(animation) || playState !== 'running' || timeline !== document.timeline) return 0;
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target) return 0;
+    const hasContent = effect.target.textContent?.trim() || effect.target.querySelector(`${FIELDS}, button`);
+    const properties = effect.getKeyframes().flatMap(Object.keys).filter(key => !/^(offset|computedOffset|easing|composite)$/.test(key));
+    const left = (Number(effect.getComputedTiming().endTime) - Number(animation.currentTime)) / playbackRate;
+    return hasContent && Number.isFinite(left) && properties.some(name => matters.test(name)) ? left : 0;
+  });
+  return remaining.reduce((longest, each) => Math.max(longest, each), 0);
+}
+
+/**
+ * Ends the watch.
+ * @param {number} lingerMs How much longer to report passing text, for what the action left under way.
+ */
+function endWatch(lingerMs) {
+  const watch = watching;
   watching = undefined;
-  return {changed: watch.changed, download: watch.download};
+  if (!HAS_SCRIPTS) return;
+  lingering = watch?.end;
+  if (lingerMs) setTimeout(() => watch?.end.abort(), lingerMs);
+  else watch?.end.abort();
+  isChangedBetweenActions = false;
+  betweenActions.observe(document, ALL_CHANGES);
 }

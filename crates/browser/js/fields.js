@@ -332,7 +332,14 @@ function editedField() {
     return navigator.userActivation.hasBeenActive && isShown(field) && differsFromMarkup(field);
   };
   const field = everyElement(document).find(each => (edited.has(each) || fits(each, FIELDS)) && isEdited(each));
-  if (!field) return null;
+  return field ? describeField(field) : null;
+}
+
+/**
+ * Such as `<input#email> "Email"`, without what it holds.
+ * @param {Element} field
+ */
+function describeField(field) {
   const label = field.ariaLabel ?? Reflect.get(field, 'labels')?.[0]?.innerText ?? field.getAttribute('placeholder') ?? field.getAttribute('name');
   return `<${selectorOf(field)}>${label ? ` ${JSON.stringify(shorten(squeeze(label), 60))}` : ''}`;
 }

@@ -8,24 +8,10 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_model::Untrusted;
+use tabscope_model::{Download, DownloadState};
 
 use crate::cdp::Event;
 use crate::{Browser, Page};
-
-#[derive(Clone)]
-pub struct Download {
-    pub name: Untrusted,
-    pub state: DownloadState,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum DownloadState {
-    Running,
-    /// Where the file is, if the browser tells.
-    Saved(Option<PathBuf>),
-    Failed,
-}
 
 #[derive(Default)]
 pub(crate) struct Downloads {

@@ -22,7 +22,6 @@ mod witness;
 mod workspace;
 
 pub use browser::Browser;
-pub use downloads::{Download, DownloadState};
 pub use error::{Error, Result, Staleness};
 pub use extend::{Slots, Subscription};
 pub use guest::Guest;
@@ -34,6 +33,7 @@ pub use settings::{Channel, Launch, Listing, Profile, Settings, Source};
 pub use start::watchdog::run_watchdog_if_asked;
 pub use stream::Stream;
 pub use tabscope_cdp as cdp;
+pub use tabscope_model::DownloadState;
 use tabscope_model::clip;
 pub use targets::TargetInfo;
 pub use witness::Witness;

@@ -4,21 +4,23 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures::future::join_all;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_model::{Reveal, Role, Untrusted};
+use tabscope_model::{Headers, Message, Request, RequestChange, Reveal, Role, Untrusted, WireHeaders};
 
 use crate::Page;
-use crate::cdp::Event;
 use crate::inspect::Cookie;
-use crate::logs::Request;
+use crate::logs::Body;
 use crate::page::Frame;
 
 /// A reply waits no longer. What comes later is still told.
 const SURVEY_TIMEOUT: Duration = Duration::from_millis(400);
 const LATE_ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_SURVEYED_FRAMES: usize = 10;
+const MAX_SURVEYED_REQUESTS: usize = 20;
+const MAX_SURVEYED_TRANSFER_BYTES: u64 = 64 << 10;
+const MAX_SURVEYED_SCRIPT_BYTES: u64 = 2 << 10;
 const MAX_SURVEYED_BODY_BYTES: usize = 256 << 10;
 
 type Listener = dyn Fn(&Untrusted) + Send + Sync;
@@ -84,26 +86,61 @@ impl Page {
         }
     }
 
+    /// Reads the latest small responses, each once. Answers to a POST are the likeliest to hand out a secret, so other
+    /// traffic does not push them out.
     async fn survey_bodies(&self) {
-        let requests = self.state.lock().network.take_unsurveyed();
-        join_all(requests.iter().map(|request| self.survey_body(request))).await;
+        let (kept, surveyed) = (self.requests(true).entries, self.slot::<Surveyed>());
+        let latest = |is_get: bool| {
+            let all = kept.iter().rev().filter(move |it| (it.method == "GET") == is_get);
+            all.filter(|it| is_worth_surveying(it)).take(MAX_SURVEYED_REQUESTS)
+        };
+        let latest: Vec<_> = latest(false).chain(latest(true)).collect();
+        let done = std::mem::replace(&mut *surveyed.0.lock(), latest.iter().map(|it| it.id).collect());
+        join_all(latest.iter().filter(|it| !done.contains(&it.id)).map(|request| self.survey_body(request))).await;
     }
 
-    /// The answer to a sign-in is read at once, since its tab may close before any reply is written.
-    pub(crate) fn survey_if_sign_in(self: &Arc<Self>, event: Event) -> Option<()> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Finished<'a> {
-            request_id: &'a str,
+    /// Gives the body too, if it is text.
+    pub(crate) async fn survey_body(&self, request: &Request) -> Option<Untrusted> {
+        let text = self.response_body(request).await.ok()?.text()?;
+        if text.len() <= MAX_SURVEYED_BODY_BYTES {
+            self.witness(&text);
         }
-        let request = self.request_by_protocol_id(event.parse::<Finished>()?.request_id)?;
-        let page = (request.method == "POST" && request.is_worth_surveying()).then(|| self.clone())?;
-        tokio::spawn(tokio::time::timeout(LATE_ANSWER_TIMEOUT, async move { page.survey_body(&request).await }));
-        None
+        Some(text)
     }
 
-    async fn survey_body(&self, request: &Request) {
-        let body = request.response_body().await.ok().filter(|body| body.size() <= MAX_SURVEYED_BODY_BYTES);
-        body.and_then(|body| body.text()).iter().for_each(|text| self.witness(text));
+    pub(crate) fn witness_change(&self, change: &RequestChange) {
+        let witness_headers = |headers: &Headers| headers.iter().for_each(|(_, value)| self.witness(&value));
+        match change {
+            RequestChange::Began { request, .. } => {
+                self.witness(&request.url());
+                witness_headers(&request.headers);
+                Body::sent_with(request).and_then(|body| body.text()).iter().for_each(|text| self.witness(text));
+            }
+            RequestChange::WireHeaders(WireHeaders { headers, .. }) | RequestChange::Handshake { headers, .. } => {
+                witness_headers(headers)
+            }
+            RequestChange::Message(message) => self.witness(&message.data),
+            _ => {}
+        }
     }
+
+    pub(crate) fn witness_message(&self, message: &Message) {
+        let text = message.text();
+        self.witness(&text);
+        if message.arguments.len() > 1 {
+            // A name and its value may lie in two arguments.
+            self.witness(&text.reveal().into());
+        }
+    }
+}
+
+/// The reqids of the responses that the last survey covered.
+#[derive(Default)]
+struct Surveyed(Mutex<Vec<u32>>);
+
+/// A very small script is likely to be an app's settings.
+pub(crate) fn is_worth_surveying(request: &Request) -> bool {
+    let is_script = request.kind == "script";
+    let limit = if is_script { MAX_SURVEYED_SCRIPT_BYTES } else { MAX_SURVEYED_TRANSFER_BYTES };
+    (request.may_name_secrets() || is_script) && request.transferred.is_some_and(|bytes| bytes <= limit)
 }

@@ -95,6 +95,11 @@ impl Workspace {
         Ok(browser)
     }
 
+    /// The browser, if it has been started and has not gone.
+    pub fn running_browser(&self) -> Option<Arc<Browser>> {
+        self.state.lock().browser.clone().filter(|browser| !browser.is_gone())
+    }
+
     /// The open pages, by id. Starts nothing.
     pub fn pages(&self) -> Vec<Arc<Page>> {
         let mut state = self.state.lock();

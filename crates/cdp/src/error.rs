@@ -14,6 +14,30 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether what the command was about went away or was replaced while it was under way.
+    pub fn is_about_a_change(&self) -> bool {
+        const SIGNS: &[&str] = &[
+            "navigated",
+            "context",
+            "Not attached",
+            "not found",
+            "No node",
+            "Could not find",
+            "No frame",
+            "No target",
+            "detached",
+            "closed",
+            "crashed",
+            "does not belong",
+        ];
+        matches!(self, Self::Detached | Self::Disconnected)
+            || !self.is_unknown_method() && SIGNS.iter().any(|sign| self.says(sign))
+    }
+
+    pub fn is_unknown_method(&self) -> bool {
+        self.says("wasn't found")
+    }
+
     /// Whether Chrome refused the command with a message that contains `text`.
     pub fn says(&self, text: &str) -> bool {
         matches!(self, Self::Refused { message, .. } if message.contains(text))

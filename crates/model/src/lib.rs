@@ -1,13 +1,43 @@
 //! What is known of a page, as plain values. Knows nothing of I/O or Chrome.
 
+mod action;
+mod causes;
+mod console;
+mod effects;
+mod journal;
+mod network;
 mod phrase;
+mod record;
 mod serialize;
+mod settling;
+mod stack;
+mod store;
 mod untrusted;
 
+pub use action::{Action, ActionId, ActionKind, Interrupter, Interruption, Outcome};
+pub use causes::{Task, TimerChange, TimerId};
+pub use console::{Affected, Argument, ConsoleLog, Issue, Message};
+pub use effects::{Earlier, Effects};
+pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal};
+pub use network::{
+    BlockedCookie, Direction, Failure, GraphQl, Headers, Initiator, NetworkLog, Request, RequestChange, Response,
+    StreamMessage, Timing, WireHeaders,
+};
 #[doc(hidden)]
 pub use phrase::PhraseBuilder;
+pub use record::{Event, Record};
 pub use serialize::{collect_texts, placeholder_index};
+pub use settling::UnderWay;
+pub use stack::CallFrame;
+pub use store::Kept;
 pub use untrusted::{Clip, Node, Reveal, Role, Style, Untrusted};
+
+/// How long after a page's record began. The caller reads the clock, so a test can give any time.
+pub type Time = std::time::Duration;
+
+/// Names the connection to one frame or worker of a page.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SessionId(pub std::sync::Arc<str>);
 
 /// At most `limit` bytes of `text`, cut between characters, with a count of what is left out.
 ///

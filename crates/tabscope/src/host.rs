@@ -39,7 +39,7 @@ impl Host {
         let outcome = runtime.block_on(async {
             let mut signals = Signals::listen().context("Cannot listen for signals")?;
             let watched = settings.config_file().filter(|_| options.on(&WATCH_CONFIG));
-            let engine = Engine::new(options.clone());
+            let engine = tabscope_tools::engine(options.clone());
             let host = Arc::new(Host {
                 engine,
                 settings,

@@ -7,23 +7,30 @@ use std::time::Duration;
 
 use base64::prelude::*;
 use parking_lot::Mutex;
-use tabscope_browser::{Page, Workspace};
+use tabscope_browser::page::ActionId;
+use tabscope_browser::{Page, Turn, Workspace};
 use tabscope_reply::{Masker, Part, Search, Section, Untrusted};
 use tokio_util::sync::CancellationToken;
 
+use crate::deadline::Deadline;
 use crate::failure::{Failure, FailureKind, Result};
 use crate::files::{Destination, FileKind, FilePath, Files, Saved};
 use crate::output::{Answer, Image, Output};
-use crate::tool::Tool;
-use crate::{Caller, Options, Progress, Toolbox, sections};
+use crate::registry::Registry;
+use crate::tool::{DEFAULT_DEADLINE, Tool};
+use crate::{Caller, Options, Progress, Ticket, Toolbox, sections};
 
 /// Masking more than this would hold up the other calls of its thread.
 const MAX_INLINE_BYTES: usize = 16 << 10;
+
+/// How long a call waits for the calls before it on its page.
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 pub struct Cx {
     call: Arc<Shared>,
     own: Arc<Mutex<Own>>,
+    deadline: Arc<Deadline>,
     is_step: bool,
 }
 
@@ -34,6 +41,8 @@ struct Shared {
     caller: Caller,
     cancellation: CancellationToken,
     last_progress: Mutex<(f64, Option<f64>)>,
+    /// The one page whose lane the call is in. Holding two, two calls could each wait for the other.
+    turn: Mutex<Option<(Arc<Page>, Arc<Turn>)>>,
 }
 
 #[derive(Default)]
@@ -42,8 +51,10 @@ struct Own {
     page: Option<Arc<Page>>,
     /// The page that a step means when it names none.
     page_of_steps: Option<Arc<Page>>,
-    /// The pages whose lanes this call, or the one that it is a step of, is at the front of.
-    held: Vec<Arc<Page>>,
+    /// The first action that can be this call's, on the page that it acts on.
+    first_action: Option<(Arc<Page>, ActionId)>,
+    /// Names the call in a later reply.
+    label: Untrusted,
     may_overwrite: bool,
     /// The page has been searched for secrets since the call last read from it.
     is_surveyed: bool,
@@ -57,14 +68,22 @@ impl Cx {
         caller: Caller,
         cancellation: CancellationToken,
     ) -> Self {
-        let call = Arc::new(Shared { toolbox, options, caller, cancellation, last_progress: Mutex::default() });
-        Self { call, own: Arc::default(), is_step: false }
+        let call = Arc::new(Shared {
+            toolbox,
+            options,
+            caller,
+            cancellation,
+            last_progress: Mutex::default(),
+            turn: Mutex::default(),
+        });
+        Self { call, own: Arc::default(), deadline: Arc::new(Deadline::after(DEFAULT_DEADLINE)), is_step: false }
     }
 
     /// A context for one step of this call, with a reply of its own.
     pub(crate) fn for_step(&self, page: Option<Arc<Page>>) -> Self {
-        let own = Own { page_of_steps: page, held: self.own.lock().held.clone(), ..Own::default() };
-        Self { call: self.call.clone(), own: Arc::new(Mutex::new(own)), is_step: true }
+        let own = Own { page_of_steps: page, ..Own::default() };
+        let deadline = Arc::new(Deadline::after(DEFAULT_DEADLINE));
+        Self { call: self.call.clone(), own: Arc::new(Mutex::new(own)), deadline, is_step: true }
     }
 
     /// A step leaves out what its call will say once at the end.
@@ -83,7 +102,7 @@ impl Cx {
     /// The caller's pages, with the browser started.
     pub async fn workspace(&self) -> Result<&Workspace> {
         let workspace = self.call.toolbox.workspace.as_ref().map_err(Failure::clone)?;
-        workspace.browser().await?;
+        self.deadline.excluding(workspace.browser()).await?;
         Ok(workspace)
     }
 
@@ -153,7 +172,7 @@ impl Cx {
 
     /// Whether the caller can use the tool, so that a hint may name it.
     pub fn offers(&self, tool: &str) -> bool {
-        crate::families::find(tool, self.options(), self.caller().all_categories).is_ok()
+        self.registry().find(tool, self.options(), self.caller().all_categories).is_ok()
     }
 
     pub fn progress(&self, done: f64, total: Option<f64>, message: impl Into<String>) {
@@ -218,17 +237,65 @@ impl Cx {
         self.own.lock().page_of_steps.clone().filter(|page| !page.has_ended())
     }
 
-    pub(crate) fn set_tool(&self, tool: &'static Tool, may_overwrite: bool) {
+    pub(crate) fn set_tool(&self, tool: &'static Tool, label: Untrusted, may_overwrite: bool) {
         let mut own = self.own.lock();
-        (own.tool, own.may_overwrite) = (Some(tool), may_overwrite);
+        (own.tool, own.label, own.may_overwrite) = (Some(tool), label, may_overwrite);
     }
 
-    pub(crate) fn hold(&self, page: &Arc<Page>) {
-        self.own.lock().held.push(page.clone());
+    pub(crate) fn registry(&self) -> &'static Registry {
+        self.call.toolbox.engine.registry
+    }
+
+    pub(crate) fn deadline(&self) -> &Deadline {
+        &self.deadline
+    }
+
+    pub(crate) fn label(&self) -> Untrusted {
+        self.own.lock().label.clone()
+    }
+
+    /// Waits for the calls before this one on the page, and leaves any other page's lane. The ticket is given up once
+    /// the call has its place.
+    pub(crate) async fn take_turn(&self, page: &Arc<Page>, ticket: Option<Ticket>) -> Result {
+        if !self.holds(page) {
+            let turn = Arc::new(page.lane().join());
+            *self.call.turn.lock() = Some((page.clone(), turn.clone()));
+            drop(ticket);
+            if self.deadline.excluding(tokio::time::timeout(QUEUE_TIMEOUT, turn.reached())).await.is_err() {
+                self.leave_lane();
+                let cause =
+                    format!("Earlier calls on page {} are still running, so this one was not begun.", page.id());
+                return Err(Failure::new(cause).next("Cancel them, or wait for their replies."));
+            }
+        }
+        self.claim_actions(page);
+        Ok(())
+    }
+
+    pub(crate) fn leave_lane(&self) {
+        self.call.turn.lock().take();
     }
 
     pub(crate) fn holds(&self, page: &Arc<Page>) -> bool {
-        self.own.lock().held.iter().any(|held| Arc::ptr_eq(held, page))
+        self.call.turn.lock().as_ref().is_some_and(|(held, _)| Arc::ptr_eq(held, page))
+    }
+
+    /// The page's actions from now on are this call's.
+    pub(crate) fn claim_actions(&self, page: &Arc<Page>) {
+        self.own.lock().first_action = Some((page.clone(), page.next_action()));
+    }
+
+    pub(crate) fn first_action(&self, page: &Arc<Page>) -> Option<ActionId> {
+        self.own.lock().first_action.as_ref().filter(|(own, _)| Arc::ptr_eq(own, page)).map(|(_, action)| *action)
+    }
+
+    /// Resolves if the browser is running and gives no sign of life for `silence`.
+    pub(crate) async fn browser_silence(&self, silence: Duration) {
+        let browser = self.call.toolbox.workspace.as_ref().ok().and_then(Workspace::running_browser);
+        match browser {
+            Some(browser) if tokio::time::timeout(silence, browser.version()).await.is_err() => {}
+            _ => std::future::pending().await,
+        }
     }
 
     pub(crate) fn with_answer<T>(&self, change: impl FnOnce(&mut Answer) -> T) -> T {

@@ -6,10 +6,12 @@ use tabscope_browser::{Host, Workspace};
 
 use crate::failure::{Failure, Result};
 use crate::files::Scratch;
-use crate::{Options, Toolbox, families};
+use crate::registry::Registry;
+use crate::{Options, Toolbox};
 
 /// One browser and one set of options, shared by any number of clients.
 pub struct Engine {
+    pub(crate) registry: &'static Registry,
     /// Settled options always give settings; the error is kept for those that were not settled.
     host: Result<Arc<Host>>,
     options: Mutex<Arc<Options>>,
@@ -22,13 +24,12 @@ pub struct Diagnosis {
 }
 
 impl Engine {
-    /// Starts nothing: the first call that needs a browser does.
-    pub fn new(options: Options) -> Arc<Self> {
-        let host = families::settings(&options).map(Host::new).map_err(Failure::new);
-        Arc::new(Self { host, options: Mutex::new(Arc::new(options)) })
+    pub(crate) fn new(registry: &'static Registry, options: Options) -> Arc<Self> {
+        let host = registry.settings(&options).map(Host::new).map_err(Failure::new);
+        Arc::new(Self { registry, host, options: Mutex::new(Arc::new(options)) })
     }
 
-    /// Those in force.
+    /// The options in force, which a watched config file may change.
     pub fn options(&self) -> Arc<Options> {
         self.options.lock().clone()
     }
@@ -38,7 +39,7 @@ impl Engine {
     pub fn reconfigure(&self, options: Options, read_once: impl Iterator<Item = &'static str>) -> Vec<String> {
         let mut current = self.options.lock();
         let differs = |name: &&str| current.given().get(*name) != options.given().get(*name);
-        let fixed = families::browser_flags().map(|flag| flag.name).chain(read_once);
+        let fixed = self.registry.browser_flags().map(|flag| flag.name).chain(read_once);
         let fixed: Vec<_> = fixed.filter(differs).map(String::from).collect();
         *current = Arc::new(options.with_values_of(&current, &fixed));
         fixed

@@ -9,9 +9,7 @@ use tabscope_browser::{Error, Page, Staleness, cdp};
 use tabscope_reply::{Masker, Text, Untrusted, phrase};
 
 use crate::context::Cx;
-use crate::families::navigation::NAVIGATE_PAGE;
-use crate::families::pages::{CLOSE_PAGE, LIST_PAGES};
-use crate::families::snapshot::TAKE_SNAPSHOT;
+use crate::names::{CLOSE_PAGE, LIST_PAGES, NAVIGATE_PAGE, TAKE_SNAPSHOT};
 use crate::sections::Stack;
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -118,6 +116,12 @@ impl Failure {
         .of_kind(FailureKind::NotReady)
     }
 
+    pub(crate) fn silent_browser() -> Self {
+        Self::new("The browser is not responding: it may be suspended or hung.")
+            .next("Resume or end its process. If it has ended, the next call starts it or connects again.")
+            .of_kind(FailureKind::NotReady)
+    }
+
     pub(crate) async fn late(deadline: Duration, page: Option<&Page>) -> Self {
         let waited = format!("Timed out after waiting {}ms.", deadline.as_millis());
         match page {
@@ -165,7 +169,8 @@ impl From<Error> for Failure {
             Error::UnknownUid { .. } | Error::Stale { .. } | Error::NoSingleMatch { several: false, .. } => {
                 FailureKind::Absent
             }
-            Error::Cdp(_) | Error::Dialog { .. } => FailureKind::NotReady,
+            Error::Cdp(ref cause) if cause.is_about_a_change() => FailureKind::NotReady,
+            Error::Dialog { .. } => FailureKind::NotReady,
             _ => FailureKind::Other,
         });
         let fresh_uids =
@@ -173,9 +178,17 @@ impl From<Error> for Failure {
         match error {
             Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => Self::new(Error::BrowserGone.cause())
                 .next("The next call starts it or connects again; open your page anew then."),
-            Error::Cdp(_) => {
+            Error::Cdp(cause) => {
                 failure.0.is_symptom = true;
-                failure.next("The page may have been changing; try again.")
+                failure.next(match cause {
+                    _ if cause.is_about_a_change() => {
+                        "The page changed during the call; check it before repeating that."
+                    }
+                    cdp::Error::Refused { .. } if !cause.is_unknown_method() => {
+                        "Check the arguments against that reason."
+                    }
+                    _ => "Update the browser, or name another with --executablePath.",
+                })
             }
             Error::Start { fix, .. } => failure.next(fix),
             Error::Unguarded(refusal) => {

@@ -1,18 +1,24 @@
 //! The registry, the tools and their replies. Knows nothing of MCP or sockets.
 
+mod acting;
 mod arguments;
 mod call;
 mod context;
+mod deadline;
+mod dispatch;
 mod engine;
 mod failure;
 mod families;
 mod files;
 mod masked_input;
+mod names;
 mod options;
 mod output;
+mod registry;
 mod routing;
 mod schema;
 mod sections;
+mod step;
 mod tool;
 mod toolbox;
 
@@ -21,12 +27,34 @@ pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
 pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, is_guide_tool, spelled_for_mode};
-pub use families::{catalogue, flags};
 pub use options::{Flag, FlagKind, Options};
 pub use output::{Image, Output};
 pub use tabscope_browser::run_watchdog_if_asked;
 pub use tool::ToolInfo;
 pub use toolbox::Toolbox;
+
+/// Every tool, whatever the switches. Modes may use a name again.
+pub fn catalogue() -> Vec<ToolInfo> {
+    families::REGISTRY.catalogue()
+}
+
+pub fn flags() -> Vec<&'static Flag> {
+    families::REGISTRY.flags()
+}
+
+/// Checks the values that were given for `flags`, each alone and all together.
+pub fn settle_options(
+    flags: &[&'static Flag],
+    given: serde_json::Map<String, serde_json::Value>,
+) -> Result<Options, String> {
+    let options = Options::check(flags, given)?;
+    families::REGISTRY.settings(&options).map(|_| options)
+}
+
+/// Starts nothing: the first call that needs a browser does.
+pub fn engine(options: Options) -> std::sync::Arc<Engine> {
+    Engine::new(&families::REGISTRY, options)
+}
 
 /// What a file of tools needs.
 mod prelude {
@@ -41,6 +69,7 @@ mod prelude {
     pub use crate::context::Cx;
     pub use crate::failure::{Failure, Result};
     pub use crate::files::{FileKind, FilePath};
+    pub use crate::names::*;
     pub use crate::options::switches::*;
     pub use crate::options::{Flag, FlagKind};
     pub use crate::tool::{Access, NoArguments, Tool};

@@ -1,6 +1,7 @@
 //! A reply while a call fills it, and as a front end gets it.
 
 use serde_json::{Map, Value};
+use tabscope_browser::page::Observed;
 use tabscope_browser::snapshot::Change;
 use tabscope_reply::Reply;
 
@@ -13,13 +14,18 @@ pub struct Answer {
     pub failure: Option<Explained>,
     /// Lines that end the message.
     pub notes: Vec<String>,
-    /// For the effects.
-    pub changes: Vec<Change>,
+    /// The lines that the call changed, if they could be read.
+    pub changes: Option<Vec<Change>>,
+    pub observed: Observed,
+    /// The call gave input, so it is news if nothing came of that.
+    pub tells_no_change: bool,
+    /// The reply has a whole snapshot.
+    pub shows_page: bool,
     /// The message already says where the page went.
     pub told_arrival: bool,
-    /// The reply lists these itself.
-    pub told_errors: bool,
-    pub told_requests: bool,
+    /// The msgids and reqids that the reply lists itself.
+    pub told_messages: Vec<u32>,
+    pub told_requests: Vec<u32>,
 }
 
 pub struct Image {

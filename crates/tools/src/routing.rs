@@ -1,6 +1,6 @@
 //! Which page a call means.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use serde_json::{Map, Value};
 use tabscope_browser::{Page, Workspace};
@@ -8,9 +8,9 @@ use tabscope_browser::{Page, Workspace};
 use crate::Ticket;
 use crate::context::Cx;
 use crate::failure::{Failure, Result};
-use crate::families::pages::{NEW_PAGE, page_line};
-use crate::families::slim;
+use crate::names::NEW_PAGE;
 use crate::options::{Flag, FlagKind};
+use crate::sections::page_line;
 use crate::tool::{Access, Routing, Tool};
 
 pub static PAGE_ID_ROUTING: Flag = Flag::new(
@@ -33,7 +33,8 @@ pub async fn page_for(
         return Ok(None);
     }
     if let Some(Ticket(turn)) = ticket {
-        turn.reached().await;
+        // Each earlier call gives up its ticket once it has found its page, within its own deadline.
+        cx.deadline().excluding(turn.reached()).await;
     }
     let workspace = cx.workspace().await?;
     workspace.check_guards().map_err(|error| Failure::from(error).after("This call was not begun."))?;
@@ -45,8 +46,8 @@ pub async fn page_for(
         };
         return worker.map(Some).ok_or_else(missing);
     }
-    if tool.routing == Routing::LastUsed(None)
-        && let Some(page) = slim::own_tab(cx, workspace).await?
+    if tool.routing == Routing::OwnTab
+        && let Some(page) = own_tab(cx, workspace).await?
     {
         workspace.select(&page);
         return Ok(Some(page));
@@ -65,9 +66,27 @@ pub async fn page_for(
             None => return Err(among("Several pages are open, so pageId is needed.".into(), workspace)),
         },
     };
-    if matches!(tool.routing, Routing::LastUsed(_)) {
+    if matches!(tool.routing, Routing::LastUsed(_) | Routing::OwnTab) {
         workspace.select(&page);
     }
+    Ok(Some(page))
+}
+
+#[derive(Default)]
+struct OwnTab(tokio::sync::Mutex<Weak<Page>>);
+
+/// The caller's tab in a person's browser, opened if need be. `None` where every tab is the caller's.
+async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
+    if workspace.is_private() || workspace.browser().await?.is_launched() {
+        return Ok(None);
+    }
+    let slot = cx.slot::<OwnTab>();
+    let mut own = slot.0.lock().await;
+    let page = match own.upgrade() {
+        Some(page) if !page.has_ended() && page.browser().is_open(&page).await? => page,
+        _ => workspace.open_page(None, false).await?,
+    };
+    *own = Arc::downgrade(&page);
     Ok(Some(page))
 }
 
@@ -75,7 +94,7 @@ fn implied(cx: &Cx, tool: &Tool, arguments: &Map<String, Value>, workspace: &Wor
     let pages = workspace.pages();
     let uids = mentioned_uids(arguments);
     let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| page.issued(uid))).cloned();
-    if !cx.options().on(&PAGE_ID_ROUTING) || matches!(tool.routing, Routing::LastUsed(_)) {
+    if !cx.options().on(&PAGE_ID_ROUTING) || matches!(tool.routing, Routing::LastUsed(_) | Routing::OwnTab) {
         return cx.page_of_steps().or_else(|| workspace.selected());
     }
     // The tab that the browser starts with does not count while it is blank.

@@ -18,14 +18,14 @@ use crate::options::switches::Category;
 use crate::options::{Flag, Options};
 use crate::{routing, schema};
 
-const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
+pub const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 
 /// What a tool needs of its page, and so what it waits for and what interrupts it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     /// Takes its turn in the page's lane. Fails at once when a dialog opens, or the page crashes or closes.
     Read,
-    /// As `Read`, but its own input may open a dialog or close the page: see `Page::act`.
+    /// As `Read`, but its own input may open a dialog or close the page: see `Cx::give_input`.
     Act,
     /// Takes its turn, and works on a page that is stuck, crashed or showing a dialog.
     Recover,
@@ -50,6 +50,8 @@ pub enum Routing {
     Subject,
     /// By the argument of this name, if the tool has one; else the page last used.
     LastUsed(Option<&'static str>),
+    /// The page last used. In a person's browser, a tab of its own: any other would be one that the person is using.
+    OwnTab,
 }
 
 /// For a tool that takes nothing but its page.
@@ -230,7 +232,7 @@ impl Tool {
 
     pub fn page_argument(&self) -> Option<&'static str> {
         match self.routing {
-            Routing::None => None,
+            Routing::None | Routing::OwnTab => None,
             Routing::LastUsed(name) => name,
             _ => Some("pageId"),
         }

@@ -39,6 +39,21 @@ struct Reading {
     value: Option<Untrusted>,
 }
 
+impl Reading {
+    fn held(&self) -> Untrusted {
+        self.value.as_ref().map_or("something else".into(), |value| value.clip(300).quoted())
+    }
+}
+
+/// What has become of a value since its field took it.
+pub enum Verdict {
+    Kept,
+    /// The page changed only its form, or no suggestion was picked. With a sentence that says so.
+    Adjusted(Untrusted),
+    /// The page has put something else in its place.
+    Replaced(crate::Error),
+}
+
 /// A field that has taken its value.
 pub struct Filled {
     field: Element,
@@ -54,47 +69,54 @@ fn list(options: &[Untrusted]) -> Untrusted {
 
 impl Element {
     pub async fn fill(&self, value: &str) -> Result<Filled> {
+        self.page.note_delivery(false);
         let field = self.related("fieldOf", json!([])).await?.ok_or_else(|| self.stale())?;
         let mut filled = Filled { field, value: value.to_owned(), picked: false, unpicked: Vec::new() };
         let field = &filled.field;
         match field.call("planFill", json!([value])).await? {
             Plan::Refuse(reason) => return Err(self.refusal(reason)),
             Plan::Toggle(clicks) => {
-                for _ in 0..clicks {
+                for click in 1..=clicks {
+                    self.page.note_delivery(click == clicks);
                     field.click(1).await?;
                 }
             }
             Plan::Assign => {
                 field.reach(Purpose::Type).await?;
                 self.page.note_input();
+                self.page.note_delivery(true);
                 field.call::<()>("assignValue", json!([value])).await?;
             }
             Plan::Rich => field.replace_rich_text(value).await?,
             Plan::Text(suggests) => {
-                let last_request = self.page.state.lock().network.last_id();
                 field.replace_text(value).await?;
                 if suggests && !value.is_empty() {
-                    (filled.picked, filled.unpicked) = field.pick(value, last_request).await?;
+                    (filled.picked, filled.unpicked) = field.pick(value).await?;
                 }
             }
             Plan::Choose(is_open) => {
-                let last_request = self.page.state.lock().network.last_id();
                 if !is_open {
                     field.click(1).await?;
                 }
-                let (picked, others) = field.pick(value, last_request).await?;
+                let (picked, others) = field.pick(value).await?;
                 if !picked {
                     return Err(self.refusal(phrase!("It offers no option {value:?}. Options: {}.", list(&others))));
                 }
                 filled.picked = true;
             }
         }
-        match filled.read().await {
-            Some(reading) if !reading.alike => {
-                let holds = reading.value.map_or("something else".into(), |value| value.clip(300).quoted());
-                Err(self.refusal(phrase!("The page did not take the value: the field now holds {}.", holds)))
+        self.page.note_delivery(true);
+        let mut reading = filled.read().await;
+        // A page may put the value in place only after a timer or a request.
+        if reading.as_ref().is_some_and(|reading| !reading.alike) && self.page.is_action_settling() {
+            self.page.await_reactions().await;
+            reading = filled.read().await;
+        }
+        match reading.filter(|reading| !reading.alike) {
+            Some(reading) => {
+                Err(self.refusal(phrase!("The page did not take the value: the field now holds {}.", reading.held())))
             }
-            _ => Ok(filled),
+            None => Ok(filled),
         }
     }
 
@@ -112,9 +134,12 @@ impl Element {
 
     async fn replace_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
-        let is_timed = self.page.state.lock().activity.is_timed;
+        let is_timed = self.page.is_measured();
         match value.char_indices().next_back() {
-            None => self.page.press(&Chord::parse("Delete")?).await,
+            None => {
+                self.page.note_delivery(true);
+                self.page.press(&Chord::parse("Delete")?).await
+            }
             // Chrome does not time the handlers of inserted text.
             Some((at, last)) if is_timed && !last.is_control() => {
                 if at > 0 {
@@ -132,6 +157,7 @@ impl Element {
         self.enter().await?;
         let select_all = Chord::parse(if self.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
         self.page.press_with(&select_all, Some("selectAll")).await?;
+        self.page.note_delivery(true);
         if value.is_empty() {
             return self.page.press(&Chord::parse("Backspace")?).await;
         }
@@ -142,18 +168,19 @@ impl Element {
     }
 
     /// Clicks the option that matches exactly, once it shows. Else gives those that did show.
-    async fn pick(&self, value: &str, last_request: u32) -> Result<(bool, Vec<Untrusted>)> {
+    async fn pick(&self, value: &str) -> Result<(bool, Vec<Untrusted>)> {
         let time_limit = self.page.stretch(SUGGESTION_TIMEOUT);
         let (mut deadline, limit) = (Instant::now() + time_limit, Instant::now() + time_limit * 6);
         while Instant::now() < deadline.min(limit) {
             if let Some(option) = self.related("findOption", json!([value])).await? {
+                self.page.note_delivery(true);
                 match option.click(1).await {
                     // The list was drawn again as more results came.
                     Err(crate::Error::Stale { .. }) => continue,
                     clicked => return clicked.map(|_| (true, Vec::new())),
                 }
             }
-            if self.page.has_requests_since(last_request) {
+            if self.page.is_action_settling() {
                 deadline = Instant::now() + time_limit;
             }
             sleep(Duration::from_millis(25)).await;
@@ -174,14 +201,18 @@ impl Filled {
         self.field.page.unless_leaving(self.field.call::<()>("leaveField", json!([]))).await;
     }
 
-    /// How the field differs by now from what was asked for, as a sentence.
-    pub async fn difference(&self) -> Option<Untrusted> {
+    /// A field that has gone, or whose page has, counts as having kept its value: the page has acted on it.
+    pub async fn verdict(&self) -> Verdict {
         let uid = &self.field.uid;
-        match self.read().await.filter(|reading| !reading.exact).map(|reading| reading.value) {
-            Some(Some(value)) => Some(phrase!("The page changed the value of {uid} to {}.", value.clip(300).quoted())),
-            Some(None) => Some(phrase!("The page changed the value of {uid}.")),
-            None if self.unpicked.is_empty() => None,
-            None => Some(phrase!(
+        match self.read().await.filter(|reading| !reading.exact) {
+            Some(reading) if !reading.alike => {
+                let why =
+                    phrase!("The page took the value and then replaced it: the field now holds {}.", reading.held());
+                Verdict::Replaced(self.field.refusal(why))
+            }
+            Some(reading) => Verdict::Adjusted(phrase!("The page changed the value of {uid} to {}.", reading.held())),
+            None if self.unpicked.is_empty() => Verdict::Kept,
+            None => Verdict::Adjusted(phrase!(
                 "No suggestion of {uid} matches exactly, so none was picked. It offers {}.",
                 list(&self.unpicked)
             )),

@@ -2,11 +2,12 @@ use std::time::Duration;
 
 use futures::future::{join_all, try_join_all};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::Untrusted;
 use tokio::time::timeout;
 
 use super::keys::{Chord, Key, SHIFT};
+use crate::cdp::input::{DispatchKeyEvent, InsertText};
 use crate::{Error, Page, Result};
 
 /// What has the keyboard.
@@ -22,7 +23,7 @@ pub struct Focus {
     pub took_none: bool,
 }
 
-fn key_event(kind: &str, key: &Key, modifiers: u8) -> Value {
+fn key_event(kind: &'static str, key: &Key, modifiers: u8) -> DispatchKeyEvent {
     let modifiers = modifiers | if key.needs_shift { SHIFT } else { 0 };
     let location = if key.code.starts_with("Numpad") {
         3
@@ -31,14 +32,18 @@ fn key_event(kind: &str, key: &Key, modifiers: u8) -> Value {
     } else {
         1 + u8::from(key.code.ends_with("Right"))
     };
-    let mut event = json!({"type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.key_code,
-        "modifiers": modifiers, "location": location.min(2) * u8::from(location < 3), "isKeypad": location == 3});
-    if kind == "keyDown" && key.text.is_empty() {
-        event["type"] = "rawKeyDown".into();
-    } else if kind == "keyDown" {
-        event["text"] = key.text.clone().into();
+    let types = kind == "keyDown" && !key.text.is_empty();
+    DispatchKeyEvent {
+        kind: if kind == "keyDown" && !types { "rawKeyDown" } else { kind },
+        key: key.key.clone(),
+        code: Some(key.code.clone()),
+        text: types.then(|| key.text.clone()),
+        windows_virtual_key_code: Some(key.key_code),
+        modifiers,
+        location: location % 3,
+        is_keypad: location == 3,
+        commands: None,
     }
-    event
 }
 
 impl Page {
@@ -75,11 +80,11 @@ impl Page {
         let mut events: Vec<_> =
             keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
         if let (Some(last), Some(command)) = (events.last_mut(), command) {
-            last["commands"] = json!([command]);
+            last.commands = Some(vec![command.to_owned()]);
         }
         events.extend(keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, held(at))));
         self.note_input();
-        try_join_all(events.into_iter().map(|event| session.run("Input.dispatchKeyEvent", event))).await?;
+        try_join_all(events.into_iter().map(|event| session.call_typed(event))).await?;
         Ok(())
     }
 
@@ -113,11 +118,12 @@ impl Page {
     /// Enters text in one piece, between two key events, as an input method does.
     pub(super) async fn insert_text(&self, text: &str) -> Result<()> {
         let session = self.session()?;
-        let key = |kind| json!({"type": kind, "key": "Unidentified"});
+        let key = |kind| DispatchKeyEvent { kind, key: "Unidentified".into(), ..DispatchKeyEvent::default() };
         self.note_input();
-        session.run("Input.dispatchKeyEvent", key("rawKeyDown")).await?;
-        session.run("Input.insertText", json!({"text": text})).await?;
-        session.run("Input.dispatchKeyEvent", key("keyUp")).await?;
+        session.call_typed(key("rawKeyDown")).await?;
+        self.note_delivery(true);
+        session.call_typed(InsertText { text: text.to_owned() }).await?;
+        session.call_typed(key("keyUp")).await?;
         Ok(())
     }
 }

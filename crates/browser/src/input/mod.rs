@@ -11,7 +11,7 @@ mod scroll;
 mod upload;
 
 pub use element::Element;
-pub use fill::Filled;
+pub use fill::{Filled, Verdict};
 pub use keyboard::Focus;
 pub use keys::Chord;
 pub use scroll::ScrollPosition;

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabscope_model::{Untrusted, phrase};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
 use crate::cdp::Session;
-use crate::sources::{ParsedScript, SourceMap, is_word};
+use crate::cdp::debugger::{RemoveBreakpoint, ScriptParsed, SetBreakpointByUrl};
+use crate::cdp::runtime::CompileScript;
+use crate::logs::console::LOGPOINT_URL;
+use crate::sources::{ActiveBreakpoints, DebuggerLease, SourceMap, from_document, is_word, to_document};
 use crate::{Page, Result, Subscription};
 
 const MAP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -45,10 +48,10 @@ struct Logpoints(Mutex<Active>);
 #[derive(Default)]
 struct Active {
     points: Vec<Logpoint>,
-    breakpoints: Vec<Value>,
+    breakpoints: Vec<String>,
     /// The scripts that have been looked at, by hash. A breakpoint on a hash outlasts a reload by itself.
     seen: HashSet<String>,
-    debugger: Option<(Box<dyn Send + Sync>, Subscription)>,
+    debugger: Option<(ActiveBreakpoints, DebuggerLease, Subscription)>,
 }
 
 impl Page {
@@ -60,12 +63,12 @@ impl Page {
         active
             .breakpoints
             .drain(..)
-            .for_each(|id| session.send("Debugger.removeBreakpoint", json!({"breakpointId": id})));
+            .for_each(|breakpoint_id| session.call_typed(RemoveBreakpoint { breakpoint_id }).ignore());
         for point in points.iter_mut().filter(|point| point.binding == Binding::Waiting) {
-            let source = json!({"expression": format!("console.log({}\n)", point.expression), "sourceURL": "", "persistScript": false});
-            let compiled: Value = session.call("Runtime.compileScript", source).await?;
-            if let Some(error) = compiled["exceptionDetails"]["exception"]["description"].as_str() {
-                point.binding = Binding::Refused(error.to_owned());
+            let expression = format!("console.log({}\n)", point.expression);
+            let compiled = session.call_typed(CompileScript { expression, ..CompileScript::default() }).await?;
+            if let Some(error) = compiled.exception_details.and_then(|details| details.exception?.description) {
+                point.binding = Binding::Refused(error);
             }
         }
         (active.points, active.seen) = (points, HashSet::new());
@@ -76,16 +79,16 @@ impl Page {
         if active.debugger.is_none() {
             let page = Arc::downgrade(self);
             let on_new_script = self.listen(move |_, event| {
-                if let Some(page) = page.upgrade().filter(|_| event.method == "Debugger.scriptParsed") {
-                    let has_url = event.parse::<ParsedScript>().is_some_and(|script| !script.url.is_empty());
-                    has_url.then(|| {
-                        tokio::spawn(async move {
-                            page.bind_new_scripts(&mut *page.slot::<Logpoints>().0.lock().await).await
-                        })
-                    });
+                let script = event.parse_typed::<ScriptParsed>();
+                let is_pages_own = script.is_some_and(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
+                if let Some(page) = page.upgrade().filter(|_| is_pages_own) {
+                    tokio::spawn(
+                        async move { page.bind_new_scripts(&mut *page.slot::<Logpoints>().0.lock().await).await },
+                    );
                 }
             });
-            active.debugger = Some((Box::new(self.debug(&session).await), on_new_script));
+            let debugger = self.debug(&session).await;
+            active.debugger = Some((self.activate_breakpoints(&session), debugger, on_new_script));
         }
         self.bind_new_scripts(&mut active).await;
         Ok(active.points.clone())
@@ -95,7 +98,7 @@ impl Page {
         let Ok(session) = self.session() else { return };
         let mut scripts = self.parsed_scripts();
         scripts.retain(|(of, script)| *of == session && active.seen.insert(script.hash.clone()));
-        let map_of = |(_, it): &(Session, ParsedScript)| {
+        let map_of = |(_, it): &(Session, Arc<ScriptParsed>)| {
             let (url, reference, session) = (it.url.clone(), it.source_map_url.clone(), &session);
             async move { timeout(MAP_TIMEOUT, self.source_map(session, &url, &reference)).await.ok().flatten() }
         };
@@ -117,10 +120,10 @@ impl Page {
     async fn bind(
         &self,
         session: &Session,
-        script: &ParsedScript,
+        script: &ScriptParsed,
         map: Option<&SourceMap>,
         point: &Logpoint,
-    ) -> Option<Result<(Value, Binding), String>> {
+    ) -> Option<Result<(String, Binding), String>> {
         if matches!(point.binding, Binding::Refused(_)) {
             return None;
         }
@@ -134,7 +137,7 @@ impl Page {
                     return Some(Err(format!("{path} has no code at or after that line")));
                 };
                 let text = self.script_text(session, script).await;
-                (script.outer(*places.first()?), renames(&point.expression, map, path, line, &text))
+                (to_document(script, *places.first()?), renames(&point.expression, map, path, line, &text))
             }
             (_, [_, _, ..]) => {
                 return Some(Err(format!("it could be any of {}; give more of the path", paths[..2].join(", "))));
@@ -153,29 +156,36 @@ impl Page {
         let (originals, generated): (Vec<_>, Vec<_>) = renames.into_iter().unzip();
         let label = Value::from(format!("Logpoint {}:{} threw", point.file, point.line));
         let condition = format!(
-            "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()",
+            "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()\n//# sourceURL={LOGPOINT_URL}",
             originals.join(", "),
             point.expression,
             generated.join(", "),
         );
-        let params =
-            json!({"scriptHash": script.hash, "lineNumber": place.0, "columnNumber": place.1, "condition": condition});
-        let set: Value = match session.call("Debugger.setBreakpointByUrl", params).await {
+        let breakpoint = SetBreakpointByUrl {
+            script_hash: script.hash.clone(),
+            line_number: place.0,
+            column_number: place.1,
+            condition,
+        };
+        let set = match session.call_typed(breakpoint).await {
             Ok(set) => set,
             Err(error) if error.says("already exists") => {
                 return Some(Err("another logpoint is at the same place; join their expressions".into()));
             }
             Err(error) => return Some(Err(error.to_string())),
         };
-        let number = |key: &str| u32::try_from(set["locations"][0][key].as_u64()?).ok();
-        let (line, column) = number("lineNumber").zip(number("columnNumber")).unwrap_or(place);
+        let placed = set
+            .locations
+            .first()
+            .and_then(|it| Some((it.line_number.try_into().ok()?, it.column_number?.try_into().ok()?)));
+        let (line, column): (u32, u32) = placed.unwrap_or(place);
         let in_script = phrase!("{}:{}:{}", &script.url, line + 1, column + 1);
-        let (line, column) = script.inner((line, column));
+        let (line, column) = from_document(script, (line, column));
         let binding = match map.and_then(|map| map.original(line, column)).filter(|_| !paths.is_empty()) {
             Some(original) => Binding::Bound { at: original.place(), generated: Some(in_script) },
             None => Binding::Bound { at: in_script, generated: None },
         };
-        Some(Ok((set["breakpointId"].clone(), binding)))
+        Some(Ok((set.breakpoint_id, binding)))
     }
 }
 

@@ -2,15 +2,21 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
-use serde::Deserialize;
-use serde_json::json;
-use tabscope_model::{Reveal, Role, Untrusted};
+use futures::future::OptionFuture;
+use tabscope_model::{Event, Node, Request, RequestChange, Reveal, Role, Untrusted};
+use tokio::time::timeout;
 
-use super::Request;
+use crate::cdp::network::{GetRequestPostData, GetResponseBody, StreamResourceContent};
 use crate::stream::from_base64;
-use crate::{Error, Result};
+use crate::witness::is_worth_surveying;
+use crate::{Error, Page, Result};
+
+const MAX_URGENT_BYTES: u64 = 2 << 20;
+const URGENT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The bytes that were sent, after any content encoding such as gzip is undone.
 pub struct Body {
@@ -20,8 +26,11 @@ pub struct Body {
 }
 
 impl Body {
-    pub(super) fn sent(bytes: Vec<u8>) -> Self {
-        Self { bytes, encoding: UTF_8, role: Role::Sent }
+    /// The body that came with the request, if it was small.
+    pub(crate) fn sent_with(request: &Request) -> Option<Self> {
+        let body = request.small_body()?;
+        let Node::Binary(bytes) = body.node() else { return None };
+        Some(Self { bytes: bytes.clone(), encoding: UTF_8, role: Role::Sent })
     }
 
     pub fn size(&self) -> usize {
@@ -44,59 +53,55 @@ impl Body {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Payload {
-    #[serde(alias = "postData")]
-    body: String,
-    #[serde(default)]
-    base64_encoded: bool,
+fn bytes_of(data: String, is_base64: bool) -> Result<Vec<u8>> {
+    if is_base64 { from_base64(&data) } else { Ok(data.into_bytes()) }
 }
 
-impl Payload {
-    fn into_bytes(self) -> Result<Vec<u8>> {
-        if self.base64_encoded { from_base64(&self.body) } else { Ok(self.body.into_bytes()) }
-    }
+fn gone<E>(_: E) -> Error {
+    Error::other("the browser does not have it any more; repeat the request")
 }
 
-impl Request {
-    pub async fn request_body(&self) -> Result<Body> {
-        let bytes = match &self.body {
-            Some(bytes) => bytes.clone(),
-            None => self.payload("Network.getRequestPostData").await?.into_bytes()?,
-        };
-        Ok(Body::sent(bytes))
+impl Page {
+    pub async fn request_body(&self, request: &Request) -> Result<Body> {
+        if let Some(body) = Body::sent_with(request) {
+            return Ok(body);
+        }
+        let asked = GetRequestPostData { request_id: request.protocol_id.clone() };
+        let answer = self.session_by_id(&request.session).call_typed(asked).await.map_err(gone)?;
+        Ok(Body { bytes: bytes_of(answer.post_data, answer.base64_encoded)?, encoding: UTF_8, role: Role::Sent })
     }
 
-    pub async fn response_body(&self) -> Result<Body> {
-        let unavailable = |why: &str| Err(Error::Other(why.into()));
-        let Some(response) = &self.response else { return unavailable("there is no response") };
+    pub async fn response_body(&self, request: &Request) -> Result<Body> {
+        let Some(response) = &request.response else { return Err(Error::other("there is no response")) };
         // The protocol knows a whole chain by one id, and would give the body of its last hop.
         if (300..400).contains(&response.status) && response.status != 304 {
-            return unavailable("the browser keeps no body of a redirect");
+            return Err(Error::other("the browser keeps no body of a redirect"));
         }
-        let encoding = Encoding::for_label(response.charset.as_bytes()).unwrap_or(UTF_8);
-        let payload = match self.payload("Network.getResponseBody").await {
-            Err(_) if self.ended.is_none() => return self.body_so_far(encoding).await,
-            other => other?,
+        let (session, request_id) = (self.session_by_id(&request.session), request.protocol_id.clone());
+        let bytes = match session.call_typed(GetResponseBody { request_id: request_id.clone() }).await {
+            // A stream that stays open, or a body that the page has not read.
+            Err(_) if request.ended.is_none() => {
+                let so_far = session.call_typed(StreamResourceContent { request_id }).await;
+                from_base64(&so_far.map_err(|_| Error::other("it is still loading"))?.buffered_data)?
+            }
+            answer => answer.map_err(gone).and_then(|it| bytes_of(it.body, it.base64_encoded))?,
         };
-        Ok(Body { bytes: payload.into_bytes()?, encoding, role: Role::Plain })
+        let encoding = Encoding::for_label(response.charset.as_bytes()).unwrap_or(UTF_8);
+        Ok(Body { bytes, encoding, role: Role::Plain })
     }
 
-    /// For a stream that stays open, or a body that the page has not read.
-    async fn body_so_far(&self, encoding: &'static Encoding) -> Result<Body> {
-        let params = json!({"requestId": self.protocol_id});
-        let answer = self.session.call::<serde_json::Value>("Network.streamResourceContent", params).await;
-        let answer = answer.map_err(|_| Error::Other("it is still loading".into()))?;
-        Ok(Body {
-            bytes: from_base64(answer["bufferedData"].as_str().unwrap_or_default())?,
-            encoding,
-            role: Role::Plain,
-        })
-    }
-
-    async fn payload(&self, method: &'static str) -> Result<Payload> {
-        let payload = self.session.call(method, json!({"requestId": self.protocol_id})).await;
-        payload.map_err(|_| Error::Other("the browser does not have it any more; repeat the request".into()))
+    /// Reads at once the two kinds of answer that cannot wait for a reply to ask: GraphQL's, whose errors decide
+    /// whether the request failed, and a sign-in's, whose tab may close.
+    pub(crate) fn read_if_urgent(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
+        let request = self.request_by_protocol_id(protocol_id)?;
+        let is_urgent = request.graphql.is_some() || request.method == "POST" && is_worth_surveying(&request);
+        let page = is_urgent.then(|| self.clone())?;
+        tokio::spawn(async move {
+            let is_small = request.transferred.is_some_and(|bytes| bytes <= MAX_URGENT_BYTES);
+            let read = OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.survey_body(&request))));
+            let text = read.await.and_then(Result::ok).flatten();
+            page.apply(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
+        });
+        None
     }
 }

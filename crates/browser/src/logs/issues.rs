@@ -1,26 +1,7 @@
 //! DevTools issues, which the protocol gives as codes, in plain words.
 
 use serde_json::Value;
-use tabscope_model::{Reveal, Role, Untrusted};
-
-use crate::sources::CallFrame;
-
-#[derive(Clone)]
-pub struct Issue {
-    pub title: Untrusted,
-    pub advice: &'static str,
-    pub affected: Vec<Affected>,
-    pub(super) stack: Vec<CallFrame>,
-}
-
-#[derive(Clone)]
-pub struct Affected {
-    pub backend_node_id: Option<i64>,
-    /// The protocol's id of a request.
-    pub request_id: Option<String>,
-    /// The rest of what the browser said.
-    pub data: Untrusted,
-}
+use tabscope_model::{Affected, CallFrame, Issue, Message, Reveal, Role, Untrusted};
 
 /// By reason or, failing that, by code: the title and what to do.
 #[rustfmt::skip]
@@ -56,44 +37,38 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("PerformanceIssue", "A script uses a slow API", "Call it less often, or use its asynchronous form."),
 ];
 
-impl Issue {
-    pub(super) fn describe(issue: &Value) -> Option<Self> {
-        let code = issue["code"].as_str()?;
-        let mut data = issue["details"].as_object()?.values().next()?.as_object()?.clone();
-        let mut take = |keys: &[&str]| keys.iter().filter_map(|key| data.remove(*key)).next_back().unwrap_or_default();
-        let backend_node_id = take(&["violatingNodeId", "documentNodeId", "nodeId"]).as_i64();
-        let request = take(&["request", "failedRequestInfo"]);
-        let place = take(&["sourceCodeLocation", "location"]);
-        take(&["frameId", "loaderId", "frame", "affectedFrame", "clientSecurityState", "rawCookieLine"]);
-        if let Some(url) = request["url"].as_str() {
-            data.insert("url".into(), crate::clip(url, 900).into());
-        }
-        let reason_of = |(key, value): (&String, &Value)| {
-            let value = value.get(0).or(value.get("corsError")).unwrap_or(value);
-            let names_reason =
-                ["Type", "type", "Reason", "reason", "Reasons", "corsErrorStatus"].iter().any(|it| key.ends_with(it));
-            value.as_str().filter(|_| names_reason).map(str::to_owned)
-        };
-        let reason = data.iter().find_map(reason_of).unwrap_or_default();
-        let words = |key: &str| WORDS.iter().find(|(known, ..)| *known == key);
-        let detail = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
-        let (title, advice) = match (words(&reason), words(code)) {
-            (Some((_, title, advice)), _) => ((*title).to_owned(), *advice),
-            (None, Some((_, title, advice))) => (format!("{title}{detail}"), *advice),
-            (None, None) => (format!("Chrome reports {code}{detail}"), "The data below has Chrome's own details."),
-        };
-        let position = |key: &str| place[key].as_i64().unwrap_or_default();
-        let frame = place["url"]
-            .as_str()
-            .map(|url| CallFrame::at(url.into(), position("lineNumber"), position("columnNumber") - 1));
-        data.values_mut().filter(|value| value.to_string().len() > 1000).for_each(|value| *value = "…".into());
-        let request_id = request["requestId"].as_str().map(str::to_owned);
-        let data = Untrusted::with_role(Value::from(data).to_string(), Role::Json);
-        Some(Self {
-            title: title.into(),
-            advice,
-            affected: vec![Affected { backend_node_id, request_id, data }],
-            stack: Vec::from_iter(frame),
-        })
+pub(super) fn describe(code: &str, details: &Value) -> Option<Message> {
+    let mut data = details.as_object()?.values().next()?.as_object()?.clone();
+    let mut take = |keys: &[&str]| keys.iter().filter_map(|key| data.remove(*key)).next_back().unwrap_or_default();
+    let backend_node_id = take(&["violatingNodeId", "documentNodeId", "nodeId"]).as_i64();
+    let request = take(&["request", "failedRequestInfo"]);
+    let place = take(&["sourceCodeLocation", "location"]);
+    take(&["frameId", "loaderId", "frame", "affectedFrame", "clientSecurityState", "rawCookieLine"]);
+    if let Some(url) = request["url"].as_str() {
+        data.insert("url".into(), crate::clip(url, 900).into());
     }
+    let reason_of = |(key, value): (&String, &Value)| {
+        let value = value.get(0).or(value.get("corsError")).unwrap_or(value);
+        let names_reason =
+            ["Type", "type", "Reason", "reason", "Reasons", "corsErrorStatus"].iter().any(|it| key.ends_with(it));
+        value.as_str().filter(|_| names_reason).map(str::to_owned)
+    };
+    let reason = data.iter().find_map(reason_of).unwrap_or_default();
+    let words = |key: &str| WORDS.iter().find(|(known, ..)| *known == key);
+    let detail = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
+    let (title, advice) = match (words(&reason), words(code)) {
+        (Some((_, title, advice)), _) => ((*title).to_owned(), *advice),
+        (None, Some((_, title, advice))) => (format!("{title}{detail}"), *advice),
+        (None, None) => (format!("Chrome reports {code}{detail}"), "The data below has Chrome's own details."),
+    };
+    let position = |key: &str| place[key].as_i64().unwrap_or_default();
+    let frame =
+        place["url"].as_str().map(|url| CallFrame::of("", url, position("lineNumber"), position("columnNumber") - 1));
+    data.values_mut().filter(|value| value.to_string().len() > 1000).for_each(|value| *value = "…".into());
+    let request_id = request["requestId"].as_str().map(str::to_owned);
+    let data = Untrusted::with_role(Value::from(data).to_string(), Role::Json);
+    let mut message = Message::new("issue", &title, []);
+    message.issue = Some(Issue { advice, affected: vec![Affected { backend_node_id, request_id, data }] });
+    message.stack = Vec::from_iter(frame);
+    Some(message)
 }

@@ -1,20 +1,16 @@
-//! What a page logs and fetches, within fixed bounds.
+//! What a page logs and fetches: from the protocol's events to the model's, and back to the page for details.
 
 mod bodies;
-mod console;
-mod headers;
+pub(crate) mod console;
 mod issues;
-mod network;
-mod request;
-mod store;
+pub(crate) mod network;
 mod values;
 
 pub use bodies::Body;
-pub(crate) use console::ConsoleLog;
-pub use console::{Argument, Message};
-pub use headers::Headers;
-pub use issues::{Affected, Issue};
-pub(crate) use network::{NetworkLog, SOCKET_BINDING};
-pub use request::{BlockedCookie, Direction, Failure, Initiator, Request, Response, StreamMessage, Timing};
-pub use store::Kept;
+pub use tabscope_model::{Affected, Argument, BlockedCookie, Direction, Failure, Headers, Kept, Message, Request};
 pub use values::{Evaluated, RemoteObject};
+
+/// Seconds since 1970.
+pub(crate) fn wall_time() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::sources::{CallFrame, StackTrace};
+use crate::cdp::runtime::StackTrace;
+use crate::sources::CallFrame;
 use crate::{Error, Result};
 
 #[derive(Clone, Default, Deserialize)]

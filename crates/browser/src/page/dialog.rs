@@ -1,23 +1,19 @@
 //! `alert`, `confirm`, `prompt` and `beforeunload`. While one is open the page answers no command.
 
-use serde::Deserialize;
-use serde_json::json;
-use tabscope_model::{Reveal, Role, Untrusted};
+use tabscope_model::{ActionKind, Event, Fact, Reveal, Role, Time, Untrusted};
 
-use super::{Effect, OnDrop, Page, State};
+use super::{Observed, OnDrop, Page, State};
 use crate::cdp::Session;
+use crate::cdp::page::{HandleJavaScriptDialog, JavascriptDialogClosed, JavascriptDialogOpening};
 use crate::{Error, Result};
 
 const MAX_MESSAGE_BYTES: usize = 20_000;
 const MAX_PROMPT_WORDS: usize = 30;
 
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub struct Dialog {
-    #[serde(rename = "type")]
     pub kind: String,
     pub message: Untrusted,
-    #[serde(default)]
     pub default_prompt: Untrusted,
 }
 
@@ -44,30 +40,31 @@ pub(crate) struct Dialogs {
     last_was_unload: bool,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Closed {
-    result: bool,
-}
+impl Dialog {
+    fn command(&self, answer: &DialogAnswer) -> HandleJavaScriptDialog {
+        let prompt_text = match answer {
+            DialogAnswer::Dismiss => None,
+            DialogAnswer::Accept(text) => Some(text.clone().unwrap_or_else(|| self.default_prompt.reveal().into())),
+        };
+        HandleJavaScriptDialog { accept: prompt_text.is_some(), prompt_text }
+    }
 
-fn answer_params(dialog: &Dialog, answer: &DialogAnswer) -> serde_json::Value {
-    match answer {
-        DialogAnswer::Dismiss => json!({"accept": false}),
-        DialogAnswer::Accept(text) => {
-            json!({"accept": true, "promptText": text.as_ref().map_or_else(|| dialog.default_prompt.reveal(), Into::into)})
-        }
+    fn answered(self, accepted: bool) -> Event {
+        Event::Fact(Fact::DialogAnswered { kind: self.kind, message: self.message, accepted })
     }
 }
 
 impl State {
-    pub(super) fn on_dialog(&mut self, session: &Session, mut dialog: Dialog) {
-        dialog.message = crate::clip(&dialog.message.reveal(), MAX_MESSAGE_BYTES).into();
+    pub(super) fn on_dialog(&mut self, now: Time, session: &Session, opening: JavascriptDialogOpening) {
+        let message = crate::clip(&opening.message, MAX_MESSAGE_BYTES).into();
+        let dialog = Dialog { kind: opening.kind, message, default_prompt: opening.default_prompt.into() };
         self.dialogs.last_was_unload = dialog.kind == "beforeunload";
         let (unload, other) = &self.dialogs.standing;
         let Some(answer) = (if self.dialogs.last_was_unload { unload } else { other }) else {
             self.dialogs.open = Some(dialog);
             return;
         };
-        session.send("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
+        session.call_typed(dialog.command(answer)).ignore();
         let accepted = matches!(answer, DialogAnswer::Accept(_));
         // Counted here, because the navigation may report its end before the dialog does. Counted only here, or the
         // next call would take the dialog's closing for its own refusal.
@@ -75,10 +72,10 @@ impl State {
             self.dialogs.stays += 1;
             self.load.requested = None;
         }
-        self.effects.push(Effect::Answered { dialog, accepted });
+        self.record.apply(now, dialog.answered(accepted));
     }
 
-    pub(super) fn on_dialog_closed(&mut self, closed: Closed) {
+    pub(super) fn on_dialog_closed(&mut self, closed: JavascriptDialogClosed) {
         self.dialogs.open = None;
         if self.dialogs.last_was_unload && !closed.result {
             self.dialogs.stays += 1;
@@ -98,11 +95,12 @@ impl Page {
     }
 
     /// Answers the open dialog, and waits for what the page then does.
-    pub async fn answer_and_settle(&self, answer: &DialogAnswer) -> Result<()> {
-        let action = self.begin_action();
+    pub async fn answer_and_settle(&self, label: Untrusted, answer: &DialogAnswer) -> Result<Observed> {
+        let (running, mut observed) = (self.begin_action(ActionKind::Input, label), Observed::default());
+        self.apply(Event::Input);
         self.answer_dialog(answer).await?;
-        action.settle().await;
-        Ok(())
+        running.settle(true, &mut observed).await;
+        Ok(observed)
     }
 
     async fn answer_dialog(&self, answer: &DialogAnswer) -> Result<()> {
@@ -114,7 +112,7 @@ impl Page {
             let words = message.split_whitespace().take(MAX_PROMPT_WORDS);
             words.for_each(|word| self.witness(&Untrusted::with_role(text, Role::Field(word.into()))));
         }
-        let answered = self.session()?.run("Page.handleJavaScriptDialog", answer_params(&dialog, answer));
+        let answered = self.session()?.call_typed(dialog.command(answer));
         // Before the answer comes, since the page may open its next dialog at once.
         self.update(|state| state.dialogs.open = None);
         answered.await?;
@@ -124,7 +122,7 @@ impl Page {
     /// Dismisses the open dialog, if any, and notes that among the effects.
     pub async fn dismiss_dialog(&self) -> Result<()> {
         let Some(dialog) = self.dialog() else { return Ok(()) };
-        self.update(|state| state.effects.push(Effect::Answered { dialog, accepted: false }));
+        self.apply(dialog.answered(false));
         self.answer_dialog(&DialogAnswer::Dismiss).await
     }
 

@@ -3,23 +3,14 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tabscope_model::Untrusted;
+use tabscope_model::{self as model, RequestChange};
 
 use super::frames::FrameInfo;
 use super::navigate::Stage;
-use super::{Effect, Page, State};
-use crate::cdp::{Event, Session};
-
-/// The fields of the frame events that matter here.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct FrameEvent {
-    frame_id: String,
-    parent_frame_id: Option<String>,
-    reason: Option<String>,
-    disposition: Option<String>,
-    url: Option<String>,
-}
+use super::{Page, State, session_id};
+use crate::cdp::runtime::{BindingCalled, ExecutionContextsCleared};
+use crate::cdp::{Event, Session, debugger, fetch, inspector, network, page};
+use crate::logs;
 
 #[derive(Deserialize)]
 struct Navigated {
@@ -30,41 +21,66 @@ struct Navigated {
 
 impl Page {
     pub(crate) fn on_event(self: &Arc<Self>, session: &Session, event: Event) {
-        match event.method.split_once('.') {
-            Some(("Page", "frameNavigated")) => self.on_navigated(session, event),
-            Some(("Page", name)) => drop(self.update(|state| self.on_page_event(state, session, name, event))),
-            Some(("Fetch", "requestPaused")) => self.on_request_paused(session, event),
-            Some(("Runtime", "bindingCalled")) => {
-                self.on_password_binding(event);
-                self.update(|state| state.network.on_binding(event));
+        match (event.method, event.domain()) {
+            (page::FrameNavigated::METHOD, _) => self.on_navigated(session, event),
+            (_, page::DOMAIN) => {
+                // The next document loads without the debugger.
+                let start = event.parse_typed::<page::FrameStartedNavigating>();
+                if start.is_some_and(|start| {
+                    start.frame_id == self.target_id
+                        && !matches!(start.navigation_type.as_str(), "sameDocument" | "historySameDocument")
+                }) {
+                    self.stop_following_timers();
+                }
+                self.update(|state| self.on_page_event(state, session, event));
             }
-            Some(("Inspector", "targetCrashed")) if !self.is_worker => self.update(|state| on_crash(state, session)),
-            Some(("Inspector", "targetReloadedAfterCrash")) => {
+            (ExecutionContextsCleared::METHOD, _) | (_, debugger::DOMAIN) => _ = self.on_debugger_event(session, event),
+            (fetch::RequestPaused::METHOD, _) => self.on_request_paused(session, event),
+            (BindingCalled::METHOD, _) => event.parse_typed().iter().for_each(|call| self.on_report(session, call)),
+            (inspector::TargetCrashed::METHOD, _) if !self.is_worker => self.on_crash(session),
+            (inspector::TargetReloadedAfterCrash::METHOD, _) => {
                 // A service worker that starts again waits for us as it did the first time.
                 if !self.has_ended() {
                     super::guards::resume(session);
                 }
                 self.update(|state| state.crashed &= !state.sessions.is_main(session));
             }
-            Some(("Network", "loadingFinished")) => {
-                self.record(session, event);
-                self.survey_if_sign_in(event);
-            }
             _ => self.record(session, event),
         }
         self.notify_listeners(session, event);
     }
 
-    /// Takes a console or network event into the logs.
-    pub(crate) fn record(&self, session: &Session, event: Event) {
-        let witness = |text: &Untrusted| self.witness(text);
+    /// From one of our scripts in the page.
+    fn on_report(&self, session: &Session, call: &BindingCalled) {
+        self.on_timer_report(session, call);
+        self.on_text_report(call);
+        self.on_password_report(call);
+        self.on_socket_report(call);
+    }
+
+    /// Takes a console or network event into the record.
+    pub(crate) fn record(self: &Arc<Self>, session: &Session, event: Event) {
+        if event.domain() == network::DOMAIN {
+            let Some((id, change)) = logs::network::change_of(session_id(session), event) else { return };
+            let finished = matches!(change, RequestChange::Finished { .. }).then(|| id.clone());
+            self.witness_change(&change);
+            self.apply(model::Event::Request(id, change));
+            finished.and_then(|id| self.read_if_urgent(&id));
+        } else if let Some(mut message) = logs::console::message_of(event) {
+            message.session = session_id(session);
+            self.witness_message(&message);
+            self.apply(model::Event::Message(message.into()));
+        }
+    }
+
+    fn on_crash(&self, session: &Session) {
+        self.apply(model::Event::SessionEnded(session_id(session)));
+        self.stop_following_timers();
         self.update(|state| {
-            let effect = if event.method.starts_with("Network.") {
-                state.network.on_event(session, event, state.activity.is_acting(), &witness).map(Effect::FailedRequest)
-            } else {
-                state.console.on_event(session, event, &witness).map(Effect::ConsoleError)
-            };
-            effect.into_iter().for_each(|effect| state.effects.push(effect));
+            if state.sessions.is_main(session) {
+                (state.crashed, state.crash_is_news) = (true, true);
+                (state.dialogs.open, state.load.requested) = (None, None);
+            }
         });
     }
 
@@ -81,19 +97,22 @@ impl Page {
                 return;
             }
             state.credentials.on_commit(&frame);
-            let kept = self.browser.settings.navigations_saved;
-            state.console.begin_navigation(kept);
-            let request = state.network.begin_navigation(kept, &frame.loader_id);
-            state.load.commit(if restored { Stage::Loaded } else { Stage::Committed }, request);
-            state.load.was_posted = request.and_then(|id| state.network.get(id)).map(|it| it.method == "POST");
+            let (kept_documents, loader_id) = (self.browser.settings.navigations_saved, frame.loader_id.clone());
+            state.record.apply(self.now(), model::Event::Committed { url: (&url).into(), loader_id, kept_documents });
+            let request = state.record.network().by_protocol_id(&frame.loader_id);
+            state
+                .load
+                .commit(if restored { Stage::Loaded } else { Stage::Committed }, request.as_ref().map(|it| it.id));
+            state.load.start_wall_time = request.as_ref().map_or_else(logs::wall_time, |it| it.wall_time);
+            state.load.was_posted = request.map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
             (state.crashed, state.has_passwords) = (false, restored);
-            state.effects.navigated(&url, request);
             state.info.url = url;
         });
         if frame.id == self.target_id {
             self.forget_snapshots();
+            self.stop_following_timers();
         }
         if restored {
             self.learn_frames(session);
@@ -102,60 +121,58 @@ impl Page {
         }
     }
 
-    fn on_page_event(&self, state: &mut State, session: &Session, name: &str, event: Event) -> Option<()> {
+    fn on_page_event(&self, state: &mut State, session: &Session, event: Event) -> Option<()> {
         let is_main = state.sessions.is_main(session);
-        match name {
-            "javascriptDialogOpening" => state.on_dialog(session, event.parse()?),
-            "javascriptDialogClosed" => state.on_dialog_closed(event.parse()?),
-            "domContentEventFired" if is_main => state.load.stage = state.load.stage.max(Stage::Parsed),
-            "loadEventFired" if is_main => state.load.stage = Stage::Loaded,
-            "downloadWillBegin" => state.activity.expects_download = true,
-            "frameAttached"
-            | "frameDetached"
-            | "frameRequestedNavigation"
-            | "frameStartedNavigating"
-            | "frameStoppedLoading"
-            | "navigatedWithinDocument" => self.on_frame_event(state, session, name, event.parse()?),
-            _ => {}
+        match event.method {
+            page::JavascriptDialogOpening::METHOD => state.on_dialog(self.now(), session, event.parse_typed()?),
+            page::JavascriptDialogClosed::METHOD => state.on_dialog_closed(event.parse_typed()?),
+            page::DomContentEventFired::METHOD if is_main => state.load.stage = state.load.stage.max(Stage::Parsed),
+            page::LoadEventFired::METHOD if is_main => state.load.stage = Stage::Loaded,
+            page::DownloadWillBegin::METHOD => state.activity.expects_download = true,
+            page::FrameAttached::METHOD => {
+                let page::FrameAttached { frame_id, parent_frame_id } = event.parse_typed()?;
+                state.frames.add(&frame_id, Some(&parent_frame_id), session, "");
+            }
+            page::FrameDetached::METHOD => {
+                // A frame that is swapped lives on in another process.
+                let detached = event.parse_typed::<page::FrameDetached>().filter(|it| it.reason != "swap")?;
+                state.frames.remove(&detached.frame_id);
+            }
+            _ => self.on_loading_event(state, event)?,
         }
         None
     }
 
-    fn on_frame_event(&self, state: &mut State, session: &Session, name: &str, event: FrameEvent) {
-        let load = &mut state.load;
-        match name {
-            "frameAttached" => state.frames.add(&event.frame_id, event.parent_frame_id.as_deref(), session, ""),
-            // A frame that is swapped lives on in another process.
-            "frameDetached" if event.reason.as_deref() != Some("swap") => state.frames.remove(&event.frame_id),
-            _ if event.frame_id != self.target_id => {}
-            "frameRequestedNavigation" if event.disposition.as_deref() == Some("currentTab") => {
+    fn on_loading_event(&self, state: &mut State, event: Event) -> Option<()> {
+        let is_main = |frame_id: &str| frame_id == self.target_id;
+        match event.method {
+            page::FrameRequestedNavigation::METHOD => {
+                let it = event.parse_typed::<page::FrameRequestedNavigation>()?;
+                (is_main(&it.frame_id) && it.disposition == "currentTab").then_some(())?;
                 state.credentials.is_page_navigating = true;
-                load.request(event.url);
+                state.load.request(it.url);
             }
-            "frameStartedNavigating" => load.start(event.url),
-            "frameStoppedLoading" => {
+            page::FrameStartedNavigating::METHOD => {
+                let it = event.parse_typed::<page::FrameStartedNavigating>().filter(|it| is_main(&it.frame_id))?;
+                state.load.start(it.url);
+            }
+            page::FrameStoppedLoading::METHOD => {
+                event.parse_typed::<page::FrameStoppedLoading>().filter(|it| is_main(&it.frame_id))?;
                 state.credentials.is_page_navigating = false;
-                (load.requested, load.stage) = (None, Stage::Loaded);
+                (state.load.requested, state.load.stage) = (None, Stage::Loaded);
             }
-            "navigatedWithinDocument" => {
-                let url = event.url.unwrap_or_default();
+            page::NavigatedWithinDocument::METHOD => {
+                let url = event.parse_typed::<page::NavigatedWithinDocument>().filter(|it| is_main(&it.frame_id))?.url;
                 self.witness(&url.as_str().into());
-                load.move_within_document(&url);
-                if url != state.frames.get(&event.frame_id).map_or("", |frame| &frame.url) {
-                    state.effects.navigated(&url, None);
+                state.load.move_within_document(&url);
+                let frame = state.frames.get_mut(&self.target_id)?;
+                if std::mem::replace(&mut frame.url, url.clone()) != url {
+                    state.record.apply(self.now(), model::Event::MovedWithinDocument { url: (&url).into() });
                 }
-                state.frames.get_mut(&event.frame_id).into_iter().for_each(|frame| frame.url = url.clone());
                 state.info.url = url;
             }
             _ => {}
         }
-    }
-}
-
-fn on_crash(state: &mut State, session: &Session) {
-    state.network.abandon(session);
-    if state.sessions.is_main(session) {
-        (state.crashed, state.crash_is_news) = (true, true);
-        (state.dialogs.open, state.load.requested) = (None, None);
+        None
     }
 }

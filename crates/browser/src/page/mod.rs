@@ -1,5 +1,6 @@
 //! One tab (or one service or shared worker), and everything known about it.
 
+mod action;
 mod credentials;
 mod dialog;
 mod edits;
@@ -17,29 +18,31 @@ mod screenshot;
 mod sessions;
 mod settle;
 mod site;
+mod timers;
 mod wait;
 pub(crate) mod world;
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+pub use action::{Intent, Observed, Wait};
 pub use credentials::Credentials;
 pub use dialog::{Dialog, DialogAnswer};
-pub use effects::Effect;
+pub(crate) use effects::session_id;
 pub use emulation::{Emulation, NetworkProfile, Viewport};
 pub use evaluate::Script;
 pub use frames::Frame;
 pub use navigate::{Arrival, Destination, Navigation};
 use parking_lot::Mutex;
 pub use screenshot::{Area, Region};
-use serde_json::json;
-use tabscope_model::Untrusted;
+pub use tabscope_model::{ActionId, ActionKind, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay};
+use tabscope_model::{Record, Untrusted};
 use tokio::sync::watch;
 
+use crate::cdp::target::ActivateTarget;
 use crate::cdp::{Event, Session};
 use crate::extend::{Listeners, Slots};
-use crate::logs::{ConsoleLog, NetworkLog};
 use crate::snapshot::Uids;
 use crate::{Browser, Error, Lane, Result, Subscription, TargetInfo};
 
@@ -50,6 +53,8 @@ pub struct Page {
     is_worker: bool,
     /// Its id, and where its snapshots get their numbers, once a workspace has taken it in.
     adoption: OnceLock<(u32, Arc<AtomicU32>)>,
+    /// What the times of its record count from.
+    began: Instant,
     lane: Lane,
     pub(crate) state: Mutex<State>,
     /// Bumped after each change of `state`.
@@ -65,14 +70,12 @@ pub(crate) struct State {
     pub frames: frames::Frames,
     pub load: navigate::Load,
     pub dialogs: dialog::Dialogs,
-    pub effects: effects::Journal,
-    pub activity: settle::Activity,
+    pub record: Record,
+    pub activity: action::Activity,
     pub emulation: Emulation,
     pub credentials: credentials::Scope,
     /// A viewport size that the window itself could not give.
     pub fixed_size: Option<(u32, u32)>,
-    pub console: ConsoleLog,
-    pub network: NetworkLog,
     pub uids: Uids,
     /// The document has had a password field, which may show its value by now.
     pub has_passwords: bool,
@@ -94,6 +97,7 @@ impl Page {
             context_id: info.browser_context_id.clone(),
             is_worker: info.is_shared_worker(),
             adoption: OnceLock::new(),
+            began: Instant::now(),
             lane: Lane::default(),
             state: Mutex::new(State { info, ..State::default() }),
             changed: watch::Sender::new(()),
@@ -213,11 +217,7 @@ impl Page {
     }
 
     pub(crate) fn end(&self, why: Error) {
-        self.update(|state| {
-            state.ended.get_or_insert(why);
-            // Effects may point at other pages.
-            state.effects = effects::Journal::default();
-        });
+        self.update(|state| _ = state.ended.get_or_insert(why));
         self.slots.clear();
     }
 
@@ -231,14 +231,14 @@ impl Page {
         self.until(|state| state.ended.clone().or(state.crashed.then_some(Error::Crashed))).await
     }
 
-    /// Whether the page's main thread answers within `time_limit`.
-    pub async fn responds(&self, time_limit: Duration) -> bool {
-        let Ok(session) = self.session() else { return false };
-        tokio::time::timeout(time_limit, session.ping()).await.is_ok()
+    /// Whether the page's main thread answers within `time_limit`. It is asked at once, before this is awaited.
+    pub fn responds(&self, time_limit: Duration) -> impl Future<Output = bool> + use<> {
+        let answer = self.session().ok().map(|session| tokio::time::timeout(time_limit, session.ping()));
+        async { futures::future::OptionFuture::from(answer).await.is_some_and(|answer| answer.is_ok()) }
     }
 
     pub async fn bring_to_front(&self) -> Result<()> {
-        self.browser.session().run("Target.activateTarget", json!({"targetId": self.target_id})).await?;
+        self.browser.session().call_typed(ActivateTarget { target_id: self.target_id.clone() }).await?;
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use futures::FutureExt;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tabscope_model::Untrusted;
+use tabscope_model::{ActionKind, Event, Untrusted};
 use tokio::time::{Instant, timeout_at};
 
-use super::{DialogAnswer, OnDrop, Page, State};
+use super::{DialogAnswer, Observed, OnDrop, Page, State};
+use crate::cdp::page::{self, NavigationStart};
+use crate::cdp::{runtime, target};
 use crate::{Error, Result};
 
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
@@ -34,6 +34,10 @@ pub(crate) struct Load {
     pub is_error_page: bool,
     /// Unknown for a document whose request was not logged.
     pub was_posted: Option<bool>,
+    /// The caller has navigated the page at some time.
+    pub was_by_caller: bool,
+    /// When the document was requested, in seconds since 1970.
+    pub start_wall_time: f64,
     starts: u64,
     /// Navigations that arrived, within the document too.
     pub arrivals: u64,
@@ -42,14 +46,14 @@ pub(crate) struct Load {
 }
 
 impl Load {
-    pub fn request(&mut self, url: Option<String>) {
+    pub fn request(&mut self, url: String) {
         // Other schemes go to other programs or run in place, and may never report an end.
         let loads = |url: &String| ["http", "file:", "about:", "blob:", "data:"].iter().any(|it| url.starts_with(it));
-        self.requested = url.filter(loads).or(self.requested.take());
+        self.requested = Some(url).filter(loads).or(self.requested.take());
     }
 
-    pub fn start(&mut self, url: Option<String>) {
-        (self.requested, self.starts) = (url, self.starts + 1);
+    pub fn start(&mut self, url: String) {
+        (self.requested, self.starts) = (Some(url), self.starts + 1);
     }
 
     pub fn commit(&mut self, stage: Stage, request: Option<u32>) {
@@ -97,13 +101,10 @@ pub enum Arrival {
     Download,
 }
 
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-struct Started {
-    /// Given, without an error, once a new document is ready to commit.
-    loader_id: Option<String>,
-    error_text: Option<String>,
-    is_download: bool,
+enum Command {
+    Navigate(page::Navigate),
+    Reload(page::Reload),
+    History(page::NavigateToHistoryEntry),
 }
 
 impl Page {
@@ -119,7 +120,7 @@ impl Page {
     /// Navigates, and waits for the page to load and for what it then starts.
     pub async fn navigate(&self, navigation: Navigation) -> Result<Arrival> {
         let session = self.session()?;
-        let (method, params) = self.command_for(&navigation.to).await?;
+        let command = self.command_for(&navigation.to).await?;
         if navigation.init_script.is_some() {
             self.require_scripts_allowed("initScript")?;
         }
@@ -128,23 +129,27 @@ impl Page {
         let _answers = self.answer_dialogs(Some(leave), None);
         let mut script = None;
         if let Some(source) = &navigation.init_script {
-            let added: Value = session.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source})).await?;
-            script = Some(json!({"identifier": added["identifier"]}));
+            let add = page::AddScriptToEvaluateOnNewDocument { source: source.clone(), ..Default::default() };
+            script = Some(page::RemoveScriptToEvaluateOnNewDocument {
+                identifier: session.call_typed(add).await?.identifier,
+            });
         }
         let _clean_up = OnDrop(|| {
-            script.take().into_iter().for_each(|id| session.send("Page.removeScriptToEvaluateOnNewDocument", id));
+            script.take().into_iter().for_each(|remove| session.call_typed(remove).ignore());
         });
 
-        let action = self.begin_action();
+        let running = self.begin_action(ActionKind::Navigation, "an earlier navigation".into());
+        self.update(|state| state.load.was_by_caller = true);
+        self.apply(Event::Input);
         let time_limit = navigation.timeout.unwrap_or(self.navigation_timeout());
         let deadline = Instant::now() + time_limit;
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
         let stop = OnDrop(|| {
             if self.update(|state| state.load.requested.take()).is_some() {
-                session.send("Page.stopLoading", json!({}));
+                session.call_typed(page::StopLoading {}).ignore();
             }
         });
-        let outcome = timeout_at(deadline, self.commit(method, params)).await;
+        let outcome = timeout_at(deadline, self.commit(command)).await;
         if outcome.is_ok() {
             stop.cancel();
         } else {
@@ -159,15 +164,15 @@ impl Page {
         };
         if outcome.map_err(|_| timed_out())?? {
             self.update(|state| state.activity.expects_download = true);
-            action.settle().await;
+            running.settle(true, &mut Observed::default()).await;
             return Ok(Arrival::Download);
         }
         self.finish_loading(deadline, navigation.timeout.is_some()).await;
         if !self.state.lock().load.is_busy() {
-            action.settle().await;
+            running.settle(true, &mut Observed::default()).await;
         }
         let state = self.state.lock();
-        let request = state.load.request.and_then(|id| state.network.get(id));
+        let request = state.load.request.and_then(|id| state.record.network().get(id));
         let status = request.as_ref().and_then(|request| request.status());
         if state.load.is_error_page && status.is_none_or(|status| status < 400) {
             let failure = request.and_then(|request| request.failure.clone());
@@ -177,11 +182,16 @@ impl Page {
     }
 
     /// Returns when the new document has committed, or with `true` when the address turns out to be a download.
-    async fn commit(&self, method: &'static str, params: Value) -> Result<bool> {
+    async fn commit(&self, command: Command) -> Result<bool> {
         let (starts, arrivals, stays) =
             self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
 
-        let started: Started = self.session()?.call(method, params).await?;
+        let session = self.session()?;
+        let started = match command {
+            Command::Navigate(command) => session.call_typed(command).await?,
+            Command::Reload(command) => session.call_typed(command).await.map(|_| NavigationStart::default())?,
+            Command::History(command) => session.call_typed(command).await.map(|_| NavigationStart::default())?,
+        };
         if started.is_download {
             return Ok(true);
         }
@@ -218,13 +228,7 @@ impl Page {
         self.holds_within(if to_the_end { left() } else { left().min(self.stretch(LOAD_TIMEOUT)) }, over).await;
     }
 
-    async fn command_for(&self, to: &Destination) -> Result<(&'static str, Value)> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct History {
-            current_index: usize,
-            entries: Vec<Value>,
-        }
+    async fn command_for(&self, to: &Destination) -> Result<Command> {
         let policy = &self.browser.settings.policy;
         let (step, word) = match to {
             Destination::Url(url) => {
@@ -232,17 +236,19 @@ impl Page {
                 if self.state.lock().is_private && !crate::policy::is_ordinary(&url) {
                     return Err(Error::Navigation("on a shared server, only web pages may be opened".into()));
                 }
-                return Ok(("Page.navigate", json!({"url": url.as_str()})));
+                return Ok(Command::Navigate(page::Navigate { url: url.into(), frame_id: None }));
             }
-            Destination::Reload { ignore_cache } => return Ok(("Page.reload", json!({"ignoreCache": ignore_cache}))),
+            Destination::Reload { ignore_cache } => {
+                return Ok(Command::Reload(page::Reload { ignore_cache: *ignore_cache }));
+            }
             Destination::Back => (-1, "earlier"),
             Destination::Forward => (1, "later"),
         };
-        let history: History = self.session()?.call("Page.getNavigationHistory", json!({})).await?;
+        let history = self.session()?.call_typed(page::GetNavigationHistory {}).await?;
         let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
         let entry = entry.ok_or_else(|| Error::Navigation(format!("its history has no {word} entry")))?;
-        policy.check_navigation(entry["url"].as_str().unwrap_or_default())?;
-        Ok(("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})))
+        policy.check_navigation(&entry.url)?;
+        Ok(Command::History(page::NavigateToHistoryEntry { entry_id: entry.id }))
     }
 
     /// Clears what would keep the page from leaving: a dialog, an earlier navigation, a script that never ends.
@@ -250,12 +256,12 @@ impl Page {
         let session = self.session()?;
         self.dismiss_dialog().await?;
         if self.pending_navigation().is_some() {
-            session.run("Page.stopLoading", json!({})).await?;
+            session.call_typed(page::StopLoading {}).await?;
         }
         // A new tab has no script to be stuck in. It is slow to start, and would not report a commit until it has.
         let time_limit = if self.is_untouched() { self.navigation_timeout() } else { self.stretch(HANG) };
         if !self.has_crashed() && !self.responds(time_limit).await {
-            session.send("Runtime.terminateExecution", json!({}));
+            session.call_typed(runtime::TerminateExecution {}).ignore();
         }
         Ok(())
     }
@@ -272,7 +278,7 @@ impl Page {
             // A page that is stuck never gets to answer it.
             for _ in 0..3 {
                 let ping = session.ping();
-                session.send("Page.close", json!({}));
+                session.call_typed(page::Close {}).ignore();
                 if self.holds_within(self.stretch(HANG), is_decided).await || ping.now_or_never().is_none() {
                     break;
                 }
@@ -282,7 +288,7 @@ impl Page {
             }
         }
         if !self.has_ended() {
-            self.browser.session().send("Target.closeTarget", json!({"targetId": self.target_id}));
+            self.browser.session().call_typed(target::CloseTarget { target_id: self.target_id.clone() }).ignore();
         }
         self.ended().await;
         Ok(())

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde::Deserialize;
 use serde_json::json;
 use tabscope_model::{Reveal, Role, Untrusted};
 use tokio::time::timeout;
 
 use super::Page;
 use super::world::WORLD_NAME;
-use crate::cdp::{Event, Session};
+use crate::cdp::Session;
+use crate::cdp::page::AddScriptToEvaluateOnNewDocument;
+use crate::cdp::runtime::{AddBinding, BindingCalled};
 
 /// Through which `js/watcher.js` reports.
 const BINDING: &str = "tabscopePassword";
@@ -20,19 +21,18 @@ const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 pub(super) fn watch_fields(session: &Session) {
     const SOURCE: &str =
         concat!(include_str!("../../js/watcher.js"), "\nfieldWatcher();\n//# sourceURL=tabscope:watcher.js");
-    session.send("Runtime.addBinding", json!({"name": BINDING, "executionContextName": WORLD_NAME}));
-    let script = json!({"source": SOURCE, "worldName": WORLD_NAME, "runImmediately": true});
-    session.send("Page.addScriptToEvaluateOnNewDocument", script);
+    let world_name = Some(WORLD_NAME.to_owned());
+    session.call_typed(AddBinding { name: BINDING.into(), execution_context_name: world_name.clone() }).ignore();
+    session
+        .call_typed(AddScriptToEvaluateOnNewDocument { source: SOURCE.into(), world_name, run_immediately: true })
+        .ignore();
 }
 
 impl Page {
-    pub(super) fn on_password_binding(&self, event: Event) {
-        #[derive(Deserialize)]
-        struct Call {
-            name: String,
-            payload: String,
+    pub(super) fn on_password_report(&self, call: &BindingCalled) {
+        if call.name == BINDING {
+            self.note_password(&call.payload);
         }
-        event.parse::<Call>().filter(|call| call.name == BINDING).inspect(|call| self.note_password(&call.payload));
     }
 
     pub(crate) fn note_password(&self, password: &str) {

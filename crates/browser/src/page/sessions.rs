@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
+use tabscope_model::{Event, SessionId};
 
 use super::guards::GuardCommands;
 use super::{Page, State};
 use crate::cdp::Session;
-use crate::logs::SOCKET_BINDING;
+use crate::logs::network::SOCKET_BINDING;
 use crate::targets::auto_attach;
 use crate::{Error, Result, Source, TargetInfo};
 
@@ -73,6 +74,10 @@ impl Page {
         self.state.lock().sessions.main.clone().ok_or(Error::Closed)
     }
 
+    pub(crate) fn session_by_id(&self, id: &SessionId) -> Session {
+        self.browser.session().connection().session(&id.0)
+    }
+
     /// The main session, then one for each frame in another process.
     pub fn frame_sessions(&self) -> Vec<Session> {
         let sessions = &self.state.lock().sessions;
@@ -102,6 +107,7 @@ impl Page {
         self.update(|state| {
             let is_checking = settings.policy.has_patterns();
             state.sessions = Sessions { main: Some(session.clone()), is_checking, ..Sessions::default() };
+            state.load.start_wall_time = crate::logs::wall_time();
             state.fixed_size = settings.viewport.filter(|_| !has_window);
             if !self.is_worker {
                 state.frames.reset(&self.target_id, session, &state.info.url);
@@ -150,7 +156,7 @@ impl Page {
             state.sessions.frames.retain(|other| other != session);
             state.sessions.workers.retain(|other| other != session);
             state.frames.lost(session);
-            state.network.abandon(session);
+            state.record.apply(self.now(), Event::SessionEnded(super::session_id(session)));
         });
     }
 
@@ -179,6 +185,8 @@ impl Page {
             session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
             session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
             super::passwords::watch_fields(session);
+            super::timers::prepare(session);
+            super::effects::prepare(session);
         }
 
         match self.browser.settings.policy.guard_script() {

@@ -1,154 +1,36 @@
 //! After an action, waits for what it started and no longer.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_model::{ActionKind, Event, Fact, Untrusted};
 use tokio::time::{Instant, timeout};
 
-use super::{Effect, Frame, Page, State};
-use crate::{Error, Result};
+use super::State;
+use super::action::{Observed, Running, Seen};
 
-/// A request that takes longer is reported as pending. This is all that a new long poll can cost.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(1);
+/// For all the timers, requests and animations that follow one another, counted from the input or the load.
+const SETTLE_TIMEOUT: Duration = Duration::from_secs(3);
+/// An animation is waited for if it ends this soon after the input.
+const ANIMATION_TIMEOUT: Duration = Duration::from_millis(1100);
+/// For a new tab to show its page, and for a download to end.
+const ARRIVAL_TIMEOUT: Duration = Duration::from_secs(1);
 /// A frame that is busy for longer is not waited for.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(3);
-const MAX_ROUNDS: usize = 8;
+/// Waiting for a timer or a request can end without an event.
+const RECHECK_INTERVAL: Duration = Duration::from_millis(25);
+const MAX_ROUNDS: usize = 16;
 
-#[derive(Default)]
-pub(crate) struct Activity {
-    actions: u32,
-    /// Counts what was sent that a page's script can react to.
-    pub inputs: u64,
-    pub expects_download: bool,
-    pub is_timed: bool,
-    /// The frames besides the main one that the action touched.
-    frames: BTreeSet<String>,
-    changed_dom: bool,
-}
-
-impl Activity {
-    pub fn is_acting(&self) -> bool {
-        self.actions > 0
-    }
-}
-
-/// An action under way. Requests that begin while it lives count as its own.
-pub(crate) struct Action<'a> {
-    page: &'a Page,
-    last_request: u32,
-    arrivals: u64,
-}
-
-#[derive(Deserialize, Default)]
+/// What `js/changes.js` has seen in one frame.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Calm {
-    changed: bool,
+    seen: Seen,
     download: bool,
-}
-
-impl Page {
-    /// Runs `action`, then waits for the navigation, requests and DOM changes that it started.
-    ///
-    /// Gives `None` if the action's input opened a dialog or closed the page before the action could finish.
-    pub async fn act<T>(&self, action: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-        self.act_then(action, Some(true)).await
-    }
-
-    /// As [`Self::act`], but replies at once if the action changed nothing by the time it ended, or if `settle` is
-    /// false.
-    pub async fn act_briefly<T>(&self, action: impl Future<Output = Result<T>>, settle: bool) -> Result<Option<T>> {
-        self.act_then(action, settle.then_some(false)).await
-    }
-
-    async fn act_then<T>(
-        &self,
-        action: impl Future<Output = Result<T>>,
-        await_frame: Option<bool>,
-    ) -> Result<Option<T>> {
-        let under_way = self.begin_action();
-        let inputs = self.state.lock().activity.inputs;
-        let watched = async {
-            // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
-            match self.main_frame() {
-                Ok(frame) if await_frame.is_some() => self.watch(&frame).await,
-                _ => _ = self.session()?.ping().await,
-            }
-            action.await
-        };
-        let outcome = tokio::select! {
-            biased;
-            outcome = watched => outcome,
-            dialog = self.dialog_opened() => Err(dialog.into()),
-            why = self.ended() => Err(why),
-        };
-        let had_input = self.state.lock().activity.inputs > inputs;
-        match outcome {
-            Ok(value) => {
-                if let Some(await_frame) = await_frame {
-                    under_way.settle_from(await_frame).await;
-                }
-                Ok(Some(value))
-            }
-            Err(Error::Dialog { .. } | Error::Closed) if had_input => Ok(None),
-            Err(Error::Cdp(_)) if had_input && self.holds_within(REQUEST_TIMEOUT, has_closed).await => Ok(None),
-            Err(error) => Err(error),
-        }
-    }
-
-    pub(crate) fn begin_action(&self) -> Action<'_> {
-        self.update(|state| {
-            let Activity { actions, inputs, .. } = state.activity;
-            state.activity = Activity { actions: actions + 1, inputs, ..Activity::default() };
-            Action { page: self, last_request: state.network.last_id(), arrivals: state.load.arrivals }
-        })
-    }
-
-    /// Call just before sending something that the page's scripts may react to.
-    pub fn note_input(&self) {
-        self.state.lock().activity.inputs += 1;
-    }
-
-    /// Says that a trace times the action under way, so that it must count as an interaction.
-    pub fn note_timed(&self) {
-        self.state.lock().activity.is_timed = true;
-    }
-
-    pub fn input_count(&self) -> u64 {
-        self.state.lock().activity.inputs
-    }
-
-    /// Whether the last action was seen to change the DOM.
-    pub fn last_action_changed_dom(&self) -> bool {
-        self.state.lock().activity.changed_dom
-    }
-
-    pub async fn next_paint(&self) -> Result<()> {
-        self.call_in(&self.main_frame()?, "nextPaint", json!([])).await
-    }
-
-    /// Has the action under way wait for this frame's DOM too.
-    pub(crate) async fn watch(&self, frame: &Frame) {
-        if self.state.lock().activity.frames.insert(frame.id.clone()) {
-            let _ = self.call_in::<()>(frame, "watchChanges", json!([])).await;
-        }
-    }
-
-    /// `work`, or `None` if the page starts to leave first: from then on it answers no evaluation.
-    pub(crate) async fn unless_leaving<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let document = self.state.lock().frames.main_document();
-        let leaving = |state: &State| state.load.requested.is_some() || state.frames.main_document() != document;
-        tokio::select! {
-            biased;
-            done = work => Some(done),
-            () = self.until(|state| leaving(state).then_some(())) => None,
-        }
-    }
-
-    pub(crate) fn has_requests_since(&self, last_request: u32) -> bool {
-        !self.state.lock().network.awaited_since(last_request).is_empty()
-    }
+    invalid: Vec<Untrusted>,
+    animation_ms: f64,
 }
 
 /// Whether a new tab has reached the address that its opener's reply should give.
@@ -158,89 +40,113 @@ fn has_shown(state: &State) -> bool {
     has_arrived || state.ended.is_some() || state.info.url == "about:blank" && !state.load.is_busy()
 }
 
-fn has_closed(state: &State) -> bool {
-    matches!(state.ended, Some(Error::Closed))
-}
-
-impl Action<'_> {
-    pub async fn settle(self) {
-        self.settle_from(true).await;
-    }
-
-    async fn settle_from(self, await_frame: bool) {
+impl Running<'_> {
+    /// `await_frame` is false to be done at once if nothing has changed so far.
+    pub async fn settle(&self, await_frame: bool, observed: &mut Observed) {
         tokio::select! {
-            () = self.wait_for_consequences(await_frame) => {}
+            () = self.wait_for_consequences(await_frame, observed) => {}
             _ = self.page.dialog_opened() => {}
             _ = self.page.broken() => {}
         }
     }
 
-    async fn wait_for_consequences(&self, mut await_frame: bool) {
+    async fn wait_for_consequences(&self, mut await_frame: bool, observed: &mut Observed) {
         let page = self.page;
         let load_deadline = Instant::now() + page.navigation_timeout();
-        let mut request_deadline = Instant::now() + page.stretch(REQUEST_TIMEOUT);
-        let mut arrivals = self.arrivals;
+        let (mut began, mut arrivals) = (Instant::now(), self.arrivals);
         for _ in 0..MAX_ROUNDS {
             if page.update(|state| state.load.requested.is_some() || state.load.arrivals > arrivals) {
                 page.finish_loading(load_deadline, false).await;
                 if page.pending_navigation().is_some() {
                     break;
                 }
-                arrivals = page.state.lock().load.arrivals;
-                request_deadline = Instant::now() + page.stretch(REQUEST_TIMEOUT);
+                (began, arrivals) = (Instant::now(), page.state.lock().load.arrivals);
             }
-            let calm = page.unless_leaving(self.calm_frames(await_frame)).await.is_some();
+            let cursor = page.state.lock().record.journal().end();
+            let is_calm = page.unless_leaving(self.calm_frames(await_frame, observed)).await.is_some();
             await_frame = true;
-            if calm && page.pending_navigation().is_none() && !self.outlast_requests(request_deadline).await {
+            if !is_calm || page.pending_navigation().is_some() {
+                continue;
+            }
+            let deadline = began + page.stretch(SETTLE_TIMEOUT);
+            let animation =
+                observed.animation.filter(|left| began.elapsed() + *left <= page.stretch(ANIMATION_TIMEOUT));
+            if Instant::now() >= deadline || observed.is_unresponsive {
+                break;
+            } else if page.is_settling(self.id) {
+                page.outlast(self.id, deadline).await;
+            } else if let Some(left) = animation {
+                page.holds_within(left, |state| state.load.requested.is_some()).await;
+            } else if !page.state.lock().record.had_response_since(self.id, cursor) {
                 break;
             }
         }
-        let time_limit = page.stretch(REQUEST_TIMEOUT);
-        let tabs = page.state.lock().effects.new_tabs();
+        self.await_tabs_and_downloads().await;
+        self.read_form_problems().await;
+    }
+
+    async fn calm_frames(&self, await_frame: bool, observed: &mut Observed) {
+        let (page, frames) = (self.page, self.page.watched_frames());
+        let arguments = json!([await_frame, page.state.lock().activity.reads_page]);
+        let calls = frames.iter().map(|frame| page.call_in::<Calm>(frame, "whenCalm", arguments.clone()));
+        let answers = timeout(page.stretch(FRAME_TIMEOUT), join_all(calls)).await;
+        (observed.is_unresponsive, observed.animation) = (answers.is_err(), None);
+        // A frame that fails is going away.
+        for calm in answers.into_iter().flatten().flatten() {
+            observed.seen.add(calm.seen);
+            let left =
+                Duration::try_from_secs_f64(calm.animation_ms.min(1e9) / 1000.0).ok().filter(|left| !left.is_zero());
+            observed.animation = observed.animation.max(left);
+            page.state.lock().activity.expects_download |= calm.download;
+            calm.invalid.into_iter().for_each(|field| page.apply(Event::Fact(Fact::FormProblem(field))));
+        }
+    }
+
+    async fn await_tabs_and_downloads(&self) {
+        let (page, time_limit) = (self.page, self.page.stretch(ARRIVAL_TIMEOUT));
+        let opened = page.state.lock().record.tabs_opened_since(self.cursor);
+        let tabs: Vec<_> = page.browser.pages().into_iter().filter(|tab| opened.contains(&tab.target_id)).collect();
         join_all(tabs.iter().map(|tab| tab.holds_within(time_limit, has_shown))).await;
-        if page.update(|state| state.activity.expects_download || state.network.became_download(self.last_request)) {
-            page.holds_within(time_limit, |state| state.effects.has_finished_downloading()).await;
-        }
-        page.update(|state| {
-            let pending = state.network.awaited_since(self.last_request);
-            pending.into_iter().for_each(|id| state.effects.push(Effect::PendingRequest(id)));
-        });
-    }
-
-    async fn calm_frames(&self, await_frame: bool) {
-        let page = self.page;
-        let touched = page.state.lock().activity.frames.clone();
-        let frames: Vec<_> =
-            page.frames().into_iter().filter(|it| it.parent.is_none() || touched.contains(&it.id)).collect();
-        let calls = frames.iter().map(|frame| page.call_in::<Calm>(frame, "whenCalm", json!([await_frame])));
-        let answers = timeout(page.stretch(FRAME_TIMEOUT), join_all(calls)).await.unwrap_or_default();
-        let activity = &mut page.state.lock().activity;
-        for calm in answers.into_iter().flatten() {
-            activity.changed_dom |= calm.changed;
-            activity.expects_download |= calm.download;
+        if page.update(|state| state.activity.expects_download || state.record.network().became_download(self.id)) {
+            page.holds_within(time_limit, |state| state.record.has_downloaded_since(self.cursor)).await;
         }
     }
 
-    /// Whether there were requests, and they ended in time, so that the page has something new to react to.
-    async fn outlast_requests(&self, deadline: Instant) -> bool {
+    /// A server that refuses a form mostly answers with status 200 and the form again.
+    async fn read_form_problems(&self) -> Option<()> {
         let page = self.page;
-        if !page.has_requests_since(self.last_request) {
-            return false;
-        }
-        let over =
-            |state: &State| state.load.requested.is_some() || state.network.awaited_since(self.last_request).is_empty();
-        // In slices, because a streamed body stops being awaited without any event.
-        while Instant::now() < deadline {
-            if page.holds_within(Duration::from_millis(40), over).await {
-                return true;
-            }
-        }
-        false
+        let is_new = |frame: &super::Frame| frame.document != self.document && page.pending_navigation().is_none();
+        let frame = page.main_frame().ok().filter(|frame| self.kind != ActionKind::Navigation && is_new(frame))?;
+        let was_posted = page.state.lock().load.was_posted == Some(true);
+        let problems = page.call_in::<Vec<Untrusted>>(&frame, "formProblems", json!([was_posted]));
+        let problems = timeout(page.stretch(ARRIVAL_TIMEOUT), problems).await.ok()?.ok()?;
+        problems.into_iter().for_each(|problem| page.apply(Event::Fact(Fact::FormProblem(problem))));
+        None
     }
 }
 
-impl Drop for Action<'_> {
-    fn drop(&mut self) {
-        self.page.state.lock().activity.actions -= 1;
+impl super::Page {
+    fn is_settling(&self, action: tabscope_model::ActionId) -> bool {
+        let stretch = self.stretch(Duration::from_secs(1)).as_secs_f64();
+        self.state.lock().record.is_settling(action, self.now(), stretch)
+    }
+
+    /// Whether the open action has a timer or a request that is likely to end soon.
+    pub(crate) fn is_action_settling(&self) -> bool {
+        let action = self.state.lock().record.open_action();
+        action.is_some_and(|action| self.is_settling(action))
+    }
+
+    /// Waits for the open action's timers and requests, so that the page has had its say.
+    pub(crate) async fn await_reactions(&self) {
+        let Some(action) = self.state.lock().record.open_action() else { return };
+        self.outlast(action, Instant::now() + self.stretch(SETTLE_TIMEOUT)).await;
+    }
+
+    async fn outlast(&self, action: tabscope_model::ActionId, deadline: Instant) {
+        let mut changes = self.changed.subscribe();
+        while Instant::now() < deadline && self.is_settling(action) && self.pending_navigation().is_none() {
+            let _ = timeout(RECHECK_INTERVAL, changes.changed()).await;
+        }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Frame, Page};
 use crate::cdp::Session;
+use crate::cdp::runtime::Evaluate;
 use crate::logs::{Evaluated, RemoteObject};
 use crate::{Error, Result};
 
@@ -18,9 +19,19 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/fields.js"),
     include_str!("../../js/scroll.js"),
     include_str!("../../js/changes.js"),
+    include_str!("../../js/notices.js"),
     include_str!("../../js/inspect.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
+
+impl Frame {
+    /// Runs a statement in the frame's isolated world, if that has been made, and does not wait.
+    pub(crate) fn tell_world(&self, statement: &str) {
+        if let context_id @ Some(_) = self.world {
+            self.session.call_typed(Evaluate { context_id, silent: true, ..Evaluate::new(statement) }).ignore();
+        }
+    }
+}
 
 impl Page {
     /// The execution context of the frame's isolated world, with the scripts of `js/` in it.

@@ -1,25 +1,23 @@
 //! Finds a page's scripts and their maps when a position is first asked for.
 //!
-//! The debugger is on only for that moment: left on, it slows the page and distorts traces.
+//! This takes the debugger only for that moment: left on, it distorts traces.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tabscope_model::{Untrusted, phrase};
+use serde::Serialize;
+use tabscope_model::{CallFrame, Reveal, Untrusted, phrase};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 use url::Url;
 
 use super::map::{SourceMap, excerpt, is_library, is_word};
-use super::stack::CallFrame;
 use crate::Page;
 use crate::cdp::Session;
-use crate::page::OnDrop;
+use crate::cdp::debugger::{GetScriptSource, ScriptParsed};
 
 /// For all the scripts and maps of one lookup. What is late is used by the next one.
 const TIMEOUT: Duration = Duration::from_secs(3);
@@ -48,35 +46,17 @@ impl Position {
     }
 }
 
-/// The parameters of `Debugger.scriptParsed`.
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ParsedScript {
-    pub script_id: String,
-    pub url: String,
-    pub start_line: u32,
-    pub start_column: u32,
-    pub end_line: u32,
-    #[serde(rename = "sourceMapURL", default)]
-    pub source_map_url: String,
-    pub hash: String,
-    #[serde(rename = "hasSourceURL", default)]
-    pub has_source_url: bool,
+/// From a position in a script's own text to one in the document that it may be part of.
+pub(crate) fn to_document(script: &ScriptParsed, (line, column): (u32, u32)) -> (u32, u32) {
+    (
+        line.saturating_add(script.start_line),
+        if line == 0 { column.saturating_add(script.start_column) } else { column },
+    )
 }
 
-impl ParsedScript {
-    /// From a position in the script's own text to one in the document that it may be part of.
-    pub(crate) fn outer(&self, (line, column): (u32, u32)) -> (u32, u32) {
-        (
-            line.saturating_add(self.start_line),
-            if line == 0 { column.saturating_add(self.start_column) } else { column },
-        )
-    }
-
-    pub(crate) fn inner(&self, (line, column): (u32, u32)) -> (u32, u32) {
-        let line = line.saturating_sub(self.start_line);
-        (line, if line == 0 { column.saturating_sub(self.start_column) } else { column })
-    }
+pub(crate) fn from_document(script: &ScriptParsed, (line, column): (u32, u32)) -> (u32, u32) {
+    let line = line.saturating_sub(script.start_line);
+    (line, if line == 0 { column.saturating_sub(script.start_column) } else { column })
 }
 
 /// One script; a document's URL may have several.
@@ -92,11 +72,6 @@ type Scripts = Arc<OnceCell<Vec<Script>>>;
 struct Cache {
     /// By URL, for the document in the first field.
     scripts: Mutex<(u64, HashMap<String, Scripts>)>,
-    /// How many users the debugger of each session has.
-    debuggers: Mutex<HashMap<String, usize>>,
-    announced: Mutex<Option<crate::Subscription>>,
-    /// What each session's debugger has announced since it was switched on.
-    parsed: Arc<Mutex<Vec<(Session, ParsedScript)>>>,
 }
 
 impl Page {
@@ -108,17 +83,19 @@ impl Page {
     pub async fn locate_within(self: &Arc<Self>, frames: &[CallFrame], time_limit: Duration) -> Vec<Position> {
         let cache = self.slot::<Cache>();
         let document = self.state.lock().frames.main_document();
-        let wanted: HashMap<&str, Scripts> = {
+        let wanted: HashMap<&Untrusted, Scripts> = {
             let (of, scripts) = &mut *cache.scripts.lock();
             if std::mem::replace(of, document) != document || scripts.len() > MAX_CACHED {
                 scripts.clear();
             }
-            let urls: BTreeSet<_> =
-                frames.iter().map(|frame| frame.url.as_str()).filter(|url| !url.is_empty()).collect();
-            urls.into_iter().map(|url| (url, scripts.entry(url.to_owned()).or_default().clone())).collect()
+            let urls: HashSet<_> = frames.iter().map(|frame| &frame.url).filter(|url| !url.is_empty()).collect();
+            urls.into_iter().map(|url| (url, scripts.entry(url.reveal().into_owned()).or_default().clone())).collect()
         };
-        let missing: Vec<_> =
-            wanted.iter().filter(|(_, it)| !it.initialized()).map(|(url, it)| (url.to_string(), it.clone())).collect();
+        let missing: Vec<_> = wanted
+            .iter()
+            .filter(|(_, it)| !it.initialized())
+            .map(|(url, it)| (url.reveal().into_owned(), it.clone()))
+            .collect();
         if !missing.is_empty() && self.dialog().is_none() && !self.has_crashed() {
             let page = self.clone();
             let _ = timeout(
@@ -131,7 +108,7 @@ impl Page {
             .map(|url| format!("{}/", url.origin().ascii_serialization()))
             .unwrap_or_default();
         let scripts_of =
-            |frame: &CallFrame| wanted.get(frame.url.as_str()).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
+            |frame: &CallFrame| wanted.get(&frame.url).and_then(|it| it.get()).map_or(&[][..], Vec::as_slice);
         // Logs come from few places, and finding one may mean a search through its script.
         let mut found = HashMap::new();
         let position =
@@ -150,7 +127,7 @@ impl Page {
         join_all(missing.iter().map(|(url, cell)| cell.get_or_init(|| self.scripts_at(url, &parsed)))).await;
     }
 
-    async fn scripts_at(&self, url: &str, parsed: &[(Session, ParsedScript)]) -> Vec<Script> {
+    async fn scripts_at(&self, url: &str, parsed: &[(Session, Arc<ScriptParsed>)]) -> Vec<Script> {
         let mut scripts: Vec<Script> = Vec::new();
         for (session, script) in parsed.iter().rev().filter(|(_, script)| script.url == url).take(50) {
             // A script that names itself counts its lines from its own start.
@@ -162,7 +139,7 @@ impl Page {
         }
         // The script has been collected or its document is gone. Fetching anything but a script again is not safe.
         let was_script =
-            || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url == url);
+            || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url() == url);
         if let (true, Ok(session), Ok(address)) = (scripts.is_empty() && was_script(), self.session(), Url::parse(url))
         {
             let text =
@@ -175,9 +152,9 @@ impl Page {
     }
 
     /// Needs the debugger on.
-    pub async fn script_text(&self, session: &Session, script: &ParsedScript) -> String {
-        let source = session.call::<Value>("Debugger.getScriptSource", json!({"scriptId": script.script_id})).await;
-        source.ok().and_then(|source| source["scriptSource"].as_str().map(str::to_owned)).unwrap_or_default()
+    pub(crate) async fn script_text(&self, session: &Session, script: &ScriptParsed) -> String {
+        let source = session.call_typed(GetScriptSource { script_id: script.script_id.clone() }).await;
+        source.map(|source| source.script_source).unwrap_or_default()
     }
 
     /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.
@@ -191,48 +168,6 @@ impl Page {
         let base = if address.scheme() == "data" { base } else { Some(address) };
         tokio::task::spawn_blocking(move || SourceMap::parse(&bytes, base).map(Arc::new)).await.ok()?
     }
-
-    /// Keeps the session's debugger on, never pausing, until the guard is dropped. When this returns,
-    /// [`Self::parsed_scripts`] has the session's scripts.
-    pub async fn debug(&self, session: &Session) -> impl Send + Sync + use<> {
-        let cache = self.slot::<Cache>();
-        let parsed = cache.parsed.clone();
-        cache.announced.lock().get_or_insert_with(|| {
-            self.listen(move |session, event| match event.method {
-                "Debugger.scriptParsed" | "Debugger.scriptFailedToParse" => {
-                    let script = event
-                        .parse::<ParsedScript>()
-                        .filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
-                    let parsed = &mut *parsed.lock();
-                    parsed.extend(script.map(|script| (session.clone(), script)));
-                    parsed.drain(..parsed.len().saturating_sub(10_000));
-                }
-                "Runtime.executionContextsCleared" => parsed.lock().retain(|(other, _)| other != session),
-                _ => {}
-            })
-        });
-        *cache.debuggers.lock().entry(session.id().to_owned()).or_default() += 1;
-        let (owner, of) = (cache.clone(), session.clone());
-        let guard = OnDrop(move || {
-            let mut users = owner.debuggers.lock();
-            if users.get_mut(of.id()).is_some_and(|count| std::mem::replace(count, *count - 1) == 1) {
-                users.remove(of.id());
-                owner.parsed.lock().retain(|(other, _)| *other != of);
-                of.send("Debugger.disable", json!({}));
-            }
-        });
-        // Before and after, so that no `debugger` statement gets in between.
-        session.send("Debugger.setSkipAllPauses", json!({"skip": true}));
-        let enabled = session.run("Debugger.enable", json!({}));
-        session.send("Debugger.setSkipAllPauses", json!({"skip": true}));
-        let _ = enabled.await;
-        guard
-    }
-
-    /// The scripts with a URL of every session whose debugger is on, oldest first.
-    pub fn parsed_scripts(&self) -> Vec<(Session, ParsedScript)> {
-        self.slot::<Cache>().parsed.lock().clone()
-    }
 }
 
 fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
@@ -242,18 +177,19 @@ fn position(frame: &CallFrame, scripts: &[Script], origin: &str) -> Position {
     let inner = script.map(|it| (it, line - it.start.0, if line == it.start.0 { column - it.start.1 } else { column }));
     let mapped = inner.and_then(|(script, line, column)| {
         let map = script.map.as_ref()?;
-        let function =
-            original_name(&frame.function, &script.text, map, line, column).unwrap_or(frame.function.clone());
-        Some(Position { function: function.into(), ..map.original(line, column)? })
+        let function = original_name(&frame.function.reveal(), &script.text, map, line, column)
+            .map_or(frame.function.clone(), Into::into);
+        Some(Position { function, ..map.original(line, column)? })
     });
     mapped.unwrap_or_else(|| {
-        let address = frame.url.split(['?', '#']).next().unwrap_or_default();
+        let url = frame.url.reveal();
+        let address = url.split(['?', '#']).next().unwrap_or_default();
         let path = address.strip_prefix(origin).filter(|path| !path.is_empty()).unwrap_or(address);
         Position {
             path: if path.is_empty() { "<anonymous>".into() } else { Untrusted::from(path).clip(200) },
             line: line.saturating_add(1),
             column: column.saturating_add(1),
-            function: (&frame.function).into(),
+            function: frame.function.clone(),
             source_line: inner
                 .and_then(|(it, line, column)| Some(excerpt(it.text.lines().nth(line as usize)?, column))),
             ignored: is_library(address) || address.starts_with("chrome-extension:") && !origin.starts_with("null"),

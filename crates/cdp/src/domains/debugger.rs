@@ -8,6 +8,7 @@ domain! {
         Enable = "enable" { max_scripts_cache_size: Option<u64> } -> Done;
         GetScriptSource = "getScriptSource" { script_id: String } -> ScriptSource;
         RemoveBreakpoint = "removeBreakpoint" { breakpoint_id: String } -> Done;
+        Resume = "resume" {} -> Done;
         SetBreakpointByUrl = "setBreakpointByUrl" {
             script_hash: String,
             line_number: u32,
@@ -22,6 +23,7 @@ domain! {
         SetSkipAllPauses = "setSkipAllPauses" { skip: bool } -> Done;
     }
     events {
+        Paused = "paused" {}
         ScriptFailedToParse = "scriptFailedToParse" {
             script_id: String,
             url: String,

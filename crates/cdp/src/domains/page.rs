@@ -48,7 +48,7 @@ domain! {
         FrameDetached = "frameDetached" { frame_id: String, reason: String = default }
         FrameNavigated = "frameNavigated" { frame: Frame, kind as "type": String = default }
         FrameRequestedNavigation = "frameRequestedNavigation" { frame_id: String, url: String, disposition: String }
-        FrameStartedNavigating = "frameStartedNavigating" { frame_id: String, url: String }
+        FrameStartedNavigating = "frameStartedNavigating" { frame_id: String, url: String, navigation_type: String = default }
         FrameStoppedLoading = "frameStoppedLoading" { frame_id: String }
         JavascriptDialogClosed = "javascriptDialogClosed" { result: bool }
         JavascriptDialogOpening = "javascriptDialogOpening" {

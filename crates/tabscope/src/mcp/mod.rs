@@ -4,4 +4,5 @@ mod cors;
 mod folders;
 mod handler;
 pub mod http;
+mod line_limit;
 pub mod stdio;

@@ -13,6 +13,7 @@ use tabscope_tools::Toolbox;
 use tokio_util::sync::CancellationToken;
 
 use super::handler::{Admission, Client, Handler};
+use super::line_limit::{ExplainingWriter, MAX_LINE_BYTES};
 use crate::daemon;
 use crate::host::Host;
 
@@ -25,7 +26,7 @@ pub async fn serve(host: Arc<Host>) -> Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
     let used = CancellationToken::new();
     let transport = InOrder {
-        inner: AsyncRwTransport::new(input, output),
+        inner: AsyncRwTransport::new(input, ExplainingWriter::new(output)).with_max_line_length(MAX_LINE_BYTES),
         toolbox: toolbox.clone(),
         used: used.clone(),
         closed: handler.gone.clone(),

@@ -87,7 +87,7 @@ impl Settings {
             add_compatible(&mut given, Map::from_iter(categories), &flags);
         }
 
-        let options = Options::settle(&flags, given).map_err(|problem| match &file {
+        let options = tabscope_tools::settle_options(&flags, given).map_err(|problem| match &file {
             Some(file) if file_matters => anyhow!("{problem}\nOptions were also read from {}.", file.display()),
             _ => anyhow!(problem),
         })?;

@@ -6,7 +6,7 @@ use tabscope_browser::sources::Position;
 use tokio::time::timeout;
 
 use crate::prelude::*;
-use crate::sections::Stack;
+use crate::sections::{Stack, seconds_into_document};
 
 const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
 const MAX_LINE_TEXT: usize = 500;
@@ -59,6 +59,8 @@ struct Row {
     kind: String,
     #[serde(flatten)]
     wording: Wording,
+    /// Seconds since the page's document was requested.
+    time: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,6 +93,7 @@ impl Row {
             } else {
                 Wording::Message { text, args_count: message.arguments_logged() }
             },
+            time: seconds_into_document(page, message.wall_time),
             count: Some(message.count).filter(|count| *count > 1 || is_issue),
             source: stack.culprit().map(Position::place),
             reqid: message
@@ -113,8 +116,8 @@ impl Row {
         let source =
             self.source.as_ref().filter(|_| self.stack_trace.is_empty()).map(|source| phrase!(" at {}", source));
         let links: Untrusted = source.into_iter().chain(self.reqid.map(|reqid| phrase!(" reqid={reqid}"))).collect();
-        let Self { id, kind, .. } = self;
-        phrase!("msgid={id} [{kind}] {}{}", body, links)
+        let Self { id, kind, time, .. } = self;
+        phrase!("msgid={id} [{kind}] {}{} {time:+.2}s", body, links)
     }
 }
 
@@ -179,7 +182,7 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
         Row::of(&page, message, message.text().clip(MAX_LINE_TEXT), stack, args.include_stack_traces)
     };
-    cx.with_answer(|answer| answer.told_errors = types.is_empty() && query.is_none() || types.contains(&"error"));
+    cx.with_answer(|answer| answer.told_messages = messages.iter().map(|message| message.id).collect());
     cx.add(Messages {
         pagination: Some(pagination).filter(|_| !entries.is_empty()),
         console_messages: messages.iter().zip(&stacks).map(row).collect(),
@@ -296,17 +299,18 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
         description: message.issue.as_ref().map(|issue| issue.advice),
         affected_resources: join_all(affected).await,
     };
+    cx.with_answer(|answer| answer.told_messages.push(message.id));
     cx.add(Whole { console_message });
     Ok(())
 }
 
 async fn resource(page: &Page, message: &Message, affected: &Affected) -> Resource {
-    let node = affected.backend_node_id.filter(|_| page.is_current(message));
+    let node = affected.backend_node_id;
     let uid = futures::future::OptionFuture::from(
-        node.map(|node| timeout(EXPANSION_TIMEOUT, page.uid_for_node(&message.session, node))),
+        node.map(|node| timeout(EXPANSION_TIMEOUT, page.uid_in_message(message, node))),
     );
     Resource {
-        uid: uid.await.and_then(|answer| answer.ok()?.ok()),
+        uid: uid.await.and_then(|answer| answer.ok()?),
         request: affected
             .request_id
             .as_deref()

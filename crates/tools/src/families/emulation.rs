@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, Viewport};
+use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, Viewport, Wait};
 use tabscope_reply::may_be_credential_header;
 
+use crate::acting::finished;
 use crate::prelude::*;
 
 const EMULATE: &str = "emulate";
@@ -122,11 +123,12 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     };
     let device = |it: &Emulation| (it.user_agent.clone(), it.viewport.is_some_and(|it| it.has_touch));
     let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
-    page.act(async {
+    let work = async {
+        page.note_setting();
         page.emulate(emulation).await?;
         if keeps_headers { Ok(()) } else { page.set_credentials(credentials).await }
-    })
-    .await?;
+    };
+    finished(cx.act(&page, Wait::ForFrame, work).await?, "the emulation was all in force")?;
     cx.say("Emulation configured successfully");
     let (names, site) = page.credential_scope();
     if !names.is_empty() {
@@ -148,8 +150,12 @@ struct ResizePage {
 }
 
 async fn resize_page(cx: Cx, page: Arc<Page>, ResizePage { width, height }: ResizePage) -> Result {
-    let by_window = page.act(page.resize(width, height)).await?;
-    let how = if by_window == Some(false) { ", by emulation, not by the size of its window" } else { "" };
+    let work = async {
+        page.note_setting();
+        page.resize(width, height).await
+    };
+    let by_window = finished(cx.act(&page, Wait::ForFrame, work).await?, "it had its new size")?;
+    let how = if by_window { "" } else { ", by emulation, not by the size of its window" };
     cx.say(format_args!("The page is now {width}x{height}{how}."));
     super::pages::add_pages(&cx).await
 }

@@ -1,19 +1,23 @@
 //! Clicking, typing, dragging and scrolling. Each says what it caused.
 
-use tabscope_browser::input::{Chord, ScrollPosition};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use futures::future::join_all;
+use tabscope_browser::input::{Chord, Filled, ScrollPosition, Verdict};
+use tabscope_browser::page::{Interruption, Outcome};
 use tabscope_reply::MASK;
 use tokio::time::timeout;
 
-use super::performance::is_tracing;
 use super::snapshot::add_snapshot;
+use crate::acting::{finished, interrupted, while_readable};
 use crate::prelude::*;
 
 static VISION: Flag =
     Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
 pub static FLAGS: &[&Flag] = &[&VISION];
 
-/// The changed lines are a courtesy, and must not hold up the reply.
-const CHANGES_TIMEOUT: Duration = Duration::from_secs(2);
+/// A page that does not say what its fields hold by then is busy, which the reply tells.
+const READ_BACK_TIMEOUT: Duration = Duration::from_secs(2);
 
 const WAY_TO_EDIT: &str = "Change only the other part: select it with press_key and use type_text, or call \
     evaluate_script with the uid in args and (el) => { el.focus(); el.select(); \
@@ -50,37 +54,32 @@ pub fn tools() -> Vec<Tool> {
     tools.into_iter().map(|tool| tool.access(Access::Act)).collect()
 }
 
-/// After an action: the whole snapshot if it was asked for, else the lines that changed, unless reading them would
-/// disturb a trace. The action has happened, so nothing that goes wrong here makes the call a failure.
-pub async fn add_outcome(cx: &Cx, page: &Arc<Page>, include_snapshot: bool) {
-    let outcome = async {
-        if include_snapshot {
-            add_snapshot(cx, page)
-                .await
-                .unwrap_or_else(|failure| cx.say(phrase!("No snapshot could be taken: {}", failure.sentence())));
-        } else if !cx.is_step() && !is_tracing(page) {
-            let changes = timeout(page.stretch(CHANGES_TIMEOUT), page.changes()).await.ok().flatten();
-            cx.with_answer(|answer| answer.changes = changes.unwrap_or_default());
-        }
-    };
-    if page.pending_navigation().is_none() {
-        tokio::select! {
-            biased;
-            _ = page.dialog_opened() => {}
-            _ = page.broken() => {}
-            () = outcome => {}
-        }
-    }
-}
-
-/// Says `done`, with the dialog or the closing that cut the action short.
+/// Says `done`, and adds the changed lines or the whole snapshot. The action has happened, so a failure to read them
+/// does not fail the call.
 async fn conclude(cx: &Cx, page: &Arc<Page>, done: impl Into<Untrusted>, include_snapshot: bool) -> Result {
     if page.has_crashed() {
         return Err(Failure::from(page.broken().await).after("The input was sent."));
     }
     cx.say(phrase!("{}{}", done, if page.has_ended() { ", and the page closed." } else { "" }));
-    add_outcome(cx, page, include_snapshot).await;
+    if include_snapshot {
+        let snapshot = while_readable(page, add_snapshot(cx, page)).await;
+        cx.with_answer(|answer| answer.shows_page = matches!(snapshot, Some(Ok(()))));
+        snapshot
+            .and_then(Result::err)
+            .iter()
+            .for_each(|it| cx.say(phrase!("No snapshot could be taken: {}", it.sentence())));
+    } else {
+        cx.read_changes(page).await;
+    }
     Ok(())
+}
+
+/// For an action that is one event. If that opened a dialog or closed the page, it has done its job.
+fn if_finished<T>(outcome: Outcome<T>) -> Option<T> {
+    match outcome {
+        Outcome::Done(value) | Outcome::Unverified(value) => Some(value),
+        Outcome::Interrupted(_) => None,
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -94,7 +93,8 @@ struct Click {
 }
 
 async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
-    let remark = page.act(async { page.element(&args.uid).await?.click(1 + u8::from(args.dbl_click)).await }).await?;
+    let work = async { page.element(&args.uid).await?.click(1 + u8::from(args.dbl_click)).await };
+    let remark = if_finished(cx.give_input(&page, work).await?);
     let done = match (page.dialog(), args.dbl_click) {
         (Some(_), _) => "The element was clicked and it opened a dialog.",
         (None, true) => "Successfully double clicked on the element",
@@ -116,7 +116,7 @@ struct ClickAt {
 }
 
 async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
-    let there = page.act(page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?;
+    let there = if_finished(cx.give_input(&page, page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?);
     let (double, there) =
         (if args.dbl_click { "double " } else { "" }, there.map(|it| phrase!(", on {}", it)).unwrap_or_default());
     conclude(&cx, &page, phrase!("Successfully {double}clicked at the coordinates{}", there), args.include_snapshot)
@@ -132,7 +132,7 @@ struct Hover {
 }
 
 async fn hover(cx: Cx, page: Arc<Page>, args: Hover) -> Result {
-    page.act(async { page.element(&args.uid).await?.hover().await }).await?;
+    if_finished(cx.give_input(&page, async { page.element(&args.uid).await?.hover().await }).await?);
     conclude(&cx, &page, "Successfully hovered over the element", args.include_snapshot).await
 }
 
@@ -145,13 +145,10 @@ struct Drag {
 }
 
 async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
-    let whole = page
-        .act(async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await })
-        .await?;
-    let done = if whole.is_some() {
-        "Successfully dragged an element"
-    } else {
-        "The drag was begun, and the page interrupted it"
+    let work = async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await };
+    let done = match cx.give_input(&page, work).await? {
+        Outcome::Done(()) | Outcome::Unverified(()) => "Successfully dragged an element",
+        Outcome::Interrupted(_) => "The drag was begun, and the page interrupted it",
     };
     conclude(&cx, &page, done, args.include_snapshot).await
 }
@@ -189,43 +186,59 @@ async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {
 }
 
 async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, include_snapshot: bool) -> Result {
-    // The field being filled, and how much input had been sent before it.
-    let reached = parking_lot::Mutex::new((0, 0));
+    let reached = AtomicUsize::new(0);
     let work = async {
-        if is_tracing(page) {
-            page.note_timed();
-        }
-        let mut filled: Vec<tabscope_browser::input::Filled> = Vec::new();
+        let mut filled: Vec<Filled> = Vec::new();
         for Field { uid, value } in fields {
             if let Some(previous) = filled.last() {
                 previous.leave().await;
             }
-            *reached.lock() = (filled.len(), page.input_count());
+            reached.store(filled.len(), Ordering::Relaxed);
             filled.push(page.element(uid).await?.fill(value).await?);
         }
         Ok(filled)
     };
-    let outcome = page.act(work).await;
-    let (at, inputs) = reached.into_inner();
-    let progress = || format!("Filled {at} of {} fields, and stopped at {}.", fields.len(), clip(&fields[at].uid, 100));
-    let filled = match outcome {
-        Err(error) if fields.len() > 1 => return Err(Failure::from(error).after(progress())),
-        Ok(None) if at + 1 < fields.len() || page.input_count() == inputs => {
-            return Err(Failure::new("It opened a dialog or closed the page.").after(progress()));
-        }
-        outcome => outcome?.unwrap_or_default(),
+    let outcome = cx.give_input(page, work).await;
+    let at = reached.into_inner();
+    let with_progress = |failure: Failure| match fields {
+        [_] => failure,
+        _ => failure.after(format!(
+            "Filled {at} of {} fields, and stopped at {}.",
+            fields.len(),
+            clip(&fields[at].uid, 100)
+        )),
     };
-    conclude(cx, page, &format!("Successfully filled out the {what}"), include_snapshot).await?;
-    // A later field, or the page's own afterthought, may have changed an earlier one.
-    if page.dialog().is_none() {
-        let differences = futures::future::join_all(filled.iter().map(|field| field.difference()));
-        timeout(page.stretch(CHANGES_TIMEOUT), differences)
-            .await
-            .into_iter()
-            .flatten()
-            .flatten()
-            .for_each(|it| cx.say(it));
+    let filled = match outcome.map_err(with_progress)? {
+        Outcome::Done(filled) => Some(filled),
+        Outcome::Unverified(_) => None,
+        Outcome::Interrupted(it) if it.was_delivered && at + 1 == fields.len() => None,
+        Outcome::Interrupted(it) if it.was_delivered => {
+            return Err(with_progress(interrupted(it, "the other fields were filled")));
+        }
+        Outcome::Interrupted(it) => return Err(with_progress(interrupted(it, "the field got its value"))),
+    };
+    let Some(filled) = filled else {
+        let done = format!("Entered the value into the {what}, but could not read it back, so it is unverified");
+        return conclude(cx, page, done, include_snapshot).await;
+    };
+    // A later field, a timer or a response may have changed a value since it was entered.
+    let verdicts = timeout(page.stretch(READ_BACK_TIMEOUT), join_all(filled.iter().map(Filled::verdict)));
+    let mut remarks = Vec::new();
+    for verdict in while_readable(page, verdicts).await.and_then(Result::ok).unwrap_or_default() {
+        match verdict {
+            Verdict::Kept => {}
+            Verdict::Adjusted(remark) => remarks.push(remark),
+            Verdict::Replaced(error) => {
+                cx.read_changes(page).await;
+                cx.with_answer(|answer| answer.tells_no_change = false);
+                return Err(
+                    Failure::from(error).next("See the effects for why, or give a value that the page accepts.")
+                );
+            }
+        }
     }
+    conclude(cx, page, &format!("Successfully filled out the {what}"), include_snapshot).await?;
+    remarks.into_iter().for_each(|remark| cx.say(remark));
     Ok(())
 }
 
@@ -245,9 +258,12 @@ async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
         let _ = typed.set(page.type_text(&args.text).await?);
         futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.press(chord))).await.transpose()
     };
-    page.act(work).await?;
-    let interrupted = || Failure::new("A dialog opened or the page closed before all of the text was typed.");
-    let focus = typed.into_inner().ok_or_else(interrupted)?;
+    let focus = match (cx.give_input(&page, work).await?, typed.into_inner()) {
+        (Outcome::Interrupted(interruption), None) => {
+            return Err(interrupted(interruption, "all of the text was typed"));
+        }
+        (_, focus) => focus.flatten(),
+    };
     // A tab may have led into a password field.
     let is_secret = focus.as_ref().is_some_and(|focus| focus.is_password) || args.text.contains('\t');
     let text = if is_secret { MASK.into() } else { Untrusted::from(&args.text).clip(200) };
@@ -276,7 +292,8 @@ async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
         let focus = page.focus().await;
         page.press(&chord).await.map(|()| focus)
     };
-    let is_in_password = page.act(work).await?.flatten().is_some_and(|focus| focus.is_password);
+    let is_in_password =
+        if_finished(cx.give_input(&page, work).await?).flatten().is_some_and(|focus| focus.is_password);
     let key = if is_in_password && chord.types_character() { MASK } else { &args.key };
     conclude(&cx, &page, phrase!("Successfully pressed key: {}", key), args.include_snapshot).await
 }
@@ -296,7 +313,12 @@ async fn upload_file(cx: Cx, page: Arc<Page>, args: UploadFile) -> Result {
     for path in &args.file_paths {
         paths.push(cx.files().open(path)?.0);
     }
-    page.act(async { page.element(&args.uid).await?.upload(&paths).await }).await?;
+    match cx.give_input(&page, async { page.element(&args.uid).await?.upload(&paths).await }).await? {
+        Outcome::Interrupted(it @ Interruption { was_delivered: false, .. }) => {
+            return Err(interrupted(it, "it got the file"));
+        }
+        Outcome::Done(()) | Outcome::Unverified(()) | Outcome::Interrupted(_) => {}
+    }
     let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
     conclude(&cx, &page, &format!("File uploaded from {}.", names.join(", ")), args.include_snapshot).await
 }
@@ -319,9 +341,10 @@ async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
             None => page.document().await?.scroll_by(delta).await,
         }
     };
-    let Some(ScrollPosition { container, x, y, max_x, max_y, moved }) = page.act(work).await? else {
-        return conclude(&cx, &page, "Scrolled", false).await;
-    };
+    let ScrollPosition { container, x, y, max_x, max_y, moved } =
+        finished(cx.give_input(&page, work).await?, "the scrolling had ended")?;
+    // The message says whether anything moved.
+    cx.with_answer(|answer| answer.tells_no_change = false);
     let what = match (args.uid.is_some() && delta.is_none(), moved) {
         (true, _) => phrase!("The element is in view, in {}", container),
         (false, true) => phrase!("Scrolled {}", container),

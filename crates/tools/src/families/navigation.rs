@@ -3,11 +3,8 @@
 use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Navigation};
 
 use super::pages::add_pages;
-use super::snapshot::{TAKE_SNAPSHOT, add_snapshot};
+use super::snapshot::add_snapshot;
 use crate::prelude::*;
-
-pub const NAVIGATE_PAGE: &str = "navigate_page";
-pub const HANDLE_DIALOG: &str = "handle_dialog";
 
 pub const WAY_TO_MASKED_URL: &str = "Click the link itself, go back or reload, or give the URL with its real value.";
 
@@ -111,7 +108,7 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
     }
     if !loaded && page.dialog().is_none() {
         let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
-        let waiting: Vec<_> = waiting.take(3).map(|request| super::network::request_line(&request)).collect();
+        let waiting: Vec<_> = waiting.take(3).map(|request| crate::sections::request_line(&request)).collect();
         cx.say(phrase!("It has not finished loading. {}", Untrusted::join(waiting, "; ")));
     }
     Ok(())
@@ -167,9 +164,11 @@ struct HandleDialog {
 
 async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
     let accept = args.action == Answer::Accept;
-    page.answer_and_settle(&if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss })
-        .await?;
+    let answer = if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss };
+    cx.claim_actions(&page);
+    let observed = page.answer_and_settle(cx.label(), &answer).await?;
+    cx.with_answer(|answer| answer.observed = observed);
     cx.say(format_args!("Successfully {} the dialog", if accept { "accepted" } else { "dismissed" }));
-    super::input::add_outcome(&cx, &page, false).await;
+    cx.read_changes(&page).await;
     add_pages(&cx).await
 }

@@ -1,23 +1,16 @@
 //! Listing, opening, choosing and closing pages.
 
-use tabscope_browser::Workspace;
 use tabscope_browser::page::{Destination, Navigation};
 
 use super::navigation::{Answer, WAY_TO_MASKED_URL, go, time_limit};
 use crate::prelude::*;
+use crate::sections::Pages;
 use crate::tool::Routing;
-
-pub const LIST_PAGES: &str = "list_pages";
-pub const NEW_PAGE: &str = "new_page";
-pub const SELECT_PAGE: &str = "select_page";
-pub const CLOSE_PAGE: &str = "close_page";
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(LIST_PAGES, &NAVIGATION, "List the open pages with their ids.", list_pages).read_only().deadline(150),
-        Tool::new(NEW_PAGE, &NAVIGATION, "Open a URL in a new tab.", new_page)
-            .way_without_mask(WAY_TO_MASKED_URL)
-            .deadline(150),
+        Tool::new(LIST_PAGES, &NAVIGATION, "List the open pages with their ids.", list_pages).read_only(),
+        Tool::new(NEW_PAGE, &NAVIGATION, "Open a URL in a new tab.", new_page).way_without_mask(WAY_TO_MASKED_URL),
         Tool::on_page(SELECT_PAGE, &NAVIGATION, "Make a page the selected one.", select_page)
             .routing(Routing::Subject)
             .access(Access::Free),
@@ -25,65 +18,6 @@ pub fn tools() -> Vec<Tool> {
             .routing(Routing::Subject)
             .access(Access::Free),
     ]
-}
-
-#[derive(Serialize)]
-struct Pages {
-    pages: Vec<Listed>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Listed {
-    id: u32,
-    url: Untrusted,
-    title: Untrusted,
-    selected: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    isolated_context: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<&'static str>,
-}
-
-impl Listed {
-    fn of(workspace: &Workspace, page: &Page, selected: Option<u32>) -> Self {
-        Self {
-            id: page.id(),
-            title: page.title().clip(100),
-            url: page.url().or("about:blank").clip(300),
-            selected: selected == Some(page.id()),
-            isolated_context: workspace.context_name(page),
-            state: if page.has_crashed() { Some("crashed") } else { page.dialog().map(|_| "dialog open") },
-        }
-    }
-
-    fn line(&self) -> Untrusted {
-        let place = if self.title.is_empty() { self.url.clone() } else { phrase!("{} ({})", &self.title, &self.url) };
-        let context = self.isolated_context.as_ref().map(|name| format!(" isolatedContext={name}"));
-        let marks =
-            [self.selected.then(|| " [selected]".into()), context, self.state.map(|state| format!(" [{state}]"))];
-        phrase!("{}: {}{}", self.id, place, marks.into_iter().flatten().collect::<String>())
-    }
-}
-
-impl Section for Pages {
-    const LIST: Option<&'static str> = Some("## Pages");
-
-    fn render(&self, out: &mut Text) {
-        out.line("## Pages");
-        self.pages.iter().for_each(|page| out.line(page.line()));
-        if self.pages.is_empty() {
-            out.line("No page is open.");
-        }
-    }
-
-    fn rest_hint(&self) -> &'static str {
-        "Close some pages, or raise the limit."
-    }
-}
-
-pub fn page_line(workspace: &Workspace, page: &Page) -> Untrusted {
-    Listed::of(workspace, page, None).line()
 }
 
 /// Ends the reply with the list of pages, except within steps.
@@ -94,8 +28,7 @@ pub async fn add_pages(cx: &Cx) -> Result {
 async fn list_pages(cx: Cx, _: NoArguments) -> Result {
     let workspace = cx.workspace().await?;
     workspace.browser().await?.refresh_targets().await?;
-    let selected = workspace.selected().map(|page| page.id());
-    cx.add(Pages { pages: workspace.pages().iter().map(|page| Listed::of(workspace, page, selected)).collect() });
+    cx.add(Pages::of(workspace));
     super::platform::after_pages(&cx).await;
     Ok(())
 }
@@ -117,7 +50,7 @@ async fn new_page(cx: Cx, args: NewPage) -> Result {
     workspace.browser().await?.settings().policy.check_navigation(&args.url)?;
     let page =
         workspace.open_page(args.isolated_context.as_deref().filter(|name| !name.is_empty()), args.background).await?;
-    let _turn = page.lane().join();
+    cx.take_turn(&page, None).await?;
     workspace.select(&page);
     cx.set_page(&page);
     let arrived =

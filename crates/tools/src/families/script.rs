@@ -1,8 +1,9 @@
 //! Running a caller's JavaScript.
 
-use tabscope_browser::page::{DialogAnswer, Script};
+use tabscope_browser::page::{DialogAnswer, Script, Wait};
 use tabscope_reply::save_unmasked;
 
+use crate::acting::finished;
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
 
@@ -74,10 +75,10 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         }
         page.evaluate(if is_classic { Script::Classic(&source) } else { Script::Function(&source, &elements) }).await
     };
-    let value = page.act_briefly(work, args.wait_for_stable_dom != Some(false)).await?;
+    let wait = if args.wait_for_stable_dom == Some(false) { Wait::Never } else { Wait::IfStarted };
+    let outcome = cx.act(&page, wait, work).await?;
     drop(answers);
-    let value =
-        value.ok_or_else(|| Failure::new("The script opened a dialog or closed the page before it had a result."))?;
+    let value = finished(outcome, "the script had a result")?;
     let json = result(&cx, value).await;
     if let Some(destination) = destination {
         let path = cx.save(&destination, move |file| save_unmasked(&json, file)).await?;
@@ -86,8 +87,8 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         cx.say("Script ran on page and returned:");
         cx.say_block("json", json);
     }
-    if page.last_action_changed_dom() {
-        super::input::add_outcome(&cx, &page, false).await;
+    if cx.with_answer(|answer| answer.observed.seen.changed) {
+        cx.read_changes(&page).await;
     }
     Ok(())
 }

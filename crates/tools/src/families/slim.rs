@@ -1,11 +1,9 @@
 //! Three tools for a model with little room. With no tool to answer a dialog, they dismiss each one and say so.
 
-use std::sync::Weak;
-
-use tabscope_browser::Workspace;
-use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Script};
+use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Script, Wait};
 
 use super::navigation::WAY_TO_MASKED_URL;
+use crate::acting::finished;
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
 use crate::tool::Routing;
@@ -17,26 +15,7 @@ pub fn tools() -> Vec<Tool> {
             .needs(&JAVASCRIPT),
         Tool::on_page("screenshot", &DEBUGGING, "Save a picture of the page; get its path.", screenshot).writes_files(),
     ];
-    tools.into_iter().map(|tool| tool.only_in(&SLIM).routing(Routing::LastUsed(None)).access(Access::Recover)).collect()
-}
-
-#[derive(Default)]
-struct OwnTab(tokio::sync::Mutex<Weak<Page>>);
-
-/// The tab that these tools use in a person's browser, opened if need be. They cannot choose a tab, so any other would
-/// be one that the person is using. `None` outside slim mode, and where every tab is the caller's.
-pub(crate) async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
-    if !cx.options().on(&SLIM) || workspace.is_private() || workspace.browser().await?.is_launched() {
-        return Ok(None);
-    }
-    let slot = cx.slot::<OwnTab>();
-    let mut own = slot.0.lock().await;
-    let page = match own.upgrade() {
-        Some(page) if !page.has_ended() && page.browser().is_open(&page).await? => page,
-        _ => workspace.open_page(None, false).await?,
-    };
-    *own = Arc::downgrade(&page);
-    Ok(Some(page))
+    tools.into_iter().map(|tool| tool.only_in(&SLIM).routing(Routing::OwnTab).access(Access::Recover)).collect()
 }
 
 async fn without_dialogs(page: &Page) -> Result<impl Send + use<'_>> {
@@ -82,8 +61,13 @@ struct Evaluate {
 }
 
 async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
-    let work = async { Ok(page.act_briefly(page.evaluate(Script::Classic(&args.script)), true).await?) };
-    let value = while_alive(&page, work).await?.flatten();
+    let work = async {
+        finished(
+            cx.act(&page, Wait::IfStarted, page.evaluate(Script::Classic(&args.script))).await?,
+            "the script had a result",
+        )
+    };
+    let value = while_alive(&page, work).await?;
     cx.say(super::script::result(&cx, value).await);
     Ok(())
 }

@@ -1,14 +1,13 @@
 //! Several calls in one. Each step takes the same path as a call of its own, so every switch and guard holds.
 
 use futures::FutureExt;
-use serde_json::{Map, Value};
 use tabscope_reply::{Data, data};
 
-use super::pages::{NEW_PAGE, SELECT_PAGE};
+use crate::dispatch;
 use crate::output::Answer;
 use crate::prelude::*;
+pub use crate::step::Step;
 use crate::tool::Routing;
-use crate::toolbox;
 
 const RUN_STEPS: &str = "run_steps";
 
@@ -21,25 +20,6 @@ pub fn tools() -> Vec<Tool> {
             .access(Access::Steps)
             .deadline(600),
     ]
-}
-
-#[derive(Clone, Deserialize, JsonSchema)]
-pub struct Step {
-    tool: String,
-    /// JSON object
-    arguments: Option<String>,
-}
-
-impl Step {
-    fn arguments(&self) -> serde_json::Result<Map<String, Value>> {
-        serde_json::from_str(self.arguments.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}"))
-    }
-}
-
-/// The tool and the arguments of each step among a call's checked `arguments`.
-pub fn calls_in(arguments: &Map<String, Value>) -> Vec<(String, Map<String, Value>)> {
-    let steps = arguments.get("steps").and_then(|steps| Vec::<Step>::deserialize(steps).ok()).unwrap_or_default();
-    steps.iter().filter_map(|step| Some((step.tool.clone(), step.arguments().ok()?))).collect()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,6 +65,10 @@ impl Report {
 
 async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     let mut report = Report::default();
+    if let Some(page) = cx.page() {
+        cx.read_changes(&page).await;
+        cx.with_answer(|answer| answer.observed.earlier_changes = answer.changes.take().unwrap_or_default());
+    }
     let outcome = run(&cx, &args.steps, |number, tool, _, mut answer| {
         report.add(number, tool, &answer);
         cx.with_answer(|own| own.images.append(&mut answer.images));
@@ -95,7 +79,7 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     }
     cx.add(report);
     if let Some(page) = cx.page() {
-        super::input::add_outcome(&cx, &page, false).await;
+        cx.read_changes(&page).await;
     }
     outcome
 }
@@ -110,7 +94,7 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx,
     for (number, step) in (1..).zip(steps) {
         let arguments =
             step.arguments().map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
-        let prepared = arguments.and_then(|arguments| toolbox::prepare(cx, &step.tool, arguments));
+        let prepared = arguments.and_then(|arguments| dispatch::prepare(cx, &step.tool, arguments));
         calls.push(
             prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))?,
         );
@@ -120,7 +104,7 @@ pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx,
         cx.progress(number as f64, Some(steps.len() as f64), tool.name);
         let step = cx.for_step(page.clone());
         // Boxed, because a step's future holds this one's type.
-        toolbox::run(&step, tool.name, arguments, None).boxed().await;
+        dispatch::run(&step, tool.name, arguments, None).boxed().await;
         if page.is_none() || [NEW_PAGE, SELECT_PAGE].contains(&tool.name) {
             page = step.page();
             page.iter().for_each(|page| cx.set_page(page));

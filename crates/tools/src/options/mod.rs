@@ -84,7 +84,7 @@ impl Flag {
 pub struct Options(Map<String, Value>);
 
 impl Options {
-    pub fn settle(flags: &[&'static Flag], given: Map<String, Value>) -> Result<Self, String> {
+    pub(crate) fn check(flags: &[&'static Flag], given: Map<String, Value>) -> Result<Self, String> {
         let mut values = Map::new();
         for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
             let Some(flag) = flags.iter().find(|flag| flag.name == key || flag.alias == Some(&key)) else {
@@ -105,9 +105,7 @@ impl Options {
                 return Err(format!("--{} works only with --{other}. Add that, or remove it.", flag.name));
             }
         }
-        let options = Self(values);
-        crate::families::settings(&options)?;
-        Ok(options)
+        Ok(Self(values))
     }
 
     pub(crate) fn with_values_of(mut self, other: &Self, names: &[String]) -> Self {

@@ -1,24 +1,29 @@
-//! The short account of what has happened on a page since its last reply.
+//! What a call caused on its page, and what had happened there before it.
 
 use std::sync::Arc;
 
 use serde::Serialize;
-use tabscope_browser::page::Effect;
+use tabscope_browser::logs::Message;
+use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, UnderWay};
 use tabscope_browser::snapshot::Change;
 use tabscope_browser::{DownloadState, Page, Workspace};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 
-use super::Stack;
-use crate::families::network::request_line;
-use crate::families::snapshot::{TAKE_SNAPSHOT, change_line};
+use super::{Stack, change_line, request_line};
+use crate::names::TAKE_SNAPSHOT;
 use crate::output::Answer;
 
-/// Of console errors, of failed requests, of pending ones, and of nodes that are gone.
 const MAX_PER_KIND: usize = 5;
 const MAX_CHANGE_BYTES: usize = 3000;
+const MAX_EARLIER_CHANGE_BYTES: usize = 1000;
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Effects {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Untrusted>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier_changes: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     effects: Vec<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -27,88 +32,235 @@ pub struct Effects {
 
 impl Section for Effects {
     fn render(&self, out: &mut Text) {
-        out.line("## Effects");
-        self.effects.iter().for_each(|effect| out.line(phrase!("- {}", effect)));
-        if !self.changes.is_empty() {
-            out.line("- Page changes (+ new, ~ changed, - gone):");
-            self.changes.iter().for_each(|change| out.line(phrase!("  {}", change)));
+        let groups =
+            [("## Earlier", &self.earlier, &self.earlier_changes), ("## Effects", &self.effects, &self.changes)];
+        for (heading, lines, changes) in
+            groups.into_iter().filter(|(_, lines, changes)| lines.len() + changes.len() > 0)
+        {
+            out.line(heading);
+            lines.iter().for_each(|line| out.line(phrase!("- {}", line)));
+            if !changes.is_empty() {
+                out.line("- Page changes (+ new, ~ changed, - gone):");
+                changes.iter().for_each(|change| out.line(phrase!("  {}", change)));
+            }
         }
     }
 }
 
 impl Effects {
-    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, reply: &Answer) -> Option<Self> {
-        let mut effects = Vec::new();
-        let (mut errors, mut failed, mut pending, mut unlisted) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        for effect in page.take_effects() {
-            match effect {
-                Effect::Navigated { .. } if reply.told_arrival => {}
-                Effect::Navigated { url, request } => {
-                    let request = request.and_then(|id| page.request(id));
-                    let outcome = request
-                        .and_then(|it| it.status().map(|it| it.to_string()).or(it.failure.clone().map(|it| it.error)));
-                    effects.push(phrase!(
-                        "Navigated to {}{}",
-                        url.clip(300),
-                        outcome.map(|it| format!(" [{it}]")).unwrap_or_default()
-                    ));
-                }
-                Effect::NewTab(tab) if workspace.pages().iter().any(|page| Arc::ptr_eq(page, &tab)) => {
-                    effects.push(phrase!("Opened a new tab, page {}: {}", tab.id(), tab.url().clip(300)));
-                }
-                Effect::NewTab(_) => effects.push("Opened a new tab, which has closed again".into()),
-                Effect::Answered { dialog, accepted } => {
-                    let verb = if accepted { "Accepted" } else { "Dismissed" };
-                    effects.push(phrase!("{verb} a dialog ({}: {})", dialog.kind, dialog.message.clip(200)));
-                }
-                Effect::Download { download, .. } => effects.push(match download.state {
-                    DownloadState::Running => phrase!("Downloading {}", download.name),
-                    DownloadState::Saved(Some(path)) => phrase!("Downloaded {} to {}", download.name, path.display()),
-                    DownloadState::Saved(None) => {
-                        phrase!("Downloaded {} to the browser's download folder", download.name)
-                    }
-                    DownloadState::Failed => phrase!("The download of {} failed or was cancelled", download.name),
-                }),
-                Effect::MockFailed(why) => effects.push(phrase!("A mock could not answer: {}", clip(&why, 300))),
-                Effect::ConsoleError(id) => errors.extend(page.message(id).filter(|_| !reply.told_errors)),
-                Effect::FailedRequest(id) => failed.extend(page.request(id).filter(|_| !reply.told_requests)),
-                Effect::PendingRequest(id) => pending.extend(page.request(id).filter(|it| it.ended.is_none())),
-                Effect::More(count) => unlisted += if reply.told_errors || reply.told_requests { 0 } else { count },
-            }
-        }
-        effects.extend(
-            page.pending_navigation()
-                .filter(|_| page.dialog().is_none())
-                .map(|url| phrase!("Still navigating to {}", url.clip(300))),
+    /// The call's own actions are those from `first_own` on.
+    pub async fn gather(workspace: &Workspace, page: &Arc<Page>, first_own: Option<ActionId>, answer: &Answer) -> Self {
+        let taken = page.take_effects(first_own);
+        let has_navigated = taken.own.iter().any(|fact| matches!(fact, Fact::Navigated { request: Some(_), .. }));
+        let writer = FactWriter { workspace, page, answer };
+        let earlier = taken.earlier.into_iter().map(|it| (origin(&it), it.fact));
+        let own = taken.own.into_iter().map(|fact| (Untrusted::default(), fact));
+        let (mut earlier, mut effects) = tokio::join!(writer.lines(earlier), writer.lines(own));
+        earlier.extend(
+            (taken.dropped > 0).then(|| phrase!("{} more messages or requests came too fast to keep", taken.dropped)),
         );
-        unlisted += errors.len().saturating_sub(MAX_PER_KIND) + failed.len().saturating_sub(MAX_PER_KIND);
-        errors.truncate(MAX_PER_KIND);
-        let stacks = Stack::of_each(page, &errors.iter().map(|error| error.cause_stack()).collect::<Vec<_>>()).await;
-        for (error, stack) in errors.iter().zip(stacks) {
-            let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
-            effects.push(phrase!("Console error msgid={}: {}{}", error.id, error.text().clip(300), place));
-        }
-        effects.extend(failed.iter().take(MAX_PER_KIND).map(|it| phrase!("Request failed: {}", request_line(it))));
-        effects
-            .extend(pending.iter().take(MAX_PER_KIND).map(|it| phrase!("Request not finished: {}", request_line(it))));
-        effects.extend((unlisted > 0).then(|| phrase!("{unlisted} more errors or failed requests")));
 
-        let (mut changes, mut room) = (Vec::new(), MAX_CHANGE_BYTES);
-        // Removals come last and matter least: a modal dialog takes the whole page away.
-        let is_removal = |change: &Change| matches!(change, Change::Removed(..));
-        let present = reply.changes.iter().take_while(|change| !is_removal(change)).count();
-        for change in reply.changes.iter().take(present + MAX_PER_KIND) {
-            let line = change_line(change, 500);
-            let Some(left) = room.checked_sub(line.len()) else { break };
-            page.mark_seen([change.node()]);
-            changes.push(line);
-            room = left;
+        let navigation = page.pending_navigation().filter(|_| page.dialog().is_none());
+        effects.extend(navigation.map(|url| phrase!("Still navigating to {}", url.clip(300))));
+        let (timers, requests): (Vec<_>, Vec<_>) =
+            taken.under_way.iter().partition(|it| matches!(it, UnderWay::Timers { .. }));
+        effects.extend(requests.iter().take(MAX_PER_KIND).chain(timers.last()).map(|it| under_way_line(it)));
+        effects.extend(rest(requests.len(), "requests not finished"));
+        let animation = answer.observed.animation.filter(|_| !has_navigated);
+        effects.extend(
+            animation.map(|left| format!("Animation still running, for {:.1} s more", left.as_secs_f64()).into()),
+        );
+
+        let changes = change_lines(page, answer.changes.as_deref().unwrap_or_default(), MAX_CHANGE_BYTES);
+        if answer.tells_no_change && changes.is_empty() && !has_navigated && page.dialog().is_none() {
+            effects.extend(page.pending_navigation().is_none().then(|| verdict(answer, effects.is_empty())).flatten());
         }
-        match reply.changes.get(changes.len()..).unwrap_or_default() {
-            [] => {}
-            rest if rest.iter().all(is_removal) => changes.push(phrase!("... and {} more gone", rest.len())),
-            rest => changes.push(phrase!("... and {} more; {TAKE_SNAPSHOT} shows them", rest.len())),
-        }
-        (!effects.is_empty() || !changes.is_empty()).then_some(Self { effects, changes })
+        let earlier_changes = change_lines(page, &answer.observed.earlier_changes, MAX_EARLIER_CHANGE_BYTES);
+        Self { earlier, earlier_changes, effects, changes }
     }
+}
+
+fn origin(earlier: &Earlier) -> Untrusted {
+    let is_arrival = matches!(earlier.fact, Fact::Navigated { .. });
+    let document = (earlier.is_of_old_document && !is_arrival).then(|| "in a document that has been left".into());
+    let notes: Vec<_> = earlier.action.iter().map(|action| phrase!("from {}", action)).chain(document).collect();
+    if notes.is_empty() { Untrusted::default() } else { phrase!(" ({})", Untrusted::join(notes, ", ")) }
+}
+
+fn under_way_line(under_way: &UnderWay) -> Untrusted {
+    match under_way {
+        UnderWay::Request(request) => phrase!("Request not finished: {}", request_line(request)),
+        UnderWay::Stream(request) => phrase!("Response still streaming: {}", request_line(request)),
+        UnderWay::Timers { count, remaining } => {
+            let (seconds, others) = (remaining.as_secs_f64(), count - 1);
+            let others = if others > 0 { format!(", and {others} more after it") } else { String::new() };
+            phrase!("Timer still running, due in {seconds:.1} s{others}")
+        }
+    }
+}
+
+/// For input after which no changed line is listed. `is_quiet` if it caused nothing else either.
+fn verdict(answer: &Answer, is_quiet: bool) -> Option<Untrusted> {
+    let Observed { seen, is_unresponsive, .. } = &answer.observed;
+    Some(match answer.changes.is_some() {
+        _ if *is_unresponsive => "The effects could not be read: a script keeps the page busy".into(),
+        false if seen.changed_elsewhere && !answer.shows_page => phrase!("The page changed; {TAKE_SNAPSHOT} shows how"),
+        false if seen.changed_elsewhere || seen.changed && answer.shows_page => return None,
+        _ if !is_quiet => return None,
+        true if seen.changed_elsewhere => "Markup or styles changed, but no text or control".into(),
+        _ if seen.is_on_canvas => {
+            "The effects could not be read: the element draws its own content. Take a screenshot".into()
+        }
+        _ if seen.scrolled => "Scrolled; the content is the same".into(),
+        _ if seen.focused.is_some() => phrase!("The focus moved to {}", seen.focused.clone()?),
+        true if seen.changed => "Nothing changed but the element's own look".into(),
+        false if seen.changed => "Only the element itself changed".into(),
+        true => "Nothing changed".into(),
+        false => "Nothing changed in the DOM".into(),
+    })
+}
+
+fn rest(count: usize, what: &str) -> Option<Untrusted> {
+    count.checked_sub(MAX_PER_KIND + 1).map(|more| phrase!("{} more {what}", more + 1))
+}
+
+/// In the order of the lines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Event,
+    FormProblem,
+    Error,
+    FailedRequest,
+    Logpoint,
+    Warning,
+    Request,
+    Text,
+}
+
+impl Kind {
+    fn plural(self) -> &'static str {
+        match self {
+            Self::Event => "tabs, dialogs or downloads",
+            Self::FormProblem => "alerts or invalid fields",
+            Self::Error => "errors",
+            Self::FailedRequest => "failed requests",
+            Self::Logpoint => "lines from logpoints",
+            Self::Warning => "warnings",
+            Self::Request => "requests",
+            Self::Text => "texts",
+        }
+    }
+}
+
+struct Line {
+    kind: Kind,
+    text: Untrusted,
+    /// The message whose position is to follow the text.
+    message: Option<Arc<Message>>,
+    origin: Untrusted,
+}
+
+struct FactWriter<'a> {
+    workspace: &'a Workspace,
+    page: &'a Arc<Page>,
+    answer: &'a Answer,
+}
+
+impl FactWriter<'_> {
+    /// Each fact comes with the words that end its line.
+    async fn lines(&self, facts: impl Iterator<Item = (Untrusted, Fact)>) -> Vec<Untrusted> {
+        let line = |(origin, fact)| {
+            let message = if let Fact::Logged(id) = fact { self.page.message(id) } else { None };
+            let (kind, text) = self.describe(fact, message.as_deref())?;
+            Some(Line { kind, text, message, origin })
+        };
+        let mut all: Vec<_> = facts.filter_map(line).collect();
+        all.sort_by_key(|line| line.kind);
+        let groups = || all.chunk_by(|a, b| a.kind == b.kind);
+        let shown = groups().flat_map(|group| group.iter().take(MAX_PER_KIND));
+        let stacks: Vec<_> = shown.map(|line| line.message.as_ref().map_or(&[][..], |it| it.cause_stack())).collect();
+        let (mut stacks, mut lines) = (Stack::of_each(self.page, &stacks).await.into_iter(), Vec::new());
+        for group in groups() {
+            for (line, stack) in group.iter().take(MAX_PER_KIND).zip(&mut stacks) {
+                let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
+                lines.push(phrase!("{}{}{}", &line.text, place, &line.origin));
+            }
+            lines.extend(rest(group.len(), group[0].kind.plural()));
+        }
+        lines
+    }
+
+    /// `None` for what the reply tells in another place, or the logs no longer have.
+    fn describe(&self, fact: Fact, message: Option<&Message>) -> Option<(Kind, Untrusted)> {
+        let Self { workspace, page, answer } = self;
+        Some(match fact {
+            Fact::Navigated { .. } if answer.told_arrival => return None,
+            Fact::Navigated { url, request } => {
+                let outcome =
+                    request.and_then(|id| page.request(id)).map(|it| format!(" [{}]", super::outcome_of(&it)));
+                (Kind::Event, phrase!("Navigated to {}{}", url.clip(300), outcome.unwrap_or_default()))
+            }
+            Fact::TabOpened { target_id } => match workspace.pages().iter().find(|tab| tab.target_id() == target_id) {
+                Some(tab) => (Kind::Event, phrase!("Opened a new tab, page {}: {}", tab.id(), tab.url().clip(300))),
+                None => (Kind::Event, "Opened a new tab, which has closed again".into()),
+            },
+            Fact::DialogAnswered { kind, message, accepted } => {
+                let verb = if accepted { "Accepted" } else { "Dismissed" };
+                (Kind::Event, phrase!("{verb} a dialog ({kind}: {})", message.clip(200)))
+            }
+            Fact::Download { download, .. } => (Kind::Event, download_line(download.name, download.state)),
+            Fact::MockFailed(why) => (Kind::Event, phrase!("A mock could not answer: {}", clip(&why, 300))),
+            Fact::FormProblem(problem) => (Kind::FormProblem, problem.clip(500)),
+            Fact::TextPassed(text) => (Kind::Text, phrase!("Shown for a moment: {}", text.clip(200).quoted())),
+            Fact::Logged(id) => {
+                let message = message.filter(|_| !answer.told_messages.contains(&id))?;
+                let (kind, word) = match message.is_error() {
+                    true => (Kind::Error, "Console error"),
+                    false if message.is_logpoint => (Kind::Logpoint, "Logpoint"),
+                    false => (Kind::Warning, "Console warning"),
+                };
+                (kind, phrase!("{word} msgid={id}: {}", message.text().clip(300)))
+            }
+            Fact::Request(id) => {
+                let request = page.request(id).filter(|_| !answer.told_requests.contains(&id))?;
+                let time = request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0));
+                match request.has_failed() {
+                    true => (Kind::FailedRequest, phrase!("Request failed: {}", request_line(&request))),
+                    false => {
+                        (Kind::Request, phrase!("Request: {}{}", request_line(&request), time.unwrap_or_default()))
+                    }
+                }
+            }
+            Fact::SocketSent(id) => (Kind::Request, phrase!("Sent a message on the socket reqid={id}")),
+        })
+    }
+}
+
+fn download_line(name: Untrusted, state: DownloadState) -> Untrusted {
+    match state {
+        DownloadState::Running => phrase!("Downloading {}", name),
+        DownloadState::Saved(Some(path)) => phrase!("Downloaded {} to {}", name, path.display()),
+        DownloadState::Saved(None) => phrase!("Downloaded {} to the browser's download folder", name),
+        DownloadState::Failed => phrase!("The download of {} failed or was cancelled", name),
+    }
+}
+
+fn change_lines(page: &Page, changes: &[Change], mut room: usize) -> Vec<Untrusted> {
+    let mut lines = Vec::new();
+    // Removals come last and matter least: a modal dialog takes the whole page away.
+    let is_removal = |change: &Change| matches!(change, Change::Removed(..));
+    let present = changes.iter().take_while(|change| !is_removal(change)).count();
+    for change in changes.iter().take(present + MAX_PER_KIND) {
+        let line = change_line(change, 500);
+        let Some(left) = room.checked_sub(line.len()) else { break };
+        page.mark_seen([change.node()]);
+        lines.push(line);
+        room = left;
+    }
+    match changes.get(lines.len()..).unwrap_or_default() {
+        [] => {}
+        rest if rest.iter().all(is_removal) => lines.push(phrase!("... and {} more gone", rest.len())),
+        rest => lines.push(phrase!("... and {} more; {TAKE_SNAPSHOT} shows them", rest.len())),
+    }
+    lines
 }

@@ -1,8 +1,14 @@
-//! The sections that replies of many families share.
+//! The sections and lines that replies of many families share.
 
 mod effects;
+mod nodes;
+mod pages;
+mod requests;
 mod stack;
 mod status;
 
+pub use nodes::{change_line, node_line};
+pub use pages::{Pages, page_line};
+pub use requests::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
 pub use stack::Stack;
 pub use status::add_status;

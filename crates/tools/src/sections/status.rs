@@ -9,7 +9,7 @@ use tabscope_reply::{Data, Section, Text, Untrusted, data, phrase};
 
 use super::effects::Effects;
 use crate::context::Cx;
-use crate::families::navigation::HANDLE_DIALOG;
+use crate::names::HANDLE_DIALOG;
 use crate::output::Answer;
 
 #[derive(Default, Serialize)]
@@ -56,8 +56,20 @@ impl Status {
             self.add("geolocation", json!({"latitude": latitude, "longitude": longitude}), line);
         }
         if let Some(viewport) = emulation.viewport {
-            // A whole scale factor is written as JavaScript writes it.
-            let line = format!("Emulating viewport: {}", json!(viewport)).replacen(".0,", ",", 1);
+            let tags = [
+                (viewport.is_mobile, ",mobile"),
+                (viewport.has_touch, ",touch"),
+                (viewport.is_landscape, ",landscape"),
+            ];
+            let tags: String = tags.iter().filter(|(is_set, _)| *is_set).map(|(_, tag)| *tag).collect();
+            let scale =
+                Some(viewport.device_scale_factor).filter(|scale| *scale != 1.0).map(|scale| format!("x{scale}"));
+            let line = format!(
+                "Emulating viewport: {}x{}{}{tags}",
+                viewport.width,
+                viewport.height,
+                scale.unwrap_or_default()
+            );
             self.add("viewport", json!(viewport), line);
         }
         if let Some(agent) = emulation.user_agent {
@@ -120,7 +132,7 @@ pub async fn add_status(answer: &mut Answer, cx: &Cx, workspace: Option<&Workspa
     }
     let mut effects = None;
     if let Some((workspace, page)) = workspace.zip(page.filter(|page| !page.has_ended())) {
-        effects = Effects::gather(workspace, page, answer).await;
+        effects = Some(Effects::gather(workspace, page, cx.first_action(page), answer).await);
         if !cx.is_step() {
             status.add_emulation(page);
             status.add_dialog(cx, page);

@@ -6,7 +6,7 @@ use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Score, Step};
 use tabscope_browser::Error;
 use tabscope_reply::save_unmasked;
 
-use super::navigation::{NAVIGATE_PAGE, keep_edits};
+use super::navigation::keep_edits;
 use super::performance::Lease;
 use crate::Progress;
 use crate::prelude::*;

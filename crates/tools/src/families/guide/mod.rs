@@ -8,7 +8,6 @@ use tabscope_browser::Turn;
 use tabscope_guide::{Error, Guide, Obstacle, Tip};
 pub use waits::DEFAULT_WAIT;
 
-use super::snapshot::TAKE_SNAPSHOT;
 use crate::FailureKind;
 use crate::prelude::*;
 
@@ -37,7 +36,7 @@ pub fn tools() -> Vec<Tool> {
 }
 
 pub fn is_guide_tool(name: &str) -> bool {
-    super::TOOLS.iter().any(|tool| tool.name == name && tool.category.title == GUIDE.title)
+    super::REGISTRY.tools.iter().any(|tool| tool.name == name && tool.category.title == GUIDE.title)
 }
 
 /// The tools that name no element, and so are the same under `--guide`.

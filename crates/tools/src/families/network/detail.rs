@@ -3,10 +3,10 @@
 use tabscope_browser::logs::{Body, Direction, Headers, Request};
 use tokio::time::timeout;
 
-use super::{LIST_NETWORK_REQUESTS, outcome, reasons, request_line};
+use super::{LIST_NETWORK_REQUESTS, reasons};
 use crate::files::Destination;
 use crate::prelude::*;
-use crate::sections::Stack;
+use crate::sections::{Stack, outcome_of, request_line};
 
 const MAX_BODY: usize = 10_000;
 const MAX_HEADER: usize = 1000;
@@ -131,8 +131,8 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
-        show_body(&cx, "Request", request.has_body, request.request_body(), request_file),
-        show_body(&cx, "Response", has_response, request.response_body(), response_file),
+        show_body(&cx, "Request", request.has_body, page.request_body(&request), request_file),
+        show_body(&cx, "Response", has_response, page.response_body(&request), response_file),
         Stack::of(&page, &request.initiator.stack),
     );
     // A file that could not be saved fails the call, which still shows the rest.
@@ -146,7 +146,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         request_id: request.id,
         method: request.method.clone(),
         url: request.url().clip(2000),
-        status: outcome(&request),
+        status: outcome_of(&request),
         request_headers: headers(&request.headers),
         request_body: sent.ok().flatten(),
         response_headers: request.response.as_ref().map(|response| headers(&response.headers)).unwrap_or_default(),
@@ -158,6 +158,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         timing: timing(&request),
         initiator: initiator.lines(),
     };
+    cx.with_answer(|answer| answer.told_requests.push(reqid));
     cx.add(Whole { network_request });
     unsaved.map_or(Ok(()), Err)
 }

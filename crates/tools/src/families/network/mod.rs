@@ -7,9 +7,11 @@ mod reasons;
 use tabscope_browser::logs::Request;
 
 use crate::prelude::*;
+use crate::sections::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
 
 const LIST_NETWORK_REQUESTS: &str = "list_network_requests";
-const MAX_URL: usize = 300;
+/// How many later requests are looked at for one that was answered first.
+const MAX_RIVALS: usize = 50;
 const DEFAULT_PAGE_SIZE: usize = 200;
 
 #[rustfmt::skip]
@@ -30,24 +32,6 @@ pub fn tools() -> Vec<Tool> {
             .access(Access::Free)
             .writes_files(),
     ]
-}
-
-/// The status, or what stands in for one.
-fn outcome(request: &Request) -> String {
-    match (&request.failure, request.status()) {
-        // The page stopped reading, or the response became a download.
-        (Some(failure), Some(status)) if failure.canceled || status >= 400 && failure.cors.is_none() => {
-            status.to_string()
-        }
-        (Some(failure), _) => failure.error.clone(),
-        (None, Some(status)) => status.to_string(),
-        (None, None) if request.ended.is_some() => "closed".into(),
-        (None, None) => "pending".into(),
-    }
-}
-
-pub fn request_line(request: &Request) -> Untrusted {
-    Row::of(request).line()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,22 +62,45 @@ struct Row {
     status: String,
     #[serde(rename = "selectedInDevToolsUI")]
     selected: bool,
+    /// Seconds since the page's document was requested.
+    start: f64,
+    end: Option<f64>,
+    /// The reqid of a later request to the same path that was answered first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overtaken_by: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graphql_operation: Option<Untrusted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graphql_error: Option<Untrusted>,
     #[serde(skip)]
-    is_cors: bool,
+    summary: Untrusted,
 }
 
 impl Row {
-    fn of(request: &Request) -> Self {
-        let is_cors = request.failure.as_ref().is_some_and(|failure| failure.cors.is_some());
-        let (method, url) = (clip(&request.method, 30), request.url().clip(MAX_URL));
-        Self { request_id: request.id, method, url, status: outcome(request), selected: false, is_cors }
+    /// `later` are the requests that began after it.
+    fn of(page: &Page, request: &Request, later: &[Arc<Request>]) -> Self {
+        let start = seconds_into_document(page, request.wall_time);
+        let graphql = request.graphql.as_ref();
+        Self {
+            request_id: request.id,
+            method: clip(&request.method, 30),
+            url: request.url().clip(MAX_URL_BYTES),
+            status: outcome_of(request),
+            selected: false,
+            start,
+            end: request.ended.map(|ended| seconds_into_document(page, request.wall_time + ended - request.started)),
+            overtaken_by: later.iter().take(MAX_RIVALS).find(|other| other.overtook(request)).map(|other| other.id),
+            graphql_operation: graphql.map(|graphql| graphql.operation.clone()),
+            graphql_error: graphql.and_then(|graphql| Some(graphql.error.as_ref()?.clip(200))),
+            summary: request_line(request),
+        }
     }
 
     fn line(&self) -> Untrusted {
-        let marks = [(self.is_cors, " CORS"), (self.selected, " [selected in the DevTools Network panel]")];
-        let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect();
-        let Self { request_id, method, url, status, .. } = self;
-        phrase!("reqid={request_id} {method} {} [{status}]{marks}", url)
+        let (start, end) = (self.start, self.end.map(|end| format!("{end:.3}")).unwrap_or_default());
+        let rival = self.overtaken_by.map(|id| format!(", ended after the later reqid={id}")).unwrap_or_default();
+        let selected = if self.selected { " [selected in the DevTools Network panel]" } else { "" };
+        phrase!("{}{selected} {start:+.3}..{end}s{rival}", &self.summary)
     }
 }
 
@@ -138,7 +145,12 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
     if kept.entries.is_empty() && page.is_on_web() {
         cx.say("Requests are recorded from the first use of a page. Reload it to see those of its loading.");
     }
-    let mut entries = kept.entries;
+    if page.may_lack_first_requests() {
+        cx.say(
+            "Another page opened this tab, so the requests of its first script may be missing. Reload it to see all.",
+        );
+    }
+    let mut entries = kept.entries.clone();
     entries.retain(|it| (types.is_empty() || types.contains(&it.kind)) && (!args.failed_only || it.has_failed()));
     let query = args.query.as_deref();
     cx.searching(query, |search| entries.retain(|it| search.is_none_or(|search| search.matches(&it.url())))).await;
@@ -150,12 +162,16 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
         return Ok(());
     }
     let (shown, pagination) =
-        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MAX_URL) + 70);
+        args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MAX_URL_BYTES) + 90);
     let selected = super::platform::selected_request(&cx, &page).await;
-    cx.with_answer(|answer| answer.told_requests = types.is_empty() && query.is_none());
+    cx.with_answer(|answer| answer.told_requests = shown.iter().map(|request| request.id).collect());
+    let row = |request: &Arc<Request>| {
+        let later = &kept.entries[kept.entries.partition_point(|other| other.id <= request.id)..];
+        Row { selected: selected == Some(request.id), ..Row::of(&page, request, later) }
+    };
     cx.add(Requests {
         pagination: Some(pagination).filter(|_| !entries.is_empty()),
-        network_requests: shown.iter().map(|it| Row { selected: selected == Some(it.id), ..Row::of(it) }).collect(),
+        network_requests: shown.iter().map(row).collect(),
         dropped_requests,
     });
     Ok(())

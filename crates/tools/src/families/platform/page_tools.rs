@@ -1,10 +1,11 @@
 //! Listing and running the tools that a page offers.
 
 use serde_json::Value;
+use tabscope_browser::page::Wait;
 use tabscope_platform::page_tools::webmcp::Outcome;
 use tabscope_platform::page_tools::{PageTool, third_party, webmcp};
 
-use crate::families::input::add_outcome;
+use crate::acting::finished;
 use crate::prelude::*;
 
 pub static WEBMCP: Category = Category::new(
@@ -79,7 +80,7 @@ async fn execute_webmcp(cx: Cx, page: Arc<Page>, args: ExecuteWebmcp) -> Result 
     let offer = webmcp::Offer::of(&page).await?;
     admit_late(&cx, offer.late);
     let (index, input) = prepare(&cx, EXECUTE_WEBMCP, &offer.tools, &args.tool_name, args.input.as_deref()).await?;
-    match page.act(offer.execute(index, &input)).await?.ok_or_else(interrupted)? {
+    match finished(cx.act(&page, Wait::ForFrame, offer.execute(index, &input)).await?, "the tool had a result")? {
         Outcome::Output(output) => say_result(&cx, output),
         Outcome::Failed(why) => {
             let why = why.clip(1000).quoted();
@@ -89,7 +90,7 @@ async fn execute_webmcp(cx: Cx, page: Arc<Page>, args: ExecuteWebmcp) -> Result 
         Outcome::AwaitsSubmission => cx.say("The form is filled in, but not submitted. Click its button to submit it."),
         Outcome::Navigated => cx.say("The tool ran, and its page navigated before it gave a result."),
     }
-    add_outcome(&cx, &page, false).await;
+    cx.read_changes(&page).await;
     Ok(())
 }
 
@@ -98,9 +99,9 @@ async fn execute_third_party(cx: Cx, page: Arc<Page>, args: ExecuteThirdParty) -
     admit_late(&cx, offer.late);
     let (index, input) =
         prepare(&cx, EXECUTE_THIRD_PARTY, &offer.tools, &args.tool_name, args.params.as_deref()).await?;
-    let result = page.act(offer.execute(index, &input)).await?.ok_or_else(interrupted)?;
+    let result = finished(cx.act(&page, Wait::ForFrame, offer.execute(index, &input)).await?, "the tool had a result")?;
     say_result(&cx, result.unwrap_or_else(|| "undefined".into()));
-    add_outcome(&cx, &page, false).await;
+    cx.read_changes(&page).await;
     Ok(())
 }
 
@@ -108,10 +109,6 @@ fn admit_late(cx: &Cx, late: usize) {
     if late > 0 {
         cx.say(format_args!("Tools may be missing: {late} of the page's sources did not answer in time. Try again."));
     }
-}
-
-fn interrupted() -> Failure {
-    Failure::new("The tool opened a dialog or closed the page before it had a result.")
 }
 
 fn say_result(cx: &Cx, json: Untrusted) {

@@ -1,4 +1,4 @@
-//! A log that is bounded in entries, in bytes and in navigations, and counts what it drops.
+//! A log that is bounded in entries, in bytes and in documents, and counts what it drops.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,16 +13,16 @@ pub(crate) trait Entry: Clone {
 
 struct Slot<T> {
     entry: Arc<T>,
-    navigation: u64,
+    document: u64,
     bytes: usize,
 }
 
 pub(crate) struct Store<T> {
     slots: BTreeMap<u32, Slot<T>>,
     last_id: u32,
-    navigation: u64,
+    document: u64,
     bytes: usize,
-    /// By navigation.
+    /// By document.
     dropped: BTreeMap<u64, usize>,
 }
 
@@ -34,20 +34,16 @@ pub struct Kept<T> {
 
 impl<T> Default for Store<T> {
     fn default() -> Self {
-        Self { slots: BTreeMap::new(), last_id: 0, navigation: 0, bytes: 0, dropped: BTreeMap::new() }
+        Self { slots: BTreeMap::new(), last_id: 0, document: 0, bytes: 0, dropped: BTreeMap::new() }
     }
 }
 
 impl<T: Entry> Store<T> {
-    pub fn last_id(&self) -> u32 {
-        self.last_id
-    }
-
     pub fn add(&mut self, bytes: usize, make: impl FnOnce(u32) -> T) -> u32 {
         self.last_id = self.last_id.wrapping_add(1);
         self.slots
-            .insert(self.last_id, Slot { entry: Arc::new(make(self.last_id)), navigation: self.navigation, bytes: 0 });
-        self.grow(self.last_id, bytes);
+            .insert(self.last_id, Slot { entry: Arc::new(make(self.last_id)), document: self.document, bytes: 0 });
+        self.resize(self.last_id, bytes, 0);
         self.last_id
     }
 
@@ -59,17 +55,21 @@ impl<T: Entry> Store<T> {
         self.slots.get_mut(&id).map(|slot| Arc::make_mut(&mut slot.entry))
     }
 
-    /// The entries of the current navigation that came after `id`.
-    pub fn since(&self, id: u32) -> impl DoubleEndedIterator<Item = &T> {
-        let slots = self.slots.range(id.saturating_add(1)..).map(|(_, slot)| slot);
-        slots.filter(|slot| slot.navigation == self.navigation).map(|slot| &*slot.entry)
+    /// The entries of the current document, oldest first.
+    pub fn current(&self) -> impl DoubleEndedIterator<Item = &Arc<T>> {
+        self.slots.values().filter(|slot| slot.document == self.document).map(|slot| &slot.entry)
     }
 
-    /// Notes that an entry has become `bytes` larger.
-    pub fn grow(&mut self, id: u32, bytes: usize) {
+    pub fn is_current(&self, id: u32) -> bool {
+        self.slots.get(&id).is_some_and(|slot| slot.document == self.document)
+    }
+
+    /// Notes that an entry has gained and lost so many bytes.
+    pub fn resize(&mut self, id: u32, gained: usize, lost: usize) {
         let Some(slot) = self.slots.get_mut(&id) else { return };
-        slot.bytes += bytes;
-        self.bytes += bytes;
+        let lost = lost.min(slot.bytes);
+        slot.bytes = slot.bytes + gained - lost;
+        self.bytes = self.bytes + gained - lost;
         if self.slots.len() > MAX_ENTRIES || self.bytes > MAX_BYTES {
             self.shrink();
         }
@@ -85,33 +85,28 @@ impl<T: Entry> Store<T> {
                 let keep = !too_much || id == self.last_id || spare_problems && slot.entry.is_problem();
                 if !keep {
                     (entries, *bytes) = (entries - 1, *bytes - slot.bytes);
-                    *dropped.entry(slot.navigation).or_default() += 1;
+                    *dropped.entry(slot.document).or_default() += 1;
                 }
                 keep
             });
         }
     }
 
-    /// Entries that `belongs` picks came early, and move to the new navigation.
-    pub fn begin_navigation(&mut self, kept: u64, belongs: impl Fn(&T) -> bool) {
-        self.navigation += 1;
-        let oldest = (self.navigation + 1).saturating_sub(kept.max(1));
-        self.slots.values_mut().filter(|slot| belongs(&slot.entry)).for_each(|slot| slot.navigation = self.navigation);
-        self.slots.retain(|_, slot| slot.navigation >= oldest);
-        self.dropped.retain(|&navigation, _| navigation >= oldest);
+    /// Entries that `belongs` picks came early, and move to the new document.
+    pub fn begin_document(&mut self, kept: u64, belongs: impl Fn(&T) -> bool) {
+        self.document += 1;
+        let oldest = (self.document + 1).saturating_sub(kept.max(1));
+        self.slots.values_mut().filter(|slot| belongs(&slot.entry)).for_each(|slot| slot.document = self.document);
+        self.slots.retain(|_, slot| slot.document >= oldest);
+        self.dropped.retain(|&document, _| document >= oldest);
         self.bytes = self.slots.values().map(|slot| slot.bytes).sum();
     }
 
-    pub fn kept(&self, with_earlier_navigations: bool) -> Kept<T> {
-        let wanted = |navigation: u64| with_earlier_navigations || navigation == self.navigation;
+    pub fn kept(&self, with_earlier_documents: bool) -> Kept<T> {
+        let wanted = |document: u64| with_earlier_documents || document == self.document;
         Kept {
-            entries: self
-                .slots
-                .values()
-                .filter(|slot| wanted(slot.navigation))
-                .map(|slot| slot.entry.clone())
-                .collect(),
-            dropped: self.dropped.iter().filter(|(navigation, _)| wanted(**navigation)).map(|(_, count)| count).sum(),
+            entries: self.slots.values().filter(|slot| wanted(slot.document)).map(|slot| slot.entry.clone()).collect(),
+            dropped: self.dropped.iter().filter(|(document, _)| wanted(**document)).map(|(_, count)| count).sum(),
         }
     }
 }

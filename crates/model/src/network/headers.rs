@@ -2,14 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use tabscope_model::{Reveal, Role, Untrusted};
+use crate::{Reveal, Role, Untrusted};
 
 /// A header that came several times has its values on separate lines.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Headers(BTreeMap<String, String>);
 
+impl From<BTreeMap<String, String>> for Headers {
+    fn from(headers: BTreeMap<String, String>) -> Self {
+        Self(headers)
+    }
+}
+
 impl Headers {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.keys().any(|other| other.eq_ignore_ascii_case(name))
+    }
+
     fn lines(&self) -> impl Iterator<Item = (String, &str)> {
         self.0.iter().flat_map(|(name, values)| values.split('\n').map(|value| (name.to_lowercase(), value)))
     }

@@ -1,0 +1,57 @@
+/**
+ * Runs in the page's own world, before its scripts. It replaces nothing: during an action, the debugger calls it from
+ * breakpoints on the browser's timer functions, which is the only way to learn of a timer without wrapping them.
+ * @param {string} binding Also the name of the symbol under which the breakpoints find it.
+ */
+function prepareTimerReports(binding) {
+  /** @type {((payload: string) => void) | undefined} */
+  const send = Reflect.get(globalThis, binding);
+  Reflect.deleteProperty(globalThis, binding);
+  if (!send || Symbol.for(binding) in Reflect || matchMedia('(scripting: none)').matches) return;
+
+  const MAX_DELAY = 10_000;
+  const INPUT = /^(pointer|mouse|touch|key|focus|drag|before)|^(click|dblclick|contextmenu|input|change|blur|submit|reset|drop|paste|wheel|scroll|toggle|close|cancel|hashchange|popstate|transitionend)$/;
+  const natives = {setTimeout, setInterval, clearTimeout, clearInterval};
+  const [set, clear] = [setTimeout.bind(window), clearTimeout.bind(window)];
+  const currentEvent = Reflect.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
+  /**
+   * The two timers of ours that fire just before and just after each of the page's, by the id of that one.
+   * @type {Map<unknown, number[]>}
+   */
+  const escorts = new Map();
+
+  /**
+   * A listener within a shadow tree gets no `window.event`.
+   * @type {WeakRef<Event> | undefined}
+   */
+  let lastInput;
+  for (const type of ['pointerdown', 'click', 'keydown', 'input']) {
+    addEventListener(type, event => void (lastInput = new WeakRef(event)), {capture: true, passive: true});
+  }
+
+  const runningTask = () => {
+    const type = currentEvent?.()?.type ?? '';
+    return INPUT.test(type) || lastInput?.deref()?.eventPhase ? 'input' : type === 'message' ? 'message' : 'other';
+  };
+
+  /** @param {IArguments} args */
+  const onSet = args => {
+    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(0, Math.trunc(+args[1]) || 0) : 0;
+    if (delay > MAX_DELAY) return;
+    const before = set(() => escorts.delete(id) && send(`firing ${id}`), delay);
+    // A deeply nested timer waits 4 ms at least.
+    const after = set(() => send(`over ${id}`), Math.max(delay, 4) + 2);
+    // Ids count up, and the page's call has not begun yet.
+    const id = after + 1;
+    escorts.set(id, [before, after]);
+    send(`set ${id} ${delay} ${runningTask()}`);
+  };
+
+  /** @param {IArguments} args */
+  const onClear = args => {
+    escorts.get(args[0])?.forEach(id => clear(id));
+    if (escorts.delete(args[0])) send(`over ${args[0]}`);
+  };
+
+  Reflect.defineProperty(Reflect, Symbol.for(binding), {value: {natives, onSet, onClear}});
+}

@@ -1,0 +1,116 @@
+//! The one owner of each session's debugger. It is on while anyone holds a lease, and never leaves the page paused.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::Page;
+use crate::cdp::debugger::{
+    Disable, Enable, Paused, Resume, ScriptFailedToParse, ScriptParsed, SetBreakpointsActive, SetSkipAllPauses,
+};
+use crate::cdp::runtime::ExecutionContextsCleared;
+use crate::cdp::{Event, Session};
+
+const MAX_SCRIPTS: usize = 10_000;
+
+/// By session id.
+#[derive(Default)]
+struct Debuggers(Mutex<HashMap<String, Debugger>>);
+
+struct Debugger {
+    session: Session,
+    leases: usize,
+    /// How many users need breakpoints. Without any, they cost the page nothing.
+    activations: usize,
+    /// Those with a URL that it has announced, oldest first.
+    scripts: Vec<Arc<ScriptParsed>>,
+}
+
+/// Keeps a session's debugger on.
+pub struct DebuggerLease(Arc<Debuggers>, Session);
+
+/// Keeps the breakpoints of a session's debugger in force.
+pub struct ActiveBreakpoints(Arc<Debuggers>, Session);
+
+impl Page {
+    /// When this returns, [`Self::parsed_scripts`] has the session's scripts.
+    pub(crate) async fn debug(&self, session: &Session) -> DebuggerLease {
+        let debuggers = self.slot::<Debuggers>();
+        let enabled = {
+            let mut all = debuggers.0.lock();
+            let fresh = || Debugger { session: session.clone(), leases: 0, activations: 0, scripts: Vec::new() };
+            let debugger = all.entry(session.id().to_owned()).or_insert_with(fresh);
+            debugger.leases += 1;
+            // Before and after, so that no `debugger` statement gets in between.
+            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
+            let enabled = session.call_typed(Enable { max_scripts_cache_size: None });
+            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
+            session.call_typed(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
+            enabled
+        };
+        let lease = DebuggerLease(debuggers, session.clone());
+        // A session that refuses has no scripts to show, and its users find that out by themselves.
+        let _ = enabled.await;
+        lease
+    }
+
+    pub(crate) fn activate_breakpoints(&self, session: &Session) -> ActiveBreakpoints {
+        let debuggers = self.slot::<Debuggers>();
+        if let Some(debugger) = debuggers.0.lock().get_mut(session.id()) {
+            debugger.activations += 1;
+            session.call_typed(SetBreakpointsActive { active: true }).ignore();
+        }
+        ActiveBreakpoints(debuggers, session.clone())
+    }
+
+    /// The scripts of every session whose debugger is on.
+    pub(crate) fn parsed_scripts(&self) -> Vec<(Session, Arc<ScriptParsed>)> {
+        let all = self.slot::<Debuggers>();
+        let all = all.0.lock();
+        all.values().flat_map(|it| it.scripts.iter().map(|script| (it.session.clone(), script.clone()))).collect()
+    }
+
+    pub(crate) fn on_debugger_event(&self, session: &Session, event: Event) -> Option<()> {
+        // Chrome forgets to skip pauses when a navigation commits.
+        if event.is::<Paused>() {
+            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
+            session.call_typed(Resume {}).ignore();
+        }
+        let script = event.parse_typed().or_else(|| event.parse_typed::<ScriptFailedToParse>().map(ScriptParsed::from));
+        let debuggers = self.slot::<Debuggers>();
+        let mut all = debuggers.0.lock();
+        let scripts = &mut all.get_mut(session.id())?.scripts;
+        scripts.extend(script.filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:")).map(Arc::new));
+        let excess = if event.is::<ExecutionContextsCleared>() {
+            scripts.len()
+        } else {
+            scripts.len().saturating_sub(MAX_SCRIPTS)
+        };
+        scripts.drain(..excess);
+        None
+    }
+}
+
+impl Drop for DebuggerLease {
+    fn drop(&mut self) {
+        let Self(debuggers, session) = self;
+        let mut all = debuggers.0.lock();
+        let Some(debugger) = all.get_mut(session.id()) else { return };
+        debugger.leases -= 1;
+        if debugger.leases == 0 {
+            all.remove(session.id());
+            session.call_typed(Disable {}).ignore();
+        }
+    }
+}
+
+impl Drop for ActiveBreakpoints {
+    fn drop(&mut self) {
+        let Self(debuggers, session) = self;
+        if let Some(debugger) = debuggers.0.lock().get_mut(session.id()) {
+            debugger.activations = debugger.activations.saturating_sub(1);
+            session.call_typed(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Which action, if any, caused what a page does.
+//!
+//! Chrome does not say. So this goes by the timers that an action's handlers set, by asynchronous stacks, and by what
+//! woke the page last.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::{Action, ActionId, ActionKind, CallFrame, SessionId, Time, Untrusted};
+
+const MAX_ACTIONS: usize = 32;
+const MAX_TIMERS: usize = 500;
+/// For this long after an input, a response or a timer, the page is taken to be reacting to it.
+const REACTION_TIME: Duration = Duration::from_millis(150);
+/// A timer of unknown cause that is this short only defers work, and is no clock or poll.
+const MAX_DEFERRAL: Duration = Duration::from_millis(20);
+
+/// A timer's id is unique only within its document.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TimerId {
+    pub session: SessionId,
+    pub context: i64,
+    pub number: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimerChange {
+    Set {
+        delay: Duration,
+        during: Task,
+    },
+    /// Its callback is about to run.
+    Firing,
+    /// Its callback has run, or it was cleared.
+    Over,
+}
+
+/// What the page was running when it set a timer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    InputHandler,
+    /// Frameworks schedule their rendering by messages.
+    MessageHandler,
+    Other,
+}
+
+#[derive(Clone)]
+pub(crate) struct Timer {
+    id: TimerId,
+    pub cause: Option<ActionId>,
+    pub delay: Duration,
+    pub due: Time,
+    /// The delays that lie between the action's input and this timer's firing.
+    pub after_input: Duration,
+    /// How many timers of the same delay led to this one.
+    pub repeats: u32,
+    is_firing: bool,
+}
+
+/// The latest response or timer that the page had to react to.
+#[derive(Clone, Copy)]
+struct Wake {
+    cause: Option<ActionId>,
+    time: Time,
+    is_response: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Causes {
+    /// Oldest first.
+    actions: VecDeque<Action>,
+    /// How many times the last action has been begun and not ended. One may run within another.
+    depth: u32,
+    timers: VecDeque<Timer>,
+    wake: Option<Wake>,
+}
+
+impl Causes {
+    pub fn next_id(&self) -> ActionId {
+        ActionId(self.actions.back().map_or(1, |last| last.id.0 + 1))
+    }
+
+    /// An action that begins within another is part of it.
+    pub fn begin(&mut self, kind: ActionKind, label: Untrusted) -> ActionId {
+        self.depth += 1;
+        if let Some(outer) = self.actions.back().filter(|_| self.depth > 1) {
+            return outer.id;
+        }
+        let id = self.next_id();
+        self.actions.drain(..self.actions.len().saturating_sub(MAX_ACTIONS - 1));
+        self.actions.push_back(Action {
+            id,
+            kind,
+            label,
+            last_input: None,
+            has_navigated: false,
+            has_fired_timer: false,
+        });
+        id
+    }
+
+    pub fn end(&mut self) {
+        self.depth = self.depth.saturating_sub(1);
+    }
+
+    pub fn get(&self, id: ActionId) -> Option<&Action> {
+        self.actions.iter().rfind(|action| action.id == id)
+    }
+
+    pub fn last(&self) -> Option<&Action> {
+        self.actions.back()
+    }
+
+    pub fn open(&self) -> Option<&Action> {
+        self.last().filter(|_| self.depth > 0)
+    }
+
+    fn open_mut(&mut self) -> Option<&mut Action> {
+        self.actions.back_mut().filter(|_| self.depth > 0)
+    }
+
+    /// The open action, once it has sent something.
+    pub fn engaged(&self) -> Option<&Action> {
+        self.open().filter(|action| action.last_input.is_some())
+    }
+
+    pub fn timers_of(&self, action: ActionId) -> impl Iterator<Item = &Timer> {
+        self.timers.iter().filter(move |timer| timer.cause == Some(action))
+    }
+
+    pub fn on_input(&mut self, now: Time) {
+        self.open_mut().into_iter().for_each(|action| action.last_input = Some(now));
+        self.wake = None;
+    }
+
+    pub fn on_response(&mut self, now: Time, cause: Option<ActionId>) {
+        self.wake = Some(Wake { cause, time: now, is_response: true });
+    }
+
+    pub fn on_navigation(&mut self, is_new_document: bool) {
+        let counts = |action: &&mut Action| is_new_document || action.kind == ActionKind::Navigation;
+        self.open_mut().filter(counts).into_iter().for_each(|action| action.has_navigated = true);
+        if is_new_document {
+            (self.timers, self.wake) = Default::default();
+        }
+    }
+
+    pub fn on_session_ended(&mut self, session: &SessionId) {
+        self.timers.retain(|timer| timer.id.session != *session);
+    }
+
+    pub fn on_timer(&mut self, now: Time, id: TimerId, change: TimerChange) {
+        match change {
+            TimerChange::Set { delay, during } => self.add_timer(now, id, delay, during),
+            TimerChange::Firing => {
+                self.timers.retain(|timer| !timer.is_firing || timer.id.session != id.session);
+                let Some(timer) = self.timers.iter_mut().find(|timer| timer.id == id) else { return };
+                timer.is_firing = true;
+                let cause = timer.cause;
+                let owner = self.actions.iter_mut().rfind(|action| Some(action.id) == cause);
+                owner.into_iter().for_each(|action| action.has_fired_timer = true);
+            }
+            TimerChange::Over => {
+                let Some(at) = self.timers.iter().position(|timer| timer.id == id) else { return };
+                if let Some(Timer { cause: cause @ Some(_), is_firing: true, .. }) = self.timers.remove(at) {
+                    self.wake = Some(Wake { cause, time: now, is_response: false });
+                }
+            }
+        }
+    }
+
+    fn add_timer(&mut self, now: Time, id: TimerId, delay: Duration, during: Task) {
+        let parent = self.firing(&id.session).filter(|_| during != Task::InputHandler);
+        let is_fresh = |action: &&Action| action.last_input.is_some_and(|time| now < time + REACTION_TIME);
+        let cause = match (parent, during, self.wake_at(now)) {
+            (Some(parent), ..) => parent.cause,
+            (None, Task::InputHandler, _) => self.engaged().map(|action| action.id),
+            (None, Task::MessageHandler, Some(wake)) => wake.cause,
+            (None, Task::MessageHandler, None) => self.engaged().filter(is_fresh).map(|action| action.id),
+            // The page's own timers are among the other tasks, so these count only right after a response.
+            (None, Task::Other, wake) => wake.filter(|wake| wake.is_response).and_then(|wake| wake.cause),
+        };
+        let since_input = match (parent, during) {
+            (Some(parent), _) => parent.after_input,
+            (None, Task::InputHandler) => Duration::ZERO,
+            (None, _) => {
+                cause.and_then(|id| self.get(id)?.last_input).map_or(Duration::ZERO, |it| now.saturating_sub(it))
+            }
+        };
+        let repeats = parent.filter(|it| it.delay == delay && !delay.is_zero()).map_or(0, |parent| parent.repeats + 1);
+        let timer =
+            Timer { id, cause, delay, due: now + delay, after_input: since_input + delay, repeats, is_firing: false };
+        self.timers.drain(..self.timers.len().saturating_sub(MAX_TIMERS - 1));
+        self.timers.push_back(timer);
+    }
+
+    fn firing(&self, session: &SessionId) -> Option<&Timer> {
+        self.timers.iter().find(|timer| timer.is_firing && timer.id.session == *session)
+    }
+
+    fn wake_at(&self, now: Time) -> Option<Wake> {
+        self.wake.filter(|wake| now < wake.time + REACTION_TIME)
+    }
+
+    /// The cause of a request. One that follows a poll's answer may as well come from the input.
+    pub fn of_request(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
+        self.of(session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
+    }
+
+    pub fn of_message(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
+        self.of(session, stack, self.wake_at(now))
+    }
+
+    /// The cause of something that comes with no stack, such as a navigation or a new tab.
+    pub fn of_other(&self, now: Time) -> Option<ActionId> {
+        let timer = self.timers.iter().find(|timer| timer.is_firing).and_then(|timer| timer.cause);
+        self.engaged().map(|action| action.id).or(timer).or_else(|| self.wake_at(now)?.cause)
+    }
+
+    fn of(&self, session: &SessionId, stack: &[CallFrame], wake: Option<Wake>) -> Option<ActionId> {
+        let engaged = self.engaged();
+        if let Some(timer) = self.firing(session) {
+            return timer.cause.or(engaged.filter(|_| timer.delay <= MAX_DEFERRAL).map(|action| action.id));
+        }
+        let steps = || stack.iter().filter_map(|frame| frame.async_step.as_deref());
+        if let Some(wake) = wake.filter(|_| engaged.is_none() || steps().next().is_some()) {
+            return wake.cause;
+        }
+        let action = engaged?;
+        let is_pages_own = match action.kind {
+            _ if action.has_navigated || action.has_fired_timer => false,
+            ActionKind::Navigation => !stack.is_empty(),
+            ActionKind::Input => steps().any(|step| step == "setTimeout" || step == "setInterval"),
+            ActionKind::Other => steps().any(|step| step == "setInterval"),
+        };
+        (!is_pages_own).then_some(action.id)
+    }
+}
