@@ -4,9 +4,8 @@
 //! ends with the audit.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use tabscope_browser::cdp::Event;
+use tabscope_browser::cdp::{Event, browser, network, page, target};
 use tabscope_browser::{Guest, Page, Policy, Result};
 use tabscope_model::Reveal;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -61,7 +60,7 @@ impl Relay {
             (Verdict::Refuse(why), _) => out.send(refusal(why)),
             (Verdict::Forward, None) => out.send(refusal("Target closed".into())),
             (Verdict::Forward, Some(session)) => {
-                let answer = session.call::<Box<RawValue>>(method, params);
+                let answer = session.relay_foreign(method, params);
                 tokio::spawn(async move {
                     out.send(match answer.await {
                         Ok(result) => format!(r#"{{"id":{id},"result":{result}}}"#),
@@ -79,24 +78,28 @@ impl Relay {
 fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
     let address = params["url"].as_str().unwrap_or_default();
     match method {
-        "Browser.getVersion" | "Target.getTargetInfo" | "Target.setAutoAttach" if params["targetId"].is_null() => {
+        browser::GetVersion::METHOD | target::GetTargetInfo::METHOD | target::SetAutoAttach::METHOD
+            if params["targetId"].is_null() =>
+        {
             Verdict::Forward
         }
         // The rest of these domains reaches beyond the page, to those of other clients.
-        _ if method.starts_with("Browser.") || method.starts_with("Target.") => {
+        _ if matches!(method.split('.').next(), Some(browser::DOMAIN | target::DOMAIN)) => {
             Verdict::Refuse(format!("{method} reaches beyond the page"))
         }
         // These would replace the network rules that hold the page's throttling and its guards on sockets.
-        "Network.emulateNetworkConditions" | "Network.disable" => Verdict::Skip,
+        network::EmulateNetworkConditions::METHOD | network::Disable::METHOD => Verdict::Skip,
         // Lighthouse would accept every dialog, even one that warns of unsaved changes.
-        "Page.handleJavaScriptDialog" => Verdict::Skip,
-        "Page.navigate" => match policy.check_navigation(address) {
+        page::HandleJavaScriptDialog::METHOD => Verdict::Skip,
+        page::Navigate::METHOD => match policy.check_navigation(address) {
             Ok(_) => Verdict::Forward,
             Err(why) => Verdict::Refuse(why.cause().reveal().into_owned()),
         },
         // It would follow a redirect to anywhere, so the runner uses the page's `fetch` instead.
-        "Network.loadNetworkResource" if policy.has_patterns() => Verdict::Refuse("URL guards are on".into()),
-        "Network.loadNetworkResource" if !address.starts_with("http") => Verdict::Refuse("not an http address".into()),
+        network::LoadNetworkResource::METHOD if policy.has_patterns() => Verdict::Refuse("URL guards are on".into()),
+        network::LoadNetworkResource::METHOD if !address.starts_with("http") => {
+            Verdict::Refuse("not an http address".into())
+        }
         _ => Verdict::Forward,
     }
 }
@@ -108,10 +111,15 @@ mod tests {
     #[test]
     fn no_command_reaches_another_page() {
         let judged = |method, params| judge(&Policy::default(), method, &params);
-        for method in ["Target.getTargets", "Target.attachToTarget", "Target.setDiscoverTargets", "Browser.close"] {
+        for method in [
+            target::GetTargets::METHOD,
+            target::AttachToTarget::METHOD,
+            target::SetDiscoverTargets::METHOD,
+            browser::Close::METHOD,
+        ] {
             assert!(matches!(judged(method, json!({})), Verdict::Refuse(_)), "{method}");
         }
-        assert!(matches!(judged("Target.getTargetInfo", json!({"targetId": "other"})), Verdict::Refuse(_)));
-        assert_eq!(judged("Target.getTargetInfo", json!({})), Verdict::Forward);
+        assert!(matches!(judged(target::GetTargetInfo::METHOD, json!({"targetId": "other"})), Verdict::Refuse(_)));
+        assert_eq!(judged(target::GetTargetInfo::METHOD, json!({})), Verdict::Forward);
     }
 }

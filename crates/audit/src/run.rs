@@ -4,8 +4,11 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabscope_browser::cdp::emulation::ClearDeviceMetricsOverride;
+use tabscope_browser::cdp::page::{JavascriptDialogOpening, Navigate};
 use tabscope_browser::page::{DialogAnswer, OnDrop};
 use tabscope_browser::{Error, Page, Result};
 use tabscope_model::{Reveal, Untrusted, phrase};
@@ -19,20 +22,41 @@ use crate::{Lighthouse, Report, process};
 const TIMEOUT: Duration = Duration::from_secs(180);
 const RESTORE_TIMEOUT: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+// Doc comments on these two would become part of the tool's schema.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// Loads the page again.
+    // Loads the page again.
+    #[default]
     Navigation,
-    /// Takes the page as it is.
+    // Takes the page as it is.
     Snapshot,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Device {
+    #[default]
     Desktop,
     Mobile,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Navigation => "navigation",
+            Self::Snapshot => "snapshot",
+        }
+    }
+}
+
+impl Device {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Desktop => "desktop",
+            Self::Mobile => "mobile",
+        }
+    }
 }
 
 /// A line of the runner's output.
@@ -61,8 +85,7 @@ impl Lighthouse {
         let stayed = Arc::new(Notify::new());
         let tell = stayed.clone();
         let _watch = page.listen(move |_, event| {
-            let is_dialog = event.method == "Page.javascriptDialogOpening";
-            if is_dialog && event.parse::<Value>().is_some_and(|dialog| dialog["type"] == "beforeunload") {
+            if event.parse_typed::<JavascriptDialogOpening>().is_some_and(|dialog| dialog.kind == "beforeunload") {
                 tell.notify_one();
             }
         });
@@ -146,10 +169,10 @@ async fn restore(page: &Page, url: &str) {
     let work = async {
         let session = page.session()?;
         // Chrome ignores a size that this session has already asked for.
-        session.send("Emulation.clearDeviceMetricsOverride", json!({}));
+        session.call_typed(ClearDeviceMetricsOverride {}).ignore();
         page.emulate(page.emulation()).await?;
         if page.url() == "about:blank" && page.pending_navigation().is_none() {
-            session.run("Page.navigate", json!({"url": url})).await?;
+            session.call_typed(Navigate { url: url.into(), frame_id: None }).await?;
         }
         Ok::<_, Error>(())
     };

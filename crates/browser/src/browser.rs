@@ -6,10 +6,11 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
 use tabscope_model::Reveal;
 use tokio::sync::watch;
 
+use crate::cdp::browser::{Close, GetVersion};
+use crate::cdp::security::SetIgnoreCertificateErrors;
 use crate::cdp::{Connection, Event, Session};
 use crate::downloads::Downloads;
 use crate::error::GuardRefusal;
@@ -98,7 +99,7 @@ impl Browser {
     async fn configure(&self) -> Result<()> {
         self.settings.policy.enforce(&self.root).await?;
         if self.settings.accept_insecure_certs {
-            self.root.run("Security.setIgnoreCertificateErrors", json!({"ignore": true})).await?;
+            self.root.call_typed(SetIgnoreCertificateErrors { ignore: true }).await?;
         }
         self.downloads.watch(self, None, None);
         self.follow_targets().await?;
@@ -121,7 +122,7 @@ impl Browser {
 
     pub(crate) async fn close(&self) {
         if self.is_launched() {
-            let _ = tokio::time::timeout(Duration::from_secs(1), self.root.run("Browser.close", json!({}))).await;
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.root.call_typed(Close {})).await;
         }
         self.root.connection().close();
         self.end_process().await;
@@ -140,11 +141,8 @@ impl Browser {
             return;
         }
         if event.session_id.is_none() {
-            match event.method {
-                "Fetch.requestPaused" => self.settings.policy.on_request_paused(&self.root, event),
-                "Browser.downloadWillBegin" | "Browser.downloadProgress" => self.downloads.on_event(self, event),
-                _ => {}
-            }
+            self.settings.policy.on_event(&self.root, event);
+            self.downloads.on_event(self, event);
         }
         self.route(event);
         if event.session_id.is_none() {
@@ -188,8 +186,7 @@ impl Browser {
 
     /// Such as `Chrome/156.0.8078.73`.
     pub async fn version(&self) -> Result<String> {
-        let version: Value = self.root.call("Browser.getVersion", json!({})).await?;
-        Ok(version["product"].as_str().unwrap_or_default().to_owned())
+        Ok(self.root.call_typed(GetVersion {}).await?.product)
     }
 
     /// Calls `listener` for each event of the browser's own session, in wire order. It must not wait for anything.

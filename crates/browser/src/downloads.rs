@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde_json::json;
 use tabscope_model::{Download, DownloadState};
 
 use crate::cdp::Event;
+use crate::cdp::browser::{DownloadProgress, DownloadWillBegin, SetDownloadBehavior};
 use crate::{Browser, Page};
 
 #[derive(Default)]
@@ -19,49 +18,47 @@ pub(crate) struct Downloads {
     running: Mutex<HashMap<String, (String, Weak<Page>)>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Update {
-    guid: String,
-    frame_id: Option<String>,
-    suggested_filename: Option<String>,
-    state: Option<String>,
-    file_path: Option<PathBuf>,
-}
-
 impl Downloads {
     /// A browser that we launched saves into `folder`, by default a new one; someone else's saves where it always does.
     pub fn watch(&self, browser: &Browser, context: Option<&str>, folder: Option<&Path>) {
-        let mut params = json!({"behavior": "default", "eventsEnabled": true});
-        if browser.is_launched() {
-            // Chrome makes the folder, private to the user, at the first download.
-            let fresh = || {
-                std::env::temp_dir().join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32))
-            };
-            params["behavior"] = "allowAndName".into();
-            params["downloadPath"] = folder.map_or_else(fresh, Path::to_owned).to_string_lossy().into();
-        }
-        if let Some(context) = context {
-            params["browserContextId"] = context.into();
-        }
-        browser.session().send("Browser.setDownloadBehavior", params);
+        // Chrome makes the folder, private to the user, at the first download.
+        let fresh =
+            || std::env::temp_dir().join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32));
+        let folder = browser.is_launched().then(|| folder.map_or_else(fresh, Path::to_owned));
+        let behavior = SetDownloadBehavior {
+            behavior: if folder.is_some() { "allowAndName" } else { "default" },
+            browser_context_id: context.map(str::to_owned),
+            download_path: folder.map(|folder| folder.to_string_lossy().into()),
+            events_enabled: true,
+        };
+        // A browser that does not report downloads can still be driven.
+        browser.session().call_typed(behavior).ignore();
     }
 
     pub fn on_event(&self, browser: &Browser, event: Event) {
-        let Some(update) = event.parse::<Update>() else { return };
-        if let (Some(frame), Some(name)) = (&update.frame_id, update.suggested_filename) {
-            let Some(page) = browser.pages().into_iter().find(|page| page.has_frame(frame)) else { return };
-            // A tab opened only for the download closes again, so its opener hears of it.
-            let page = page.opener().filter(|_| page.is_untouched()).unwrap_or(page);
-            self.running.lock().insert(update.guid.clone(), (name.clone(), Arc::downgrade(&page)));
-            return page.on_download(&update.guid, Download { name: name.into(), state: DownloadState::Running });
+        if let Some(download) = event.parse_typed() {
+            self.begin(browser, download);
+        } else if let Some(progress) = event.parse_typed::<DownloadProgress>().filter(|it| it.state != "inProgress") {
+            self.end(browser, progress);
         }
-        if update.state.as_deref() == Some("inProgress") {
-            return;
-        }
+    }
+
+    fn begin(
+        &self,
+        browser: &Browser,
+        DownloadWillBegin { guid, frame_id, suggested_filename: name }: DownloadWillBegin,
+    ) {
+        let Some(page) = browser.pages().into_iter().find(|page| page.has_frame(&frame_id)) else { return };
+        // A tab opened only for the download closes again, so its opener hears of it.
+        let page = page.opener().filter(|_| page.is_untouched()).unwrap_or(page);
+        self.running.lock().insert(guid.clone(), (name.clone(), Arc::downgrade(&page)));
+        page.on_download(&guid, Download { name: name.into(), state: DownloadState::Running });
+    }
+
+    fn end(&self, browser: &Browser, update: DownloadProgress) {
         let Some((name, page)) = self.running.lock().remove(&update.guid) else { return };
         let state = match update.file_path {
-            _ if update.state.as_deref() != Some("completed") => DownloadState::Failed,
+            _ if update.state != "completed" => DownloadState::Failed,
             Some(path) if browser.is_launched() => DownloadState::Saved(Some(give_name(path, &name))),
             path => DownloadState::Saved(path),
         };

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
 
+use crate::cdp::target::{AttachToTarget, AttachedToTarget, DetachFromTarget};
 use crate::cdp::{Event, Session};
-use crate::targets::Attached;
 use crate::{Browser, Page, Result};
 
 type Listener = dyn Fn(Event) + Send + Sync;
@@ -19,8 +18,8 @@ impl Guests {
     /// Whether the event was a guest's.
     pub fn take(&self, event: Event) -> bool {
         let Some(listener) = event.session_id.and_then(|id| self.0.lock().get(id).cloned()) else { return false };
-        if event.method == "Target.attachedToTarget" {
-            self.0.lock().extend(event.parse::<Attached>().map(|child| (child.session_id, listener.clone())));
+        if let Some(child) = event.parse_typed::<AttachedToTarget>() {
+            self.0.lock().insert(child.session_id, listener.clone());
         }
         listener.upgrade().inspect(|listener| listener(event));
         true
@@ -39,9 +38,9 @@ impl Page {
     pub async fn attach_guest(&self, listener: impl Fn(Event) + Send + Sync + 'static) -> Result<Guest> {
         self.attach().await?;
         let (browser, listener) = (self.browser().clone(), Arc::new(listener) as Arc<Listener>);
-        let target = json!({"targetId": self.target_id(), "flatten": true});
-        let attached: Value = browser.session().call("Target.attachToTarget", target).await?;
-        let session = browser.session().connection().session(attached["sessionId"].as_str().unwrap_or_default());
+        let attach = AttachToTarget { target_id: self.target_id().into(), flatten: true };
+        let attached = browser.session().call_typed(attach).await?;
+        let session = browser.session().connection().session(&attached.session_id);
         let mut guests = browser.guests.0.lock();
         guests.retain(|_, listener| listener.strong_count() > 0);
         guests.insert(session.id().to_owned(), Arc::downgrade(&listener));
@@ -61,6 +60,6 @@ impl Guest {
 
 impl Drop for Guest {
     fn drop(&mut self) {
-        self.browser.session().send("Target.detachFromTarget", json!({"sessionId": self.session.id()}));
+        self.browser.session().call_typed(DetachFromTarget { session_id: self.session.id().into() }).ignore();
     }
 }

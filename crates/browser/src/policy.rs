@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::{Reveal, Untrusted, phrase};
 use url::Url;
 use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
 
+use crate::cdp::fetch::{self, ContinueRequest, FailRequest, RequestPattern, RequestPaused};
 use crate::cdp::{Event, Session};
+use crate::page::network_rules;
 use crate::{Error, Result};
 
 /// A pattern of the URL Pattern standard, such as `*://*.example.com/*`.
@@ -123,56 +124,31 @@ impl Policy {
     /// Intercepting on the browser's own session covers every page and worker, attached or not, and each redirect.
     pub(crate) async fn enforce(&self, root: &Session) -> Result<()> {
         if self.has_patterns() || self.no_files {
-            let pattern = if self.has_patterns() { "*" } else { "file:*" };
-            root.run("Fetch.enable", json!({"patterns": [{"urlPattern": pattern}]})).await.map_err(Error::of_guard)?;
+            let url_pattern = if self.has_patterns() { "*" } else { "file:*" };
+            let enable = fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]) };
+            root.call_typed(enable).await.map_err(Error::of_guard)?;
         }
         Ok(())
     }
 
-    pub(crate) fn on_request_paused(&self, root: &Session, event: Event) {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Paused {
-            request_id: String,
-            request: Request,
-        }
-        #[derive(Deserialize)]
-        struct Request {
-            url: String,
-        }
-        let Some(Paused { request_id, request }) = event.parse() else { return };
+    /// Answers each request that the browser's own session has paused. One whose answer is refused goes nowhere.
+    pub(crate) fn on_event(&self, root: &Session, event: Event) {
+        let Some(RequestPaused { request_id, request, .. }) = event.parse_typed() else { return };
         // The browser's own pages, such as the error page that explains a block, load from inside it.
         let internal = |url: &Url| url.scheme() == "chrome" || is_viewer(url);
         if Url::parse(&request.url).is_ok_and(|url| internal(&url) || self.check_request(&url).is_ok()) {
-            root.send("Fetch.continueRequest", json!({"requestId": request_id}));
+            root.call_typed(ContinueRequest { request_id, headers: None }).ignore();
         } else {
-            root.send("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"}));
+            root.call_typed(FailRequest { request_id, error_reason: "BlockedByClient" }).ignore();
         }
     }
 
     /// For the connections that network rules do not reach.
     pub(crate) fn guard_script(&self) -> Option<String> {
         self.has_patterns().then(|| {
-            let rules = json!(self.network_rules(|pattern| json!({"urlPattern": pattern, "offline": false})));
+            let rules = json!(network_rules::rules(self, None));
             format!("({})({rules})\n//# sourceURL=tabscope:guard.js", include_str!("../js/guard.js"))
         })
-    }
-
-    /// Sockets pass by interception, but obey network rules. The first rule that matches decides, so `otherwise`
-    /// (the page's throttling) applies to whatever is allowed.
-    pub(crate) fn network_rules(&self, otherwise: impl Fn(&str) -> Value) -> Vec<Value> {
-        let cut = |pattern: &str| json!({"urlPattern": pattern, "offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
-        // A socket's handshake is an HTTP request, so a pattern for either scheme stands for both.
-        let spellings = |pattern: &UrlPattern| {
-            let text = pattern.as_str();
-            let twin = text.strip_prefix("http").map(|rest| format!("ws{rest}"));
-            [Some(text.to_owned()), twin, text.strip_prefix("ws").map(|rest| format!("http{rest}"))]
-                .into_iter()
-                .flatten()
-        };
-        let blocked = self.blocked.iter().flat_map(spellings).map(|pattern| cut(&pattern));
-        let allowed = self.allowed.iter().flat_map(spellings).map(|pattern| otherwise(&pattern));
-        blocked.chain(allowed).chain([if self.allowed.is_empty() { otherwise("") } else { cut("") }]).collect()
     }
 }
 

@@ -1,8 +1,6 @@
 use base64::prelude::*;
-use serde::Deserialize;
-use serde_json::json;
 
-use crate::cdp::Session;
+use crate::cdp::{Session, io};
 use crate::{Error, Result};
 
 /// Bytes that the browser hands over piece by piece. Closed when dropped.
@@ -19,26 +17,24 @@ impl Stream {
 
     /// The next piece, or `None` at the end.
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Piece {
-            #[serde(default)]
-            base64_encoded: bool,
-            data: String,
-            eof: bool,
-        }
         if self.ended {
             return Ok(None);
         }
-        let piece: Piece = self.session.call("IO.read", json!({"handle": self.handle, "size": 1 << 20})).await?;
-        self.ended = piece.eof;
-        Ok(Some(if piece.base64_encoded { from_base64(&piece.data)? } else { piece.data.into_bytes() }))
+        let (bytes, is_last) = self.read().await?;
+        self.ended = is_last;
+        Ok(Some(bytes))
+    }
+
+    /// What there is now, and whether that is all. A stream that is still being written may have more later.
+    pub async fn read(&self) -> Result<(Vec<u8>, bool)> {
+        let piece = self.session.call_typed(io::Read { handle: self.handle.clone(), size: 1 << 20 }).await?;
+        Ok((if piece.base64_encoded { from_base64(&piece.data)? } else { piece.data.into_bytes() }, piece.eof))
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.session.send("IO.close", json!({"handle": self.handle}));
+        self.session.call_typed(io::Close { handle: std::mem::take(&mut self.handle) }).ignore();
     }
 }
 

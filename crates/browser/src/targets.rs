@@ -6,39 +6,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::json;
-
+pub use crate::cdp::target::TargetInfo;
+use crate::cdp::target::{
+    AttachedToTarget, CloseTarget, DetachedFromTarget, GetTargets, SetAutoAttach, SetDiscoverTargets, TargetCreated,
+    TargetDestroyed, TargetInfoChanged,
+};
 use crate::cdp::{Event, Session};
 use crate::page::guards::resume;
 use crate::{Browser, Error, Page, Result};
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TargetInfo {
-    pub target_id: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub subtype: Option<String>,
-    pub(crate) title: String,
-    pub(crate) url: String,
-    pub opener_id: Option<String>,
-    pub parent_frame_id: Option<String>,
-    #[serde(default)]
-    pub browser_context_id: String,
-}
-
-impl TargetInfo {
-    /// A worker that belongs to an origin rather than to one page.
-    pub(crate) fn is_shared_worker(&self) -> bool {
-        matches!(self.kind.as_str(), "service_worker" | "shared_worker")
-    }
-
-    fn stands_alone(&self) -> bool {
-        let page = matches!(self.kind.as_str(), "page" | "webview" | "background_page" | "app");
-        let devtools_window = self.kind == "other" && self.url.starts_with("devtools://");
-        (page || devtools_window || self.is_shared_worker()) && self.subtype.is_none()
-    }
+/// Whether the target gets a [`Page`] of its own.
+fn stands_alone(info: &TargetInfo) -> bool {
+    let page = matches!(info.kind.as_str(), "page" | "webview" | "background_page" | "app");
+    let devtools_window = info.kind == "other" && info.url.starts_with("devtools://");
+    (page || devtools_window || info.is_shared_worker()) && info.subtype.is_none()
 }
 
 #[derive(Default)]
@@ -49,39 +30,14 @@ pub(crate) struct Targets {
     paused_tabs: HashMap<String, Option<Arc<Page>>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Described {
-    target_info: TargetInfo,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Attached {
-    pub session_id: String,
-    pub target_info: TargetInfo,
-    pub waiting_for_debugger: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Named {
-    #[serde(default)]
-    target_id: String,
-    #[serde(default)]
-    session_id: String,
-}
-
-pub(crate) fn auto_attach(kinds: &[&str]) -> serde_json::Value {
-    let filter: Vec<_> = kinds.iter().map(|kind| json!({"type": kind})).collect();
-    json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter})
+pub(crate) fn auto_attach(kinds: &[&'static str]) -> serde_json::Value {
+    serde_json::json!(SetAutoAttach::paused(kinds))
 }
 
 impl Browser {
     pub(crate) async fn follow_targets(&self) -> Result<()> {
-        let discover = self.session().run("Target.setDiscoverTargets", json!({"discover": true}));
-        let attach =
-            self.session().run("Target.setAutoAttach", auto_attach(&["tab", "service_worker", "shared_worker"]));
+        let discover = self.session().call_typed(SetDiscoverTargets { discover: true });
+        let attach = self.session().call_typed(SetAutoAttach::paused(&["tab", "service_worker", "shared_worker"]));
         discover.await?;
         let is_guarded = self.settings.policy.has_patterns();
         attach.await.map_err(if is_guarded { Error::of_guard } else { Error::from })?;
@@ -102,12 +58,7 @@ impl Browser {
     }
 
     async fn list_targets(&self) -> Result<Vec<TargetInfo>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct All {
-            target_infos: Vec<TargetInfo>,
-        }
-        Ok(self.session().call::<All>("Target.getTargets", json!({})).await?.target_infos)
+        Ok(self.session().call_typed(GetTargets::default()).await?.target_infos)
     }
 
     fn page_of(&self, target_id: &str) -> Option<Arc<Page>> {
@@ -117,21 +68,20 @@ impl Browser {
     pub(crate) fn route(self: &Arc<Self>, event: Event) -> Option<()> {
         let route = event.session_id.and_then(|id| self.targets.lock().routes.get(id).cloned());
         match event.method {
-            "Target.targetCreated" | "Target.targetInfoChanged" => {
-                let info = event.parse::<Described>()?.target_info;
-                self.discover(&info)?.describe(info);
-            }
-            "Target.targetDestroyed" => {
-                let page = self.page_of(&event.parse::<Named>()?.target_id)?;
+            TargetCreated::METHOD => self.on_described(event.parse_typed::<TargetCreated>()?.target_info),
+            TargetInfoChanged::METHOD => self.on_described(event.parse_typed::<TargetInfoChanged>()?.target_info),
+            TargetDestroyed::METHOD => {
+                let page = self.page_of(&event.parse_typed::<TargetDestroyed>()?.target_id)?;
                 let mut targets = self.targets.lock();
                 targets.pages.retain(|other| !Arc::ptr_eq(other, &page));
                 targets.routes.retain(|_, (_, other)| !Arc::ptr_eq(other, &page));
                 drop(targets);
                 page.end(Error::Closed);
             }
-            "Target.attachedToTarget" => self.on_attached(route, event),
-            "Target.detachedFromTarget" => {
-                let (session, page) = self.targets.lock().routes.remove(&event.parse::<Named>()?.session_id)?;
+            AttachedToTarget::METHOD => self.on_attached(route, event),
+            DetachedFromTarget::METHOD => {
+                let (session, page) =
+                    self.targets.lock().routes.remove(&event.parse_typed::<DetachedFromTarget>()?.session_id)?;
                 page.on_detached(&session);
             }
             _ => {
@@ -146,11 +96,15 @@ impl Browser {
         None
     }
 
+    fn on_described(self: &Arc<Self>, info: TargetInfo) {
+        self.discover(&info).inspect(|page| page.describe(info));
+    }
+
     fn discover(self: &Arc<Self>, info: &TargetInfo) -> Option<Arc<Page>> {
         if let Some(page) = self.page_of(&info.target_id) {
             return Some(page);
         }
-        let page = info.stands_alone().then(|| Page::new(self.clone(), info.clone()))?;
+        let page = stands_alone(info).then(|| Page::new(self.clone(), info.clone()))?;
         self.targets.lock().pages.push(page.clone());
         if let Some(opener) = info.opener_id.as_deref().and_then(|id| self.page_of(id)) {
             opener.on_opened_tab(&page);
@@ -160,7 +114,7 @@ impl Browser {
     }
 
     fn on_attached(self: &Arc<Self>, parent: Option<(Session, Arc<Page>)>, event: Event) {
-        let Some(attached) = event.parse::<Attached>() else { return };
+        let Some(attached) = event.parse_typed::<AttachedToTarget>() else { return };
         let session = self.session().connection().session(&attached.session_id);
         let info = &attached.target_info;
         let adopt = |page: &Arc<Page>| {
@@ -194,7 +148,7 @@ impl Browser {
     fn start_tab(self: &Arc<Self>, session: Session, info: TargetInfo) {
         self.targets.lock().paused_tabs.insert(session.id().to_owned(), None);
         // The page attaches before this is answered.
-        let page_attached = session.run("Target.setAutoAttach", auto_attach(&["page"]));
+        let page_attached = session.call_typed(SetAutoAttach::paused(&["page"]));
         let browser = self.clone();
         tokio::spawn(async move {
             let outcome = page_attached.await.map_err(Error::of_guard);
@@ -208,7 +162,7 @@ impl Browser {
                     let mut popups = browser.pages();
                     popups.retain(|page| !page.is_attached() && page.is_new_popup());
                     futures::future::join_all(popups.iter().map(|page| page.attach())).await;
-                    browser.session().send("Target.closeTarget", json!({"targetId": info.target_id}));
+                    browser.session().call_typed(CloseTarget { target_id: info.target_id }).ignore();
                 }
                 (_, Some(page)) if page.guarded().await.is_err() => {}
                 _ => resume(&session),

@@ -7,7 +7,10 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use tabscope_browser::cdp::Event;
+use tabscope_browser::cdp::page::{FrameDetached, FrameNavigated, NavigatedWithinDocument};
+use tabscope_browser::cdp::runtime::{BindingCalled, ExecutionContextCreated};
 use tabscope_browser::input::Element;
+use tabscope_browser::isolated::World;
 use tabscope_browser::page::OnDrop;
 use tabscope_browser::{Page, Subscription};
 use tabscope_model::Reveal;
@@ -16,7 +19,7 @@ use tokio::time::timeout;
 
 use crate::step::{Ending, Step, Tip, Watched};
 use crate::wait::LOOK;
-use crate::world::{self, World};
+use crate::world;
 use crate::{Error, Result};
 
 /// How long a reply waits for the page to take the overlay down. One that shows a dialog does so later.
@@ -36,7 +39,6 @@ pub struct Guide {
     pub(crate) shared: Arc<Shared>,
 }
 
-#[derive(Default)]
 pub(crate) struct Shared {
     pub world: World,
     /// Stays after it has ended, until a wait has told how.
@@ -44,6 +46,18 @@ pub(crate) struct Shared {
     pub cancelled_at: AtomicU64,
     pub changed: watch::Sender<()>,
     subscription: OnceLock<Subscription>,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self {
+            world: world::new_world(),
+            step: Mutex::default(),
+            cancelled_at: AtomicU64::default(),
+            changed: watch::Sender::default(),
+            subscription: OnceLock::new(),
+        }
+    }
 }
 
 impl Guide {
@@ -147,21 +161,17 @@ impl Guide {
     }
 
     fn on_event(&self, event: Event) -> Option<()> {
-        #[derive(Deserialize)]
-        struct Called {
-            name: String,
-            payload: String,
-        }
         match event.method {
-            "Runtime.bindingCalled" => {
-                let called = event.parse::<Called>().filter(|called| called.name == self.shared.world.name)?;
+            BindingCalled::METHOD => {
+                let called =
+                    event.parse_typed::<BindingCalled>().filter(|called| called.name == self.shared.world.name())?;
                 self.step()?.hear(serde_json::from_str(&called.payload).ok()?);
             }
-            "Runtime.executionContextCreated" => self.cancel_before(world::announced_cancel(event)?),
-            "Page.frameNavigated" | "Page.navigatedWithinDocument" => {
+            ExecutionContextCreated::METHOD => self.cancel_before(world::announced_cancel(event)?),
+            FrameNavigated::METHOD | NavigatedWithinDocument::METHOD => {
                 self.step().iter().for_each(|step| step.visit(self.page.url().reveal().into_owned()));
             }
-            "Page.frameDetached" => {}
+            FrameDetached::METHOD => {}
             _ => return None,
         }
         self.shared.changed.send_replace(());

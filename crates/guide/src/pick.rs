@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
-use serde_json::{Value, json};
+use tabscope_browser::cdp::accessibility::GetPartialAxTree;
+use tabscope_browser::cdp::dom::DescribeNode;
+use tabscope_browser::cdp::runtime::ReleaseObject;
 use tabscope_browser::page::OnDrop;
 use tabscope_browser::{Error as PageError, Turn};
 use tabscope_model::Untrusted;
@@ -65,21 +67,19 @@ impl Guide {
         let session = &part.context.session;
         let text = part.context.call("pickedText", &[part.id.into()]);
         let holds_value = part.context.call("pickedNameHoldsValue", &[part.id.into()]);
-        let handle = json!({"objectId": part.context.call("pickedElement", &[part.id.into()]).await?.object_id});
-        let described = session.call::<Value>("DOM.describeNode", handle.clone());
-        let tree = json!({"objectId": handle["objectId"], "fetchRelatives": false});
-        let tree = session.call::<Value>("Accessibility.getPartialAXTree", tree);
-        session.send("Runtime.releaseObject", handle);
+        let object_id = part.context.call("pickedElement", &[part.id.into()]).await?.object_id.unwrap_or_default();
+        let described = session.call_typed(DescribeNode::object(&object_id));
+        let tree = session.call_typed(GetPartialAxTree { object_id: Some(object_id.clone()), ..Default::default() });
+        session.call_typed(ReleaseObject { object_id }).ignore();
 
-        let node = described.await?["node"]["backendNodeId"].as_i64().unwrap_or_default();
-        let (tree, text) = (tree.await?, text.await?.value);
-        let property = |name: &str| tree["nodes"][0][name]["value"].as_str().map(str::trim).filter(|it| !it.is_empty());
+        let node = described.await?.node.backend_node_id;
+        let (accessible, text) = (tree.await?.nodes.into_iter().next().unwrap_or_default(), text.await?.value);
+        let [role, name] = [accessible.role(), accessible.name()].map(|it| Some(it.trim()).filter(|it| !it.is_empty()));
         let is_name_safe = holds_value.await?.value == false;
         Ok(Outcome::Picked {
             uid: self.page.uid_for_node(session, node).await?,
-            role: property("role").filter(|role| *role != "none").unwrap_or("generic").into(),
-            name: Untrusted::from(property("name").filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default())
-                .clip(300),
+            role: role.filter(|role| *role != "none").unwrap_or("generic").into(),
+            name: Untrusted::from(name.filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default()).clip(300),
         })
     }
 }

@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabscope_browser::Page;
 use tabscope_browser::input::Element;
+use tabscope_browser::isolated::{Context, World};
 use tabscope_browser::page::Frame;
 use tokio::time::{Instant, sleep};
 
 use crate::Result;
-use crate::world::{Context, World, now};
+use crate::world::now;
 
 /// A part stops by itself three seconds after its last renewal.
 const RENEWAL: Duration = Duration::from_millis(600);
@@ -175,8 +176,9 @@ impl Step {
     ) -> Result<()> {
         let css = if part.draws || part.job == Job::Picker { include_str!("../js/overlay.css") } else { "" };
         let tip = self.tip.as_ref().filter(|_| part.draws);
-        let orders =
-            [json!({"id": part.id, "binding": world.name, "job": part.job, "css": css, "tip": tip, "hasTip": has_tip})];
+        let orders = [
+            json!({"id": part.id, "binding": world.name(), "job": part.job, "css": css, "tip": tip, "hasTip": has_tip}),
+        ];
         self.progress.lock().parts.push(part.clone());
         match node {
             Some(node) => part.context.call_with_node("beginPart", &orders, node).await?,

@@ -4,9 +4,9 @@ use std::time::Duration;
 use tabscope_model::Reveal;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
-use tabscope_browser::Page;
-use tabscope_browser::logs::Evaluated;
+use tabscope_browser::cdp::runtime::Evaluate;
+use tabscope_browser::cdp::target::GetDevToolsTarget;
+use tabscope_browser::{Page, script};
 
 /// A busy DevTools window must not hold up a reply.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -36,14 +36,15 @@ async fn selection(page: &Page) -> Option<Selection> {
     windows.retain(|window| window.url().reveal().starts_with("devtools://"));
     windows.first()?;
     let ask = async {
-        let own = page.browser().session().call("Target.getDevToolsTarget", json!({"targetId": page.target_id()}));
-        let own: Value = own.await.ok()?;
-        let window = windows.iter().find(|window| own["targetId"] == window.target_id())?;
+        let own = page.browser().session().call_typed(GetDevToolsTarget { target_id: page.target_id().into() });
+        let own = own.await.ok()?.target_id?;
+        let window = windows.iter().find(|window| own == window.target_id())?;
         window.attach().await.ok()?;
         let expression = concat!("(", include_str!("../js/devtools-selection.js"), ")()");
-        let params = json!({"expression": expression, "awaitPromise": true, "returnByValue": true, "silent": true});
-        let found: Evaluated = window.session().ok()?.call("Runtime.evaluate", params).await.ok()?;
-        serde_json::from_value(found.into_result().ok()?.value).ok()
+        let evaluate =
+            Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
+        let found = window.session().ok()?.call_typed(evaluate).await.ok()?;
+        serde_json::from_value(script::returned(found).ok()?.value).ok()
     };
     tokio::time::timeout(TIMEOUT, ask).await.ok()?
 }

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
+use tabscope_browser::cdp::extensions::{ExtensionInfo, GetExtensions, LoadUnpacked, TriggerAction, Uninstall};
+use tabscope_browser::cdp::runtime::Evaluate;
+use tabscope_browser::cdp::target::DetachFromTarget;
 use tabscope_browser::{Browser, Error, Page, Policy, Result, cdp};
 use tabscope_model::{Reveal, Untrusted};
 use tokio::time::timeout;
@@ -20,7 +23,7 @@ const VIEW_TIMEOUT: (Duration, Duration) = (Duration::from_secs(5), Duration::fr
 /// With these, an extension reaches servers by ways that interception does not see.
 const UNGUARDED: [&str; 4] = ["downloads", "proxy", "debugger", "nativeMessaging"];
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Extension {
     pub id: String,
     pub name: Untrusted,
@@ -43,22 +46,26 @@ fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
 }
 
 pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
-    #[derive(Deserialize)]
-    struct All {
-        extensions: Vec<Extension>,
-    }
-    let all = browser.session().call::<All>("Extensions.getExtensions", json!({})).await;
-    Ok(all.map_err(|error| refusal(error, "list extensions", "Try again."))?.extensions)
+    let all = browser.session().call_typed(GetExtensions {}).await;
+    let all = all.map_err(|error| refusal(error, "list extensions", "See them in chrome://extensions."))?.extensions;
+    let extension = |ExtensionInfo { id, name, version, path, enabled }| Extension {
+        id,
+        name: name.into(),
+        version,
+        path,
+        enabled,
+    };
+    Ok(all.into_iter().map(extension).collect())
 }
 
 /// Installs the extension in `folder`, or loads it again, and waits for its service worker.
 pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker)> {
     check_guards(&browser.settings().policy, folder)?;
     let earlier = browser.pages();
-    let loaded = browser.session().call::<Value>("Extensions.loadUnpacked", json!({"path": folder.to_string_lossy()}));
+    let loaded = browser.session().call_typed(LoadUnpacked { path: folder.to_string_lossy().into() });
     let (tried, next) = (format!("load {}", folder.display()), "Give the folder that holds a valid manifest.json.");
     let loaded = loaded.await.map_err(|error| refusal(error, &tried, next))?;
-    let extension = list(browser).await?.into_iter().find(|extension| loaded["id"] == extension.id);
+    let extension = list(browser).await?.into_iter().find(|extension| loaded.id == extension.id);
     let extension =
         extension.ok_or_else(|| Error::Other("Chrome removed the extension at once. Check its policies.".into()))?;
     extension.let_go_of_workers(&earlier).await;
@@ -131,10 +138,9 @@ fn read_manifest(folder: &Path) -> io::Result<Value> {
 async fn has_started(worker: &Page) -> bool {
     let activated = async {
         worker.attach().await.ok()?;
-        let asked = json!({"expression": "self.serviceWorker?.state"});
         loop {
-            let state: Value = worker.session().ok()?.call("Runtime.evaluate", asked.clone()).await.ok()?;
-            match state["result"]["value"].as_str() {
+            let state = worker.session().ok()?.call_typed(Evaluate::new("self.serviceWorker?.state")).await.ok()?;
+            match state.result.value.as_str() {
                 Some("activated") => return Some(()),
                 Some("redundant") => return None,
                 _ => tokio::time::sleep(Duration::from_millis(20)).await,
@@ -162,14 +168,15 @@ impl Extension {
     async fn let_go_of_workers(&self, among: &[Arc<Page>]) {
         for worker in among.iter().filter(|page| page.is_worker() && self.owns(page)) {
             if let Ok(session) = worker.session() {
+                // A worker that has gone already is refused, which is as good.
                 let _ =
-                    worker.browser().session().run("Target.detachFromTarget", json!({"sessionId": session.id()})).await;
+                    worker.browser().session().call_typed(DetachFromTarget { session_id: session.id().into() }).await;
             }
         }
     }
 
     pub async fn uninstall(&self, browser: &Browser) -> Result<()> {
-        let removed = browser.session().run("Extensions.uninstall", json!({"id": self.id})).await;
+        let removed = browser.session().call_typed(Uninstall { id: self.id.clone() }).await;
         removed.map_err(|error| refusal(error, "uninstall the extension", "Remove it in chrome://extensions."))?;
         self.let_go_of_workers(&browser.pages()).await;
         Ok(())
@@ -179,9 +186,9 @@ impl Extension {
     pub async fn trigger(&self, page: &Page) -> Result<Option<Arc<Page>>> {
         let browser = page.browser();
         let (earlier, manifest) = (browser.pages(), self.manifest());
-        let params = json!({"id": self.id, "targetId": tabs::front_tab(page).await?});
+        let trigger = TriggerAction { id: self.id.clone(), target_id: tabs::front_tab(page).await? };
         page.note_input();
-        let triggered = browser.session().run("Extensions.triggerAction", params).await;
+        let triggered = browser.session().call_typed(trigger).await;
         triggered.map_err(|error| refusal(error, "trigger the action", "Check that the extension is enabled."))?;
         let names_view = manifest["action"]["default_popup"].is_string() || manifest["side_panel"].is_object();
         let opened = async {

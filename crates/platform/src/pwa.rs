@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
+use tabscope_browser::cdp::pwa::{self, ChangeAppUserSettings, GetOsAppState, Install, Launch, Uninstall};
 use tabscope_browser::{Browser, Error, Page, Result};
 use tabscope_model::{Untrusted, clip};
 
@@ -13,14 +13,14 @@ use crate::{explain, tabs};
 pub const NEEDS_LAUNCH: &str = "Chrome manages web apps only for the program that launched it, not over a debugging \
                                 port. Leave out --browserUrl, --wsEndpoint and --autoConnect.";
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OsState {
     pub badge_count: u64,
     pub file_handlers: Vec<FileHandler>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FileHandler {
     pub action: Untrusted,
@@ -28,11 +28,19 @@ pub struct FileHandler {
     pub display_name: String,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accepted {
     pub media_type: String,
     pub file_extensions: Vec<String>,
+}
+
+impl From<pwa::FileHandler> for FileHandler {
+    fn from(pwa::FileHandler { action, accepts, display_name }: pwa::FileHandler) -> Self {
+        let accepted =
+            |pwa::FileHandlerAccept { media_type, file_extensions }| Accepted { media_type, file_extensions };
+        Self { action: action.into(), accepts: accepts.into_iter().map(accepted).collect(), display_name }
+    }
 }
 
 pub struct App {
@@ -52,13 +60,13 @@ impl App {
     /// `address` is a page that links the manifest, or a signed bundle.
     pub async fn install(&self, address: &str, display_mode: Option<&str>) -> Result<()> {
         let (root, url) = (self.browser.session(), self.browser.settings().policy.check_navigation(address)?);
-        let params = json!({"manifestId": self.manifest_id, "installUrlOrBundleUrl": url.as_str()});
+        let install = Install { manifest_id: self.manifest_id.clone(), install_url_or_bundle_url: url.into() };
         let next = "The page must load and link a manifest, and manifestId must be that manifest's id (or else its \
                     start_url) as a full URL.";
-        root.run("PWA.install", params).await.map_err(|error| explain(error, "install the app", next))?;
+        root.call_typed(install).await.map_err(|error| explain(error, "install the app", next))?;
         if let Some(mode) = display_mode {
-            let changed =
-                root.run("PWA.changeAppUserSettings", json!({"manifestId": self.manifest_id, "displayMode": mode}));
+            let changed = root
+                .call_typed(ChangeAppUserSettings { manifest_id: self.manifest_id.clone(), display_mode: mode.into() });
             changed
                 .await
                 .map_err(|error| explain(error, "set the display mode", "The app is installed without it."))?;
@@ -67,26 +75,26 @@ impl App {
     }
 
     pub async fn os_state(&self) -> Result<OsState> {
-        let state = self.browser.session().call("PWA.getOsAppState", json!({"manifestId": self.manifest_id})).await;
-        state.map_err(|error| match error {
+        let state = self.browser.session().call_typed(GetOsAppState { manifest_id: self.manifest_id.clone() }).await;
+        let state = state.map_err(|error| match error {
             _ if error.says("Unknown web-app") => Error::other(format!(
                 "No installed app has the manifest id {:?}. Install it first, or give the id that it was installed with.",
                 clip(&self.manifest_id, 200)
             )),
             _ => explain(error, "read the app's state", "Install it again."),
-        })
+})?;
+        let file_handlers = state.file_handlers.into_iter().map(FileHandler::from).collect();
+        Ok(OsState { badge_count: state.badge_count, file_handlers })
     }
 
     pub async fn launch(&self, address: Option<&str>) -> Result<Arc<Page>> {
         self.os_state().await?;
-        let mut params = json!({"manifestId": self.manifest_id});
-        if let Some(address) = address {
-            params["url"] = self.browser.settings().policy.check_navigation(address)?.as_str().into();
-        }
-        let launched = self.browser.session().call::<Value>("PWA.launch", params).await;
+        let url = address.map(|address| self.browser.settings().policy.check_navigation(address)).transpose()?;
+        let launch = Launch { manifest_id: self.manifest_id.clone(), url: url.map(String::from) };
+        let launched = self.browser.session().call_typed(launch).await;
         let launched =
             launched.map_err(|error| explain(error, "launch the app", "Leave url out for its start page."))?;
-        let page = tabs::page_in(&self.browser, launched["targetId"].as_str().unwrap_or_default()).await?;
+        let page = tabs::page_in(&self.browser, &launched.target_id).await?;
         page.attach().await?;
         Ok(page)
     }
@@ -94,7 +102,7 @@ impl App {
     pub async fn uninstall(&self) -> Result<()> {
         // Chrome reports success for an app that it does not have.
         self.os_state().await?;
-        let removed = self.browser.session().run("PWA.uninstall", json!({"manifestId": self.manifest_id})).await;
+        let removed = self.browser.session().call_typed(Uninstall { manifest_id: self.manifest_id.clone() }).await;
         removed.map(drop).map_err(|error| explain(error, "uninstall the app", "Remove it in chrome://apps."))
     }
 }

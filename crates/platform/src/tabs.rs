@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 use tabscope_model::Reveal;
 
-use serde_json::{Value, json};
+use tabscope_browser::cdp::browser::GetWindowForTarget;
+use tabscope_browser::cdp::target::{FilterEntry, GetTargetInfo, GetTargets};
 use tabscope_browser::{Browser, Error, Page, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 async fn window_of(browser: &Browser, target: &str) -> Option<i64> {
-    let window: Value = browser.session().call("Browser.getWindowForTarget", json!({"targetId": target})).await.ok()?;
-    window["windowId"].as_i64()
+    Some(browser.session().call_typed(GetWindowForTarget { target_id: target.into() }).await.ok()?.window_id)
 }
 
 /// Brings the page to the front, and gives the id of its tab.
@@ -19,13 +19,11 @@ pub async fn front_tab(page: &Page) -> Result<String> {
     let browser = page.browser();
     page.bring_to_front().await?;
     let window = window_of(browser, page.target_id()).await;
-    let all: Value = browser.session().call("Target.getTargets", json!({"filter": [{"type": "tab"}]})).await?;
-    for tab in all["targetInfos"].as_array().into_iter().flatten() {
-        let id = tab["targetId"].as_str().unwrap_or_default();
-        let may_be_it =
-            tab["embedderData"]["tabActive"].as_bool().unwrap_or_else(|| tab["url"] == *page.url().reveal());
-        if may_be_it && window.is_some() && window_of(browser, id).await == window {
-            return Ok(id.to_owned());
+    let tabs = GetTargets { filter: Some(vec![FilterEntry { kind: "tab" }]) };
+    for tab in browser.session().call_typed(tabs).await?.target_infos {
+        let may_be_it = tab.is_active_tab().unwrap_or_else(|| tab.url == page.url().reveal());
+        if may_be_it && window.is_some() && window_of(browser, &tab.target_id).await == window {
+            return Ok(tab.target_id);
         }
     }
     Err(Error::other(format!("Page {} is not a tab of a browser window. Select one that is.", page.id())))
@@ -35,10 +33,10 @@ pub async fn front_tab(page: &Page) -> Result<String> {
 pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
     let search = async {
         loop {
-            let described: Value = browser.session().call("Target.getTargetInfo", json!({"targetId": tab})).await?;
-            let (url, window) = (&described["targetInfo"]["url"], window_of(browser, tab).await);
+            let described = browser.session().call_typed(GetTargetInfo { target_id: tab.into() }).await?;
+            let (url, window) = (described.target_info.url, window_of(browser, tab).await);
             for page in
-                browser.pages().into_iter().rev().filter(|page| *url == *page.url().reveal() && !page.is_untouched())
+                browser.pages().into_iter().rev().filter(|page| url == page.url().reveal() && !page.is_untouched())
             {
                 if window_of(browser, page.target_id()).await == window {
                     return Ok(page);

@@ -42,7 +42,7 @@ impl InsightSet {
 
 impl crate::Element {
     /// False if its label names another tag, as when its node id means another node by now.
-    pub fn may_be(&self, tag: &str) -> bool {
-        self.label.as_ref().is_none_or(|label| label.reveal().starts_with(tag))
+    pub fn may_be(&self, tag: &Untrusted) -> bool {
+        self.label.as_ref().is_none_or(|label| label.reveal().starts_with(&*tag.reveal()))
     }
 }

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabscope_model::Untrusted;
 
-use crate::logs::RemoteObject;
-use crate::page::{Frame, world};
-use crate::{Error, Page, Result, Staleness, cdp};
+use crate::cdp::dom::{DescribeNode, ResolveNode};
+use crate::cdp::runtime::{CallFunctionOn, ReleaseObject, RemoteObject};
+use crate::page::Frame;
+use crate::{Error, Page, Result, Staleness, cdp, script};
 
 /// A handle to a node in our isolated world. Released when dropped.
 pub struct Element {
@@ -20,11 +20,6 @@ pub struct Element {
     object_id: String,
 }
 
-#[derive(Deserialize)]
-struct Resolved {
-    object: RemoteObject,
-}
-
 impl Element {
     pub(crate) async fn resolve(
         page: &Arc<Page>,
@@ -34,8 +29,9 @@ impl Element {
         role: &str,
         name: &str,
     ) -> Result<Self> {
-        let params = json!({"backendNodeId": backend_node_id, "executionContextId": page.world(frame).await?});
-        let resolved = frame.session.call::<Resolved>("DOM.resolveNode", params).await;
+        let execution_context_id = Some(page.world(frame).await?);
+        let resolved =
+            frame.session.call_typed(ResolveNode { backend_node_id, execution_context_id, object_group: None }).await;
         let element = Self {
             uid: uid.into(),
             role: role.into(),
@@ -75,25 +71,19 @@ impl Element {
     }
 
     pub async fn backend_node_id(&self) -> Result<i64> {
-        let described: Value = self.frame.session.call("DOM.describeNode", json!({"objectId": self.object_id})).await?;
-        described["node"]["backendNodeId"].as_i64().ok_or_else(|| self.stale())
+        Ok(self.frame.session.call_typed(DescribeNode::object(&self.object_id)).await?.node.backend_node_id)
     }
 
     /// A handle to the same node in the page's own world, which lives as long as the object `group`.
     pub async fn in_page_world(&self, group: &str) -> Result<String> {
-        let params = json!({"backendNodeId": self.backend_node_id().await?, "objectGroup": group});
-        self.frame
-            .session
-            .call::<Resolved>("DOM.resolveNode", params)
-            .await?
-            .object
-            .object_id
-            .ok_or_else(|| self.stale())
+        let backend_node_id = self.backend_node_id().await?;
+        let resolve = ResolveNode { backend_node_id, object_group: Some(group.into()), execution_context_id: None };
+        self.frame.session.call_typed(resolve).await?.object.object_id.ok_or_else(|| self.stale())
     }
 
     /// Calls a function of `js/` with the node and then `args`.
     pub(crate) async fn call<T: DeserializeOwned>(&self, function: &str, args: Value) -> Result<T> {
-        world::by_value(self.invoke(function, args, true).await?)
+        script::parse(self.invoke(function, args, true).await?)
     }
 
     /// As [`Self::call`], for a function that gives a node or nothing. The result speaks under this one's uid.
@@ -111,10 +101,15 @@ impl Element {
     }
 
     async fn invoke(&self, function: &str, args: Value, by_value: bool) -> Result<RemoteObject> {
-        let source = format!("function (...args) {{ return {function}(this, ...args) }}");
-        let answer =
-            world::call(&self.frame.session, json!({"objectId": self.object_id}), source, args, by_value).await;
-        answer.map_err(|error| match error {
+        let call = CallFunctionOn {
+            function_declaration: format!("function (...args) {{ return {function}(this, ...args) }}"),
+            object_id: Some(self.object_id.clone()),
+            arguments: script::arguments(args),
+            return_by_value: by_value,
+            await_promise: true,
+            ..Default::default()
+        };
+        script::call(&self.frame.session, call).await.map_err(|error| match error {
             Error::Cdp(cdp::Error::Refused { .. } | cdp::Error::Detached) => self.stale(),
             other => other,
         })
@@ -124,9 +119,13 @@ impl Element {
 impl Page {
     /// The node that `source`, a function, gives in the frame. It has no uid.
     pub(crate) async fn element_from(self: &Arc<Self>, frame: &Frame, source: &str) -> Result<Element> {
-        let receiver = json!({"executionContextId": self.world(frame).await?});
-        let object_id =
-            world::call(&frame.session, receiver, source.into(), json!([]), false).await?.object_id.unwrap_or_default();
+        let call = CallFunctionOn {
+            function_declaration: source.into(),
+            execution_context_id: Some(self.world(frame).await?),
+            await_promise: true,
+            ..Default::default()
+        };
+        let object_id = script::call(&frame.session, call).await?.object_id.unwrap_or_default();
         Ok(Element {
             uid: String::new(),
             role: String::new(),
@@ -140,6 +139,6 @@ impl Page {
 
 impl Drop for Element {
     fn drop(&mut self) {
-        self.frame.session.send("Runtime.releaseObject", json!({"objectId": self.object_id}));
+        self.frame.session.call_typed(ReleaseObject { object_id: std::mem::take(&mut self.object_id) }).ignore();
     }
 }

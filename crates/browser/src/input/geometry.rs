@@ -1,9 +1,10 @@
 //! Points between a frame and the frames around it, under any CSS transform.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Element;
+use crate::cdp::dom::GetBoxModel;
 use crate::page::Frame;
 use crate::{Page, Result};
 
@@ -92,8 +93,8 @@ impl Element {
 }
 
 async fn projection_of(page: &Page, frame: &Frame, owner: &Element) -> Result<Projection> {
-    let model = owner.frame.session.call::<Value>("DOM.getBoxModel", json!({"objectId": owner.object_id()}));
+    let model = owner.frame.session.call_typed(GetBoxModel { object_id: owner.object_id().into() });
     let size: Point = page.call_in(frame, "frameSize", json!([])).await?;
-    let quad = model.await.ok().and_then(|mut model| serde_json::from_value(model["model"]["content"].take()).ok());
+    let quad = model.await.ok().and_then(|boxes| boxes.model.content.try_into().ok());
     Ok(Projection::onto(quad.ok_or_else(|| owner.refusal("The frame that it is in is not displayed."))?, size))
 }

@@ -12,6 +12,7 @@ use super::Element;
 use super::aim::Purpose;
 use super::geometry::Point;
 use crate::cdp::Session;
+use crate::cdp::input::{DispatchDragEvent, DispatchMouseEvent, DragIntercepted, SetInterceptDrags};
 use crate::page::OnDrop;
 use crate::{Error, Page, Result, Subscription};
 
@@ -32,9 +33,10 @@ enum Verdict {
     ReleasedOn(Untrusted),
 }
 
-fn mouse_event(kind: &str, at: Point, held: bool, clicks: u8) -> Value {
-    let button = if held || clicks > 0 { "left" } else { "none" };
-    json!({"type": kind, "x": at.x, "y": at.y, "button": button, "buttons": u8::from(held), "clickCount": clicks})
+fn mouse_event(kind: &'static str, at: Point, held: bool, clicks: u8) -> DispatchMouseEvent {
+    let button = Some(if held || clicks > 0 { "left" } else { "none" });
+    let (buttons, click_count) = (Some(u8::from(held)), Some(clicks));
+    DispatchMouseEvent { kind, x: at.x, y: at.y, button, buttons, click_count, ..Default::default() }
 }
 
 /// The data of the HTML drag that the page has started, if it has.
@@ -43,30 +45,29 @@ type DragData = Arc<Mutex<Option<Value>>>;
 /// Ends a drag with neither a click nor a drop, by releasing the button at `rest`. `listener` fills in `data`.
 fn abandon_drag(session: &Session, rest: Point, data: &DragData, listener: &Arc<Subscription>) {
     let (session, data, listener) = (session.clone(), data.clone(), listener.clone());
-    session.send("Input.dispatchMouseEvent", mouse_event("mouseMoved", rest, true, 0));
+    session.call_typed(mouse_event("mouseMoved", rest, true, 0)).ignore();
     // Chrome makes a click of any release whose last press counted one. A press of a second button that counts none
     // undoes that without a new `pointerdown`, and this button does nothing until it is released itself.
-    let press = json!({"type": "mousePressed", "x": rest.x, "y": rest.y, "button": "forward", "clickCount": 0,
-        "buttons": LEFT_BUTTON | FORWARD_BUTTON});
-    session.send("Input.dispatchMouseEvent", press);
-    let release =
-        json!({"type": "mouseReleased", "x": rest.x, "y": rest.y, "button": "left", "clickCount": 0, "buttons": 0});
-    let released = session.run("Input.dispatchMouseEvent", release);
+    let buttons = Some(LEFT_BUTTON | FORWARD_BUTTON);
+    let press = DispatchMouseEvent { button: Some("forward"), buttons, ..mouse_event("mousePressed", rest, true, 0) };
+    session.call_typed(press).ignore();
+    let release = DispatchMouseEvent { button: Some("left"), ..mouse_event("mouseReleased", rest, false, 0) };
+    let released = session.call_typed(release);
     tokio::spawn(async move {
         // A busy page may yet start an HTML drag. Unless that is intercepted too, the next click would drop it.
         let _ = released.await;
         let _ = session.ping().await;
         if let Some(data) = data.lock().take() {
-            session.send("Input.dispatchDragEvent", json!({"type": "dragCancel", "x": 0, "y": 0, "data": data}));
+            session.call_typed(DispatchDragEvent { kind: "dragCancel", x: 0.0, y: 0.0, data }).ignore();
         }
-        session.send("Input.setInterceptDrags", json!({"enabled": false}));
+        session.call_typed(SetInterceptDrags { enabled: false }).ignore();
         drop(listener);
     });
 }
 
 impl Page {
     pub(super) async fn move_pointer(&self, to: Point, held: bool) -> Result<()> {
-        self.session()?.run("Input.dispatchMouseEvent", mouse_event("mouseMoved", to, held, 0)).await?;
+        self.session()?.call_typed(mouse_event("mouseMoved", to, held, 0)).await?;
         Ok(())
     }
 
@@ -77,7 +78,7 @@ impl Page {
         let events = (1..=clicks).flat_map(|count| {
             [mouse_event("mousePressed", at, true, count), mouse_event("mouseReleased", at, false, count)]
         });
-        try_join_all(events.map(|event| session.run("Input.dispatchMouseEvent", event))).await?;
+        try_join_all(events.map(|event| session.call_typed(event))).await?;
         Ok(())
     }
 
@@ -146,14 +147,14 @@ impl Element {
         let payload = DragData::default();
         let caught = payload.clone();
         let listener = Arc::new(page.listen(move |_, event| {
-            if event.method == "Input.dragIntercepted" {
-                *caught.lock() = event.parse::<Value>().map(|mut params| params["data"].take());
+            if let Some(DragIntercepted { data }) = event.parse_typed() {
+                *caught.lock() = Some(data);
             }
         }));
-        session.run("Input.setInterceptDrags", json!({"enabled": true})).await?;
+        session.call_typed(SetInterceptDrags { enabled: true }).await?;
         let let_go = OnDrop(|| abandon_drag(&session, rest, &payload, &listener));
         page.note_input();
-        session.run("Input.dispatchMouseEvent", mouse_event("mousePressed", from, true, 1)).await?;
+        session.call_typed(mouse_event("mousePressed", from, true, 1)).await?;
         page.move_pointer(Point { x: from.x + 3.0, y: from.y + 3.0 }, true).await?;
         page.move_pointer(Point { x: from.x + 6.0, y: from.y + 6.0 }, true).await?;
 
@@ -171,9 +172,7 @@ impl Element {
         if let Some(data) = data {
             target.call::<()>("watchDrop", json!([])).await?;
             for kind in ["dragEnter", "dragOver", "drop"] {
-                session
-                    .run("Input.dispatchDragEvent", json!({"type": kind, "x": to.x, "y": to.y, "data": data}))
-                    .await?;
+                session.call_typed(DispatchDragEvent { kind, x: to.x, y: to.y, data: data.clone() }).await?;
             }
             *payload.lock() = None;
             if let Some(Ok(false)) = page.unless_leaving(target.call("wasDropped", json!([]))).await {
@@ -181,8 +180,8 @@ impl Element {
             }
         }
         let_go.cancel();
-        session.send("Input.setInterceptDrags", json!({"enabled": false}));
-        let released = session.run("Input.dispatchMouseEvent", mouse_event("mouseReleased", to, false, 1));
+        session.call_typed(SetInterceptDrags { enabled: false }).ignore();
+        let released = session.call_typed(mouse_event("mouseReleased", to, false, 1));
         timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
         Ok(())
     }

@@ -6,6 +6,7 @@ use tabscope_model::Untrusted;
 
 use super::Element;
 use super::aim::Purpose;
+use crate::cdp::input::DispatchMouseEvent;
 use crate::{Page, Result};
 
 /// Where a scroll container stands, in CSS pixels.
@@ -37,8 +38,9 @@ impl Element {
         let at = container.reach(Purpose::Wheel).await?;
         container.call::<()>("markScroll", json!([])).await?;
         self.page.note_input();
-        let wheel = json!({"type": "mouseWheel", "x": at.x, "y": at.y, "deltaX": x, "deltaY": y});
-        self.page.session()?.run("Input.dispatchMouseEvent", wheel).await?;
+        let (delta_x, delta_y) = (Some(x), Some(y));
+        let wheel = DispatchMouseEvent { kind: "mouseWheel", x: at.x, y: at.y, delta_x, delta_y, ..Default::default() };
+        self.page.session()?.call_typed(wheel).await?;
         container.call("scrollPosition", json!([x, y])).await
     }
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tabscope_model::{Untrusted, phrase};
 
 use super::Rule;
+use crate::cdp::css::{Property, Style};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,46 +28,23 @@ pub struct Declaration {
     sets: Vec<String>,
 }
 
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-pub(super) struct Style {
-    css_properties: Vec<Property>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Property {
-    name: String,
-    value: String,
-    #[serde(default)]
-    important: bool,
-    parsed_ok: Option<bool>,
-    #[serde(default)]
-    disabled: bool,
-    range: Option<serde::de::IgnoredAny>,
-    #[serde(default)]
-    longhand_properties: Vec<Property>,
-}
-
-impl Style {
-    /// As written. The browser lists the longhands again after them, without a place in the source.
-    pub fn declarations(self) -> Vec<Declaration> {
-        let has_source = self.css_properties.iter().any(|property| property.range.is_some());
-        let written = self.css_properties.into_iter().filter(|it| !it.disabled && (it.range.is_some() || !has_source));
-        let declare = |it: Property| {
-            let longhands: Vec<_> = it.longhand_properties.into_iter().map(|longhand| longhand.name).collect();
-            let name = if it.name.starts_with("--") { it.name } else { it.name.to_lowercase() };
-            let mark = if it.important && !it.value.ends_with("important") { " !important" } else { "" };
-            Declaration {
-                value: phrase!("{}{mark}", Untrusted::from(it.value).clip(500)),
-                status: if it.parsed_ok == Some(false) { Status::Invalid } else { Status::Active },
-                important: it.important,
-                sets: if longhands.is_empty() { vec![name.clone()] } else { longhands },
-                name,
-            }
-        };
-        written.map(declare).collect()
-    }
+/// A style's declarations as written. The browser lists the longhands again, without a place in the source.
+pub(super) fn declarations(style: Style) -> Vec<Declaration> {
+    let has_source = style.css_properties.iter().any(|property| property.range.is_some());
+    let written = style.css_properties.into_iter().filter(|it| !it.disabled && (it.range.is_some() || !has_source));
+    let declare = |it: Property| {
+        let longhands: Vec<_> = it.longhand_properties.into_iter().map(|longhand| longhand.name).collect();
+        let name = if it.name.starts_with("--") { it.name } else { it.name.to_lowercase() };
+        let mark = if it.important && !it.value.ends_with("important") { " !important" } else { "" };
+        Declaration {
+            value: phrase!("{}{mark}", Untrusted::from(it.value).clip(500)),
+            status: if it.parsed_ok == Some(false) { Status::Invalid } else { Status::Active },
+            important: it.important,
+            sets: if longhands.is_empty() { vec![name.clone()] } else { longhands },
+            name,
+        }
+    };
+    written.map(declare).collect()
 }
 
 #[rustfmt::skip]

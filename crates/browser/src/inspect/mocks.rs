@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use base64::prelude::*;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
 use url::Url;
 
-use crate::cdp::Session;
-use crate::page::interception::{Paused, PausedRequest};
+use crate::cdp::fetch::{FailRequest, FulfillRequest, Header, RequestPaused};
+use crate::cdp::network::{Request, SetBypassServiceWorker};
+use crate::cdp::{Done, Pending, Session};
+use crate::page::cache::CacheBypass;
 use crate::{Page, Result, UrlPattern};
 
 /// Which requests a mock is for. What is left out matches all.
@@ -54,6 +55,8 @@ pub struct Mock {
 struct Mocks {
     /// Oldest first.
     all: Mutex<Vec<Arc<Mock>>>,
+    /// Held while there are mocks: the cache answers without a request, and so would pass them by.
+    cache_bypass: Mutex<Option<CacheBypass>>,
 }
 
 impl MockFilter {
@@ -86,6 +89,7 @@ impl Page {
             let (hits, errors, last_error) = Default::default();
             all.push(Arc::new(Mock { filter, summary, hits, errors, last_error, respond: Box::new(respond) }));
         }
+        mocks.cache_bypass.lock().get_or_insert_with(|| self.bypass_cache());
         self.set_mocking(true).await
     }
 
@@ -93,36 +97,39 @@ impl Page {
     pub async fn remove_mocks(&self, filter: &MockFilter) -> Result<usize> {
         let removed = self.slot::<Mocks>().all.lock().extract_if(.., |mock| filter.selects(&mock.filter)).count();
         if removed > 0 && self.mocks().is_empty() {
+            self.slot::<Mocks>().cache_bypass.lock().take();
             self.set_mocking(false).await?;
         }
         Ok(removed)
     }
 
     async fn set_mocking(&self, on: bool) -> Result<()> {
-        self.frame_sessions().iter().for_each(|session| bypass_caches(session, on));
+        self.frame_sessions().iter().for_each(|session| bypass_service_workers(session, on));
         self.update_interception().await
     }
 
-    /// The command that answers a paused request, or `None` if it is to go on to the network.
-    pub(crate) async fn mock_command(&self, paused: &Paused) -> Option<(&'static str, Value)> {
+    /// Sends a mock's answer to a paused request. `None` if the request is to go on to the network.
+    pub(crate) async fn answer_with_mock(&self, session: &Session, paused: &RequestPaused) -> Option<Pending<Done>> {
         if self.mocks().is_empty() {
             return None;
         }
+        let request_id = paused.request_id.clone();
         match answer(self, paused).await {
             MockAnswer::Pass => None,
-            MockAnswer::Abort => Some(("Fetch.failRequest", json!({"errorReason": "Failed"}))),
-            MockAnswer::Respond(response) => Some(("Fetch.fulfillRequest", fulfilment(response, &paused.request))),
+            MockAnswer::Abort => Some(session.call_typed(FailRequest { request_id, error_reason: "Failed" })),
+            MockAnswer::Respond(response) => {
+                Some(session.call_typed(fulfilment(request_id, response, &paused.request)))
+            }
         }
     }
 }
 
-/// The cache and service workers answer without a request, and so would pass the mocks by.
-pub(crate) fn bypass_caches(session: &Session, on: bool) {
-    session.send("Network.setCacheDisabled", json!({"cacheDisabled": on}));
-    session.send("Network.setBypassServiceWorker", json!({"bypass": on}));
+/// A service worker answers without a request, and so would pass the mocks by. A paused session cannot be awaited.
+pub(crate) fn bypass_service_workers(session: &Session, bypass: bool) {
+    session.call_typed(SetBypassServiceWorker { bypass }).ignore();
 }
 
-async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
+async fn answer(page: &Page, paused: &RequestPaused) -> MockAnswer {
     let (request, policy) = (&paused.request, &page.browser().settings.policy);
     let Some(url) = Url::parse(&request.url).ok().filter(|url| policy.check_request(url).is_ok()) else {
         return MockAnswer::Abort;
@@ -166,15 +173,19 @@ async fn answer(page: &Page, paused: &Paused) -> MockAnswer {
 }
 
 /// Lets any origin read the response, unless the mock has CORS headers of its own.
-fn fulfilment(mut response: MockResponse, request: &PausedRequest) -> Value {
+fn fulfilment(request_id: String, mut response: MockResponse, request: &Request) -> FulfillRequest {
     let has_cors = response.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("access-control-allow-origin"));
     if let Some(origin) = request.header("origin").filter(|_| !has_cors) {
         let exposed = response.headers.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
         let cors = [("allow-origin", origin), ("allow-credentials", "true"), ("expose-headers", &exposed)];
         response.headers.extend(cors.map(|(name, value)| (format!("access-control-{name}"), value.to_owned())));
     }
-    let headers: Vec<_> = response.headers.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
     let phrase = reqwest::StatusCode::from_u16(response.status).ok().and_then(|status| status.canonical_reason());
-    json!({"responseCode": response.status, "responsePhrase": phrase.unwrap_or("Mocked"), "responseHeaders": headers,
-        "body": BASE64_STANDARD.encode(response.body)})
+    FulfillRequest {
+        request_id,
+        response_code: response.status,
+        response_phrase: phrase.unwrap_or("Mocked"),
+        response_headers: response.headers.into_iter().map(|(name, value)| Header { name, value }).collect(),
+        body: BASE64_STANDARD.encode(response.body),
+    }
 }

@@ -8,7 +8,7 @@ mod styles;
 
 pub use cascade::{Declaration, Status};
 pub use logpoints::{Binding, Logpoint};
-pub(crate) use mocks::bypass_caches;
+pub(crate) use mocks::bypass_service_workers;
 pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
 pub use storage::{Cookie, StoredEntry, WebStorage};
 pub use styles::{Rule, Styles};

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use tabscope_model::{Reveal, Role, Untrusted};
 use url::Url;
 
+use crate::cdp::network::{self, DeleteCookies, GetAllCookies, SetCookie};
 use crate::{Error, Page, Result};
 
 #[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(from = "network::Cookie")]
 pub struct Cookie {
     name: String,
     value: String,
@@ -20,6 +21,14 @@ pub struct Cookie {
     pub secure: bool,
     pub same_site: Option<String>,
     pub partition_key: Option<Value>,
+}
+
+impl From<network::Cookie> for Cookie {
+    fn from(cookie: network::Cookie) -> Self {
+        let network::Cookie { name, value, domain, path, expires, http_only, secure, same_site, partition_key } =
+            cookie;
+        Self { name, value, domain, path, expires, http_only, secure, same_site, partition_key }
+    }
 }
 
 impl Cookie {
@@ -34,13 +43,20 @@ impl Cookie {
         )
     }
 
-    /// What names this cookie to the browser, and its attributes.
-    fn params(&self) -> Value {
-        let mut params = json!({"name": self.name, "domain": self.domain, "path": self.path, "expires": self.expires,
-            "httpOnly": self.http_only, "secure": self.secure});
-        self.same_site.iter().for_each(|mode| params["sameSite"] = mode.as_str().into());
-        self.partition_key.iter().for_each(|key| params["partitionKey"] = key.clone());
-        params
+    /// The command that would set this cookie again, less its value and URL.
+    fn setter(self) -> SetCookie {
+        SetCookie {
+            name: self.name,
+            // Naming the domain would widen a cookie that is for one host.
+            domain: Some(self.domain).filter(|domain| domain.starts_with('.')),
+            path: self.path,
+            secure: self.secure,
+            http_only: self.http_only,
+            same_site: self.same_site,
+            expires: Some(self.expires).filter(|expires| *expires >= 0.0),
+            partition_key: self.partition_key,
+            ..SetCookie::default()
+        }
     }
 }
 
@@ -69,13 +85,10 @@ impl Page {
 
     /// Those that the page's host gets, on any path.
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
-        #[derive(Deserialize)]
-        struct All {
-            cookies: Vec<Cookie>,
-        }
         let host = self.site()?.host_str().unwrap_or_default().to_owned();
         // `Storage.getCookies` would give those of the default context, whichever one the page is in.
-        let mut cookies = self.session()?.call::<All>("Network.getAllCookies", json!({})).await?.cookies;
+        let all = self.session()?.call_typed(GetAllCookies {}).await?.cookies;
+        let mut cookies: Vec<_> = all.into_iter().map(Cookie::from).collect();
         cookies
             .retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
         cookies.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
@@ -85,16 +98,16 @@ impl Page {
     /// A cookie that exists keeps its attributes.
     pub async fn set_cookie(&self, name: &str, value: &str) -> Result<()> {
         let existing = self.cookies().await?.into_iter().find(|cookie| cookie.name == name);
-        let mut cookie = existing
-            .map_or_else(|| json!({"name": name, "path": "/", "secure": name.starts_with("__")}), |it| it.params());
-        (cookie["value"], cookie["url"]) = (value.into(), self.site()?.as_str().into());
-        // Naming the domain would widen a cookie that is for one host.
-        let is_implied = |key: &str, value: &Value| {
-            key == "domain" && !value.as_str().is_some_and(|it| it.starts_with('.'))
-                || key == "expires" && value.as_f64() < Some(0.0)
+        let fresh = || SetCookie {
+            name: name.into(),
+            path: "/".into(),
+            secure: name.starts_with("__"),
+            ..SetCookie::default()
         };
-        cookie.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, value| !is_implied(key, value)));
-        let _ = self.session()?.run("Network.setCookie", cookie).await;
+        let cookie =
+            SetCookie { value: value.into(), url: self.site()?.into(), ..existing.map_or_else(fresh, Cookie::setter) };
+        // The browser drops some cookies without a refusal, so the outcome is read back instead.
+        let _ = self.session()?.call_typed(cookie).await;
         if self.cookies().await?.iter().any(|cookie| cookie.name == name && cookie.value == value) {
             return Ok(());
         }
@@ -109,7 +122,8 @@ impl Page {
         let mut cookies = self.cookies().await?;
         cookies.retain(|cookie| name.is_none_or(|name| name == cookie.name));
         for cookie in &cookies {
-            self.session()?.run("Network.deleteCookies", cookie.params()).await?;
+            let Cookie { name, domain, path, partition_key, .. } = cookie.clone();
+            self.session()?.call_typed(DeleteCookies { name, domain, path, partition_key }).await?;
         }
         Ok(cookies.len())
     }

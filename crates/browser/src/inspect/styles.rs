@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::{Reveal, Untrusted, phrase};
 use tokio::time::{Instant, timeout_at};
 
-use super::cascade::{Declaration, Status, Style, settle};
+use super::cascade::{Declaration, Status, declarations, settle};
 use crate::Result;
+use crate::cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded, StyleSheetHeader};
+use crate::cdp::dom;
 use crate::input::Element;
 use crate::page::OnDrop;
 use crate::sources::SourceMap;
@@ -55,18 +57,6 @@ pub struct Rule {
     place: Option<(String, u32, u32)>,
 }
 
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-struct Matched {
-    inline_style: Style,
-    attributes_style: Style,
-    #[serde(rename = "matchedCSSRules", alias = "matches")]
-    rules: Vec<Value>,
-    pseudo_type: Option<String>,
-    pseudo_elements: Vec<Matched>,
-    inherited: Vec<Matched>,
-}
-
 #[derive(Deserialize)]
 struct Lineage {
     labels: Vec<Untrusted>,
@@ -81,18 +71,20 @@ impl Element {
         let sheets = Arc::new(Mutex::new(HashMap::new()));
         let announced = sheets.clone();
         let _listener = page.listen(move |_, event| {
-            if let Some(mut added) = (event.method == "CSS.styleSheetAdded").then(|| event.parse::<Value>()).flatten() {
-                announced.lock().insert(text(&added["header"]["styleSheetId"]), added["header"].take());
+            if let Some(StyleSheetAdded { header }) = event.parse_typed() {
+                announced.lock().insert(header.style_sheet_id.clone(), header);
             }
         });
         // Left on, these domains report every change of the DOM.
-        let _disable =
-            OnDrop(|| ["CSS.disable", "DOM.disable"].iter().for_each(|method| session.send(method, json!({}))));
-        session.run("DOM.getDocument", json!({"depth": 0})).await?;
-        session.run("CSS.enable", json!({})).await?;
-        let node: Value = session.call("DOM.requestNode", json!({"objectId": element.object_id()})).await?;
-        let matched = session.call::<Matched>("CSS.getMatchedStylesForNode", node.clone());
-        let computed: Value = session.call("CSS.getComputedStyleForNode", node).await?;
+        let _disable = OnDrop(|| {
+            session.call_typed(css::Disable {}).ignore();
+            session.call_typed(dom::Disable {}).ignore();
+        });
+        session.call_typed(dom::GetDocument { depth: 0 }).await?;
+        session.call_typed(css::Enable {}).await?;
+        let node_id = session.call_typed(dom::RequestNode { object_id: element.object_id().into() }).await?.node_id;
+        let matched = session.call_typed(css::GetMatchedStylesForNode { node_id });
+        let computed = session.call_typed(css::GetComputedStyleForNode { node_id }).await?.computed_style;
         let Lineage { labels, bounds } = element.call("styleLineage", json!([])).await?;
 
         let mut rules = cascade(matched.await?, &labels);
@@ -104,19 +96,12 @@ impl Element {
                 continue;
             };
             if !maps.contains_key(id) {
-                let (url, reference) = (text(&sheet["sourceURL"]), text(&sheet["sourceMapURL"]));
-                maps.insert(
-                    id.clone(),
-                    timeout_at(deadline, page.source_map(session, &url, &reference)).await.ok().flatten(),
-                );
+                let map = page.source_map(session, &sheet.source_url, &sheet.source_map_url);
+                maps.insert(id.clone(), timeout_at(deadline, map).await.ok().flatten());
             }
             rule.source = source(sheet, maps[id].as_deref(), *line, *column);
         }
-        let computed = computed["computedStyle"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|it| (text(&it["name"]), text(&it["value"]).into()));
+        let computed = computed.into_iter().map(|property| (property.name, property.value.into()));
         Ok(Styles {
             selector: labels.first().cloned().unwrap_or_default(),
             rules,
@@ -126,42 +111,36 @@ impl Element {
     }
 }
 
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
-
-fn source(sheet: &Value, map: Option<&SourceMap>, line: u32, column: u32) -> Untrusted {
+fn source(sheet: &StyleSheetHeader, map: Option<&SourceMap>, line: u32, column: u32) -> Untrusted {
     if let Some(original) = map.and_then(|map| map.original(line, column)) {
         return phrase!("{}:{}", original.path, original.line);
     }
-    let url = text(&sheet["sourceURL"]);
+    let url = &sheet.source_url;
     let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
-    let line = u64::from(line) + 1 + sheet["startLine"].as_f64().unwrap_or_default() as u64;
+    let line = u64::from(line) + 1 + sheet.start_line as u64;
     match name {
-        _ if sheet["isConstructed"] == true => "constructed stylesheet".into(),
-        Some(name) if sheet["isInline"] != true && (sheet["isMutable"] != true || sheet["hasSourceURL"] == true) => {
+        _ if sheet.is_constructed => "constructed stylesheet".into(),
+        Some(name) if !sheet.is_inline && (!sheet.is_mutable || sheet.has_source_url) => {
             phrase!("{}:{line}", Untrusted::from(name).clip(100))
         }
         _ => phrase!("<style>:{line}"),
     }
 }
 
-fn cascade(mut matched: Matched, labels: &[Untrusted]) -> Vec<Rule> {
-    let (pseudo_elements, ancestors) =
-        (std::mem::take(&mut matched.pseudo_elements), std::mem::take(&mut matched.inherited));
+fn cascade(matched: MatchedStyles, labels: &[Untrusted]) -> Vec<Rule> {
     let mut settled = HashSet::new();
-    let mut all = rules_of(matched);
+    let mut all = rules_of(matched.inline_style, matched.attributes_style, matched.matched_rules);
     settle(&mut all, &mut settled);
-    for pseudo in pseudo_elements {
-        let name = pseudo.pseudo_type.as_ref().map(|kind| format!("::{kind}"));
-        let mut rules = rules_of(pseudo);
+    for pseudo in matched.pseudo_elements {
+        let name = Some(format!("::{}", pseudo.pseudo_type));
+        let mut rules = rules_of(Style::default(), Style::default(), pseudo.matches);
         settle(&mut rules, &mut HashSet::new());
         all.extend(
             rules.into_iter().filter(|rule| !rule.is_default).map(|rule| Rule { pseudo_element: name.clone(), ..rule }),
         );
     }
-    for (at, ancestor) in ancestors.into_iter().enumerate() {
-        let mut rules = rules_of(ancestor);
+    for (at, ancestor) in matched.inherited.into_iter().enumerate() {
+        let mut rules = rules_of(ancestor.inline_style, Style::default(), ancestor.matched_rules);
         rules.iter_mut().for_each(|rule| rule.properties.retain(Declaration::is_inherited));
         settle(&mut rules, &mut settled);
         let label = labels.get(at + 1).cloned().unwrap_or("an ancestor".into());
@@ -191,18 +170,17 @@ fn drop_idle_variables(rules: &mut [Rule]) {
 }
 
 /// Strongest first.
-fn rules_of(matched: Matched) -> Vec<Rule> {
+fn rules_of(inline: Style, attributes: Style, matches: Vec<RuleMatch>) -> Vec<Rule> {
     let unwritten = |kind, selector: &str, source: &str, style: Style| Rule {
         kind,
         selector: selector.into(),
         source: source.into(),
-        properties: style.declarations(),
+        properties: declarations(style),
         ..Rule::default()
     };
-    let (defaults, authored): (Vec<_>, Vec<_>) =
-        matched.rules.into_iter().rev().map(rule).partition(|rule| rule.is_default);
-    let inline = unwritten("inline", "element.style", "style attribute", matched.inline_style);
-    let attributes = unwritten("attributes", "element", "other attributes", matched.attributes_style);
+    let (defaults, authored): (Vec<_>, Vec<_>) = matches.into_iter().rev().map(rule).partition(|rule| rule.is_default);
+    let inline = unwritten("inline", "element.style", "style attribute", inline);
+    let attributes = unwritten("attributes", "element", "other attributes", attributes);
     [inline]
         .into_iter()
         .chain(authored)
@@ -212,51 +190,44 @@ fn rules_of(matched: Matched) -> Vec<Rule> {
         .collect()
 }
 
-fn rule(mut matched: Value) -> Rule {
-    let style: Style = serde_json::from_value(matched["rule"]["style"].take()).unwrap_or_default();
-    let rule = &matched["rule"];
-    let is_default = rule["origin"] == "user-agent";
-    let selectors = &rule["selectorList"]["selectors"];
-    let matching = matched["matchingSelectors"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|at| selectors.get(at.as_u64()? as usize));
-    let matching: Vec<_> = matching.collect();
-    let number = |key: &str| u32::try_from(matching.first()?["range"][key].as_u64()?).ok();
-    let list = |key: &str| rule[key].as_array().into_iter().flatten();
-    // Each list runs from the inside out, and `ruleTypes` says how they interleave.
-    let kinds = [
-        ("MediaRule", "media", "@media "),
-        ("SupportsRule", "supports", "@supports "),
-        ("ContainerRule", "containerQueries", "@container "),
-        ("LayerRule", "layers", "@layer "),
-        ("ScopeRule", "scopes", "@scope "),
-        ("StyleRule", "nestingSelectors", ""),
-    ];
-    let mut taken = [0; 6];
-    let mut within: Vec<_> = list("ruleTypes")
-        .filter_map(|kind| {
-            let at = kinds.iter().position(|(name, ..)| kind == name)?;
-            let outer = list(kinds[at].1).nth(taken[at])?;
-            taken[at] += 1;
-            Some(phrase!("{}{}", kinds[at].2, Untrusted::from(outer.as_str().or(outer["text"].as_str())?).clip(200)))
-        })
-        .collect();
-    within.reverse();
+fn rule(RuleMatch { rule, matching_selectors }: RuleMatch) -> Rule {
+    let is_default = rule.origin == "user-agent";
+    let matching: Vec<_> = matching_selectors.iter().filter_map(|at| rule.selector_list.selectors.get(*at)).collect();
+    let start = matching.first().and_then(|selector| selector.range.clone()).unwrap_or_default();
+    let (line, column) = (start.start_line.try_into().unwrap_or(0), start.start_column.try_into().unwrap_or(0));
     Rule {
         kind: "rule",
-        selector: Untrusted::join(matching.iter().map(|selector| text(&selector["text"])), ", ").clip(300),
+        selector: Untrusted::join(matching.iter().map(|selector| &selector.text), ", ").clip(300),
         source: if is_default { "user agent stylesheet" } else { "injected stylesheet" }.into(),
-        within,
-        properties: style.declarations(),
-        layer: list("layers").map(|layer| text(&layer["text"])).collect(),
+        within: surroundings(&rule),
+        properties: declarations(rule.style),
+        layer: texts(&rule.layers),
         is_default,
-        place: Some((
-            text(&rule["styleSheetId"]),
-            number("startLine").unwrap_or(0),
-            number("startColumn").unwrap_or(0),
-        )),
+        place: Some((rule.style_sheet_id, line, column)),
         ..Rule::default()
     }
+}
+
+/// The at-rules and outer selectors around a rule, outermost first.
+fn surroundings(rule: &css::Rule) -> Vec<Untrusted> {
+    let mut kinds = [
+        ("MediaRule", "@media ", texts(&rule.media)),
+        ("SupportsRule", "@supports ", texts(&rule.supports)),
+        ("ContainerRule", "@container ", texts(&rule.container_queries)),
+        ("LayerRule", "@layer ", texts(&rule.layers)),
+        ("ScopeRule", "@scope ", texts(&rule.scopes)),
+        ("StyleRule", "", rule.nesting_selectors.clone()),
+    ]
+    .map(|(name, keyword, texts)| (name, keyword, texts.into_iter()));
+    let next_of = |kind: &String| {
+        let (_, keyword, texts) = kinds.iter_mut().find(|(name, ..)| kind == name)?;
+        Some(phrase!("{keyword}{}", Untrusted::from(texts.next()?).clip(200)))
+    };
+    let mut within: Vec<_> = rule.rule_types.iter().filter_map(next_of).collect();
+    within.reverse();
+    within
+}
+
+fn texts(at_rules: &[AtRule]) -> Vec<String> {
+    at_rules.iter().map(|at_rule| at_rule.text.clone()).collect()
 }

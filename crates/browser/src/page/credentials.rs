@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use reqwest::header::{HeaderName, HeaderValue};
-use serde_json::{Value, json};
 
 use super::frames::FrameInfo;
-use super::interception::Paused;
 use super::site::Site;
 use super::{Page, State};
+use crate::cdp::fetch::RequestPaused;
+use crate::cdp::page::GetFrameTree;
 use crate::{Error, Result};
 
 /// How many requests are remembered in case they redirect. One that was forgotten loses its credentials.
@@ -65,7 +65,7 @@ impl Scope {
     }
 
     /// The headers for a request whose first hop `is_own`: made by the site's page or by the caller.
-    fn grant(&mut self, paused: &Paused, is_own: bool) -> Vec<(String, String)> {
+    fn grant(&mut self, paused: &RequestPaused, is_own: bool) -> Vec<(String, String)> {
         let may_have = paused.redirected_request_id.as_ref().map_or(is_own, |hop| self.granted.contains(hop));
         if !may_have || !self.contains(&paused.request.url) {
             return Vec::new();
@@ -77,7 +77,7 @@ impl Scope {
 }
 
 /// The `Origin` or `Referer` of a request, if it has one.
-fn sender(paused: &Paused) -> Option<&str> {
+fn sender(paused: &RequestPaused) -> Option<&str> {
     paused.request.header("origin").filter(|origin| *origin != "null").or(paused.request.header("referer"))
 }
 
@@ -87,9 +87,8 @@ impl Page {
         if headers.is_empty() && !self.may_send_credentials() {
             return Ok(());
         }
-        let tree: Value = self.session()?.call("Page.getFrameTree", json!({})).await?;
-        let field = |name: &str| tree["frameTree"]["frame"][name].as_str().unwrap_or_default();
-        let site = Site::of(field("url"), field("domainAndRegistry"));
+        let frame = self.session()?.call_typed(GetFrameTree {}).await?.frame_tree.frame;
+        let site = Site::of(&frame.url, &frame.domain_and_registry);
         self.update(|state| state.credentials = Scope { headers, site, ..Scope::default() });
         let workers: Vec<_> = self.neighbours().filter(|page| page.is_worker).collect();
         // A service worker that is stopped may not answer until it runs again.
@@ -122,7 +121,7 @@ impl Page {
     }
 
     /// The headers to add to a request.
-    pub(super) async fn credentials_for(&self, paused: &Paused) -> Vec<(String, String)> {
+    pub(super) async fn credentials_for(&self, paused: &RequestPaused) -> Vec<(String, String)> {
         if !self.may_send_credentials() || paused.request.preflight_method().is_some() {
             Vec::new()
         } else if self.is_worker {
@@ -141,7 +140,7 @@ impl Page {
         state.frames.get(&self.target_id).is_some_and(|frame| state.credentials.contains(&frame.url))
     }
 
-    fn grant_to_navigation(&self, paused: &Paused) -> Vec<(String, String)> {
+    fn grant_to_navigation(&self, paused: &RequestPaused) -> Vec<(String, String)> {
         let mut state = self.state.lock();
         // A frame in another process navigates the page without an event, but not without a sender, as a rule.
         let is_callers = !state.credentials.is_page_navigating && sender(paused).is_none();
@@ -155,7 +154,7 @@ impl Page {
         state.credentials.grant(paused, is_own)
     }
 
-    async fn grant_to_subresource(&self, paused: &Paused) -> Vec<(String, String)> {
+    async fn grant_to_subresource(&self, paused: &RequestPaused) -> Vec<(String, String)> {
         // A new document's first requests can overtake the news of its commit.
         let is_settled = |state: &State| {
             let arriving = state.credentials.arriving.as_ref().filter(|_| state.load.requested.is_some());
@@ -170,7 +169,7 @@ impl Page {
         state.credentials.grant(paused, is_own)
     }
 
-    fn grant_to_worker(&self, worker: &Self, paused: &Paused) -> Vec<(String, String)> {
+    fn grant_to_worker(&self, worker: &Self, paused: &RequestPaused) -> Vec<(String, String)> {
         let (worker_url, is_served) = (worker.address(), self.is_served_by(worker));
         let mut state = self.state.lock();
         // A service worker fetches the document of a navigation before the page shows it.

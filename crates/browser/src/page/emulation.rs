@@ -5,12 +5,19 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::Page;
 use super::guards::GuardCommands;
+use super::{Page, network_rules};
 use crate::Result;
-use crate::cdp::Session;
+use crate::cdp::browser::{GetWindowForTarget, NewBounds, Permission, SetContentsSize, SetPermission, SetWindowBounds};
+use crate::cdp::emulation::{
+    ClearDeviceMetricsOverride, ClearGeolocationOverride, MediaFeature, ScreenOrientation, SetCpuThrottlingRate,
+    SetDeviceMetricsOverride, SetEmulatedMedia, SetGeolocationOverride, SetTouchEmulationEnabled,
+};
+use crate::cdp::network::{NetworkConditions, OverrideNetworkState, SetExtraHttpHeaders, SetUserAgentOverride};
+use crate::cdp::target::GetBrowserContexts;
+use crate::cdp::{Done, Pending, Session};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Emulation {
@@ -40,9 +47,9 @@ pub struct Viewport {
 #[derive(Clone, Copy, PartialEq)]
 pub struct NetworkProfile {
     pub name: &'static str,
-    latency_ms: f64,
+    pub(super) latency_ms: f64,
     /// Bytes a second, down and up.
-    throughput: (f64, f64),
+    pub(super) throughput: (f64, f64),
     /// How much longer to wait for things.
     time_limit: f64,
 }
@@ -57,8 +64,6 @@ impl NetworkProfile {
         Self { name: "Fast 4G", latency_ms: 165.0, throughput: (1_012_500.0, 168_750.0), time_limit: 1.0 },
     ];
 }
-
-type Command = (&'static str, Value);
 
 impl Page {
     pub fn emulation(&self) -> Emulation {
@@ -81,19 +86,14 @@ impl Page {
             self.permit_geolocation(emulation.geolocation.is_some()).await;
         }
         let session = self.session()?;
-        let commands = self.commands(&emulation, &session, false);
-        if let Err(error) = try_join_all(commands.into_iter().map(|(method, params)| session.run(method, params))).await
-        {
-            self.commands(&earlier, &session, false)
-                .into_iter()
-                .for_each(|(method, params)| session.send(method, params));
+        if let Err(error) = try_join_all(self.apply(&emulation, &session, false)).await {
+            self.apply(&earlier, &session, false).into_iter().for_each(Pending::ignore);
             return Err(error.into());
         }
+        // Only the main session counts: a frame may be going, and a worker may be stopped.
         let frames = self.frame_sessions().into_iter().skip(1).map(|session| (session, false));
         for (session, is_worker) in frames.chain(self.worker_sessions().into_iter().map(|session| (session, true))) {
-            self.commands(&emulation, &session, is_worker)
-                .into_iter()
-                .for_each(|(method, params)| session.send(method, params));
+            self.apply(&emulation, &session, is_worker).into_iter().for_each(Pending::ignore);
         }
         self.update(|state| state.emulation = emulation);
         Ok(())
@@ -102,93 +102,92 @@ impl Page {
     /// Without the permission the page would never get the position.
     async fn permit_geolocation(&self, granted: bool) {
         let origin = url::Url::parse(&self.address()).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
-        let mut params =
-            json!({"permission": {"name": "geolocation"}, "setting": if granted { "granted" } else { "prompt" }});
         // In someone's own browser, other sites would get their real position.
-        match origin {
-            _ if self.browser.is_launched() => {}
-            Some(origin) => params["origin"] = origin.ascii_serialization().into(),
+        let origin = match origin {
+            _ if self.browser.is_launched() => None,
+            Some(origin) => Some(origin.ascii_serialization()),
             None => return,
-        }
-        let root = self.browser.session();
-        let made: Value = root.call("Target.getBrowserContexts", json!({})).await.unwrap_or_default();
-        if made["browserContextIds"].as_array().is_some_and(|ids| ids.iter().any(|id| id == &self.context_id)) {
-            params["browserContextId"] = self.context_id.clone().into();
-        }
-        let _ = root.run("Browser.setPermission", params).await;
-    }
-
-    pub(super) fn emulate_from_start(&self, session: &Session, is_worker: bool, guards: &mut GuardCommands) {
-        let emulation = self.emulation();
-        let plain = emulation == Emulation::default();
-        for (method, params) in self.commands(&emulation, session, is_worker) {
-            if method == "Network.emulateNetworkConditionsByRule" && self.browser.settings.policy.has_patterns() {
-                guards.send(method, params);
-            } else if !plain || method == "Emulation.setDeviceMetricsOverride" {
-                session.send(method, params);
-            }
-        }
-    }
-
-    fn commands(&self, emulation: &Emulation, session: &Session, is_worker: bool) -> Vec<Command> {
-        let policy = &self.browser.settings.policy;
-        let network = emulation.network;
-        let offline = network.is_some_and(|network| network.name == "Offline");
-        let (latency, (down, up)) = network.map_or((0.0, (-1.0, -1.0)), |it| (it.latency_ms, it.throughput));
-        let conditions =
-            json!({"offline": offline, "latency": latency, "downloadThroughput": down, "uploadThroughput": up});
-        let rule = |pattern: &str| {
-            let mut rule = conditions.clone();
-            rule["urlPattern"] = pattern.into();
-            rule
         };
-        let rules = if network.is_some() || policy.has_patterns() { policy.network_rules(rule) } else { Vec::new() };
-        let user_agent = json!({"userAgent": emulation.user_agent.as_deref().unwrap_or_default()});
-        let mut commands = vec![
-            ("Network.emulateNetworkConditionsByRule", json!({"matchedNetworkConditions": rules})),
-            ("Network.overrideNetworkState", conditions.clone()),
-            ("Network.setExtraHTTPHeaders", json!({"headers": emulation.extra_headers})),
-            ("Network.setUserAgentOverride", user_agent),
+        let root = self.browser.session();
+        let contexts = root.call_typed(GetBrowserContexts {}).await.unwrap_or_default().browser_context_ids;
+        let permit = SetPermission {
+            permission: Permission { name: "geolocation" },
+            setting: if granted { "granted" } else { "prompt" },
+            origin,
+            browser_context_id: contexts.into_iter().find(|id| *id == self.context_id),
+        };
+        // If the browser keeps permissions to itself, the page still gets the position once a person allows it.
+        let _ = root.call_typed(permit).await;
+    }
+
+    /// For a session that is still paused, and so cannot be awaited. It is sent only what differs from the usual.
+    pub(super) fn emulate_from_start(&self, session: &Session, is_worker: bool, guards: &mut GuardCommands) {
+        let (emulation, policy) = (self.emulation(), &self.browser.settings.policy);
+        let is_plain = emulation == Emulation::default();
+        if !is_plain || policy.has_patterns() {
+            guards.call(network_rules::command(policy, emulation.network));
+        }
+        let is_main_frame = !is_worker && self.state.lock().sessions.is_main(session);
+        if !is_plain {
+            self.apply_overrides(&emulation, session, is_worker).into_iter().for_each(Pending::ignore);
+        } else if let Some(metrics) = self.metrics(None).filter(|_| is_main_frame) {
+            session.call_typed(metrics).ignore();
+        }
+    }
+
+    /// Sends every setting to one session.
+    fn apply(&self, emulation: &Emulation, session: &Session, is_worker: bool) -> Vec<Pending<Done>> {
+        let rules = session.call_typed(network_rules::command(&self.browser.settings.policy, emulation.network));
+        [rules].into_iter().chain(self.apply_overrides(emulation, session, is_worker)).collect()
+    }
+
+    /// Sends every setting but the network rules.
+    fn apply_overrides(&self, emulation: &Emulation, session: &Session, is_worker: bool) -> Vec<Pending<Done>> {
+        let NetworkConditions { offline, latency, download_throughput, upload_throughput, .. } =
+            network_rules::conditions(emulation.network);
+        let mut answers = vec![
+            session.call_typed(OverrideNetworkState { offline, latency, download_throughput, upload_throughput }),
+            session.call_typed(SetExtraHttpHeaders { headers: emulation.extra_headers.clone() }),
+            session.call_typed(SetUserAgentOverride { user_agent: emulation.user_agent.clone().unwrap_or_default() }),
         ];
         if is_worker {
-            return commands;
+            return answers;
         }
-        let features: Vec<_> =
-            emulation.media.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-        commands.extend([
-            ("Emulation.setCPUThrottlingRate", json!({"rate": emulation.cpu_slowdown.unwrap_or(1.0)})),
-            ("Emulation.setEmulatedMedia", json!({"features": features})),
-            (
-                "Emulation.setTouchEmulationEnabled",
-                json!({"enabled": emulation.viewport.is_some_and(|it| it.has_touch)}),
-            ),
+        let features =
+            emulation.media.iter().map(|(name, value)| MediaFeature { name, value: value.clone() }).collect();
+        answers.extend([
+            session.call_typed(SetCpuThrottlingRate { rate: emulation.cpu_slowdown.unwrap_or(1.0) }),
+            session.call_typed(SetEmulatedMedia { features }),
+            session.call_typed(SetTouchEmulationEnabled { enabled: emulation.viewport.is_some_and(|it| it.has_touch) }),
         ]);
         if self.state.lock().sessions.is_main(session) {
-            commands.push(self.metrics_command(emulation.viewport));
-            commands.push(match emulation.geolocation {
-                Some((latitude, longitude)) => (
-                    "Emulation.setGeolocationOverride",
-                    json!({"latitude": latitude, "longitude": longitude, "accuracy": 1}),
-                ),
-                None => ("Emulation.clearGeolocationOverride", json!({})),
+            answers.push(self.apply_metrics(session, emulation.viewport));
+            answers.push(match emulation.geolocation {
+                Some((latitude, longitude)) => {
+                    session.call_typed(SetGeolocationOverride { latitude, longitude, accuracy: 1.0 })
+                }
+                None => session.call_typed(ClearGeolocationOverride {}),
             });
         }
-        commands
+        answers
     }
 
-    fn metrics_command(&self, viewport: Option<Viewport>) -> Command {
-        let metrics = match (viewport, self.state.lock().fixed_size) {
-            (Some(it), _) => {
-                let (kind, angle) = if it.is_landscape { ("landscapePrimary", 90) } else { ("portraitPrimary", 0) };
-                json!({"width": it.width, "height": it.height, "deviceScaleFactor": it.device_scale_factor,
-                    "mobile": it.is_mobile, "screenOrientation": {"type": kind, "angle": angle}})
-            }
-            (None, Some((width, height))) => {
-                json!({"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false})
-            }
-            (None, None) => return ("Emulation.clearDeviceMetricsOverride", json!({})),
+    fn apply_metrics(&self, session: &Session, viewport: Option<Viewport>) -> Pending<Done> {
+        match self.metrics(viewport) {
+            Some(metrics) => session.call_typed(metrics),
+            None => session.call_typed(ClearDeviceMetricsOverride {}),
+        }
+    }
+
+    /// `None` if the page takes the size of its window.
+    fn metrics(&self, viewport: Option<Viewport>) -> Option<SetDeviceMetricsOverride> {
+        let Some(Viewport { width, height, device_scale_factor, is_mobile, is_landscape, .. }) = viewport else {
+            let (width, height) = self.state.lock().fixed_size?;
+            return Some(SetDeviceMetricsOverride { width, height, ..Default::default() });
         };
-        ("Emulation.setDeviceMetricsOverride", metrics)
+        let (kind, angle) = if is_landscape { ("landscapePrimary", 90) } else { ("portraitPrimary", 0) };
+        let screen_orientation = Some(ScreenOrientation { kind, angle });
+        Some(SetDeviceMetricsOverride { width, height, device_scale_factor, mobile: is_mobile, screen_orientation })
     }
 
     /// Gives the page this size. Returns false if the window could not take it, and the viewport is emulated instead.
@@ -201,24 +200,23 @@ impl Page {
         });
         let mut by_window = false;
         if viewport.is_none() {
-            session.run("Emulation.clearDeviceMetricsOverride", json!({})).await?;
+            session.call_typed(ClearDeviceMetricsOverride {}).await?;
             by_window = self.resize_window(width, height).await.is_ok()
                 && self.call_in(&frame, "reachesSize", json!([width, height])).await?;
             self.update(|state| state.fixed_size = (!by_window).then_some((width, height)));
         }
-        let (method, params) = self.metrics_command(viewport);
-        session.run(method, params).await?;
+        self.apply_metrics(&session, viewport).await?;
         Ok(by_window)
     }
 
     pub(super) async fn resize_window(&self, width: u32, height: u32) -> Result<()> {
         let root = self.browser.session();
-        let window: Value = root.call("Browser.getWindowForTarget", json!({"targetId": self.target_id})).await?;
-        let id = &window["windowId"];
-        if window["bounds"]["windowState"] != "normal" {
-            root.run("Browser.setWindowBounds", json!({"windowId": id, "bounds": {"windowState": "normal"}})).await?;
+        let window = root.call_typed(GetWindowForTarget { target_id: self.target_id.clone() }).await?;
+        let window_id = window.window_id;
+        if window.bounds.window_state != "normal" {
+            root.call_typed(SetWindowBounds { window_id, bounds: NewBounds { window_state: "normal" } }).await?;
         }
-        root.run("Browser.setContentsSize", json!({"windowId": id, "width": width, "height": height})).await?;
+        root.call_typed(SetContentsSize { window_id, width, height }).await?;
         Ok(())
     }
 }

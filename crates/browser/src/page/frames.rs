@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde::Deserialize;
-use serde_json::json;
 use tabscope_model::Untrusted;
 
 use super::Page;
 use crate::cdp::Session;
+use crate::cdp::dom::GetFrameOwner;
+pub(crate) use crate::cdp::page::Frame as FrameInfo;
+use crate::cdp::page::{FrameTree, GetFrameTree, Navigate};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -27,20 +28,6 @@ impl Frame {
     pub fn url(&self) -> Untrusted {
         (&self.url).into()
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct FrameInfo {
-    pub id: String,
-    pub parent_id: Option<String>,
-    pub loader_id: String,
-    pub url: String,
-    #[serde(default)]
-    pub url_fragment: String,
-    #[serde(default)]
-    pub domain_and_registry: String,
-    pub unreachable_url: Option<String>,
 }
 
 /// Parents come before their children.
@@ -136,20 +123,15 @@ impl Page {
 
     /// The backend node of the `<iframe>` that holds `frame`, and the frame that it is in.
     pub async fn frame_owner(&self, frame: &Frame) -> Result<(Frame, i64)> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Owner {
-            backend_node_id: i64,
-        }
         let parent = frame.parent.as_deref().and_then(|id| self.frame(id)).ok_or(crate::cdp::Error::Detached)?;
-        let owner: Owner = parent.session.call("DOM.getFrameOwner", json!({"frameId": frame.id})).await?;
+        let owner = parent.session.call_typed(GetFrameOwner { frame_id: frame.id.clone() }).await?;
         Ok((parent, owner.backend_node_id))
     }
 
     /// A document that was loaded before we came, or prefetched, made no request that could be refused.
     pub(super) fn blank_if_ruled_out(self: &Arc<Self>, session: &Session, frame: &FrameInfo) {
         if frame.url.starts_with("http") && self.browser.settings.policy.check_shown(&frame.url).is_err() {
-            let blanked = session.run("Page.navigate", json!({"url": "about:blank", "frameId": frame.id}));
+            let blanked = session.call_typed(Navigate { url: "about:blank".into(), frame_id: Some(frame.id.clone()) });
             let (page, id, url) = (self.clone(), frame.id.clone(), frame.url.clone());
             tokio::spawn(async move {
                 let Err(error) = blanked.await else { return };
@@ -161,27 +143,15 @@ impl Page {
 
     /// Adds the frames that no event will announce: those from before we attached, or from the back/forward cache.
     pub(super) fn learn_frames(self: &Arc<Self>, session: &Session) {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Tree {
-            frame: FrameInfo,
-            #[serde(default)]
-            child_frames: Vec<Tree>,
-        }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Answer {
-            frame_tree: Tree,
-        }
         let (page, session) = (self.clone(), session.clone());
-        let answer = session.call::<Answer>("Page.getFrameTree", json!({}));
+        let answer = session.call_typed(GetFrameTree {});
         tokio::spawn(async move {
             let mut queue = match answer.await {
                 Ok(answer) => vec![answer.frame_tree],
                 Err(error) => return page.check_refusal(error, |state| !state.sessions.has(&session)).await,
             };
             page.update(|state| {
-                while let Some(Tree { frame, child_frames }) = queue.pop() {
+                while let Some(FrameTree { frame, child_frames }) = queue.pop() {
                     page.blank_if_ruled_out(&session, &frame);
                     state.frames.add(&frame.id, frame.parent_id.as_deref(), &session, &frame.url);
                     // A tab without an opener may commit before it takes any command, and so without an event.

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
-use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Page, State};
-use crate::cdp::{self, Pending, Session};
+use crate::cdp::runtime::{Evaluate, RunIfWaitingForDebugger};
+use crate::cdp::target::CloseTarget;
+use crate::cdp::{self, Command, Done, Pending, Session};
 use crate::error::GuardRefusal;
 use crate::{Error, Result};
 
@@ -21,7 +22,7 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(3);
 /// Sends the commands that guards rely on to one session, and keeps their answers if there are URL patterns.
 pub(super) struct GuardCommands {
     session: Session,
-    answers: Option<Vec<Pending<IgnoredAny>>>,
+    answers: Option<Vec<Pending<Done>>>,
 }
 
 impl GuardCommands {
@@ -29,10 +30,18 @@ impl GuardCommands {
         Self { session: session.clone(), answers: page.browser.settings.policy.has_patterns().then(Vec::new) }
     }
 
+    pub fn call(&mut self, command: impl Command) {
+        self.keep(self.session.call_typed(command).without_result());
+    }
+
     pub fn send(&mut self, method: &'static str, params: Value) {
+        self.keep(self.session.call(method, params));
+    }
+
+    fn keep(&mut self, answer: Pending<Done>) {
         match &mut self.answers {
-            Some(answers) => answers.push(self.session.run(method, params)),
-            None => self.session.send(method, params),
+            Some(answers) => answers.push(answer),
+            None => answer.ignore(),
         }
     }
 }
@@ -110,10 +119,10 @@ impl Page {
             // loads, but the opener's script gets its blank window for a moment.
             if let Some(session) = self.session().ok().filter(|_| self.holds_opener()) {
                 let expression = "delete window.WebSocket; delete window.WebSocketStream; delete window.WebTransport";
-                session.send("Runtime.evaluate", json!({"expression": expression}));
+                session.call_typed(Evaluate::new(expression)).ignore();
                 resume(&session);
             }
-            self.browser.session().send("Target.closeTarget", json!({"targetId": self.target_id}));
+            self.browser.session().call_typed(CloseTarget { target_id: self.target_id.clone() }).ignore();
         }
     }
 }
@@ -124,5 +133,5 @@ fn is_refusal(error: &cdp::Error) -> bool {
 }
 
 pub(crate) fn resume(session: &Session) {
-    session.send("Runtime.runIfWaitingForDebugger", json!({}));
+    session.call_typed(RunIfWaitingForDebugger {}).ignore();
 }

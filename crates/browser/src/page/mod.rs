@@ -1,6 +1,7 @@
 //! One tab (or one service or shared worker), and everything known about it.
 
 mod action;
+pub(crate) mod cache;
 mod credentials;
 mod dialog;
 mod edits;
@@ -11,7 +12,9 @@ mod events;
 pub(crate) mod frames;
 pub(crate) mod guards;
 pub(crate) mod interception;
+mod loaded;
 mod navigate;
+pub(crate) mod network_rules;
 pub(crate) mod passwords;
 mod posted;
 mod screenshot;

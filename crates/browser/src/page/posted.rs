@@ -1,8 +1,7 @@
 //! Whether loading a page again would repeat a form's POST.
 
-use serde_json::{Value, json};
-
 use super::Page;
+use crate::cdp::page::GetNavigationHistory;
 
 impl Page {
     pub async fn came_from_post(&self) -> bool {
@@ -15,8 +14,7 @@ impl Page {
 
     /// For a document that loaded before its requests were logged. The history does not give the form's method.
     async fn came_from_form(&self) -> Option<bool> {
-        let history: Value = self.session().ok()?.call("Page.getNavigationHistory", json!({})).await.ok()?;
-        let current = usize::try_from(history["currentIndex"].as_u64()?).ok()?;
-        Some(history["entries"][current]["transitionType"] == "form_submit")
+        let history = self.session().ok()?.call_typed(GetNavigationHistory {}).await.ok()?;
+        Some(history.entries.get(history.current_index)?.transition_type == "form_submit")
     }
 }

@@ -5,6 +5,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::Page;
+use crate::cdp::page::{CaptureScreenshot, Clip};
 use crate::input::Element;
 use crate::stream::from_base64;
 use crate::{Error, Result, Source};
@@ -71,20 +72,21 @@ impl Page {
 
     /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
     pub async fn screenshot(&self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
-        #[derive(Deserialize)]
-        struct Image {
-            data: String,
-        }
-        let mut params =
-            json!({"format": format, "captureBeyondViewport": !region.fits_viewport, "optimizeForSpeed": true});
-        if let Some(quality) = quality.filter(|_| format != "png") {
-            params["quality"] = quality.into();
-        }
-        // A clip makes Chrome lay the page out anew, which the plain viewport does not need.
-        if !region.is_viewport || scale < 1.0 {
-            params["clip"] = json!({"x": region.x, "y": region.y, "width": region.width, "height": region.height, "scale": scale * region.zoom});
-        }
-        let mut capture = self.session()?.call::<Image>("Page.captureScreenshot", params);
+        let Region { x, y, width, height, .. } = region;
+        let mut capture = self.session()?.call_typed(CaptureScreenshot {
+            format: format.into(),
+            quality: quality.filter(|_| format != "png"),
+            // A clip makes Chrome lay the page out anew, which the plain viewport does not need.
+            clip: (!region.is_viewport || scale < 1.0).then_some(Clip {
+                x,
+                y,
+                width,
+                height,
+                scale: scale * region.zoom,
+            }),
+            capture_beyond_viewport: !region.fits_viewport,
+            optimize_for_speed: true,
+        });
         // A tab in the background may never draw the frame. It is brought forward, late where a person would see that.
         let is_unseen = matches!(&self.browser.settings.source, Source::Launch(launch) if launch.headless);
         let image = loop {

@@ -1,80 +1,6 @@
 //! The browser's accessibility nodes, and what of them is worth saying.
 
-use compact_str::{CompactString, ToCompactString};
-use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-
-#[derive(Deserialize, Default)]
-pub(crate) struct AxTree {
-    pub nodes: Vec<AxNode>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-pub(crate) struct AxNode {
-    pub node_id: CompactString,
-    pub ignored: bool,
-    ignored_reasons: Vec<AxProperty>,
-    role: AxValue,
-    name: AxValue,
-    description: AxValue,
-    value: AxValue,
-    properties: Vec<AxProperty>,
-    pub child_ids: Vec<CompactString>,
-    #[serde(rename = "backendDOMNodeId")]
-    pub backend_node_id: Option<i64>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default)]
-struct AxValue {
-    #[serde(deserialize_with = "as_text")]
-    value: CompactString,
-}
-
-/// Most values are short, and a large page has a hundred thousand, so they are kept without an allocation each.
-fn as_text<'de, D: Deserializer<'de>>(value: D) -> Result<CompactString, D::Error> {
-    struct AsText;
-    impl<'de> Visitor<'de> for AsText {
-        type Value = CompactString;
-
-        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-            out.write_str("any value")
-        }
-        fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-            Ok(text.into())
-        }
-        fn visit_bool<E>(self, state: bool) -> Result<Self::Value, E> {
-            Ok(state.to_compact_string())
-        }
-        fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-            Ok(number.to_compact_string())
-        }
-        fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
-            Ok(number.to_compact_string())
-        }
-        /// The browser keeps numbers in single precision.
-        fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-            Ok((number as f32).to_string().into())
-        }
-        fn visit_unit<E>(self) -> Result<Self::Value, E> {
-            Ok(CompactString::default())
-        }
-        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-            IgnoredAny.visit_seq(items).map(|_| CompactString::default())
-        }
-        fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-            IgnoredAny.visit_map(fields).map(|_| CompactString::default())
-        }
-    }
-    value.deserialize_any(AsText)
-}
-
-#[derive(Deserialize)]
-struct AxProperty {
-    name: CompactString,
-    value: AxValue,
-}
+use crate::cdp::accessibility::{AxNode, AxProperty, AxTree, AxValue};
 
 /// More than is shown, so that a token which lies across the cut is seen whole.
 const MAX_KEPT_URL_BYTES: usize = 2000;
@@ -86,11 +12,16 @@ const CONTROLS: &[&str] = &[
     "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
 ];
 
-impl AxTree {
+pub(super) trait TreeText {
     /// Whether `text` is the name of a node, or the whole of a run of text nodes.
-    pub fn has_text(&self, text: &str) -> bool {
+    fn has_text(&self, text: &str) -> bool;
+    fn first_text(&self) -> String;
+}
+
+impl TreeText for AxTree {
+    fn has_text(&self, text: &str) -> bool {
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let (wanted, runs): (_, Vec<_>) = (squeeze(text), self.texts().map(squeeze).collect());
+        let (wanted, runs): (_, Vec<_>) = (squeeze(text), texts(self).map(squeeze).collect());
         let spells = |start: usize| {
             let mut rests = runs[start..]
                 .iter()
@@ -100,64 +31,54 @@ impl AxTree {
         (0..runs.len()).any(spells) || self.nodes.iter().any(|node| squeeze(node.name()) == wanted)
     }
 
-    pub fn first_text(&self) -> String {
-        self.texts().take(3).map(str::trim).collect::<Vec<_>>().join(" ")
-    }
-
-    fn texts(&self) -> impl Iterator<Item = &str> {
-        self.nodes.iter().filter(|node| !node.ignored && node.role() == "StaticText").map(AxNode::name)
+    fn first_text(&self) -> String {
+        texts(self).take(3).map(str::trim).collect::<Vec<_>>().join(" ")
     }
 }
 
-impl AxValue {
-    fn text(&self) -> Option<&str> {
-        Some(self.value.as_str()).filter(|text| !text.is_empty())
-    }
+fn texts(tree: &AxTree) -> impl Iterator<Item = &str> {
+    tree.nodes.iter().filter(|node| !node.ignored && node.role() == "StaticText").map(AxNode::name)
 }
 
-impl AxNode {
-    pub fn role(&self) -> &str {
-        &self.role.value
-    }
+fn non_empty(value: &AxValue) -> Option<&str> {
+    Some(value.text()).filter(|text| !text.is_empty())
+}
 
-    pub fn name(&self) -> &str {
-        &self.name.value
-    }
-
-    fn property(&self, name: &str) -> Option<&str> {
-        self.properties.iter().find(|property| property.name == name)?.value.text()
-    }
-
-    fn is(&self, name: &str) -> bool {
-        self.property(name).is_some_and(|value| value == "true")
-    }
-
+pub(super) trait NodeMeaning {
     /// Out of a person's reach, not merely dull.
-    pub fn is_hidden(&self) -> bool {
+    fn is_hidden(&self) -> bool;
+    fn is_focused(&self) -> bool;
+    /// The root of a text field or of a rich editor.
+    fn is_editor(&self) -> bool;
+    fn is_control(&self) -> bool;
+    /// In the order of their names, which is the order that scripts know from chrome-devtools-mcp.
+    fn attributes(&self) -> Vec<(&'static str, Option<String>)>;
+}
+
+impl NodeMeaning for AxNode {
+    fn is_hidden(&self) -> bool {
         let hides =
             |reason: &str| ["active", "inert", "not", "ariaHiddenSubtree"].iter().any(|it| reason.starts_with(it));
         self.ignored_reasons.iter().any(|reason| hides(&reason.name))
     }
 
-    pub fn is_focused(&self) -> bool {
+    fn is_focused(&self) -> bool {
         self.is("focused") && self.role() != "RootWebArea"
     }
 
-    /// The root of a text field or of a rich editor.
-    pub fn is_editor(&self) -> bool {
+    fn is_editor(&self) -> bool {
         self.property("editable").is_some() && (self.is("focusable") || self.is("disabled")) && self.role() != "link"
     }
 
-    pub fn is_control(&self) -> bool {
+    fn is_control(&self) -> bool {
         !self.ignored && (CONTROLS.contains(&self.role()) || self.is_editor())
     }
 
-    /// In the order of their names, which is the order that scripts know from chrome-devtools-mcp.
-    pub fn attributes(&self) -> Vec<(&'static str, Option<String>)> {
+    fn attributes(&self) -> Vec<(&'static str, Option<String>)> {
         let mut all = Vec::new();
-        let mut value = self.value.text();
+        let mut value = non_empty(&self.value);
         for AxProperty { name, value: property } in &self.properties {
-            let Some(text) = property.text() else { continue };
+            let Some(text) = non_empty(property) else { continue };
             let (state, set) = (|name| (name, None), text != "false");
             match name.as_str() {
                 "disabled" if set => all.extend([state("disableable"), state("disabled")]),
@@ -190,7 +111,9 @@ impl AxNode {
             }
         }
         all.extend(value.map(|value| ("value", Some(value.into()))));
-        all.extend(self.description.text().filter(|it| *it != self.name()).map(|it| ("description", Some(it.into()))));
+        all.extend(
+            non_empty(&self.description).filter(|it| *it != self.name()).map(|it| ("description", Some(it.into()))),
+        );
         all.sort();
         all
     }

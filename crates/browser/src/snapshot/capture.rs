@@ -5,13 +5,11 @@ use std::time::Duration;
 
 use futures::future::{OptionFuture, join_all};
 use rustc_hash::FxHashMap as HashMap;
-use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::accessibility::AxTree;
 use super::compact::{self, Draft};
-use super::dom::DomSnapshot;
-use super::{Change, Node, Snapshot, secrets};
+use super::{Change, Node, Snapshot, dom, secrets};
+use crate::cdp::accessibility::GetFullAxTree;
 use crate::{Page, Result};
 
 /// How long child frames get beyond the main one. A stuck advertisement must not hide the page.
@@ -79,14 +77,10 @@ impl Page {
 
     async fn capture_once(&self, verbose: bool) -> Result<Snapshot> {
         let (main, frames, sessions) = (self.main_frame()?, self.frames(), self.frame_sessions());
-        let tree_of = |frame: &crate::page::Frame| {
-            frame.session.call::<AxTree>("Accessibility.getFullAXTree", json!({"frameId": frame.id}))
-        };
+        let tree_of =
+            |frame: &crate::page::Frame| frame.session.call_typed(GetFullAxTree { frame_id: frame.id.clone() });
         let main_tree = tree_of(&main);
-        let doms: Vec<_> = sessions
-            .iter()
-            .map(|it| it.call::<DomSnapshot>("DOMSnapshot.captureSnapshot", DomSnapshot::params()))
-            .collect();
+        let doms: Vec<_> = sessions.iter().map(|it| it.call_typed(dom::command())).collect();
         let trees: Vec<_> = frames.iter().skip(1).map(tree_of).collect();
         let main_tree = main_tree.await?;
         let mut doms = doms.into_iter();
@@ -99,9 +93,9 @@ impl Page {
             join_all(doms.map(|dom| timeout_at(deadline, dom))),
         );
         let doms: Vec<_> = main_dom.into_iter().chain(doms.into_iter().flatten().flatten()).collect();
-        let dom_of = |id: &str| doms.iter().find_map(|dom| dom.of_frame(id)).unwrap_or_default();
+        let dom_of = |id: &str| doms.iter().find_map(|snapshot| dom::of_frame(snapshot, id)).unwrap_or_default();
 
-        doms.iter().flat_map(DomSnapshot::passwords).for_each(|password| self.note_password(password));
+        doms.iter().flat_map(dom::passwords).for_each(|password| self.note_password(password));
         let revealed = self.revealed_passwords().await;
 
         let mut cost = main_tree.nodes.len();

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet};
 
 use super::Node;
-use super::accessibility::{AxNode, AxTree};
+use super::accessibility::NodeMeaning;
 use super::dom::{Dom, Reaction};
 use super::uids::{Context, Identity};
+use crate::cdp::accessibility::{AxNode, AxTree};
 
 /// Deeper nodes are left out. Chrome's own parser stops at 512.
 const MAX_DEPTH: usize = 520;

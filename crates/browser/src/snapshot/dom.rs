@@ -3,53 +3,8 @@
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
-use serde::Deserialize;
-use serde_json::{Value, json};
 
-#[derive(Deserialize, Default)]
-pub(super) struct DomSnapshot {
-    documents: Vec<Document>,
-    strings: Vec<CompactString>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Document {
-    frame_id: i64,
-    nodes: Nodes,
-    layout: Layout,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", default)]
-struct Nodes {
-    parent_index: Vec<i64>,
-    node_type: Vec<u8>,
-    node_name: Vec<i64>,
-    backend_node_id: Vec<i64>,
-    attributes: Vec<Vec<i64>>,
-    is_clickable: Indices,
-    input_value: Texts,
-}
-
-#[derive(Deserialize, Default)]
-struct Texts {
-    index: Vec<usize>,
-    value: Vec<i64>,
-}
-
-#[derive(Deserialize, Default)]
-struct Indices {
-    index: Vec<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Layout {
-    node_index: Vec<usize>,
-    styles: Vec<Vec<i64>>,
-    bounds: Vec<Vec<f32>>,
-}
+use crate::cdp::dom_snapshot::{CaptureSnapshot, Document, DomSnapshot, Nodes};
 
 /// The facts of one document.
 #[derive(Default)]
@@ -79,54 +34,52 @@ pub(super) enum Reaction {
     Invites,
 }
 
-impl DomSnapshot {
-    pub fn params() -> Value {
-        json!({"computedStyles": ["display", "cursor", "visibility"]})
-    }
+/// [`of_frame`] reads the styles by their place in this list.
+pub(super) fn command() -> CaptureSnapshot {
+    CaptureSnapshot { computed_styles: vec!["display", "cursor", "visibility"] }
+}
 
-    /// What the password fields hold. Unlike a script, this reaches into closed shadow roots.
-    pub fn passwords(&self) -> impl Iterator<Item = &str> {
-        let text = |index: Option<&i64>| string(&self.strings, index);
-        let is_password =
-            move |pair: &[i64]| text(pair.first()) == "type" && text(pair.get(1)).eq_ignore_ascii_case("password");
-        self.documents.iter().flat_map(move |Document { nodes, .. }| {
-            let values = nodes.input_value.index.iter().zip(&nodes.input_value.value);
-            let values = values.filter(move |(index, _)| {
-                nodes.attributes.get(**index).is_some_and(|all| all.chunks(2).any(is_password))
-            });
-            values.map(move |(_, value)| text(Some(value))).filter(|value| !value.is_empty())
-        })
-    }
+/// What the password fields hold. Unlike a script, this reaches into closed shadow roots.
+pub(super) fn passwords(snapshot: &DomSnapshot) -> impl Iterator<Item = &str> {
+    let text = |index: Option<&i64>| string(&snapshot.strings, index);
+    let is_password =
+        move |pair: &[i64]| text(pair.first()) == "type" && text(pair.get(1)).eq_ignore_ascii_case("password");
+    snapshot.documents.iter().flat_map(move |Document { nodes, .. }| {
+        let values = nodes.input_value.index.iter().zip(&nodes.input_value.value);
+        let values = values
+            .filter(move |(index, _)| nodes.attributes.get(**index).is_some_and(|all| all.chunks(2).any(is_password)));
+        values.map(move |(_, value)| text(Some(value))).filter(|value| !value.is_empty())
+    })
+}
 
-    pub fn of_frame(&self, frame_id: &str) -> Option<Dom<'_>> {
-        let text = |index: Option<&i64>| string(&self.strings, index);
-        let Document { nodes, layout, .. } = self.documents.iter().find(|it| text(Some(&it.frame_id)) == frame_id)?;
-        let laid_out: HashMap<_, _> = layout.node_index.iter().zip(layout.styles.iter().zip(&layout.bounds)).collect();
-        let listens: HashSet<_> = nodes.is_clickable.index.iter().collect();
-        let mut facts: Vec<Facts> = Vec::with_capacity(nodes.parent_index.len());
-        for (index, parent) in nodes.parent_index.iter().enumerate() {
-            let parent = facts.get(*parent as usize).copied().unwrap_or_default();
-            let tag = text(nodes.node_name.get(index));
-            let is_element = nodes.node_type.get(index) == Some(&1) && !tag.starts_with("::");
-            let overlay = parent.overlay || tag.eq_ignore_ascii_case("tabscope-guide");
-            let mut own = Facts { reaction: Reaction::None, overlay, ..parent };
-            if let Some((styles, bounds)) = laid_out.get(&index).filter(|_| is_element) {
-                own.block = if text(styles.first()) == "inline" { parent.block } else { index };
-                own.pointer = text(styles.get(1)) == "pointer";
-                let shows = text(styles.get(2)) == "visible" && bounds.iter().skip(2).all(|&size| size > 0.0);
-                own.reaction = match () {
-                    () if !shows || overlay || matches!(tag, "HTML" | "BODY" | "IFRAME") => Reaction::None,
-                    () if own.pointer && !parent.pointer => Reaction::Invites,
-                    // Every label counts as listening, for its field.
-                    () if listens.contains(&index) && tag != "LABEL" => Reaction::Listens,
-                    () => Reaction::None,
-                };
-            }
-            facts.push(own);
+pub(super) fn of_frame<'a>(snapshot: &'a DomSnapshot, frame_id: &str) -> Option<Dom<'a>> {
+    let text = |index: Option<&i64>| string(&snapshot.strings, index);
+    let Document { nodes, layout, .. } = snapshot.documents.iter().find(|it| text(Some(&it.frame_id)) == frame_id)?;
+    let laid_out: HashMap<_, _> = layout.node_index.iter().zip(layout.styles.iter().zip(&layout.bounds)).collect();
+    let listens: HashSet<_> = nodes.is_clickable.index.iter().collect();
+    let mut facts: Vec<Facts> = Vec::with_capacity(nodes.parent_index.len());
+    for (index, parent) in nodes.parent_index.iter().enumerate() {
+        let parent = facts.get(*parent as usize).copied().unwrap_or_default();
+        let tag = text(nodes.node_name.get(index));
+        let is_element = nodes.node_type.get(index) == Some(&1) && !tag.starts_with("::");
+        let overlay = parent.overlay || tag.eq_ignore_ascii_case("tabscope-guide");
+        let mut own = Facts { reaction: Reaction::None, overlay, ..parent };
+        if let Some((styles, bounds)) = laid_out.get(&index).filter(|_| is_element) {
+            own.block = if text(styles.first()) == "inline" { parent.block } else { index };
+            own.pointer = text(styles.get(1)) == "pointer";
+            let shows = text(styles.get(2)) == "visible" && bounds.iter().skip(2).all(|&size| size > 0.0);
+            own.reaction = match () {
+                () if !shows || overlay || matches!(tag, "HTML" | "BODY" | "IFRAME") => Reaction::None,
+                () if own.pointer && !parent.pointer => Reaction::Invites,
+                // Every label counts as listening, for its field.
+                () if listens.contains(&index) && tag != "LABEL" => Reaction::Listens,
+                () => Reaction::None,
+            };
         }
-        let index_of = nodes.backend_node_id.iter().enumerate().map(|(index, id)| (*id, index)).collect();
-        Some(Dom { strings: &self.strings, nodes: Some(nodes), index_of, facts })
+        facts.push(own);
     }
+    let index_of = nodes.backend_node_id.iter().enumerate().map(|(index, id)| (*id, index)).collect();
+    Some(Dom { strings: &snapshot.strings, nodes: Some(nodes), index_of, facts })
 }
 
 fn string<'a>(strings: &'a [CompactString], index: Option<&i64>) -> &'a str {

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::OptionFuture;
-use serde_json::{Value, json};
 use tabscope_model::{Untrusted, phrase};
 use tokio::time::{Instant, sleep};
 
+use super::accessibility::TreeText;
 use super::uids::{Identity, Known};
-use super::{AxTree, Node, Snapshot, label};
+use super::{Node, Snapshot, label};
 use crate::cdp::Session;
+use crate::cdp::accessibility::{GetPartialAxTree, QueryAxTree};
+use crate::cdp::dom::{DescribeNode, ResolveNode};
+use crate::cdp::runtime::{CallFunctionOn, ReleaseObject};
 use crate::input::Element;
 use crate::page::Frame;
 use crate::{Error, Page, Result, Staleness};
@@ -34,11 +37,10 @@ impl Page {
         let uid = self.uid_of(wanted).await?;
         let (known, frame) = self.known(&uid)?;
         let Identity { backend_node_id, name, context, .. } = &known.identity;
-        let ask = |method, params| frame.session.call::<AxTree>(method, params);
-        let own = name.as_ref().map(|_| {
-            ask("Accessibility.getPartialAXTree", json!({"backendNodeId": backend_node_id, "fetchRelatives": false}))
-        });
-        let row = context.as_ref().map(|it| ask("Accessibility.queryAXTree", json!({"backendNodeId": it.row})));
+        let own = GetPartialAxTree { backend_node_id: Some(*backend_node_id), ..Default::default() };
+        let own = name.as_ref().map(|_| frame.session.call_typed(own));
+        let row = context.as_ref().map(|it| QueryAxTree { backend_node_id: Some(it.row), ..Default::default() });
+        let row = row.map(|query| frame.session.call_typed(query));
         let element = Element::resolve(self, &frame, *backend_node_id, &uid, &known.role, &known.shown_name).await?;
 
         let (own, row) =
@@ -131,28 +133,19 @@ impl Page {
             return Ok(uid);
         }
         // Only a document's root element tells which frame it is in.
-        let group = "tabscope-uid";
-        let node: Value =
-            session.call("DOM.resolveNode", json!({"backendNodeId": backend_node_id, "objectGroup": group})).await?;
-        let source = "function () { return (this.ownerDocument ?? this).documentElement }";
-        let root: Value = session
-            .call(
-                "Runtime.callFunctionOn",
-                json!({"objectId": node["object"]["objectId"], "functionDeclaration": source}),
-            )
-            .await?;
-        let described = session
-            .call::<Value>("DOM.describeNode", json!({"objectId": root["result"]["objectId"]}))
-            .await
-            .unwrap_or_default();
-        for handle in [&node["object"], &root["result"]] {
-            session.send("Runtime.releaseObject", json!({"objectId": handle["objectId"]}));
+        let resolve =
+            ResolveNode { backend_node_id, object_group: Some("tabscope-uid".into()), execution_context_id: None };
+        let node = session.call_typed(resolve).await?.object.object_id;
+        let function_declaration = "function () { return (this.ownerDocument ?? this).documentElement }".into();
+        let find_root = CallFunctionOn { function_declaration, object_id: node.clone(), ..Default::default() };
+        let root = session.call_typed(find_root).await?.result.object_id;
+        let described = session.call_typed(DescribeNode { object_id: root.clone(), backend_node_id: None }).await;
+        for object_id in [node, root].into_iter().flatten() {
+            session.call_typed(ReleaseObject { object_id }).ignore();
         }
-        let frame = frames
-            .iter()
-            .find(|frame| described["node"]["frameId"] == frame.id)
-            .or(frames.first())
-            .ok_or(Error::Closed)?;
+        let frame_id = described.ok().and_then(|described| described.node.frame_id);
+        let frame =
+            frames.iter().find(|frame| frame_id.as_ref() == Some(&frame.id)).or(frames.first()).ok_or(Error::Closed)?;
         let identity =
             Identity { document: frame.document, backend_node_id, key: backend_node_id, ..Identity::default() };
         let mut nodes = [Node { identity, ..Node::default() }];

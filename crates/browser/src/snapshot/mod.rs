@@ -11,7 +11,6 @@ mod views;
 
 use tabscope_model::{Untrusted, phrase};
 
-pub(crate) use accessibility::AxTree;
 pub(crate) use uids::Uids;
 pub use views::Change;
 

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use url::Url;
 
 use crate::cdp::Session;
+use crate::cdp::network::{LoadNetworkResource, LoadOptions};
 use crate::{Page, Stream};
 
 /// A larger map is not read.
@@ -29,6 +30,11 @@ impl Page {
         }
     }
 
+    /// As [`Self::fetch_source`], on behalf of the main frame.
+    pub async fn fetch_main_source(&self, url: &Url) -> Option<Vec<u8>> {
+        self.fetch_source(&self.session().ok()?, url).await
+    }
+
     async fn fetch_as_page(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
         let frame = self.frames().into_iter().find(|frame| frame.session == *session).or(self.main_frame().ok())?;
         let text: Option<String> = self.call_in(&frame, "fetchText", json!([url.as_str(), MAX_BYTES])).await.ok()?;
@@ -37,10 +43,10 @@ impl Page {
 
     async fn load(&self, session: &Session, url: &Url) -> Option<Vec<u8>> {
         let frame = self.frames().into_iter().find(|frame| frame.session == *session);
-        let mut params = json!({"url": url.as_str(), "options": {"disableCache": false, "includeCredentials": true}});
-        frame.into_iter().for_each(|frame| params["frameId"] = frame.id.into());
-        let loaded: Value = session.call("Network.loadNetworkResource", params).await.ok()?;
-        let mut stream = Stream::new(session.clone(), loaded["resource"]["stream"].as_str()?.to_owned());
+        let options = LoadOptions { disable_cache: false, include_credentials: true };
+        let load = LoadNetworkResource { frame_id: frame.map(|frame| frame.id), url: url.to_string(), options };
+        let handle = session.call_typed(load).await.ok()?.resource.stream?;
+        let mut stream = Stream::new(session.clone(), handle);
         let mut bytes = Vec::new();
         while let Some(piece) = stream.next().await.ok()? {
             bytes.extend(piece);

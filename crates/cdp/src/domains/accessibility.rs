@@ -38,6 +38,27 @@ domain! {
     }
 }
 
+impl AxNode {
+    pub fn role(&self) -> &str {
+        self.role.text()
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.text()
+    }
+
+    /// `None` for a property that is missing or empty.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        let property = self.properties.iter().find(|property| property.name == name)?;
+        Some(property.value.text()).filter(|text| !text.is_empty())
+    }
+
+    /// Whether a boolean property is true.
+    pub fn is(&self, name: &str) -> bool {
+        self.property(name) == Some("true")
+    }
+}
+
 impl AxValue {
     /// Empty for a missing value, a list or an object.
     pub fn text(&self) -> &str {

@@ -75,6 +75,11 @@ impl SetAutoAttach {
 }
 
 impl TargetInfo {
+    /// A worker that belongs to an origin rather than to one page.
+    pub fn is_shared_worker(&self) -> bool {
+        matches!(self.kind.as_str(), "service_worker" | "shared_worker")
+    }
+
     /// For a tab: whether it is the front one of its window, if the browser tells.
     pub fn is_active_tab(&self) -> Option<bool> {
         self.embedder_data["tabActive"].as_bool()

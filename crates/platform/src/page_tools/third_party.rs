@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 use tabscope_browser::cdp::Session;
-use tabscope_browser::logs::{Evaluated, RemoteObject};
-use tabscope_browser::{Error, Page, Result};
+use tabscope_browser::cdp::runtime::{CallArgument, CallFunctionOn, Evaluate, ReleaseObjectGroup, RemoteObject};
+use tabscope_browser::{Error, Page, Result, script};
 use tabscope_model::Untrusted;
 
 use super::{PageTool, number_repeated_names};
@@ -35,8 +35,9 @@ impl Offer {
             object_id: None,
         };
         let expression = concat!("(", include_str!("../../js/discover-tools.js"), ")()");
-        let params = json!({"expression": expression, "awaitPromise": true, "objectGroup": offer.object_group});
-        offer.object_id = offer.session.call::<Evaluated>("Runtime.evaluate", params).await?.into_result()?.object_id;
+        let object_group = Some(offer.object_group.clone());
+        let discover = Evaluate { await_promise: true, object_group, ..Evaluate::new(expression) };
+        offer.object_id = script::returned(offer.session.call_typed(discover).await?)?.object_id;
         let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
         (offer.tools, offer.late) = serde_json::from_value(described.value)
             .map_err(|error| Error::other(format!("The page describes its tools wrongly: {error}.")))?;
@@ -48,8 +49,7 @@ impl Offer {
     pub async fn execute(&self, index: usize, input: &Value) -> Result<Option<Untrusted>> {
         let mut uids = Vec::new();
         input.as_object().into_iter().flat_map(|input| input.values()).for_each(|it| collect_uids(it, &mut uids));
-        let mut arguments =
-            [json!(index), json!(input.to_string()), json!(uids)].map(|it| json!({"value": it})).to_vec();
+        let mut arguments = [json!(index), json!(input.to_string()), json!(uids)].map(CallArgument::value).to_vec();
         for uid in uids {
             let element = self.page.element(uid).await?;
             if element.frame.parent.is_some() {
@@ -57,28 +57,34 @@ impl Offer {
                     "{uid} is in an inner frame. The page's tools take its own elements."
                 )));
             }
-            arguments.push(json!({"objectId": element.in_page_world(&self.object_group).await?}));
+            arguments.push(CallArgument::object(element.in_page_world(&self.object_group).await?));
         }
         self.page.note_input();
         let result = self.call(include_str!("../../js/execute-tool.js"), arguments, false).await?;
-        self.page.to_json(&self.session, result).await
+        self.page.to_json(&self.session, result.into()).await
     }
 
-    async fn call(&self, function: &str, arguments: Vec<Value>, by_value: bool) -> Result<RemoteObject> {
-        let params = json!({"objectId": self.object_id, "functionDeclaration": function, "arguments": arguments,
-            "awaitPromise": true, "returnByValue": by_value});
-        match self.session.call::<Evaluated>("Runtime.callFunctionOn", params).await {
+    async fn call(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
+        let call = CallFunctionOn {
+            function_declaration: function.into(),
+            object_id: self.object_id.clone(),
+            arguments,
+            await_promise: true,
+            return_by_value: by_value,
+            ..Default::default()
+        };
+        match self.session.call_typed(call).await {
             Err(error) if error.says("navigated") || error.says("context was destroyed") => {
                 Err(Error::Other("The page navigated before the tool had a result.".into()))
             }
-            answer => answer?.into_result(),
+            answer => script::returned(answer?),
         }
     }
 }
 
 impl Drop for Offer {
     fn drop(&mut self) {
-        self.session.send("Runtime.releaseObjectGroup", json!({"objectGroup": self.object_group}));
+        self.session.call_typed(ReleaseObjectGroup { object_group: self.object_group.clone() }).ignore();
     }
 }
 

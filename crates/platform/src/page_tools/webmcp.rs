@@ -5,6 +5,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabscope_browser::cdp::page::{FrameDetached, FrameNavigated};
+use tabscope_browser::cdp::runtime::Evaluate;
+use tabscope_browser::cdp::web_mcp::{CancelInvocation, Enable, InvokeTool, Tool, ToolResponded, ToolsAdded};
 use tabscope_browser::page::{Frame, OnDrop};
 use tabscope_browser::{Error, Page, Result};
 use tabscope_model::{Reveal, Untrusted};
@@ -28,12 +31,27 @@ pub struct Offer {
 struct Registration {
     #[serde(flatten)]
     tool: PageTool,
-    #[serde(default)]
+    #[serde(skip)]
     frame_id: String,
     /// The form, if the tool is one.
+    #[serde(skip)]
     backend_node_id: Option<i64>,
     #[serde(default)]
     awaits_submission: bool,
+}
+
+impl From<Tool> for Registration {
+    fn from(wire: Tool) -> Self {
+        let tool = PageTool {
+            name: wire.name.into(),
+            description: wire.description.into(),
+            input_schema: wire.input_schema.as_ref().map(json_text),
+            annotations: wire.annotations.as_ref().map(json_text),
+            group: None,
+            frame_url: None,
+        };
+        Self { tool, frame_id: wire.frame_id, backend_node_id: wire.backend_node_id, awaits_submission: false }
+    }
 }
 
 pub enum Outcome {
@@ -48,19 +66,15 @@ pub enum Outcome {
 
 impl Offer {
     pub async fn of(page: &Arc<Page>) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Added {
-            tools: Vec<Registration>,
-        }
         let found = Arc::new(Mutex::new(Vec::<Registration>::new()));
         let heard = found.clone();
         let _listening = page.listen(move |_, event| {
-            if event.method == "WebMCP.toolsAdded" {
-                heard.lock().extend(event.parse::<Added>().into_iter().flat_map(|added| added.tools));
+            if let Some(ToolsAdded { tools }) = event.parse_typed() {
+                heard.lock().extend(tools.into_iter().map(Registration::from));
             }
         });
         // Each time, this tells of the tools of the session's own frame before it is answered.
-        let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.run("WebMCP.enable", json!({}))).collect();
+        let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.call_typed(Enable {})).collect();
         let mut asked = asked.into_iter();
         if let Some(main) = asked.next() {
             main.await.map_err(|error| explain(error, "use WebMCP", SWITCH_ON))?;
@@ -103,15 +117,19 @@ impl Offer {
         let frame = self.page.frame(frame_id).ok_or_else(gone)?;
         let (heard, mut news) = unbounded_channel();
         let _listening = self.page.listen(move |_, event| {
-            if matches!(event.method, "WebMCP.toolResponded" | "Page.frameNavigated" | "Page.frameDetached") {
-                let _ = heard.send(event.parse::<Value>().unwrap_or_default());
+            // `None` says that a document has gone, which may be the tool's.
+            if event.is::<ToolResponded>() || event.is::<FrameNavigated>() || event.is::<FrameDetached>() {
+                let _ = heard.send(event.parse_typed::<ToolResponded>());
             }
         });
         self.page.note_input();
-        let params = json!({"frameId": frame_id, "toolName": tool.name.reveal(), "input": input});
-        let begun = frame.session.call::<Value>("WebMCP.invokeTool", params).await;
-        let begun = begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?;
-        let unless_answered = OnDrop(|| frame.session.send("WebMCP.cancelInvocation", begun.clone()));
+        let invoke =
+            InvokeTool { frame_id: frame_id.clone(), tool_name: tool.name.reveal().into(), input: input.clone() };
+        let begun = frame.session.call_typed(invoke).await;
+        let invocation_id =
+            begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?.invocation_id;
+        let unless_answered =
+            OnDrop(|| frame.session.call_typed(CancelInvocation { invocation_id: invocation_id.clone() }).ignore());
         let waits = *awaits_submission
             || backend_node_id.is_some() && json_value(tool.annotations.as_ref())["autosubmit"] != true;
         if waits {
@@ -124,7 +142,7 @@ impl Offer {
                 Err(_) if waits => break Ok(Outcome::AwaitsSubmission),
                 Err(_) => news.recv().await.ok_or(Error::Closed)?,
             };
-            if answer["invocationId"] == begun["invocationId"] {
+            if let Some(answer) = answer.filter(|answer| answer.invocation_id == invocation_id) {
                 break Ok(read_answer(answer));
             }
             if self.page.frame(frame_id).is_none_or(|now| now.document != frame.document) {
@@ -143,27 +161,27 @@ async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
-fn read_answer(mut answer: Value) -> Outcome {
-    if answer["status"] == "Completed" {
-        let output = answer["output"].take();
+fn read_answer(answer: ToolResponded) -> Outcome {
+    if answer.status == "Completed" {
+        let output = answer.output;
         return if output["isError"] == true {
             Outcome::Failed(json_text(&output))
         } else {
             Outcome::Output(json_text(&output))
         };
     }
-    let thrown = &answer["exception"];
-    let reasons = [&thrown["description"], &thrown["value"], &answer["errorText"], &answer["status"]];
-    let why = reasons.iter().filter_map(|it| it.as_str()).find(|it| !it.is_empty()).unwrap_or_default();
+    let thrown = &answer.exception;
+    let reasons =
+        [thrown.description.as_deref(), thrown.value.as_str(), Some(&answer.error_text), Some(&answer.status)];
+    let why = reasons.into_iter().flatten().find(|it| !it.is_empty()).unwrap_or_default();
     Outcome::Failed(why.into())
 }
 
 /// "No tools" would mislead where the page had no way to register any.
 async fn check_available(page: &Page) -> Result<()> {
     let expression = "[isSecureContext, 'modelContext' in document || 'modelContext' in navigator]";
-    let found: Value =
-        page.session()?.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true})).await?;
-    match &found["result"]["value"] {
+    let found = page.session()?.call_typed(Evaluate { return_by_value: true, ..Evaluate::new(expression) }).await?;
+    match &found.result.value {
         state if state[1] == true || !page.is_on_web() => Ok(()),
         state if state[0] == false => Err(Error::Other("WebMCP is only for pages on https or localhost.".into())),
         _ => Err(Error::other(format!("WebMCP is switched off in this browser. {SWITCH_ON}"))),

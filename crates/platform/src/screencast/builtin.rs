@@ -4,11 +4,9 @@ use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
 
-use base64::prelude::*;
-use serde_json::{Value, json};
-use tabscope_browser::cdp::Session;
+use tabscope_browser::cdp::page::{StartScreenRecording, StopScreenRecording};
 use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error, Page, Result};
+use tabscope_browser::{Error, Page, Result, Stream};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
@@ -26,13 +24,12 @@ pub async fn start(
     mut stopped: Stopped,
 ) -> Result<JoinHandle<Result<()>>> {
     let session = page.session()?;
-    let mut params = json!({"maxWidth": LARGEST.0, "maxHeight": LARGEST.1});
-    fps.into_iter().for_each(|fps| params["frameRate"] = fps.into());
-    let if_cancelled = OnDrop(|| session.send("Page.stopScreenRecording", json!({})));
-    let started = session.call::<Value>("Page.startScreenRecording", params).await;
+    let if_cancelled = OnDrop(|| session.call_typed(StopScreenRecording {}).ignore());
+    let started =
+        session.call_typed(StartScreenRecording { max_width: LARGEST.0, max_height: LARGEST.1, frame_rate: fps }).await;
     let next = "Update Chrome, or start the server with --experimentalScreencast to record with ffmpeg.";
-    let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?["stream"].take();
-    let mut copy = Copier { session: session.clone(), handle, bytes: 0 };
+    let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?.stream;
+    let mut copy = Copier { stream: Stream::new(session.clone(), handle), bytes: 0 };
     // The file's header comes with the first frame. Before that, stopping would leave no video at all.
     let first_frame = async {
         let mut beginning = Vec::new();
@@ -49,7 +46,7 @@ pub async fn start(
         while copied.is_ok() && timeout(POLL, &mut stopped).await.is_err() {
             copied = copy.drain(&mut file).await;
         }
-        let ended = copy.session.run("Page.stopScreenRecording", json!({})).await;
+        let ended = session.call_typed(StopScreenRecording {}).await;
         copied?;
         ended?;
         copy.drain(&mut file).await.map(drop)
@@ -61,8 +58,7 @@ fn unwritable(error: std::io::Error) -> Error {
 }
 
 struct Copier {
-    session: Session,
-    handle: Value,
+    stream: Stream,
     bytes: usize,
 }
 
@@ -71,25 +67,16 @@ impl Copier {
     /// empty.
     async fn drain(&mut self, to: &mut impl Write) -> Result<usize> {
         loop {
-            let piece: Value = match self.session.call("IO.read", json!({"handle": self.handle, "size": 1 << 20})).await
-            {
+            let (bytes, _) = match self.stream.read().await {
                 // The stream cannot be read until something has been written to it.
-                Err(error) if self.bytes == 0 && error.says("Read failed") => return Ok(0),
+                Err(Error::Cdp(error)) if self.bytes == 0 && error.says("Read failed") => return Ok(0),
                 piece => piece?,
             };
-            let bytes = BASE64_STANDARD.decode(piece["data"].as_str().unwrap_or_default());
-            let bytes = bytes.map_err(|error| Error::other(format!("The browser sent bad base64: {error}.")))?;
             if bytes.is_empty() {
                 return Ok(self.bytes);
             }
             self.bytes += bytes.len();
             to.write_all(&bytes).map_err(unwritable)?;
         }
-    }
-}
-
-impl Drop for Copier {
-    fn drop(&mut self) {
-        self.session.send("IO.close", json!({"handle": self.handle}));
     }
 }

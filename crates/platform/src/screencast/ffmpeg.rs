@@ -6,8 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use base64::prelude::*;
-use serde::Deserialize;
-use serde_json::json;
+use tabscope_browser::cdp::page::{ScreencastFrame, ScreencastFrameAck, StartScreencast, StopScreencast};
 use tabscope_browser::page::OnDrop;
 use tabscope_browser::{Error, Page, Result};
 use tabscope_model::clip;
@@ -20,13 +19,6 @@ use tokio::time::{Instant, interval, timeout};
 use super::{FIRST_FRAME_TIMEOUT, Stopped};
 
 const DEFAULT_FPS: u32 = 25;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Frame {
-    data: String,
-    session_id: i64,
-}
 
 pub async fn start(
     page: &Page,
@@ -45,14 +37,14 @@ pub async fn start(
     }
     let (latest, mut frames) = watch::channel(Vec::new());
     let listening = page.listen(move |session, event| {
-        if let Some(frame) = (event.method == "Page.screencastFrame").then(|| event.parse::<Frame>()).flatten() {
-            session.send("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
+        if let Some(frame) = event.parse_typed::<ScreencastFrame>() {
+            session.call_typed(ScreencastFrameAck { session_id: frame.session_id }).ignore();
             BASE64_STANDARD.decode(frame.data).into_iter().for_each(|jpeg| drop(latest.send_replace(jpeg)));
         }
     });
     let own = session.clone();
-    let casting = OnDrop(move || own.send("Page.stopScreencast", json!({})));
-    session.run("Page.startScreencast", json!({"format": "jpeg", "quality": 90})).await?;
+    let casting = OnDrop(move || own.call_typed(StopScreencast {}).ignore());
+    session.call_typed(StartScreencast { format: "jpeg", quality: 90 }).await?;
     timeout(FIRST_FRAME_TIMEOUT, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
     let mut encoder = spawn(program, webm, fps, file)?;
     Ok(tokio::spawn(async move {

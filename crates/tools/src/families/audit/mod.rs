@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use tabscope_audit::{self as audit, FailedAudit, Lighthouse, Score, Step};
+use tabscope_audit::{Device, FailedAudit, Lighthouse, Mode, Score, Step};
 use tabscope_browser::Error;
+use tabscope_browser::profiling::TraceLease;
 use tabscope_reply::save_unmasked;
 
 use super::navigation::keep_edits;
-use super::performance::Lease;
+use super::performance::browser_is_tracing;
 use crate::Progress;
 use crate::prelude::*;
 
@@ -27,20 +28,6 @@ pub async fn install_lighthouse(progress: impl Fn(Progress) + Send + Sync + 'sta
     Ok(Lighthouse::install(report).await.map_err(|error| Failure::from(error).masked())?.folder().to_owned())
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Mode {
-    Navigation,
-    Snapshot,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Device {
-    Desktop,
-    Mobile,
-}
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct LighthouseAudit {
@@ -51,15 +38,8 @@ struct LighthouseAudit {
 }
 
 async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Result {
-    let (mode, mode_name) = match args.mode {
-        Some(Mode::Snapshot) => (audit::Mode::Snapshot, "snapshot"),
-        _ => (audit::Mode::Navigation, "navigation"),
-    };
-    let (device, device_name) = match args.device {
-        Some(Device::Mobile) => (audit::Device::Mobile, "mobile"),
-        _ => (audit::Device::Desktop, "desktop"),
-    };
-    if mode == audit::Mode::Navigation && !page.is_on_web() {
+    let (mode, device) = (args.mode.unwrap_or_default(), args.device.unwrap_or_default());
+    if mode == Mode::Navigation && !page.is_on_web() {
         return Err(Failure::new(phrase!("Lighthouse loads only http and https pages, not {}.", page.url().clip(100)))
             .next("Pass mode \"snapshot\" to audit the page as it is."));
     }
@@ -77,9 +57,9 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     // Stages follow the packages, so no total is known.
     let installing = |step: Step| cx.progress(0.0, None, format!("{} ({}/{})", step.message, step.done, step.total));
     let lighthouse = Lighthouse::install(installing).await?;
-    let loads = mode == audit::Mode::Navigation;
+    let loads = mode == Mode::Navigation;
     // Lighthouse traces the load.
-    let _lease = if loads { Some(Lease::take(&page).await?) } else { None };
+    let _lease = if loads { Some(TraceLease::take(&page).await.ok_or_else(browser_is_tracing)?) } else { None };
     let was_posted = loads && page.came_from_post().await;
     let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
     let mut report = outcome.map_err(|error| match error {
@@ -100,8 +80,8 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
         cx.save(&html_file, move |file| save_unmasked(&html, file)).await?,
     ];
     let summary = Summary {
-        mode: mode_name,
-        device: device_name,
+        mode,
+        device,
         url: report.url,
         scores: report.scores,
         audits: Counts { failed: report.failed.len(), passed: report.passed },
@@ -130,8 +110,8 @@ struct Results {
 
 #[derive(Serialize)]
 struct Summary {
-    mode: &'static str,
-    device: &'static str,
+    mode: Mode,
+    device: Device,
     url: Untrusted,
     scores: Vec<Score>,
     audits: Counts,
@@ -153,8 +133,8 @@ impl Section for Audited {
     fn render(&self, out: &mut Text) {
         let Results { summary, failed_audits, warnings, reports } = &self.lighthouse_result;
         out.line("## Lighthouse audit results");
-        out.line(format_args!("Mode: {}", summary.mode));
-        out.line(format_args!("Device: {}", summary.device));
+        out.line(format_args!("Mode: {}", summary.mode.name()));
+        out.line(format_args!("Device: {}", summary.device.name()));
         out.line(phrase!("URL: {}", summary.url.clip(300)));
         out.line("### Category scores");
         for Score { id, title, score } in &summary.scores {

@@ -2,12 +2,10 @@
 
 use std::fs::File;
 
-use serde_json::json;
-use tabscope_browser::page::OnDrop;
 use tabscope_heap::{Census, Growth, Leak, PathStep, Snapshot, Source};
 
 use super::RETAINING_PATHS;
-use super::capture::{capture_while_healthy, save};
+use super::capture::{profiler, save, unwritable, while_healthy};
 use super::loading::in_background;
 use super::paths::{ANONYMOUS, locate, name_steps, step_line};
 use super::table::{NameLength, View, kilobytes};
@@ -34,7 +32,7 @@ pub struct Find {
 
 pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
-    let (session, document) = (page.session()?, page.main_frame()?.document);
+    let document = page.main_frame()?.document;
     let run = async |number: usize| {
         let mut stray = None;
         let outcome = steps::run(&cx, &args.steps, |number, _, step, _| {
@@ -58,18 +56,16 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
 
     // The first run fills caches and loads code.
     run(1).await?;
-    // Tracking slows the page, so it must end however the call does.
-    let tracking = OnDrop(|| session.send("HeapProfiler.disable", json!({})));
-    session.send("HeapProfiler.enable", json!({}));
-    session.send("HeapProfiler.startTrackingHeapObjects", json!({"trackAllocations": true}));
+    let tracking = while_healthy(&page, async { Ok(profiler(&page).await?.track_allocations().await?) }).await?;
     let mut earlier = Vec::new();
     for number in 2..=repetitions + 1 {
-        let file = capture_while_healthy(&page, "HeapProfiler.takeHeapSnapshot").await?;
+        let snapshot = async { profiler(&page).await?.snapshot(|_| {}).await?.map_err(unwritable) };
+        let file = while_healthy(&page, snapshot).await?;
         earlier.push(in_background(&cx, move |watch| Ok(Census::of(&Snapshot::read(file, watch)?))).await?);
         run(number).await?;
     }
-    let last = capture_while_healthy(&page, "HeapProfiler.stopTrackingHeapObjects").await?;
-    tracking.cancel();
+    let snapshot = async { profiler(&page).await?.last_snapshot(tracking).await?.map_err(unwritable) };
+    let last = while_healthy(&page, snapshot).await?;
     let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
     let analysing = in_background(&cx, move |watch| {
         let snapshot = Snapshot::read(&last, watch)?;

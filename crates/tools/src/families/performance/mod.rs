@@ -2,7 +2,6 @@
 
 mod comparison;
 mod field_data;
-mod lease;
 mod names;
 mod quiet;
 mod recorder;
@@ -13,14 +12,14 @@ mod summary;
 
 use parking_lot::Mutex;
 use tabscope_browser::page::Destination;
+use tabscope_browser::profiling::TraceOptions;
 use tabscope_trace::{InsightName, InsightSet, Report};
 
 use super::navigation::keep_edits;
 use crate::files;
 use crate::prelude::*;
-pub use lease::Lease;
 use names::{Names, Nodes};
-use recorder::{Recorder, Settings};
+use recorder::Recorder;
 use saved::Unsaved;
 use summary::{InsightDetail, Summary};
 
@@ -31,6 +30,9 @@ const ANALYZE_TRACE: &str = "performance_analyze_trace";
 
 /// Seconds. A full buffer has to be read, and perhaps written as JSON.
 const DEADLINE: u64 = 300;
+
+/// How long a page that is to be closed is kept for its trace.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub static FLAGS: &[&Flag] = &[&field_data::CRUX];
 
@@ -86,7 +88,7 @@ pub fn is_tracing(page: &Page) -> bool {
 }
 
 /// Saves a running trace that was given a file, as it would end with the page.
-pub async fn before_close(cx: &Cx, page: &Page, time_limit: Duration) {
+pub async fn before_close(cx: &Cx, page: &Page) {
     let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());
     let Some(Running { recorder, file: Some(file), .. }) = running else { return };
     let saving = async {
@@ -96,11 +98,17 @@ pub async fn before_close(cx: &Cx, page: &Page, time_limit: Duration) {
         let Some(raw) = raw else { return Ok(()) };
         saved::write(cx, page, &file, Arc::new(Unsaved { raw, metadata: recording.metadata })).await
     };
-    match tokio::time::timeout(time_limit, saving).await {
+    match tokio::time::timeout(CLOSE_TIMEOUT, saving).await {
         Ok(Ok(())) => {}
         Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.").sentence()),
         Err(_) => cx.say(format_args!("The page's trace was not saved in time. Call {STOP_TRACE} before closing.")),
     }
+}
+
+pub fn browser_is_tracing() -> Failure {
+    Failure::new("A performance trace or an audit is already running in this browser, which records one at a time.")
+        .next_with(STOP_TRACE, format!("Call {STOP_TRACE} on the traced page first."))
+        .next("If it is an audit or another client's, try again when it has ended.")
 }
 
 fn yes() -> bool {
@@ -147,13 +155,13 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         // A reload keeps the scroll position, and a visitor's largest paint is at the top.
         quiet::scroll_to_top(&page).await;
     }
-    let settings = Settings {
+    let options = TraceOptions {
         ignore_cache: args.ignore_cache,
         selector_stats: args.selector_stats,
         screenshots: file.is_some(),
         buffer_mb: args.buffer_mb,
     };
-    let mut running = Running { recorder: Recorder::start(&page, settings).await?, file, notes: Vec::new() };
+    let mut running = Running { recorder: Recorder::start(&page, options).await?, file, notes: Vec::new() };
     if reloads {
         reload(&cx, &page, args.ignore_cache).await?;
         running.notes.extend((!args.ignore_cache).then_some("The cache was warm; ignoreCache shows a first visit."));

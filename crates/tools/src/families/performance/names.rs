@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use futures::StreamExt;
-use serde_json::{Value, json};
 use tabscope_browser::page::Frame;
 use tabscope_reply::Style;
 use tabscope_trace::{Code, Element, Finding, Origin, Part, Report};
@@ -60,19 +59,9 @@ fn shown_elements(report: &Report) -> HashSet<Element> {
 async fn look_up(page: &Page, frames: &[Frame], element: Element) -> Option<(Element, Node)> {
     let frame = frames.iter().find(|frame| frame.id == element.frame_id)?;
     let id = i64::try_from(element.backend_node_id).ok()?;
-    let described: Value = frame.session.call("DOM.describeNode", json!({"backendNodeId": id})).await.ok()?;
-    let tag = described["node"]["nodeName"].as_str()?;
-    let label = match &element.label {
-        Some(label) => element.may_be(tag).then(|| label.clone())?,
-        None => {
-            let attributes = described["node"]["attributes"].as_array().map_or(&[][..], Vec::as_slice).chunks_exact(2);
-            let telling = attributes
-                .filter_map(|pair| pair[0].as_str().zip(pair[1].as_str()))
-                .filter(|(name, _)| matches!(*name, "id" | "class"));
-            telling.fold(tag.to_owned(), |label, (name, value)| format!("{label} {name}='{value}'")).into()
-        }
-    };
-    let uid = page.uid_for_node(&frame.session, id).await.ok()?;
+    let node = frame.describe_node(id).await.ok().filter(|node| element.may_be(&node.tag))?;
+    let label = element.label.clone().unwrap_or(node.label);
+    let uid = page.uid_in_frame(frame, id).await.ok()?;
     Some((element, Node { uid, label, document: frame.document }))
 }
 

@@ -1,8 +1,6 @@
 //! When to start and when to stop, so that a trace holds the whole of what it is meant to show.
 
-use parking_lot::Mutex;
-use serde_json::json;
-use tabscope_browser::page::OnDrop;
+use tabscope_browser::profiling::ActivityWatch;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::prelude::*;
@@ -15,25 +13,13 @@ const SCRIPT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Waits until nothing has loaded, shifted, painted larger or kept the page busy for a while. False if it gave up.
 pub async fn wait(page: &Page) -> Result<bool> {
-    let session = page.session()?;
-    let last_activity = Arc::new(Mutex::new(Instant::now()));
-    let _listener = page.listen({
-        let last_activity = last_activity.clone();
-        move |_, event| {
-            if matches!(event.method, "PerformanceTimeline.timelineEventAdded" | "Network.requestWillBeSent") {
-                *last_activity.lock() = Instant::now();
-            }
-        }
-    });
-    session.send("PerformanceTimeline.enable", json!({"eventTypes": ["largest-contentful-paint", "layout-shift"]}));
-    let _disable = OnDrop(|| session.send("PerformanceTimeline.enable", json!({"eventTypes": []})));
-
+    let activity = ActivityWatch::start(page)?;
     let deadline = Instant::now() + page.stretch(LONGEST_WAIT);
     while Instant::now() < deadline && page.dialog().is_none() && !page.has_crashed() {
         sleep(POLL).await;
         if is_loading(page) || !page.responds(POLL).await {
-            *last_activity.lock() = Instant::now();
-        } else if last_activity.lock().elapsed() >= QUIET {
+            activity.note_activity();
+        } else if activity.quiet_for() >= QUIET {
             return Ok(true);
         }
     }

@@ -7,6 +7,7 @@ mod screencast;
 mod webauthn;
 
 pub use extensions::after_pages;
+pub use screencast::before_close as save_screencast;
 use tabscope_browser::{Listing, Settings, Source};
 use tabscope_platform::devtools;
 
@@ -66,7 +67,7 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
 
 /// Saves the video and the trace that the page is recording.
 pub async fn before_close(cx: &Cx, page: &Page) {
-    tokio::join!(screencast::before_close(cx, page), super::performance::before_close(cx, page, CLOSE_TIMEOUT));
+    tokio::join!(save_screencast(cx, page), super::performance::before_close(cx, page));
 }
 
 /// The uid of the element that a person has selected in this page's DevTools window.
@@ -87,28 +88,4 @@ async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_browser::Browser>> {
             .next("Run a server of your own, on standard input and output."));
     }
     Ok(workspace.browser().await?)
-}
-
-/// Waits a while for the document of a page that something other than a navigation of ours has opened. Gives its
-/// scheme if it loaded.
-async fn let_load(page: &Page) -> Option<String> {
-    let scheme = async || {
-        let once_loaded =
-            "() => document.readyState == 'complete' && document.URL != 'about:blank' ? location.protocol : null";
-        page.call_isolated::<Option<String>>(&page.main_frame().ok()?, once_loaded, serde_json::json!([])).await.ok()?
-    };
-    let loaded = async {
-        page.attach().await.ok()?;
-        loop {
-            match scheme().await {
-                None => tokio::time::sleep(Duration::from_millis(25)).await,
-                scheme => return scheme,
-            }
-        }
-    };
-    tokio::select! {
-        scheme = tokio::time::timeout(page.navigation_timeout(), loaded) => scheme.ok().flatten(),
-        _ = page.dialog_opened() => None,
-        _ = page.broken() => None,
-    }
 }

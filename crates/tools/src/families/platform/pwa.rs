@@ -3,7 +3,7 @@
 use tabscope_platform::pwa::{App, OsState};
 use url::Url;
 
-use super::{let_load, whole_browser};
+use super::whole_browser;
 use crate::families::pages::add_pages;
 use crate::prelude::*;
 
@@ -79,7 +79,7 @@ async fn launch(cx: Cx, args: Launch) -> Result {
     workspace.pages();
     workspace.select(&page);
     cx.set_page(&page);
-    if let_load(&page).await.is_some_and(|scheme| scheme == "chrome-error:") {
+    if page.scheme_once_loaded().await.is_some_and(|scheme| scheme == "chrome-error:") {
         let policy = &page.browser().settings().policy;
         let failure = policy.refusal_of(&page.url()).map_or_else(
             || {
