@@ -24,7 +24,7 @@ function passingTextReporter() {
       if (element.isConnected && noticeOf(element).includes(text)) continue;
       shown.delete(element);
       // A framework may have drawn the same text anew.
-      const isRedrawn = squeeze(document.body?.textContent).includes(text) && !(element.isConnected && squeeze(element.textContent).includes(text));
+      const isRedrawn = !element.isConnected && findTexts([text], false).length > 0;
       if (!isRedrawn && reports++ < MAX_REPORTS) Reflect.get(globalThis, 'tabscopeTextPassed')?.(shorten(text, 400));
     }
     const regions = records.slice(0, 200).flatMap(({target}) => lineage(target).find(each => fits(each, LIVE_REGIONS)) ?? []);

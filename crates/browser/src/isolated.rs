@@ -1,5 +1,6 @@
 //! Isolated worlds, where a page can neither see nor change our scripts.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
@@ -18,7 +19,7 @@ pub const DOM_HELPERS: &str = include_str!("../js/dom.js");
 /// One named world of a page. It is made in each document when first entered there.
 pub struct World {
     name: String,
-    library: String,
+    library: Cow<'static, str>,
     has_binding: bool,
     /// The execution context in each document.
     contexts: Mutex<HashMap<u64, i64>>,
@@ -26,8 +27,8 @@ pub struct World {
 
 impl World {
     /// `library` is a script that declares the world's functions.
-    pub fn new(name: String, library: String) -> Self {
-        Self { name, library, has_binding: false, contexts: Mutex::default() }
+    pub fn new(name: String, library: impl Into<Cow<'static, str>>) -> Self {
+        Self { name, library: library.into(), has_binding: false, contexts: Mutex::default() }
     }
 
     /// Gives the world's scripts a global function of the world's name, through which they report.
@@ -39,11 +40,16 @@ impl World {
         &self.name
     }
 
+    /// The world in the frame's document, if it has been made there.
+    pub fn entered(&self, frame: &Frame) -> Option<Context> {
+        Some(Context { session: frame.session.clone(), id: *self.contexts.lock().get(&frame.document)? })
+    }
+
     pub async fn enter(&self, page: &Page, frame: &Frame) -> Result<Context> {
-        let session = frame.session.clone();
-        if let Some(&id) = self.contexts.lock().get(&frame.document) {
-            return Ok(Context { session, id });
+        if let Some(context) = self.entered(frame) {
+            return Ok(context);
         }
+        let session = frame.session.clone();
         let create = CreateIsolatedWorld { frame_id: frame.id.clone(), world_name: self.name.clone() };
         let id = session.call_typed(create).await?.execution_context_id;
         // A refusal of either command shows in the first call of a function, which follows them at once.
@@ -53,7 +59,7 @@ impl World {
                 .ignore();
         }
         // A document that has the library already fails on its first declaration, and nothing changes.
-        session.call_typed(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&self.library) }).ignore();
+        session.call_typed(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&*self.library) }).ignore();
         let (frames, mut contexts) = (page.frames(), self.contexts.lock());
         contexts.insert(frame.document, id);
         contexts.retain(|document, _| frames.iter().any(|frame| frame.document == *document));

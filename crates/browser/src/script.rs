@@ -93,13 +93,29 @@ fn preview_text(preview: &ObjectPreview) -> String {
     }
 }
 
-/// For [`crate::Page::to_json`], which reads no preview.
-impl From<RemoteObject> for crate::logs::RemoteObject {
-    fn from(wire: RemoteObject) -> Self {
-        let mut object = Self::default();
-        (object.kind, object.subtype, object.value) = (wire.kind, wire.subtype, wire.value);
-        (object.description, object.object_id) = (wire.description, wire.object_id);
-        object.unserializable_value = wire.unserializable_value;
-        object
-    }
+/// Whether the page could tell more of the value than [`text_of`] does.
+pub(crate) fn has_more(object: &RemoteObject) -> bool {
+    let is_partial = object.preview.as_ref().is_none_or(is_partial);
+    object.kind == "object" && (is_partial || error_description(object).is_some())
+}
+
+fn is_partial(preview: &ObjectPreview) -> bool {
+    let is_nested = |it: &PropertyPreview| it.kind == "object" && it.subtype.as_deref() != Some("null");
+    // The browser cuts the middle out of a long string, and with it the shape of a token.
+    let is_cut = |it: &PropertyPreview| it.kind == "string" && it.value.contains('…');
+    preview.overflow
+        || preview.subtype.as_deref() == Some("node")
+        || preview.properties.iter().any(|property| is_nested(property) || is_cut(property))
+        || preview.entries.iter().any(|entry| is_partial(&entry.value))
+}
+
+/// For a value that is no object. `None` for `undefined`.
+pub(crate) fn primitive_json(value: &RemoteObject) -> Option<String> {
+    Some(match (value.kind.as_str(), value.unserializable_value.as_deref()) {
+        ("undefined", _) => return None,
+        ("function" | "symbol", _) => Value::from(text_of(value)).to_string(),
+        (_, Some("-0")) => "0".into(),
+        (_, Some(text)) => Value::from(text).to_string(),
+        (_, None) => value.value.to_string(),
+    })
 }

@@ -30,10 +30,6 @@ pub(crate) struct Targets {
     paused_tabs: HashMap<String, Option<Arc<Page>>>,
 }
 
-pub(crate) fn auto_attach(kinds: &[&'static str]) -> serde_json::Value {
-    serde_json::json!(SetAutoAttach::paused(kinds))
-}
-
 impl Browser {
     pub(crate) async fn follow_targets(&self) -> Result<()> {
         let discover = self.session().call_typed(SetDiscoverTargets { discover: true });

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::{Mutex, RwLock};
-use serde::Deserialize;
 use serde_json::json;
 use tabscope_model::{Headers, Message, Request, RequestChange, Reveal, Role, Untrusted, WireHeaders};
 
 use crate::Page;
-use crate::inspect::Cookie;
+use crate::cdp::network::{Cookie, GetCookies};
 use crate::logs::Body;
 use crate::page::Frame;
 
@@ -70,12 +69,10 @@ impl Page {
     }
 
     async fn survey_cookies(&self) -> Option<()> {
-        #[derive(Deserialize)]
-        struct All {
-            cookies: Vec<Cookie>,
+        let all = self.session().ok()?.call_typed(GetCookies {}).await.ok()?;
+        for Cookie { name, value, http_only, .. } in all.cookies {
+            self.witness(&Untrusted::with_role(value, Role::Cookie { name: name.into(), is_http_only: http_only }));
         }
-        let all: All = self.session().ok()?.call("Network.getCookies", json!({})).await.ok()?;
-        all.cookies.iter().for_each(|cookie| self.witness(&cookie.value()));
         None
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
 
+use crate::cdp::target::{CloseTarget, CreateBrowserContext, CreateTarget, DisposeBrowserContext};
 use crate::{Browser, Error, Host, Page, Result, Witness};
 
 /// Something that happened outside any call, to be told once.
@@ -128,7 +128,7 @@ impl Workspace {
         page.update(|own| (own.is_first_tab, own.is_private) = (is_first, self.is_private()));
         match self.private.as_ref().map(|private| private.max_pages).filter(|limit| state.pages.len() >= *limit) {
             Some(limit) => {
-                page.browser().session().send("Target.closeTarget", json!({"targetId": page.target_id()}));
+                page.browser().session().call_typed(CloseTarget { target_id: page.target_id().into() }).ignore();
                 let notice = Notice::ExcessTabClosed(limit);
                 state.notices.retain(|other| *other != notice);
                 state.notices.push(notice);
@@ -194,12 +194,12 @@ impl Workspace {
         if let Some(Private { max_pages, .. }) = self.private.as_ref().filter(|it| self.pages().len() >= it.max_pages) {
             return Err(Error::other(format!("A client may have {max_pages} pages open at most. Close one first.")));
         }
-        let mut params = json!({"url": "about:blank", "background": background});
+        let mut create = CreateTarget { url: "about:blank".into(), browser_context_id: None, background };
         if context.is_some() || self.is_private() {
-            params["browserContextId"] = self.context(&browser, context).await?.into();
+            create.browser_context_id = Some(self.context(&browser, context).await?);
         }
-        let created: Value = browser.session().call("Target.createTarget", params).await?;
-        let page = browser.page_where(|page| created["targetId"] == page.target_id()).await?;
+        let created = browser.session().call_typed(create).await?;
+        let page = browser.page_where(|page| created.target_id == page.target_id()).await?;
         self.pages();
         drop(opening);
         // A tab that refuses a guard is closed before its page is attached.
@@ -216,9 +216,8 @@ impl Workspace {
             let limit = private.max_pages;
             return Err(Error::other(format!("A client may make {limit} isolated contexts at most. Use one again.")));
         }
-        let made: Value =
-            browser.session().call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
-        let id = made["browserContextId"].as_str().unwrap_or_default().to_owned();
+        let id =
+            browser.session().call_typed(CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id;
         if self.is_private() {
             browser.witnesses.add(Some(id.clone()), &self.witness);
         }
@@ -230,7 +229,8 @@ impl Workspace {
     /// Frees the contexts that this workspace made, with their pages.
     pub async fn close(&self) {
         let State { browser: Some(browser), contexts, .. } = std::mem::take(&mut *self.state.lock()) else { return };
-        let dispose = |id| browser.session().run("Target.disposeBrowserContext", json!({"browserContextId": id}));
+        let dispose =
+            |id: &String| browser.session().call_typed(DisposeBrowserContext { browser_context_id: id.clone() });
         let all = futures::future::join_all(contexts.values().map(dispose));
         let _ = tokio::time::timeout(std::time::Duration::from_secs(5), all).await;
     }

@@ -42,5 +42,5 @@ pub(crate) fn announced_cancel(event: Event) -> Option<u64> {
 }
 
 pub(crate) fn new_world() -> World {
-    World::new(format!("tabscope_guide_{}_{}", std::process::id(), now()), LIBRARY.into()).with_binding()
+    World::new(format!("tabscope_guide_{}_{}", std::process::id(), now()), LIBRARY).with_binding()
 }

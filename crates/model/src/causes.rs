@@ -65,6 +65,10 @@ struct Wake {
     is_response: bool,
 }
 
+fn is_fresh(action: &Action, now: Time) -> bool {
+    action.last_input.is_some_and(|time| now < time + REACTION_TIME)
+}
+
 #[derive(Default)]
 pub(crate) struct Causes {
     /// Oldest first.
@@ -171,12 +175,13 @@ impl Causes {
 
     fn add_timer(&mut self, now: Time, id: TimerId, delay: Duration, during: Task) {
         let parent = self.firing(&id.session).filter(|_| during != Task::InputHandler);
-        let is_fresh = |action: &&Action| action.last_input.is_some_and(|time| now < time + REACTION_TIME);
         let cause = match (parent, during, self.wake_at(now)) {
             (Some(parent), ..) => parent.cause,
             (None, Task::InputHandler, _) => self.engaged().map(|action| action.id),
             (None, Task::MessageHandler, Some(wake)) => wake.cause,
-            (None, Task::MessageHandler, None) => self.engaged().filter(is_fresh).map(|action| action.id),
+            (None, Task::MessageHandler, None) => {
+                self.engaged().filter(|action| is_fresh(action, now)).map(|action| action.id)
+            }
             // The page's own timers are among the other tasks, so these count only right after a response.
             (None, Task::Other, wake) => wake.filter(|wake| wake.is_response).and_then(|wake| wake.cause),
         };
@@ -204,11 +209,11 @@ impl Causes {
 
     /// The cause of a request. One that follows a poll's answer may as well come from the input.
     pub fn of_request(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
-        self.of(session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
+        self.of(now, session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
     }
 
     pub fn of_message(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
-        self.of(session, stack, self.wake_at(now))
+        self.of(now, session, stack, self.wake_at(now))
     }
 
     /// The cause of something that comes with no stack, such as a navigation or a new tab.
@@ -217,13 +222,15 @@ impl Causes {
         self.engaged().map(|action| action.id).or(timer).or_else(|| self.wake_at(now)?.cause)
     }
 
-    fn of(&self, session: &SessionId, stack: &[CallFrame], wake: Option<Wake>) -> Option<ActionId> {
+    fn of(&self, now: Time, session: &SessionId, stack: &[CallFrame], wake: Option<Wake>) -> Option<ActionId> {
         let engaged = self.engaged();
         if let Some(timer) = self.firing(session) {
             return timer.cause.or(engaged.filter(|_| timer.delay <= MAX_DEFERRAL).map(|action| action.id));
         }
         let steps = || stack.iter().filter_map(|frame| frame.async_step.as_deref());
-        if let Some(wake) = wake.filter(|_| engaged.is_none() || steps().next().is_some()) {
+        // Right after an input, code with no asynchronous parent is that input's handler.
+        let may_be_handler = engaged.is_some_and(|action| is_fresh(action, now)) && steps().next().is_none();
+        if let Some(wake) = wake.filter(|_| !may_be_handler) {
             return wake.cause;
         }
         let action = engaged?;

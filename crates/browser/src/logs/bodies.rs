@@ -100,7 +100,7 @@ impl Page {
             let is_small = request.transferred.is_some_and(|bytes| bytes <= MAX_URGENT_BYTES);
             let read = OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.survey_body(&request))));
             let text = read.await.and_then(Result::ok).flatten();
-            page.apply(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
+            page.journal(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
         });
         None
     }

@@ -3,41 +3,22 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::{Argument, CallFrame, Kept, Message, Untrusted, clip};
 
-use super::values::{ExceptionDetails, RemoteObject};
-use crate::Page;
-use crate::cdp::runtime::{ConsoleApiCalled, ExceptionThrown, StackTrace};
-use crate::cdp::{Event, audits, log};
-use crate::page::world;
+use crate::cdp::runtime::{CallFunctionOn, ConsoleApiCalled, ExceptionThrown, RemoteObject, StackTrace};
+use crate::cdp::{Event, audits, dom, log};
 use crate::sources::frames_of;
+use crate::{Page, script};
 
 /// The URL of the code that a logpoint runs.
 pub(crate) const LOGPOINT_URL: &str = "tabscope:logpoint";
 const MAX_CAUSE_BYTES: usize = 10_000;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Called {
-    #[serde(rename = "type")]
-    kind: String,
-    args: Vec<RemoteObject>,
-    stack_trace: Option<StackTrace>,
-    timestamp: f64,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Thrown {
-    exception_details: ExceptionDetails,
-    timestamp: f64,
-}
-
 pub(crate) fn message_of(event: Event) -> Option<Message> {
     let (mut message, milliseconds) = match event.method {
         ConsoleApiCalled::METHOD => {
-            let Called { kind, args, stack_trace, timestamp } = event.parse()?;
+            let ConsoleApiCalled { kind, args, stack_trace, timestamp, .. } = event.parse_typed()?;
             let mut message = Message::new(&kind, "", args.iter().map(argument_of));
             let top = stack_trace.as_ref().and_then(|stack| stack.call_frames.first());
             message.is_logpoint = top.is_some_and(|frame| frame.url == LOGPOINT_URL);
@@ -45,7 +26,7 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
             (message, timestamp)
         }
         ExceptionThrown::METHOD => {
-            let Thrown { exception_details: details, timestamp } = event.parse()?;
+            let ExceptionThrown { exception_details: details, timestamp } = event.parse_typed()?;
             let mut message = Message::new("error", &details.text, details.exception.iter().map(argument_of));
             message.stack =
                 stack_or(details.stack_trace, details.url, Some(details.line_number), details.column_number);
@@ -79,9 +60,9 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
 
 fn argument_of(value: &RemoteObject) -> Argument {
     let mut argument = Argument::default();
-    argument.set_text(&value.text());
-    (argument.is_string, argument.stack) = (value.kind == "string", value.own_stack());
-    argument.object_id = value.object_id.clone().filter(|_| value.has_more() || value.is_error());
+    argument.set_text(&script::text_of(value));
+    (argument.is_string, argument.stack) = (value.kind == "string", script::stack_of(value));
+    argument.object_id = value.object_id.clone().filter(|_| script::has_more(value));
     argument
 }
 
@@ -119,19 +100,25 @@ impl Page {
         let session = &self.session_by_id(&message.session);
         for argument in &mut message.arguments {
             let Some(object) = argument.object_id.clone() else { continue };
-            let receiver = json!({"objectId": object, "silent": true});
-            let answer =
-                world::call(session, receiver, include_str!("../../js/describe.js").into(), json!([depth]), true).await;
-            let Ok(described) = answer.and_then(world::by_value::<Described>) else { continue };
+            let call = CallFunctionOn {
+                function_declaration: include_str!("../../js/describe.js").into(),
+                object_id: Some(object.clone()),
+                arguments: script::arguments(json!([depth])),
+                return_by_value: true,
+                silent: true,
+                ..CallFunctionOn::default()
+            };
+            let Ok(described) = script::call(session, call).await.and_then(script::parse::<Described>) else {
+                continue;
+            };
             described.text.iter().for_each(|text| argument.set_text(text));
             let causes = described.causes.iter().map(|cause| CallFrame::split_stack(cause));
             argument.causes =
                 causes.map(|(text, stack)| (Untrusted::from(clip(text, MAX_CAUSE_BYTES)).clip(1000), stack)).collect();
-            if described.is_node {
-                let node: Value =
-                    session.call("DOM.describeNode", json!({"objectId": object})).await.unwrap_or_default();
-                argument.uid =
-                    self.uid_for_node(session, node["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
+            if described.is_node
+                && let Ok(found) = session.call_typed(dom::DescribeNode::object(object)).await
+            {
+                argument.uid = self.uid_for_node(session, found.node.backend_node_id).await.ok();
             }
         }
     }

@@ -4,11 +4,9 @@ mod bodies;
 pub(crate) mod console;
 mod issues;
 pub(crate) mod network;
-mod values;
 
 pub use bodies::Body;
 pub use tabscope_model::{Affected, Argument, BlockedCookie, Direction, Failure, Headers, Kept, Message, Request};
-pub use values::{Evaluated, RemoteObject};
 
 /// Seconds since 1970.
 pub(crate) fn wall_time() -> f64 {

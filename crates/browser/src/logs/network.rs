@@ -227,7 +227,7 @@ impl Page {
     pub(crate) fn on_socket_report(&self, call: &BindingCalled) -> Option<()> {
         let payload = (call.name == SOCKET_BINDING).then_some(&call.payload)?;
         let (url, code, reason) = serde_json::from_str(payload).ok()?;
-        self.apply(tabscope_model::Event::SocketClosed { url, code, reason });
+        self.journal(tabscope_model::Event::SocketClosed { url, code, reason });
         None
     }
 

@@ -169,12 +169,12 @@ impl Page {
     /// Call just before sending something that the page's scripts may react to.
     pub fn note_input(&self) {
         self.state.lock().activity.inputs += 1;
-        self.apply(Event::Input);
+        self.journal(Event::Input);
     }
 
     /// As [`Self::note_input`], for a change of the page's surroundings, which leaves a blank tab unused.
     pub fn note_setting(&self) {
-        self.apply(Event::Input);
+        self.journal(Event::Input);
     }
 
     /// Says whether the input that does the action's job has been sent, as opposed to what leads up to it.
@@ -240,7 +240,7 @@ impl Drop for Running<'_> {
             !state.record.under_way(self.id, page.now()).is_empty()
         });
         let linger = if is_under_way { LINGER_TIME } else { Duration::ZERO };
-        page.watched_frames().iter().for_each(|frame| frame.tell_world(&format!("endWatch({})", linger.as_millis())));
+        page.watched_frames().iter().for_each(|frame| page.tell(frame, "endWatch", &[json!(linger.as_secs() * 1000)]));
         // The handler that opened a dialog goes on when that is answered.
         if page.dialog().is_none() {
             page.pause_timer_reports();

@@ -7,7 +7,6 @@ use std::time::Duration;
 use futures::future::join_all;
 use reqwest::header::{HeaderName, HeaderValue};
 
-use super::frames::FrameInfo;
 use super::site::Site;
 use super::{Page, State};
 use crate::cdp::fetch::RequestPaused;
@@ -53,7 +52,7 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn on_commit(&mut self, frame: &FrameInfo) {
+    pub fn on_commit(&mut self, frame: &crate::cdp::page::Frame) {
         (self.arriving, self.is_page_navigating) = (None, false);
         if let Some((site, shown)) = self.site.as_mut().zip(Site::of(&frame.url, &frame.domain_and_registry)) {
             site.widen(&shown);

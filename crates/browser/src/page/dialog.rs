@@ -97,7 +97,7 @@ impl Page {
     /// Answers the open dialog, and waits for what the page then does.
     pub async fn answer_and_settle(&self, label: Untrusted, answer: &DialogAnswer) -> Result<Observed> {
         let (running, mut observed) = (self.begin_action(ActionKind::Input, label), Observed::default());
-        self.apply(Event::Input);
+        self.journal(Event::Input);
         self.answer_dialog(answer).await?;
         running.settle(true, &mut observed).await;
         Ok(observed)
@@ -122,7 +122,7 @@ impl Page {
     /// Dismisses the open dialog, if any, and notes that among the effects.
     pub async fn dismiss_dialog(&self) -> Result<()> {
         let Some(dialog) = self.dialog() else { return Ok(()) };
-        self.apply(dialog.answered(false));
+        self.journal(dialog.answered(false));
         self.answer_dialog(&DialogAnswer::Dismiss).await
     }
 

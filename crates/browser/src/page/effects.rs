@@ -27,7 +27,8 @@ impl Page {
         self.began.elapsed()
     }
 
-    pub(crate) fn apply(&self, event: Event) {
+    /// Adds an event to the page's record.
+    pub(crate) fn journal(&self, event: Event) {
         self.update(|state| state.record.apply(self.now(), event));
     }
 
@@ -43,19 +44,19 @@ impl Page {
 
     pub(super) fn on_text_report(&self, call: &BindingCalled) {
         if call.name == TEXT_BINDING {
-            self.apply(Event::Fact(Fact::TextPassed(call.payload.as_str().into())));
+            self.journal(Event::Fact(Fact::TextPassed(call.payload.as_str().into())));
         }
     }
 
     pub(crate) fn on_mock_failed(&self, why: &str) {
-        self.apply(Event::Fact(Fact::MockFailed(why.to_owned())));
+        self.journal(Event::Fact(Fact::MockFailed(why.to_owned())));
     }
 
     pub(crate) fn on_opened_tab(&self, tab: &Arc<Page>) {
-        self.apply(Event::Fact(Fact::TabOpened { target_id: tab.target_id.clone() }));
+        self.journal(Event::Fact(Fact::TabOpened { target_id: tab.target_id.clone() }));
     }
 
     pub(crate) fn on_download(&self, id: &str, download: Download) {
-        self.apply(Event::Fact(Fact::Download { id: id.to_owned(), download }));
+        self.journal(Event::Fact(Fact::Download { id: id.to_owned(), download }));
     }
 }

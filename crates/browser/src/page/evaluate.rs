@@ -4,15 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::Untrusted;
 
 use super::{OnDrop, Page};
 use crate::cdp::Session;
+use crate::cdp::dom::DescribeNode;
+use crate::cdp::runtime::{
+    CallArgument, CallFunctionOn, Evaluate, GetProperties, ReleaseObjectGroup, RemoteObject, TerminateExecution,
+};
 use crate::input::Element;
-use crate::logs::{Evaluated, RemoteObject};
-use crate::{Error, Result};
+use crate::{Error, Result, script};
 
 pub enum Script<'a> {
     /// The source of a function, and the elements to call it with. Any other expression gives its value.
@@ -40,34 +42,45 @@ impl Page {
         }
         let session = elements.first().map_or_else(|| self.session(), |element| Ok(element.frame.session.clone()))?;
         let group = format!("tabscope-{}", LAST_GROUP.fetch_add(1, Ordering::Relaxed));
-        let _release = OnDrop(|| session.send("Runtime.releaseObjectGroup", json!({"objectGroup": group})));
+        let _release = OnDrop(|| session.call_typed(ReleaseObjectGroup { object_group: group.clone() }).ignore());
 
-        let mut params = json!({"objectGroup": group, "awaitPromise": true, "userGesture": true});
-        let mut method = "Runtime.evaluate";
-        match script {
-            Script::Classic(source) => params["expression"] = source.into(),
-            Script::Function(source, _) => {
-                let source = source.trim_end().trim_end_matches(';');
-                let caller = format!(
-                    "function () {{ return ((f, a) => typeof f == 'function' ? f(...a) : f)(({source}\n), arguments) }}"
-                );
-                let mut handles = Vec::new();
-                for element in elements {
-                    handles.push(json!({"objectId": element.in_page_world(&group).await?}));
-                }
-                if let Some(first) = handles.first() {
-                    method = "Runtime.callFunctionOn";
-                    params["objectId"] = first["objectId"].clone();
-                    params["functionDeclaration"] = caller.into();
-                    params["arguments"] = handles.into();
-                } else {
-                    params["expression"] = format!("({caller})()").into();
-                }
-            }
+        let mut handles = Vec::new();
+        for element in elements {
+            handles.push(element.in_page_world(&group).await?);
         }
+        let caller = |source: &str| {
+            let source = source.trim_end().trim_end_matches(';');
+            format!(
+                "function () {{ return ((f, a) => typeof f == 'function' ? f(...a) : f)(({source}\n), arguments) }}"
+            )
+        };
+        let object_group = Some(group.clone());
+        let evaluate = |expression| {
+            let object_group = object_group.clone();
+            session.call_typed(Evaluate {
+                expression,
+                object_group,
+                await_promise: true,
+                user_gesture: true,
+                ..Evaluate::default()
+            })
+        };
         self.note_input();
         let stop = OnDrop(|| self.stop_if_stuck(&session));
-        let evaluated = session.call::<Evaluated>(method, params).await;
+        let evaluated = match script {
+            Script::Classic(source) => evaluate(source.into()),
+            Script::Function(source, []) => evaluate(format!("({})()", caller(source))),
+            Script::Function(source, _) => session.call_typed(CallFunctionOn {
+                function_declaration: caller(source),
+                object_id: handles.first().cloned(),
+                arguments: handles.into_iter().map(CallArgument::object).collect(),
+                object_group,
+                await_promise: true,
+                user_gesture: true,
+                ..CallFunctionOn::default()
+            }),
+        };
+        let evaluated = evaluated.await;
         stop.cancel();
         let result = evaluated.map_err(|error| match error {
             _ if error.says("navigated") || error.says("context was destroyed") => {
@@ -75,7 +88,7 @@ impl Page {
             }
             other => other.into(),
         })?;
-        self.to_json(&session, result.into_result()?).await
+        self.to_json(&session, script::returned(result)?).await
     }
 
     /// Ends a script that nobody waits for any more. One that only awaits a promise is harmless, and terminating an
@@ -85,7 +98,7 @@ impl Page {
             let (session, ping) = (session.clone(), session.ping());
             tokio::spawn(async move {
                 if tokio::time::timeout(Duration::from_millis(500), ping).await.is_err() {
-                    session.send("Runtime.terminateExecution", json!({}));
+                    session.call_typed(TerminateExecution {}).ignore();
                 }
             });
         }
@@ -97,32 +110,22 @@ impl Page {
     }
 
     async fn serialize(&self, session: &Session, value: RemoteObject) -> Result<Option<String>> {
-        #[derive(Deserialize)]
-        struct Properties {
-            result: Vec<Property>,
-        }
-        #[derive(Deserialize)]
-        struct Property {
-            name: String,
-            value: Option<RemoteObject>,
-        }
-        let Some(object) = value.object_id.as_ref().filter(|_| value.kind == "object") else {
-            return Ok(value.primitive_json());
+        let object_id @ Some(_) = value.object_id.clone().filter(|_| value.kind == "object") else {
+            return Ok(script::primitive_json(&value));
         };
-        let params = json!({"objectId": object, "functionDeclaration": include_str!("../../js/serialize.js")});
-        let serialized = session.call::<Evaluated>("Runtime.callFunctionOn", params).await?.into_result()?;
-        let Some(list) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };
-        let parts: Properties =
-            session.call("Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
+        let function_declaration = include_str!("../../js/serialize.js").into();
+        let serialized =
+            script::call(session, CallFunctionOn { function_declaration, object_id, ..Default::default() }).await?;
+        let Some(object_id) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };
+        let parts = session.call_typed(GetProperties { object_id, own_properties: true }).await?;
         let mut parts =
             parts.result.into_iter().filter(|part| part.name.parse::<u32>().is_ok()).filter_map(|part| part.value);
         let text = parts.next().map(|text| text.value).unwrap_or_default();
         let mut pieces = text.as_str().unwrap_or_default().split(r#""\u0000tabscope-node""#);
         let mut json = pieces.next().unwrap_or_default().to_owned();
         for (node, after) in parts.zip(pieces) {
-            let described: Value = session.call("DOM.describeNode", json!({"objectId": node.object_id})).await?;
-            let uid =
-                self.uid_for_node(session, described["node"]["backendNodeId"].as_i64().unwrap_or_default()).await.ok();
+            let described = session.call_typed(DescribeNode::object(node.object_id.unwrap_or_default())).await?;
+            let uid = self.uid_for_node(session, described.node.backend_node_id).await.ok();
             json += &format!("{}{after}", json!({"uid": uid, "node": node.description}));
         }
         Ok(Some(json))

@@ -2,22 +2,13 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
 use tabscope_model::{self as model, RequestChange};
 
-use super::frames::FrameInfo;
 use super::navigate::Stage;
 use super::{Page, State, session_id};
 use crate::cdp::runtime::{BindingCalled, ExecutionContextsCleared};
 use crate::cdp::{Event, Session, debugger, fetch, inspector, network, page};
 use crate::logs;
-
-#[derive(Deserialize)]
-struct Navigated {
-    frame: FrameInfo,
-    #[serde(rename = "type")]
-    kind: String,
-}
 
 impl Page {
     pub(crate) fn on_event(self: &Arc<Self>, session: &Session, event: Event) {
@@ -64,17 +55,17 @@ impl Page {
             let Some((id, change)) = logs::network::change_of(session_id(session), event) else { return };
             let finished = matches!(change, RequestChange::Finished { .. }).then(|| id.clone());
             self.witness_change(&change);
-            self.apply(model::Event::Request(id, change));
+            self.journal(model::Event::Request(id, change));
             finished.and_then(|id| self.read_if_urgent(&id));
         } else if let Some(mut message) = logs::console::message_of(event) {
             message.session = session_id(session);
             self.witness_message(&message);
-            self.apply(model::Event::Message(message.into()));
+            self.journal(model::Event::Message(message.into()));
         }
     }
 
     fn on_crash(&self, session: &Session) {
-        self.apply(model::Event::SessionEnded(session_id(session)));
+        self.journal(model::Event::SessionEnded(session_id(session)));
         self.stop_following_timers();
         self.update(|state| {
             if state.sessions.is_main(session) {
@@ -85,7 +76,7 @@ impl Page {
     }
 
     fn on_navigated(self: &Arc<Self>, session: &Session, event: Event) {
-        let Some(Navigated { frame, kind }) = event.parse() else { return };
+        let Some(page::FrameNavigated { frame, kind }) = event.parse_typed() else { return };
         let restored = kind == "BackForwardCacheRestore";
         self.blank_if_ruled_out(session, &frame);
         let url = frame.unreachable_url.clone().unwrap_or_else(|| format!("{}{}", frame.url, frame.url_fragment));

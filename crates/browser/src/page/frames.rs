@@ -8,7 +8,7 @@ use tabscope_model::Untrusted;
 use super::Page;
 use crate::cdp::Session;
 use crate::cdp::dom::GetFrameOwner;
-pub(crate) use crate::cdp::page::Frame as FrameInfo;
+use crate::cdp::page::Frame as FrameInfo;
 use crate::cdp::page::{FrameTree, GetFrameTree, Navigate};
 use crate::{Error, Result};
 
@@ -20,8 +20,6 @@ pub struct Frame {
     pub(crate) url: String,
     /// Changes whenever the frame gets another document, and is never used again.
     pub document: u64,
-    /// The execution context of our isolated world, once it is made.
-    pub(crate) world: Option<i64>,
 }
 
 impl Frame {
@@ -65,7 +63,7 @@ impl Frames {
     pub fn add(&mut self, id: &str, parent: Option<&str>, session: &Session, url: &str) {
         if self.get(id).is_none() {
             let (id, parent, url) = (id.to_owned(), parent.map(str::to_owned), url.to_owned());
-            self.0.push(Frame { id, parent, session: session.clone(), url, document: new_document(), world: None });
+            self.0.push(Frame { id, parent, session: session.clone(), url, document: new_document() });
         }
     }
 
@@ -74,7 +72,7 @@ impl Frames {
         self.add(id, parent, session, "");
         self.remove_children(id);
         if let Some(frame) = self.get_mut(id) {
-            (frame.session, frame.document, frame.world) = (session.clone(), new_document(), None);
+            (frame.session, frame.document) = (session.clone(), new_document());
         }
     }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
-use serde_json::Value;
 
 use super::{Page, State};
 use crate::cdp::runtime::{Evaluate, RunIfWaitingForDebugger};
@@ -32,10 +31,6 @@ impl GuardCommands {
 
     pub fn call(&mut self, command: impl Command) {
         self.keep(self.session.call_typed(command).without_result());
-    }
-
-    pub fn send(&mut self, method: &'static str, params: Value) {
-        self.keep(self.session.call(method, params));
     }
 
     fn keep(&mut self, answer: Pending<Done>) {

@@ -23,7 +23,7 @@ mod settle;
 mod site;
 mod timers;
 mod wait;
-pub(crate) mod world;
+mod world;
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
@@ -59,6 +59,7 @@ pub struct Page {
     /// What the times of its record count from.
     began: Instant,
     lane: Lane,
+    world: crate::isolated::World,
     pub(crate) state: Mutex<State>,
     /// Bumped after each change of `state`.
     changed: watch::Sender<()>,
@@ -102,6 +103,7 @@ impl Page {
             adoption: OnceLock::new(),
             began: Instant::now(),
             lane: Lane::default(),
+            world: world::new(),
             state: Mutex::new(State { info, ..State::default() }),
             changed: watch::Sender::new(()),
             listeners: Listeners::default(),

@@ -140,7 +140,7 @@ impl Page {
 
         let running = self.begin_action(ActionKind::Navigation, "an earlier navigation".into());
         self.update(|state| state.load.was_by_caller = true);
-        self.apply(Event::Input);
+        self.journal(Event::Input);
         let time_limit = navigation.timeout.unwrap_or(self.navigation_timeout());
         let deadline = Instant::now() + time_limit;
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
 use tabscope_model::{Event, SessionId};
 
 use super::guards::GuardCommands;
 use super::{Page, State};
-use crate::cdp::Session;
+use crate::cdp::{Session, audits, emulation, inspector, log, network, page, runtime, target};
 use crate::logs::network::SOCKET_BINDING;
-use crate::targets::auto_attach;
 use crate::{Error, Result, Source, TargetInfo};
 
 /// How much of a page's response bodies the browser keeps for us.
@@ -51,8 +49,8 @@ impl Page {
         let first = self
             .update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
         if first {
-            let target = json!({"targetId": self.target_id, "flatten": true});
-            let attached = self.browser.session().run("Target.attachToTarget", target).await;
+            let attach = target::AttachToTarget { target_id: self.target_id.clone(), flatten: true };
+            let attached = self.browser.session().call_typed(attach).await;
             attached.inspect_err(|_| self.update(|state| state.sessions.attaching = false))?;
         }
         self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await?;
@@ -160,48 +158,54 @@ impl Page {
         });
     }
 
-    /// Sent without waiting: a paused target answers some of these only after it is resumed.
+    /// Sent without waiting: a paused target answers some of these only after it is resumed. A target that lacks a
+    /// domain, as workers and older browsers do, refuses its command and works without.
     fn configure(self: &Arc<Self>, session: &Session, is_worker: bool) -> GuardCommands {
         let mut guards = GuardCommands::new(self, session);
-        let buffers = json!({"maxTotalBufferSize": BODY_BUFFER, "maxResourceBufferSize": BODY_BUFFER / 2});
-        let mut network = buffers.clone();
-        network["maxPostDataSize"] = 65_536.into();
-        guards.send("Network.enable", network);
-        session.send("Network.configureDurableMessages", buffers);
+        let (max_total_buffer_size, max_resource_buffer_size) = (BODY_BUFFER, BODY_BUFFER / 2);
+        guards.call(network::Enable { max_total_buffer_size, max_resource_buffer_size, max_post_data_size: 65_536 });
+        session
+            .call_typed(network::ConfigureDurableMessages { max_total_buffer_size, max_resource_buffer_size })
+            .ignore();
         if !is_worker {
-            guards.send("Page.enable", json!({}));
+            guards.call(page::Enable {});
             // A prerendered page would take this one's place as another target.
             if self.state.lock().sessions.is_main(session) {
-                guards.send("Page.setPrerenderingAllowed", json!({"isAllowed": false}));
+                guards.call(page::SetPrerenderingAllowed { is_allowed: false });
             }
             // Keeps frames, timers and focus going in a tab that is not in front.
-            session.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+            session.call_typed(emulation::SetFocusEmulationEnabled { enabled: true }).ignore();
             self.learn_frames(session);
         }
-        session.send("Runtime.enable", json!({}));
+        session.call_typed(runtime::Enable {}).ignore();
         if !is_worker {
-            let script = include_str!("../../js/sockets.js");
-            let source = format!("({script})('{SOCKET_BINDING}')\n//# sourceURL=tabscope:sockets.js");
-            session.send("Runtime.addBinding", json!({"name": SOCKET_BINDING}));
-            session.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "runImmediately": true}));
-            super::passwords::watch_fields(session);
+            add_reporter(session, SOCKET_BINDING, "sockets.js", include_str!("../../js/sockets.js"));
             super::timers::prepare(session);
+            super::passwords::watch_fields(session);
             super::effects::prepare(session);
         }
-
         match self.browser.settings.policy.guard_script() {
-            Some(guard) if is_worker => guards.send("Runtime.evaluate", json!({"expression": guard})),
-            Some(guard) => {
-                guards.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": guard, "runImmediately": true}))
+            Some(guard) if is_worker => guards.call(runtime::Evaluate::new(guard)),
+            Some(source) => {
+                guards.call(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true })
             }
             None => {}
         }
-        session.send("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
-        session.send("Log.enable", json!({}));
-        session.send("Audits.enable", json!({}));
-        session.send("Inspector.enable", json!({}));
+        session.call_typed(runtime::SetAsyncCallStackDepth { max_depth: 8 }).ignore();
+        session.call_typed(log::Enable {}).ignore();
+        session.call_typed(audits::Enable {}).ignore();
+        session.call_typed(inspector::Enable {}).ignore();
         self.emulate_from_start(session, is_worker, &mut guards);
-        guards.send("Target.setAutoAttach", auto_attach(&["iframe", "worker"]));
+        guards.call(target::SetAutoAttach::paused(&["iframe", "worker"]));
         guards
     }
+}
+
+/// Runs `function` in the page's own world at the start of each document, with the name of a binding to report by.
+pub(super) fn add_reporter(session: &Session, binding: &str, file: &str, function: &str) {
+    let source = format!("({function})('{binding}')\n//# sourceURL=tabscope:{file}");
+    session.call_typed(runtime::AddBinding { name: binding.into(), execution_context_name: None }).ignore();
+    session
+        .call_typed(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true })
+        .ignore();
 }

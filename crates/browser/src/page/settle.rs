@@ -98,7 +98,7 @@ impl Running<'_> {
                 Duration::try_from_secs_f64(calm.animation_ms.min(1e9) / 1000.0).ok().filter(|left| !left.is_zero());
             observed.animation = observed.animation.max(left);
             page.state.lock().activity.expects_download |= calm.download;
-            calm.invalid.into_iter().for_each(|field| page.apply(Event::Fact(Fact::FormProblem(field))));
+            calm.invalid.into_iter().for_each(|field| page.journal(Event::Fact(Fact::FormProblem(field))));
         }
     }
 
@@ -120,7 +120,7 @@ impl Running<'_> {
         let was_posted = page.state.lock().load.was_posted == Some(true);
         let problems = page.call_in::<Vec<Untrusted>>(&frame, "formProblems", json!([was_posted]));
         let problems = timeout(page.stretch(ARRIVAL_TIMEOUT), problems).await.ok()?.ok()?;
-        problems.into_iter().for_each(|problem| page.apply(Event::Fact(Fact::FormProblem(problem))));
+        problems.into_iter().for_each(|problem| page.journal(Event::Fact(Fact::FormProblem(problem))));
         None
     }
 }

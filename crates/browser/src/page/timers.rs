@@ -10,8 +10,8 @@ use tabscope_model::{Event, Task, TimerChange, TimerId};
 
 use super::Page;
 use crate::Result;
-use crate::cdp::runtime::{AddBinding, BindingCalled, Evaluate, GetProperties, ReleaseObjectGroup};
-use crate::cdp::{Session, debugger, page};
+use crate::cdp::runtime::{BindingCalled, Evaluate, GetProperties, ReleaseObjectGroup};
+use crate::cdp::{Session, debugger};
 use crate::sources::{ActiveBreakpoints, DebuggerLease};
 
 /// Switching the debugger on takes long on a large app, so it stays on between actions that come this close.
@@ -53,12 +53,7 @@ fn binding_name(session: &Session) -> String {
 }
 
 pub(super) fn prepare(session: &Session) {
-    let name = binding_name(session);
-    let source = format!("({})('{name}')\n//# sourceURL=tabscope:timers.js", include_str!("../../js/timers.js"));
-    session.call_typed(AddBinding { name, execution_context_name: None }).ignore();
-    session
-        .call_typed(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true })
-        .ignore();
+    super::sessions::add_reporter(session, &binding_name(session), "timers.js", include_str!("../../js/timers.js"));
 }
 
 impl Page {
@@ -147,7 +142,7 @@ impl Page {
             state.active.clear();
         }
         drop(state);
-        self.apply(Event::Timer(
+        self.journal(Event::Timer(
             TimerId { session: super::session_id(session), context: call.execution_context_id, number },
             change,
         ));

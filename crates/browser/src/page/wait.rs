@@ -2,12 +2,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabscope_model::Untrusted;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{Frame, Page};
 use crate::Result;
+use crate::cdp::accessibility::QueryAxTree;
 
 impl Page {
     /// Resolves once some frame has one of `texts`: within its text, or as the whole name of an element.
@@ -46,9 +47,10 @@ impl Page {
         }
         let document = self.element_from(frame, "() => document").await?;
         for text in texts {
-            let query = json!({"objectId": document.object_id(), "accessibleName": text});
-            let found: Value = frame.session.call("Accessibility.queryAXTree", query).await?;
-            if found["nodes"].as_array().into_iter().flatten().any(|node| node["ignored"] == false) {
+            let (object_id, accessible_name) = (Some(document.object_id().to_owned()), Some(text.clone()));
+            let found =
+                frame.session.call_typed(QueryAxTree { object_id, accessible_name, ..Default::default() }).await?;
+            if found.nodes.iter().any(|node| !node.ignored) {
                 return Ok(true);
             }
         }

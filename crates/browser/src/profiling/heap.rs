@@ -28,6 +28,8 @@ impl<'a> HeapProfiler<'a> {
     /// Waits for the page's main thread.
     pub async fn enable(page: &'a Page) -> Result<Self> {
         let session = page.session()?;
+        // The debugger keeps scripts alive that the page has let go of.
+        page.stop_following_timers();
         session.call_typed(Enable {}).await?;
         Ok(Self { page, session })
     }

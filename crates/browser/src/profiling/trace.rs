@@ -85,6 +85,7 @@ struct Running {
     completions: mpsc::UnboundedReceiver<TracingComplete>,
     _listener: Subscription,
     _lease: TraceLease,
+    _measuring: Box<dyn Send + Sync>,
 }
 
 impl Trace {
@@ -103,6 +104,7 @@ impl Trace {
             completions,
             _listener: listener,
             _lease: lease,
+            _measuring: Box::new(page.begin_measuring()),
         }));
         let extras = [options.selector_stats.then_some(SELECTOR_STATS), options.screenshots.then_some(SCREENSHOTS)];
         let trace_config = TraceConfig {

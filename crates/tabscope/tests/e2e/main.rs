@@ -7,6 +7,7 @@ pub mod support;
 mod audit;
 mod cli;
 mod core;
+mod effects;
 mod guide;
 mod memory;
 mod performance;

@@ -33,6 +33,7 @@ pub struct Find {
 pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
     let document = page.main_frame()?.document;
+    let _measuring = page.begin_measuring();
     let run = async |number: usize| {
         let mut stray = None;
         let outcome = steps::run(&cx, &args.steps, |number, _, step, _| {

@@ -82,11 +82,6 @@ struct Running {
     notes: Vec<&'static str>,
 }
 
-/// While it is, whatever else we read from the page disturbs the measurement.
-pub fn is_tracing(page: &Page) -> bool {
-    page.slot::<Traces>().running.lock().is_some()
-}
-
 /// Saves a running trace that was given a file, as it would end with the page.
 pub async fn before_close(cx: &Cx, page: &Page) {
     let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());

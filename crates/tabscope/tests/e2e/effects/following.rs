@@ -1,0 +1,114 @@
+//! An action follows the timers and animations that it started, and not the page's own.
+
+use super::*;
+
+#[test]
+fn a_debounced_request_is_told_by_the_fill_that_caused_it() {
+    let tab = with_button(
+        "",
+        "<input aria-label=Search oninput=\"clearTimeout(window.t); t = setTimeout(() => fetch('/broken'), 300)\">",
+    );
+    assert_has!(effects(&tab.fill("textbox \"Search\"", "boom")), "Request failed", "/broken [500]");
+}
+
+#[test]
+fn a_panel_that_slides_out_is_told_as_gone() {
+    let tab = with_button(
+        "panel.style.right = '-320px'; setTimeout(() => { panel.remove(); out.textContent = 'Saved' }, 250)",
+        "<div id=panel style='position: fixed; right: 0; width: 300px; transition: right .3s'><input aria-label=Name></div>",
+    );
+    let told = effects(&tab.click(GO));
+    assert!(regex::Regex::new(r#"\+ uid=\S+ "Saved"\n.*- uid=\S+ textbox "Name""#).unwrap().is_match(&told), "{told}");
+}
+
+#[test]
+fn a_transition_is_waited_for_without_any_timer() {
+    let tab = with_button(
+        "panel.ontransitionend = () => out.textContent = 'Closed'; panel.style.opacity = 0",
+        "<div id=panel style='transition: opacity .4s'>Panel</div>",
+    );
+    assert_has!(effects(&tab.click(GO)), "\"Closed\"");
+}
+
+#[test]
+fn a_timer_that_follows_a_response_is_followed() {
+    let tab = with_button("await (await fetch('/ok')).json(); setTimeout(() => out.textContent = 'Done', 200)", "");
+    assert_has!(effects(&tab.click(GO)), "\"Done\"");
+}
+
+#[test]
+fn a_timer_is_followed_through_a_function_that_the_page_kept() {
+    let tab = with_button(
+        "later(() => out.textContent = 'Done', 200)",
+        "<script>var later = setTimeout.bind(window); setTimeout = () => {}</script>",
+    );
+    assert_has!(effects(&tab.click(GO)), "\"Done\"");
+}
+
+#[test]
+fn a_timer_is_followed_from_within_a_shadow_tree() {
+    let tab = with_button(
+        "",
+        "<p id=host></p><script>const root = host.attachShadow({mode: 'open'}); root.innerHTML = '<button>Inner</button>';
+         root.firstChild.onclick = () => setTimeout(() => out.textContent = 'Done', 200)</script>",
+    );
+    assert_has!(effects(&tab.click("button \"Inner\"")), "\"Done\"");
+}
+
+#[test]
+fn a_timer_is_followed_in_another_sites_frame() {
+    let tab = Tab::new(&[]);
+    tab.site.page("/inner", "<button onclick=\"setTimeout(() => this.after('Done'), 200)\">Inner</button>");
+    tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/inner")));
+    assert_has!(effects(&tab.click("button \"Inner\"")), "\"Done\"");
+}
+
+#[test]
+fn a_long_timer_is_named() {
+    let tab = with_button("setTimeout(() => {}, 9000)", "");
+    assert_has!(effects(&tab.click(GO)), "Timer still running, due in");
+}
+
+#[test]
+fn a_timer_that_was_cleared_is_not_named() {
+    assert_eq!(effects(&with_button("clearTimeout(setTimeout(() => {}, 9000))", "").click(GO)), "- Nothing changed");
+}
+
+#[test]
+fn a_long_animation_is_named() {
+    let tab = with_button("panel.style.opacity = 0", "<div id=panel style='transition: opacity 60s'>Panel</div>");
+    assert_has!(effects(&tab.click(GO)), "Animation still running");
+}
+
+#[test]
+fn the_pages_own_activity_is_no_effect() {
+    let tab = with_button(
+        "",
+        "<p style='animation: spin 1s infinite'>Busy</p><style>@keyframes spin { to { rotate: 1turn } }</style><script>
+         (function tick() { setTimeout(() => tick(), 25) })(); setInterval(() => fetch('/ok'), 10)</script>",
+    );
+    for _ in 0..3 {
+        assert_eq!(effects(&tab.click(GO)), "- Nothing changed");
+    }
+}
+
+#[test]
+fn following_leaves_the_pages_timers_as_they_are() {
+    let tab = with_button(
+        "log([String(setTimeout), String(clearTimeout), Reflect.ownKeys(window).length - globals]);
+         setTimeout(() => log(new Error().stack.split('\\n').length), 20)",
+        "<script>var globals; go.onpointerover = () => globals = Reflect.ownKeys(window).length</script>",
+    );
+    tab.click(GO);
+    let natives = ["setTimeout", "clearTimeout"].map(|name| format!("function {name}() {{ [native code] }}"));
+    assert_eq!(tab.js("logged"), json!([[natives[0], natives[1], 0], 2]));
+    assert_eq!(tab.js("Object.getOwnPropertyNames(window).filter(name => /tabscope/i.test(name))"), json!([]));
+}
+
+#[test]
+fn a_debugger_statement_does_not_pause_the_page() {
+    let tab = with_button("debugger; location = '/next'", "");
+    tab.site.page("/next", "<script>debugger</script><button onclick=\"debugger; this.after('Done')\">Go</button>");
+    tab.click(GO);
+    assert_has!(tab.click(GO), "\"Done\"");
+}
