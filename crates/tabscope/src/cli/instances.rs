@@ -15,7 +15,7 @@ pub fn start(matches: &ArgMatches, format: Format) -> Result<()> {
     let settings = Settings::new(Mode::Daemon, given_flags(matches, Mode::Daemon));
     let (running, replaced) = daemon::start(&instance_of(matches)?, &settings)?;
     let note = match replaced {
-        Some(old) if old.attached => {
+        Some(Status { setup: Some(old), .. }) if old.attached => {
             "\nIt replaced a daemon with other options. The browser that it was attached to stays open."
         }
         Some(_) => "\nIt replaced a daemon with other options, whose pages were closed.",
@@ -47,7 +47,7 @@ pub fn stop(matches: &ArgMatches, format: Format) -> Result<()> {
 }
 
 fn describe(running: &Connection) -> String {
-    let Status { pid, start_date, version, args, mode, awaiting_restart, .. } = &running.status;
+    let Status { pid, start_date, version, args, mode, setup, .. } = &running.status;
     let kind = match mode {
         Mode::Daemon => "daemon",
         Mode::Stdio | Mode::Http => "MCP server",
@@ -58,9 +58,11 @@ fn describe(running: &Connection) -> String {
     let mut text = format!(
         "tabscope {kind} is running.\npid={pid} socket={socket} start-date={start_date} version={version}\nargs={args}"
     );
-    if !awaiting_restart.is_empty() {
-        text +=
-            &format!("\nChanged in the config file, and not in force until a restart: {}", awaiting_restart.join(", "));
+    if let Some(setup) = setup.as_ref().filter(|setup| !setup.awaiting_restart.is_empty()) {
+        text += &format!(
+            "\nChanged in the config file, and not in force until a restart: {}",
+            setup.awaiting_restart.join(", ")
+        );
     }
     text
 }

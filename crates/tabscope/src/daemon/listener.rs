@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::wire::{self, Event, Reply, Request, Status, ToolCall};
+use super::wire::{self, Event, Reply, Request, Setup, Status, ToolCall};
 use super::{Connection, Instance};
 use crate::VERSION;
 use crate::host::Host;
@@ -103,10 +103,12 @@ impl CommandService {
             start_date: self.start_date.clone(),
             has_open_pages: self.toolbox.has_open_pages(),
             args: wire::as_flags(&options),
-            awaiting_restart: self.host.awaiting_restart(),
-            headless: is_headless(&options),
-            attached: attaches(options.given()),
-            guide_only: options.on(&tabscope_tools::GUIDE_MODE),
+            setup: Some(Setup {
+                awaiting_restart: self.host.awaiting_restart(),
+                headless: is_headless(&options),
+                attached: attaches(options.given()),
+                guide_only: options.on(&tabscope_tools::GUIDE_MODE),
+            }),
         }
     }
 

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use crate::settings::Mode;
 
-/// The first line on every connection. It is how a command learns that it has met another version,
-/// so all but the first six fields may be missing.
+/// The first line on every connection. It is how a command learns that it has met another version, so every version
+/// must send the fields outside `setup`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
@@ -19,16 +19,20 @@ pub struct Status {
     pub has_open_pages: bool,
     /// The options in force, as flags, with secrets masked.
     pub args: Vec<String>,
+    /// `None` if the process is of another version, which describes itself in other ways.
+    #[serde(flatten)]
+    pub setup: Option<Setup>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
     /// Options that the watched config file has changed, and that are not in force.
-    #[serde(default)]
     pub awaiting_restart: Vec<String>,
-    #[serde(default)]
     pub headless: bool,
     /// The browser is someone else's, and outlives the process.
-    #[serde(default)]
     pub attached: bool,
     /// It has the tools of `--guide` in place of the usual ones.
-    #[serde(default)]
     pub guide_only: bool,
 }
 

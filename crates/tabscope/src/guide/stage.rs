@@ -87,12 +87,16 @@ impl Stage {
     }
 
     pub fn is_headless(&self) -> bool {
-        self.connection.status.headless
+        self.connection.status.setup.as_ref().is_some_and(|setup| setup.headless)
+    }
+
+    fn is_guide_only(&self) -> bool {
+        self.connection.status.setup.as_ref().is_some_and(|setup| setup.guide_only)
     }
 
     /// A server started with `--guide` has other names for some tools.
     fn spelled(&self, usual: &'static str, with_guide_flag: &'static str) -> &'static str {
-        if self.connection.status.guide_only { with_guide_flag } else { usual }
+        if self.is_guide_only() { with_guide_flag } else { usual }
     }
 
     fn describe(&mut self) -> String {
@@ -116,7 +120,7 @@ impl Stage {
 
     /// Loads the URL in the chosen tab, or else in a new one.
     pub fn open(&mut self, url: &str) -> Result<()> {
-        if self.tab.is_some() || self.connection.status.guide_only {
+        if self.tab.is_some() || self.is_guide_only() {
             return self.call(self.on_page(self.spelled("navigate_page", "navigate"), [("url", url.into())])).map(drop);
         }
         let reply = self.call(ToolCall::new("new_page", [("url", url.into())]))?;
