@@ -275,3 +275,17 @@ async function wasDropped() {
   if (!dropped) await nextFrame().then(nextFrame);
   return dropped;
 }
+
+/** The focused element of this frame, unless the focus is in a child frame or nowhere. */
+function focusedHere() {
+  const element = focusedElement();
+  const isRich = element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'));
+  if (!element || !document.hasFocus() || element instanceof HTMLIFrameElement) return null;
+  if (element === document.body && !isRich) return null;
+  return {
+    description: describeElement(element),
+    isEditable: isRich || element.matches(':read-write'),
+    isPassword: fieldWatcher().isPassword(element),
+    content: String(Reflect.get(element, 'value') ?? element.textContent).slice(-100_000).toWellFormed(),
+  };
+}

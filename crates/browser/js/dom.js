@@ -1,4 +1,4 @@
-/* Reading the DOM through shadow roots. The files of the isolated world share one scope. */
+/* Reading the DOM through shadow roots. Every isolated world starts with this file, so it uses no other. */
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -33,12 +33,12 @@ function drawnParent(node) {
 
 /**
  * The element that the node is or is in, then its ancestors.
- * @param {Node} node
+ * @param {Node | null} node
  */
 function lineage(node) {
   /** @type {Element[]} */
   const all = [];
-  const own = node instanceof Document ? node.documentElement : node instanceof Element ? node : drawnParent(node);
+  const own = node instanceof Document ? node.documentElement : node instanceof Element ? node : node && drawnParent(node);
   for (let element = own; element; element = drawnParent(element)) all.push(element);
   return all;
 }
@@ -171,19 +171,10 @@ function findTexts(texts, visible) {
   });
 }
 
-/** The focused element of this frame, unless the focus is in a child frame or nowhere. */
-function focusedHere() {
+function focusedElement() {
   let element = document.activeElement;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  const isRich = element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'));
-  if (!element || !document.hasFocus() || element instanceof HTMLIFrameElement) return null;
-  if (element === document.body && !isRich) return null;
-  return {
-    description: describeElement(element),
-    isEditable: isRich || element.matches(':read-write'),
-    isPassword: fieldWatcher().isPassword(element),
-    content: String(Reflect.get(element, 'value') ?? element.textContent).slice(-100_000).toWellFormed(),
-  };
+  return element;
 }
 
 function frameSize() {
@@ -201,14 +192,4 @@ function viewMetrics() {
   const [width, height] = zoom === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
   const [pageWidth, pageHeight] = [Math.max(root?.scrollWidth ?? 0, width), Math.max(root?.scrollHeight ?? 0, height)];
   return {x: scrollX, y: scrollY, width, height, pageWidth, pageHeight, ratio: devicePixelRatio, zoom};
-}
-
-/**
- * @param {number} width
- * @param {number} height
- */
-async function reachesSize(width, height) {
-  const deadline = performance.now() + 700;
-  while ((innerWidth !== width || innerHeight !== height) && performance.now() < deadline) await nextFrame();
-  return innerWidth === width && innerHeight === height;
 }

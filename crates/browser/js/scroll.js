@@ -88,3 +88,13 @@ async function scrollPosition(scroller, deltaX = 0, deltaY = 0) {
 function scrollToTop() {
   scrollTo({top: 0, left: 0, behavior: 'instant'});
 }
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+async function reachesSize(width, height) {
+  const deadline = performance.now() + 700;
+  while ((innerWidth !== width || innerHeight !== height) && performance.now() < deadline) await nextFrame();
+  return innerWidth === width && innerHeight === height;
+}

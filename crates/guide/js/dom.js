@@ -1,25 +1,9 @@
-/* Reading the DOM as it is drawn. The files of this folder share one scope, in an isolated world. */
+/* Boxes and matches. The files of this folder share one isolated scope with `dom.js` of the `browser` crate. */
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
 /** Snapshots leave out what is inside an element of this name. */
 const HOST_NAME = 'tabscope-guide';
-
-/**
- * The element that the node is or is in, then its ancestors across slots and shadow roots.
- * @param {Node | null} node
- */
-function lineage(node) {
-  /** @param {Node} child */
-  const parent = child =>
-    (child instanceof Element || child instanceof Text ? child.assignedSlot : null) ??
-    child.parentElement ??
-    (child.parentNode instanceof ShadowRoot ? child.parentNode.host : null);
-  /** @type {Element[]} */
-  const all = [];
-  for (let each = node instanceof Element ? node : node && parent(node); each; each = parent(each)) all.push(each);
-  return all;
-}
 
 /**
  * The matches of a selector, in open shadow roots too.
@@ -46,12 +30,6 @@ function hasMatch(selector) {
 
 function hasOverlay() {
   return selectAll(HOST_NAME).length > 0;
-}
-
-function focusedElement() {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
 }
 
 /**
@@ -111,9 +89,7 @@ function viewportBox() {
  * @returns {Box | null}
  */
 function boxOf(node) {
-  const line = lineage(node);
-  const boxed = line.find(each => getComputedStyle(each).display !== 'contents');
-  if (!node.isConnected || !boxed?.checkVisibility() || getComputedStyle(line[0]).visibility !== 'visible') return null;
+  if (node instanceof Document || !node.isConnected || !isShown(node)) return null;
   const own = node instanceof Element ? node.getBoundingClientRect() : null;
   if (own && hasArea(own)) return grown(own, 0);
   const contents = document.createRange();

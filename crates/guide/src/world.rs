@@ -6,7 +6,7 @@ use tabscope_browser::Page;
 use tabscope_browser::cdp::page::CreateIsolatedWorld;
 use tabscope_browser::cdp::runtime::ExecutionContextCreated;
 use tabscope_browser::cdp::{Done, Event, Pending};
-use tabscope_browser::isolated::World;
+use tabscope_browser::isolated::{DOM_HELPERS, World};
 
 use crate::Result;
 
@@ -42,5 +42,6 @@ pub(crate) fn announced_cancel(event: Event) -> Option<u64> {
 }
 
 pub(crate) fn new_world() -> World {
-    World::new(format!("tabscope_guide_{}_{}", std::process::id(), now()), LIBRARY).with_binding()
+    World::new(format!("tabscope_guide_{}_{}", std::process::id(), now()), [DOM_HELPERS, LIBRARY].concat())
+        .with_binding()
 }
