@@ -149,3 +149,40 @@ fn a_snapshot_is_no_work_of_the_page() {
     // A loaded machine can make any task long, so this checks the mark by which the analysis knows ours.
     assert!(std::fs::read_to_string(file).unwrap().contains("DevToolsSession::DispatchProtocolCommandImpl"));
 }
+
+/// Whether fetching a cacheable file twice reaches the server only once.
+fn is_cache_on(server: &Server, page: u64, site: &Site, path: &str) -> bool {
+    site.route(path, |_| Response::text("kept").header("Cache-Control", "max-age=600"));
+    for _ in 0..2 {
+        server.eval(page, &format!("() => fetch('{path}').then(it => it.text())"));
+    }
+    site.hits(path) == 1
+}
+
+/// A page with a mock and an `ignoreCache` trace, each of which keeps the cache off.
+fn mocked_and_traced(server: &Server, site: &Site) -> u64 {
+    let page = server.open(site.page("/", "<h1>Shop</h1>"));
+    server.ok("mock_network", json!({"pageId": page, "route": "/mocked", "bodyText": "mocked"}));
+    server.ok(START, json!({"pageId": page, "reload": false, "autoStop": false, "ignoreCache": true}));
+    page
+}
+
+#[test]
+fn the_cache_stays_off_for_a_trace_after_the_last_mock_is_removed() {
+    let (server, site) = (Server::start(&["--categoryNetworkMocks"]), Site::start());
+    let page = mocked_and_traced(&server, &site);
+    server.ok("remove_network_mock", json!({"pageId": page}));
+    assert!(!is_cache_on(&server, page, &site, "/during"));
+    server.ok(STOP, json!({"pageId": page}));
+    assert!(is_cache_on(&server, page, &site, "/after"));
+}
+
+#[test]
+fn the_cache_stays_off_for_a_mock_after_a_trace_stops() {
+    let (server, site) = (Server::start(&["--categoryNetworkMocks"]), Site::start());
+    let page = mocked_and_traced(&server, &site);
+    server.ok(STOP, json!({"pageId": page}));
+    assert!(!is_cache_on(&server, page, &site, "/during"));
+    server.ok("remove_network_mock", json!({"pageId": page}));
+    assert!(is_cache_on(&server, page, &site, "/after"));
+}
