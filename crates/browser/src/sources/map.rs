@@ -1,34 +1,25 @@
 //! One source map, and the questions we ask of it.
 
-use sourcemap::{DecodedMap, Token};
 use tabscope_model::{Reveal, Role, Untrusted};
+use tabscope_sourcemap::{Token, decode, token_covering, token_starting_at, without_install_folder};
 use url::Url;
 
 use super::Position;
 
 pub struct SourceMap {
-    map: sourcemap::SourceMap,
+    map: tabscope_sourcemap::SourceMap,
     /// What relative sources are relative to.
     base: Option<Url>,
 }
 
 impl SourceMap {
     pub(super) fn parse(bytes: &[u8], base: Option<Url>) -> Option<Self> {
-        let map = match sourcemap::decode_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).ok()? {
-            DecodedMap::Regular(map) => map,
-            DecodedMap::Index(index) => index.flatten().ok()?,
-            DecodedMap::Hermes(_) => return None,
-        };
-        Some(Self { map, base })
-    }
-
-    fn token(&self, line: u32, column: u32) -> Option<Token<'_>> {
-        self.map.lookup_token(line, column).filter(|token| token.get_dst_line() == line && token.has_source())
+        Some(Self { map: decode(bytes)?, base })
     }
 
     /// The original of a generated position, both given from 0.
     pub fn original(&self, line: u32, column: u32) -> Option<Position> {
-        let token = self.token(line, column)?;
+        let token = token_covering(&self.map, line, column)?;
         let source = token.get_source()?;
         let (line, column) = token.get_src();
         Some(Position {
@@ -44,7 +35,7 @@ impl SourceMap {
 
     /// The original name of the identifier at a generated position.
     pub fn name_at(&self, line: u32, column: u32) -> Option<String> {
-        let token = self.token(line, column).filter(|token| token.get_dst_col() == column)?;
+        let token = token_starting_at(&self.map, line, column)?;
         token.get_name().map(str::to_owned).or_else(|| {
             let text = token.get_source_view()?.get_line(token.get_src_line())?;
             let word: String = text.chars().skip(token.get_src_col() as usize).take_while(|&it| is_word(it)).collect();
@@ -89,8 +80,7 @@ impl SourceMap {
         let path = resolved.as_ref().map_or(source, |url| if url.scheme() == "file" { source } else { url.path() });
         let parts = path.split('/').skip_while(|part| matches!(*part, "" | "." | ".."));
         let path = parts.collect::<Vec<_>>().join("/");
-        let path = path.rfind("node_modules/").map_or(&*path, |at| &path[at..]);
-        percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+        percent_encoding::percent_decode_str(without_install_folder(&path)).decode_utf8_lossy().into_owned()
     }
 }
 

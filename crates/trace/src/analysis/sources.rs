@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use sourcemap::{DecodedMap, SourceMap};
+use tabscope_sourcemap::{SourceMap, decode, token_covering, token_starting_at};
 use url::Url;
 
 use crate::Code;
@@ -30,16 +30,9 @@ enum Encoded<'a> {
 
 impl Map<'_> {
     fn decode(&self) -> Option<SourceMap> {
-        let decoded = match self.encoded {
-            Encoded::Json(json) => sourcemap::decode_slice(json.as_bytes()),
-            Encoded::DataUrl(url) => {
-                sourcemap::decode_slice(&data_url::DataUrl::process(url).ok()?.decode_to_vec().ok()?.0)
-            }
-        };
-        match decoded.ok()? {
-            DecodedMap::Regular(map) => Some(map),
-            DecodedMap::Index(index) => index.flatten().ok(),
-            DecodedMap::Hermes(_) => None,
+        match self.encoded {
+            Encoded::Json(json) => decode(json.as_bytes()),
+            Encoded::DataUrl(url) => decode(&data_url::DataUrl::process(url).ok()?.decode_to_vec().ok()?.0),
         }
     }
 }
@@ -87,8 +80,8 @@ impl<'a> Sources<'a> {
 
     fn original(&self, script_url: &str, site: Site) -> Option<(String, u32, u32)> {
         let line = site.line.checked_sub(1)?;
-        let token = self.map(script_url)?.lookup_token(line, site.column.saturating_sub(1))?;
-        let source = token.get_source().filter(|_| token.get_dst_line() == line)?;
+        let token = token_covering(self.map(script_url)?, line, site.column.saturating_sub(1))?;
+        let source = token.get_source()?;
         let resolved = Url::parse(self.maps.get(script_url)?.base).and_then(|base| base.join(source));
         let url = resolved.map_or_else(|_| source.into(), String::from);
         Some((url, token.get_src_line().saturating_add(1), token.get_src_col().saturating_add(1)))
@@ -98,7 +91,7 @@ impl<'a> Sources<'a> {
     fn declared_name(&self, site: Site) -> Option<&str> {
         let length = self.text(site.function).rsplit('.').next()?.encode_utf16().count() as u32;
         let place = (site.line.checked_sub(1)?, site.column.checked_sub(1)?.checked_sub(length)?);
-        let token = self.map(self.text(site.url))?.lookup_token(place.0, place.1)?;
-        token.get_name().filter(|_| length > 0 && token.get_dst() == place)
+        let token = token_starting_at(self.map(self.text(site.url))?, place.0, place.1)?;
+        token.get_name().filter(|_| length > 0)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use sourcemap::SourceMap;
+use tabscope_sourcemap::{SourceMap, without_install_folder};
 
 use super::finding::finding;
 use super::{Context, Outcome, Part, Savings, State, count};
@@ -88,8 +88,7 @@ fn module_sizes<'m>(map: &'m SourceMap, line_lengths: &[u32]) -> HashMap<&'m str
         let (line, column) = token.get_dst();
         let (Some(source), Some(&length)) = (token.get_source(), line_lengths.get(line as usize)) else { continue };
         let end = tokens.peek().filter(|next| next.get_dst_line() == line).map_or(length, |next| next.get_dst_col());
-        // The same package is the same wherever it was installed.
-        let module = source.rfind("node_modules/").map_or(source, |start| &source[start..]).trim_end_matches('?');
+        let module = without_install_folder(source).trim_end_matches('?');
         *sizes.entry(module).or_default() += f64::from(end.min(length).saturating_sub(column));
     }
     // Each bundle needs its own copy of the bundler's glue.
