@@ -85,7 +85,7 @@ impl Lighthouse {
         let stayed = Arc::new(Notify::new());
         let tell = stayed.clone();
         let _watch = page.listen(move |_, event| {
-            if event.parse_typed::<JavascriptDialogOpening>().is_some_and(|dialog| dialog.kind == "beforeunload") {
+            if event.parse::<JavascriptDialogOpening>().is_some_and(|dialog| dialog.kind == "beforeunload") {
                 tell.notify_one();
             }
         });
@@ -169,10 +169,10 @@ async fn restore(page: &Page, url: &str) {
     let work = async {
         let session = page.session()?;
         // Chrome ignores a size that this session has already asked for.
-        session.call_typed(ClearDeviceMetricsOverride {}).ignore();
+        session.call(ClearDeviceMetricsOverride {}).ignore();
         page.emulate(page.emulation()).await?;
         if page.url() == "about:blank" && page.pending_navigation().is_none() {
-            session.call_typed(Navigate { url: url.into(), frame_id: None }).await?;
+            session.call(Navigate { url: url.into(), frame_id: None }).await?;
         }
         Ok::<_, Error>(())
     };

@@ -99,7 +99,7 @@ impl Browser {
     async fn configure(&self) -> Result<()> {
         self.settings.policy.enforce(&self.root).await?;
         if self.settings.accept_insecure_certs {
-            self.root.call_typed(SetIgnoreCertificateErrors { ignore: true }).await?;
+            self.root.call(SetIgnoreCertificateErrors { ignore: true }).await?;
         }
         self.downloads.watch(self, None, None);
         self.follow_targets().await?;
@@ -122,7 +122,7 @@ impl Browser {
 
     pub(crate) async fn close(&self) {
         if self.is_launched() {
-            let _ = tokio::time::timeout(Duration::from_secs(1), self.root.call_typed(Close {})).await;
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.root.call(Close {})).await;
         }
         self.root.connection().close();
         self.end_process().await;
@@ -186,7 +186,7 @@ impl Browser {
 
     /// Such as `Chrome/156.0.8078.73`.
     pub async fn version(&self) -> Result<String> {
-        Ok(self.root.call_typed(GetVersion {}).await?.product)
+        Ok(self.root.call(GetVersion {}).await?.product)
     }
 
     /// Calls `listener` for each event of the browser's own session, in wire order. It must not wait for anything.

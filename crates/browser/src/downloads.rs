@@ -32,13 +32,13 @@ impl Downloads {
             events_enabled: true,
         };
         // A browser that does not report downloads can still be driven.
-        browser.session().call_typed(behavior).ignore();
+        browser.session().call(behavior).ignore();
     }
 
     pub fn on_event(&self, browser: &Browser, event: Event) {
-        if let Some(download) = event.parse_typed() {
+        if let Some(download) = event.parse() {
             self.begin(browser, download);
-        } else if let Some(progress) = event.parse_typed::<DownloadProgress>().filter(|it| it.state != "inProgress") {
+        } else if let Some(progress) = event.parse::<DownloadProgress>().filter(|it| it.state != "inProgress") {
             self.end(browser, progress);
         }
     }

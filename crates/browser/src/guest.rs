@@ -18,7 +18,7 @@ impl Guests {
     /// Whether the event was a guest's.
     pub fn take(&self, event: Event) -> bool {
         let Some(listener) = event.session_id.and_then(|id| self.0.lock().get(id).cloned()) else { return false };
-        if let Some(child) = event.parse_typed::<AttachedToTarget>() {
+        if let Some(child) = event.parse::<AttachedToTarget>() {
             self.0.lock().insert(child.session_id, listener.clone());
         }
         listener.upgrade().inspect(|listener| listener(event));
@@ -39,7 +39,7 @@ impl Page {
         self.attach().await?;
         let (browser, listener) = (self.browser().clone(), Arc::new(listener) as Arc<Listener>);
         let attach = AttachToTarget { target_id: self.target_id().into(), flatten: true };
-        let attached = browser.session().call_typed(attach).await?;
+        let attached = browser.session().call(attach).await?;
         let session = browser.session().connection().session(&attached.session_id);
         let mut guests = browser.guests.0.lock();
         guests.retain(|_, listener| listener.strong_count() > 0);
@@ -60,6 +60,6 @@ impl Guest {
 
 impl Drop for Guest {
     fn drop(&mut self) {
-        self.browser.session().call_typed(DetachFromTarget { session_id: self.session.id().into() }).ignore();
+        self.browser.session().call(DetachFromTarget { session_id: self.session.id().into() }).ignore();
     }
 }

@@ -51,15 +51,15 @@ impl World {
         }
         let session = frame.session.clone();
         let create = CreateIsolatedWorld { frame_id: frame.id.clone(), world_name: self.name.clone() };
-        let id = session.call_typed(create).await?.execution_context_id;
+        let id = session.call(create).await?.execution_context_id;
         // A refusal of either command shows in the first call of a function, which follows them at once.
         if self.has_binding {
             session
-                .call_typed(AddBinding { name: self.name.clone(), execution_context_name: Some(self.name.clone()) })
+                .call(AddBinding { name: self.name.clone(), execution_context_name: Some(self.name.clone()) })
                 .ignore();
         }
         // A document that has the library already fails on its first declaration, and nothing changes.
-        session.call_typed(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&*self.library) }).ignore();
+        session.call(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&*self.library) }).ignore();
         let (frames, mut contexts) = (page.frames(), self.contexts.lock());
         contexts.insert(frame.document, id);
         contexts.retain(|document, _| frames.iter().any(|frame| frame.document == *document));
@@ -83,11 +83,11 @@ impl Context {
     /// As [`Self::call`], with a node as the last argument.
     pub async fn call_with_node(&self, function: &str, args: &[Value], backend_node_id: i64) -> Result<RemoteObject> {
         let resolve = ResolveNode { backend_node_id, execution_context_id: Some(self.id), object_group: None };
-        let object_id = self.session.call_typed(resolve).await?.object.object_id.unwrap_or_default();
+        let object_id = self.session.call(resolve).await?.object.object_id.unwrap_or_default();
         let mut arguments = script::arguments(args.into());
         arguments.push(CallArgument::object(object_id.clone()));
         let answer = self.invoke(function, arguments);
-        self.session.call_typed(ReleaseObject { object_id }).ignore();
+        self.session.call(ReleaseObject { object_id }).ignore();
         answer.await
     }
 

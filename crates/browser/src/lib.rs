@@ -36,9 +36,9 @@ pub use settings::{Channel, Launch, Listing, Profile, Settings, Source};
 pub use start::watchdog::run_watchdog_if_asked;
 pub use stream::Stream;
 pub use tabscope_cdp as cdp;
+use tabscope_cdp::target::TargetInfo;
 pub use tabscope_model::DownloadState;
 use tabscope_model::clip;
-pub use targets::TargetInfo;
 pub use witness::Witness;
 pub use workspace::{Notice, Workspace};
 

@@ -126,20 +126,20 @@ impl Policy {
         if self.has_patterns() || self.no_files {
             let url_pattern = if self.has_patterns() { "*" } else { "file:*" };
             let enable = fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]) };
-            root.call_typed(enable).await.map_err(Error::of_guard)?;
+            root.call(enable).await.map_err(Error::of_guard)?;
         }
         Ok(())
     }
 
     /// Answers each request that the browser's own session has paused. One whose answer is refused goes nowhere.
     pub(crate) fn on_event(&self, root: &Session, event: Event) {
-        let Some(RequestPaused { request_id, request, .. }) = event.parse_typed() else { return };
+        let Some(RequestPaused { request_id, request, .. }) = event.parse() else { return };
         // The browser's own pages, such as the error page that explains a block, load from inside it.
         let internal = |url: &Url| url.scheme() == "chrome" || is_viewer(url);
         if Url::parse(&request.url).is_ok_and(|url| internal(&url) || self.check_request(&url).is_ok()) {
-            root.call_typed(ContinueRequest { request_id, headers: None }).ignore();
+            root.call(ContinueRequest { request_id, headers: None }).ignore();
         } else {
-            root.call_typed(FailRequest { request_id, error_reason: "BlockedByClient" }).ignore();
+            root.call(FailRequest { request_id, error_reason: "BlockedByClient" }).ignore();
         }
     }
 

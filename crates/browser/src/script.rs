@@ -20,7 +20,7 @@ pub fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
 
 /// Sends the call at once, whether or not the future is awaited.
 pub fn call(session: &Session, call: CallFunctionOn) -> impl Future<Output = Result<RemoteObject>> + use<> {
-    let answer = session.call_typed(call);
+    let answer = session.call(call);
     async move { returned(answer.await?) }
 }
 

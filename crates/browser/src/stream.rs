@@ -27,14 +27,14 @@ impl Stream {
 
     /// What there is now, and whether that is all. A stream that is still being written may have more later.
     pub async fn read(&self) -> Result<(Vec<u8>, bool)> {
-        let piece = self.session.call_typed(io::Read { handle: self.handle.clone(), size: 1 << 20 }).await?;
+        let piece = self.session.call(io::Read { handle: self.handle.clone(), size: 1 << 20 }).await?;
         Ok((if piece.base64_encoded { from_base64(&piece.data)? } else { piece.data.into_bytes() }, piece.eof))
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.session.call_typed(io::Close { handle: std::mem::take(&mut self.handle) }).ignore();
+        self.session.call(io::Close { handle: std::mem::take(&mut self.handle) }).ignore();
     }
 }
 

@@ -32,8 +32,8 @@ pub(crate) struct Targets {
 
 impl Browser {
     pub(crate) async fn follow_targets(&self) -> Result<()> {
-        let discover = self.session().call_typed(SetDiscoverTargets { discover: true });
-        let attach = self.session().call_typed(SetAutoAttach::paused(&["tab", "service_worker", "shared_worker"]));
+        let discover = self.session().call(SetDiscoverTargets { discover: true });
+        let attach = self.session().call(SetAutoAttach::paused(&["tab", "service_worker", "shared_worker"]));
         discover.await?;
         let is_guarded = self.settings.policy.has_patterns();
         attach.await.map_err(if is_guarded { Error::of_guard } else { Error::from })?;
@@ -54,7 +54,7 @@ impl Browser {
     }
 
     async fn list_targets(&self) -> Result<Vec<TargetInfo>> {
-        Ok(self.session().call_typed(GetTargets::default()).await?.target_infos)
+        Ok(self.session().call(GetTargets::default()).await?.target_infos)
     }
 
     fn page_of(&self, target_id: &str) -> Option<Arc<Page>> {
@@ -64,10 +64,10 @@ impl Browser {
     pub(crate) fn route(self: &Arc<Self>, event: Event) -> Option<()> {
         let route = event.session_id.and_then(|id| self.targets.lock().routes.get(id).cloned());
         match event.method {
-            TargetCreated::METHOD => self.on_described(event.parse_typed::<TargetCreated>()?.target_info),
-            TargetInfoChanged::METHOD => self.on_described(event.parse_typed::<TargetInfoChanged>()?.target_info),
+            TargetCreated::METHOD => self.on_described(event.parse::<TargetCreated>()?.target_info),
+            TargetInfoChanged::METHOD => self.on_described(event.parse::<TargetInfoChanged>()?.target_info),
             TargetDestroyed::METHOD => {
-                let page = self.page_of(&event.parse_typed::<TargetDestroyed>()?.target_id)?;
+                let page = self.page_of(&event.parse::<TargetDestroyed>()?.target_id)?;
                 let mut targets = self.targets.lock();
                 targets.pages.retain(|other| !Arc::ptr_eq(other, &page));
                 targets.routes.retain(|_, (_, other)| !Arc::ptr_eq(other, &page));
@@ -77,7 +77,7 @@ impl Browser {
             AttachedToTarget::METHOD => self.on_attached(route, event),
             DetachedFromTarget::METHOD => {
                 let (session, page) =
-                    self.targets.lock().routes.remove(&event.parse_typed::<DetachedFromTarget>()?.session_id)?;
+                    self.targets.lock().routes.remove(&event.parse::<DetachedFromTarget>()?.session_id)?;
                 page.on_detached(&session);
             }
             _ => {
@@ -110,7 +110,7 @@ impl Browser {
     }
 
     fn on_attached(self: &Arc<Self>, parent: Option<(Session, Arc<Page>)>, event: Event) {
-        let Some(attached) = event.parse_typed::<AttachedToTarget>() else { return };
+        let Some(attached) = event.parse::<AttachedToTarget>() else { return };
         let session = self.session().connection().session(&attached.session_id);
         let info = &attached.target_info;
         let adopt = |page: &Arc<Page>| {
@@ -144,7 +144,7 @@ impl Browser {
     fn start_tab(self: &Arc<Self>, session: Session, info: TargetInfo) {
         self.targets.lock().paused_tabs.insert(session.id().to_owned(), None);
         // The page attaches before this is answered.
-        let page_attached = session.call_typed(SetAutoAttach::paused(&["page"]));
+        let page_attached = session.call(SetAutoAttach::paused(&["page"]));
         let browser = self.clone();
         tokio::spawn(async move {
             let outcome = page_attached.await.map_err(Error::of_guard);
@@ -158,7 +158,7 @@ impl Browser {
                     let mut popups = browser.pages();
                     popups.retain(|page| !page.is_attached() && page.is_new_popup());
                     futures::future::join_all(popups.iter().map(|page| page.attach())).await;
-                    browser.session().call_typed(CloseTarget { target_id: info.target_id }).ignore();
+                    browser.session().call(CloseTarget { target_id: info.target_id }).ignore();
                 }
                 (_, Some(page)) if page.guarded().await.is_err() => {}
                 _ => resume(&session),

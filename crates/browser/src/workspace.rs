@@ -128,7 +128,7 @@ impl Workspace {
         page.update(|own| (own.is_first_tab, own.is_private) = (is_first, self.is_private()));
         match self.private.as_ref().map(|private| private.max_pages).filter(|limit| state.pages.len() >= *limit) {
             Some(limit) => {
-                page.browser().session().call_typed(CloseTarget { target_id: page.target_id().into() }).ignore();
+                page.browser().session().call(CloseTarget { target_id: page.target_id().into() }).ignore();
                 let notice = Notice::ExcessTabClosed(limit);
                 state.notices.retain(|other| *other != notice);
                 state.notices.push(notice);
@@ -198,7 +198,7 @@ impl Workspace {
         if context.is_some() || self.is_private() {
             create.browser_context_id = Some(self.context(&browser, context).await?);
         }
-        let created = browser.session().call_typed(create).await?;
+        let created = browser.session().call(create).await?;
         let page = browser.page_where(|page| created.target_id == page.target_id()).await?;
         self.pages();
         drop(opening);
@@ -216,8 +216,7 @@ impl Workspace {
             let limit = private.max_pages;
             return Err(Error::other(format!("A client may make {limit} isolated contexts at most. Use one again.")));
         }
-        let id =
-            browser.session().call_typed(CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id;
+        let id = browser.session().call(CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id;
         if self.is_private() {
             browser.witnesses.add(Some(id.clone()), &self.witness);
         }
@@ -229,8 +228,7 @@ impl Workspace {
     /// Frees the contexts that this workspace made, with their pages.
     pub async fn close(&self) {
         let State { browser: Some(browser), contexts, .. } = std::mem::take(&mut *self.state.lock()) else { return };
-        let dispose =
-            |id: &String| browser.session().call_typed(DisposeBrowserContext { browser_context_id: id.clone() });
+        let dispose = |id: &String| browser.session().call(DisposeBrowserContext { browser_context_id: id.clone() });
         let all = futures::future::join_all(contexts.values().map(dispose));
         let _ = tokio::time::timeout(std::time::Duration::from_secs(5), all).await;
     }

@@ -9,7 +9,7 @@ use std::task::{Context, Poll, ready};
 
 use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -126,7 +126,7 @@ impl Connection {
 
     /// Chrome never answers the commands of a session that has gone.
     fn fail_detached(&self, event: Event) {
-        let Some(DetachedFromTarget { session_id }) = event.parse_typed() else { return };
+        let Some(DetachedFromTarget { session_id }) = event.parse() else { return };
         let mut traffic = self.traffic.lock();
         for (_, waiter) in traffic.waiters.extract_if(|_, waiter| waiter.session_id.as_deref() == Some(&session_id)) {
             let _ = waiter.answer.send(Err(Error::Detached));
@@ -158,52 +158,34 @@ impl Session {
     }
 
     /// Sends the command at once, before the result is awaited, so that several can be in flight in order.
-    pub fn call_typed<C: Command>(&self, command: C) -> Pending<C::Response> {
+    pub fn call<C: Command>(&self, command: C) -> Pending<C::Response> {
         // A command is a struct of strings, numbers and lists, which always has a JSON form.
-        self.call(C::METHOD, serde_json::to_value(command).unwrap_or_default())
+        self.write(C::METHOD.into(), serde_json::to_value(command).unwrap_or_default())
     }
 
     /// Passes on another program's command, and gives the result as it comes. Our own commands are typed.
     pub fn relay_foreign(&self, method: String, params: Value) -> Pending<Box<RawValue>> {
-        self.call(method, params)
-    }
-
-    pub fn call<T: DeserializeOwned>(&self, method: impl Into<Cow<'static, str>>, params: Value) -> Pending<T> {
-        let method = method.into();
-        let (answer, receiver) = oneshot::channel();
-        let waiter = Waiter { session_id: self.id.clone(), method: method.clone(), answer };
-        let id = self.write(&method, params, Some(waiter));
-        let ticket = Ticket { connection: self.connection.clone(), id };
-        Pending { ticket, method, receiver, result: PhantomData }
-    }
-
-    /// As [`Self::call`], for a command whose result is of no interest.
-    pub fn run(&self, method: impl Into<Cow<'static, str>>, params: Value) -> Pending<IgnoredAny> {
-        self.call(method, params)
+        self.write(method.into(), params)
     }
 
     /// Answered once the target's main thread gets to it, and changes nothing.
     pub fn ping(&self) -> Pending<Done> {
-        self.call_typed(Evaluate::new("0")).without_result()
+        self.call(Evaluate::new("0")).without_result()
     }
 
-    /// Sends a command and forgets it: for event handlers and for clean-up on drop.
-    pub fn send(&self, method: &str, params: Value) {
-        self.write(method, params, None);
-    }
-
-    fn write(&self, method: &str, params: Value, waiter: Option<Waiter>) -> u64 {
+    fn write<T>(&self, method: Cow<'static, str>, params: Value) -> Pending<T> {
+        let (answer, receiver) = oneshot::channel();
         let mut traffic = self.connection.traffic.lock();
         traffic.last_id += 1;
         let id = traffic.last_id;
         let session = self.id.as_deref().map(|session| ("sessionId", session.into()));
-        let message = [("id", id.into()), ("method", method.into()), ("params", params)].into_iter().chain(session);
-        let sent = traffic.outgoing.as_ref().is_some_and(|queue| queue.send(message.collect()).is_ok());
-        if let Some(waiter) = waiter.filter(|_| sent) {
-            traffic.waiters.insert(id, waiter);
+        let message =
+            [("id", id.into()), ("method", Value::from(&*method)), ("params", params)].into_iter().chain(session);
+        if traffic.outgoing.as_ref().is_some_and(|queue| queue.send(message.collect()).is_ok()) {
+            traffic.waiters.insert(id, Waiter { session_id: self.id.clone(), method: method.clone(), answer });
         }
-        tracing::trace!(id, method, session = self.id.as_deref(), "command");
-        id
+        tracing::trace!(id, method = &*method, session = self.id.as_deref(), "command");
+        Pending { ticket: Ticket { connection: self.connection.clone(), id }, method, receiver, result: PhantomData }
     }
 }
 
@@ -264,11 +246,11 @@ mod tests {
         let (theirs, ours) = futures::channel::mpsc::unbounded();
         let outgoing = Box::pin(futures::sink::drain().sink_map_err(|_| Error::Disconnected));
         let transport = Transport { incoming: ours.boxed(), outgoing };
-        let root = Connection::open(transport, |event| drop(event.parse::<Value>())).root();
+        let root = Connection::open(transport, |event| drop(event.parse::<DetachedFromTarget>())).root();
         let mut random = fastrand::Rng::with_seed(2);
         for id in (1..=rounds).map(|round: u64| round * 2) {
             // An event, a refusal, and the answer that another command waits for.
-            let other = root.call::<Value>("Browser.getVersion", json!({}));
+            let other = root.write::<Value>("Browser.getVersion".into(), json!({}));
             let mut frame = match random.u8(..3) {
                 0 => r#"{"method":"Target.detachedFromTarget","params":{"sessionId":"\ud83d\\u\ude42"}}"#.into(),
                 1 => format!(r#"{{"id":{},"error":{{"message":"né","data":"\udfff"}}}}"#, id - 1),
@@ -283,7 +265,7 @@ mod tests {
                     _ => frame.truncate(at + 1),
                 }
             }
-            let pending = root.call::<Value>("Browser.getVersion", json!({}));
+            let pending = root.write::<Value>("Browser.getVersion".into(), json!({}));
             // Damage that spells this very id would be a rightful answer.
             if String::from_utf8_lossy(&frame).contains(&id.to_string()) {
                 continue;
@@ -293,7 +275,7 @@ mod tests {
             assert_eq!(pending.await.unwrap(), json!({"n": id}));
             drop(futures::FutureExt::now_or_never(other));
         }
-        let unanswered = root.run("Browser.getVersion", json!({}));
+        let unanswered = root.ping();
         drop(theirs);
         assert!(matches!(unanswered.await, Err(Error::Disconnected)));
     }

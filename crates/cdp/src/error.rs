@@ -34,7 +34,16 @@ impl Error {
             || !self.is_unknown_method() && SIGNS.iter().any(|sign| self.says(sign))
     }
 
-    pub fn is_unknown_method(&self) -> bool {
+    pub fn is_disconnection(&self) -> bool {
+        matches!(self, Self::Disconnected)
+    }
+
+    /// Whether the browser knows the command, and would not run it as it was given.
+    pub fn is_about_arguments(&self) -> bool {
+        matches!(self, Self::Refused { .. }) && !self.is_unknown_method()
+    }
+
+    fn is_unknown_method(&self) -> bool {
         self.says("wasn't found")
     }
 

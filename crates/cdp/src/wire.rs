@@ -80,12 +80,8 @@ impl<'a> Event<'a> {
     }
 
     /// `None` for an event of another kind, and (logged) for one whose parameters do not fit.
-    pub fn parse_typed<E: Notification>(&self) -> Option<E> {
-        if self.is::<E>() { self.parse() } else { None }
-    }
-
-    /// The parameters, or `None` (logged) when they do not fit `T`.
-    pub fn parse<T: Deserialize<'a>>(&self) -> Option<T> {
+    pub fn parse<E: Notification>(&self) -> Option<E> {
+        self.is::<E>().then_some(())?;
         // The error's own words would quote the page's data.
         let warn = |error: &serde_json::Error| tracing::warn!(self.method, column = error.column(), "odd event");
         serde_json::from_str(self.params).inspect_err(warn).ok()

@@ -163,8 +163,7 @@ impl Guide {
     fn on_event(&self, event: Event) -> Option<()> {
         match event.method {
             BindingCalled::METHOD => {
-                let called =
-                    event.parse_typed::<BindingCalled>().filter(|called| called.name == self.shared.world.name())?;
+                let called = event.parse::<BindingCalled>().filter(|called| called.name == self.shared.world.name())?;
                 self.step()?.hear(serde_json::from_str(&called.payload).ok()?);
             }
             ExecutionContextCreated::METHOD => self.cancel_before(world::announced_cancel(event)?),

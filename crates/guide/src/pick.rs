@@ -68,9 +68,9 @@ impl Guide {
         let text = part.context.call("pickedText", &[part.id.into()]);
         let holds_value = part.context.call("pickedNameHoldsValue", &[part.id.into()]);
         let object_id = part.context.call("pickedElement", &[part.id.into()]).await?.object_id.unwrap_or_default();
-        let described = session.call_typed(DescribeNode::object(&object_id));
-        let tree = session.call_typed(GetPartialAxTree { object_id: Some(object_id.clone()), ..Default::default() });
-        session.call_typed(ReleaseObject { object_id }).ignore();
+        let described = session.call(DescribeNode::object(&object_id));
+        let tree = session.call(GetPartialAxTree { object_id: Some(object_id.clone()), ..Default::default() });
+        session.call(ReleaseObject { object_id }).ignore();
 
         let node = described.await?.node.backend_node_id;
         let (accessible, text) = (tree.await?.nodes.into_iter().next().unwrap_or_default(), text.await?.value);

@@ -33,12 +33,12 @@ pub(crate) fn now() -> u64 {
 
 pub(crate) fn announce_cancel(page: &Page, at: u64) -> Result<Pending<Done>> {
     let create = CreateIsolatedWorld { frame_id: page.target_id().into(), world_name: format!("{CANCEL}{at}") };
-    Ok(page.session()?.call_typed(create).without_result())
+    Ok(page.session()?.call(create).without_result())
 }
 
 /// The time of the cancellation that an event announces, if it is one.
 pub(crate) fn announced_cancel(event: Event) -> Option<u64> {
-    event.parse_typed::<ExecutionContextCreated>()?.context.name.strip_prefix(CANCEL)?.parse().ok()
+    event.parse::<ExecutionContextCreated>()?.context.name.strip_prefix(CANCEL)?.parse().ok()
 }
 
 pub(crate) fn new_world() -> World {

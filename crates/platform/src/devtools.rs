@@ -36,14 +36,14 @@ async fn selection(page: &Page) -> Option<Selection> {
     windows.retain(|window| window.url().reveal().starts_with("devtools://"));
     windows.first()?;
     let ask = async {
-        let own = page.browser().session().call_typed(GetDevToolsTarget { target_id: page.target_id().into() });
+        let own = page.browser().session().call(GetDevToolsTarget { target_id: page.target_id().into() });
         let own = own.await.ok()?.target_id?;
         let window = windows.iter().find(|window| own == window.target_id())?;
         window.attach().await.ok()?;
         let expression = concat!("(", include_str!("../js/devtools-selection.js"), ")()");
         let evaluate =
             Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
-        let found = window.session().ok()?.call_typed(evaluate).await.ok()?;
+        let found = window.session().ok()?.call(evaluate).await.ok()?;
         serde_json::from_value(script::returned(found).ok()?.value).ok()
     };
     tokio::time::timeout(TIMEOUT, ask).await.ok()?

@@ -46,7 +46,7 @@ fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
 }
 
 pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
-    let all = browser.session().call_typed(GetExtensions {}).await;
+    let all = browser.session().call(GetExtensions {}).await;
     let all = all.map_err(|error| refusal(error, "list extensions", "See them in chrome://extensions."))?.extensions;
     let extension = |ExtensionInfo { id, name, version, path, enabled }| Extension {
         id,
@@ -62,7 +62,7 @@ pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
 pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker)> {
     check_guards(&browser.settings().policy, folder)?;
     let earlier = browser.pages();
-    let loaded = browser.session().call_typed(LoadUnpacked { path: folder.to_string_lossy().into() });
+    let loaded = browser.session().call(LoadUnpacked { path: folder.to_string_lossy().into() });
     let (tried, next) = (format!("load {}", folder.display()), "Give the folder that holds a valid manifest.json.");
     let loaded = loaded.await.map_err(|error| refusal(error, &tried, next))?;
     let extension = list(browser).await?.into_iter().find(|extension| loaded.id == extension.id);
@@ -139,7 +139,7 @@ async fn has_started(worker: &Page) -> bool {
     let activated = async {
         worker.attach().await.ok()?;
         loop {
-            let state = worker.session().ok()?.call_typed(Evaluate::new("self.serviceWorker?.state")).await.ok()?;
+            let state = worker.session().ok()?.call(Evaluate::new("self.serviceWorker?.state")).await.ok()?;
             match state.result.value.as_str() {
                 Some("activated") => return Some(()),
                 Some("redundant") => return None,
@@ -169,14 +169,13 @@ impl Extension {
         for worker in among.iter().filter(|page| page.is_worker() && self.owns(page)) {
             if let Ok(session) = worker.session() {
                 // A worker that has gone already is refused, which is as good.
-                let _ =
-                    worker.browser().session().call_typed(DetachFromTarget { session_id: session.id().into() }).await;
+                let _ = worker.browser().session().call(DetachFromTarget { session_id: session.id().into() }).await;
             }
         }
     }
 
     pub async fn uninstall(&self, browser: &Browser) -> Result<()> {
-        let removed = browser.session().call_typed(Uninstall { id: self.id.clone() }).await;
+        let removed = browser.session().call(Uninstall { id: self.id.clone() }).await;
         removed.map_err(|error| refusal(error, "uninstall the extension", "Remove it in chrome://extensions."))?;
         self.let_go_of_workers(&browser.pages()).await;
         Ok(())
@@ -188,7 +187,7 @@ impl Extension {
         let (earlier, manifest) = (browser.pages(), self.manifest());
         let trigger = TriggerAction { id: self.id.clone(), target_id: tabs::front_tab(page).await? };
         page.note_input();
-        let triggered = browser.session().call_typed(trigger).await;
+        let triggered = browser.session().call(trigger).await;
         triggered.map_err(|error| refusal(error, "trigger the action", "Check that the extension is enabled."))?;
         let names_view = manifest["action"]["default_popup"].is_string() || manifest["side_panel"].is_object();
         let opened = async {

@@ -63,10 +63,10 @@ impl App {
         let install = Install { manifest_id: self.manifest_id.clone(), install_url_or_bundle_url: url.into() };
         let next = "The page must load and link a manifest, and manifestId must be that manifest's id (or else its \
                     start_url) as a full URL.";
-        root.call_typed(install).await.map_err(|error| explain(error, "install the app", next))?;
+        root.call(install).await.map_err(|error| explain(error, "install the app", next))?;
         if let Some(mode) = display_mode {
-            let changed = root
-                .call_typed(ChangeAppUserSettings { manifest_id: self.manifest_id.clone(), display_mode: mode.into() });
+            let changed =
+                root.call(ChangeAppUserSettings { manifest_id: self.manifest_id.clone(), display_mode: mode.into() });
             changed
                 .await
                 .map_err(|error| explain(error, "set the display mode", "The app is installed without it."))?;
@@ -75,7 +75,7 @@ impl App {
     }
 
     pub async fn os_state(&self) -> Result<OsState> {
-        let state = self.browser.session().call_typed(GetOsAppState { manifest_id: self.manifest_id.clone() }).await;
+        let state = self.browser.session().call(GetOsAppState { manifest_id: self.manifest_id.clone() }).await;
         let state = state.map_err(|error| match error {
             _ if error.says("Unknown web-app") => Error::other(format!(
                 "No installed app has the manifest id {:?}. Install it first, or give the id that it was installed with.",
@@ -91,7 +91,7 @@ impl App {
         self.os_state().await?;
         let url = address.map(|address| self.browser.settings().policy.check_navigation(address)).transpose()?;
         let launch = Launch { manifest_id: self.manifest_id.clone(), url: url.map(String::from) };
-        let launched = self.browser.session().call_typed(launch).await;
+        let launched = self.browser.session().call(launch).await;
         let launched =
             launched.map_err(|error| explain(error, "launch the app", "Leave url out for its start page."))?;
         let page = tabs::page_in(&self.browser, &launched.target_id).await?;
@@ -102,7 +102,7 @@ impl App {
     pub async fn uninstall(&self) -> Result<()> {
         // Chrome reports success for an app that it does not have.
         self.os_state().await?;
-        let removed = self.browser.session().call_typed(Uninstall { manifest_id: self.manifest_id.clone() }).await;
+        let removed = self.browser.session().call(Uninstall { manifest_id: self.manifest_id.clone() }).await;
         removed.map(drop).map_err(|error| explain(error, "uninstall the app", "Remove it in chrome://apps."))
     }
 }

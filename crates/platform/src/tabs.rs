@@ -11,7 +11,7 @@ use tabscope_browser::{Browser, Error, Page, Result};
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 async fn window_of(browser: &Browser, target: &str) -> Option<i64> {
-    Some(browser.session().call_typed(GetWindowForTarget { target_id: target.into() }).await.ok()?.window_id)
+    Some(browser.session().call(GetWindowForTarget { target_id: target.into() }).await.ok()?.window_id)
 }
 
 /// Brings the page to the front, and gives the id of its tab.
@@ -20,7 +20,7 @@ pub async fn front_tab(page: &Page) -> Result<String> {
     page.bring_to_front().await?;
     let window = window_of(browser, page.target_id()).await;
     let tabs = GetTargets { filter: Some(vec![FilterEntry { kind: "tab" }]) };
-    for tab in browser.session().call_typed(tabs).await?.target_infos {
+    for tab in browser.session().call(tabs).await?.target_infos {
         let may_be_it = tab.is_active_tab().unwrap_or_else(|| tab.url == page.url().reveal());
         if may_be_it && window.is_some() && window_of(browser, &tab.target_id).await == window {
             return Ok(tab.target_id);
@@ -33,7 +33,7 @@ pub async fn front_tab(page: &Page) -> Result<String> {
 pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
     let search = async {
         loop {
-            let described = browser.session().call_typed(GetTargetInfo { target_id: tab.into() }).await?;
+            let described = browser.session().call(GetTargetInfo { target_id: tab.into() }).await?;
             let (url, window) = (described.target_info.url, window_of(browser, tab).await);
             for page in
                 browser.pages().into_iter().rev().filter(|page| url == page.url().reveal() && !page.is_untouched())

@@ -27,25 +27,25 @@ pub async fn configure(page: &Page, wanted: Option<Authenticator>) -> Result<Cre
     let earlier = current.0.lock().clone();
     let mut count = 0;
     if let Some((id, earlier)) = earlier {
-        count = session.call_typed(GetCredentials { authenticator_id: id.clone() }).await?.credentials.len();
+        count = session.call(GetCredentials { authenticator_id: id.clone() }).await?.credentials.len();
         let is_same_device =
             |it: &Authenticator| *it == Authenticator { is_user_verified: it.is_user_verified, ..earlier };
         if let Some(wanted) = wanted.filter(is_same_device) {
             session
-                .call_typed(SetUserVerified { authenticator_id: id.clone(), is_user_verified: wanted.is_user_verified })
+                .call(SetUserVerified { authenticator_id: id.clone(), is_user_verified: wanted.is_user_verified })
                 .await?;
             *current.0.lock() = Some((id, wanted));
             return Ok(Credentials::Kept(count));
         }
     }
     *current.0.lock() = None;
-    session.call_typed(Disable {}).await?;
+    session.call(Disable {}).await?;
     if let Some(wanted) = wanted {
-        session.call_typed(Enable { enable_ui: false }).await?;
-        let added = session.call_typed(AddVirtualAuthenticator { options: wanted }).await;
+        session.call(Enable { enable_ui: false }).await?;
+        let added = session.call(AddVirtualAuthenticator { options: wanted }).await;
         let added = added.map_err(|error| {
             // With no authenticator at all, the page's prompts would wait for ever.
-            session.call_typed(Disable {}).ignore();
+            session.call(Disable {}).ignore();
             explain(error, "add that authenticator", "The page has no virtual one now. Try other options.")
         })?;
         *current.0.lock() = Some((added.authenticator_id, wanted));

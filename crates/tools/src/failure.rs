@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabscope_browser::sources::CallFrame;
-use tabscope_browser::{Error, Page, Staleness, cdp};
+use tabscope_browser::{Error, Page, Staleness};
 use tabscope_reply::{Masker, Text, Untrusted, phrase};
 
 use crate::context::Cx;
@@ -176,7 +176,8 @@ impl From<Error> for Failure {
         let fresh_uids =
             format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
         match error {
-            Error::Cdp(cdp::Error::Disconnected) | Error::BrowserGone => Self::new(Error::BrowserGone.cause())
+            Error::Cdp(cause) if cause.is_disconnection() => Error::BrowserGone.into(),
+            Error::BrowserGone => Self::new(Error::BrowserGone.cause())
                 .next("The next call starts it or connects again; open your page anew then."),
             Error::Cdp(cause) => {
                 failure.0.is_symptom = true;
@@ -184,9 +185,7 @@ impl From<Error> for Failure {
                     _ if cause.is_about_a_change() => {
                         "The page changed during the call; check it before repeating that."
                     }
-                    cdp::Error::Refused { .. } if !cause.is_unknown_method() => {
-                        "Check the arguments against that reason."
-                    }
+                    _ if cause.is_about_arguments() => "Check the arguments against that reason.",
                     _ => "Update the browser, or name another with --executablePath.",
                 })
             }
@@ -224,11 +223,5 @@ impl From<Error> for Failure {
             | Error::Forbidden { .. }
             | Error::Other(_) => failure,
         }
-    }
-}
-
-impl From<cdp::Error> for Failure {
-    fn from(error: cdp::Error) -> Self {
-        Error::from(error).into()
     }
 }

@@ -31,7 +31,7 @@ impl Element {
     ) -> Result<Self> {
         let execution_context_id = Some(page.world(frame).await?);
         let resolved =
-            frame.session.call_typed(ResolveNode { backend_node_id, execution_context_id, object_group: None }).await;
+            frame.session.call(ResolveNode { backend_node_id, execution_context_id, object_group: None }).await;
         let element = Self {
             uid: uid.into(),
             role: role.into(),
@@ -71,14 +71,14 @@ impl Element {
     }
 
     pub async fn backend_node_id(&self) -> Result<i64> {
-        Ok(self.frame.session.call_typed(DescribeNode::object(&self.object_id)).await?.node.backend_node_id)
+        Ok(self.frame.session.call(DescribeNode::object(&self.object_id)).await?.node.backend_node_id)
     }
 
     /// A handle to the same node in the page's own world, which lives as long as the object `group`.
     pub async fn in_page_world(&self, group: &str) -> Result<String> {
         let backend_node_id = self.backend_node_id().await?;
         let resolve = ResolveNode { backend_node_id, object_group: Some(group.into()), execution_context_id: None };
-        self.frame.session.call_typed(resolve).await?.object.object_id.ok_or_else(|| self.stale())
+        self.frame.session.call(resolve).await?.object.object_id.ok_or_else(|| self.stale())
     }
 
     /// Calls a function of `js/` with the node and then `args`.
@@ -139,6 +139,6 @@ impl Page {
 
 impl Drop for Element {
     fn drop(&mut self) {
-        self.frame.session.call_typed(ReleaseObject { object_id: std::mem::take(&mut self.object_id) }).ignore();
+        self.frame.session.call(ReleaseObject { object_id: std::mem::take(&mut self.object_id) }).ignore();
     }
 }

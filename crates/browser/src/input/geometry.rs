@@ -93,7 +93,7 @@ impl Element {
 }
 
 async fn projection_of(page: &Page, frame: &Frame, owner: &Element) -> Result<Projection> {
-    let model = owner.frame.session.call_typed(GetBoxModel { object_id: owner.object_id().into() });
+    let model = owner.frame.session.call(GetBoxModel { object_id: owner.object_id().into() });
     let size: Point = page.call_in(frame, "frameSize", json!([])).await?;
     let quad = model.await.ok().and_then(|boxes| boxes.model.content.try_into().ok());
     Ok(Projection::onto(quad.ok_or_else(|| owner.refusal("The frame that it is in is not displayed."))?, size))

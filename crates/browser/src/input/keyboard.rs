@@ -84,7 +84,7 @@ impl Page {
         }
         events.extend(keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, held(at))));
         self.note_input();
-        try_join_all(events.into_iter().map(|event| session.call_typed(event))).await?;
+        try_join_all(events.into_iter().map(|event| session.call(event))).await?;
         Ok(())
     }
 
@@ -120,10 +120,10 @@ impl Page {
         let session = self.session()?;
         let key = |kind| DispatchKeyEvent { kind, key: "Unidentified".into(), ..DispatchKeyEvent::default() };
         self.note_input();
-        session.call_typed(key("rawKeyDown")).await?;
+        session.call(key("rawKeyDown")).await?;
         self.note_delivery(true);
-        session.call_typed(InsertText { text: text.to_owned() }).await?;
-        session.call_typed(key("keyUp")).await?;
+        session.call(InsertText { text: text.to_owned() }).await?;
+        session.call(key("keyUp")).await?;
         Ok(())
     }
 }

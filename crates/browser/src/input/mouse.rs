@@ -45,29 +45,29 @@ type DragData = Arc<Mutex<Option<Value>>>;
 /// Ends a drag with neither a click nor a drop, by releasing the button at `rest`. `listener` fills in `data`.
 fn abandon_drag(session: &Session, rest: Point, data: &DragData, listener: &Arc<Subscription>) {
     let (session, data, listener) = (session.clone(), data.clone(), listener.clone());
-    session.call_typed(mouse_event("mouseMoved", rest, true, 0)).ignore();
+    session.call(mouse_event("mouseMoved", rest, true, 0)).ignore();
     // Chrome makes a click of any release whose last press counted one. A press of a second button that counts none
     // undoes that without a new `pointerdown`, and this button does nothing until it is released itself.
     let buttons = Some(LEFT_BUTTON | FORWARD_BUTTON);
     let press = DispatchMouseEvent { button: Some("forward"), buttons, ..mouse_event("mousePressed", rest, true, 0) };
-    session.call_typed(press).ignore();
+    session.call(press).ignore();
     let release = DispatchMouseEvent { button: Some("left"), ..mouse_event("mouseReleased", rest, false, 0) };
-    let released = session.call_typed(release);
+    let released = session.call(release);
     tokio::spawn(async move {
         // A busy page may yet start an HTML drag. Unless that is intercepted too, the next click would drop it.
         let _ = released.await;
         let _ = session.ping().await;
         if let Some(data) = data.lock().take() {
-            session.call_typed(DispatchDragEvent { kind: "dragCancel", x: 0.0, y: 0.0, data }).ignore();
+            session.call(DispatchDragEvent { kind: "dragCancel", x: 0.0, y: 0.0, data }).ignore();
         }
-        session.call_typed(SetInterceptDrags { enabled: false }).ignore();
+        session.call(SetInterceptDrags { enabled: false }).ignore();
         drop(listener);
     });
 }
 
 impl Page {
     pub(super) async fn move_pointer(&self, to: Point, held: bool) -> Result<()> {
-        self.session()?.call_typed(mouse_event("mouseMoved", to, held, 0)).await?;
+        self.session()?.call(mouse_event("mouseMoved", to, held, 0)).await?;
         Ok(())
     }
 
@@ -78,7 +78,7 @@ impl Page {
         let events = (1..=clicks).flat_map(|count| {
             [mouse_event("mousePressed", at, true, count), mouse_event("mouseReleased", at, false, count)]
         });
-        try_join_all(events.map(|event| session.call_typed(event))).await?;
+        try_join_all(events.map(|event| session.call(event))).await?;
         Ok(())
     }
 
@@ -147,14 +147,14 @@ impl Element {
         let payload = DragData::default();
         let caught = payload.clone();
         let listener = Arc::new(page.listen(move |_, event| {
-            if let Some(DragIntercepted { data }) = event.parse_typed() {
+            if let Some(DragIntercepted { data }) = event.parse() {
                 *caught.lock() = Some(data);
             }
         }));
-        session.call_typed(SetInterceptDrags { enabled: true }).await?;
+        session.call(SetInterceptDrags { enabled: true }).await?;
         let let_go = OnDrop(|| abandon_drag(&session, rest, &payload, &listener));
         page.note_input();
-        session.call_typed(mouse_event("mousePressed", from, true, 1)).await?;
+        session.call(mouse_event("mousePressed", from, true, 1)).await?;
         page.move_pointer(Point { x: from.x + 3.0, y: from.y + 3.0 }, true).await?;
         page.move_pointer(Point { x: from.x + 6.0, y: from.y + 6.0 }, true).await?;
 
@@ -172,7 +172,7 @@ impl Element {
         if let Some(data) = data {
             target.call::<()>("watchDrop", json!([])).await?;
             for kind in ["dragEnter", "dragOver", "drop"] {
-                session.call_typed(DispatchDragEvent { kind, x: to.x, y: to.y, data: data.clone() }).await?;
+                session.call(DispatchDragEvent { kind, x: to.x, y: to.y, data: data.clone() }).await?;
             }
             *payload.lock() = None;
             if let Some(Ok(false)) = page.unless_leaving(target.call("wasDropped", json!([]))).await {
@@ -180,8 +180,8 @@ impl Element {
             }
         }
         let_go.cancel();
-        session.call_typed(SetInterceptDrags { enabled: false }).ignore();
-        let released = session.call_typed(mouse_event("mouseReleased", to, false, 1));
+        session.call(SetInterceptDrags { enabled: false }).ignore();
+        let released = session.call(mouse_event("mouseReleased", to, false, 1));
         timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
         Ok(())
     }

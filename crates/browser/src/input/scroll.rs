@@ -40,7 +40,7 @@ impl Element {
         self.page.note_input();
         let (delta_x, delta_y) = (Some(x), Some(y));
         let wheel = DispatchMouseEvent { kind: "mouseWheel", x: at.x, y: at.y, delta_x, delta_y, ..Default::default() };
-        self.page.session()?.call_typed(wheel).await?;
+        self.page.session()?.call(wheel).await?;
         container.call("scrollPosition", json!([x, y])).await
     }
 

@@ -31,7 +31,7 @@ impl Element {
         let files = files.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         self.page.note_input();
         self.page.note_delivery(true);
-        session.call_typed(SetFileInputFiles { files, backend_node_id }).await?;
+        session.call(SetFileInputFiles { files, backend_node_id }).await?;
         Ok(())
     }
 
@@ -40,10 +40,10 @@ impl Element {
         let session = &self.frame.session;
         let (opened, mut choosers) = tokio::sync::mpsc::channel(1);
         let _listener = self.page.listen(move |_, event| {
-            event.parse_typed::<FileChooserOpened>().into_iter().for_each(|chooser| _ = opened.try_send(chooser));
+            event.parse::<FileChooserOpened>().into_iter().for_each(|chooser| _ = opened.try_send(chooser));
         });
-        let _restore = OnDrop(|| session.call_typed(SetInterceptFileChooserDialog { enabled: false }).ignore());
-        session.call_typed(SetInterceptFileChooserDialog { enabled: true }).await?;
+        let _restore = OnDrop(|| session.call(SetInterceptFileChooserDialog { enabled: false }).ignore());
+        session.call(SetInterceptFileChooserDialog { enabled: true }).await?;
         self.click(1).await?;
         let chooser = timeout(self.page.stretch(CHOOSER_TIMEOUT), choosers.recv()).await.ok().flatten();
         let input = chooser.and_then(|it| Some((it.backend_node_id?, it.mode == "selectMultiple")));

@@ -63,10 +63,10 @@ impl Page {
         active
             .breakpoints
             .drain(..)
-            .for_each(|breakpoint_id| session.call_typed(RemoveBreakpoint { breakpoint_id }).ignore());
+            .for_each(|breakpoint_id| session.call(RemoveBreakpoint { breakpoint_id }).ignore());
         for point in points.iter_mut().filter(|point| point.binding == Binding::Waiting) {
             let expression = format!("console.log({}\n)", point.expression);
-            let compiled = session.call_typed(CompileScript { expression, ..CompileScript::default() }).await?;
+            let compiled = session.call(CompileScript { expression, ..CompileScript::default() }).await?;
             if let Some(error) = compiled.exception_details.and_then(|details| details.exception?.description) {
                 point.binding = Binding::Refused(error);
             }
@@ -79,7 +79,7 @@ impl Page {
         if active.debugger.is_none() {
             let page = Arc::downgrade(self);
             let on_new_script = self.listen(move |_, event| {
-                let script = event.parse_typed::<ScriptParsed>();
+                let script = event.parse::<ScriptParsed>();
                 let is_pages_own = script.is_some_and(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
                 if let Some(page) = page.upgrade().filter(|_| is_pages_own) {
                     tokio::spawn(
@@ -167,7 +167,7 @@ impl Page {
             column_number: place.1,
             condition,
         };
-        let set = match session.call_typed(breakpoint).await {
+        let set = match session.call(breakpoint).await {
             Ok(set) => set,
             Err(error) if error.says("already exists") => {
                 return Some(Err("another logpoint is at the same place; join their expressions".into()));

@@ -116,17 +116,15 @@ impl Page {
         let request_id = paused.request_id.clone();
         match answer(self, paused).await {
             MockAnswer::Pass => None,
-            MockAnswer::Abort => Some(session.call_typed(FailRequest { request_id, error_reason: "Failed" })),
-            MockAnswer::Respond(response) => {
-                Some(session.call_typed(fulfilment(request_id, response, &paused.request)))
-            }
+            MockAnswer::Abort => Some(session.call(FailRequest { request_id, error_reason: "Failed" })),
+            MockAnswer::Respond(response) => Some(session.call(fulfilment(request_id, response, &paused.request))),
         }
     }
 }
 
 /// A service worker answers without a request, and so would pass the mocks by. A paused session cannot be awaited.
 pub(crate) fn bypass_service_workers(session: &Session, bypass: bool) {
-    session.call_typed(SetBypassServiceWorker { bypass }).ignore();
+    session.call(SetBypassServiceWorker { bypass }).ignore();
 }
 
 async fn answer(page: &Page, paused: &RequestPaused) -> MockAnswer {

@@ -1,6 +1,6 @@
 //! The cookies and web storage of the page's own site.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 use tabscope_model::{Reveal, Role, Untrusted};
 use url::Url;
@@ -8,8 +8,7 @@ use url::Url;
 use crate::cdp::network::{self, DeleteCookies, GetAllCookies, SetCookie};
 use crate::{Error, Page, Result};
 
-#[derive(Clone, Deserialize)]
-#[serde(from = "network::Cookie")]
+#[derive(Clone)]
 pub struct Cookie {
     name: String,
     value: String,
@@ -87,7 +86,7 @@ impl Page {
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
         let host = self.site()?.host_str().unwrap_or_default().to_owned();
         // `Storage.getCookies` would give those of the default context, whichever one the page is in.
-        let all = self.session()?.call_typed(GetAllCookies {}).await?.cookies;
+        let all = self.session()?.call(GetAllCookies {}).await?.cookies;
         let mut cookies: Vec<_> = all.into_iter().map(Cookie::from).collect();
         cookies
             .retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
@@ -107,7 +106,7 @@ impl Page {
         let cookie =
             SetCookie { value: value.into(), url: self.site()?.into(), ..existing.map_or_else(fresh, Cookie::setter) };
         // The browser drops some cookies without a refusal, so the outcome is read back instead.
-        let _ = self.session()?.call_typed(cookie).await;
+        let _ = self.session()?.call(cookie).await;
         if self.cookies().await?.iter().any(|cookie| cookie.name == name && cookie.value == value) {
             return Ok(());
         }
@@ -123,7 +122,7 @@ impl Page {
         cookies.retain(|cookie| name.is_none_or(|name| name == cookie.name));
         for cookie in &cookies {
             let Cookie { name, domain, path, partition_key, .. } = cookie.clone();
-            self.session()?.call_typed(DeleteCookies { name, domain, path, partition_key }).await?;
+            self.session()?.call(DeleteCookies { name, domain, path, partition_key }).await?;
         }
         Ok(cookies.len())
     }

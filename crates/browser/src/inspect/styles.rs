@@ -71,20 +71,20 @@ impl Element {
         let sheets = Arc::new(Mutex::new(HashMap::new()));
         let announced = sheets.clone();
         let _listener = page.listen(move |_, event| {
-            if let Some(StyleSheetAdded { header }) = event.parse_typed() {
+            if let Some(StyleSheetAdded { header }) = event.parse() {
                 announced.lock().insert(header.style_sheet_id.clone(), header);
             }
         });
         // Left on, these domains report every change of the DOM.
         let _disable = OnDrop(|| {
-            session.call_typed(css::Disable {}).ignore();
-            session.call_typed(dom::Disable {}).ignore();
+            session.call(css::Disable {}).ignore();
+            session.call(dom::Disable {}).ignore();
         });
-        session.call_typed(dom::GetDocument { depth: 0 }).await?;
-        session.call_typed(css::Enable {}).await?;
-        let node_id = session.call_typed(dom::RequestNode { object_id: element.object_id().into() }).await?.node_id;
-        let matched = session.call_typed(css::GetMatchedStylesForNode { node_id });
-        let computed = session.call_typed(css::GetComputedStyleForNode { node_id }).await?.computed_style;
+        session.call(dom::GetDocument { depth: 0 }).await?;
+        session.call(css::Enable {}).await?;
+        let node_id = session.call(dom::RequestNode { object_id: element.object_id().into() }).await?.node_id;
+        let matched = session.call(css::GetMatchedStylesForNode { node_id });
+        let computed = session.call(css::GetComputedStyleForNode { node_id }).await?.computed_style;
         let Lineage { labels, bounds } = element.call("styleLineage", json!([])).await?;
 
         let mut rules = cascade(matched.await?, &labels);

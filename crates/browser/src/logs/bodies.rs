@@ -67,7 +67,7 @@ impl Page {
             return Ok(body);
         }
         let asked = GetRequestPostData { request_id: request.protocol_id.clone() };
-        let answer = self.session_by_id(&request.session).call_typed(asked).await.map_err(gone)?;
+        let answer = self.session_by_id(&request.session).call(asked).await.map_err(gone)?;
         Ok(Body { bytes: bytes_of(answer.post_data, answer.base64_encoded)?, encoding: UTF_8, role: Role::Sent })
     }
 
@@ -78,10 +78,10 @@ impl Page {
             return Err(Error::other("the browser keeps no body of a redirect"));
         }
         let (session, request_id) = (self.session_by_id(&request.session), request.protocol_id.clone());
-        let bytes = match session.call_typed(GetResponseBody { request_id: request_id.clone() }).await {
+        let bytes = match session.call(GetResponseBody { request_id: request_id.clone() }).await {
             // A stream that stays open, or a body that the page has not read.
             Err(_) if request.ended.is_none() => {
-                let so_far = session.call_typed(StreamResourceContent { request_id }).await;
+                let so_far = session.call(StreamResourceContent { request_id }).await;
                 from_base64(&so_far.map_err(|_| Error::other("it is still loading"))?.buffered_data)?
             }
             answer => answer.map_err(gone).and_then(|it| bytes_of(it.body, it.base64_encoded))?,

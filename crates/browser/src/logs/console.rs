@@ -18,7 +18,7 @@ const MAX_CAUSE_BYTES: usize = 10_000;
 pub(crate) fn message_of(event: Event) -> Option<Message> {
     let (mut message, milliseconds) = match event.method {
         ConsoleApiCalled::METHOD => {
-            let ConsoleApiCalled { kind, args, stack_trace, timestamp, .. } = event.parse_typed()?;
+            let ConsoleApiCalled { kind, args, stack_trace, timestamp, .. } = event.parse()?;
             let mut message = Message::new(&kind, "", args.iter().map(argument_of));
             let top = stack_trace.as_ref().and_then(|stack| stack.call_frames.first());
             message.is_logpoint = top.is_some_and(|frame| frame.url == LOGPOINT_URL);
@@ -26,7 +26,7 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
             (message, timestamp)
         }
         ExceptionThrown::METHOD => {
-            let ExceptionThrown { exception_details: details, timestamp } = event.parse_typed()?;
+            let ExceptionThrown { exception_details: details, timestamp } = event.parse()?;
             let mut message = Message::new("error", &details.text, details.exception.iter().map(argument_of));
             message.stack =
                 stack_or(details.stack_trace, details.url, Some(details.line_number), details.column_number);
@@ -34,8 +34,7 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
         }
         log::EntryAdded::METHOD => {
             // A worker's messages come through its own session too.
-            let entry =
-                event.parse_typed::<log::EntryAdded>().map(|it| it.entry).filter(|entry| entry.source != "worker")?;
+            let entry = event.parse::<log::EntryAdded>().map(|it| it.entry).filter(|entry| entry.source != "worker")?;
             let is_resource = |url: &&String| entry.source == "network" && !url.starts_with("tabscope:");
             let resource = entry.url.as_ref().filter(is_resource).filter(|url| !entry.text.contains(*url));
             let text = resource.map_or(entry.text.clone(), |url| format!("{} {url}", entry.text));
@@ -46,7 +45,7 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
             (message, entry.timestamp)
         }
         audits::IssueAdded::METHOD => {
-            let issue = event.parse_typed::<audits::IssueAdded>()?.issue;
+            let issue = event.parse::<audits::IssueAdded>()?.issue;
             (super::issues::describe(&issue.code, &issue.details)?, super::wall_time() * 1000.0)
         }
         _ => return None,
@@ -116,7 +115,7 @@ impl Page {
             argument.causes =
                 causes.map(|(text, stack)| (Untrusted::from(clip(text, MAX_CAUSE_BYTES)).clip(1000), stack)).collect();
             if described.is_node
-                && let Ok(found) = session.call_typed(dom::DescribeNode::object(object)).await
+                && let Ok(found) = session.call(dom::DescribeNode::object(object)).await
             {
                 argument.uid = self.uid_for_node(session, found.node.backend_node_id).await.ok();
             }

@@ -23,20 +23,20 @@ const MAX_BLOCKED_COOKIES: usize = 50;
 /// The change, with the protocol's id of its request.
 pub(crate) fn change_of(session: SessionId, event: Event) -> Option<(String, RequestChange)> {
     Some(match event.method {
-        wire::RequestWillBeSent::METHOD => return began(session, event.parse_typed()?),
+        wire::RequestWillBeSent::METHOD => return began(session, event.parse()?),
         wire::WebSocketCreated::METHOD => {
-            let wire::WebSocketCreated { request_id, url, initiator } = event.parse_typed()?;
+            let wire::WebSocketCreated { request_id, url, initiator } = event.parse()?;
             let mut request = Request::new("GET".into(), clip(&url, MAX_URL_BYTES).into(), None);
             (request.kind, request.initiator, request.session) = ("websocket".into(), initiator_of(initiator), session);
             (request_id, RequestChange::Began { request: request.into(), redirect: None })
         }
         wire::RequestWillBeSentExtraInfo::METHOD => {
-            let it: wire::RequestWillBeSentExtraInfo = event.parse_typed()?;
+            let it: wire::RequestWillBeSentExtraInfo = event.parse()?;
             let cookies = it.associated_cookies.into_iter().map(|it| (it.cookie.name, it.blocked_reasons));
             (it.request_id, wire_headers(Direction::Sent, it.headers, 0, cookies))
         }
         wire::ResponseReceivedExtraInfo::METHOD => {
-            let it: wire::ResponseReceivedExtraInfo = event.parse_typed()?;
+            let it: wire::ResponseReceivedExtraInfo = event.parse()?;
             let cookies = it.blocked_cookies.into_iter().map(|it| {
                 let by_line = it.cookie_line.split_once('=').unwrap_or_default().0.to_owned();
                 (it.cookie.map_or(by_line, |cookie| cookie.name), it.blocked_reasons)
@@ -44,12 +44,12 @@ pub(crate) fn change_of(session: SessionId, event: Event) -> Option<(String, Req
             (it.request_id, wire_headers(Direction::Received, it.headers, it.status_code, cookies))
         }
         wire::ResponseReceived::METHOD => {
-            let it: wire::ResponseReceived = event.parse_typed()?;
+            let it: wire::ResponseReceived = event.parse()?;
             (it.request_id, RequestChange::Answered { response: response_of(it.response), session })
         }
-        wire::DataReceived::METHOD => (event.parse_typed::<wire::DataReceived>()?.request_id, RequestChange::Data),
+        wire::DataReceived::METHOD => (event.parse::<wire::DataReceived>()?.request_id, RequestChange::Data),
         wire::LoadingFinished::METHOD => {
-            let it: wire::LoadingFinished = event.parse_typed()?;
+            let it: wire::LoadingFinished = event.parse()?;
             (
                 it.request_id,
                 RequestChange::Finished { time: it.timestamp, transferred: Some(it.encoded_data_length as u64) },
@@ -57,7 +57,7 @@ pub(crate) fn change_of(session: SessionId, event: Event) -> Option<(String, Req
         }
         wire::LoadingFailed::METHOD => {
             let wire::LoadingFailed { request_id, timestamp, error_text, canceled, blocked_reason, cors_error_status } =
-                event.parse_typed()?;
+                event.parse()?;
             let cors = cors_error_status.map(|it| (it.cors_error, it.failed_parameter.into()));
             let error = if error_text.is_empty() { "net::ERR_BLOCKED".into() } else { error_text };
             (
@@ -75,7 +75,7 @@ pub(crate) fn change_of(session: SessionId, event: Event) -> Option<(String, Req
 fn stream_change_of(session: SessionId, event: Event) -> Option<(String, RequestChange)> {
     Some(match event.method {
         wire::WebSocketWillSendHandshakeRequest::METHOD => {
-            let it: wire::WebSocketWillSendHandshakeRequest = event.parse_typed()?;
+            let it: wire::WebSocketWillSendHandshakeRequest = event.parse()?;
             (
                 it.request_id,
                 RequestChange::Handshake {
@@ -86,21 +86,21 @@ fn stream_change_of(session: SessionId, event: Event) -> Option<(String, Request
             )
         }
         wire::WebSocketHandshakeResponseReceived::METHOD => {
-            let it: wire::WebSocketHandshakeResponseReceived = event.parse_typed()?;
+            let it: wire::WebSocketHandshakeResponseReceived = event.parse()?;
             let wire::WebSocketResponse { status, status_text, headers } = it.response;
             let response = Response { status, status_text, headers: headers.into(), ..Response::default() }.into();
             (it.request_id, RequestChange::Answered { response, session })
         }
         wire::WebSocketFrameSent::METHOD => {
-            let it: wire::WebSocketFrameSent = event.parse_typed()?;
+            let it: wire::WebSocketFrameSent = event.parse()?;
             (it.request_id, frame(Direction::Sent, &it.response, it.timestamp))
         }
         wire::WebSocketFrameReceived::METHOD => {
-            let it: wire::WebSocketFrameReceived = event.parse_typed()?;
+            let it: wire::WebSocketFrameReceived = event.parse()?;
             (it.request_id, frame(Direction::Received, &it.response, it.timestamp))
         }
         wire::WebSocketFrameError::METHOD => {
-            let it: wire::WebSocketFrameError = event.parse_typed()?;
+            let it: wire::WebSocketFrameError = event.parse()?;
             (
                 it.request_id,
                 RequestChange::Failed {
@@ -110,11 +110,11 @@ fn stream_change_of(session: SessionId, event: Event) -> Option<(String, Request
             )
         }
         wire::WebSocketClosed::METHOD => {
-            let it: wire::WebSocketClosed = event.parse_typed()?;
+            let it: wire::WebSocketClosed = event.parse()?;
             (it.request_id, RequestChange::Finished { time: it.timestamp, transferred: None })
         }
         wire::EventSourceMessageReceived::METHOD => {
-            let it: wire::EventSourceMessageReceived = event.parse_typed()?;
+            let it: wire::EventSourceMessageReceived = event.parse()?;
             let (kind, data) = (clip(&it.event_name, MAX_MESSAGE_BYTES), clip(&it.data, MAX_MESSAGE_BYTES).into());
             (
                 it.request_id,

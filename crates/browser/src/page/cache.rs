@@ -49,5 +49,5 @@ impl Drop for CacheBypass {
 
 /// The answer is not awaited: it comes from the main thread, and a page that is stuck can still be traced or mocked.
 fn disable_cache(session: &Session, cache_disabled: bool) {
-    session.call_typed(SetCacheDisabled { cache_disabled }).ignore();
+    session.call(SetCacheDisabled { cache_disabled }).ignore();
 }

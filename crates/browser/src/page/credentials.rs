@@ -86,7 +86,7 @@ impl Page {
         if headers.is_empty() && !self.may_send_credentials() {
             return Ok(());
         }
-        let frame = self.session()?.call_typed(GetFrameTree {}).await?.frame_tree.frame;
+        let frame = self.session()?.call(GetFrameTree {}).await?.frame_tree.frame;
         let site = Site::of(&frame.url, &frame.domain_and_registry);
         self.update(|state| state.credentials = Scope { headers, site, ..Scope::default() });
         let workers: Vec<_> = self.neighbours().filter(|page| page.is_worker).collect();

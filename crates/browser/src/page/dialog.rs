@@ -64,7 +64,7 @@ impl State {
             self.dialogs.open = Some(dialog);
             return;
         };
-        session.call_typed(dialog.command(answer)).ignore();
+        session.call(dialog.command(answer)).ignore();
         let accepted = matches!(answer, DialogAnswer::Accept(_));
         // Counted here, because the navigation may report its end before the dialog does. Counted only here, or the
         // next call would take the dialog's closing for its own refusal.
@@ -112,7 +112,7 @@ impl Page {
             let words = message.split_whitespace().take(MAX_PROMPT_WORDS);
             words.for_each(|word| self.witness(&Untrusted::with_role(text, Role::Field(word.into()))));
         }
-        let answered = self.session()?.call_typed(dialog.command(answer));
+        let answered = self.session()?.call(dialog.command(answer));
         // Before the answer comes, since the page may open its next dialog at once.
         self.update(|state| state.dialogs.open = None);
         answered.await?;

@@ -13,9 +13,7 @@ use crate::cdp::runtime::{AddBinding, BindingCalled};
 const TEXT_BINDING: &str = "tabscopeTextPassed";
 
 pub(super) fn prepare(session: &Session) {
-    session
-        .call_typed(AddBinding { name: TEXT_BINDING.into(), execution_context_name: Some(WORLD_NAME.into()) })
-        .ignore();
+    session.call(AddBinding { name: TEXT_BINDING.into(), execution_context_name: Some(WORLD_NAME.into()) }).ignore();
 }
 
 pub(crate) fn session_id(session: &Session) -> SessionId {

@@ -51,17 +51,17 @@ pub struct NetworkProfile {
     /// Bytes a second, down and up.
     pub(super) throughput: (f64, f64),
     /// How much longer to wait for things.
-    time_limit: f64,
+    wait_factor: f64,
 }
 
 impl NetworkProfile {
     /// The presets of DevTools.
     pub const ALL: [Self; 5] = [
-        Self { name: "Offline", latency_ms: 0.0, throughput: (-1.0, -1.0), time_limit: 1.0 },
-        Self { name: "Slow 3G", latency_ms: 2000.0, throughput: (50_000.0, 50_000.0), time_limit: 10.0 },
-        Self { name: "Fast 3G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), time_limit: 5.0 },
-        Self { name: "Slow 4G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), time_limit: 2.5 },
-        Self { name: "Fast 4G", latency_ms: 165.0, throughput: (1_012_500.0, 168_750.0), time_limit: 1.0 },
+        Self { name: "Offline", latency_ms: 0.0, throughput: (-1.0, -1.0), wait_factor: 1.0 },
+        Self { name: "Slow 3G", latency_ms: 2000.0, throughput: (50_000.0, 50_000.0), wait_factor: 10.0 },
+        Self { name: "Fast 3G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), wait_factor: 5.0 },
+        Self { name: "Slow 4G", latency_ms: 562.5, throughput: (180_000.0, 84_375.0), wait_factor: 2.5 },
+        Self { name: "Fast 4G", latency_ms: 165.0, throughput: (1_012_500.0, 168_750.0), wait_factor: 1.0 },
     ];
 }
 
@@ -74,7 +74,7 @@ impl Page {
     pub fn stretch(&self, duration: Duration) -> Duration {
         let emulation = &self.state.lock().emulation;
         duration.mul_f64(
-            emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.time_limit),
+            emulation.cpu_slowdown.unwrap_or(1.0) * emulation.network.map_or(1.0, |network| network.wait_factor),
         )
     }
 
@@ -109,7 +109,7 @@ impl Page {
             None => return,
         };
         let root = self.browser.session();
-        let contexts = root.call_typed(GetBrowserContexts {}).await.unwrap_or_default().browser_context_ids;
+        let contexts = root.call(GetBrowserContexts {}).await.unwrap_or_default().browser_context_ids;
         let permit = SetPermission {
             permission: Permission { name: "geolocation" },
             setting: if granted { "granted" } else { "prompt" },
@@ -117,7 +117,7 @@ impl Page {
             browser_context_id: contexts.into_iter().find(|id| *id == self.context_id),
         };
         // If the browser keeps permissions to itself, the page still gets the position once a person allows it.
-        let _ = root.call_typed(permit).await;
+        let _ = root.call(permit).await;
     }
 
     /// For a session that is still paused, and so cannot be awaited. It is sent only what differs from the usual.
@@ -131,13 +131,13 @@ impl Page {
         if !is_plain {
             self.apply_overrides(&emulation, session, is_worker).into_iter().for_each(Pending::ignore);
         } else if let Some(metrics) = self.metrics(None).filter(|_| is_main_frame) {
-            session.call_typed(metrics).ignore();
+            session.call(metrics).ignore();
         }
     }
 
     /// Sends every setting to one session.
     fn apply(&self, emulation: &Emulation, session: &Session, is_worker: bool) -> Vec<Pending<Done>> {
-        let rules = session.call_typed(network_rules::command(&self.browser.settings.policy, emulation.network));
+        let rules = session.call(network_rules::command(&self.browser.settings.policy, emulation.network));
         [rules].into_iter().chain(self.apply_overrides(emulation, session, is_worker)).collect()
     }
 
@@ -146,9 +146,9 @@ impl Page {
         let NetworkConditions { offline, latency, download_throughput, upload_throughput, .. } =
             network_rules::conditions(emulation.network);
         let mut answers = vec![
-            session.call_typed(OverrideNetworkState { offline, latency, download_throughput, upload_throughput }),
-            session.call_typed(SetExtraHttpHeaders { headers: emulation.extra_headers.clone() }),
-            session.call_typed(SetUserAgentOverride { user_agent: emulation.user_agent.clone().unwrap_or_default() }),
+            session.call(OverrideNetworkState { offline, latency, download_throughput, upload_throughput }),
+            session.call(SetExtraHttpHeaders { headers: emulation.extra_headers.clone() }),
+            session.call(SetUserAgentOverride { user_agent: emulation.user_agent.clone().unwrap_or_default() }),
         ];
         if is_worker {
             return answers;
@@ -156,17 +156,17 @@ impl Page {
         let features =
             emulation.media.iter().map(|(name, value)| MediaFeature { name, value: value.clone() }).collect();
         answers.extend([
-            session.call_typed(SetCpuThrottlingRate { rate: emulation.cpu_slowdown.unwrap_or(1.0) }),
-            session.call_typed(SetEmulatedMedia { features }),
-            session.call_typed(SetTouchEmulationEnabled { enabled: emulation.viewport.is_some_and(|it| it.has_touch) }),
+            session.call(SetCpuThrottlingRate { rate: emulation.cpu_slowdown.unwrap_or(1.0) }),
+            session.call(SetEmulatedMedia { features }),
+            session.call(SetTouchEmulationEnabled { enabled: emulation.viewport.is_some_and(|it| it.has_touch) }),
         ]);
         if self.state.lock().sessions.is_main(session) {
             answers.push(self.apply_metrics(session, emulation.viewport));
             answers.push(match emulation.geolocation {
                 Some((latitude, longitude)) => {
-                    session.call_typed(SetGeolocationOverride { latitude, longitude, accuracy: 1.0 })
+                    session.call(SetGeolocationOverride { latitude, longitude, accuracy: 1.0 })
                 }
-                None => session.call_typed(ClearGeolocationOverride {}),
+                None => session.call(ClearGeolocationOverride {}),
             });
         }
         answers
@@ -174,8 +174,8 @@ impl Page {
 
     fn apply_metrics(&self, session: &Session, viewport: Option<Viewport>) -> Pending<Done> {
         match self.metrics(viewport) {
-            Some(metrics) => session.call_typed(metrics),
-            None => session.call_typed(ClearDeviceMetricsOverride {}),
+            Some(metrics) => session.call(metrics),
+            None => session.call(ClearDeviceMetricsOverride {}),
         }
     }
 
@@ -200,7 +200,7 @@ impl Page {
         });
         let mut by_window = false;
         if viewport.is_none() {
-            session.call_typed(ClearDeviceMetricsOverride {}).await?;
+            session.call(ClearDeviceMetricsOverride {}).await?;
             by_window = self.resize_window(width, height).await.is_ok()
                 && self.call_in(&frame, "reachesSize", json!([width, height])).await?;
             self.update(|state| state.fixed_size = (!by_window).then_some((width, height)));
@@ -211,12 +211,12 @@ impl Page {
 
     pub(super) async fn resize_window(&self, width: u32, height: u32) -> Result<()> {
         let root = self.browser.session();
-        let window = root.call_typed(GetWindowForTarget { target_id: self.target_id.clone() }).await?;
+        let window = root.call(GetWindowForTarget { target_id: self.target_id.clone() }).await?;
         let window_id = window.window_id;
         if window.bounds.window_state != "normal" {
-            root.call_typed(SetWindowBounds { window_id, bounds: NewBounds { window_state: "normal" } }).await?;
+            root.call(SetWindowBounds { window_id, bounds: NewBounds { window_state: "normal" } }).await?;
         }
-        root.call_typed(SetContentsSize { window_id, width, height }).await?;
+        root.call(SetContentsSize { window_id, width, height }).await?;
         Ok(())
     }
 }

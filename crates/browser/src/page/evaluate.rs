@@ -42,7 +42,7 @@ impl Page {
         }
         let session = elements.first().map_or_else(|| self.session(), |element| Ok(element.frame.session.clone()))?;
         let group = format!("tabscope-{}", LAST_GROUP.fetch_add(1, Ordering::Relaxed));
-        let _release = OnDrop(|| session.call_typed(ReleaseObjectGroup { object_group: group.clone() }).ignore());
+        let _release = OnDrop(|| session.call(ReleaseObjectGroup { object_group: group.clone() }).ignore());
 
         let mut handles = Vec::new();
         for element in elements {
@@ -57,7 +57,7 @@ impl Page {
         let object_group = Some(group.clone());
         let evaluate = |expression| {
             let object_group = object_group.clone();
-            session.call_typed(Evaluate {
+            session.call(Evaluate {
                 expression,
                 object_group,
                 await_promise: true,
@@ -70,7 +70,7 @@ impl Page {
         let evaluated = match script {
             Script::Classic(source) => evaluate(source.into()),
             Script::Function(source, []) => evaluate(format!("({})()", caller(source))),
-            Script::Function(source, _) => session.call_typed(CallFunctionOn {
+            Script::Function(source, _) => session.call(CallFunctionOn {
                 function_declaration: caller(source),
                 object_id: handles.first().cloned(),
                 arguments: handles.into_iter().map(CallArgument::object).collect(),
@@ -98,7 +98,7 @@ impl Page {
             let (session, ping) = (session.clone(), session.ping());
             tokio::spawn(async move {
                 if tokio::time::timeout(Duration::from_millis(500), ping).await.is_err() {
-                    session.call_typed(TerminateExecution {}).ignore();
+                    session.call(TerminateExecution {}).ignore();
                 }
             });
         }
@@ -117,14 +117,14 @@ impl Page {
         let serialized =
             script::call(session, CallFunctionOn { function_declaration, object_id, ..Default::default() }).await?;
         let Some(object_id) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };
-        let parts = session.call_typed(GetProperties { object_id, own_properties: true }).await?;
+        let parts = session.call(GetProperties { object_id, own_properties: true }).await?;
         let mut parts =
             parts.result.into_iter().filter(|part| part.name.parse::<u32>().is_ok()).filter_map(|part| part.value);
         let text = parts.next().map(|text| text.value).unwrap_or_default();
         let mut pieces = text.as_str().unwrap_or_default().split(r#""\u0000tabscope-node""#);
         let mut json = pieces.next().unwrap_or_default().to_owned();
         for (node, after) in parts.zip(pieces) {
-            let described = session.call_typed(DescribeNode::object(node.object_id.unwrap_or_default())).await?;
+            let described = session.call(DescribeNode::object(node.object_id.unwrap_or_default())).await?;
             let uid = self.uid_for_node(session, described.node.backend_node_id).await.ok();
             json += &format!("{}{after}", json!({"uid": uid, "node": node.description}));
         }

@@ -16,7 +16,7 @@ impl Page {
             (page::FrameNavigated::METHOD, _) => self.on_navigated(session, event),
             (_, page::DOMAIN) => {
                 // The next document loads without the debugger.
-                let start = event.parse_typed::<page::FrameStartedNavigating>();
+                let start = event.parse::<page::FrameStartedNavigating>();
                 if start.is_some_and(|start| {
                     start.frame_id == self.target_id
                         && !matches!(start.navigation_type.as_str(), "sameDocument" | "historySameDocument")
@@ -27,7 +27,7 @@ impl Page {
             }
             (ExecutionContextsCleared::METHOD, _) | (_, debugger::DOMAIN) => _ = self.on_debugger_event(session, event),
             (fetch::RequestPaused::METHOD, _) => self.on_request_paused(session, event),
-            (BindingCalled::METHOD, _) => event.parse_typed().iter().for_each(|call| self.on_report(session, call)),
+            (BindingCalled::METHOD, _) => event.parse().iter().for_each(|call| self.on_report(session, call)),
             (inspector::TargetCrashed::METHOD, _) if !self.is_worker => self.on_crash(session),
             (inspector::TargetReloadedAfterCrash::METHOD, _) => {
                 // A service worker that starts again waits for us as it did the first time.
@@ -76,7 +76,7 @@ impl Page {
     }
 
     fn on_navigated(self: &Arc<Self>, session: &Session, event: Event) {
-        let Some(page::FrameNavigated { frame, kind }) = event.parse_typed() else { return };
+        let Some(page::FrameNavigated { frame, kind }) = event.parse() else { return };
         let restored = kind == "BackForwardCacheRestore";
         self.blank_if_ruled_out(session, &frame);
         let url = frame.unreachable_url.clone().unwrap_or_else(|| format!("{}{}", frame.url, frame.url_fragment));
@@ -115,18 +115,18 @@ impl Page {
     fn on_page_event(&self, state: &mut State, session: &Session, event: Event) -> Option<()> {
         let is_main = state.sessions.is_main(session);
         match event.method {
-            page::JavascriptDialogOpening::METHOD => state.on_dialog(self.now(), session, event.parse_typed()?),
-            page::JavascriptDialogClosed::METHOD => state.on_dialog_closed(event.parse_typed()?),
+            page::JavascriptDialogOpening::METHOD => state.on_dialog(self.now(), session, event.parse()?),
+            page::JavascriptDialogClosed::METHOD => state.on_dialog_closed(event.parse()?),
             page::DomContentEventFired::METHOD if is_main => state.load.stage = state.load.stage.max(Stage::Parsed),
             page::LoadEventFired::METHOD if is_main => state.load.stage = Stage::Loaded,
             page::DownloadWillBegin::METHOD => state.activity.expects_download = true,
             page::FrameAttached::METHOD => {
-                let page::FrameAttached { frame_id, parent_frame_id } = event.parse_typed()?;
+                let page::FrameAttached { frame_id, parent_frame_id } = event.parse()?;
                 state.frames.add(&frame_id, Some(&parent_frame_id), session, "");
             }
             page::FrameDetached::METHOD => {
                 // A frame that is swapped lives on in another process.
-                let detached = event.parse_typed::<page::FrameDetached>().filter(|it| it.reason != "swap")?;
+                let detached = event.parse::<page::FrameDetached>().filter(|it| it.reason != "swap")?;
                 state.frames.remove(&detached.frame_id);
             }
             _ => self.on_loading_event(state, event)?,
@@ -138,22 +138,22 @@ impl Page {
         let is_main = |frame_id: &str| frame_id == self.target_id;
         match event.method {
             page::FrameRequestedNavigation::METHOD => {
-                let it = event.parse_typed::<page::FrameRequestedNavigation>()?;
+                let it = event.parse::<page::FrameRequestedNavigation>()?;
                 (is_main(&it.frame_id) && it.disposition == "currentTab").then_some(())?;
                 state.credentials.is_page_navigating = true;
                 state.load.request(it.url);
             }
             page::FrameStartedNavigating::METHOD => {
-                let it = event.parse_typed::<page::FrameStartedNavigating>().filter(|it| is_main(&it.frame_id))?;
+                let it = event.parse::<page::FrameStartedNavigating>().filter(|it| is_main(&it.frame_id))?;
                 state.load.start(it.url);
             }
             page::FrameStoppedLoading::METHOD => {
-                event.parse_typed::<page::FrameStoppedLoading>().filter(|it| is_main(&it.frame_id))?;
+                event.parse::<page::FrameStoppedLoading>().filter(|it| is_main(&it.frame_id))?;
                 state.credentials.is_page_navigating = false;
                 (state.load.requested, state.load.stage) = (None, Stage::Loaded);
             }
             page::NavigatedWithinDocument::METHOD => {
-                let url = event.parse_typed::<page::NavigatedWithinDocument>().filter(|it| is_main(&it.frame_id))?.url;
+                let url = event.parse::<page::NavigatedWithinDocument>().filter(|it| is_main(&it.frame_id))?.url;
                 self.witness(&url.as_str().into());
                 state.load.move_within_document(&url);
                 let frame = state.frames.get_mut(&self.target_id)?;

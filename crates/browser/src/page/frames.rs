@@ -122,14 +122,14 @@ impl Page {
     /// The backend node of the `<iframe>` that holds `frame`, and the frame that it is in.
     pub async fn frame_owner(&self, frame: &Frame) -> Result<(Frame, i64)> {
         let parent = frame.parent.as_deref().and_then(|id| self.frame(id)).ok_or(crate::cdp::Error::Detached)?;
-        let owner = parent.session.call_typed(GetFrameOwner { frame_id: frame.id.clone() }).await?;
+        let owner = parent.session.call(GetFrameOwner { frame_id: frame.id.clone() }).await?;
         Ok((parent, owner.backend_node_id))
     }
 
     /// A document that was loaded before we came, or prefetched, made no request that could be refused.
     pub(super) fn blank_if_ruled_out(self: &Arc<Self>, session: &Session, frame: &FrameInfo) {
         if frame.url.starts_with("http") && self.browser.settings.policy.check_shown(&frame.url).is_err() {
-            let blanked = session.call_typed(Navigate { url: "about:blank".into(), frame_id: Some(frame.id.clone()) });
+            let blanked = session.call(Navigate { url: "about:blank".into(), frame_id: Some(frame.id.clone()) });
             let (page, id, url) = (self.clone(), frame.id.clone(), frame.url.clone());
             tokio::spawn(async move {
                 let Err(error) = blanked.await else { return };
@@ -142,7 +142,7 @@ impl Page {
     /// Adds the frames that no event will announce: those from before we attached, or from the back/forward cache.
     pub(super) fn learn_frames(self: &Arc<Self>, session: &Session) {
         let (page, session) = (self.clone(), session.clone());
-        let answer = session.call_typed(GetFrameTree {});
+        let answer = session.call(GetFrameTree {});
         tokio::spawn(async move {
             let mut queue = match answer.await {
                 Ok(answer) => vec![answer.frame_tree],

@@ -30,7 +30,7 @@ impl GuardCommands {
     }
 
     pub fn call(&mut self, command: impl Command) {
-        self.keep(self.session.call_typed(command).without_result());
+        self.keep(self.session.call(command).without_result());
     }
 
     fn keep(&mut self, answer: Pending<Done>) {
@@ -114,10 +114,10 @@ impl Page {
             // loads, but the opener's script gets its blank window for a moment.
             if let Some(session) = self.session().ok().filter(|_| self.holds_opener()) {
                 let expression = "delete window.WebSocket; delete window.WebSocketStream; delete window.WebTransport";
-                session.call_typed(Evaluate::new(expression)).ignore();
+                session.call(Evaluate::new(expression)).ignore();
                 resume(&session);
             }
-            self.browser.session().call_typed(CloseTarget { target_id: self.target_id.clone() }).ignore();
+            self.browser.session().call(CloseTarget { target_id: self.target_id.clone() }).ignore();
         }
     }
 }
@@ -128,5 +128,5 @@ fn is_refusal(error: &cdp::Error) -> bool {
 }
 
 pub(crate) fn resume(session: &Session) {
-    session.call_typed(RunIfWaitingForDebugger {}).ignore();
+    session.call(RunIfWaitingForDebugger {}).ignore();
 }

@@ -14,7 +14,7 @@ impl Page {
     pub(crate) async fn update_interception(&self) -> Result<()> {
         let is_needed = self.needs_interception();
         let switch = |session: &Session| {
-            if is_needed { session.call_typed(fetch::Enable::default()) } else { session.call_typed(fetch::Disable {}) }
+            if is_needed { session.call(fetch::Enable::default()) } else { session.call(fetch::Disable {}) }
         };
         let answers = join_all(self.frame_sessions().iter().map(switch)).await;
         // Only the main session counts: a frame may be going.
@@ -29,7 +29,7 @@ impl Page {
             crate::inspect::bypass_service_workers(session, true);
         }
         if self.needs_interception() {
-            session.call_typed(fetch::Enable::default()).ignore();
+            session.call(fetch::Enable::default()).ignore();
         }
     }
 
@@ -38,15 +38,15 @@ impl Page {
     }
 
     pub(super) fn on_request_paused(self: &Arc<Self>, session: &Session, event: Event) {
-        let Some(paused) = event.parse_typed::<RequestPaused>() else { return };
+        let Some(paused) = event.parse::<RequestPaused>() else { return };
         let (page, session) = (self.clone(), session.clone());
         tokio::spawn(async move {
             let credentials = page.credentials_for(&paused).await;
             let answer = page.answer_with_mock(&session, &paused).await;
-            let answer = answer.unwrap_or_else(|| session.call_typed(continuation(&paused, credentials)));
+            let answer = answer.unwrap_or_else(|| session.call(continuation(&paused, credentials)));
             // An answer that Chrome will not take must not leave the request hanging.
             if answer.await.is_err() {
-                session.call_typed(FailRequest { request_id: paused.request_id, error_reason: "Failed" }).ignore();
+                session.call(FailRequest { request_id: paused.request_id, error_reason: "Failed" }).ignore();
             }
         });
     }

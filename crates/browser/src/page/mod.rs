@@ -141,10 +141,6 @@ impl Page {
         &self.lane
     }
 
-    pub fn info(&self) -> TargetInfo {
-        self.state.lock().info.clone()
-    }
-
     pub(crate) fn address(&self) -> String {
         self.state.lock().info.url.clone()
     }
@@ -243,7 +239,7 @@ impl Page {
     }
 
     pub async fn bring_to_front(&self) -> Result<()> {
-        self.browser.session().call_typed(ActivateTarget { target_id: self.target_id.clone() }).await?;
+        self.browser.session().call(ActivateTarget { target_id: self.target_id.clone() }).await?;
         Ok(())
     }
 

@@ -130,12 +130,11 @@ impl Page {
         let mut script = None;
         if let Some(source) = &navigation.init_script {
             let add = page::AddScriptToEvaluateOnNewDocument { source: source.clone(), ..Default::default() };
-            script = Some(page::RemoveScriptToEvaluateOnNewDocument {
-                identifier: session.call_typed(add).await?.identifier,
-            });
+            script =
+                Some(page::RemoveScriptToEvaluateOnNewDocument { identifier: session.call(add).await?.identifier });
         }
         let _clean_up = OnDrop(|| {
-            script.take().into_iter().for_each(|remove| session.call_typed(remove).ignore());
+            script.take().into_iter().for_each(|remove| session.call(remove).ignore());
         });
 
         let running = self.begin_action(ActionKind::Navigation, "an earlier navigation".into());
@@ -146,7 +145,7 @@ impl Page {
         // Left pending by a time-out or a cancelled call, a navigation would stall every later call on the page.
         let stop = OnDrop(|| {
             if self.update(|state| state.load.requested.take()).is_some() {
-                session.call_typed(page::StopLoading {}).ignore();
+                session.call(page::StopLoading {}).ignore();
             }
         });
         let outcome = timeout_at(deadline, self.commit(command)).await;
@@ -188,9 +187,9 @@ impl Page {
 
         let session = self.session()?;
         let started = match command {
-            Command::Navigate(command) => session.call_typed(command).await?,
-            Command::Reload(command) => session.call_typed(command).await.map(|_| NavigationStart::default())?,
-            Command::History(command) => session.call_typed(command).await.map(|_| NavigationStart::default())?,
+            Command::Navigate(command) => session.call(command).await?,
+            Command::Reload(command) => session.call(command).await.map(|_| NavigationStart::default())?,
+            Command::History(command) => session.call(command).await.map(|_| NavigationStart::default())?,
         };
         if started.is_download {
             return Ok(true);
@@ -244,7 +243,7 @@ impl Page {
             Destination::Back => (-1, "earlier"),
             Destination::Forward => (1, "later"),
         };
-        let history = self.session()?.call_typed(page::GetNavigationHistory {}).await?;
+        let history = self.session()?.call(page::GetNavigationHistory {}).await?;
         let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
         let entry = entry.ok_or_else(|| Error::Navigation(format!("its history has no {word} entry")))?;
         policy.check_navigation(&entry.url)?;
@@ -256,12 +255,12 @@ impl Page {
         let session = self.session()?;
         self.dismiss_dialog().await?;
         if self.pending_navigation().is_some() {
-            session.call_typed(page::StopLoading {}).await?;
+            session.call(page::StopLoading {}).await?;
         }
         // A new tab has no script to be stuck in. It is slow to start, and would not report a commit until it has.
         let time_limit = if self.is_untouched() { self.navigation_timeout() } else { self.stretch(HANG) };
         if !self.has_crashed() && !self.responds(time_limit).await {
-            session.call_typed(runtime::TerminateExecution {}).ignore();
+            session.call(runtime::TerminateExecution {}).ignore();
         }
         Ok(())
     }
@@ -278,7 +277,7 @@ impl Page {
             // A page that is stuck never gets to answer it.
             for _ in 0..3 {
                 let ping = session.ping();
-                session.call_typed(page::Close {}).ignore();
+                session.call(page::Close {}).ignore();
                 if self.holds_within(self.stretch(HANG), is_decided).await || ping.now_or_never().is_none() {
                     break;
                 }
@@ -288,7 +287,7 @@ impl Page {
             }
         }
         if !self.has_ended() {
-            self.browser.session().call_typed(target::CloseTarget { target_id: self.target_id.clone() }).ignore();
+            self.browser.session().call(target::CloseTarget { target_id: self.target_id.clone() }).ignore();
         }
         self.ended().await;
         Ok(())

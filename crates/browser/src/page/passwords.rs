@@ -22,9 +22,9 @@ pub(super) fn watch_fields(session: &Session) {
     const SOURCE: &str =
         concat!(include_str!("../../js/watcher.js"), "\nfieldWatcher();\n//# sourceURL=tabscope:watcher.js");
     let world_name = Some(WORLD_NAME.to_owned());
-    session.call_typed(AddBinding { name: BINDING.into(), execution_context_name: world_name.clone() }).ignore();
+    session.call(AddBinding { name: BINDING.into(), execution_context_name: world_name.clone() }).ignore();
     session
-        .call_typed(AddScriptToEvaluateOnNewDocument { source: SOURCE.into(), world_name, run_immediately: true })
+        .call(AddScriptToEvaluateOnNewDocument { source: SOURCE.into(), world_name, run_immediately: true })
         .ignore();
 }
 

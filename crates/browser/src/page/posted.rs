@@ -14,7 +14,7 @@ impl Page {
 
     /// For a document that loaded before its requests were logged. The history does not give the form's method.
     async fn came_from_form(&self) -> Option<bool> {
-        let history = self.session().ok()?.call_typed(GetNavigationHistory {}).await.ok()?;
+        let history = self.session().ok()?.call(GetNavigationHistory {}).await.ok()?;
         Some(history.entries.get(history.current_index)?.transition_type == "form_submit")
     }
 }

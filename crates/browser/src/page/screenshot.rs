@@ -73,7 +73,7 @@ impl Page {
     /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
     pub async fn screenshot(&self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
         let Region { x, y, width, height, .. } = region;
-        let mut capture = self.session()?.call_typed(CaptureScreenshot {
+        let mut capture = self.session()?.call(CaptureScreenshot {
             format: format.into(),
             quality: quality.filter(|_| format != "png"),
             // A clip makes Chrome lay the page out anew, which the plain viewport does not need.

@@ -50,7 +50,7 @@ impl Page {
             .update(|state| state.sessions.main.is_none() && !std::mem::replace(&mut state.sessions.attaching, true));
         if first {
             let attach = target::AttachToTarget { target_id: self.target_id.clone(), flatten: true };
-            let attached = self.browser.session().call_typed(attach).await;
+            let attached = self.browser.session().call(attach).await;
             attached.inspect_err(|_| self.update(|state| state.sessions.attaching = false))?;
         }
         self.until(|state| state.ended.clone().map(Err).or(state.sessions.main.as_ref().map(|_| Ok(())))).await?;
@@ -164,9 +164,7 @@ impl Page {
         let mut guards = GuardCommands::new(self, session);
         let (max_total_buffer_size, max_resource_buffer_size) = (BODY_BUFFER, BODY_BUFFER / 2);
         guards.call(network::Enable { max_total_buffer_size, max_resource_buffer_size, max_post_data_size: 65_536 });
-        session
-            .call_typed(network::ConfigureDurableMessages { max_total_buffer_size, max_resource_buffer_size })
-            .ignore();
+        session.call(network::ConfigureDurableMessages { max_total_buffer_size, max_resource_buffer_size }).ignore();
         if !is_worker {
             guards.call(page::Enable {});
             // A prerendered page would take this one's place as another target.
@@ -174,10 +172,10 @@ impl Page {
                 guards.call(page::SetPrerenderingAllowed { is_allowed: false });
             }
             // Keeps frames, timers and focus going in a tab that is not in front.
-            session.call_typed(emulation::SetFocusEmulationEnabled { enabled: true }).ignore();
+            session.call(emulation::SetFocusEmulationEnabled { enabled: true }).ignore();
             self.learn_frames(session);
         }
-        session.call_typed(runtime::Enable {}).ignore();
+        session.call(runtime::Enable {}).ignore();
         if !is_worker {
             add_reporter(session, SOCKET_BINDING, "sockets.js", include_str!("../../js/sockets.js"));
             super::timers::prepare(session);
@@ -191,10 +189,10 @@ impl Page {
             }
             None => {}
         }
-        session.call_typed(runtime::SetAsyncCallStackDepth { max_depth: 8 }).ignore();
-        session.call_typed(log::Enable {}).ignore();
-        session.call_typed(audits::Enable {}).ignore();
-        session.call_typed(inspector::Enable {}).ignore();
+        session.call(runtime::SetAsyncCallStackDepth { max_depth: 8 }).ignore();
+        session.call(log::Enable {}).ignore();
+        session.call(audits::Enable {}).ignore();
+        session.call(inspector::Enable {}).ignore();
         self.emulate_from_start(session, is_worker, &mut guards);
         guards.call(target::SetAutoAttach::paused(&["iframe", "worker"]));
         guards
@@ -204,8 +202,6 @@ impl Page {
 /// Runs `function` in the page's own world at the start of each document, with the name of a binding to report by.
 pub(super) fn add_reporter(session: &Session, binding: &str, file: &str, function: &str) {
     let source = format!("({function})('{binding}')\n//# sourceURL=tabscope:{file}");
-    session.call_typed(runtime::AddBinding { name: binding.into(), execution_context_name: None }).ignore();
-    session
-        .call_typed(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true })
-        .ignore();
+    session.call(runtime::AddBinding { name: binding.into(), execution_context_name: None }).ignore();
+    session.call(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true }).ignore();
 }

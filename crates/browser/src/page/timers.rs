@@ -42,7 +42,7 @@ struct Breakpoints {
 impl Drop for Breakpoints {
     fn drop(&mut self) {
         for breakpoint_id in self.ids.drain(..) {
-            self.session.call_typed(debugger::RemoveBreakpoint { breakpoint_id }).ignore();
+            self.session.call(debugger::RemoveBreakpoint { breakpoint_id }).ignore();
         }
     }
 }
@@ -75,27 +75,23 @@ impl Page {
     async fn set_timer_breakpoints(&self, session: &Session) -> Result<Breakpoints> {
         let reporter = format!("Reflect[Symbol.for('{}')]", binding_name(session));
         let object_group = Some(OBJECT_GROUP.to_owned());
-        let natives = session.call_typed(Evaluate {
-            object_group,
-            silent: true,
-            ..Evaluate::new(format!("{reporter}?.natives"))
-        });
+        let natives =
+            session.call(Evaluate { object_group, silent: true, ..Evaluate::new(format!("{reporter}?.natives")) });
         let mut breakpoints =
             Breakpoints { session: session.clone(), ids: Vec::new(), _debugger: self.debug(session).await };
         // A document without scripts has no timers.
         let Some(object_id) = natives.await?.result.object_id else { return Ok(breakpoints) };
-        let functions = session.call_typed(GetProperties { object_id, own_properties: true }).await?.result;
-        let set =
-            functions.into_iter().filter_map(|function| {
-                let handler = if function.name.starts_with("set") { "onSet" } else { "onClear" };
-                let condition = Some(format!("void {reporter}?.{handler}(arguments)"));
-                Some(session.call_typed(debugger::SetBreakpointOnFunctionCall {
-                    object_id: function.value?.object_id?,
-                    condition,
-                }))
-            });
+        let functions = session.call(GetProperties { object_id, own_properties: true }).await?.result;
+        let set = functions.into_iter().filter_map(|function| {
+            let handler = if function.name.starts_with("set") { "onSet" } else { "onClear" };
+            let condition = Some(format!("void {reporter}?.{handler}(arguments)"));
+            Some(
+                session
+                    .call(debugger::SetBreakpointOnFunctionCall { object_id: function.value?.object_id?, condition }),
+            )
+        });
         breakpoints.ids = try_join_all(set).await?.into_iter().map(|set| set.breakpoint_id).collect();
-        session.call_typed(ReleaseObjectGroup { object_group: OBJECT_GROUP.into() }).ignore();
+        session.call(ReleaseObjectGroup { object_group: OBJECT_GROUP.into() }).ignore();
         Ok(breakpoints)
     }
 

@@ -48,8 +48,7 @@ impl Page {
         let document = self.element_from(frame, "() => document").await?;
         for text in texts {
             let (object_id, accessible_name) = (Some(document.object_id().to_owned()), Some(text.clone()));
-            let found =
-                frame.session.call_typed(QueryAxTree { object_id, accessible_name, ..Default::default() }).await?;
+            let found = frame.session.call(QueryAxTree { object_id, accessible_name, ..Default::default() }).await?;
             if found.nodes.iter().any(|node| !node.ignored) {
                 return Ok(true);
             }

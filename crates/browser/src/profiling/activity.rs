@@ -29,7 +29,7 @@ impl ActivityWatch {
             }
         });
         // A page that is busy answers late, and without these events its requests still tell of activity.
-        session.call_typed(Enable { event_types: vec!["largest-contentful-paint", "layout-shift"] }).ignore();
+        session.call(Enable { event_types: vec!["largest-contentful-paint", "layout-shift"] }).ignore();
         Ok(Self { session, last_activity, _listener: listener })
     }
 
@@ -45,6 +45,6 @@ impl ActivityWatch {
 
 impl Drop for ActivityWatch {
     fn drop(&mut self) {
-        self.session.call_typed(Enable { event_types: Vec::new() }).ignore();
+        self.session.call(Enable { event_types: Vec::new() }).ignore();
     }
 }

@@ -30,13 +30,13 @@ impl<'a> HeapProfiler<'a> {
         let session = page.session()?;
         // The debugger keeps scripts alive that the page has let go of.
         page.stop_following_timers();
-        session.call_typed(Enable {}).await?;
+        session.call(Enable {}).await?;
         Ok(Self { page, session })
     }
 
     pub async fn track_allocations(&self) -> Result<AllocationTracking> {
         let tracking = AllocationTracking(Some(self.session.clone()));
-        self.session.call_typed(StartTrackingHeapObjects { track_allocations: true }).await?;
+        self.session.call(StartTrackingHeapObjects { track_allocations: true }).await?;
         Ok(tracking)
     }
 
@@ -59,7 +59,7 @@ impl<'a> HeapProfiler<'a> {
         progress: impl Fn(f64) + Send + Sync + 'static,
     ) -> Result<io::Result<File>> {
         // Its answer also comes after the last chunk of any snapshot that a cancelled call left running.
-        self.session.call_typed(CollectGarbage {}).await?;
+        self.session.call(CollectGarbage {}).await?;
 
         let (chunks, received) = std::sync::mpsc::channel::<String>();
         let writing = spawn_blocking(move || {
@@ -72,13 +72,13 @@ impl<'a> HeapProfiler<'a> {
             if *session != own {
                 return;
             }
-            if let Some(AddHeapSnapshotChunk { chunk }) = event.parse_typed() {
+            if let Some(AddHeapSnapshotChunk { chunk }) = event.parse() {
                 let _ = chunks.send(chunk);
-            } else if let Some(ReportHeapSnapshotProgress { done, total }) = event.parse_typed() {
+            } else if let Some(ReportHeapSnapshotProgress { done, total }) = event.parse() {
                 progress((WALK_PERCENT * done / total.max(1.0)).floor());
             }
         });
-        self.session.call_typed(command).without_result().await?;
+        self.session.call(command).without_result().await?;
         drop(listening);
         Ok(writing.await.map_err(io::Error::other).flatten())
     }
@@ -87,7 +87,7 @@ impl<'a> HeapProfiler<'a> {
 impl Drop for AllocationTracking {
     fn drop(&mut self) {
         if let Some(session) = &self.0 {
-            session.call_typed(Disable {}).ignore();
+            session.call(Disable {}).ignore();
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct NodeDescription {
 impl Frame {
     pub async fn describe_node(&self, backend_node_id: i64) -> Result<NodeDescription> {
         let describe = DescribeNode { backend_node_id: Some(backend_node_id), object_id: None };
-        let node = self.session.call_typed(describe).await?.node;
+        let node = self.session.call(describe).await?.node;
         let telling = node.attributes.as_chunks().0.iter().filter(|[name, _]| name == "id" || name == "class");
         let label = telling.fold(node.node_name.clone(), |label, [name, value]| format!("{label} {name}='{value}'"));
         Ok(NodeDescription { tag: node.node_name.into(), label: label.into() })

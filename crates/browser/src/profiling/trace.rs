@@ -94,7 +94,7 @@ impl Trace {
         let session = page.session().map_err(TraceStartError::Failed)?;
         let (completed, completions) = mpsc::unbounded_channel();
         let listener = page.listen(move |_, event| {
-            event.parse_typed().into_iter().for_each(|completion| drop(completed.send(completion)));
+            event.parse().into_iter().for_each(|completion| drop(completed.send(completion)));
         });
         let cache_bypass = options.ignore_cache.then(|| page.bypass_cache());
         // Made before the command is sent, so that a cancelled call ends the trace.
@@ -113,8 +113,7 @@ impl Trace {
             included_categories: CATEGORIES.into_iter().chain(extras.into_iter().flatten()).collect(),
             excluded_categories: vec!["*"],
         };
-        match session.call_typed(Start { transfer_mode: "ReturnAsStream", stream_format: "proto", trace_config }).await
-        {
+        match session.call(Start { transfer_mode: "ReturnAsStream", stream_format: "proto", trace_config }).await {
             Ok(_) => Ok(trace),
             Err(error) if error.says("already been started") => Err(TraceStartError::Busy),
             Err(error) => Err(TraceStartError::Failed(error.into())),
@@ -140,7 +139,7 @@ impl Running {
     async fn end(mut self) -> Option<FinishedTrace> {
         self.cache_bypass = None;
         let ending = async {
-            self.session.call_typed(End {}).await.ok()?;
+            self.session.call(End {}).await.ok()?;
             self.completions.recv().await
         };
         let completion = timeout(STOP_TIMEOUT, ending).await.ok()??;
@@ -154,7 +153,7 @@ impl Running {
 impl Page {
     /// Screen pixels to a CSS pixel. Layout works in those, whatever device is emulated.
     pub async fn host_pixel_ratio(&self) -> Option<f64> {
-        let metrics = self.session().ok()?.call_typed(GetLayoutMetrics {}).await.ok()?;
+        let metrics = self.session().ok()?.call(GetLayoutMetrics {}).await.ok()?;
         let width = |viewport: VisualViewport| Some(viewport.client_width).filter(|width| *width > 0.0);
         Some(width(metrics.visual_viewport)? / width(metrics.css_visual_viewport)?)
     }

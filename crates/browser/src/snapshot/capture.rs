@@ -77,10 +77,9 @@ impl Page {
 
     async fn capture_once(&self, verbose: bool) -> Result<Snapshot> {
         let (main, frames, sessions) = (self.main_frame()?, self.frames(), self.frame_sessions());
-        let tree_of =
-            |frame: &crate::page::Frame| frame.session.call_typed(GetFullAxTree { frame_id: frame.id.clone() });
+        let tree_of = |frame: &crate::page::Frame| frame.session.call(GetFullAxTree { frame_id: frame.id.clone() });
         let main_tree = tree_of(&main);
-        let doms: Vec<_> = sessions.iter().map(|it| it.call_typed(dom::command())).collect();
+        let doms: Vec<_> = sessions.iter().map(|it| it.call(dom::command())).collect();
         let trees: Vec<_> = frames.iter().skip(1).map(tree_of).collect();
         let main_tree = main_tree.await?;
         let mut doms = doms.into_iter();

@@ -38,9 +38,9 @@ impl Page {
         let (known, frame) = self.known(&uid)?;
         let Identity { backend_node_id, name, context, .. } = &known.identity;
         let own = GetPartialAxTree { backend_node_id: Some(*backend_node_id), ..Default::default() };
-        let own = name.as_ref().map(|_| frame.session.call_typed(own));
+        let own = name.as_ref().map(|_| frame.session.call(own));
         let row = context.as_ref().map(|it| QueryAxTree { backend_node_id: Some(it.row), ..Default::default() });
-        let row = row.map(|query| frame.session.call_typed(query));
+        let row = row.map(|query| frame.session.call(query));
         let element = Element::resolve(self, &frame, *backend_node_id, &uid, &known.role, &known.shown_name).await?;
 
         let (own, row) =
@@ -135,13 +135,13 @@ impl Page {
         // Only a document's root element tells which frame it is in.
         let resolve =
             ResolveNode { backend_node_id, object_group: Some("tabscope-uid".into()), execution_context_id: None };
-        let node = session.call_typed(resolve).await?.object.object_id;
+        let node = session.call(resolve).await?.object.object_id;
         let function_declaration = "function () { return (this.ownerDocument ?? this).documentElement }".into();
         let find_root = CallFunctionOn { function_declaration, object_id: node.clone(), ..Default::default() };
-        let root = session.call_typed(find_root).await?.result.object_id;
-        let described = session.call_typed(DescribeNode { object_id: root.clone(), backend_node_id: None }).await;
+        let root = session.call(find_root).await?.result.object_id;
+        let described = session.call(DescribeNode { object_id: root.clone(), backend_node_id: None }).await;
         for object_id in [node, root].into_iter().flatten() {
-            session.call_typed(ReleaseObject { object_id }).ignore();
+            session.call(ReleaseObject { object_id }).ignore();
         }
         let frame_id = described.ok().and_then(|described| described.node.frame_id);
         let frame =

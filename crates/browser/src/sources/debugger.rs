@@ -43,10 +43,10 @@ impl Page {
             let debugger = all.entry(session.id().to_owned()).or_insert_with(fresh);
             debugger.leases += 1;
             // Before and after, so that no `debugger` statement gets in between.
-            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
-            let enabled = session.call_typed(Enable { max_scripts_cache_size: None });
-            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
-            session.call_typed(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
+            session.call(SetSkipAllPauses { skip: true }).ignore();
+            let enabled = session.call(Enable { max_scripts_cache_size: None });
+            session.call(SetSkipAllPauses { skip: true }).ignore();
+            session.call(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
             enabled
         };
         let lease = DebuggerLease(debuggers, session.clone());
@@ -59,7 +59,7 @@ impl Page {
         let debuggers = self.slot::<Debuggers>();
         if let Some(debugger) = debuggers.0.lock().get_mut(session.id()) {
             debugger.activations += 1;
-            session.call_typed(SetBreakpointsActive { active: true }).ignore();
+            session.call(SetBreakpointsActive { active: true }).ignore();
         }
         ActiveBreakpoints(debuggers, session.clone())
     }
@@ -74,10 +74,10 @@ impl Page {
     pub(crate) fn on_debugger_event(&self, session: &Session, event: Event) -> Option<()> {
         // Chrome forgets to skip pauses when a navigation commits.
         if event.is::<Paused>() {
-            session.call_typed(SetSkipAllPauses { skip: true }).ignore();
-            session.call_typed(Resume {}).ignore();
+            session.call(SetSkipAllPauses { skip: true }).ignore();
+            session.call(Resume {}).ignore();
         }
-        let script = event.parse_typed().or_else(|| event.parse_typed::<ScriptFailedToParse>().map(ScriptParsed::from));
+        let script = event.parse().or_else(|| event.parse::<ScriptFailedToParse>().map(ScriptParsed::from));
         let debuggers = self.slot::<Debuggers>();
         let mut all = debuggers.0.lock();
         let scripts = &mut all.get_mut(session.id())?.scripts;
@@ -100,7 +100,7 @@ impl Drop for DebuggerLease {
         debugger.leases -= 1;
         if debugger.leases == 0 {
             all.remove(session.id());
-            session.call_typed(Disable {}).ignore();
+            session.call(Disable {}).ignore();
         }
     }
 }
@@ -110,7 +110,7 @@ impl Drop for ActiveBreakpoints {
         let Self(debuggers, session) = self;
         if let Some(debugger) = debuggers.0.lock().get_mut(session.id()) {
             debugger.activations = debugger.activations.saturating_sub(1);
-            session.call_typed(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
+            session.call(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
         }
     }
 }

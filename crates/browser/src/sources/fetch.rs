@@ -45,7 +45,7 @@ impl Page {
         let frame = self.frames().into_iter().find(|frame| frame.session == *session);
         let options = LoadOptions { disable_cache: false, include_credentials: true };
         let load = LoadNetworkResource { frame_id: frame.map(|frame| frame.id), url: url.to_string(), options };
-        let handle = session.call_typed(load).await.ok()?.resource.stream?;
+        let handle = session.call(load).await.ok()?.resource.stream?;
         let mut stream = Stream::new(session.clone(), handle);
         let mut bytes = Vec::new();
         while let Some(piece) = stream.next().await.ok()? {

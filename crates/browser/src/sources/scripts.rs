@@ -153,7 +153,7 @@ impl Page {
 
     /// Needs the debugger on.
     pub(crate) async fn script_text(&self, session: &Session, script: &ScriptParsed) -> String {
-        let source = session.call_typed(GetScriptSource { script_id: script.script_id.clone() }).await;
+        let source = session.call(GetScriptSource { script_id: script.script_id.clone() }).await;
         source.map(|source| source.script_source).unwrap_or_default()
     }
 

@@ -37,7 +37,7 @@ impl Offer {
         let expression = concat!("(", include_str!("../../js/discover-tools.js"), ")()");
         let object_group = Some(offer.object_group.clone());
         let discover = Evaluate { await_promise: true, object_group, ..Evaluate::new(expression) };
-        offer.object_id = script::returned(offer.session.call_typed(discover).await?)?.object_id;
+        offer.object_id = script::returned(offer.session.call(discover).await?)?.object_id;
         let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
         (offer.tools, offer.late) = serde_json::from_value(described.value)
             .map_err(|error| Error::other(format!("The page describes its tools wrongly: {error}.")))?;
@@ -61,7 +61,7 @@ impl Offer {
         }
         self.page.note_input();
         let result = self.call(include_str!("../../js/execute-tool.js"), arguments, false).await?;
-        self.page.to_json(&self.session, result.into()).await
+        self.page.to_json(&self.session, result).await
     }
 
     async fn call(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
@@ -73,7 +73,7 @@ impl Offer {
             return_by_value: by_value,
             ..Default::default()
         };
-        match self.session.call_typed(call).await {
+        match self.session.call(call).await {
             Err(error) if error.says("navigated") || error.says("context was destroyed") => {
                 Err(Error::Other("The page navigated before the tool had a result.".into()))
             }
@@ -84,7 +84,7 @@ impl Offer {
 
 impl Drop for Offer {
     fn drop(&mut self) {
-        self.session.call_typed(ReleaseObjectGroup { object_group: self.object_group.clone() }).ignore();
+        self.session.call(ReleaseObjectGroup { object_group: self.object_group.clone() }).ignore();
     }
 }
 

@@ -69,12 +69,12 @@ impl Offer {
         let found = Arc::new(Mutex::new(Vec::<Registration>::new()));
         let heard = found.clone();
         let _listening = page.listen(move |_, event| {
-            if let Some(ToolsAdded { tools }) = event.parse_typed() {
+            if let Some(ToolsAdded { tools }) = event.parse() {
                 heard.lock().extend(tools.into_iter().map(Registration::from));
             }
         });
         // Each time, this tells of the tools of the session's own frame before it is answered.
-        let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.call_typed(Enable {})).collect();
+        let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.call(Enable {})).collect();
         let mut asked = asked.into_iter();
         if let Some(main) = asked.next() {
             main.await.map_err(|error| explain(error, "use WebMCP", SWITCH_ON))?;
@@ -119,17 +119,17 @@ impl Offer {
         let _listening = self.page.listen(move |_, event| {
             // `None` says that a document has gone, which may be the tool's.
             if event.is::<ToolResponded>() || event.is::<FrameNavigated>() || event.is::<FrameDetached>() {
-                let _ = heard.send(event.parse_typed::<ToolResponded>());
+                let _ = heard.send(event.parse::<ToolResponded>());
             }
         });
         self.page.note_input();
         let invoke =
             InvokeTool { frame_id: frame_id.clone(), tool_name: tool.name.reveal().into(), input: input.clone() };
-        let begun = frame.session.call_typed(invoke).await;
+        let begun = frame.session.call(invoke).await;
         let invocation_id =
             begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?.invocation_id;
         let unless_answered =
-            OnDrop(|| frame.session.call_typed(CancelInvocation { invocation_id: invocation_id.clone() }).ignore());
+            OnDrop(|| frame.session.call(CancelInvocation { invocation_id: invocation_id.clone() }).ignore());
         let waits = *awaits_submission
             || backend_node_id.is_some() && json_value(tool.annotations.as_ref())["autosubmit"] != true;
         if waits {
@@ -180,7 +180,7 @@ fn read_answer(answer: ToolResponded) -> Outcome {
 /// "No tools" would mislead where the page had no way to register any.
 async fn check_available(page: &Page) -> Result<()> {
     let expression = "[isSecureContext, 'modelContext' in document || 'modelContext' in navigator]";
-    let found = page.session()?.call_typed(Evaluate { return_by_value: true, ..Evaluate::new(expression) }).await?;
+    let found = page.session()?.call(Evaluate { return_by_value: true, ..Evaluate::new(expression) }).await?;
     match &found.result.value {
         state if state[1] == true || !page.is_on_web() => Ok(()),
         state if state[0] == false => Err(Error::Other("WebMCP is only for pages on https or localhost.".into())),

@@ -24,9 +24,9 @@ pub async fn start(
     mut stopped: Stopped,
 ) -> Result<JoinHandle<Result<()>>> {
     let session = page.session()?;
-    let if_cancelled = OnDrop(|| session.call_typed(StopScreenRecording {}).ignore());
+    let if_cancelled = OnDrop(|| session.call(StopScreenRecording {}).ignore());
     let started =
-        session.call_typed(StartScreenRecording { max_width: LARGEST.0, max_height: LARGEST.1, frame_rate: fps }).await;
+        session.call(StartScreenRecording { max_width: LARGEST.0, max_height: LARGEST.1, frame_rate: fps }).await;
     let next = "Update Chrome, or start the server with --experimentalScreencast to record with ffmpeg.";
     let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?.stream;
     let mut copy = Copier { stream: Stream::new(session.clone(), handle), bytes: 0 };
@@ -46,7 +46,7 @@ pub async fn start(
         while copied.is_ok() && timeout(POLL, &mut stopped).await.is_err() {
             copied = copy.drain(&mut file).await;
         }
-        let ended = session.call_typed(StopScreenRecording {}).await;
+        let ended = session.call(StopScreenRecording {}).await;
         copied?;
         ended?;
         copy.drain(&mut file).await.map(drop)

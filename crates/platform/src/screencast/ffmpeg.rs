@@ -37,14 +37,14 @@ pub async fn start(
     }
     let (latest, mut frames) = watch::channel(Vec::new());
     let listening = page.listen(move |session, event| {
-        if let Some(frame) = event.parse_typed::<ScreencastFrame>() {
-            session.call_typed(ScreencastFrameAck { session_id: frame.session_id }).ignore();
+        if let Some(frame) = event.parse::<ScreencastFrame>() {
+            session.call(ScreencastFrameAck { session_id: frame.session_id }).ignore();
             BASE64_STANDARD.decode(frame.data).into_iter().for_each(|jpeg| drop(latest.send_replace(jpeg)));
         }
     });
     let own = session.clone();
-    let casting = OnDrop(move || own.call_typed(StopScreencast {}).ignore());
-    session.call_typed(StartScreencast { format: "jpeg", quality: 90 }).await?;
+    let casting = OnDrop(move || own.call(StopScreencast {}).ignore());
+    session.call(StartScreencast { format: "jpeg", quality: 90 }).await?;
     timeout(FIRST_FRAME_TIMEOUT, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
     let mut encoder = spawn(program, webm, fps, file)?;
     Ok(tokio::spawn(async move {

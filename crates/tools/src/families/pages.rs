@@ -92,7 +92,7 @@ async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
     if was_selected {
         workspace.select(&other);
     }
-    super::platform::before_close(&cx, &page).await;
+    tokio::join!(super::platform::before_close(&cx, &page), super::performance::before_close(&cx, &page));
     let closed = page.close(args.handle_before_unload == Some(Answer::Accept)).await;
     if was_selected && closed.is_err() {
         workspace.select(&page);

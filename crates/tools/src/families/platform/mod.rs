@@ -7,7 +7,7 @@ mod screencast;
 mod webauthn;
 
 pub use extensions::after_pages;
-pub use screencast::before_close as save_screencast;
+pub use screencast::before_close;
 use tabscope_browser::{Listing, Settings, Source};
 use tabscope_platform::devtools;
 
@@ -63,11 +63,6 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
         }
         _ => Ok(()),
     }
-}
-
-/// Saves the video and the trace that the page is recording.
-pub async fn before_close(cx: &Cx, page: &Page) {
-    tokio::join!(save_screencast(cx, page), super::performance::before_close(cx, page));
 }
 
 /// The uid of the element that a person has selected in this page's DevTools window.
