@@ -86,7 +86,7 @@ impl Page {
     /// Reads the latest small responses, each once. Answers to a POST are the likeliest to hand out a secret, so other
     /// traffic does not push them out.
     async fn survey_bodies(&self) {
-        let (kept, surveyed) = (self.requests(true).entries, self.slot::<Surveyed>());
+        let (kept, surveyed) = (self.logs().requests(true).entries, self.slot::<Surveyed>());
         let latest = |is_get: bool| {
             let all = kept.iter().rev().filter(move |it| (it.method == "GET") == is_get);
             all.filter(|it| is_worth_surveying(it)).take(MAX_SURVEYED_REQUESTS)
@@ -98,7 +98,7 @@ impl Page {
 
     /// Gives the body too, if it is text.
     pub(crate) async fn survey_body(&self, request: &Request) -> Option<Untrusted> {
-        let text = self.response_body(request).await.ok()?.text()?;
+        let text = self.logs().response_body(request).await.ok()?.text()?;
         if text.len() <= MAX_SURVEYED_BODY_BYTES {
             self.witness(&text);
         }

@@ -27,7 +27,7 @@ pub async fn selected_element(page: &Page) -> Option<String> {
 
 /// The id of the request selected in the Network panel.
 pub async fn selected_request(page: &Page) -> Option<u32> {
-    Some(page.request_by_protocol_id(&selection(page).await?.request_id?)?.id)
+    Some(page.logs().request_by_protocol_id(&selection(page).await?.request_id?)?.id)
 }
 
 /// Asks the browser nothing unless some DevTools window is open.

@@ -76,7 +76,7 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
     let worker = match timeout(WORKER_TIMEOUT, started).await {
         Ok(Ok(worker)) if has_started(&worker).await => Worker::Running(worker),
         Ok(Ok(worker)) => {
-            let logged = worker.messages(true).entries;
+            let logged = worker.logs().messages(true).entries;
             Worker::Failed(logged.iter().rfind(|message| message.kind == "error").map(|message| message.text()))
         }
         _ => Worker::Failed(None),

@@ -53,7 +53,8 @@ impl Cx {
     /// that to its call.
     pub async fn read_changes(&self, page: &Arc<Page>) {
         if !self.is_step() && !page.is_measured() {
-            let changes = while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), page.changes())).await;
+            let changes =
+                while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), page.snapshots().changes())).await;
             self.with_answer(|answer| answer.changes = changes.and_then(Result::ok).flatten());
         }
     }

@@ -225,7 +225,7 @@ impl Cx {
     /// The page whose state and effects the reply tells. A tool on a page has it set already.
     pub fn set_page(&self, page: &Arc<Page>) {
         let files = self.files();
-        page.read_files_with(move |path| files.read_source_map(path));
+        page.sources().read_files_with(move |path| files.read_source_map(path));
         self.own.lock().page = Some(page.clone());
     }
 

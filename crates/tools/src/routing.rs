@@ -93,7 +93,7 @@ async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
 fn implied(cx: &Cx, tool: &Tool, arguments: &Map<String, Value>, workspace: &Workspace) -> Option<Arc<Page>> {
     let pages = workspace.pages();
     let uids = mentioned_uids(arguments);
-    let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| page.issued(uid))).cloned();
+    let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| page.snapshots().issued(uid))).cloned();
     if !cx.options().on(&PAGE_ID_ROUTING) || matches!(tool.routing, Routing::LastUsed(_) | Routing::OwnTab) {
         return cx.page_of_steps().or_else(|| workspace.selected());
     }

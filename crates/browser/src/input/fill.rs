@@ -138,16 +138,16 @@ impl Element {
         match value.char_indices().next_back() {
             None => {
                 self.page.note_delivery(true);
-                self.page.press(&Chord::parse("Delete")?).await
+                self.page.keyboard().press(&Chord::parse("Delete")?).await
             }
             // Chrome does not time the handlers of inserted text.
             Some((at, last)) if is_timed && !last.is_control() => {
                 if at > 0 {
-                    self.page.insert_text(&value[..at]).await?;
+                    self.page.keyboard().insert_text(&value[..at]).await?;
                 }
-                self.page.press(&Chord(vec![super::keys::Key::typing(last)])).await
+                self.page.keyboard().press(&Chord(vec![super::keys::Key::typing(last)])).await
             }
-            Some(_) => self.page.insert_text(value).await,
+            Some(_) => self.page.keyboard().insert_text(value).await,
         }
     }
 
@@ -156,13 +156,13 @@ impl Element {
     async fn replace_rich_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
         let select_all = Chord::parse(if self.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
-        self.page.press_with(&select_all, Some("selectAll")).await?;
+        self.page.keyboard().press_with(&select_all, Some("selectAll")).await?;
         self.page.note_delivery(true);
         if value.is_empty() {
-            return self.page.press(&Chord::parse("Backspace")?).await;
+            return self.page.keyboard().press(&Chord::parse("Backspace")?).await;
         }
         if !self.call::<bool>("offerPaste", json!([value])).await? {
-            self.page.insert_text(value).await?;
+            self.page.keyboard().insert_text(value).await?;
         }
         self.page.call_in(&self.frame, "nextFrame", json!([])).await
     }

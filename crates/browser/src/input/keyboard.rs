@@ -46,25 +46,37 @@ fn key_event(kind: &'static str, key: &Key, modifiers: u8) -> DispatchKeyEvent {
     }
 }
 
+/// A page's keyboard and focus.
+#[derive(Clone, Copy)]
+pub struct Keyboard<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
+    pub fn keyboard(&self) -> Keyboard<'_> {
+        Keyboard { page: self }
+    }
+}
+
+impl Keyboard<'_> {
     /// `None` when no element has the focus. The action under way then waits for that element's frame too.
-    pub async fn focus(&self) -> Option<Focus> {
-        let frames = self.frames();
+    pub async fn focus(self) -> Option<Focus> {
+        let frames = self.page.frames();
         let ask = |frame| {
             timeout(
-                self.stretch(Duration::from_secs(1)),
-                self.call_in::<Option<Focus>>(frame, "focusedHere", json!([])),
+                self.page.stretch(Duration::from_secs(1)),
+                self.page.call_in::<Option<Focus>>(frame, "focusedHere", json!([])),
             )
         };
         let answers = join_all(frames.iter().map(ask)).await;
         let (frame, focus) =
             frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
-        self.watch(frame).await;
+        self.page.watch(frame).await;
         Some(focus)
     }
 
-    pub async fn press(&self, chord: &Chord) -> Result<()> {
-        if chord.pastes() && self.state.lock().is_private {
+    pub async fn press(self, chord: &Chord) -> Result<()> {
+        if chord.pastes() && self.page.state.lock().is_private {
             return Err(Error::Other(
                 "On a shared server, all clients have one clipboard, so nothing may be pasted. Fill the field instead."
                     .into(),
@@ -74,8 +86,8 @@ impl Page {
     }
 
     /// All events are sent at once, so that no cancelled call leaves a key down.
-    pub(super) async fn press_with(&self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
-        let session = self.session()?;
+    pub(super) async fn press_with(self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
+        let session = self.page.session()?;
         let held = |count: usize| keys[..count].iter().fold(0, |all, key| all | key.modifier);
         let mut events: Vec<_> =
             keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
@@ -83,13 +95,13 @@ impl Page {
             last.commands = Some(vec![command.to_owned()]);
         }
         events.extend(keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, held(at))));
-        self.note_input();
+        self.page.note_input();
         try_join_all(events.into_iter().map(|event| session.call(event))).await?;
         Ok(())
     }
 
     /// One key press for each character. Gives what had the focus.
-    pub async fn type_text(&self, text: &str) -> Result<Option<Focus>> {
+    pub async fn type_text(self, text: &str) -> Result<Option<Focus>> {
         const MAX_CHARACTERS: usize = 2000;
         if text.chars().count() > MAX_CHARACTERS {
             return Err(Error::other(format!(
@@ -99,7 +111,7 @@ impl Page {
         let focus = self.focus().await;
         // A frame without scripts does not report what is typed into it.
         if focus.as_ref().is_some_and(|focus| focus.is_password && focus.content.is_empty()) {
-            self.note_password(text.split(['\n', '\r', '\t']).next().unwrap_or_default());
+            self.page.note_password(text.split(['\n', '\r', '\t']).next().unwrap_or_default());
         }
         for character in text.replace("\r\n", "\n").chars() {
             self.press(&Chord(vec![Key::typing(character)])).await?;
@@ -111,17 +123,17 @@ impl Page {
         let is_unchanged = |now: &Focus| {
             now.description == field.description && now.content == field.content && !now.content.contains(text)
         };
-        let took_none = self.unless_leaving(self.focus()).await.flatten().is_some_and(|now| is_unchanged(&now));
+        let took_none = self.page.unless_leaving(self.focus()).await.flatten().is_some_and(|now| is_unchanged(&now));
         Ok(focus.map(|focus| Focus { took_none, ..focus }))
     }
 
     /// Enters text in one piece, between two key events, as an input method does.
-    pub(super) async fn insert_text(&self, text: &str) -> Result<()> {
-        let session = self.session()?;
+    pub(super) async fn insert_text(self, text: &str) -> Result<()> {
+        let session = self.page.session()?;
         let key = |kind| DispatchKeyEvent { kind, key: "Unidentified".into(), ..DispatchKeyEvent::default() };
-        self.note_input();
+        self.page.note_input();
         session.call(key("rawKeyDown")).await?;
-        self.note_delivery(true);
+        self.page.note_delivery(true);
         session.call(InsertText { text: text.to_owned() }).await?;
         session.call(key("keyUp")).await?;
         Ok(())

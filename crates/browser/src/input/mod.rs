@@ -12,6 +12,6 @@ mod upload;
 
 pub use element::Element;
 pub use fill::{Filled, Verdict};
-pub use keyboard::Focus;
+pub use keyboard::{Focus, Keyboard};
 pub use keys::Chord;
 pub use scroll::ScrollPosition;

@@ -100,7 +100,7 @@ impl Page {
         scripts.retain(|(of, script)| *of == session && active.seen.insert(script.hash.clone()));
         let map_of = |(_, it): &(Session, Arc<ScriptParsed>)| {
             let (url, reference, session) = (it.url.clone(), it.source_map_url.clone(), &session);
-            async move { timeout(MAP_TIMEOUT, self.source_map(session, &url, &reference)).await.ok().flatten() }
+            async move { timeout(MAP_TIMEOUT, self.sources().source_map(session, &url, &reference)).await.ok().flatten() }
         };
         for ((_, script), map) in scripts.iter().zip(join_all(scripts.iter().map(map_of)).await) {
             for point in &mut active.points {
@@ -136,7 +136,7 @@ impl Page {
                 let Some((line, places)) = map.generated(path, wanted.0, wanted.1) else {
                     return Some(Err(format!("{path} has no code at or after that line")));
                 };
-                let text = self.script_text(session, script).await;
+                let text = self.sources().script_text(session, script).await;
                 (to_document(script, *places.first()?), renames(&point.expression, map, path, line, &text))
             }
             (_, [_, _, ..]) => {

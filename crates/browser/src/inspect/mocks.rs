@@ -52,7 +52,7 @@ pub struct Mock {
 }
 
 #[derive(Default)]
-struct Mocks {
+struct Registered {
     /// Oldest first.
     all: Mutex<Vec<Arc<Mock>>>,
     /// Held while there are mocks: the cache answers without a request, and so would pass them by.
@@ -70,51 +70,68 @@ impl MockFilter {
     }
 }
 
+/// The requests that a page's mocks answer.
+#[derive(Clone, Copy)]
+pub struct Mocks<'a> {
+    page: &'a Arc<Page>,
+}
+
 impl Page {
-    pub fn mocks(&self) -> Vec<Arc<Mock>> {
-        self.slot::<Mocks>().all.lock().clone()
+    pub fn mocks(self: &Arc<Self>) -> Mocks<'_> {
+        Mocks { page: self }
+    }
+
+    pub(crate) fn has_mocks(&self) -> bool {
+        !self.slot::<Registered>().all.lock().is_empty()
+    }
+}
+
+impl Mocks<'_> {
+    pub fn all(self) -> Vec<Arc<Mock>> {
+        self.page.slot::<Registered>().all.lock().clone()
     }
 
     /// Replaces the mock with the same filter. Of those that match a request, the latest answers.
-    pub async fn add_mock(
-        self: &Arc<Self>,
+    pub async fn add(
+        self,
         filter: MockFilter,
         summary: String,
         respond: impl Fn(MockRequest) -> BoxFuture<'static, Result<MockAnswer, String>> + Send + Sync + 'static,
     ) -> Result<()> {
-        let mocks = self.slot::<Mocks>();
+        let mocks = self.page.slot::<Registered>();
         {
             let mut all = mocks.all.lock();
             all.retain(|other| other.filter.parts() != filter.parts());
             let (hits, errors, last_error) = Default::default();
             all.push(Arc::new(Mock { filter, summary, hits, errors, last_error, respond: Box::new(respond) }));
         }
-        mocks.cache_bypass.lock().get_or_insert_with(|| self.bypass_cache());
+        mocks.cache_bypass.lock().get_or_insert_with(|| self.page.bypass_cache());
         self.set_mocking(true).await
     }
 
     /// Gives how many `filter` selected.
-    pub async fn remove_mocks(&self, filter: &MockFilter) -> Result<usize> {
-        let removed = self.slot::<Mocks>().all.lock().extract_if(.., |mock| filter.selects(&mock.filter)).count();
-        if removed > 0 && self.mocks().is_empty() {
-            self.slot::<Mocks>().cache_bypass.lock().take();
+    pub async fn remove(self, filter: &MockFilter) -> Result<usize> {
+        let removed =
+            self.page.slot::<Registered>().all.lock().extract_if(.., |mock| filter.selects(&mock.filter)).count();
+        if removed > 0 && self.all().is_empty() {
+            self.page.slot::<Registered>().cache_bypass.lock().take();
             self.set_mocking(false).await?;
         }
         Ok(removed)
     }
 
-    async fn set_mocking(&self, on: bool) -> Result<()> {
-        self.frame_sessions().iter().for_each(|session| bypass_service_workers(session, on));
-        self.update_interception().await
+    async fn set_mocking(self, on: bool) -> Result<()> {
+        self.page.frame_sessions().iter().for_each(|session| bypass_service_workers(session, on));
+        self.page.update_interception().await
     }
 
     /// Sends a mock's answer to a paused request. `None` if the request is to go on to the network.
-    pub(crate) async fn answer_with_mock(&self, session: &Session, paused: &RequestPaused) -> Option<Pending<Done>> {
-        if self.mocks().is_empty() {
+    pub(crate) async fn answer(self, session: &Session, paused: &RequestPaused) -> Option<Pending<Done>> {
+        if !self.page.has_mocks() {
             return None;
         }
         let request_id = paused.request_id.clone();
-        match answer(self, paused).await {
+        match answer(self.page, paused).await {
             MockAnswer::Pass => None,
             MockAnswer::Abort => Some(session.call(FailRequest { request_id, error_reason: "Failed" })),
             MockAnswer::Respond(response) => Some(session.call(fulfilment(request_id, response, &paused.request))),
@@ -127,13 +144,14 @@ pub(crate) fn bypass_service_workers(session: &Session, bypass: bool) {
     session.call(SetBypassServiceWorker { bypass }).ignore();
 }
 
-async fn answer(page: &Page, paused: &RequestPaused) -> MockAnswer {
+async fn answer(page: &Arc<Page>, paused: &RequestPaused) -> MockAnswer {
     let (request, policy) = (&paused.request, &page.browser().settings.policy);
     let Some(url) = Url::parse(&request.url).ok().filter(|url| policy.check_request(url).is_ok()) else {
         return MockAnswer::Abort;
     };
     // Interception calls a fetch an XHR; the log knows better, if it has heard of the request yet.
-    let logged = paused.network_id.as_deref().and_then(|id| page.request_by_protocol_id(id)).map(|it| it.kind.clone());
+    let logged =
+        paused.network_id.as_deref().and_then(|id| page.logs().request_by_protocol_id(id)).map(|it| it.kind.clone());
     let kind = paused.resource_type.to_lowercase();
     let announced = request.preflight_method();
     let is_kind = |wanted: &String| match &logged {
@@ -147,7 +165,7 @@ async fn answer(page: &Page, paused: &RequestPaused) -> MockAnswer {
             && resource_type.as_ref().is_none_or(is_kind)
             && method.as_ref().is_none_or(|method| method == announced.unwrap_or(&request.method))
     };
-    let Some(mock) = page.mocks().into_iter().rfind(fits) else { return MockAnswer::Pass };
+    let Some(mock) = page.mocks().all().into_iter().rfind(fits) else { return MockAnswer::Pass };
     if let Some(method) = announced {
         let asked = [("methods", method), ("headers", request.header("access-control-request-headers").unwrap_or("*"))];
         let headers = asked.map(|(what, value)| (format!("access-control-allow-{what}"), value.to_owned())).into();

@@ -9,6 +9,6 @@ mod styles;
 pub use cascade::{Declaration, Status};
 pub use logpoints::{Binding, Logpoint};
 pub(crate) use mocks::bypass_service_workers;
-pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
-pub use storage::{Cookie, StoredEntry, WebStorage};
+pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse, Mocks};
+pub use storage::{Cookie, Storage, StoredEntry, WebStorage};
 pub use styles::{Rule, Styles};

@@ -76,17 +76,29 @@ pub enum WebStorage {
     Session,
 }
 
+/// The cookies and web storage of a page's site.
+#[derive(Clone, Copy)]
+pub struct Storage<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
-    fn site(&self) -> Result<Url> {
-        let url = Url::parse(&self.address()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    pub fn storage(&self) -> Storage<'_> {
+        Storage { page: self }
+    }
+}
+
+impl Storage<'_> {
+    fn site(self) -> Result<Url> {
+        let url = Url::parse(&self.page.address()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         url.ok_or_else(|| Error::Other("Only an http or https page has cookies. Navigate to the site first.".into()))
     }
 
     /// Those that the page's host gets, on any path.
-    pub async fn cookies(&self) -> Result<Vec<Cookie>> {
+    pub async fn cookies(self) -> Result<Vec<Cookie>> {
         let host = self.site()?.host_str().unwrap_or_default().to_owned();
         // `Storage.getCookies` would give those of the default context, whichever one the page is in.
-        let all = self.session()?.call(GetAllCookies {}).await?.cookies;
+        let all = self.page.session()?.call(GetAllCookies {}).await?.cookies;
         let mut cookies: Vec<_> = all.into_iter().map(Cookie::from).collect();
         cookies
             .retain(|it| it.domain == host || it.domain.starts_with('.') && format!(".{host}").ends_with(&it.domain));
@@ -95,7 +107,7 @@ impl Page {
     }
 
     /// A cookie that exists keeps its attributes.
-    pub async fn set_cookie(&self, name: &str, value: &str) -> Result<()> {
+    pub async fn set_cookie(self, name: &str, value: &str) -> Result<()> {
         let existing = self.cookies().await?.into_iter().find(|cookie| cookie.name == name);
         let fresh = || SetCookie {
             name: name.into(),
@@ -106,7 +118,7 @@ impl Page {
         let cookie =
             SetCookie { value: value.into(), url: self.site()?.into(), ..existing.map_or_else(fresh, Cookie::setter) };
         // The browser drops some cookies without a refusal, so the outcome is read back instead.
-        let _ = self.session()?.call(cookie).await;
+        let _ = self.page.session()?.call(cookie).await;
         if self.cookies().await?.iter().any(|cookie| cookie.name == name && cookie.value == value) {
             return Ok(());
         }
@@ -117,19 +129,19 @@ impl Page {
     }
 
     /// Those of this name, or all. Gives how many there were.
-    pub async fn delete_cookies(&self, name: Option<&str>) -> Result<usize> {
+    pub async fn delete_cookies(self, name: Option<&str>) -> Result<usize> {
         let mut cookies = self.cookies().await?;
         cookies.retain(|cookie| name.is_none_or(|name| name == cookie.name));
         for cookie in &cookies {
             let Cookie { name, domain, path, partition_key, .. } = cookie.clone();
-            self.session()?.call(DeleteCookies { name, domain, path, partition_key }).await?;
+            self.page.session()?.call(DeleteCookies { name, domain, path, partition_key }).await?;
         }
         Ok(cookies.len())
     }
 
-    pub async fn stored(&self, storage: WebStorage) -> Result<Vec<StoredEntry>> {
+    pub async fn stored(self, storage: WebStorage) -> Result<Vec<StoredEntry>> {
         let all: Vec<(String, String, usize)> =
-            self.call_in(&self.main_frame()?, "listStored", json!([storage])).await?;
+            self.page.call_in(&self.page.main_frame()?, "listStored", json!([storage])).await?;
         let entry = |(name, start, length): (String, String, usize)| StoredEntry {
             is_whole: start.encode_utf16().count() == length,
             start: Untrusted::with_role(start, Role::Field(name.as_str().into())),
@@ -139,12 +151,12 @@ impl Page {
         Ok(all.into_iter().map(entry).collect())
     }
 
-    pub async fn store(&self, storage: WebStorage, key: &str, value: &str) -> Result<()> {
-        self.call_in(&self.main_frame()?, "store", json!([storage, key, value])).await
+    pub async fn store(self, storage: WebStorage, key: &str, value: &str) -> Result<()> {
+        self.page.call_in(&self.page.main_frame()?, "store", json!([storage, key, value])).await
     }
 
     /// This key, or all. Gives how many there were.
-    pub async fn delete_stored(&self, storage: WebStorage, key: Option<&str>) -> Result<usize> {
-        self.call_in(&self.main_frame()?, "deleteStored", json!([storage, key])).await
+    pub async fn delete_stored(self, storage: WebStorage, key: Option<&str>) -> Result<usize> {
+        self.page.call_in(&self.page.main_frame()?, "deleteStored", json!([storage, key])).await
     }
 }

@@ -96,7 +96,7 @@ impl Element {
                 continue;
             };
             if !maps.contains_key(id) {
-                let map = page.source_map(session, &sheet.source_url, &sheet.source_map_url);
+                let map = page.sources().source_map(session, &sheet.source_url, &sheet.source_map_url);
                 maps.insert(id.clone(), timeout_at(deadline, map).await.ok().flatten());
             }
             rule.source = source(sheet, maps[id].as_deref(), *line, *column);

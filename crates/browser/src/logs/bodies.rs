@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Logs;
 use encoding_rs::{Encoding, UTF_8};
 use futures::future::OptionFuture;
 use tabscope_model::{Event, Node, Request, RequestChange, Reveal, Role, Untrusted};
@@ -62,22 +63,39 @@ fn gone<E>(_: E) -> Error {
 }
 
 impl Page {
-    pub async fn request_body(&self, request: &Request) -> Result<Body> {
+    /// Reads at once the two kinds of answer that cannot wait for a reply to ask: GraphQL's, whose errors decide
+    /// whether the request failed, and a sign-in's, whose tab may close.
+    pub(crate) fn read_if_urgent(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
+        let request = self.logs().request_by_protocol_id(protocol_id)?;
+        let is_urgent = request.graphql.is_some() || request.method == "POST" && is_worth_surveying(&request);
+        let page = is_urgent.then(|| self.clone())?;
+        tokio::spawn(async move {
+            let is_small = request.transferred.is_some_and(|bytes| bytes <= MAX_URGENT_BYTES);
+            let read = OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.survey_body(&request))));
+            let text = read.await.and_then(Result::ok).flatten();
+            page.journal(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
+        });
+        None
+    }
+}
+
+impl Logs<'_> {
+    pub async fn request_body(self, request: &Request) -> Result<Body> {
         if let Some(body) = Body::sent_with(request) {
             return Ok(body);
         }
         let asked = GetRequestPostData { request_id: request.protocol_id.clone() };
-        let answer = self.session_by_id(&request.session).call(asked).await.map_err(gone)?;
+        let answer = self.page.session_by_id(&request.session).call(asked).await.map_err(gone)?;
         Ok(Body { bytes: bytes_of(answer.post_data, answer.base64_encoded)?, encoding: UTF_8, role: Role::Sent })
     }
 
-    pub async fn response_body(&self, request: &Request) -> Result<Body> {
+    pub async fn response_body(self, request: &Request) -> Result<Body> {
         let Some(response) = &request.response else { return Err(Error::other("there is no response")) };
         // The protocol knows a whole chain by one id, and would give the body of its last hop.
         if (300..400).contains(&response.status) && response.status != 304 {
             return Err(Error::other("the browser keeps no body of a redirect"));
         }
-        let (session, request_id) = (self.session_by_id(&request.session), request.protocol_id.clone());
+        let (session, request_id) = (self.page.session_by_id(&request.session), request.protocol_id.clone());
         let bytes = match session.call(GetResponseBody { request_id: request_id.clone() }).await {
             // A stream that stays open, or a body that the page has not read.
             Err(_) if request.ended.is_none() => {
@@ -88,20 +106,5 @@ impl Page {
         };
         let encoding = Encoding::for_label(response.charset.as_bytes()).unwrap_or(UTF_8);
         Ok(Body { bytes, encoding, role: Role::Plain })
-    }
-
-    /// Reads at once the two kinds of answer that cannot wait for a reply to ask: GraphQL's, whose errors decide
-    /// whether the request failed, and a sign-in's, whose tab may close.
-    pub(crate) fn read_if_urgent(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
-        let request = self.request_by_protocol_id(protocol_id)?;
-        let is_urgent = request.graphql.is_some() || request.method == "POST" && is_worth_surveying(&request);
-        let page = is_urgent.then(|| self.clone())?;
-        tokio::spawn(async move {
-            let is_small = request.transferred.is_some_and(|bytes| bytes <= MAX_URGENT_BYTES);
-            let read = OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.survey_body(&request))));
-            let text = read.await.and_then(Result::ok).flatten();
-            page.journal(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
-        });
-        None
     }
 }

@@ -71,24 +71,36 @@ fn stack_or(trace: Option<StackTrace>, url: Option<String>, line: Option<i64>, c
     frames.or_else(|| Some(vec![CallFrame::of("", url?, line?, column)])).unwrap_or_default()
 }
 
+/// What a page has logged and fetched.
+#[derive(Clone, Copy)]
+pub struct Logs<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
-    pub fn messages(&self, with_earlier_documents: bool) -> Kept<Message> {
-        self.state.lock().record.console().kept(with_earlier_documents)
+    pub fn logs(&self) -> Logs<'_> {
+        Logs { page: self }
+    }
+}
+
+impl Logs<'_> {
+    pub fn messages(self, with_earlier_documents: bool) -> Kept<Message> {
+        self.page.state.lock().record.console().kept(with_earlier_documents)
     }
 
-    pub fn message(&self, id: u32) -> Option<Arc<Message>> {
-        self.state.lock().record.console().get(id)
+    pub fn message(self, id: u32) -> Option<Arc<Message>> {
+        self.page.state.lock().record.console().get(id)
     }
 
     /// The uid of a node that a message names. A node of a document that has been left has none.
-    pub async fn uid_in_message(&self, message: &Message, backend_node_id: i64) -> Option<String> {
-        self.state.lock().record.console().is_current(message.id).then_some(())?;
-        self.uid_for_node(&self.session_by_id(&message.session), backend_node_id).await.ok()
+    pub async fn uid_in_message(self, message: &Message, backend_node_id: i64) -> Option<String> {
+        self.page.state.lock().record.console().is_current(message.id).then_some(())?;
+        self.page.uid_for_node(&self.page.session_by_id(&message.session), backend_node_id).await.ok()
     }
 
     /// Asks the page for what previews leave out, down to `depth` levels. Objects of a document that is gone keep
     /// their preview. A page that is stuck never answers, so give this a deadline.
-    pub async fn expand(&self, message: &mut Message, depth: u8) {
+    pub async fn expand(self, message: &mut Message, depth: u8) {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Described {
@@ -96,7 +108,7 @@ impl Page {
             causes: Vec<String>,
             is_node: bool,
         }
-        let session = &self.session_by_id(&message.session);
+        let session = &self.page.session_by_id(&message.session);
         for argument in &mut message.arguments {
             let Some(object) = argument.object_id.clone() else { continue };
             let call = CallFunctionOn {
@@ -117,7 +129,7 @@ impl Page {
             if described.is_node
                 && let Ok(found) = session.call(dom::DescribeNode::object(object)).await
             {
-                argument.uid = self.uid_for_node(session, found.node.backend_node_id).await.ok();
+                argument.uid = self.page.uid_for_node(session, found.node.backend_node_id).await.ok();
             }
         }
     }

@@ -4,8 +4,11 @@ mod bodies;
 pub(crate) mod console;
 mod issues;
 pub(crate) mod network;
+#[cfg(test)]
+mod tests;
 
 pub use bodies::Body;
+pub use console::Logs;
 pub use tabscope_model::{Affected, Argument, BlockedCookie, Direction, Failure, Headers, Kept, Message, Request};
 
 /// Seconds since 1970.

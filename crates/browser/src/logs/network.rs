@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Logs;
 use tabscope_model::{
     BlockedCookie, CallFrame, Direction, Failure, Headers, Initiator, Kept, Request, RequestChange, Response, Reveal,
     Role, SessionId, StreamMessage, Timing, Untrusted, WireHeaders, clip, truncation_mark,
@@ -230,28 +231,30 @@ impl Page {
         self.journal(tabscope_model::Event::SocketClosed { url, code, reason });
         None
     }
+}
 
-    pub fn requests(&self, with_earlier_documents: bool) -> Kept<Request> {
-        self.state.lock().record.network().kept(with_earlier_documents)
+impl Logs<'_> {
+    pub fn requests(self, with_earlier_documents: bool) -> Kept<Request> {
+        self.page.state.lock().record.network().kept(with_earlier_documents)
     }
 
-    pub fn request(&self, id: u32) -> Option<Arc<Request>> {
-        self.state.lock().record.network().get(id)
+    pub fn request(self, id: u32) -> Option<Arc<Request>> {
+        self.page.state.lock().record.network().get(id)
     }
 
     /// By the id that the protocol, DevTools and traces give it.
-    pub fn request_by_protocol_id(&self, id: &str) -> Option<Arc<Request>> {
-        self.state.lock().record.network().by_protocol_id(id)
+    pub fn request_by_protocol_id(self, id: &str) -> Option<Arc<Request>> {
+        self.page.state.lock().record.network().by_protocol_id(id)
     }
 
     /// When the page's document was requested, in seconds since 1970. For one that loaded before we came, when we came.
-    pub fn document_start(&self) -> f64 {
-        self.state.lock().load.start_wall_time
+    pub fn document_start(self) -> f64 {
+        self.page.state.lock().load.start_wall_time
     }
 
     /// Chrome lets nobody listen to a tab that a link opens until its first script may already have run.
-    pub fn may_lack_first_requests(&self) -> bool {
-        let state = self.state.lock();
+    pub fn may_lack_first_requests(self) -> bool {
+        let state = self.page.state.lock();
         state.info.opener_id.is_some() && state.load.arrivals <= 1 && !state.load.was_by_caller
     }
 }

@@ -115,7 +115,7 @@ impl Page {
             match self.main_frame() {
                 Ok(frame) if intent.wait != Wait::Never => {
                     if self.watch(&frame).await && intent.tells_changes && !self.is_measured() {
-                        let changes = timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.changes()).await;
+                        let changes = timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.snapshots().changes()).await;
                         observed.earlier_changes = changes.ok().flatten().unwrap_or_default();
                     }
                 }

@@ -102,7 +102,7 @@ impl Page {
             state.info.url = url;
         });
         if frame.id == self.target_id {
-            self.forget_snapshots();
+            self.snapshots().forget();
             self.stop_following_timers();
         }
         if restored {

@@ -25,7 +25,7 @@ impl Page {
     /// paused on the session of its frame.
     pub(super) fn intercept_from_start(&self, session: &Session) {
         self.set_cache_from_start(session);
-        if !self.mocks().is_empty() {
+        if self.has_mocks() {
             crate::inspect::bypass_service_workers(session, true);
         }
         if self.needs_interception() {
@@ -34,7 +34,7 @@ impl Page {
     }
 
     fn needs_interception(&self) -> bool {
-        !self.mocks().is_empty() || self.may_send_credentials()
+        self.has_mocks() || self.may_send_credentials()
     }
 
     pub(super) fn on_request_paused(self: &Arc<Self>, session: &Session, event: Event) {
@@ -42,7 +42,7 @@ impl Page {
         let (page, session) = (self.clone(), session.clone());
         tokio::spawn(async move {
             let credentials = page.credentials_for(&paused).await;
-            let answer = page.answer_with_mock(&session, &paused).await;
+            let answer = page.mocks().answer(&session, &paused).await;
             let answer = answer.unwrap_or_else(|| session.call(continuation(&paused, credentials)));
             // An answer that Chrome will not take must not leave the request hanging.
             if answer.await.is_err() {

@@ -38,7 +38,7 @@ pub use evaluate::Script;
 pub use frames::Frame;
 pub use navigate::{Arrival, Destination, Navigation};
 use parking_lot::Mutex;
-pub use screenshot::{Area, Region};
+pub use screenshot::{Area, Camera, Region};
 pub use tabscope_model::{ActionId, ActionKind, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay};
 use tabscope_model::{Record, Untrusted};
 use tokio::sync::watch;

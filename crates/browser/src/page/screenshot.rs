@@ -44,10 +44,22 @@ struct Metrics {
     zoom: f64,
 }
 
+/// Takes pictures of a page.
+#[derive(Clone, Copy)]
+pub struct Camera<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
-    pub async fn region(&self, area: Area<'_>) -> Result<Region> {
+    pub fn camera(&self) -> Camera<'_> {
+        Camera { page: self }
+    }
+}
+
+impl Camera<'_> {
+    pub async fn region(self, area: Area<'_>) -> Result<Region> {
         let bounds = if let Area::Element(element) = area { Some(element.bounds().await?) } else { None };
-        let view: Metrics = self.call_in(&self.main_frame()?, "viewMetrics", json!([])).await?;
+        let view: Metrics = self.page.call_in(&self.page.main_frame()?, "viewMetrics", json!([])).await?;
         let viewport = [view.x, view.y, view.width, view.height];
         let [x, y, width, height] = match (&area, bounds) {
             (_, Some([x, y, width, height])) => [view.x + x, view.y + y, width, height],
@@ -71,9 +83,9 @@ impl Page {
     }
 
     /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
-    pub async fn screenshot(&self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
+    pub async fn screenshot(self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
         let Region { x, y, width, height, .. } = region;
-        let mut capture = self.session()?.call(CaptureScreenshot {
+        let mut capture = self.page.session()?.call(CaptureScreenshot {
             format: format.into(),
             quality: quality.filter(|_| format != "png"),
             // A clip makes Chrome lay the page out anew, which the plain viewport does not need.
@@ -88,11 +100,11 @@ impl Page {
             optimize_for_speed: true,
         });
         // A tab in the background may never draw the frame. It is brought forward, late where a person would see that.
-        let is_unseen = matches!(&self.browser.settings.source, Source::Launch(launch) if launch.headless);
+        let is_unseen = matches!(&self.page.browser.settings.source, Source::Launch(launch) if launch.headless);
         let image = loop {
             match timeout(Duration::from_millis(if is_unseen { 200 } else { 2000 }), &mut capture).await {
                 Ok(image) => break image?,
-                Err(_) => self.bring_to_front().await?,
+                Err(_) => self.page.bring_to_front().await?,
             }
         };
         if image.data.is_empty() {

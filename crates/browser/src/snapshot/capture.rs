@@ -26,11 +26,23 @@ struct Baselines {
     told: parking_lot::Mutex<Option<Arc<Snapshot>>>,
 }
 
+/// A page as a tree of nodes with uids.
+#[derive(Clone, Copy)]
+pub struct Snapshots<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
+    pub fn snapshots(&self) -> Snapshots<'_> {
+        Snapshots { page: self }
+    }
+}
+
+impl Snapshots<'_> {
     /// Takes a snapshot for the caller. Also gives the one before it, if that is of the same document and kind.
-    pub async fn snapshot(&self, verbose: bool) -> Result<(Arc<Snapshot>, Option<Arc<Snapshot>>)> {
+    pub async fn take(self, verbose: bool) -> Result<(Arc<Snapshot>, Option<Arc<Snapshot>>)> {
         let snapshot = Arc::new(self.capture(verbose).await?);
-        let baselines = self.slot::<Baselines>();
+        let baselines = self.page.slot::<Baselines>();
         *baselines.told.lock() = Some(snapshot.clone());
         let earlier = baselines.asked.lock().replace(snapshot.clone());
         let earlier = earlier.filter(|it| (it.document, it.verbose) == (snapshot.document, verbose));
@@ -38,9 +50,9 @@ impl Page {
     }
 
     /// What has changed since the caller was last told, if that is known and cheap to find out.
-    pub async fn changes(&self) -> Option<Vec<Change>> {
-        let baselines = self.slot::<Baselines>();
-        let document = self.state.lock().frames.main_document();
+    pub async fn changes(self) -> Option<Vec<Change>> {
+        let baselines = self.page.slot::<Baselines>();
+        let document = self.page.state.lock().frames.main_document();
         let earlier = baselines.told.lock().clone().filter(|it| it.document == document && it.cost <= CHEAP)?;
         let now = Arc::new(self.capture(earlier.verbose).await.ok().filter(|now| now.document == document)?);
         *baselines.told.lock() = Some(now.clone());
@@ -48,35 +60,35 @@ impl Page {
     }
 
     /// Those of a document that is gone would only hold memory.
-    pub(crate) fn forget_snapshots(&self) {
-        let baselines = self.slot::<Baselines>();
+    pub(crate) fn forget(self) {
+        let baselines = self.page.slot::<Baselines>();
         baselines.asked.lock().take();
         baselines.told.lock().take();
     }
 
     /// A snapshot for our own use. It becomes the baseline of changes only where there is none.
-    pub(super) async fn look(&self) -> Result<Arc<Snapshot>> {
+    pub(super) async fn look(self) -> Result<Arc<Snapshot>> {
         let snapshot = Arc::new(self.capture(false).await?);
-        let baselines = self.slot::<Baselines>();
+        let baselines = self.page.slot::<Baselines>();
         let mut told = baselines.told.lock();
         told.take_if(|told| told.document != snapshot.document);
         told.get_or_insert(snapshot.clone());
         Ok(snapshot)
     }
 
-    async fn capture(&self, verbose: bool) -> Result<Snapshot> {
+    async fn capture(self, verbose: bool) -> Result<Snapshot> {
         loop {
-            let document = self.state.lock().frames.main_document();
+            let document = self.page.state.lock().frames.main_document();
             let snapshot = self.capture_once(verbose).await;
             // Nodes of one document under the name of another would make uids point at the wrong elements.
-            if self.state.lock().frames.main_document() == document {
+            if self.page.state.lock().frames.main_document() == document {
                 return snapshot;
             }
         }
     }
 
-    async fn capture_once(&self, verbose: bool) -> Result<Snapshot> {
-        let (main, frames, sessions) = (self.main_frame()?, self.frames(), self.frame_sessions());
+    async fn capture_once(self, verbose: bool) -> Result<Snapshot> {
+        let (main, frames, sessions) = (self.page.main_frame()?, self.page.frames(), self.page.frame_sessions());
         let tree_of = |frame: &crate::page::Frame| frame.session.call(GetFullAxTree { frame_id: frame.id.clone() });
         let main_tree = tree_of(&main);
         let doms: Vec<_> = sessions.iter().map(|it| it.call(dom::command())).collect();
@@ -85,25 +97,25 @@ impl Page {
         let mut doms = doms.into_iter();
         let main_dom = OptionFuture::from(doms.next()).await.transpose()?;
 
-        let deadline = Instant::now() + self.stretch(FRAME_TIMEOUT);
+        let deadline = Instant::now() + self.page.stretch(FRAME_TIMEOUT);
         let (owners, trees, doms) = tokio::join!(
-            join_all(frames.iter().skip(1).map(|frame| timeout_at(deadline, self.frame_owner(frame)))),
+            join_all(frames.iter().skip(1).map(|frame| timeout_at(deadline, self.page.frame_owner(frame)))),
             join_all(trees.into_iter().map(|tree| timeout_at(deadline, tree))),
             join_all(doms.map(|dom| timeout_at(deadline, dom))),
         );
         let doms: Vec<_> = main_dom.into_iter().chain(doms.into_iter().flatten().flatten()).collect();
         let dom_of = |id: &str| doms.iter().find_map(|snapshot| dom::of_frame(snapshot, id)).unwrap_or_default();
 
-        doms.iter().flat_map(dom::passwords).for_each(|password| self.note_password(password));
-        let revealed = self.revealed_passwords().await;
+        doms.iter().flat_map(dom::passwords).for_each(|password| self.page.note_password(password));
+        let revealed = self.page.revealed_passwords().await;
 
         let mut cost = main_tree.nodes.len();
         // Children first, so that each frame finds its own ready to graft.
         let mut grafts: HashMap<String, HashMap<i64, Vec<Draft>>> = HashMap::default();
         for ((frame, tree), owner) in frames.iter().skip(1).zip(trees).zip(owners).rev() {
             let Ok(Ok((parent, owner))) = owner else { continue };
-            let is_current = self.state.lock().frames.showing(frame.document).is_some();
-            let is_allowed = self.browser().settings.policy.check_shown(&frame.url).is_ok();
+            let is_current = self.page.state.lock().frames.showing(frame.document).is_some();
+            let is_allowed = self.page.browser().settings.policy.check_shown(&frame.url).is_ok();
             let drafts = match tree {
                 Ok(Ok(tree)) if is_current && is_allowed => {
                     cost += tree.nodes.len();
@@ -134,8 +146,8 @@ impl Page {
         let mut nodes = flatten(drafts);
         secrets::mark_fields(&mut nodes, &revealed);
         drop_needless_contexts(&mut nodes);
-        let numbers = self.snapshot_numbers();
-        self.state.lock().uids.assign(&mut nodes, &numbers, main.document);
+        let numbers = self.page.snapshot_numbers();
+        self.page.state.lock().uids.assign(&mut nodes, &numbers, main.document);
         Ok(Snapshot { nodes, document: main.document, verbose, cost })
     }
 }

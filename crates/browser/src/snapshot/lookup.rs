@@ -95,17 +95,17 @@ impl Page {
         let Some((role, name)) = role_and_name(wanted) else { return Ok(wanted.to_owned()) };
         let deadline = Instant::now() + self.stretch(APPEARANCE);
         loop {
-            let snapshot = self.look().await?;
+            let snapshot = self.snapshots().look().await?;
             let found = snapshot.matching(role, &name);
             if let [only] = found[..] {
-                self.mark_seen([only]);
+                self.snapshots().mark_seen([only]);
                 return Ok(only.uid.clone());
             }
             if !found.is_empty() || Instant::now() > deadline {
                 let several = !found.is_empty();
                 let mut shown = if several { found } else { snapshot.resembling(role, &name) };
                 shown.truncate(MAX_CANDIDATES);
-                self.mark_seen(shown.iter().copied());
+                self.snapshots().mark_seen(shown.iter().copied());
                 let candidates = shown.iter().map(|it| phrase!("uid={} {}{}", &it.uid, it.label(), self.place_of(it)));
                 return Err(Error::NoSingleMatch {
                     wanted: label(role, &name),

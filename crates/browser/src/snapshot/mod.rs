@@ -11,6 +11,7 @@ mod views;
 
 use tabscope_model::{Untrusted, phrase};
 
+pub use capture::Snapshots;
 pub(crate) use uids::Uids;
 pub use views::Change;
 

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::Snapshots;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::Node;
 use crate::page::frames::Frames;
-use crate::{Error, Page, Staleness};
+use crate::{Error, Staleness};
 
 /// Beyond this, uids that the latest snapshot lacks are forgotten.
 const MAX_UIDS: usize = 200_000;
@@ -120,15 +121,15 @@ impl Uids {
     }
 }
 
-impl Page {
+impl Snapshots<'_> {
     /// Whether this page handed out `uid`, be it dead by now.
-    pub fn issued(&self, uid: &str) -> bool {
-        self.state.lock().uids.issued_in(uid).is_some()
+    pub fn issued(self, uid: &str) -> bool {
+        self.page.state.lock().uids.issued_in(uid).is_some()
     }
 
     /// Notes that the caller has been shown these nodes as they are now.
-    pub fn mark_seen<'a>(&self, nodes: impl IntoIterator<Item = &'a Node>) {
-        let uids = &mut self.state.lock().uids;
+    pub fn mark_seen<'a>(self, nodes: impl IntoIterator<Item = &'a Node>) {
+        let uids = &mut self.page.state.lock().uids;
         for node in nodes {
             uids.get_mut(&node.uid).into_iter().for_each(|known| *known = node.into());
         }

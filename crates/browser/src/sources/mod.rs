@@ -9,7 +9,7 @@ mod stack;
 pub(crate) use debugger::{ActiveBreakpoints, DebuggerLease};
 pub use map::SourceMap;
 pub(crate) use map::is_word;
-pub use scripts::Position;
+pub use scripts::{Position, Sources};
 pub(crate) use scripts::{from_document, to_document};
 pub(crate) use stack::frames_of;
 pub use tabscope_model::CallFrame;

@@ -74,7 +74,17 @@ struct Cache {
     scripts: Mutex<(u64, HashMap<String, Scripts>)>,
 }
 
+/// A page's scripts and source maps.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub(crate) page: &'a Page,
+}
+
 impl Page {
+    pub fn sources(&self) -> Sources<'_> {
+        Sources { page: self }
+    }
+
     /// The original positions of `frames`, in their order. Never takes more than a few seconds.
     pub async fn locate(self: &Arc<Self>, frames: &[CallFrame]) -> Vec<Position> {
         self.locate_within(frames, TIMEOUT).await
@@ -100,7 +110,7 @@ impl Page {
             let page = self.clone();
             let _ = timeout(
                 time_limit,
-                tokio::spawn(async move { timeout(TIMEOUT * 5, page.load_scripts(missing)).await }),
+                tokio::spawn(async move { timeout(TIMEOUT * 5, page.sources().load_scripts(missing)).await }),
             )
             .await;
         }
@@ -115,19 +125,21 @@ impl Page {
             |frame| found.entry(frame).or_insert_with(|| position(frame, scripts_of(frame), &origin)).clone();
         frames.iter().map(position).collect()
     }
+}
 
-    async fn load_scripts(&self, missing: Vec<(String, Scripts)>) {
-        let sessions = [self.frame_sessions(), self.worker_sessions()].concat();
-        let debuggers = join_all(sessions.iter().map(|session| timeout(TIMEOUT / 2, self.debug(session)))).await;
+impl Sources<'_> {
+    async fn load_scripts(self, missing: Vec<(String, Scripts)>) {
+        let sessions = [self.page.frame_sessions(), self.page.worker_sessions()].concat();
+        let debuggers = join_all(sessions.iter().map(|session| timeout(TIMEOUT / 2, self.page.debug(session)))).await;
         // A page that is busy now may answer next time.
         if debuggers.first().is_none_or(Result::is_err) {
             return;
         }
-        let parsed = self.parsed_scripts();
+        let parsed = self.page.parsed_scripts();
         join_all(missing.iter().map(|(url, cell)| cell.get_or_init(|| self.scripts_at(url, &parsed)))).await;
     }
 
-    async fn scripts_at(&self, url: &str, parsed: &[(Session, Arc<ScriptParsed>)]) -> Vec<Script> {
+    async fn scripts_at(self, url: &str, parsed: &[(Session, Arc<ScriptParsed>)]) -> Vec<Script> {
         let mut scripts: Vec<Script> = Vec::new();
         for (session, script) in parsed.iter().rev().filter(|(_, script)| script.url == url).take(50) {
             // A script that names itself counts its lines from its own start.
@@ -138,9 +150,16 @@ impl Page {
             }
         }
         // The script has been collected or its document is gone. Fetching anything but a script again is not safe.
-        let was_script =
-            || self.requests(true).entries.iter().any(|request| request.kind == "script" && request.url() == url);
-        if let (true, Ok(session), Ok(address)) = (scripts.is_empty() && was_script(), self.session(), Url::parse(url))
+        let was_script = || {
+            self.page
+                .logs()
+                .requests(true)
+                .entries
+                .iter()
+                .any(|request| request.kind == "script" && request.url() == url)
+        };
+        if let (true, Ok(session), Ok(address)) =
+            (scripts.is_empty() && was_script(), self.page.session(), Url::parse(url))
         {
             let text =
                 String::from_utf8_lossy(&self.fetch_source(&session, &address).await.unwrap_or_default()).into_owned();
@@ -152,17 +171,17 @@ impl Page {
     }
 
     /// Needs the debugger on.
-    pub(crate) async fn script_text(&self, session: &Session, script: &ScriptParsed) -> String {
+    pub(crate) async fn script_text(self, session: &Session, script: &ScriptParsed) -> String {
         let source = session.call(GetScriptSource { script_id: script.script_id.clone() }).await;
         source.map(|source| source.script_source).unwrap_or_default()
     }
 
     /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.
-    pub async fn source_map(&self, session: &Session, url: &str, reference: &str) -> Option<Arc<SourceMap>> {
-        if reference.is_empty() || !self.browser().settings.source_maps {
+    pub async fn source_map(self, session: &Session, url: &str, reference: &str) -> Option<Arc<SourceMap>> {
+        if reference.is_empty() || !self.page.browser().settings.source_maps {
             return None;
         }
-        let base = Url::parse(url).or_else(|_| Url::parse(&self.address())).ok();
+        let base = Url::parse(url).or_else(|_| Url::parse(&self.page.address())).ok();
         let address = Url::options().base_url(base.as_ref()).parse(reference).ok()?;
         let bytes = self.fetch_source(session, &address).await?;
         let base = if address.scheme() == "data" { base } else { Some(address) };

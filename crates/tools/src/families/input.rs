@@ -255,8 +255,8 @@ async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let submit = submit_key.as_deref().map(Chord::parse).transpose()?;
     let typed = std::sync::OnceLock::new();
     let work = async {
-        let _ = typed.set(page.type_text(&args.text).await?);
-        futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.press(chord))).await.transpose()
+        let _ = typed.set(page.keyboard().type_text(&args.text).await?);
+        futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.keyboard().press(chord))).await.transpose()
     };
     let focus = match (cx.give_input(&page, work).await?, typed.into_inner()) {
         (Outcome::Interrupted(interruption), None) => {
@@ -289,8 +289,8 @@ struct PressKey {
 async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
     let chord = Chord::parse(&args.key)?;
     let work = async {
-        let focus = page.focus().await;
-        page.press(&chord).await.map(|()| focus)
+        let focus = page.keyboard().focus().await;
+        page.keyboard().press(&chord).await.map(|()| focus)
     };
     let is_in_password =
         if_finished(cx.give_input(&page, work).await?).flatten().is_some_and(|focus| focus.is_password);

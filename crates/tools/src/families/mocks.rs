@@ -216,13 +216,13 @@ async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
         let recipe = recipe.clone();
         async move { recipe.answer(request).await }.boxed()
     };
-    page.add_mock(filter.clone(), summary, respond).await?;
+    page.mocks().add(filter.clone(), summary, respond).await?;
     cx.say("Network mock configured. It answers from now on; the cache and service workers are passed by while there are mocks.");
     list(&cx, &page, &filter)
 }
 
-fn list(cx: &Cx, page: &Page, filter: &MockFilter) -> Result {
-    let mocks: Vec<_> = page.mocks().into_iter().filter(|mock| filter.selects(&mock.filter)).collect();
+fn list(cx: &Cx, page: &Arc<Page>, filter: &MockFilter) -> Result {
+    let mocks: Vec<_> = page.mocks().all().into_iter().filter(|mock| filter.selects(&mock.filter)).collect();
     if mocks.is_empty() {
         cx.say("No network mocks match. To add one, give bodyText, body, upstream, status, delayMs or abort.");
     }
@@ -242,7 +242,7 @@ fn list(cx: &Cx, page: &Page, filter: &MockFilter) -> Result {
 }
 
 async fn remove_network_mock(cx: Cx, page: Arc<Page>, filter: Filter) -> Result {
-    let count = page.remove_mocks(&filter.settle()?).await?;
+    let count = page.mocks().remove(&filter.settle()?).await?;
     cx.say(format_args!("Removed {count} network mock{}.", if count == 1 { "" } else { "s" }));
     Ok(())
 }

@@ -107,7 +107,8 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
         cx.say("The page was the answer to a form, which was sent again.");
     }
     if !loaded && page.dialog().is_none() {
-        let waiting = page.requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
+        let waiting =
+            page.logs().requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
         let waiting: Vec<_> = waiting.take(3).map(|request| crate::sections::request_line(&request)).collect();
         cx.say(phrase!("It has not finished loading. {}", Untrusted::join(waiting, "; ")));
     }

@@ -96,9 +96,9 @@ impl Shot {
             (Some(_), true) => {
                 return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
             }
-            (Some(uid), false) => page.region(Area::Element(&page.element_to_read(uid).await?)).await?,
-            (None, true) => page.region(Area::FullPage).await?,
-            (None, false) => page.region(Area::Viewport).await?,
+            (Some(uid), false) => page.camera().region(Area::Element(&page.element_to_read(uid).await?)).await?,
+            (None, true) => page.camera().region(Area::FullPage).await?,
+            (None, false) => page.camera().region(Area::Viewport).await?,
         };
         let (width, height) = (region.width * region.density, region.height * region.density);
         let share = |flag: &Flag, side: f64| cx.options().number(flag).map_or(1.0, |limit| limit / side);
@@ -116,7 +116,7 @@ impl Shot {
     }
 
     async fn take(&self, page: &Page, scale: f64) -> Result<Vec<u8>> {
-        Ok(page.screenshot(self.region, scale, self.format, self.quality).await?)
+        Ok(page.camera().screenshot(self.region, scale, self.format, self.quality).await?)
     }
 
     fn destination(&self, cx: &Cx, path: Option<FilePath>) -> Result<Destination> {
@@ -156,7 +156,7 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
         let scale = shot.scale * (MAX_INLINE_SIDE / width.max(height)).min(1.0);
         let (mut format, mut preview) = (shot.format, shot.take(&page, scale).await?);
         if preview.len() > MAX_INLINE_BYTES {
-            (format, preview) = ("jpeg", page.screenshot(shot.region, scale, "jpeg", Some(40)).await?);
+            (format, preview) = ("jpeg", page.camera().screenshot(shot.region, scale, "jpeg", Some(40)).await?);
         }
         let (small_width, small_height) = shot.size(scale);
         cx.say(format_args!(

@@ -157,7 +157,7 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         None => None,
     };
     let selected = super::platform::selected_element(&cx, &page).await;
-    let (snapshot, earlier) = page.snapshot(args.verbose).await?;
+    let (snapshot, earlier) = page.snapshots().take(args.verbose).await?;
     let scope = root.as_ref().map_or(Some(&snapshot.nodes[..]), |root| snapshot.subtree(root)).ok_or_else(|| {
         Failure::new("That element is hidden, or has no line of its own in this snapshot.")
             .next("Give another uid, or pass verbose.")
@@ -175,7 +175,7 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         changes.retain(|change| root.is_none() || in_scope(&change.node().uid));
         cx.searching(query, |search| changes.retain(|change| is_wanted(change.node(), search))).await;
         let (shown, _) = Paging::default().cut(&changes, cx.room(), |change| change_line(change, MAX_TEXT).len());
-        page.mark_seen(shown.iter().map(Change::node));
+        page.snapshots().mark_seen(shown.iter().map(Change::node));
         let snapshot_changes = shown.iter().map(|change| change_line(change, MAX_TEXT)).collect();
         cx.add(Diff { snapshot_changes, left_out: changes.len() - shown.len() });
         return Ok(());
@@ -193,14 +193,14 @@ async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         cx.survey().await;
         let masker = cx.masker();
         let path = cx.save(&destination, move |file| file.write_all(masker.show_text(&text).as_bytes())).await?;
-        page.mark_seen(nodes);
+        page.snapshots().mark_seen(nodes);
         cx.add(Saved { snapshot_file_path: path.display().to_string() });
         return Ok(());
     }
     let max_text = if scope.len() == 1 { cx.room() } else { MAX_TEXT };
     let bytes = |node: &&Node| node_line(node, max_text).len() + 2 * node.depth.min(MAX_NESTING) + 1;
     let (nodes, pagination) = Paging { page_size: None, page_idx: args.page_idx }.cut(&nodes, cx.room(), bytes);
-    page.mark_seen(nodes.iter().copied());
+    page.snapshots().mark_seen(nodes.iter().copied());
     let pagination = Some(pagination).filter(|it| it.total_pages > 1 || it.invalid_page);
     cx.add(Tree { nodes, pagination, top, max_text, selected });
     Ok(())

@@ -90,15 +90,15 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
         (Action::List, name, _) => cx.add(Listing { heading, storage: list(&page, storage, name).await? }),
         (Action::Set, Some(name), Some(value)) => {
             match storage {
-                Some(storage) => page.store(storage, name, &value).await?,
-                None => page.set_cookie(name, &value).await?,
+                Some(storage) => page.storage().store(storage, name, &value).await?,
+                None => page.storage().set_cookie(name, &value).await?,
             }
             cx.say(format_args!("Set {} in {place}.", quoted(name)));
         }
         (Action::Delete, name @ Some(_), _) | (Action::Clear, name @ None, _) => {
             let count = match storage {
-                Some(storage) => page.delete_stored(storage, name).await?,
-                None => page.delete_cookies(name).await?,
+                Some(storage) => page.storage().delete_stored(storage, name).await?,
+                None => page.storage().delete_cookies(name).await?,
             };
             if let Some(name) = name.filter(|_| count == 0) {
                 return Err(
@@ -123,7 +123,7 @@ async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> R
         None => {
             let item =
                 |it: &Cookie| Item { name: it.name(), value: it.value().clip(limit), attributes: attributes(it) };
-            page.cookies().await?.iter().map(item).collect()
+            page.storage().cookies().await?.iter().map(item).collect()
         }
         Some(storage) => {
             let item = |StoredEntry { name, start, length, is_whole }| {
@@ -135,7 +135,7 @@ async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> R
                 };
                 Item { name, value, attributes: String::new() }
             };
-            page.stored(storage).await?.into_iter().map(item).collect()
+            page.storage().stored(storage).await?.into_iter().map(item).collect()
         }
     };
     items.retain(|item| name.is_none_or(|name| item.name == name));

@@ -170,7 +170,7 @@ impl FactWriter<'_> {
     /// Each fact comes with the words that end its line.
     async fn lines(&self, facts: impl Iterator<Item = (Untrusted, Fact)>) -> Vec<Untrusted> {
         let line = |(origin, fact)| {
-            let message = if let Fact::Logged(id) = fact { self.page.message(id) } else { None };
+            let message = if let Fact::Logged(id) = fact { self.page.logs().message(id) } else { None };
             let (kind, text) = self.describe(fact, message.as_deref())?;
             Some(Line { kind, text, message, origin })
         };
@@ -197,7 +197,7 @@ impl FactWriter<'_> {
             Fact::Navigated { .. } if answer.told_arrival => return None,
             Fact::Navigated { url, request } => {
                 let outcome =
-                    request.and_then(|id| page.request(id)).map(|it| format!(" [{}]", super::outcome_of(&it)));
+                    request.and_then(|id| page.logs().request(id)).map(|it| format!(" [{}]", super::outcome_of(&it)));
                 (Kind::Event, phrase!("Navigated to {}{}", url.clip(300), outcome.unwrap_or_default()))
             }
             Fact::TabOpened { target_id } => match workspace.pages().iter().find(|tab| tab.target_id() == target_id) {
@@ -222,7 +222,7 @@ impl FactWriter<'_> {
                 (kind, phrase!("{word} msgid={id}: {}", message.text().clip(300)))
             }
             Fact::Request(id) => {
-                let request = page.request(id).filter(|_| !answer.told_requests.contains(&id))?;
+                let request = page.logs().request(id).filter(|_| !answer.told_requests.contains(&id))?;
                 let time = request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0));
                 match request.has_failed() {
                     true => (Kind::FailedRequest, phrase!("Request failed: {}", request_line(&request))),
@@ -253,7 +253,7 @@ fn change_lines(page: &Page, changes: &[Change], mut room: usize) -> Vec<Untrust
     for change in changes.iter().take(present + MAX_PER_KIND) {
         let line = change_line(change, 500);
         let Some(left) = room.checked_sub(line.len()) else { break };
-        page.mark_seen([change.node()]);
+        page.snapshots().mark_seen([change.node()]);
         lines.push(line);
         room = left;
     }

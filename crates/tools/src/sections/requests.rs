@@ -38,5 +38,5 @@ pub fn request_line(request: &Request) -> Untrusted {
 
 /// To the millisecond. Negative for what an earlier document did.
 pub fn seconds_into_document(page: &Page, wall_time: f64) -> f64 {
-    ((wall_time - page.document_start()) * 1000.0).round() / 1000.0
+    ((wall_time - page.logs().document_start()) * 1000.0).round() / 1000.0
 }

@@ -117,7 +117,7 @@ fn node_row(node: &Node) -> Data {
 }
 
 async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
-    let (snapshot, _) = page.snapshot(false).await?;
+    let (snapshot, _) = page.snapshots().take(false).await?;
     let rows: Vec<_> = snapshot.nodes.iter().map(node_row).collect();
     let note = |at: &Pagination| {
         let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);
@@ -125,7 +125,7 @@ async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
     };
     let (rows, shown) = fit_rows(&cx, &rows, args.page_idx, note)?;
     cx.with_answer(|answer| answer.reply.message.data(rows, DataFormat::Json));
-    page.mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
+    page.snapshots().mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
     Ok(())
 }
 

@@ -120,7 +120,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     page.catch_up().await;
     let missing =
         || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
-    let request = page.request(reqid).ok_or_else(missing)?;
+    let request = page.logs().request(reqid).ok_or_else(missing)?;
     let headers = |headers: &Headers| headers.iter().map(|(name, value)| (name, value.clip(MAX_HEADER))).collect();
     let destination = |path: Option<FilePath>, extension| {
         path.map(|path| cx.destination(&path.or_extension(extension), FileKind::Data)).transpose()
@@ -131,13 +131,13 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
-        show_body(&cx, "Request", request.has_body, page.request_body(&request), request_file),
-        show_body(&cx, "Response", has_response, page.response_body(&request), response_file),
+        show_body(&cx, "Request", request.has_body, page.logs().request_body(&request), request_file),
+        show_body(&cx, "Response", has_response, page.logs().response_body(&request), response_file),
         Stack::of(&page, &request.initiator.stack),
     );
     // A file that could not be saved fails the call, which still shows the rest.
     let unsaved = sent.as_ref().err().or(received.as_ref().err()).cloned();
-    let hops = std::iter::successors(Some(request.clone()), |hop| page.request(hop.redirected_from?));
+    let hops = std::iter::successors(Some(request.clone()), |hop| page.logs().request(hop.redirected_from?));
     let mut redirect_chain: Vec<_> = hops.skip(1).take(25).map(|hop| request_line(&hop)).collect();
     redirect_chain.reverse();
     let guard = page.browser().settings().policy.refusal_of(&request.url());

@@ -27,8 +27,8 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: 
     let mut bodies_of = async |request: &Request| {
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
-            let sent = if request.has_body { page.request_body(request).await.ok() } else { None };
-            (sent, if is_stream { None } else { page.response_body(request).await.ok() })
+            let sent = if request.has_body { page.logs().request_body(request).await.ok() } else { None };
+            (sent, if is_stream { None } else { page.logs().response_body(request).await.ok() })
         };
         timeout(time_limit, bodies).await.inspect_err(|_| time_limit = Duration::from_millis(30)).unwrap_or_default()
     };

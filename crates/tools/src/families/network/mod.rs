@@ -141,11 +141,11 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
     page.catch_up().await;
     let destination =
         args.file_path.map(|path| cx.destination(&path.or_extension("har"), FileKind::Har)).transpose()?;
-    let kept = page.requests(args.include_preserved_requests);
+    let kept = page.logs().requests(args.include_preserved_requests);
     if kept.entries.is_empty() && page.is_on_web() {
         cx.say("Requests are recorded from the first use of a page. Reload it to see those of its loading.");
     }
-    if page.may_lack_first_requests() {
+    if page.logs().may_lack_first_requests() {
         cx.say(
             "Another page opened this tab, so the requests of its first script may be missing. Reload it to see all.",
         );

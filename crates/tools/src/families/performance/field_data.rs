@@ -48,7 +48,7 @@ pub async fn fetch(cx: &Cx, page: &Page, report: &Report) -> String {
 /// Without credentials, query, fragment or a path that holds a secret. An intranet can have a public name, so the address counts too.
 fn public_url(page: &Page, url: &str) -> Option<Url> {
     let url = Url::parse(url).ok().filter(has_public_name)?;
-    let mut requests = page.requests(true).entries.into_iter();
+    let mut requests = page.logs().requests(true).entries.into_iter();
     let is_private = requests.any(|request| {
         let address = request.response.as_ref().and_then(|it| it.remote_address.trim_matches(['[', ']']).parse().ok());
         address.is_some_and(is_private) && request.goes_to_host_of(&url)

@@ -27,7 +27,7 @@ pub async fn wait(page: &Page) -> Result<bool> {
 }
 
 fn is_loading(page: &Page) -> bool {
-    let mut requests = page.requests(false).entries.into_iter();
+    let mut requests = page.logs().requests(false).entries.into_iter();
     requests.any(|request| {
         let never_ends = matches!(&*request.kind, "websocket" | "eventsource" | "media" | "ping");
         request.ended.is_none() && request.failure.is_none() && !never_ends

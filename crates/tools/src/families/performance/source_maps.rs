@@ -13,7 +13,7 @@ const MAX_SOURCE_MAP_BYTES: usize = 200 << 20;
 /// A map that does not come in time leaves its script's positions as the browser ran them.
 pub async fn fetch(page: &Page, recording: &mut Recording) {
     let fetches = recording.missing_source_maps().into_iter().map(|request| async move {
-        Some((page.fetch_main_source(&Url::parse(&request.map_url).ok()?).await?, request))
+        Some((page.sources().fetch_main_source(&Url::parse(&request.map_url).ok()?).await?, request))
     });
     let mut fetched = futures::stream::iter(fetches).buffer_unordered(SOURCE_MAPS_AT_ONCE);
     let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_TIMEOUT), 0);

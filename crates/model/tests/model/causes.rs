@@ -1,0 +1,61 @@
+use super::*;
+
+#[test]
+fn an_action_causes_nothing_before_its_input() {
+    let mut page = Page::default();
+    page.record.begin_action(ActionKind::Input, "click".into());
+    assert_eq!(page.fetch("prefetch", None).cause_of("prefetch"), None);
+}
+
+#[test]
+fn a_request_from_the_actions_timer_is_the_actions() {
+    let mut page = Page::default();
+    let click = page.click("search");
+    page.set_timer(1, 300, Task::InputHandler).at(300).timer(1, TimerChange::Firing).fetch("find", Some("setTimeout"));
+    assert_eq!(page.cause_of("find"), Some(click));
+}
+
+#[test]
+fn a_request_from_the_pages_own_timer_is_nobodys() {
+    let mut page = Page::default();
+    page.click("idle");
+    page.fetch("poll", Some("setInterval")).fetch("tick", Some("setTimeout"));
+    assert_eq!([page.cause_of("poll"), page.cause_of("tick")], [None, None]);
+}
+
+#[test]
+fn an_earlier_actions_timer_keeps_its_cause_during_a_later_action() {
+    let mut page = Page::default();
+    let first = page.click("first");
+    page.set_timer(1, 5000, Task::InputHandler).at(4990).click("second");
+    page.at(5000).timer(1, TimerChange::Firing).fetch("save", Some("setTimeout"));
+    assert_eq!(page.cause_of("save"), Some(first));
+}
+
+#[test]
+fn a_request_that_follows_a_response_has_that_ones_cause() {
+    let mut page = Page::default();
+    let first = page.click("first");
+    page.fetch("user", None).at(2000).click("second");
+    page.at(2010).answer("user", 200).fetch("orders", Some("await"));
+    assert_eq!(page.cause_of("orders"), Some(first));
+}
+
+#[test]
+fn a_long_poll_that_comes_round_during_an_action_is_nobodys() {
+    let mut page = Page::default();
+    page.fetch("poll1", Some("await")).at(9000).click("idle");
+    assert_eq!(page.answer("poll1", 200).fetch("poll2", Some("await")).cause_of("poll2"), None);
+}
+
+#[test]
+fn an_aborted_request_makes_no_poll_of_the_next() {
+    let mut page = Page::default();
+    let failure = Failure { canceled: true, ..Failure::default() };
+    let click = page
+        .fetch("api1", None)
+        .change("api1", RequestChange::Failed { time: Some(0.0), failure })
+        .at(9000)
+        .click("go");
+    assert_eq!(page.fetch("api2", None).cause_of("api2"), Some(click));
+}
