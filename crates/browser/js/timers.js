@@ -39,12 +39,11 @@ function prepareTimerReports(binding) {
     const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(0, Math.trunc(+args[1]) || 0) : 0;
     if (delay > MAX_DELAY) return;
     const before = set(() => escorts.delete(id) && send(`firing ${id}`), delay);
-    // A deeply nested timer waits 4 ms at least.
-    const after = set(() => send(`over ${id}`), Math.max(delay, 4) + 2);
     // Ids count up, and the page's call has not begun yet.
-    const id = after + 1;
-    escorts.set(id, [before, after]);
+    const id = before + 2;
     send(`set ${id} ${delay} ${runningTask()}`);
+    // Set last, so that no delay comes between it and the page's. A deeply nested timer waits 4 ms at least.
+    escorts.set(id, [before, set(() => send(`over ${id}`), Math.max(delay, 4) + 2)]);
   };
 
   /** @param {IArguments} args */

@@ -13,6 +13,10 @@ pub struct Turn {
 }
 
 impl Lane {
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     pub fn join(&self) -> Turn {
         let mut number = 0;
         self.0.send_modify(|waiting| {

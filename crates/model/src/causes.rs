@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::{Action, ActionId, ActionKind, CallFrame, SessionId, Time, Untrusted};
 
-const MAX_ACTIONS: usize = 32;
+const MAX_ACTIONS: usize = 1000;
 const MAX_TIMERS: usize = 500;
 /// For this long after an input, a response or a timer, the page is taken to be reacting to it.
 const REACTION_TIME: Duration = Duration::from_millis(150);
@@ -133,7 +133,14 @@ impl Causes {
     }
 
     pub fn on_input(&mut self, now: Time) {
-        self.open_mut().into_iter().for_each(|action| action.last_input = Some(now));
+        // A timer that is still firing is held by a dialog that this input answers, or its frame has gone.
+        let is_input = self.open().is_some_and(|action| action.kind == ActionKind::Input);
+        let resumes_timer = is_input && self.timers.iter().any(|timer| timer.is_firing);
+        self.timers.retain(|timer| !(resumes_timer && timer.is_firing));
+        if let Some(action) = self.open_mut() {
+            action.last_input = Some(now);
+            action.has_fired_timer |= resumes_timer;
+        }
         self.wake = None;
     }
 
@@ -235,7 +242,8 @@ impl Causes {
         }
         let action = engaged?;
         let is_pages_own = match action.kind {
-            _ if action.has_navigated || action.has_fired_timer => false,
+            _ if action.has_navigated => false,
+            _ if action.has_fired_timer => steps().any(|step| step == "setInterval"),
             ActionKind::Navigation => !stack.is_empty(),
             ActionKind::Input => steps().any(|step| step == "setTimeout" || step == "setInterval"),
             ActionKind::Other => steps().any(|step| step == "setInterval"),

@@ -123,7 +123,10 @@ impl Record {
 
     fn on_request(&mut self, now: Time, protocol_id: String, mut change: RequestChange) {
         if let RequestChange::Began { request, .. } = &mut change {
-            request.cause = self.causes.of_request(now, &request.session, &request.initiator.stack);
+            let cause = self.causes.of_request(now, &request.session, &request.initiator.stack);
+            // A loop that an action began is the page's own once that action is over.
+            let is_loop = cause.is_some() && cause != self.open_action() && self.network.is_poll(now, request, cause);
+            request.cause = cause.filter(|_| !is_loop);
         }
         let Some((request, progress)) = self.network.apply(now, protocol_id, change) else { return };
         let (id, cause) = (request.id, request.cause);

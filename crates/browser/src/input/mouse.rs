@@ -172,6 +172,7 @@ impl Element {
         if let Some(data) = data {
             target.call::<()>("watchDrop", json!([])).await?;
             for kind in ["dragEnter", "dragOver", "drop"] {
+                page.note_delivery(kind == "drop");
                 session.call(DispatchDragEvent { kind, x: to.x, y: to.y, data: data.clone() }).await?;
             }
             *payload.lock() = None;
@@ -180,6 +181,7 @@ impl Element {
             }
         }
         let_go.cancel();
+        page.note_delivery(true);
         session.call(SetInterceptDrags { enabled: false }).ignore();
         let released = session.call(mouse_event("mouseReleased", to, false, 1));
         timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;

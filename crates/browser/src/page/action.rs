@@ -114,7 +114,8 @@ impl Page {
             // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
             match self.main_frame() {
                 Ok(frame) if intent.wait != Wait::Never => {
-                    if self.watch(&frame).await && intent.tells_changes && !self.is_measured() {
+                    let is_outdated = self.snapshots().note_change(self.watch(&frame).await);
+                    if is_outdated && intent.tells_changes && !self.is_measured() {
                         let changes = timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.snapshots().changes()).await;
                         observed.earlier_changes = changes.ok().flatten().unwrap_or_default();
                     }
@@ -134,6 +135,7 @@ impl Page {
             Ok(value) => {
                 if intent.wait != Wait::Never {
                     running.settle(intent.wait == Wait::ForFrame, observed).await;
+                    self.snapshots().note_change(observed.seen.changed);
                 }
                 return Ok(if observed.is_unresponsive { Outcome::Unverified(value) } else { Outcome::Done(value) });
             }
@@ -245,5 +247,6 @@ impl Drop for Running<'_> {
         if page.dialog().is_none() {
             page.pause_timer_reports();
         }
+        page.stop_following_timers_when_idle();
     }
 }

@@ -100,11 +100,16 @@ impl Page {
         let following = self.slot::<Following>();
         let state = &mut *following.0.lock();
         (state.active, state.reports) = Default::default();
+    }
+
+    pub(super) fn stop_following_timers_when_idle(&self) {
+        let following = self.slot::<Following>();
+        let state = &mut *following.0.lock();
         if let Some(runtime) = tokio::runtime::Handle::try_current().ok().filter(|_| !state.breakpoints.is_empty()) {
             let following = Arc::downgrade(&following);
             let idle = runtime.spawn(async move {
                 tokio::time::sleep(IDLE_TIMEOUT).await;
-                following.upgrade().inspect(|following| following.0.lock().breakpoints.clear());
+                drop(following.upgrade().map(|following| std::mem::take(&mut *following.0.lock())));
             });
             state.idle.replace(idle.abort_handle()).inspect(|earlier| earlier.abort());
         }

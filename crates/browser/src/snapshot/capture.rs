@@ -1,6 +1,7 @@
 //! Takes a snapshot of every frame at once, and joins them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures::future::{OptionFuture, join_all};
@@ -24,6 +25,15 @@ struct Baselines {
     asked: parking_lot::Mutex<Option<Arc<Snapshot>>>,
     /// The last state that the caller was told of, by a snapshot or as changes.
     told: parking_lot::Mutex<Option<Arc<Snapshot>>>,
+    /// The DOM has been seen to change since `told`.
+    is_outdated: AtomicBool,
+}
+
+impl Baselines {
+    fn tell(&self, snapshot: &Arc<Snapshot>) {
+        *self.told.lock() = Some(snapshot.clone());
+        self.is_outdated.store(false, Ordering::Relaxed);
+    }
 }
 
 /// A page as a tree of nodes with uids.
@@ -43,7 +53,7 @@ impl Snapshots<'_> {
     pub async fn take(self, verbose: bool) -> Result<(Arc<Snapshot>, Option<Arc<Snapshot>>)> {
         let snapshot = Arc::new(self.capture(verbose).await?);
         let baselines = self.page.slot::<Baselines>();
-        *baselines.told.lock() = Some(snapshot.clone());
+        baselines.tell(&snapshot);
         let earlier = baselines.asked.lock().replace(snapshot.clone());
         let earlier = earlier.filter(|it| (it.document, it.verbose) == (snapshot.document, verbose));
         Ok((snapshot, earlier))
@@ -55,8 +65,13 @@ impl Snapshots<'_> {
         let document = self.page.state.lock().frames.main_document();
         let earlier = baselines.told.lock().clone().filter(|it| it.document == document && it.cost <= CHEAP)?;
         let now = Arc::new(self.capture(earlier.verbose).await.ok().filter(|now| now.document == document)?);
-        *baselines.told.lock() = Some(now.clone());
+        baselines.tell(&now);
         Some(now.changes_since(&earlier))
+    }
+
+    /// Notes whether the DOM was seen to change. Gives whether there are changes that the caller has not been told.
+    pub(crate) fn note_change(self, has_changed: bool) -> bool {
+        self.page.slot::<Baselines>().is_outdated.fetch_or(has_changed, Ordering::Relaxed) || has_changed
     }
 
     /// Those of a document that is gone would only hold memory.

@@ -140,7 +140,7 @@ impl NetworkLog {
                 hop.has_wire_headers = (true, true);
             }
         }
-        let is_poll = request.redirected_from.is_none() && request.cause.is_some() && self.is_poll(now, &request);
+        let is_poll = request.redirected_from.is_none() && request.cause.is_some() && self.is_poll(now, &request, None);
         request.cause.take_if(|_| is_poll);
         (request.seen_at, request.graphql) = (now, GraphQl::of(&request));
         request.protocol_id.clone_from(&protocol_id);
@@ -154,10 +154,10 @@ impl NetworkLog {
         own.into_iter().fold(None, |last, (id, wire): (String, WireHeaders)| self.add_wire_headers(id, wire).or(last))
     }
 
-    /// For a loop that no timer drives, such as a long poll.
-    fn is_poll(&self, now: Time, request: &Request) -> bool {
+    /// For a loop that no timer drives, such as a long poll. `starter` is the cause of its earlier rounds.
+    pub(crate) fn is_poll(&self, now: Time, request: &Request, starter: Option<ActionId>) -> bool {
         let is_same = |other: &&Arc<Request>| {
-            other.cause.is_none()
+            other.cause == starter
                 && (&other.method, other.path()) == (&request.method, request.path())
                 && other.graphql.as_ref().map(|it| &it.operation)
                     == GraphQl::of(request).as_ref().map(|it| &it.operation)

@@ -59,3 +59,27 @@ fn an_aborted_request_makes_no_poll_of_the_next() {
         .click("go");
     assert_eq!(page.fetch("api2", None).cause_of("api2"), Some(click));
 }
+
+#[test]
+fn a_long_poll_that_an_action_began_becomes_nobodys() {
+    let mut page = Page::default();
+    page.click("connect");
+    page.fetch("poll1", Some("await")).record.end_action();
+    assert_eq!(page.at(9000).answer("poll1", 200).fetch("poll2", Some("await")).cause_of("poll2"), None);
+}
+
+#[test]
+fn a_timer_that_never_ends_does_not_take_a_later_actions_request() {
+    let mut page = Page::default();
+    page.click("first");
+    let second = page.set_timer(1, 10, Task::InputHandler).at(10).timer(1, TimerChange::Firing).at(900).click("second");
+    assert_eq!(page.fetch("save", None).cause_of("save"), Some(second));
+}
+
+#[test]
+fn the_pages_interval_is_nobodys_after_the_actions_timer_has_fired() {
+    let mut page = Page::default();
+    page.click("search");
+    page.set_timer(1, 10, Task::InputHandler).at(10).timer(1, TimerChange::Firing).timer(1, TimerChange::Over);
+    assert_eq!(page.at(500).fetch("poll", Some("setInterval")).cause_of("poll"), None);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 use tabscope_browser::input::{Chord, Filled, ScrollPosition, Verdict};
 use tabscope_browser::page::{Interruption, Outcome};
 use tabscope_reply::MASK;
@@ -148,7 +148,8 @@ async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
     let work = async { page.element(&args.from_uid).await?.drag_to(&page.element(&args.to_uid).await?).await };
     let done = match cx.give_input(&page, work).await? {
         Outcome::Done(()) | Outcome::Unverified(()) => "Successfully dragged an element",
-        Outcome::Interrupted(_) => "The drag was begun, and the page interrupted it",
+        Outcome::Interrupted(it) if it.was_delivered => "Dragged the element and dropped it",
+        Outcome::Interrupted(it) => return Err(interrupted(it, "the element was dropped")),
     };
     conclude(&cx, &page, done, args.include_snapshot).await
 }
@@ -217,14 +218,12 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
         }
         Outcome::Interrupted(it) => return Err(with_progress(interrupted(it, "the field got its value"))),
     };
-    let Some(filled) = filled else {
+    let Some(verdicts) = OptionFuture::from(filled.as_deref().map(|it| read_back(page, it))).await.flatten() else {
         let done = format!("Entered the value into the {what}, but could not read it back, so it is unverified");
         return conclude(cx, page, done, include_snapshot).await;
     };
-    // A later field, a timer or a response may have changed a value since it was entered.
-    let verdicts = timeout(page.stretch(READ_BACK_TIMEOUT), join_all(filled.iter().map(Filled::verdict)));
     let mut remarks = Vec::new();
-    for verdict in while_readable(page, verdicts).await.and_then(Result::ok).unwrap_or_default() {
+    for verdict in verdicts {
         match verdict {
             Verdict::Kept => {}
             Verdict::Adjusted(remark) => remarks.push(remark),
@@ -242,6 +241,12 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
     Ok(())
 }
 
+/// A later field, a timer or a response may have changed a value since it was entered. `None` if the page cannot say.
+async fn read_back(page: &Page, filled: &[Filled]) -> Option<Vec<Verdict>> {
+    let verdicts = timeout(page.stretch(READ_BACK_TIMEOUT), join_all(filled.iter().map(Filled::verdict)));
+    while_readable(page, verdicts).await?.ok()
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct TypeText {
@@ -256,7 +261,7 @@ async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let typed = std::sync::OnceLock::new();
     let work = async {
         let _ = typed.set(page.keyboard().type_text(&args.text).await?);
-        futures::future::OptionFuture::from(submit.as_ref().map(|chord| page.keyboard().press(chord))).await.transpose()
+        OptionFuture::from(submit.as_ref().map(|chord| page.keyboard().press(chord))).await.transpose()
     };
     let focus = match (cx.give_input(&page, work).await?, typed.into_inner()) {
         (Outcome::Interrupted(interruption), None) => {
@@ -288,12 +293,12 @@ struct PressKey {
 
 async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
     let chord = Chord::parse(&args.key)?;
+    let mut is_in_password = false;
     let work = async {
-        let focus = page.keyboard().focus().await;
-        page.keyboard().press(&chord).await.map(|()| focus)
+        is_in_password = page.keyboard().focus().await.is_some_and(|focus| focus.is_password);
+        page.keyboard().press(&chord).await
     };
-    let is_in_password =
-        if_finished(cx.give_input(&page, work).await?).flatten().is_some_and(|focus| focus.is_password);
+    if_finished(cx.give_input(&page, work).await?);
     let key = if is_in_password && chord.types_character() { MASK } else { &args.key };
     conclude(&cx, &page, phrase!("Successfully pressed key: {}", key), args.include_snapshot).await
 }

@@ -79,3 +79,11 @@ fn a_drag_that_fails_midway_clicks_nothing() {
     tab.js("bin.hidden = false");
     assert_let_go(&tab);
 }
+
+#[test]
+fn a_drag_that_a_dialog_cuts_short_fails() {
+    let (tab, _) = board("onpointerdown=\"confirm('Move?')\"", "");
+    let reply = begin_drag(&tab).wait();
+    assert!(reply.is_error);
+    assert_has!(reply.text, "Interrupted", "before the element was dropped");
+}

@@ -16,7 +16,7 @@ fn a_click_says_what_it_caused() {
         .route("/export", |_| Response::text("a,b").header("Content-Disposition", "attachment; filename=report.csv"));
     tab.site.route("/next", |_| Response::html("<p>Lost").status(404));
     tab.site.page("/tab", "<p>Tab");
-    assert_eq!(tab.click("button \"Idle\""), "Successfully clicked on the element");
+    assert_eq!(tab.click("button \"Idle\""), "Successfully clicked on the element\n## Effects\n- Nothing changed");
     assert_has!(
         tab.click("button \"Throw\""),
         "## Effects\n- Console error msgid=1: Uncaught TypeError: Cannot read properties of null"

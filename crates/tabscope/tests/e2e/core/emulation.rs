@@ -14,10 +14,7 @@ fn every_setting_reaches_the_page_without_losing_a_form_and_resets_when_left_out
         json!({"viewport": "390x844x2,mobile,touch", "userAgent": "Probe", "geolocation": "48.85,2.35", "colorScheme": "dark", "forcedColors": "active",
             "prefersContrast": "more", "prefersReducedMotion": "reduce", "extraHttpHeaders": {"X-Team": "web"}}),
     );
-    assert_has!(
-        reply,
-        r#"Emulating viewport: {"deviceScaleFactor":2,"isMobile":true,"hasTouch":true,"isLandscape":false,"width":390,"height":844}"#
-    );
+    assert_has!(reply, "Emulating viewport: 390x844x2,mobile,touch");
     let media = "['prefers-color-scheme: dark', 'forced-colors: active', 'prefers-contrast: more', 'prefers-reduced-motion: reduce'].filter(it => matchMedia(`(${it})`).matches).length";
     let probe = format!(
         "[field.value, innerWidth == 390, devicePixelRatio, navigator.maxTouchPoints > 0, navigator.userAgent == 'Probe', {media}, await (await fetch('/echo')).text()]"

@@ -88,3 +88,20 @@ fn an_error_that_a_list_left_out_is_still_told() {
     assert_has!(earlier(&reply), "second");
     assert_lacks!(earlier(&reply), "first");
 }
+
+#[test]
+fn a_script_in_between_does_not_pass_an_old_change_to_the_next_click() {
+    let (tab, gate) = with_slow_answer("await fetch('/slow'); out.textContent = 'Arrived'; fetch('/done')", 200);
+    tab.click(GO);
+    gate.open();
+    eventually("the change", || tab.site.hits("/done") == 1);
+    tab.js("document.title");
+    assert_has!(earlier(&tab.click("button \"Other\"")), "\"Arrived\"");
+}
+
+#[test]
+fn what_a_timer_does_after_its_dialog_is_the_answers_effect() {
+    let tab = with_button("setTimeout(() => confirm('Save?') && fetch('/broken'), 50)", "");
+    tab.click(GO);
+    assert_has!(effects(&tab.ok("handle_dialog", json!({"action": "accept"}))), "/broken [500]");
+}

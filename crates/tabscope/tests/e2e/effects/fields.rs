@@ -63,3 +63,16 @@ fn an_upload_that_asks_first_is_interrupted() {
 fn an_upload_that_is_answered_with_a_dialog_is_done() {
     assert_has!(upload_after("picker.click()", "onchange=\"alert('Got it')\"").text, "File uploaded", "Got it");
 }
+
+#[test]
+fn a_field_whose_timer_opens_a_dialog_is_unverified() {
+    let tab = with_field("oninput=\"setTimeout(() => { this.value = ''; alert('Invalid') }, 400)\"");
+    assert_has!(fill_count(&tab).text, "unverified");
+}
+
+#[test]
+fn a_key_in_a_password_field_is_masked_when_it_opens_a_dialog() {
+    let tab = with_field("type=password onkeydown=\"alert('No')\"");
+    tab.js("count.focus()");
+    assert_has!(tab.ok("press_key", json!({"key": "q"})), "key: <redacted>");
+}
