@@ -34,17 +34,37 @@ class DevtoolsMcp:
         self.client.call("take_snapshot", pageId=2, filePath=str(path))
         return path.read_text()
 
-    def aim(self) -> None:
-        self.button = re.search(r'uid=(\S+) button "Count"', self.snapshot())[1]
+    def aim(self, name: str = "Count") -> None:
+        self.button = re.search(rf'uid=(\S+) button "{name}"', self.whole_snapshot())[1]
 
     def click(self) -> None:
         self.client.call("click", pageId=2, uid=self.button)
+
+    def click_and_read(self) -> str:
+        return self.client.call("click", pageId=2, uid=self.button, includeSnapshot=True)
+
+    def find_click_and_read(self, name: str) -> str:
+        self.aim(name)
+        return self.click_and_read()
+
+    def wait(self, text: str) -> None:
+        self.client.call("wait_for", pageId=2, text=[text], timeout=100_000)
 
     def evaluate(self) -> str:
         return self.client.call("evaluate_script", pageId=2, function=f"() => {CLICKS}")
 
     def close(self) -> None:
         self.client.close()
+
+
+class Tabscope(DevtoolsMcp):
+    """A click tells what it changed, and takes a role and name."""
+
+    def click_and_read(self) -> str:
+        return self.client.call("click", pageId=2, uid=self.button)
+
+    def find_click_and_read(self, name: str) -> str:
+        return self.client.call("click", pageId=2, uid=f'button "{name}"')
 
 
 class PlaywrightMcp:
@@ -64,11 +84,24 @@ class PlaywrightMcp:
 
     whole_snapshot = snapshot
 
-    def aim(self) -> None:
-        self.button = re.search(r'button "Count".*?ref=(\w+)', self.snapshot())[1]
+    def aim(self, name: str = "Count") -> None:
+        self.button = re.search(rf'button "{name}".*?ref=(\w+)', self.snapshot())[1]
 
-    def click(self) -> None:
-        self.client.call("browser_click", element="Count", target=self.button)
+    def click(self) -> str:
+        return self.client.call("browser_click", element="Button", target=self.button)
+
+    def click_and_read(self) -> str:
+        """The reply names a file with the snapshot that follows the click."""
+        reply = self.click()
+        link = re.search(r"\[Snapshot\]\((.*?)\)", reply)
+        return Path(self.client.folder.name, link[1]).read_text() if link else reply
+
+    def find_click_and_read(self, name: str) -> str:
+        self.button = f'role=button[name="{name}"]'
+        return self.click_and_read()
+
+    def wait(self, text: str) -> None:
+        self.client.call("browser_wait_for", text=text)
 
     def evaluate(self) -> str:
         return self.client.call("browser_evaluate", function=f"() => {CLICKS}")
@@ -103,11 +136,22 @@ class AgentBrowser:
 
     whole_snapshot = snapshot
 
-    def aim(self) -> None:
-        self.button = re.search(r'button "Count".*?ref=(\w+)', self.snapshot())[1]
+    def aim(self, name: str = "Count") -> None:
+        self.button = re.search(rf'button "{name}".*?ref=(\w+)', self.snapshot())[1]
 
     def click(self) -> None:
         self.run("click", f"@{self.button}")
+
+    def click_and_read(self) -> str:
+        self.click()
+        return self.snapshot()
+
+    def find_click_and_read(self, name: str) -> str:
+        self.run("find", "role", "button", "click", "--name", name, "--exact")
+        return self.snapshot()
+
+    def wait(self, text: str) -> None:
+        self.run("wait", "--text", text)
 
     def evaluate(self) -> str:
         return self.run("eval", CLICKS)

@@ -29,20 +29,43 @@ API = {
     },
 }
 
+LARGE_API = API | {
+    "paths": {
+        f"/api/thing{n}": {method: _operation(f"group{n // 5}", f"{verb} thing {n}") for method, verb in (("get", "Read"), ("put", "Change"))}
+        for n in range(70)
+    }
+}
+
 FIELDS = "".join(f"<p><label>Field {n} <input></label>" for n in range(10))
-ROWS = "".join(f"<tr><td>Order {n}<td><a href=/{n}>Details {n}</a><td><button>Ship {n}</button>" for n in range(2000))
+
+
+def orders(count: int) -> str:
+    """A table whose buttons change one line above it."""
+    rows = "".join(f"<tr><td>Order {n}<td><a href=/{n}>Details {n}</a><td><button>Ship {n}</button>" for n in range(count))
+    ship = "out.textContent = `Parcel ${window.n = (window.n ?? 0) + 1} left`"
+    return f"<title>Table</title><p id=out>Idle</p><table onclick='{ship}'><tr><th>Order<th>Link<th>Action{rows}</table>"
+
+
+def swagger(spec: str) -> str:
+    return (
+        "<title>API</title><link rel=stylesheet href=/dist/swagger-ui.css><div id=ui></div>"
+        f"<script src=/dist/swagger-ui-bundle.js></script><script>SwaggerUIBundle({{url: '{spec}', dom_id: '#ui'}})</script>"
+    )
+
+
 PAGES = {
     "/form": f"<title>Form</title><button onclick='out.textContent = ++clicks'>Count</button><output id=out></output>"
     f"{FIELDS}<script>clicks = 0</script>",
-    "/table": f"<title>Table</title><table><tr><th>Order<th>Link<th>Action{ROWS}</table>",
+    "/table": orders(2000),
+    **{f"/rows/{count}": orders(count) for count in (10, 300, 2000, 20000)},
     "/logs": "<title>Logs</title><script>for (let n = 0; n < 1000; n++) console.log('entry', n, {n})</script>",
     "/heap": "<title>Heap</title><script>class Row { constructor(n, up) { this.label = 'row ' + n; this.cells = [n, {n}];"
     "this.up = up } } rows = []; for (let n = 0; n < 300000; n++) rows.push(new Row(n, rows[n >> 1]))</script>",
     "/busy": "<title>Busy</title><h1>Busy</h1><div id=box></div><script>async function work() {"
     "for (let n = 0; n < 15000; n++) { if (n % 100 == 0) await new Promise(done => setTimeout(done));"
     "performance.mark('m' + n % 100); box.style.width = n % 250 + 'px'; box.offsetWidth } }</script>",
-    "/swagger": "<title>API</title><link rel=stylesheet href=/dist/swagger-ui.css><div id=ui></div>"
-    "<script src=/dist/swagger-ui-bundle.js></script><script>SwaggerUIBundle({url: '/api.json', dom_id: '#ui'})</script>",
+    "/swagger": swagger("/api.json"),
+    "/swagger/large": swagger("/large-api.json"),
     "/login": "<title>Sign in</title><h1>Sign in</h1><form onsubmit='pay(); return false'><label>Email <input></label>"
     "<label>Password <input type=password></label><button>Sign in</button></form><script src=/login.js></script>",
     "/soak": "<title>Soak</title><label>Name <input></label><button onclick=\"console.log({n: ++n}); fetch('/api/pets')\">"
@@ -50,6 +73,7 @@ PAGES = {
 }
 FILES = {
     "/api.json": json.dumps(API),
+    "/large-api.json": json.dumps(LARGE_API),
     "/api/pets": json.dumps([{"id": 7, "name": "Biscuit"}]),
     "/login.js": "async function pay() {\n  const answer = await fetch('/api/session', {method: 'POST'});\n"
     "  const session = answer.ok ? await answer.json() : undefined;\n  document.title = session.user;\n}\n",

@@ -19,14 +19,8 @@ let watching;
  * @type {AbortController | undefined}
  */
 let lingering;
-/** Whether the DOM may have changed since the last action ended. */
-let isChangedBetweenActions = true;
 
 const ALL_CHANGES = {subtree: true, childList: true, attributes: true, characterData: true};
-const betweenActions = new MutationObserver(() => {
-  isChangedBetweenActions = true;
-  betweenActions.disconnect();
-});
 
 /**
  * After the next frame is drawn. A frame that is not being drawn gets a timer instead.
@@ -49,21 +43,18 @@ function nextPaint() {
 }
 
 /**
- * Begins a watch. Gives whether the DOM may have changed since the last one.
+ * Begins a watch.
  * @param {boolean} readsText Whether to report passing text, which forces styles and so disturbs a trace.
  */
 function watchChanges(readsText) {
   watching?.end.abort();
   lingering?.abort();
-  betweenActions.disconnect();
-  const wasChanged = isChangedBetweenActions;
-  isChangedBetweenActions = true;
   const oldAnimations = new WeakSet(document.getAnimations());
   const seen = {changed: false, changedElsewhere: false, scrolled: false, isOnCanvas: false, focused: null};
   /** @type {Watch} */
   const watch = {batches: new WeakMap(), isFresh: false, seen, download: false, invalid: [], oldAnimations, end: new AbortController()};
   watching = watch;
-  if (!HAS_SCRIPTS) return wasChanged;
+  if (!HAS_SCRIPTS) return;
 
   const notePassing = readsText ? passingTextReporter() : undefined;
   const observer = new MutationObserver(records => {
@@ -90,7 +81,6 @@ function watchChanges(readsText) {
   /** @type {EventTarget | undefined} */
   const navigation = Reflect.get(window, 'navigation');
   navigation?.addEventListener('navigate', event => (watch.download ||= Reflect.get(event, 'downloadRequest') !== null), options);
-  return wasChanged;
 }
 
 /**
@@ -154,6 +144,4 @@ function endWatch(lingerMs) {
   lingering = watch?.end;
   if (lingerMs) setTimeout(() => watch?.end.abort(), lingerMs);
   else watch?.end.abort();
-  isChangedBetweenActions = false;
-  betweenActions.observe(document, ALL_CHANGES);
 }

@@ -134,43 +134,6 @@ function describeAt(x, y) {
   return element && describeElement(element);
 }
 
-/**
- * The first places where the frame's text has one of `texts`: each match, and the text nodes that it lies in.
- * @param {string[]} texts
- * @param {boolean} visible
- */
-function findTexts(texts, visible) {
-  const [MAX_MATCHES, MAX_CONTEXT] = [20, 4000];
-  /** @type {string[]} */
-  const pieces = [];
-  /** @param {Node} node */
-  const collect = node => {
-    if (node instanceof Text) {
-      if (!visible || !node.data.trim() || isShown(node)) pieces.push(node.data);
-    } else if (!['SCRIPT', 'STYLE', 'NOSCRIPT', 'TITLE'].includes(node.nodeName)) {
-      if (node instanceof Element && node.shadowRoot) collect(node.shadowRoot);
-      for (let child = node.firstChild; child; child = child.nextSibling) collect(child);
-    }
-  };
-  collect(document);
-  const all = pieces.join('');
-  /** @param {RegExpExecArray} match */
-  const withContext = ({0: found, index}) => {
-    let [start, end] = [0, 0];
-    for (const piece of pieces) {
-      if (end >= index + found.length) break;
-      if (end <= index) start = end;
-      end += piece.length;
-    }
-    const context = all.slice(Math.max(start, index - MAX_CONTEXT), Math.min(end, index + found.length + MAX_CONTEXT));
-    return [found.toWellFormed(), context.toWellFormed()];
-  };
-  return texts.flatMap(text => {
-    const pattern = new RegExp(squeeze(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s+'), 'g');
-    return [...all.matchAll(pattern).take(MAX_MATCHES).map(withContext)];
-  });
-}
-
 function focusedElement() {
   let element = document.activeElement;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;

@@ -24,7 +24,7 @@ function passingTextReporter() {
       if (element.isConnected && noticeOf(element).includes(text)) continue;
       shown.delete(element);
       // A framework may have drawn the same text anew.
-      const isRedrawn = !element.isConnected && findTexts([text], false).length > 0;
+      const isRedrawn = !element.isConnected && squeeze(document.body?.innerText).includes(text);
       if (!isRedrawn && reports++ < MAX_REPORTS) Reflect.get(globalThis, 'tabscopeTextPassed')?.(shorten(text, 400));
     }
     const regions = records.slice(0, 200).flatMap(({target}) => lineage(target).find(each => fits(each, LIVE_REGIONS)) ?? []);

@@ -21,6 +21,7 @@ function serialize() {
   };
   const text = JSON.stringify(this, function (_, value) {
     if (typeof value === 'bigint') return `${value}n`;
+    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
     if (typeof value === 'string') return value.toWellFormed();
     if (typeof value !== 'object' || value === null) return value;
     while (open.length && open[open.length - 1].standIn !== this) open.pop();

@@ -32,8 +32,11 @@ pub(crate) fn arguments(array: Value) -> Vec<CallArgument> {
 
 /// Reads a result that was returned by value.
 pub(crate) fn parse<T: DeserializeOwned>(object: RemoteObject) -> Result<T> {
-    serde_json::from_value(object.value)
-        .map_err(|error| Error::other(format!("The page gave an unexpected answer: {error}.")))
+    serde_json::from_value(object.value).map_err(unexpected)
+}
+
+pub(crate) fn unexpected(error: serde_json::Error) -> Error {
+    Error::Other(format!("The page gave an unexpected answer: {error}.").into())
 }
 
 /// The stack of an error, which holds its message and its frames.

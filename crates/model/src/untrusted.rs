@@ -29,7 +29,7 @@ pub enum Role {
     Source,
     /// The body of a request, or a message that the page sent.
     Sent,
-    /// The value of a stored entry or a field with this name.
+    /// The value of a stored entry or a field with this name, or with these names, one to a line.
     Field(Box<str>),
     /// One value of the header with this name.
     Header(Box<str>),
@@ -69,6 +69,8 @@ pub enum Style {
     Address,
     /// With the brackets of a mask percent-encoded, so that it is a valid URL.
     Url,
+    /// With a backslash before what Markdown would take for a tag, a link, code or the edge of a cell.
+    Markdown,
 }
 
 /// Opens untrusted text, for the crates that take it in and for the one that writes it out.

@@ -213,6 +213,15 @@ fn apply(style: Style, text: &str, out: &mut String) {
         Style::FirstCsvCell if is_word("_$") => out.push_str(text),
         Style::CsvCell | Style::FirstCsvCell => out.extend(["\"", &text.replace('"', "\"\""), "\""]),
         Style::Address => out.push_str(&text.replace(' ', "%20")),
+        Style::Markdown => {
+            for (at, letter) in text.char_indices() {
+                let rest = &text[at..];
+                let opens_tag =
+                    letter == '<' && rest[1..].starts_with(|it: char| it.is_alphabetic() || "/!".contains(it));
+                let is_markup = opens_tag && !rest.starts_with(MASK) || rest.starts_with("](") || "|`".contains(letter);
+                out.extend(is_markup.then_some('\\').into_iter().chain([letter]));
+            }
+        }
         Style::Url => out.push_str(&text.replace(MASK, "%3Credacted%3E")),
     }
 }

@@ -26,6 +26,17 @@ impl<'a> Search<'a> {
         // Most texts do not match even unmasked, and are spared the masking.
         (self.is_about_marks || holds_query(&text.reveal())) && holds_query(&self.writer.show(text))
     }
+
+    /// As [`Self::matches`], for Markdown, in which a sentence may run across links and code.
+    pub fn matches_without_markup(&self, text: &Untrusted) -> bool {
+        let holds_query = |text: &str| {
+            let mut pieces = text.split("](");
+            let first = pieces.next().into_iter();
+            let words: String = first.chain(pieces.map(|rest| rest.split_once(')').map_or(rest, |it| it.1))).collect();
+            words.replace(['[', '`', '\\'], "").to_lowercase().contains(&self.query)
+        };
+        self.matches(text) || holds_query(&text.reveal()) && holds_query(&self.writer.show(text))
+    }
 }
 
 impl Masker {

@@ -7,3 +7,4 @@ pub const NAVIGATE_PAGE: &str = "navigate_page";
 pub const NEW_PAGE: &str = "new_page";
 pub const SELECT_PAGE: &str = "select_page";
 pub const TAKE_SNAPSHOT: &str = "take_snapshot";
+pub const TAKE_SCREENSHOT: &str = "take_screenshot";

@@ -32,20 +32,30 @@ impl Element {
         let execution_context_id = Some(page.world(frame).await?);
         let resolved =
             frame.session.call(ResolveNode { backend_node_id, execution_context_id, object_group: None }).await;
+        let element = Self::found(page, frame, resolved.ok().and_then(|it| it.object.object_id), uid, role, name)?;
+        if element.call("isAttached", json!([])).await? { Ok(element) } else { Err(element.stale()) }
+    }
+
+    /// For the handle, if any, that a search of the frame gave.
+    pub(crate) fn found(
+        page: &Arc<Page>,
+        frame: &Frame,
+        object_id: Option<String>,
+        uid: &str,
+        role: &str,
+        name: &str,
+    ) -> Result<Self> {
         let element = Self {
             uid: uid.into(),
             role: role.into(),
             name: name.into(),
             frame: frame.clone(),
             page: page.clone(),
-            object_id: resolved.ok().and_then(|resolved| resolved.object.object_id).unwrap_or_default(),
+            object_id: object_id.unwrap_or_default(),
         };
-        // In another document, the same backend id may be another node.
+        // In another document, the same id may be another node.
         let is_current = page.state.lock().frames.showing(frame.document).is_some();
-        if is_current && !element.object_id.is_empty() && element.call("isAttached", json!([])).await? {
-            return Ok(element);
-        }
-        Err(element.stale())
+        if is_current && !element.object_id.is_empty() { Ok(element) } else { Err(element.stale()) }
     }
 
     pub(super) fn stale(&self) -> Error {

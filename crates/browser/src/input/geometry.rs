@@ -84,12 +84,27 @@ impl Element {
         for step in self.way_out().await? {
             corners.iter_mut().for_each(|corner| *corner = step.apply(*corner));
         }
-        let span = |of: fn(&Point) -> f64| {
-            corners.iter().map(of).fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)))
-        };
-        let ((left, right), (top, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
-        Ok([left, top, right - left, bottom - top])
+        Ok(bounding_box(&corners))
     }
+
+    /// Turns boxes in the viewport of the element's frame into boxes in that of the main frame.
+    pub(crate) async fn to_main_frame(&self, boxes: impl Iterator<Item = &mut [f64; 4]>) -> Result<()> {
+        let steps = self.way_out().await?;
+        for found in boxes {
+            let [x, y, width, height] = *found;
+            let corners = [(x, y), (x + width, y), (x, y + height), (x + width, y + height)];
+            *found = bounding_box(&corners.map(|(x, y)| steps.iter().fold(Point { x, y }, |it, step| step.apply(it))));
+        }
+        Ok(())
+    }
+}
+
+fn bounding_box(corners: &[Point]) -> [f64; 4] {
+    let span = |of: fn(&Point) -> f64| {
+        corners.iter().map(of).fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)))
+    };
+    let ((left, right), (top, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
+    [left, top, right - left, bottom - top]
 }
 
 async fn projection_of(page: &Page, frame: &Frame, owner: &Element) -> Result<Projection> {

@@ -9,7 +9,7 @@ use tabscope_model::{ActionId, ActionKind, Cursor, Event, Interrupter, Interrupt
 use tokio::time::timeout;
 
 use super::{Frame, Page, State};
-use crate::snapshot::Change;
+use crate::snapshot::{Care, Change};
 use crate::{Error, Result};
 
 /// A command fails a moment before the news that its page has closed.
@@ -114,9 +114,11 @@ impl Page {
             // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
             match self.main_frame() {
                 Ok(frame) if intent.wait != Wait::Never => {
-                    let is_outdated = self.snapshots().note_change(self.watch(&frame).await);
-                    if is_outdated && intent.tells_changes && !self.is_measured() {
-                        let changes = timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.snapshots().changes()).await;
+                    self.watch(&frame).await;
+                    if intent.tells_changes && !self.is_measured() {
+                        let changes =
+                            timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.snapshots().catch_up(Care::Quick))
+                                .await;
                         observed.earlier_changes = changes.ok().flatten().unwrap_or_default();
                     }
                 }
@@ -135,7 +137,6 @@ impl Page {
             Ok(value) => {
                 if intent.wait != Wait::Never {
                     running.settle(intent.wait == Wait::ForFrame, observed).await;
-                    self.snapshots().note_change(observed.seen.changed);
                 }
                 return Ok(if observed.is_unresponsive { Outcome::Unverified(value) } else { Outcome::Done(value) });
             }
@@ -200,8 +201,8 @@ impl Page {
         self.call_in(&self.main_frame()?, "nextPaint", json!([])).await
     }
 
-    /// Has the open action follow this frame too. Gives whether its DOM may have changed since the last action.
-    pub(crate) async fn watch(&self, frame: &Frame) -> bool {
+    /// Has the open action follow this frame too.
+    pub(crate) async fn watch(&self, frame: &Frame) {
         let (is_new, follows_timers, reads_page) = {
             let activity = &mut self.state.lock().activity;
             (activity.frames.insert(frame.id.clone()), activity.follows_timers, activity.reads_page)
@@ -210,7 +211,10 @@ impl Page {
             // A browser that refuses costs the action its timers, and nothing else.
             let _ = self.follow_timers(&frame.session).await;
         }
-        is_new && self.call_in(frame, "watchChanges", json!([reads_page])).await.unwrap_or(true)
+        if is_new {
+            // A frame that fails is going away.
+            let _ = self.call_in::<()>(frame, "watchChanges", json!([reads_page])).await;
+        }
     }
 
     pub(super) fn watched_frames(&self) -> Vec<Frame> {

@@ -98,7 +98,7 @@ impl Page {
             state.load.was_posted = request.map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
-            (state.crashed, state.has_passwords) = (false, restored);
+            state.crashed = false;
             state.info.url = url;
         });
         if frame.id == self.target_id {

@@ -38,10 +38,11 @@ pub use evaluate::Script;
 pub use frames::Frame;
 pub use navigate::{Arrival, Destination, Navigation};
 use parking_lot::Mutex;
-pub use screenshot::{Area, Camera, Region};
+pub use screenshot::{Area, Camera, Lacking, Region};
 pub use tabscope_model::{ActionId, ActionKind, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay};
 use tabscope_model::{Record, Untrusted};
 use tokio::sync::watch;
+pub use wait::{Condition, Unmet, WantedState};
 
 use crate::cdp::target::ActivateTarget;
 use crate::cdp::{Event, Session};
@@ -81,8 +82,6 @@ pub(crate) struct State {
     /// A viewport size that the window itself could not give.
     pub fixed_size: Option<(u32, u32)>,
     pub uids: Uids,
-    /// The document has had a password field, which may show its value by now.
-    pub has_passwords: bool,
     pub is_first_tab: bool,
     /// It was in an attached browser before we came.
     pub was_open_before: bool,

@@ -1,11 +1,6 @@
 //! Learns what password fields hold, whoever fills them, before the page can show it.
 
-use std::time::Duration;
-
-use futures::future::join_all;
-use serde_json::json;
 use tabscope_model::{Reveal, Role, Untrusted};
-use tokio::time::timeout;
 
 use super::Page;
 use super::world::WORLD_NAME;
@@ -15,7 +10,6 @@ use crate::cdp::runtime::{AddBinding, BindingCalled};
 
 /// Through which `js/watcher.js` reports.
 const BINDING: &str = "tabscopePassword";
-const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Starts `js/watcher.js` in each document of the session.
 pub(super) fn watch_fields(session: &Session) {
@@ -36,15 +30,6 @@ impl Page {
     }
 
     pub(crate) fn note_password(&self, password: &str) {
-        self.state.lock().has_passwords = true;
         self.witness(&Untrusted::with_role(password, Role::Password));
-    }
-
-    /// The values of the fields that held a password and no longer hide it.
-    pub(crate) async fn revealed_passwords(&self) -> Vec<String> {
-        let frames = if self.state.lock().has_passwords { self.frames() } else { Vec::new() };
-        let ask = |frame| self.call_in::<Vec<String>>(frame, "fieldWatcher().revealedPasswords", json!([]));
-        let answers = join_all(frames.iter().map(|frame| timeout(self.stretch(FRAME_TIMEOUT), ask(frame)))).await;
-        answers.into_iter().flatten().flatten().flatten().collect()
     }
 }

@@ -5,9 +5,9 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::Page;
-use crate::cdp::page::{CaptureScreenshot, Clip};
+use crate::cdp::page::{CaptureScreenshot, Clip, PrintToPdf};
 use crate::input::Element;
-use crate::stream::from_base64;
+use crate::stream::{Stream, from_base64};
 use crate::{Error, Result, Source};
 
 pub enum Area<'a> {
@@ -27,8 +27,26 @@ pub struct Region {
     pub density: f64,
     /// The part of `density` that comes from a mobile page being zoomed to fit.
     zoom: f64,
+    scroll: (f64, f64),
     is_viewport: bool,
     fits_viewport: bool,
+}
+
+impl Region {
+    /// A box in the viewport as a box in the region, if any of it lies there.
+    pub fn locate(&self, [x, y, width, height]: [f64; 4]) -> Option<[f64; 4]> {
+        let (x, y) = (x + self.scroll.0 - self.x, y + self.scroll.1 - self.y);
+        (x < self.width && y < self.height && x + width > 0.0 && y + height > 0.0).then_some([x, y, width, height])
+    }
+}
+
+/// What a picture of the full page does not show.
+#[derive(Default, Deserialize)]
+pub struct Lacking {
+    /// How many images have not finished loading.
+    pub images: usize,
+    /// How many elements scroll on their own, and show only a part of their content.
+    pub scrollers: usize,
 }
 
 #[derive(Deserialize)]
@@ -56,7 +74,29 @@ impl Page {
     }
 }
 
-impl Camera<'_> {
+impl<'a> Camera<'a> {
+    /// Lays all of the page out, until the guard is dropped.
+    pub async fn unfold(self) -> Result<(impl Send + Sync + use<'a>, Lacking)> {
+        let frame = self.page.main_frame()?;
+        let guard = super::OnDrop({
+            let frame = frame.clone();
+            move || self.page.tell(&frame, "foldPage", &[])
+        });
+        Ok((guard, self.page.call_in(&frame, "unfoldPage", json!([])).await?))
+    }
+
+    /// The page as it prints.
+    pub async fn pdf(self) -> Result<Vec<u8>> {
+        let session = self.page.session()?;
+        let print = PrintToPdf { print_background: true, prefer_css_page_size: true, transfer_mode: "ReturnAsStream" };
+        let handle = session.call(print).await?.stream.unwrap_or_default();
+        let (mut stream, mut bytes) = (Stream::new(session, handle), Vec::new());
+        while let Some(piece) = stream.next().await? {
+            bytes.extend(piece);
+        }
+        Ok(bytes)
+    }
+
     pub async fn region(self, area: Area<'_>) -> Result<Region> {
         let bounds = if let Area::Element(element) = area { Some(element.bounds().await?) } else { None };
         let view: Metrics = self.page.call_in(&self.page.main_frame()?, "viewMetrics", json!([])).await?;
@@ -77,6 +117,7 @@ impl Camera<'_> {
             height,
             density: view.ratio * zoom,
             zoom,
+            scroll: (view.x, view.y),
             is_viewport,
             fits_viewport: fits_viewport || is_viewport,
         })

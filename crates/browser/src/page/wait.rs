@@ -1,58 +1,175 @@
+//! Waits until the page is in a given state.
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::join_all;
-use serde_json::json;
-use tabscope_model::Untrusted;
-use tokio::time::{Instant, sleep, timeout};
+use tabscope_model::{Reveal, Untrusted};
+use tabscope_outline::{Document, ElementState, Line, Presence, TextSearch};
+use tokio::time::{Instant, sleep};
 
-use super::{Frame, Page};
-use crate::Result;
-use crate::cdp::accessibility::QueryAxTree;
+use super::Page;
+use crate::snapshot::{Care, Matches, plain_uid};
+use crate::{Error, Result};
+
+/// How often a wait searches the whole page for closed shadow roots and listeners.
+const THOROUGH_INTERVAL: Duration = Duration::from_millis(500);
+
+/// All that is given must hold at once.
+#[derive(Default)]
+pub struct Condition {
+    /// One of these is on the page.
+    pub texts: Vec<String>,
+    /// None of these is.
+    pub gone: Vec<String>,
+    /// Text that a person cannot see counts too.
+    pub counts_hidden: bool,
+    /// The URL has this, in which `*` stands for anything.
+    pub url: Option<String>,
+    /// A uid, a role and name, or a selector.
+    pub element: Option<String>,
+    pub state: Option<WantedState>,
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum WantedState {
+    Visible,
+    Hidden,
+    Enabled,
+    Disabled,
+    Checked,
+    Unchecked,
+}
+
+/// A part of a condition that does not hold.
+pub enum Unmet {
+    Text {
+        has_hidden_match: bool,
+        has_canvas: bool,
+    },
+    StillThere(String),
+    Url,
+    NoElement,
+    /// With what the element is instead.
+    State(&'static str),
+    Value(Untrusted),
+}
 
 impl Page {
-    /// Resolves once some frame has one of `texts`: within its text, or as the whole name of an element.
-    /// Outlasts navigations. `counts` is given each match and the text around it.
-    pub async fn wait_for_text(
-        self: &Arc<Self>,
-        texts: &[String],
-        visible: bool,
+    /// Resolves once the condition holds, and outlasts navigations. Meanwhile `unmet` has what failed at the last look.
+    /// `counts` is given each match of a text and the text around it.
+    pub async fn wait_until(
+        &self,
+        condition: &Condition,
+        unmet: &mut Vec<Unmet>,
         counts: impl Fn(&str, &Untrusted) -> bool,
-    ) {
-        loop {
+    ) -> Result<()> {
+        let mut next_survey = Instant::now();
+        for attempt in 0.. {
             let began = Instant::now();
-            let frames = self.frames();
-            // One stuck frame must not hide a match in the others.
-            let look = |frame| {
-                timeout(self.stretch(Duration::from_secs(2)), self.frame_has_text(frame, texts, visible, &counts))
-            };
-            if join_all(frames.iter().map(look)).await.into_iter().any(|found| matches!(found, Ok(Ok(true)))) {
-                return;
+            // A quick look can miss text but never makes any up, so only a wait for something to go must begin with care.
+            let awaits_absence = !condition.gone.is_empty() || condition.state == Some(WantedState::Hidden);
+            let care =
+                if began >= next_survey && (attempt > 0 || awaits_absence) { Care::Thorough } else { Care::Quick };
+            next_survey = if care == Care::Thorough { began + THOROUGH_INTERVAL } else { next_survey };
+            match self.check(condition, care, &counts).await {
+                Ok(found) if found.is_empty() => break,
+                Ok(found) => *unmet = found,
+                // The page is between two documents.
+                Err(Error::Cdp(_) | Error::Script { .. }) => {}
+                Err(error) => return Err(error),
             }
             // Leave a large page most of its time.
-            sleep(began.elapsed().clamp(Duration::from_millis(40), Duration::from_millis(500))).await;
+            sleep(began.elapsed().clamp(Duration::from_millis(30), Duration::from_millis(500))).await;
         }
+        Ok(())
     }
 
-    async fn frame_has_text(
-        self: &Arc<Self>,
-        frame: &Frame,
-        texts: &[String],
-        visible: bool,
+    async fn check(
+        &self,
+        condition: &Condition,
+        care: Care,
         counts: impl Fn(&str, &Untrusted) -> bool,
-    ) -> Result<bool> {
-        let matches: Vec<(String, Untrusted)> = self.call_in(frame, "findTexts", json!([texts, visible])).await?;
-        if matches.iter().any(|(found, context)| counts(found, context)) {
-            return Ok(true);
+    ) -> Result<Vec<Unmet>> {
+        let mut unmet = Vec::new();
+        let url = self.url();
+        if condition.url.as_ref().is_some_and(|pattern| !has_pattern(&url, pattern, &counts)) {
+            return Ok(vec![Unmet::Url]);
         }
-        let document = self.element_from(frame, "() => document").await?;
-        for text in texts {
-            let (object_id, accessible_name) = (Some(document.object_id().to_owned()), Some(text.clone()));
-            let found = frame.session.call(QueryAxTree { object_id, accessible_name, ..Default::default() }).await?;
-            if found.nodes.iter().any(|node| !node.ignored) {
-                return Ok(true);
-            }
+        if !(condition.texts.is_empty() && condition.gone.is_empty()) {
+            unmet.extend(self.check_texts(condition, care, counts).await?);
         }
-        Ok(false)
+        if let Some(wanted) = &condition.element {
+            unmet.extend(self.check_element(condition, wanted, &self.snapshots().look(care).await?).await?);
+        }
+        Ok(unmet)
     }
+
+    async fn check_texts(
+        &self,
+        condition: &Condition,
+        care: Care,
+        counts: impl Fn(&str, &Untrusted) -> bool,
+    ) -> Result<Vec<Unmet>> {
+        let read = |document: &mut Document, frames| document.text_search(frames);
+        let (search, _) = self.snapshots().read(care, read, |_, _| TextSearch::default()).await?;
+        let enough = if condition.counts_hidden { Presence::Hidden } else { Presence::Shown };
+        let best = condition.texts.iter().map(|text| search.find(text, &counts)).max();
+        let missing = best
+            .filter(|best| *best < enough)
+            .map(|best| Unmet::Text { has_hidden_match: best == Presence::Hidden, has_canvas: search.has_canvas });
+        let staying =
+            condition.gone.iter().filter(|text| search.find(text, &counts) >= enough).cloned().map(Unmet::StillThere);
+        Ok(missing.into_iter().chain(staying).collect())
+    }
+
+    async fn check_element(&self, condition: &Condition, wanted: &str, root: &Arc<Line>) -> Result<Option<Unmet>> {
+        let state_of = |uid: &str| match self.sighting(uid) {
+            Ok((seen, frame)) => Ok(self.snapshots().with_mirror(&frame, |mirror| mirror.state_of(&seen, root))),
+            Err(Error::Stale { .. }) if condition.state == Some(WantedState::Hidden) => Ok(None),
+            Err(error) => Err(error),
+        };
+        let states: Vec<_> = match plain_uid(wanted) {
+            Some(uid) => state_of(uid)?.into_iter().collect(),
+            None => {
+                let matches: Matches = self.matches(root, wanted.trim()).await?;
+                let is_about_sight = matches!(condition.state, None | Some(WantedState::Visible | WantedState::Hidden));
+                if matches.nodes.len() > 1 && !(is_about_sight && condition.value.is_none()) {
+                    return Err(self.no_single_match(matches, true));
+                }
+                matches.nodes.iter().filter_map(|node| state_of(&node.uid).ok()?).collect()
+            }
+        };
+        // Of several, one that shows decides both whether any does and whether none does.
+        match states.into_iter().max_by_key(|state| state.is_shown) {
+            Some(state) => unmet_by(&state, condition),
+            None => Ok((condition.state != Some(WantedState::Hidden)).then_some(Unmet::NoElement)),
+        }
+    }
+}
+
+fn unmet_by(state: &ElementState, condition: &Condition) -> Result<Option<Unmet>> {
+    let instead = match condition.state.or(condition.value.is_none().then_some(WantedState::Visible)) {
+        Some(WantedState::Visible) if !state.is_shown => Some("hidden"),
+        Some(WantedState::Hidden) if state.is_shown => Some("visible"),
+        Some(WantedState::Enabled) if state.is_disabled => Some("disabled"),
+        Some(WantedState::Disabled) if !state.is_disabled => Some("enabled"),
+        Some(WantedState::Checked | WantedState::Unchecked) if state.checked.is_none() => {
+            Some("nothing that can be checked")
+        }
+        Some(WantedState::Checked) => state.checked.filter(|it| *it != "checked"),
+        Some(WantedState::Unchecked) => state.checked.filter(|it| *it != "unchecked"),
+        _ => None,
+    };
+    if state.is_password && condition.value.as_ref().is_some_and(|value| !value.is_empty()) {
+        return Err(Error::other("The value of a password field is not read. Wait for something that it causes."));
+    }
+    let differs = condition.value.as_ref().is_some_and(|value| !state.has_value(value));
+    Ok(instead.map(Unmet::State).or(differs.then(|| Unmet::Value(state.value.clone()))))
+}
+
+fn has_pattern(url: &Untrusted, pattern: &str, counts: impl Fn(&str, &Untrusted) -> bool) -> bool {
+    let text = url.reveal();
+    let mut parts = pattern.split('*').filter(|part| !part.is_empty());
+    parts.try_fold(&*text, |rest, part| Some(rest.split_once(part).filter(|_| counts(part, url))?.1)).is_some()
 }

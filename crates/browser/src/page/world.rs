@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Frame, Page};
 use crate::cdp::runtime::CallFunctionOn;
-use crate::isolated::World;
+use crate::isolated::{Context, World};
 use crate::{Result, script};
 
 pub(super) const WORLD_NAME: &str = "tabscope";
@@ -19,6 +19,11 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/changes.js"),
     include_str!("../../js/notices.js"),
     include_str!("../../js/inspect.js"),
+    include_str!("../../js/rules.js"),
+    include_str!("../../js/facts.js"),
+    include_str!("../../js/mirror.js"),
+    include_str!("../../js/nodes.js"),
+    include_str!("../../js/unfold.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
 
@@ -29,8 +34,15 @@ pub(super) fn new() -> World {
 impl Page {
     /// The execution context of the frame's isolated world, with the scripts of `js/` in it.
     pub(crate) async fn world(&self, frame: &Frame) -> Result<i64> {
-        let current = self.frame(&frame.id).ok_or(crate::cdp::Error::Detached)?;
-        Ok(self.world.enter(self, &current).await?.id)
+        Ok(self.enter_world(frame).await?.id)
+    }
+
+    pub(crate) async fn enter_world(&self, frame: &Frame) -> Result<Context> {
+        self.world.enter(self, &self.frame(&frame.id).ok_or(crate::cdp::Error::Detached)?).await
+    }
+
+    pub(crate) fn entered_world(&self, frame: &Frame) -> Option<Context> {
+        self.world.entered(frame)
     }
 
     /// Calls `function`, given as source, in the frame's isolated world, and awaits its result.

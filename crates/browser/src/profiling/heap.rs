@@ -58,6 +58,7 @@ impl<'a> HeapProfiler<'a> {
         command: impl Command,
         progress: impl Fn(f64) + Send + Sync + 'static,
     ) -> Result<io::Result<File>> {
+        self.page.snapshots().release_nodes();
         // Its answer also comes after the last chunk of any snapshot that a cancelled call left running.
         self.session.call(CollectGarbage {}).await?;
 

@@ -1,93 +1,44 @@
-//! Parts of a snapshot, and the difference between two.
+//! Parts of a snapshot.
 
-use std::collections::{HashMap, HashSet};
+use super::{Node, Snapshot, Snapshots};
 
-use super::{Node, Snapshot};
+/// A row with more lines than this does not come whole with a match.
+const MAX_ROW_LINES: usize = 12;
 
-#[derive(Clone)]
-pub enum Change {
-    Added(Node),
-    Changed(Node),
-    /// With how many descendants went too.
-    Removed(Node, usize),
-}
-
-impl Change {
-    pub fn node(&self) -> &Node {
-        let (Self::Added(node) | Self::Changed(node) | Self::Removed(node, _)) = self;
-        node
-    }
-}
-
-impl Snapshot {
-    /// The node and its descendants.
-    pub fn subtree(&self, uid: &str) -> Option<&[Node]> {
-        let nodes = &self.nodes[self.nodes.iter().position(|node| node.uid == uid)?..];
-        Some(&nodes[..1 + descendants(nodes)])
-    }
-
-    /// A move of focus alone is no change, and neither is text that was drawn again the same.
-    pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
-        let before: HashMap<_, _> = earlier.nodes.iter().map(|node| (node.uid.as_str(), node)).collect();
-        let after: HashSet<_> = self.nodes.iter().map(|node| node.uid.as_str()).collect();
-        let mut gone: HashMap<(&str, &str), Vec<&str>> = HashMap::new();
-        for node in earlier.nodes.iter().filter(|node| !after.contains(node.uid.as_str())) {
-            gone.entry((&node.role, &node.name)).or_default().push(&node.uid);
-        }
-        let (mut changes, mut redrawn) = (Vec::new(), HashSet::new());
-        for node in &self.nodes {
-            match before.get(node.uid.as_str()) {
-                Some(was) if was.role == node.role && was.name == node.name && was.states().eq(node.states()) => {}
-                Some(_) => changes.push(Change::Changed(node.clone())),
-                None => {
-                    let twin = gone.get_mut(&(node.role.as_str(), node.name.as_str())).and_then(Vec::pop);
-                    redrawn.extend(twin);
-                    // Whoever holds the uid of a control needs its new one.
-                    if twin.is_none() || node.interactive {
-                        changes.push(Change::Added(node.clone()));
-                    }
-                }
+impl Snapshots<'_> {
+    /// The node and its descendants or, for an element without a line of its own, the lines within it.
+    pub fn subtree<'a>(self, snapshot: &'a Snapshot, uid: &str) -> Option<&'a [Node]> {
+        let nodes = &snapshot.nodes[..];
+        let (first, last) = match nodes.iter().position(|node| node.uid == uid) {
+            Some(at) => (at, at),
+            None => {
+                let (seen, frame) = self.page.sighting(uid).ok()?;
+                let is_within = self.with_mirror(&frame, |mirror| mirror.descendant_test(seen.key.node));
+                let is_within = |node: &Node| node.key.document == frame.document && is_within(node.element);
+                (nodes.iter().position(is_within)?, nodes.iter().rposition(is_within)?)
             }
-        }
-        let is_removed = |node: &Node| !after.contains(node.uid.as_str()) && !redrawn.contains(node.uid.as_str());
-        let mut rest = &earlier.nodes[..];
-        while let Some(node) = rest.first() {
-            let inside = if is_removed(node) {
-                rest[1..=descendants(rest)].iter().take_while(|it| is_removed(it)).count()
-            } else {
-                0
-            };
-            changes.extend(is_removed(node).then(|| Change::Removed(node.clone(), inside)));
-            rest = &rest[1 + inside..];
-        }
-        changes
+        };
+        Some(&nodes[first..=last + descendants(&nodes[last..])])
     }
 }
 
 impl Node {
-    fn states(&self) -> impl Iterator<Item = &(&'static str, Option<String>)> {
-        self.attributes.iter().filter(|(name, _)| !name.starts_with("focus"))
-    }
-
-    /// Those of `nodes` that `wanted` picks, with their ancestors. With `whole_rows`, a pick in a short row or item
+    /// The nodes at which `is_picked` is true, with their ancestors. With `whole_rows`, a pick in a short row or item
     /// brings all of it, since a cell says little without its neighbours.
-    pub fn with_context(nodes: &[Self], wanted: impl Fn(&Self) -> bool, whole_rows: bool) -> Vec<&Self> {
+    pub fn with_ancestors<'a>(nodes: &'a [Self], is_picked: &[bool], whole_rows: bool) -> Vec<&'a Self> {
         let mut keep = vec![false; nodes.len()];
         let mut ancestors: Vec<usize> = Vec::new();
-        for (at, node) in nodes.iter().enumerate() {
-            ancestors.retain(|&ancestor| nodes[ancestor].depth < node.depth);
+        for ((at, node), is_picked) in nodes.iter().enumerate().zip(is_picked) {
+            ancestors.truncate(ancestors.partition_point(|&ancestor| nodes[ancestor].depth < node.depth));
             ancestors.push(at);
-            if wanted(node) {
-                ancestors.iter().for_each(|&ancestor| keep[ancestor] = true);
-                let row = ancestors
-                    .iter()
-                    .rev()
-                    .find(|&&it| whole_rows && matches!(nodes[it].role.as_str(), "row" | "listitem"));
-                if let Some((row, size)) =
-                    row.map(|&row| (row, descendants(&nodes[row..]))).filter(|(_, size)| *size <= 12)
-                {
-                    keep[row..=row + size].fill(true);
-                }
+            if !is_picked {
+                continue;
+            }
+            ancestors.iter().for_each(|&ancestor| keep[ancestor] = true);
+            let row = ancestors.iter().rev().find(|&&it| whole_rows && matches!(nodes[it].role, "row" | "listitem"));
+            let size = |row: usize| descendants(&nodes[row..nodes.len().min(row + MAX_ROW_LINES + 2)]);
+            if let Some((row, size)) = row.map(|&row| (row, size(row))).filter(|(_, size)| *size <= MAX_ROW_LINES) {
+                keep[row..=row + size].fill(true);
             }
         }
         nodes.iter().zip(keep).filter_map(|(node, keep)| keep.then_some(node)).collect()

@@ -13,11 +13,6 @@ domain! {
             object_id: Option<String>,
             fetch_relatives: bool,
         } -> AxTree;
-        QueryAxTree = "queryAXTree" {
-            backend_node_id: Option<i64>,
-            object_id: Option<String>,
-            accessible_name: Option<String>,
-        } -> AxTree;
     }
     received {
         AxTree { nodes: Vec<AxNode> }

@@ -10,6 +10,7 @@ domain! {
         GetBoxModel = "getBoxModel" { object_id: String } -> Boxes;
         GetDocument = "getDocument" { depth: i64 } -> Done;
         GetFrameOwner = "getFrameOwner" { frame_id: String } -> FrameOwner;
+        GetOuterHtml = "getOuterHTML" { backend_node_id: i64, include_shadow_dom as "includeShadowDOM": bool } -> Markup;
         RequestNode = "requestNode" { object_id: String } -> RequestedNode;
         ResolveNode = "resolveNode" {
             backend_node_id: i64,
@@ -26,6 +27,7 @@ domain! {
         Boxes { model: BoxModel }
         Described { node: Node }
         FrameOwner { backend_node_id: i64 }
+        Markup { outer_html as "outerHTML": String }
         Node {
             backend_node_id: i64,
             node_name: String,

@@ -8,6 +8,7 @@ pub mod browser;
 pub mod css;
 pub mod debugger;
 pub mod dom;
+pub mod dom_debugger;
 pub mod dom_snapshot;
 pub mod emulation;
 pub mod extensions;
@@ -37,6 +38,7 @@ pub fn members() -> Vec<crate::schema::Member> {
         css::members,
         debugger::members,
         dom::members,
+        dom_debugger::members,
         dom_snapshot::members,
         emulation::members,
         extensions::members,

@@ -22,9 +22,15 @@ domain! {
         GetFrameTree = "getFrameTree" {} -> Frames;
         GetLayoutMetrics = "getLayoutMetrics" {} -> LayoutMetrics;
         GetNavigationHistory = "getNavigationHistory" {} -> NavigationHistory;
+        GetResourceContent = "getResourceContent" { frame_id: String, url: String } -> ResourceContent;
         HandleJavaScriptDialog = "handleJavaScriptDialog" { accept: bool, prompt_text: Option<String> } -> Done;
         Navigate = "navigate" { url: String, frame_id: Option<String> } -> NavigationStart;
         NavigateToHistoryEntry = "navigateToHistoryEntry" { entry_id: i64 } -> Done;
+        PrintToPdf = "printToPDF" {
+            print_background: bool,
+            prefer_css_page_size as "preferCSSPageSize": bool,
+            transfer_mode: &'static str,
+        } -> Printed;
         Reload = "reload" { ignore_cache: bool } -> Done;
         RemoveScriptToEvaluateOnNewDocument = "removeScriptToEvaluateOnNewDocument" { identifier: String } -> Done;
         ScreencastFrameAck = "screencastFrameAck" { session_id: i64 } -> Done;
@@ -87,6 +93,8 @@ domain! {
             is_download: bool = default,
         }
         ScreenRecording { stream: String }
+        Printed { stream: Option<String> }
+        ResourceContent { content: String, base64_encoded: bool }
         Screenshot { data: String }
         VisualViewport { client_width: f64 }
     }

@@ -81,8 +81,9 @@ impl<'a> Finder<'a> {
         match role {
             _ if text.is_empty() => return found,
             Role::Password | Role::Credential => return vec![Find::unremembered(0..text.len())],
-            Role::Field(name) => kind_of(name)
-                .into_iter()
+            Role::Field(name) => name
+                .lines()
+                .filter_map(kind_of)
                 .for_each(|kind| Scanner::new(text, &mut found).judge_whole(kind, Setting::Field)),
             Role::Header(name) => self.find_in_header(&name.to_ascii_lowercase(), text, &mut found),
             Role::Cookie { name, is_http_only } => {

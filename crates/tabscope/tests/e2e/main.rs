@@ -13,4 +13,5 @@ mod memory;
 mod performance;
 mod platform;
 mod safety;
+mod seeing;
 mod server;

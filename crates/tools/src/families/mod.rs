@@ -20,6 +20,7 @@ pub mod snapshot;
 pub mod steps;
 pub mod storage;
 pub mod styles;
+pub mod wait;
 
 use std::sync::LazyLock;
 
@@ -31,6 +32,7 @@ type Family = (fn() -> Vec<Tool>, &'static [&'static Flag]);
 static FAMILIES: &[Family] = &[
     (pages::tools, &[]),
     (navigation::tools, &[]),
+    (wait::tools, &[]),
     (snapshot::tools, &[]),
     (input::tools, input::FLAGS),
     (steps::tools, &[]),

@@ -1,23 +1,17 @@
-//! Moving a page on, waiting for it, and answering its dialogs.
+//! Moving a page on, and answering its dialogs.
 
 use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Navigation};
 
 use super::pages::add_pages;
-use super::snapshot::add_snapshot;
 use crate::prelude::*;
 
 pub const WAY_TO_MASKED_URL: &str = "Click the link itself, go back or reload, or give the URL with its real value.";
-
-const WAIT: Duration = Duration::from_secs(5);
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::on_page(NAVIGATE_PAGE, &NAVIGATION, "Go to a URL, back or forward, or reload.", navigate_page)
             .access(Access::Recover)
             .way_without_mask(WAY_TO_MASKED_URL),
-        Tool::on_page("wait_for", &NAVIGATION, "Wait until one of the texts is on the page.", wait_for)
-            .access(Access::Watch)
-            .read_only(),
         Tool::on_page(
             HANDLE_DIALOG,
             &INPUT,
@@ -121,39 +115,6 @@ pub async fn keep_edits(page: &Page, next: &str) -> Result {
         Some(field) => Err(Failure::new(phrase!("A reload would lose what was entered in {}.", field)).next(next)),
         None => Ok(()),
     }
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct WaitFor {
-    #[schemars(length(min = 1, max = 50))]
-    text: Vec<String>,
-    /// ms
-    timeout: Option<u64>,
-    /// Pass over hidden text
-    #[serde(default)]
-    visible: bool,
-}
-
-async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
-    if args.text.iter().any(|text| text.trim().is_empty()) {
-        return Err(Failure::invalid_arguments("wait_for", "an empty text would match any page"));
-    }
-    let time_limit = time_limit(args.timeout).unwrap_or(page.stretch(WAIT));
-    let texts = Untrusted::from(serde_json::Value::from(args.text.clone()).to_string()).clip(500);
-    let masker = cx.masker();
-    let counts = |wanted: &str, context: &Untrusted| masker.may_confirm(wanted, context);
-    if tokio::time::timeout(time_limit, page.wait_for_text(&args.text, args.visible, counts)).await.is_err() {
-        let waited = format!("Timed out after waiting {}ms.", time_limit.as_millis());
-        if !page.responds(Duration::from_secs(1)).await {
-            return Err(Failure::stuck(&page).after(waited));
-        }
-        return Err(Failure::new(phrase!("{waited} None of {} is on {}.", texts, page.url().clip(200))).next_with(
-            TAKE_SNAPSHOT,
-            format!("Call {TAKE_SNAPSHOT} to see what is, or wait again with a longer timeout."),
-        ));
-    }
-    cx.say(phrase!("Element matching one of {} found.", texts));
-    if cx.is_step() { Ok(()) } else { add_snapshot(&cx, &page).await }
 }
 
 #[derive(Deserialize, JsonSchema)]

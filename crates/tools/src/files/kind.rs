@@ -8,6 +8,7 @@ const HEAD_BYTES: u64 = 16 << 10;
 #[derive(Clone, Copy)]
 pub enum FileKind {
     Image,
+    Pdf,
     Video,
     Snapshot,
     Har,
@@ -22,6 +23,7 @@ impl FileKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Image => "image",
+            Self::Pdf => "PDF",
             Self::Video => "video",
             Self::Snapshot => "page snapshot",
             Self::Har => "HAR file",
@@ -41,6 +43,8 @@ impl FileKind {
         Ok(match (self, head.as_slice()) {
             (Self::Image, [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..]) => true,
             (Self::Image, _) => head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WEBP"),
+            // Only one that Chrome printed: any other is a document that nothing here could make again.
+            (Self::Pdf, _) => head.starts_with(b"%PDF-") && holds(&["/Producer(Skia/PDF"]),
             (Self::Video, [0x1a, 0x45, 0xdf, 0xa3, ..]) => true,
             (Self::Video, _) => head.get(4..8) == Some(b"ftyp"),
             (Self::Snapshot, _) => {

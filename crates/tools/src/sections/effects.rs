@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use tabscope_browser::logs::Message;
 use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, UnderWay};
-use tabscope_browser::snapshot::Change;
+use tabscope_browser::snapshot::{Change, Difference};
 use tabscope_browser::{DownloadState, Page, Workspace};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 
@@ -248,12 +248,12 @@ fn download_line(name: Untrusted, state: DownloadState) -> Untrusted {
 fn change_lines(page: &Page, changes: &[Change], mut room: usize) -> Vec<Untrusted> {
     let mut lines = Vec::new();
     // Removals come last and matter least: a modal dialog takes the whole page away.
-    let is_removal = |change: &Change| matches!(change, Change::Removed(..));
+    let is_removal = |change: &Change| matches!(change.difference, Difference::Removed(_));
     let present = changes.iter().take_while(|change| !is_removal(change)).count();
     for change in changes.iter().take(present + MAX_PER_KIND) {
         let line = change_line(change, 500);
         let Some(left) = room.checked_sub(line.len()) else { break };
-        page.snapshots().mark_seen([change.node()]);
+        page.snapshots().mark_seen([&change.node]);
         lines.push(line);
         room = left;
     }

@@ -7,7 +7,7 @@ mod requests;
 mod stack;
 mod status;
 
-pub use nodes::{change_line, node_line};
+pub use nodes::{change_line, line_length, node_line};
 pub use pages::{Pages, page_line};
 pub use requests::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
 pub use stack::Stack;

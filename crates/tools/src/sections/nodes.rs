@@ -1,6 +1,6 @@
 //! A node of a snapshot on one line.
 
-use tabscope_browser::snapshot::{Change, Node};
+use tabscope_browser::snapshot::{Change, Difference, Line, Node};
 use tabscope_reply::{Untrusted, phrase};
 
 pub fn node_line(node: &Node, max_text: usize) -> Untrusted {
@@ -18,11 +18,22 @@ pub fn node_line(node: &Node, max_text: usize) -> Untrusted {
     parts.into_iter().chain([words.into()]).collect()
 }
 
-pub fn change_line(change: &Change, max_text: usize) -> Untrusted {
-    match change {
-        Change::Added(node) => phrase!("+ {}", node_line(node, max_text)),
-        Change::Changed(node) => phrase!("~ {}", node_line(node, max_text)),
-        Change::Removed(node, 0) => phrase!("- uid={} {}", &node.uid, node.label()),
-        Change::Removed(node, inside) => phrase!("- uid={} {} and {inside} inside it", &node.uid, node.label()),
+/// At least as many bytes as [`node_line`] gives for a usual uid.
+pub fn line_length(line: &Line) -> usize {
+    let attribute =
+        |(name, value): (&str, Option<Untrusted>)| name.len() + 1 + value.map_or(0, |value| value.len() + 3);
+    "uid=10_100  \"\"\n".len() + line.role.len() + line.name().len() + line.attributes().map(attribute).sum::<usize>()
+}
+
+pub fn change_line(Change { node, difference }: &Change, max_text: usize) -> Untrusted {
+    match difference {
+        Difference::Added => phrase!("+ {}", node_line(node, max_text)),
+        Difference::Changed => phrase!("~ {}", node_line(node, max_text)),
+        Difference::Moved(place) if node.name().is_empty() => {
+            phrase!("~ uid={} {} moved {}", &node.uid, node.summary(), place)
+        }
+        Difference::Moved(place) => phrase!("~ {} moved {}", node_line(node, max_text), place),
+        Difference::Removed(0) => phrase!("- uid={} {}", &node.uid, node.summary()),
+        Difference::Removed(inside) => phrase!("- uid={} {} and {inside} inside it", &node.uid, node.summary()),
     }
 }

@@ -155,7 +155,7 @@ fn waiting_finds_text_and_names_in_any_frame_and_across_navigations() {
     let tab =
         Tab::with("<p hidden>Secret</p><button aria-label=Close></button><script>const text = 'In a script'</script>");
     assert_has!(
-        tab.ok("wait_for", json!({"text": ["Nothing", "Secret"]})),
+        tab.ok("wait_for", json!({"text": ["Nothing", "Secret"], "visible": false})),
         r#"Element matching one of ["Nothing","Secret"] found."#,
         "## Latest page snapshot"
     );

@@ -21,7 +21,8 @@ fn a_change_of_style_is_a_change() {
 
 #[test]
 fn a_change_that_was_not_read_is_said_to_be_unread() {
-    let tab = with_button("out.textContent = 'Done'", &"<p>Row <a href=#>link</a>".repeat(2000));
+    let tab = with_button("out.textContent = 'Done'", "");
+    tab.ok("performance_start_trace", json!({"reload": false, "autoStop": false}));
     assert_has!(effects(&tab.click(GO)), "The page changed; take_snapshot");
 }
 

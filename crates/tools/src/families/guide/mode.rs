@@ -109,7 +109,7 @@ fn node_row(node: &Node) -> Data {
     };
     data!({
         "id": node.uid,
-        "role": if node.role.is_empty() { "StaticText" } else { &node.role },
+        "role": if node.role.is_empty() { "StaticText" } else { node.role },
         "name": node.name().clip(MAX_TEXT),
         "value": node.value().unwrap_or_default().clip(MAX_TEXT),
         "states": node.attributes().filter_map(state).collect::<Vec<_>>(),
@@ -117,7 +117,7 @@ fn node_row(node: &Node) -> Data {
 }
 
 async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
-    let (snapshot, _) = page.snapshots().take(false).await?;
+    let snapshot = page.snapshots().take(false).await?;
     let rows: Vec<_> = snapshot.nodes.iter().map(node_row).collect();
     let note = |at: &Pagination| {
         let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);

@@ -1,8 +1,12 @@
 //! Pictures of the page, in sizes that a model can take.
 
+mod labels;
+
 use std::io::Write;
 
-use tabscope_browser::page::Area;
+use labels::Label;
+use tabscope_browser::page::{Area, Lacking};
+use tabscope_browser::snapshot::Wanted;
 
 use crate::files::Destination;
 use crate::prelude::*;
@@ -26,7 +30,6 @@ static MAX_HEIGHT: Flag =
     Flag::new("screenshotMaxHeight", GROUP, SIDE, "Scale screenshots down to this height in pixels");
 pub static FLAGS: &[&Flag] = &[&FORMAT, &QUALITY, &MAX_WIDTH, &MAX_HEIGHT];
 
-const TAKE_SCREENSHOT: &str = "take_screenshot";
 const MAX_INLINE_SIDE: f64 = 2000.0;
 const MAX_INLINE_BYTES: usize = 2_000_000;
 /// A gigabyte as a bitmap; Chrome cannot capture more.
@@ -57,9 +60,12 @@ enum Format {
 pub struct TakeScreenshot {
     uid: Option<String>,
     full_page: bool,
+    /// Draw uids
+    labels: bool,
     format: Option<Format>,
     #[schemars(range(min = 0, max = 100))]
     quality: Option<f64>,
+    /// .pdf prints
     file_path: Option<FilePath>,
 }
 
@@ -88,15 +94,14 @@ struct Shot {
     quality: Option<u8>,
     /// As the flags allow.
     scale: f64,
+    /// With their boxes in the region, in CSS pixels.
+    labels: Vec<Label>,
 }
 
 impl Shot {
     async fn plan(cx: &Cx, page: &Arc<Page>, args: &TakeScreenshot) -> Result<Self> {
         let region = match (&args.uid, args.full_page) {
-            (Some(_), true) => {
-                return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
-            }
-            (Some(uid), false) => page.camera().region(Area::Element(&page.element_to_read(uid).await?)).await?,
+            (Some(uid), _) => page.camera().region(Area::Element(&page.element_to_read(uid).await?)).await?,
             (None, true) => page.camera().region(Area::FullPage).await?,
             (None, false) => page.camera().region(Area::Viewport).await?,
         };
@@ -107,7 +112,9 @@ impl Shot {
             .min((MAX_PIXELS / (width * height)).sqrt())
             .min(1.0);
         let quality = args.quality.or(cx.options().number(&QUALITY)).map(|quality| quality as u8);
-        Ok(Self { region, format: format_of(cx, args), quality, scale })
+        let wanted = if args.full_page || args.uid.is_some() { Wanted::Uncovered } else { Wanted::InView };
+        let labels = if args.labels { find_labels(page, &region, wanted).await? } else { Vec::new() };
+        Ok(Self { region, format: format_of(cx, args), quality, scale, labels })
     }
 
     fn size(&self, scale: f64) -> (f64, f64) {
@@ -116,7 +123,20 @@ impl Shot {
     }
 
     async fn take(&self, page: &Page, scale: f64) -> Result<Vec<u8>> {
-        Ok(page.camera().screenshot(self.region, scale, self.format, self.quality).await?)
+        self.take_as(page, scale, self.format, self.quality).await
+    }
+
+    async fn take_as(&self, page: &Page, scale: f64, format: &'static str, quality: Option<u8>) -> Result<Vec<u8>> {
+        if self.labels.is_empty() {
+            return Ok(page.camera().screenshot(self.region, scale, format, quality).await?);
+        }
+        let (png, density) =
+            (page.camera().screenshot(self.region, scale, "png", None).await?, self.region.density * scale);
+        let scaled = |label: &Label| Label { uid: label.uid.clone(), bounds: label.bounds.map(|it| it * density) };
+        let scaled: Vec<_> = self.labels.iter().map(scaled).collect();
+        tokio::task::block_in_place(|| labels::draw(&png, &scaled, density, format, quality)).map_err(|error| {
+            Failure::new(format!("The labels could not be drawn: {error}.")).next("Use png, or take a smaller area.")
+        })
     }
 
     fn destination(&self, cx: &Cx, path: Option<FilePath>) -> Result<Destination> {
@@ -125,7 +145,49 @@ impl Shot {
     }
 }
 
+async fn find_labels(page: &Arc<Page>, region: &tabscope_browser::page::Region, wanted: Wanted) -> Result<Vec<Label>> {
+    let snapshot = page.snapshots().take(false).await?;
+    let controls: Vec<_> =
+        snapshot.nodes.iter().filter(|node| node.interactive && !node.has_attribute("invisible")).collect();
+    let boxes = page.boxes(&controls, wanted).await?;
+    let located: Vec<_> =
+        controls.into_iter().zip(boxes).filter_map(|(node, found)| Some((node, region.locate(found?)?))).collect();
+    page.snapshots().mark_seen(located.iter().map(|(node, _)| *node));
+    Ok(located.into_iter().map(|(node, bounds)| Label { uid: node.uid.clone(), bounds }).collect())
+}
+
+async fn print(cx: &Cx, page: &Page, args: &TakeScreenshot, path: &FilePath) -> Result {
+    if args.uid.is_some() || args.labels || args.format.is_some() {
+        return Err(Failure::invalid_arguments(
+            TAKE_SCREENSHOT,
+            "a PDF has the whole page, and takes no uid, labels or format",
+        ));
+    }
+    let destination = cx.destination(path, FileKind::Pdf)?;
+    let (_unfolded, lacking) = page.camera().unfold().await?;
+    let path = save(cx, &destination, page.camera().pdf().await?).await?;
+    cx.say(format_args!("Printed the page to {}.", path.display()));
+    tell_lacking(cx, &lacking);
+    Ok(())
+}
+
+fn tell_lacking(cx: &Cx, Lacking { images, scrollers }: &Lacking) {
+    if *scrollers > 0 {
+        cx.say(format_args!("Elements that scroll on their own, and show only a part of their content: {scrollers}."));
+    }
+    if *images > 0 {
+        cx.say(format_args!("Images that had not finished loading: {images}."));
+    }
+}
+
 async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Result {
+    if let Some(path) = args.file_path.as_ref().filter(|path| path.extension().as_deref() == Some("pdf")) {
+        return print(&cx, &page, &args, path).await;
+    }
+    if args.uid.is_some() && args.full_page {
+        return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
+    }
+    let unfolded = if args.full_page { Some(page.camera().unfold().await?) } else { None };
     let shot = Shot::plan(&cx, &page, &args).await?;
     let image = shot.take(&page, shot.scale).await?;
     let (width, height) = shot.size(shot.scale);
@@ -140,6 +202,10 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
         (Some(uid), _) => cx.say(format_args!("Took a screenshot of node with uid {}.", quoted(uid))),
         (None, true) => cx.say("Took a screenshot of the full current page."),
         (None, false) => cx.say("Took a screenshot of the current page's viewport."),
+    }
+    unfolded.iter().for_each(|(_, lacking)| tell_lacking(&cx, lacking));
+    if args.labels {
+        cx.say(format_args!("Controls labelled with their uids: {}.", shot.labels.len()));
     }
     let Some(path) = path else {
         if (width - shot.region.width).abs() > 1.0 {
@@ -156,7 +222,7 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
         let scale = shot.scale * (MAX_INLINE_SIDE / width.max(height)).min(1.0);
         let (mut format, mut preview) = (shot.format, shot.take(&page, scale).await?);
         if preview.len() > MAX_INLINE_BYTES {
-            (format, preview) = ("jpeg", page.camera().screenshot(shot.region, scale, "jpeg", Some(40)).await?);
+            (format, preview) = ("jpeg", shot.take_as(&page, scale, "jpeg", Some(40)).await?);
         }
         let (small_width, small_height) = shot.size(scale);
         cx.say(format_args!(

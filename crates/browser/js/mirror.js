@@ -1,0 +1,261 @@
+/* Tells what has changed in the document since it last told, so that a copy outside stays the same as the page. */
+
+/**
+ * What was last told of an element.
+ * @typedef {object} Told
+ * @property {Element | null} parent
+ * @property {number} look
+ * @property {number} hosting The flags that tell of its shadow root.
+ * @property {Details | undefined} generated
+ * @property {boolean} isVolatile Its look can change without a mutation at it or above it.
+ * @property {boolean} isLive
+ * @property {number} flags
+ * @property {string} details
+ * @property {string} [slotted] For a slot, its content.
+ * @property {number} pass The last pass that read its look.
+ */
+
+/** After this many mutations that nobody asked about, reading the document anew is cheaper than following it. */
+const MAX_PENDING_MUTATIONS = 20_000;
+const MAY_HOST = /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
+
+/** @type {Mirror | undefined} */
+let mirror;
+let mirrorVersion = 0;
+
+class Mirror {
+  /** @type {WeakMap<Element, Told>} */
+  told = new WeakMap();
+  /** @type {Set<Element>} Those whose attributes or children have changed. */
+  edited = new Set();
+  /** @type {Set<Element>} Those within which other rules may apply now. */
+  restyled = new Set();
+  /** @type {Set<Element>} Those that are read in every pass. */
+  watched = new Set();
+  /** @type {Set<Element>} Those that could get a shadow root, which is no mutation. */
+  possibleHosts = new Set();
+  /** @type {Element[]} */
+  animated = [];
+  /** @type {RuleIndex | null} */
+  rules = null;
+  observer = new MutationObserver(records => this.note(records));
+  pending = 0;
+  pass = 0;
+  /** @type {unknown[]} */
+  contents = [];
+  /** @type {unknown[]} */
+  states = [];
+  /** @type {Element[]} The roots of what is new in this pass. */
+  arrivals = [];
+  /** @type {string[]} */
+  revealedPasswords = [];
+
+  /** @param {Node} root */
+  observe(root) {
+    if (HAS_SCRIPTS) this.observer.observe(root, {...ALL_CHANGES, attributeOldValue: true});
+  }
+
+  /** @param {MutationRecord[]} records */
+  note(records) {
+    if ((this.pending += records.length) > MAX_PENDING_MUTATIONS) return forgetMirror();
+    for (const {type, target, addedNodes, attributeName, oldValue} of records) {
+      const parent = type === 'characterData' ? target.parentNode : target;
+      const element = parent instanceof ShadowRoot ? parent.host : parent;
+      for (const node of addedNodes) if (node instanceof Element) this.told.delete(node);
+      if (!(element instanceof Element) || !this.told.has(element)) continue;
+      this.edited.add(element);
+      // Which summary comes first decides what a closed `<details>` shows.
+      if (attributeName ? this.rules && bearsOnRules(this.rules, element, attributeName, oldValue) : element instanceof HTMLDetailsElement) this.restyled.add(element);
+    }
+  }
+
+  /** Reads all that may have changed. Parents and children come in any order: a changed look is passed down. */
+  update() {
+    const [top, earlierRules] = [document.documentElement, this.rules];
+    [this.contents, this.states, this.arrivals, this.pending] = [[], [], [], 0];
+    this.pass++;
+    this.revealedPasswords = fieldWatcher().revealedPasswords();
+    this.rules = currentRules(earlierRules, document.getElementsByTagName('*').length);
+    if (!top) return;
+    for (const element of this.possibleHosts) {
+      const isGone = !memberOf(element, 'isConnected');
+      if (!isGone && !rootOf(element)) continue;
+      this.possibleHosts.delete(element);
+      if (!isGone) this.renew(element);
+    }
+    const isCurrent = (/** @type {Element} */ element) => this.told.has(element) && memberOf(element, 'isConnected');
+    const edited = [...this.edited].filter(isCurrent);
+    if (!this.told.has(top)) this.add(top, null);
+    for (const element of edited) this.relist(element);
+    for (const slot of [...this.watched]) if (slot instanceof HTMLSlotElement && isCurrent(slot)) this.relist(slot);
+
+    const animated = document.getAnimations().flatMap(({effect}) => (effect instanceof KeyframeEffect && effect.target) || []);
+    for (const element of this.rules && this.rules === earlierRules ? this.restyled : [top]) if (isCurrent(element)) this.restyle(element, true);
+    for (const element of [...edited, ...this.animated, ...animated]) if (isCurrent(element)) this.restyle(element, false);
+    for (const element of this.watched) {
+      const told = this.told.get(element);
+      if (!told || !isCurrent(element)) this.watched.delete(element);
+      else if (told.isVolatile) this.restyle(element, false);
+      else if (told.pass !== this.pass) this.tellState(element, told);
+    }
+    this.animated = animated;
+    this.edited.clear();
+    this.restyled.clear();
+  }
+
+  /**
+   * Has the next pass read the element and all within it as new.
+   * @param {Element} element
+   */
+  renew(element) {
+    const parent = this.told.get(element)?.parent;
+    this.told.delete(element);
+    if (parent) this.edited.add(parent);
+  }
+
+  /**
+   * Tells an element and all within it.
+   * @param {Element} top
+   * @param {Element | null} parentOfTop
+   */
+  add(top, parentOfTop) {
+    this.arrivals.push(top);
+    /** @type {[Element, Element | null][]} */
+    const left = [[top, parentOfTop]];
+    for (let next; (next = left.pop()); ) {
+      const [element, parent] = next;
+      const root = rootOf(element);
+      const hosting = root ? LOOK.host | (root.mode === 'closed' ? LOOK.closedHost : 0) : 0;
+      /** @type {Told} */
+      const told = {parent, hosting, look: 0, generated: undefined, isVolatile: false, isLive: false, flags: -1, details: '', pass: 0};
+      this.told.set(element, told);
+      if (root) this.observe(root);
+      else if (MAY_HOST.test(memberOf(element, 'localName'))) this.possibleHosts.add(element);
+      const children = drawnChildren(element);
+      const content = contentOf(element, children);
+      if (element instanceof HTMLSlotElement) told.slotted = JSON.stringify(content);
+      this.contents.push(content);
+      this.readLook(element, told);
+      for (const child of children.reverse()) if (child instanceof Element) left.push([child, element]);
+    }
+  }
+
+  /**
+   * Tells an element's attributes and children again.
+   * @param {Element} element
+   */
+  relist(element) {
+    const [told, children] = [this.told.get(element), drawnChildren(element)];
+    const content = contentOf(element, children);
+    const isSlot = element instanceof HTMLSlotElement;
+    // A node comes and goes in a slot without being added to anything.
+    if (!told || (isSlot && told.slotted === (told.slotted = JSON.stringify(content)) && children.every(child => child instanceof Text || this.told.has(child)))) return;
+    this.contents.push(content);
+    for (const child of children) if (child instanceof Element && (isSlot || this.told.get(child)?.parent !== element)) this.add(child, element);
+  }
+
+  /**
+   * Reads an element's look again, and that of its descendants as far as it has changed.
+   * @param {Element} top
+   * @param {boolean} isThorough Whether to read all the descendants in any case.
+   */
+  restyle(top, isThorough) {
+    /** @type {[Element, boolean][]} Each with whether its parent's look has changed. */
+    const left = [[top, false]];
+    for (let next; (next = left.pop()); ) {
+      const [element, isAffected] = next;
+      const told = this.told.get(element);
+      if (!told) continue;
+      const hasChanged = (isAffected || told.pass !== this.pass) && this.readLook(element, told);
+      // Flex and grid reach through a parent that has no box.
+      const reaches = hasChanged || (isAffected && !(told.look & (LOOK.block | LOOK.inlineBox | LOOK.unrendered)));
+      if (!reaches && !(isThorough && !(told.look & LOOK.unrendered))) continue;
+      for (const child of drawnChildren(element)) if (child instanceof Element) left.push([child, reaches]);
+    }
+  }
+
+  /**
+   * Gives whether the look has changed.
+   * @param {Element} element
+   * @param {Told} told
+   */
+  readLook(element, told) {
+    const {parent, look: earlier} = told;
+    const above = (parent && this.told.get(parent)?.look) ?? 0;
+    const isSummary = parent instanceof HTMLDetailsElement && element === parent.querySelector(':scope > summary');
+    const isCutOff = !!(above & LOOK.unrendered || (above & LOOK.hidesContent && !isSummary));
+    const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element));
+    // The sheets of shadow trees are not indexed.
+    const isScoped = !!told.hosting || parent instanceof HTMLSlotElement || Node.prototype.getRootNode.call(element) !== document;
+    const rules = isScoped ? null : this.rules;
+    const isIndirect = () => attributeOf(element, 'popover') !== null || element instanceof HTMLDialogElement || /\b(var|attr|if|env)\(/.test(attributeOf(element, 'style') ?? '');
+    told.isVolatile = !isCutOff && !!this.rules && (!rules || isIndirect() || isSubject(rules.volatile, element));
+    const mayGenerate = !(look & (LOOK.unrendered | LOOK.hidesContent)) && (!rules || isSubject(rules.generating, element));
+    const [before, after] = mayGenerate ? [generatedText(element, '::before'), generatedText(element, '::after')] : [];
+    told.generated = before || after ? {before, after} : undefined;
+    told.isLive = hasLiveState(element, look);
+    if (told.isVolatile || told.isLive || element instanceof HTMLSlotElement) this.watched.add(element);
+    else this.watched.delete(element);
+    told.pass = this.pass;
+    this.tellState(element, told);
+    return look !== earlier;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Told} told
+   */
+  tellState(element, told) {
+    const details = told.isLive ? {...told.generated} : told.generated;
+    let flags = told.look | told.hosting;
+    if (details && told.isLive) flags |= liveState(element, told.look, details, this.revealedPasswords);
+    const text = details ? JSON.stringify(details) : '{}';
+    if (flags === told.flags && text === told.details) return;
+    // A custom element mostly makes its shadow root and adds its listeners when it is defined.
+    if (flags & ~told.flags & LOOK.custom) this.arrivals.push(element);
+    [told.flags, told.details] = [flags, text];
+    this.states.push(text === '{}' ? [idOf(element), flags] : [idOf(element), flags, details]);
+  }
+}
+
+/**
+ * The `Update` of the outline crate, as JSON. It has the whole document unless the caller has the last version.
+ * @param {number} version
+ */
+function readChanges(version) {
+  mirror?.note(mirror.observer.takeRecords());
+  // Without scripts, no observer is told anything.
+  if (version !== mirrorVersion || !HAS_SCRIPTS) forgetMirror();
+  const isWhole = !mirror;
+  const current = (mirror ??= new Mirror());
+  if (isWhole) current.observe(document);
+  mirrorVersion++;
+  current.update();
+  let focused = document.activeElement;
+  for (let inner; focused && (inner = rootOf(focused)?.activeElement); ) focused = inner;
+  const {contents, states, arrivals} = current;
+  [current.contents, current.states, current.arrivals] = [[], [], []];
+  const foreign = [...wantedSheets];
+  wantedSheets.clear();
+  return JSON.stringify({
+    version: mirrorVersion,
+    isWhole,
+    document: idOf(document),
+    top: document.documentElement ? idOf(document.documentElement) : 0,
+    title: document.title.toWellFormed(),
+    url: document.URL,
+    base: document.baseURI,
+    isEditable: document.designMode === 'on',
+    focused: focused && !(focused instanceof HTMLIFrameElement) && (focused !== document.body || document.body.isContentEditable) ? idOf(focused) : 0,
+    contents,
+    states,
+    arrivals: arrivals.map(idOf),
+    wantedSheets: foreign,
+  });
+}
+
+/** Lets go of every node. The next reading tells the whole document, under the same ids. */
+function forgetMirror() {
+  mirror?.observer.disconnect();
+  mirror = undefined;
+}

@@ -1,0 +1,63 @@
+/* Lays the whole page out for a picture, and puts it back. Animations hold the styles, so the DOM is not touched. */
+
+/** @type {{animations: Animation[], scrolls: [Element, number, number][]} | undefined} */
+let unfolded;
+
+/**
+ * Opens the element that scrolls in place of the page, and loads the images that wait to be scrolled to. Gives what
+ * the picture will still lack.
+ */
+async function unfoldPage() {
+  const MAX_SCROLLERS = 3;
+  foldPage();
+  const root = document.scrollingElement ?? document.documentElement;
+  const elements = [...everyElement(document)];
+  const scrolls = (/** @type {Element} */ each) => each !== root && each.scrollHeight > each.clientHeight + 2 && each.clientHeight > 0 && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const scrollers = elements.filter(each => scrolls(each) && !fits(each, 'textarea, select'));
+  const own = (unfolded = {animations: /** @type {Animation[]} */ ([]), scrolls: [root, ...scrollers].map(each => /** @type {[Element, number, number]} */ ([each, each.scrollLeft, each.scrollTop]))});
+  const hold = (/** @type {Element} */ element, /** @type {Keyframe} */ style) => own.animations.push(element.animate([style, style], {fill: 'both'}));
+  for (const element of elements) if (getComputedStyle(element).contentVisibility === 'auto') hold(element, {contentVisibility: 'visible'});
+
+  const isPageStill = root.scrollHeight <= innerHeight + 2;
+  const area = (/** @type {Element} */ each) => each.clientWidth * each.clientHeight;
+  // A dialog is mostly centred, and would grow out of the top of the page.
+  const inFlow = scrollers.filter(each => !lineage(each).some(around => fits(around, 'dialog, [role=dialog], [role=alertdialog]')));
+  const main = inFlow.sort((a, b) => area(b) - area(a)).filter((each, at) => (isPageStill && at === 0) || area(each) >= (innerWidth * innerHeight) / 4);
+  for (const scroller of main.slice(0, MAX_SCROLLERS)) {
+    const more = scroller.scrollHeight - scroller.clientHeight;
+    const heights = lineage(scroller).map(each => /** @type {const} */ ([each, parseFloat(getComputedStyle(each).height)]));
+    for (const [element, height] of heights) if (more > 0 && height >= 0) hold(element, {minHeight: `${Math.max(height, element === root ? innerHeight : 0) + more}px`});
+  }
+  if (main.length) await nextFrame().then(nextFrame);
+  const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement));
+  root.scrollTo({left: own.scrolls[0][1], top: own.scrolls[0][2], behavior: 'instant'});
+  return {images, scrollers: scrollers.filter(scrolls).length};
+}
+
+/**
+ * Scrolls past each image that has not loaded. Gives how many are still loading when the time is up.
+ * @param {HTMLImageElement[]} images
+ */
+async function loadImages(images) {
+  const deadline = performance.now() + 4000;
+  const awaitsScript = (/** @type {HTMLImageElement} */ image) => image.naturalWidth <= 1 && (!image.currentSrc || image.currentSrc.startsWith('data:') || !!image.dataset.src);
+  const waiting = images.filter(image => (!image.complete || awaitsScript(image)) && image.checkVisibility());
+  const tops = waiting.map(image => image.getBoundingClientRect().top + scrollY).sort((a, b) => a - b);
+  let reached = -Infinity;
+  for (const top of tops) {
+    if (top < reached || performance.now() > deadline) continue;
+    scrollTo({top, behavior: 'instant'});
+    reached = top + innerHeight;
+    await nextFrame().then(nextFrame);
+  }
+  // One that lies to the side, as in a carousel, is not in the picture and may never load.
+  const isLoading = (/** @type {HTMLImageElement} */ image) => !image.complete && image.getBoundingClientRect().left < document.documentElement.scrollWidth;
+  while (HAS_SCRIPTS && waiting.some(isLoading) && performance.now() < deadline) await nextFrame();
+  return waiting.filter(isLoading).length;
+}
+
+function foldPage() {
+  unfolded?.animations.forEach(animation => animation.cancel());
+  unfolded?.scrolls.forEach(([element, left, top]) => element.scrollTo({left, top, behavior: 'instant'}));
+  unfolded = undefined;
+}

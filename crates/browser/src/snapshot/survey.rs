@@ -1,0 +1,237 @@
+//! Asks the browser for what no script can see: listeners, closed shadow roots, and roles that are set from within.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use futures::future::join_all;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+use serde_json::json;
+use tabscope_outline::NodeId;
+
+use super::Snapshots;
+use super::documents::{Care, Live};
+use crate::cdp::Session;
+use crate::cdp::accessibility::{AxNode, GetPartialAxTree};
+use crate::cdp::dom::{DescribeNode, GetOuterHtml, ResolveNode, Resolved};
+use crate::cdp::dom_debugger::GetEventListeners;
+use crate::cdp::dom_snapshot::CaptureSnapshot;
+use crate::cdp::runtime::{CallArgument, CallFunctionOn, ReleaseObject, ReleaseObjectGroup};
+use crate::page::Frame;
+use crate::{Result, script};
+
+/// With more new subtrees than this, one survey of the document is quicker.
+const MAX_ROOTS: usize = 16;
+/// A document of this size is surveyed whole each time.
+const SMALL_DOCUMENT: usize = 500;
+const MAX_ROUNDS: usize = 2;
+const MAX_ARGUMENTS: usize = 2000;
+const MAX_OPAQUE_ELEMENTS: usize = 300;
+const MAX_KEPT_IDS: usize = 200_000;
+const PRESS_EVENTS: &[&str] = &["click", "dblclick", "mousedown", "mouseup", "pointerdown"];
+
+/// What earlier surveys of a document have learnt.
+#[derive(Default)]
+pub(super) struct Surveyor {
+    /// The mirror's id for each of the browser's, or 0 for a node of another document.
+    ids: HashMap<i64, NodeId>,
+    /// The browser's id for the root of each tree that has been searched.
+    trees: HashMap<Tree, i64>,
+    /// Custom elements that turned out to have no role.
+    plain: HashSet<NodeId>,
+    /// The last survey ran to its end, so that nothing new is still to be searched.
+    is_complete: bool,
+}
+
+/// The subtree of an element, or its shadow tree.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Tree {
+    Light(NodeId),
+    Shadow(NodeId),
+}
+
+/// A handle to a node, released when dropped.
+struct Handle<'a>(&'a Session, String);
+
+impl Drop for Handle<'_> {
+    fn drop(&mut self) {
+        self.0.call(ReleaseObject { object_id: std::mem::take(&mut self.1) }).ignore();
+    }
+}
+
+impl Snapshots<'_> {
+    /// Brings the mirror up to date, with all that the page's script has to be shown.
+    pub(super) async fn survey(self, frame: &Frame, live: &Arc<Live>, surveyor: &mut Surveyor, care: Care) -> Result<()> {
+        let was_complete = std::mem::take(&mut surveyor.is_complete);
+        let arrivals = self.update(frame, live).await?;
+        let is_small = self.with_mirror(frame, |mirror| mirror.size() <= SMALL_DOCUMENT);
+        let mut roots = arrivals.filter(|_| was_complete && care == Care::Quick && !is_small);
+        // A closed shadow root that is found has listeners of its own.
+        for _ in 0..MAX_ROUNDS {
+            if roots.as_ref().is_some_and(Vec::is_empty) {
+                break;
+            }
+            roots = self.survey_once(frame, live, surveyor, roots.filter(|roots| roots.len() <= MAX_ROOTS)).await?;
+        }
+        surveyor.is_complete = roots.is_some_and(|roots| roots.is_empty());
+        self.consult(frame, live, surveyor).await;
+        Ok(())
+    }
+
+    /// Searches the subtrees, or with `None` the document. Gives what has arrived meanwhile, in the same form.
+    async fn survey_once(self, frame: &Frame, live: &Arc<Live>, surveyor: &mut Surveyor, roots: Option<Vec<NodeId>>) -> Result<Option<Vec<NodeId>>> {
+        let is_all = roots.is_none();
+        let roots = roots.unwrap_or_else(|| vec![self.with_mirror(frame, |mirror| mirror.top())]);
+        let (listening, has_unknown_roots) = self.search(frame, &roots, surveyor).await;
+        let enclosed = if has_unknown_roots { enclosed_nodes(frame).await? } else { Vec::new() };
+        if surveyor.ids.len() + surveyor.trees.len() > MAX_KEPT_IDS {
+            (surveyor.ids, surveyor.trees) = Default::default();
+        }
+        let strangers: HashSet<_> =
+            listening.iter().chain(&enclosed).filter(|it| !surveyor.ids.contains_key(it)).copied().collect();
+        let mut arrivals = Some(Vec::new());
+        if !strangers.is_empty() {
+            for nodes in Vec::from_iter(strangers).chunks(MAX_ARGUMENTS) {
+                surveyor.ids.extend(nodes.iter().copied().zip(self.adopt(frame, nodes).await?));
+            }
+            arrivals = self.update(frame, live).await?;
+        }
+        let listening = listening.iter().filter_map(|node| surveyor.ids.get(node)).copied();
+        live.document.lock().mirror_mut().set_listeners(listening, is_all);
+        Ok(arrivals)
+    }
+
+    /// The nodes in the subtrees that listen for presses, and whether there are closed shadow roots that the mirror lacks.
+    async fn search(self, frame: &Frame, roots: &[NodeId], surveyor: &mut Surveyor) -> (Vec<i64>, bool) {
+        let hosts: Vec<_> = self.with_mirror(frame, |it| roots.iter().map(|root| it.hosts_within(*root)).collect());
+        let shadows = hosts.iter().flatten().map(|(host, _)| Tree::Shadow(*host));
+        let trees: Vec<_> = roots.iter().copied().map(Tree::Light).chain(shadows).collect();
+        let describe = async |tree: Tree| {
+            let handle = self.handle(frame, tree).await?;
+            Some((tree, frame.session.call(DescribeNode::object(&handle.1)).await.ok()?.node.backend_node_id))
+        };
+        let described = join_all(trees.iter().copied().filter(|tree| !surveyor.trees.contains_key(tree)).map(describe)).await;
+        surveyor.trees.extend(described.into_iter().flatten());
+
+        let lacks_roots = async |(root, hosts): (&NodeId, &Vec<(NodeId, bool)>)| {
+            let backend_node_id = *surveyor.trees.get(&Tree::Light(*root))?;
+            let markup = frame.session.call(GetOuterHtml { backend_node_id, include_shadow_dom: true }).await.ok()?;
+            let closed = markup.outer_html.matches(r#"<template shadowrootmode="closed""#).count();
+            (closed > hosts.iter().filter(|(_, is_closed)| *is_closed).count()).then_some(())
+        };
+        let nodes = trees.iter().filter_map(|tree| surveyor.trees.get(tree));
+        let (listening, lacking) = tokio::join!(
+            join_all(nodes.map(|node| listening_within(&frame.session, *node))),
+            join_all(roots.iter().zip(&hosts).map(lacks_roots)),
+        );
+        (listening.into_iter().flatten().flatten().collect(), lacking.iter().any(Option::is_some))
+    }
+
+    async fn handle(self, frame: &Frame, tree: Tree) -> Option<Handle<'_>> {
+        let (function, node) = match tree {
+            Tree::Light(element) => ("nodeAt", element),
+            Tree::Shadow(host) => ("shadowRootAt", host),
+        };
+        let path = self.with_mirror(frame, |mirror| mirror.path(node));
+        let found = self.page.entered_world(frame)?.call(function, &[json!(path)]).await.ok()?;
+        Some(Handle(&frame.session, found.object_id?))
+    }
+
+    /// The mirror's id for a node that the protocol named, or 0 if the node is not in this frame.
+    pub(super) async fn id_of(self, frame: &Frame, backend_node_id: i64) -> Result<NodeId> {
+        Ok(self.adopt(frame, &[backend_node_id]).await?.first().copied().unwrap_or_default())
+    }
+
+    async fn adopt(self, frame: &Frame, nodes: &[i64]) -> Result<Vec<NodeId>> {
+        let (session, execution_context_id) = (&frame.session, Some(self.page.world(frame).await?));
+        let object_group = format!("tabscope-adopt-{}", nodes.first().unwrap_or(&0));
+        let resolve = |&backend_node_id| ResolveNode {
+            backend_node_id,
+            execution_context_id,
+            object_group: Some(object_group.clone()),
+        };
+        let resolved = join_all(nodes.iter().map(|node| session.call(resolve(node)))).await;
+        let argument = |resolved: Result<Resolved, crate::cdp::Error>| {
+            resolved
+                .ok()
+                .and_then(|it| it.object.object_id)
+                .map_or(CallArgument::value(json!(null)), CallArgument::object)
+        };
+        let adopted = script::call(
+            session,
+            CallFunctionOn {
+                function_declaration: "(...nodes) => adoptNodes(nodes)".into(),
+                arguments: resolved.into_iter().map(argument).collect(),
+                execution_context_id,
+                return_by_value: true,
+                ..Default::default()
+            },
+        );
+        session.call(ReleaseObjectGroup { object_group }).ignore();
+        script::parse(adopted.await?)
+    }
+
+    /// A custom element can give itself a role and states through `ElementInternals`, which leaves no attribute.
+    async fn consult(self, frame: &Frame, live: &Live, surveyor: &mut Surveyor) {
+        let unknown = |id: &NodeId| !surveyor.plain.contains(id);
+        let opaque: Vec<_> =
+            self.with_mirror(frame, |it| it.opaque_elements().filter(unknown).take(MAX_OPAQUE_ELEMENTS).collect());
+        let ask = async |id: NodeId| {
+            let handle = self.handle(frame, Tree::Light(id)).await?;
+            let tree = frame.session.call(GetPartialAxTree { object_id: Some(handle.1.clone()), ..Default::default() });
+            Some((id, tree.await.ok()?.nodes.into_iter().next().filter(|node| !node.ignored)?))
+        };
+        for (id, node) in join_all(opaque.into_iter().map(ask)).await.into_iter().flatten() {
+            if node.role() == "generic" {
+                surveyor.plain.insert(id);
+            } else {
+                live.document.lock().mirror_mut().imply(id, aria_attributes(&node));
+            }
+        }
+    }
+}
+
+/// Asks in the page's own world, and without `pierce`. Otherwise Chrome also lists the listeners of other worlds than
+/// the handle's, and doing so corrupts the renderer, which crashes soon after.
+async fn listening_within(session: &Session, backend_node_id: i64) -> Option<Vec<i64>> {
+    let resolved = session.call(ResolveNode { backend_node_id, ..Default::default() }).await.ok()?;
+    let handle = Handle(session, resolved.object.object_id?);
+    let listeners = session.call(GetEventListeners { object_id: handle.1.clone(), depth: -1 }).await.ok()?.listeners;
+    let presses = listeners.into_iter().filter(|listener| PRESS_EVENTS.contains(&listener.kind.as_str()));
+    Some(presses.filter_map(|listener| listener.backend_node_id).collect())
+}
+
+fn aria_attributes(node: &AxNode) -> Vec<(CompactString, CompactString)> {
+    let states = [
+        "checked",
+        "disabled",
+        "expanded",
+        "hasPopup",
+        "invalid",
+        "pressed",
+        "readonly",
+        "required",
+        "selected",
+        "valuemax",
+        "valuemin",
+        "valuetext",
+    ];
+    let states =
+        states.into_iter().filter_map(|name| Some((format!("aria-{}", name.to_lowercase()), node.property(name)?)));
+    let own = [("role", node.role()), ("aria-label", node.name()), ("aria-valuenow", node.value.text())];
+    states
+        .chain(own.map(|(name, value)| (name.into(), value)))
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
+}
+
+/// The frame's nodes that lie in closed shadow trees.
+async fn enclosed_nodes(frame: &Frame) -> Result<Vec<i64>> {
+    let snapshot = frame.session.call(CaptureSnapshot { computed_styles: Vec::new() }).await?;
+    let says = |index: i64, text: &str| snapshot.strings.get(index as usize).is_some_and(|it| it == text);
+    let Some(document) = snapshot.documents.iter().find(|it| says(it.frame_id, &frame.id)) else {
+        return Ok(Vec::new());
+    };
+    let (types, ids) = (&document.nodes.shadow_root_type, &document.nodes.backend_node_id);
+    let closed = types.index.iter().zip(&types.value).filter(|(_, kind)| says(**kind, "closed"));
+    Ok(closed.filter_map(|(at, _)| ids.get(*at)).copied().collect())
+}

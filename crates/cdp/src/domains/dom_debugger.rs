@@ -1,0 +1,14 @@
+use compact_str::CompactString;
+
+use crate::schema::domain;
+
+domain! {
+    "DOMDebugger"
+    commands {
+        GetEventListeners = "getEventListeners" { object_id: String, depth: i64 } -> Listeners;
+    }
+    received {
+        Listener { kind as "type": CompactString, backend_node_id: Option<i64> }
+        Listeners { listeners: Vec<Listener> }
+    }
+}

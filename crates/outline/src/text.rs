@@ -1,0 +1,140 @@
+//! Whether a document shows a text.
+
+use tabscope_model::Untrusted;
+
+use crate::element::{Element, Look, NodeId};
+use crate::mirror::{MAX_DEPTH, Part};
+use crate::sight::Sight;
+use crate::{Document, Frames, Mirror};
+
+const MAX_MATCHES: usize = 20;
+const MAX_CONTEXT_BYTES: usize = 4000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    #[default]
+    Absent,
+    /// Only where a person cannot see it.
+    Hidden,
+    Shown,
+}
+
+/// The text of a document and its frames, with a line for each block and single spaces.
+#[derive(Default)]
+pub struct TextSearch {
+    shown: String,
+    /// The shown text that a style rule draws in another case, as it is written.
+    restyled: String,
+    hidden: String,
+    /// What attributes and fields say, which matches only as a whole.
+    names: Vec<String>,
+    pub has_canvas: bool,
+}
+
+impl TextSearch {
+    /// `counts` is given each match and the block that it lies in.
+    pub fn find(&self, wanted: &str, counts: impl Fn(&str, &Untrusted) -> bool) -> Presence {
+        let wanted = crate::element::squeezed(wanted);
+        let has = |text: &str| {
+            text.replace('\n', " ").match_indices(&wanted).take(MAX_MATCHES).any(|(at, _)| {
+                let start = text[..at]
+                    .rfind('\n')
+                    .unwrap_or(0)
+                    .max(text.ceil_char_boundary(at.saturating_sub(MAX_CONTEXT_BYTES)));
+                let end = at + wanted.len();
+                let end = text[end..]
+                    .find('\n')
+                    .map_or(text.len(), |rest| end + rest)
+                    .min(text.floor_char_boundary(end + MAX_CONTEXT_BYTES));
+                counts(&wanted, &text[start..end].replace('\n', " ").into())
+            })
+        };
+        match () {
+            () if has(&self.shown) || has(&self.restyled) || self.names.contains(&wanted) => Presence::Shown,
+            () if has(&self.hidden) => Presence::Hidden,
+            () => Presence::Absent,
+        }
+    }
+
+    fn add(
+        &mut self,
+        mirror: &Mirror,
+        (id, element): (NodeId, &Element),
+        outer: Option<Sight>,
+        depth: usize,
+        frames: &mut Frames<Self>,
+    ) {
+        let sight = outer.and_then(|sight| sight.enter(mirror, id, element));
+        let is_seen = sight.is_some_and(Sight::is_seen) && !element.is(Look::HIDDEN);
+        let is_apart = element.is(Look::BLOCK | Look::UNRENDERED) || matches!(element.tag.as_str(), "br" | "text");
+        self.part(is_apart, sight.is_some());
+        self.has_canvas |= is_seen && element.tag == "canvas";
+        if is_seen && !(element.attributes.is_empty() && element.details.is_none()) {
+            let given =
+                ["aria-label", "alt", "title", "placeholder"].into_iter().filter_map(|name| element.words(name));
+            self.names.extend(given.chain(element.details().value.as_deref()).map(crate::element::squeezed));
+        }
+        if let Some(frame) = frames.remove(&id) {
+            self.add_frame(frame, is_seen);
+        }
+        for part in if depth < MAX_DEPTH { mirror.parts(element) } else { Vec::new() } {
+            match part {
+                Part::Element(id, child) => {
+                    self.add(mirror, (id, child), sight.filter(|_| element.tag != "canvas"), depth + 1, frames)
+                }
+                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.draws_text() => {
+                    append(&mut self.shown, &element.drawn(text));
+                    if element.is(Look::UPPERCASE | Look::LOWERCASE | Look::CAPITALIZED) {
+                        append(&mut self.restyled, text);
+                    }
+                }
+                Part::Text(_, text) | Part::Generated(_, text) => append(&mut self.hidden, text),
+            }
+        }
+        self.part(is_apart, sight.is_some());
+    }
+
+    fn part(&mut self, is_apart: bool, is_rendered: bool) {
+        for (text, applies) in
+            [(&mut self.shown, is_rendered), (&mut self.restyled, is_rendered), (&mut self.hidden, true)]
+        {
+            if is_apart && applies {
+                text.truncate(text.trim_end().len());
+                text.push('\n');
+            }
+        }
+    }
+
+    fn add_frame(&mut self, frame: Self, is_seen: bool) {
+        self.hidden += &frame.hidden;
+        if is_seen {
+            self.shown += &frame.shown;
+            self.restyled += &frame.restyled;
+            self.has_canvas |= frame.has_canvas;
+            self.names.extend(frame.names);
+        } else {
+            self.hidden += &frame.shown;
+        }
+    }
+}
+
+fn append(all: &mut String, text: &str) {
+    for letter in text.chars() {
+        if !letter.is_whitespace() {
+            all.push(letter);
+        } else if !all.ends_with([' ', '\n']) {
+            all.push(' ');
+        }
+    }
+}
+
+impl Document {
+    pub fn text_search(&self, mut frames: Frames<TextSearch>) -> TextSearch {
+        let (mut search, mirror) = (TextSearch::default(), self.mirror());
+        if let Some(top) = mirror.get(mirror.top) {
+            search.add(mirror, (mirror.top, top), Some(Sight::at_top(mirror)), 0, &mut frames);
+        }
+        search.names.push(crate::element::squeezed(&mirror.title));
+        search
+    }
+}

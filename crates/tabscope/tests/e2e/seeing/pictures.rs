@@ -1,0 +1,88 @@
+//! Labelled screenshots, the full page, and PDF.
+
+use image::RgbImage;
+use serde_json::Value;
+
+use super::*;
+
+const GREEN: [u8; 3] = [0, 128, 0];
+const SHELL: &str = "<style>html, body { height: 100%; margin: 0; overflow: hidden } body { display: flex; flex-direction: column }</style>
+    <h1>App</h1><main id=pane style=flex:1;overflow:auto><div style=height:3000px></div><div style=height:40px;background:green></div></main>";
+
+fn picture(tab: &Tab, mut arguments: Value) -> (String, RgbImage) {
+    let file = tab.temp().join("shot.png");
+    arguments["filePath"] = json!(file);
+    (tab.ok("take_screenshot", arguments), image::open(file).unwrap().into_rgb8())
+}
+
+fn near_bottom(image: &RgbImage) -> [u8; 3] {
+    image.get_pixel(30, image.height() - 20).0
+}
+
+#[test]
+fn the_full_page_has_all_of_an_inner_scroller() {
+    let (_, image) = picture(&Tab::with(SHELL), json!({"fullPage": true}));
+    assert!(image.height() > 3040);
+    assert_eq!(near_bottom(&image), GREEN);
+}
+
+#[test]
+fn the_full_page_leaves_the_page_as_it_was() {
+    let tab = Tab::with(SHELL);
+    tab.js("(pane.scrollTop = 700, new MutationObserver(log).observe(document, {subtree: true, attributes: true, childList: true}))");
+    let state = "[pane.scrollTop, pane.clientHeight, document.documentElement.scrollHeight, logged.length, document.getAnimations().length]";
+    let before = tab.js(state);
+    picture(&tab, json!({"fullPage": true}));
+    assert_eq!(tab.js(state), before);
+}
+
+#[test]
+fn the_full_page_has_lazy_images_far_down() {
+    let tab = Tab::new(&[]);
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100'><rect width='100' height='100' fill='green'/></svg>";
+    tab.site.route("/far.svg", move |_| Response::bytes("image/svg+xml", svg));
+    tab.show("<body style=margin:0><div style=height:12000px></div><img loading=lazy src=/far.svg width=100 height=100 style=display:block>");
+    assert_eq!(near_bottom(&picture(&tab, json!({"fullPage": true})).1), GREEN);
+    assert_eq!(tab.js("scrollY"), 0);
+}
+
+#[test]
+fn a_small_scroller_that_stays_cut_is_told() {
+    let tab = Tab::with(
+        "<div style=height:60px;overflow:auto><p style=height:900px>Log</div><div style=height:3000px></div>",
+    );
+    assert_has!(picture(&tab, json!({"fullPage": true})).0, "only a part of their content: 1");
+}
+
+#[test]
+fn labels_are_drawn_on_the_image_for_the_controls_that_show() {
+    let tab = Tab::with(
+        "<button style=position:absolute;left:100px;top:100px>Go</button><button style=position:absolute;top:3000px>Far</button>
+        <script>new MutationObserver(log).observe(document, {subtree: true, attributes: true, childList: true})</script>",
+    );
+    tab.js("logged = []");
+    let (plain, (reply, labelled)) = (picture(&tab, json!({})).1, picture(&tab, json!({"labels": true})));
+    assert_has!(reply, "uids: 1.");
+    let differing =
+        plain.enumerate_pixels().zip(labelled.pixels()).filter(|((.., a), b)| a != b).map(|((x, y, _), _)| (x, y));
+    let differing: Vec<_> = differing.collect();
+    assert!(differing.len() > 200 && differing.iter().all(|(x, y)| (95..160).contains(x) && (80..130).contains(y)));
+    assert_eq!(tab.js("logged"), json!([]));
+}
+
+#[test]
+fn a_path_that_ends_in_pdf_prints_the_page() {
+    let tab = Tab::with("<h1>Invoice</h1>");
+    let file = tab.temp().join("page.pdf");
+    assert_has!(tab.ok("take_screenshot", json!({"filePath": file})), "Printed");
+    assert!(std::fs::read(file).unwrap().starts_with(b"%PDF-"));
+}
+
+#[test]
+fn a_pdf_from_elsewhere_is_not_replaced() {
+    let tab = Tab::with("<h1>Invoice</h1>");
+    let file = tab.temp().join("contract.pdf");
+    std::fs::write(&file, "%PDF-1.7 signed").unwrap();
+    tab.err("take_screenshot", json!({"filePath": file}));
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "%PDF-1.7 signed");
+}
