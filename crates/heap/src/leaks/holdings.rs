@@ -57,6 +57,7 @@ impl Series<'_> {
         let snapshot = self.snapshot;
         let (graph, routes) = (&snapshot.graph, snapshot.routes());
         let mut holdings = BTreeMap::new();
+        let is_traced = |node| snapshot.allocation_stack(node).any(|source| source.is_in_page_script());
         // The anchor and the birth that each object hands down.
         let origin: (Anchor, Option<u16>) = (Anchor { node: Node::ROOT, through: None }, None);
         let mut lineages = vec![origin; graph.len()];
@@ -87,6 +88,11 @@ impl Series<'_> {
                     example: (node, place),
                     bytes: 0,
                 });
+                // V8 at times forgets where objects were made. A later one may tell, or an earlier snapshot of the oldest.
+                let may_tell = || is_traced(node) || birth == 0 && has_lasting_id(graph, node);
+                if cohort.counts[birth] == 0 && !is_traced(cohort.example.0) && may_tell() {
+                    cohort.example.0 = node;
+                }
                 cohort.counts[birth] += 1;
                 cohort.bytes += snapshot.self_size(node);
             }

@@ -51,6 +51,14 @@ pub struct Growth {
 }
 
 impl Snapshot {
+    /// Tells where the objects of leaks that a later snapshot found were made, if that one has forgotten.
+    pub fn add_allocation_stacks(&self, leaks: &mut [Leak]) {
+        for leak in leaks.iter_mut().filter(|leak| leak.allocation_stack.is_empty()) {
+            let node = self.graph.nodes().find(|node| self.graph.id(*node) == leak.node_id);
+            leak.allocation_stack.extend(node.into_iter().flat_map(|node| self.allocation_stack(node)));
+        }
+    }
+
     /// The leaks, largest first. `earlier` has one census from before each repetition; this snapshot follows the last.
     pub fn leaks(&self, earlier: &[Census], watch: &Watch) -> Result<Vec<Leak>> {
         if earlier.is_empty() {

@@ -58,19 +58,28 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     // The first run fills caches and loads code.
     run(1).await?;
     let tracking = while_healthy(&page, async { Ok(profiler(&page).await?.track_allocations().await?) }).await?;
-    let mut earlier = Vec::new();
+    let (mut earlier, mut previous) = (Vec::new(), None);
     for number in 2..=repetitions + 1 {
         let snapshot = async { profiler(&page).await?.snapshot(|_| {}).await?.map_err(unwritable) };
         let file = while_healthy(&page, snapshot).await?;
-        earlier.push(in_background(&cx, move |watch| Ok(Census::of(&Snapshot::read(file, watch)?))).await?);
+        let (census, file) =
+            in_background(&cx, move |watch| Ok((Census::of(&Snapshot::read(&file, watch)?), file))).await?;
+        earlier.push(census);
+        previous = Some(file);
         run(number).await?;
     }
     let snapshot = async { profiler(&page).await?.last_snapshot(tracking).await?.map_err(unwritable) };
     let last = while_healthy(&page, snapshot).await?;
     let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
     let analysing = in_background(&cx, move |watch| {
-        let snapshot = Snapshot::read(&last, watch)?;
-        Ok((snapshot.leaks(&earlier, watch)?, last))
+        let mut leaks = Snapshot::read(&last, watch)?.leaks(&earlier, watch)?;
+        let lacks_origin = leaks.iter().any(|leak| leak.allocation_stack.is_empty());
+        if let Some(mut file) = previous.filter(|_| lacks_origin)
+            && std::io::Seek::rewind(&mut file).is_ok()
+        {
+            Snapshot::read(file, watch)?.add_allocation_stacks(&mut leaks);
+        }
+        Ok((leaks, last))
     });
     let (leaks, last) = analysing.await?;
     cx.add(Report::of(&cx, &page, repetitions, leaks, last, view).await?);
