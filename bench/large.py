@@ -53,10 +53,10 @@ def rows(driver: Any, origin: str, count: int) -> Figures:
 
 def swagger(driver: Any, origin: str) -> Figures:
     driver.navigate(f"{origin}/swagger/large")
-    driver.wait("Change thing 69")
-    yield "Swagger UI: first snapshot", timed(1, driver.whole_snapshot, "Change thing 69")
-    yield "Swagger UI: next snapshot", timed(5, driver.whole_snapshot, "Change thing 69")
-    yield "Swagger UI: wait for text", timed(5, lambda: driver.wait("Change thing 69"))
+    driver.wait("Change thing 44")
+    yield "Swagger UI: first snapshot", timed(1, driver.whole_snapshot, "Change thing 44")
+    yield "Swagger UI: next snapshot", timed(5, driver.whole_snapshot, "Change thing 44")
+    yield "Swagger UI: wait for text", timed(5, lambda: driver.wait("Change thing 44"))
 
     def open_operation(n: int) -> float:
         driver.aim(f"GET [^\\n]*Read thing {n}")

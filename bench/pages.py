@@ -32,7 +32,7 @@ API = {
 LARGE_API = API | {
     "paths": {
         f"/api/thing{n}": {method: _operation(f"group{n // 5}", f"{verb} thing {n}") for method, verb in (("get", "Read"), ("put", "Change"))}
-        for n in range(70)
+        for n in range(45)
     }
 }
 

@@ -34,8 +34,9 @@ const LOOK = {
   host: 1 << 29,
 };
 
-const UNLISTED_TAGS = new Set(['head', 'script', 'style', 'template', 'link', 'meta', 'defs', 'symbol', 'clipPath', 'mask', 'pattern', 'marker', 'metadata', 'tabscope-guide']);
+const UNLISTED_TAGS = new Set(['head', 'script', 'style', 'template', 'link', 'meta', 'defs', 'symbol', 'clipPath', 'mask', 'pattern', 'marker', 'metadata', 'tabscope-guide', ...(HAS_SCRIPTS ? ['noscript'] : [])]);
 const LEAF_TAGS = new Set(['textarea', 'iframe', 'video', 'audio', 'object', 'input', 'img', 'progress', 'meter']);
+const SHAPE_TAGS = new Set(['circle', 'ellipse', 'line', 'path', 'polygon', 'polyline', 'rect']);
 const STATEFUL_TAGS = new Set(['input', 'textarea', 'option', 'select', 'progress', 'meter', 'label', 'dialog']);
 const KEPT_ATTRIBUTE = /^(aria-|data-(icon|testid|tooltip)$|(accesskey|alt|class|colspan|contenteditable|disabled|draggable|href|id|inert|label|list|max|min|multiple|name|open|placeholder|readonly|required|role|scope|size|start|summary|tabindex|title|type|xlink:href)$)/;
 const MAX_ATTRIBUTE_LENGTH = 2000;
@@ -75,6 +76,27 @@ function memberOf(node, key) {
 }
 
 /**
+ * As `memberOf` for one member, and several times as fast.
+ * @template {Node} N
+ * @template {keyof N} K
+ * @param {N} prototype
+ * @param {K} key
+ * @returns {(node: N) => N[K]}
+ */
+function getterOf(prototype, key) {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)?.get ?? (() => undefined));
+}
+
+const [tagOf, openRootOf] = [getterOf(Element.prototype, 'localName'), getterOf(Element.prototype, 'shadowRoot')];
+const [firstChildOf, nextSiblingOf] = [getterOf(Node.prototype, 'firstChild'), getterOf(Node.prototype, 'nextSibling')];
+const [typeOf, isConnected] = [getterOf(Node.prototype, 'nodeType'), getterOf(Node.prototype, 'isConnected')];
+
+/** @type {(node: Node) => node is Element} */
+const isElement = /** @returns {node is Element} */ node => typeOf(node) === 1;
+/** @type {(node: Node) => node is Text} */
+const isText = /** @returns {node is Text} */ node => typeOf(node) === 3 || typeOf(node) === 4;
+
+/**
  * @param {Element} element
  * @param {string} name
  */
@@ -84,7 +106,7 @@ function attributeOf(element, name) {
 
 /** @param {Element} element */
 function rootOf(element) {
-  return memberOf(element, 'shadowRoot') ?? closedRoots.get(element);
+  return openRootOf(element) ?? closedRoots.get(element);
 }
 
 /**
@@ -93,12 +115,21 @@ function rootOf(element) {
  * @returns {(Element | Text)[]}
  */
 function drawnChildren(element) {
-  if (LEAF_TAGS.has(memberOf(element, 'localName'))) return [];
-  /** @type {Node[]} */
-  const nodes = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (!nodes.length) for (let child = memberOf(rootOf(element) ?? element, 'firstChild'); child; child = memberOf(child, 'nextSibling')) nodes.push(child);
-  const isListed = (/** @type {string} */ tag) => !UNLISTED_TAGS.has(tag) && !(tag === 'noscript' && HAS_SCRIPTS);
-  return /** @type {(Element | Text)[]} */ (nodes.filter(node => node instanceof Text || (node instanceof Element && isListed(memberOf(node, 'localName')))));
+  const tag = tagOf(element);
+  if (LEAF_TAGS.has(tag)) return [];
+  const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) return assigned.filter(isListed);
+  const children = [];
+  for (let child = firstChildOf(rootOf(element) ?? element); child; child = nextSiblingOf(child)) if (isListed(child)) children.push(child);
+  return children;
+}
+
+/**
+ * @param {Node} node
+ * @returns {node is Element | Text}
+ */
+function isListed(node) {
+  return isElement(node) ? !UNLISTED_TAGS.has(tagOf(node)) : isText(node);
 }
 
 /**
@@ -111,8 +142,8 @@ function contentOf(element, children) {
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     if (KEPT_ATTRIBUTE.test(name)) attributes.push([name.toWellFormed(), shorten(attributeOf(element, name) ?? '', name === 'class' ? MAX_CLASS_LENGTH : MAX_ATTRIBUTE_LENGTH)]);
   }
-  const listed = children.map(child => (child instanceof Text ? [idOf(child), child.data.toWellFormed()] : [idOf(child)]));
-  return [idOf(element), memberOf(element, 'localName').toWellFormed(), attributes, listed];
+  const listed = children.map(child => (isText(child) ? [idOf(child), child.data.toWellFormed()] : [idOf(child)]));
+  return [idOf(element), tagOf(element).toWellFormed(), attributes, listed];
 }
 
 /**
@@ -120,6 +151,7 @@ function contentOf(element, children) {
  * @param {Element} element
  */
 function lookOf(element) {
+  const tag = tagOf(element);
   const style = getComputedStyle(element);
   const {display} = style;
   if (display === 'none' || !display) return LOOK.unrendered;
@@ -135,13 +167,13 @@ function lookOf(element) {
   if (position !== 'static' && display !== 'contents') look |= LOOK.positioned | ({absolute: LOOK.absolute, fixed: LOOK.fixed}[position] ?? 0);
   if (look & (LOOK.absolute | LOOK.fixed) && /^rect\((\dpx, ){3}\dpx\)|inset\((50|100)%\)$/.test(style.clip + style.clipPath)) look |= LOOK.clippedAway;
   if (!isInline && style.contentVisibility === 'hidden') look |= LOOK.hidesContent;
-  if (element instanceof HTMLDetailsElement && !element.open && getComputedStyle(element, '::details-content').contentVisibility !== 'visible') look |= LOOK.hidesContent;
+  if (tag === 'details' && attributeOf(element, 'open') === null && getComputedStyle(element, '::details-content').contentVisibility !== 'visible') look |= LOOK.hidesContent;
   // The overflow of the root and the body is that of the viewport.
   if (overflow !== 'visible' && !isInline && !display.startsWith('table-') && element !== document.body && element !== document.documentElement) {
     look |= (overflow.startsWith('visible') ? 0 : LOOK.clipsX) | (overflow.endsWith('visible') ? 0 : LOOK.clipsY);
   }
-  const word = memberOf(element, 'firstChild');
-  if (word instanceof Text && !word.nextSibling && /^\s*[a-z][a-z\d_]*\s*$/.test(word.data) && /^[^,]*(icon|symbols)/i.test(style.fontFamily)) look |= LOOK.iconFont;
+  const word = firstChildOf(element);
+  if (word && isText(word) && !word.nextSibling && /^\s*[a-z][a-z\d_]*\s*$/.test(word.data) && /^[^,]*(icon|symbols)/i.test(style.fontFamily)) look |= LOOK.iconFont;
   return look;
 }
 
@@ -179,7 +211,7 @@ function generatedText(element, side) {
  * @param {number} look
  */
 function hasLiveState(element, look) {
-  const tag = memberOf(element, 'localName');
+  const tag = tagOf(element);
   if (STATEFUL_TAGS.has(tag) || tag.includes('-') || isMeasured(element, look)) return true;
   return attributeOf(element, 'aria-labelledby') !== null || attributeOf(element, 'aria-describedby') !== null;
 }
@@ -191,9 +223,23 @@ function hasLiveState(element, look) {
  */
 function isMeasured(element, look) {
   if (look & LOOK.unrendered) return false;
-  const mayReact = !!(look & LOOK.pointer) || pointedOut.has(element);
-  if (element instanceof SVGElement) return element instanceof SVGGeometryElement && (mayReact || element.hasAttribute('tabindex') || element.hasAttribute('role'));
-  return !!(look & (LOOK.absolute | LOOK.fixed)) || (memberOf(element, 'firstChild') || rootOf(element) || element instanceof HTMLIFrameElement ? !!(look & (LOOK.clipsX | LOOK.clipsY)) : mayReact);
+  const tag = tagOf(element);
+  if (SHAPE_TAGS.has(tag)) return isShapeOfItsOwn(element, look);
+  const holdsSomething = tag === 'iframe' || firstChildOf(element) || rootOf(element);
+  const matters = look & (LOOK.absolute | LOOK.fixed) || (holdsSomething ? look & (LOOK.clipsX | LOOK.clipsY) : look & LOOK.pointer || pointedOut.has(element));
+  return !!matters && !(element instanceof SVGElement);
+}
+
+/**
+ * Whether a shape may react by itself, rather than as a stroke of an icon.
+ * @param {Element} shape
+ * @param {number} look
+ */
+function isShapeOfItsOwn(shape, look) {
+  const MAX_ICON_ELEMENTS = 4;
+  const drawing = shape instanceof SVGElement ? shape.ownerSVGElement : null;
+  if (!drawing || pointedOut.has(shape) || shape.hasAttribute('tabindex') || shape.hasAttribute('role')) return !!drawing;
+  return !!(look & LOOK.pointer) && (drawing.getElementsByTagName('*').length > MAX_ICON_ELEMENTS || getComputedStyle(drawing).cursor !== 'pointer');
 }
 
 /**
@@ -204,7 +250,7 @@ function isMeasured(element, look) {
  * @param {string[]} revealedPasswords
  */
 function liveState(element, look, details, revealedPasswords) {
-  const tag = memberOf(element, 'localName');
+  const tag = tagOf(element);
   const tree = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
   const named = (/** @type {string} */ name) => attributeOf(element, name)?.split(/\s+/).flatMap(id => tree.getElementById(id) ?? []).map(idOf);
   [details.labelledBy, details.describedBy] = [named('aria-labelledby'), named('aria-describedby')];
@@ -260,7 +306,7 @@ function boxState(element, look, details) {
   const isScaledAway = flags & LOOK.empty && memberOf(element, 'offsetWidth') && memberOf(element, 'offsetHeight');
   if (isScaledAway || (!(flags & LOOK.empty) && isOutOfReach(element, box, look))) flags |= LOOK.offScreen;
   const parent = memberOf(element, 'parentElement');
-  const kind = (/** @type {Element | null} */ each) => each && `${memberOf(each, 'localName')} ${attributeOf(each, 'class')?.split(' ', 1)[0] ?? ''}`;
+  const kind = (/** @type {Element | null} */ each) => each && `${tagOf(each)} ${attributeOf(each, 'class')?.split(' ', 1)[0] ?? ''}`;
   if (parent && [memberOf(element, 'previousElementSibling'), memberOf(element, 'nextElementSibling')].map(kind).includes(kind(element))) {
     details.top = Math.round(box.top - Element.prototype.getBoundingClientRect.call(parent).top + memberOf(parent, 'scrollTop'));
   }

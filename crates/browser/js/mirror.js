@@ -61,11 +61,12 @@ class Mirror {
     for (const {type, target, addedNodes, attributeName, oldValue} of records) {
       const parent = type === 'characterData' ? target.parentNode : target;
       const element = parent instanceof ShadowRoot ? parent.host : parent;
-      for (const node of addedNodes) if (node instanceof Element) this.told.delete(node);
+      for (const node of addedNodes) if (isElement(node)) this.told.delete(node);
       if (!(element instanceof Element) || !this.told.has(element)) continue;
       this.edited.add(element);
-      // Which summary comes first decides what a closed `<details>` shows.
-      if (attributeName ? this.rules && bearsOnRules(this.rules, element, attributeName, oldValue) : element instanceof HTMLDetailsElement) this.restyled.add(element);
+      // Which summary comes first decides what a closed `<details>` shows, and its size whether a drawing is an icon.
+      if (attributeName ? this.rules && bearsOnRules(this.rules, element, attributeName, oldValue) : tagOf(element) === 'details') this.restyled.add(element);
+      else if (!attributeName && element instanceof SVGElement) this.restyled.add(element.ownerSVGElement ?? element);
     }
   }
 
@@ -78,19 +79,21 @@ class Mirror {
     this.rules = currentRules(earlierRules, document.getElementsByTagName('*').length);
     if (!top) return;
     for (const element of this.possibleHosts) {
-      const isGone = !memberOf(element, 'isConnected');
+      const isGone = !isConnected(element);
       if (!isGone && !rootOf(element)) continue;
       this.possibleHosts.delete(element);
       if (!isGone) this.renew(element);
     }
-    const isCurrent = (/** @type {Element} */ element) => this.told.has(element) && memberOf(element, 'isConnected');
+    const isCurrent = (/** @type {Element} */ element) => this.told.has(element) && isConnected(element);
     const edited = [...this.edited].filter(isCurrent);
-    if (!this.told.has(top)) this.add(top, null);
+    const isNew = !this.told.has(top);
+    if (isNew) this.add(top, null);
     for (const element of edited) this.relist(element);
     for (const slot of [...this.watched]) if (slot instanceof HTMLSlotElement && isCurrent(slot)) this.relist(slot);
 
     const animated = document.getAnimations().flatMap(({effect}) => (effect instanceof KeyframeEffect && effect.target) || []);
-    for (const element of this.rules && this.rules === earlierRules ? this.restyled : [top]) if (isCurrent(element)) this.restyle(element, true);
+    const restyled = isNew || (this.rules && this.rules === earlierRules) ? this.restyled : [top];
+    for (const element of restyled) if (isCurrent(element)) this.restyle(element, true);
     for (const element of [...edited, ...this.animated, ...animated]) if (isCurrent(element)) this.restyle(element, false);
     for (const element of this.watched) {
       const told = this.told.get(element);
@@ -130,13 +133,13 @@ class Mirror {
       const told = {parent, hosting, look: 0, generated: undefined, isVolatile: false, isLive: false, flags: -1, details: '', pass: 0};
       this.told.set(element, told);
       if (root) this.observe(root);
-      else if (MAY_HOST.test(memberOf(element, 'localName'))) this.possibleHosts.add(element);
+      else if (MAY_HOST.test(tagOf(element))) this.possibleHosts.add(element);
       const children = drawnChildren(element);
       const content = contentOf(element, children);
-      if (element instanceof HTMLSlotElement) told.slotted = JSON.stringify(content);
+      if (tagOf(element) === 'slot') told.slotted = JSON.stringify(content);
       this.contents.push(content);
       this.readLook(element, told);
-      for (const child of children.reverse()) if (child instanceof Element) left.push([child, element]);
+      for (const child of children.reverse()) if (isElement(child)) left.push([child, element]);
     }
   }
 
@@ -149,9 +152,9 @@ class Mirror {
     const content = contentOf(element, children);
     const isSlot = element instanceof HTMLSlotElement;
     // A node comes and goes in a slot without being added to anything.
-    if (!told || (isSlot && told.slotted === (told.slotted = JSON.stringify(content)) && children.every(child => child instanceof Text || this.told.has(child)))) return;
+    if (!told || (isSlot && told.slotted === (told.slotted = JSON.stringify(content)) && children.every(child => isText(child) || this.told.has(child)))) return;
     this.contents.push(content);
-    for (const child of children) if (child instanceof Element && (isSlot || this.told.get(child)?.parent !== element)) this.add(child, element);
+    for (const child of children) if (isElement(child) && (isSlot || this.told.get(child)?.parent !== element)) this.add(child, element);
   }
 
   /**
@@ -170,7 +173,7 @@ class Mirror {
       // Flex and grid reach through a parent that has no box.
       const reaches = hasChanged || (isAffected && !(told.look & (LOOK.block | LOOK.inlineBox | LOOK.unrendered)));
       if (!reaches && !(isThorough && !(told.look & LOOK.unrendered))) continue;
-      for (const child of drawnChildren(element)) if (child instanceof Element) left.push([child, reaches]);
+      for (const child of drawnChildren(element)) if (isElement(child)) left.push([child, reaches]);
     }
   }
 
@@ -182,19 +185,17 @@ class Mirror {
   readLook(element, told) {
     const {parent, look: earlier} = told;
     const above = (parent && this.told.get(parent)?.look) ?? 0;
-    const isSummary = parent instanceof HTMLDetailsElement && element === parent.querySelector(':scope > summary');
-    const isCutOff = !!(above & LOOK.unrendered || (above & LOOK.hidesContent && !isSummary));
+    const isCutOff = !!(above & LOOK.unrendered || (above & LOOK.hidesContent && !fits(element, 'details > summary:first-of-type')));
     const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element));
     // The sheets of shadow trees are not indexed.
-    const isScoped = !!told.hosting || parent instanceof HTMLSlotElement || Node.prototype.getRootNode.call(element) !== document;
+    const isScoped = !!told.hosting || (!!parent && tagOf(parent) === 'slot') || Node.prototype.getRootNode.call(element) !== document;
     const rules = isScoped ? null : this.rules;
-    const isIndirect = () => attributeOf(element, 'popover') !== null || element instanceof HTMLDialogElement || /\b(var|attr|if|env)\(/.test(attributeOf(element, 'style') ?? '');
-    told.isVolatile = !isCutOff && !!this.rules && (!rules || isIndirect() || isSubject(rules.volatile, element));
+    told.isVolatile = !isCutOff && !!this.rules && (!rules || hasIndirectStyle(element) || isSubject(rules.volatile, element));
     const mayGenerate = !(look & (LOOK.unrendered | LOOK.hidesContent)) && (!rules || isSubject(rules.generating, element));
     const [before, after] = mayGenerate ? [generatedText(element, '::before'), generatedText(element, '::after')] : [];
     told.generated = before || after ? {before, after} : undefined;
     told.isLive = hasLiveState(element, look);
-    if (told.isVolatile || told.isLive || element instanceof HTMLSlotElement) this.watched.add(element);
+    if (told.isVolatile || told.isLive || tagOf(element) === 'slot') this.watched.add(element);
     else this.watched.delete(element);
     told.pass = this.pass;
     this.tellState(element, told);

@@ -16,7 +16,7 @@ function* drawnNodes() {
   const left = document.documentElement ? [document.documentElement] : [];
   for (let node; (node = left.pop()); ) {
     yield node;
-    if (node instanceof Element) for (const child of drawnChildren(node).reverse()) left.push(child);
+    if (isElement(node)) for (const child of drawnChildren(node).reverse()) left.push(child);
   }
 }
 
@@ -31,7 +31,7 @@ function nodeAt(path) {
   for (const step of path.slice(1)) node = node instanceof Element ? drawnChildren(node).find(child => nodeIds.get(child) === step) : undefined;
   if (node && nodeIds.get(node) === id) return node;
   node = unlistedNodes.get(id)?.deref() ?? drawnNodes().find(each => nodeIds.get(each) === id);
-  return node && memberOf(node, 'isConnected') ? node : undefined;
+  return node && isConnected(node) ? node : undefined;
 }
 
 /** @param {number[]} path */
@@ -63,7 +63,7 @@ function adoptNodes(nodes) {
     for (let root = Node.prototype.getRootNode.call(node); root instanceof ShadowRoot; root = root.host.getRootNode()) {
       if (root.mode === 'closed') closedRoots.set(root.host, root);
     }
-    if (node instanceof Element) {
+    if (isElement(node)) {
       pointedOut.add(node);
       if (mirror?.told.has(node) && isMeasured(node, 0)) mirror.edited.add(node);
     }

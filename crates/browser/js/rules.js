@@ -17,6 +17,7 @@
 
 /** The properties that `lookOf` and `generatedText` read, and those that decide them. */
 const LOOK_DECLARATION = /(?:^|; )(?:all|clip|clip-path|content|content-visibility|cursor|display|float|opacity|overflow|overflow-[xy]|position|text-transform|visibility|white-space|white-space-collapse): [^;]*/g;
+const INDIRECT_VALUE = /\b(var|attr|if|env)\(/;
 /** Reading the look of one element takes about as long as comparing this much CSS. */
 const CSS_PER_ELEMENT = 400;
 const MIN_INDEXED_ELEMENTS = 150;
@@ -131,7 +132,7 @@ function indexSelector(index, selector, declarations, isConditional) {
   const syntax = blankLiterals(selector);
   const pseudoElement = /::([\w-]+)/.exec(syntax)?.[1];
   if (pseudoElement && !['before', 'after', 'details-content'].includes(pseudoElement)) return;
-  const dependsOnMore = /[+~]|(?<!:):(?!:|not\(|is\(|where\(|root\b)/.test(syntax) || /\b(var|attr|if|env)\(/.test(declarations);
+  const dependsOnMore = /[+~]|(?<!:):(?!:|not\(|is\(|where\(|root\b)/.test(syntax) || INDIRECT_VALUE.test(declarations);
   if (isConditional || dependsOnMore) addSubjects(index.volatile, selector);
   if (pseudoElement && /(^|; )content: (?!none|normal|"[\s\p{Co}]*"( !important)?($|;))/u.test(declarations)) addSubjects(index.generating, selector);
 }
@@ -171,15 +172,19 @@ function splitSelectors(list) {
  */
 function addSubjects(subjects, selector) {
   const top = topLevel(selector);
-  const start = Math.max(top.lastIndexOf('+'), top.lastIndexOf('~')) + 1;
-  const compounds = [...top.slice(start).matchAll(/[^ ]+/g)].map(({0: compound, index}) => {
-    const parts = [...compound.matchAll(/(?:::?|[.#[])?[^:.#[]+/g)].filter(([part]) => !part.startsWith(':'));
-    return parts.map(part => selector.substr(start + index + part.index, part[0].length));
-  });
+  // An element has the ancestors of its sibling.
+  const steps = [...top.matchAll(/[^ ]+/g)].filter(([step], at, all) => ![step, all[at + 1]?.[0]].some(each => each === '+' || each === '~'));
+  const partsOf = (/** @type {RegExpExecArray} */ {0: step, index}) => [...step.matchAll(/(?:::?|[.#[])?[^:.#[]+/g)].map(part => selector.substr(index + part.index, part[0].length));
+  const compounds = steps.map(step => partsOf(step).map(part => (part === ':root' ? 'html' : part)).filter(part => !part.startsWith(':')));
   const name = compounds.at(-1)?.findLast(part => part.startsWith('.'))?.slice(1);
   /** @type {(escape: string, code?: string, letter?: string) => string} */
   const unescape = (_, code, letter) => letter ?? String.fromCodePoint(parseInt(code ?? '', 16));
   if (name) return void subjects.classes.add(name.replace(/\\(?:([\da-f]{1,6}) ?|(.))/gi, unescape).toLowerCase());
+  const last = steps.slice(-1).flatMap(partsOf);
+  const alternatives = last.map(part => /^:(?:is|where)\((.+)\)$/.exec(part)?.[1]).find(Boolean);
+  if (alternatives && !compounds.at(-1)?.length) return splitSelectors(alternatives).forEach(each => addSubjects(subjects, each));
+  // No element of the document is a host to its own sheets.
+  if (last.some(part => part.startsWith(':host'))) return;
   const general = compounds.map(parts => parts.join('') || '*').join(' ');
   subjects.selectors.add(CSS.supports(`selector(${general})`) ? general : '*');
 }
@@ -193,6 +198,16 @@ function isSubject(subjects, element) {
   const classes = subjects.classes.size ? attributeOf(element, 'class')?.toLowerCase().split(/\s+/) : undefined;
   subjects.joined ??= [...subjects.selectors].join(',');
   return !!classes?.some(name => subjects.classes.has(name)) || (!!subjects.joined && fits(element, subjects.joined));
+}
+
+/**
+ * Whether the browser's own sheet, or the element's inline style, makes its look depend on something else.
+ * @param {Element} element
+ */
+function hasIndirectStyle(element) {
+  if (tagOf(element) === 'dialog') return true;
+  if (!Element.prototype.hasAttributes.call(element)) return false;
+  return attributeOf(element, 'popover') !== null || INDIRECT_VALUE.test(attributeOf(element, 'style') ?? '');
 }
 
 /**

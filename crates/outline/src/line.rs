@@ -148,6 +148,15 @@ impl Line {
         self.attributes.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_deref().unwrap_or_default())
     }
 
+    /// It has no words that a person reads.
+    pub(crate) fn is_picture(&self) -> bool {
+        match self.role {
+            "image" => true,
+            "generic" => self.is_name_made_up && self.children.is_empty(),
+            _ => self.is_text() && !self.name.contains(char::is_alphanumeric),
+        }
+    }
+
     pub(crate) fn is_or_holds_control(&self) -> bool {
         self.interactive || self.children.iter().any(|child| child.is_or_holds_control())
     }

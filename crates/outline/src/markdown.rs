@@ -188,7 +188,9 @@ impl<'a> Writer<'a> {
                     false,
                 )
             }
-            "code" if !self.in_code && self.mirror.child_with_tag(element, "a").is_none() => {
+            "code"
+                if !self.in_code && !element.is(Look::BLOCK) && self.mirror.child_with_tag(element, "a").is_none() =>
+            {
                 self.open_inline("`", "`".into(), true)
             }
             "list" => {

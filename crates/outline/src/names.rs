@@ -113,10 +113,9 @@ impl<'a> Namer<'a> {
             match part {
                 _ if out.len() > MAX_NAME_BYTES => break,
                 Part::Text(_, text) | Part::Generated(_, text) if is_shown => *out += &element.drawn(text),
+                Part::Element(_, child) if !walk.takes_hidden && (child.is(Look::UNRENDERED) || child.is_muted()) => {}
                 Part::Element(id, child) if walk.depth < MAX_NAME_DEPTH && id != walk.subject => {
-                    if walk.takes_hidden || !(child.is(Look::UNRENDERED) || child.is_muted()) {
-                        self.add(id, child, Walk { depth: walk.depth + 1, ..walk }, out);
-                    }
+                    self.add(id, child, Walk { depth: walk.depth + 1, ..walk }, out);
                 }
                 _ => {}
             }

@@ -41,7 +41,9 @@ enum Control {
 
 /// The lines of subtrees that depend on nothing outside them but their scope.
 #[derive(Default)]
-pub(crate) struct Cache(HashMap<NodeId, (Scope, Box<[Arc<Line>]>)>);
+pub(crate) struct Cache(HashMap<NodeId, (Scope, Lines)>);
+
+type Lines = Box<[Arc<Line>]>;
 
 impl Cache {
     pub fn invalidate(&mut self, changed: Changed, mirror: &Mirror) {
@@ -246,24 +248,22 @@ impl<'a> Shaper<'a> {
     }
 
     fn is_clickable(&self, Subject { element, role, outer, .. }: &Subject, children: &[Arc<Line>]) -> bool {
-        if roles::is_control(role)
-            || element.is(Look::EMPTY)
-            || matches!(element.tag.as_str(), "html" | "body" | "iframe")
-        {
+        let is_surface = matches!(element.tag.as_str(), "html" | "body" | "iframe" | "slot");
+        if roles::is_control(role) || is_surface || element.is(Look::EMPTY | Look::HIDES_CONTENT) {
             return false;
         }
         let holds_control = || children.iter().any(|child| child.is_or_holds_control());
         let is_label = element.details().control.is_some();
         let invites = element.is(Look::POINTER) && !outer.is_pointer && !(is_label && holds_control());
-        let listens = element.listens && !is_label && children.len() <= MAX_CLICKABLE_LINES && !holds_control();
-        let is_picture =
-            children.iter().all(|child| child.role == "image" || !child.name.contains(char::is_alphanumeric))
-                && !holds_control();
+        let is_region = roles::is_structure(role) && !matches!(*role, "article" | "Canvas" | "heading" | "row");
+        let listens =
+            element.listens && !is_label && !is_region && children.len() <= MAX_CLICKABLE_LINES && !holds_control();
+        let is_picture = || children.iter().all(|child| child.is_picture());
         let is_part = || element.details().shape.is_some() || unnamed::names_an_action(element);
         match outer.control {
-            Some(Control::Simple) => listens && is_picture,
-            Some(Control::Composite) => is_picture && (listens || invites || is_part()),
-            None => listens || invites || element.is_true("draggable") || outer.is_pointer && is_picture && is_part(),
+            Some(Control::Simple) => false,
+            Some(Control::Composite) => (listens || invites || is_part()) && is_picture(),
+            None => listens || invites || element.is_true("draggable") || outer.is_pointer && is_part() && is_picture(),
         }
     }
 
@@ -271,9 +271,10 @@ impl<'a> Shaper<'a> {
     fn own_line(&mut self, subject: &Subject, is_clickable: bool) -> Option<Line> {
         let Subject { id, element, role, outer, inner } = *subject;
         let is_verbose = self.is_verbose();
-        let is_decoration = role == "none"
-            || role == "image"
-                && (inner.sight.is_muted || outer.control == Some(Control::Simple) && element.tag == "svg");
+        // A control's name has the words of what is in it.
+        let is_in_name =
+            outer.control.is_some() && !is_clickable && !is_verbose && (role == "generic" || element.tag == "svg");
+        let is_decoration = role == "none" || role == "image" && inner.sight.is_muted || is_in_name;
         let name = if is_decoration {
             String::new()
         } else {

@@ -29,7 +29,12 @@ impl Line {
                     Some(only.name.clone()).filter(|it| it.len() <= MAX_BORROWED_NAME_BYTES).unwrap_or_default();
             }
             // The picture in a button is not a second thing to press.
-            [only] if roles::is_control(self.role) && only.has_attribute("clickable") => self.children.clear(),
+            [only]
+                if only.has_attribute("clickable")
+                    && (roles::is_control(self.role) || is_clickable && only.is_picture() && !self.name.is_empty()) =>
+            {
+                self.children.clear()
+            }
             _ => {}
         }
         self.drop_repeated_text();

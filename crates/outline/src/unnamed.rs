@@ -67,16 +67,16 @@ impl Namer<'_> {
         let is_control = |(id, element)| roles::is_control(Setting::default().role_of(mirror, id, element));
         let text = parts.find_map(|part| match *part {
             Part::Text(_, text) | Part::Generated(_, text) => {
-                Some(squeezed(&parent.drawn(text))).filter(|text| text.contains(char::is_alphanumeric)).map(Some)
+                Some(squeezed(&parent.drawn(text))).filter(|text| text.contains(char::is_alphabetic)).map(Some)
             }
-            Part::Element(_, element) if element.is(Look::UNRENDERED | Look::HIDDEN) => None,
+            Part::Element(_, element) if element.is(Look::UNRENDERED | Look::HIDDEN) || element.is_muted() => None,
             Part::Element(id, element) => {
                 let labels_another = element.details().control.is_some() || matches!(element.tag.as_str(), "h1" | "h2");
                 let is_large = mirror.subtree(id).nth(MAX_LABEL_ELEMENTS).is_some();
                 if labels_another || is_large || mirror.subtree(id).any(is_control) {
                     return Some(None);
                 }
-                self.text_of(id).filter(|text| text.contains(char::is_alphanumeric)).map(Some)
+                self.text_of(id).filter(|text| text.contains(char::is_alphabetic)).map(Some)
             }
         })?;
         let text = text.filter(|text| text.chars().count() <= MAX_NAME_CHARACTERS);

@@ -60,7 +60,13 @@ impl Drop for Handle<'_> {
 
 impl Snapshots<'_> {
     /// Brings the mirror up to date, with all that the page's script has to be shown.
-    pub(super) async fn survey(self, frame: &Frame, live: &Arc<Live>, surveyor: &mut Surveyor, care: Care) -> Result<()> {
+    pub(super) async fn survey(
+        self,
+        frame: &Frame,
+        live: &Arc<Live>,
+        surveyor: &mut Surveyor,
+        care: Care,
+    ) -> Result<()> {
         let was_complete = std::mem::take(&mut surveyor.is_complete);
         let arrivals = self.update(frame, live).await?;
         let is_small = self.with_mirror(frame, |mirror| mirror.size() <= SMALL_DOCUMENT);
@@ -78,7 +84,13 @@ impl Snapshots<'_> {
     }
 
     /// Searches the subtrees, or with `None` the document. Gives what has arrived meanwhile, in the same form.
-    async fn survey_once(self, frame: &Frame, live: &Arc<Live>, surveyor: &mut Surveyor, roots: Option<Vec<NodeId>>) -> Result<Option<Vec<NodeId>>> {
+    async fn survey_once(
+        self,
+        frame: &Frame,
+        live: &Arc<Live>,
+        surveyor: &mut Surveyor,
+        roots: Option<Vec<NodeId>>,
+    ) -> Result<Option<Vec<NodeId>>> {
         let is_all = roots.is_none();
         let roots = roots.unwrap_or_else(|| vec![self.with_mirror(frame, |mirror| mirror.top())]);
         let (listening, has_unknown_roots) = self.search(frame, &roots, surveyor).await;
@@ -109,7 +121,8 @@ impl Snapshots<'_> {
             let handle = self.handle(frame, tree).await?;
             Some((tree, frame.session.call(DescribeNode::object(&handle.1)).await.ok()?.node.backend_node_id))
         };
-        let described = join_all(trees.iter().copied().filter(|tree| !surveyor.trees.contains_key(tree)).map(describe)).await;
+        let described =
+            join_all(trees.iter().copied().filter(|tree| !surveyor.trees.contains_key(tree)).map(describe)).await;
         surveyor.trees.extend(described.into_iter().flatten());
 
         let lacks_roots = async |(root, hosts): (&NodeId, &Vec<(NodeId, bool)>)| {

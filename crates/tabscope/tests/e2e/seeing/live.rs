@@ -151,7 +151,8 @@ fn fields_named_as_members_of_their_form_do_not_hide_it() {
 
 #[test]
 fn a_listener_within_a_shadow_root_makes_its_element_clickable() {
-    let html = "<div id=host></div><script>const root = host.attachShadow({mode: 'closed'}); root.innerHTML = '<p>Open';
+    let html =
+        "<div id=host></div><script>const root = host.attachShadow({mode: 'closed'}); root.innerHTML = '<p>Open';
         root.firstChild.addEventListener('click', () => {})</script>";
     assert_eq!(outline_of(html), "paragraph \"Open\" clickable");
 }

@@ -67,13 +67,14 @@ pub fn draw(png: &[u8], labels: &[Label], density: f64, format: &str, quality: O
     for (label, colour) in labels.iter().zip(colours()) {
         let Ok(()) = frame_of(label).into_styled(PrimitiveStyle::with_stroke(colour, 1)).draw(&mut canvas);
     }
-    let mut tags = Vec::new();
-    for (label, colour) in labels.iter().zip(colours()) {
+    let (frames, mut tags): (Vec<_>, _) = (labels.iter().map(frame_of).collect(), Vec::new());
+    for ((at, label), colour) in labels.iter().enumerate().zip(colours()) {
+        let near = at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(frames.len());
         let size = Size::new(
             FONT_7X13_BOLD.character_size.width * label.uid.len() as u32 + 3,
             FONT_7X13_BOLD.character_size.height,
         );
-        let tag = place(frame_of(label), size, area, &tags[tags.len().saturating_sub(NEIGHBOURS)..]);
+        let tag = place(frames[at], size, area, &tags[near.start..], &frames[near]);
         let Ok(()) = canvas.fill_solid(&tag, colour);
         let style = MonoTextStyle::new(&FONT_7X13_BOLD, Rgb888::WHITE);
         let Ok(_) =
@@ -92,14 +93,15 @@ pub fn draw(png: &[u8], labels: &[Label], density: f64, format: &str, quality: O
     Ok(out.into_inner())
 }
 
-/// Beside the frame, so that the element stays readable, and clear of other tags if there is room.
-fn place(frame: Rectangle, size: Size, area: Rectangle, taken: &[Rectangle]) -> Rectangle {
+/// Beside the frame, where it covers the least of other tags, and then of other controls.
+fn place(frame: Rectangle, size: Size, area: Rectangle, tags: &[Rectangle], frames: &[Rectangle]) -> Rectangle {
     let (width, height) = (size.width as i32, size.height as i32);
     let (right, bottom) = (frame.size.width as i32, frame.size.height as i32);
-    let offsets = [(0, -height), (right, 0), (0, bottom), (-width, 0), (right - width, -height), (0, 0)];
-    let mut places = offsets.into_iter().map(|(x, y)| Rectangle::new(frame.top_left + Point::new(x, y), size));
-    let is_free = |tag: &Rectangle| {
-        tag.intersection(&area) == *tag && taken.iter().all(|it| it.intersection(tag).is_zero_sized())
+    let offsets = [(0, -height), (0, bottom), (right, 0), (-width, 0), (right - width, -height), (0, 0)];
+    let places = offsets.into_iter().map(|(x, y)| Rectangle::new(frame.top_left + Point::new(x, y), size));
+    let covered = |tag: &Rectangle, others: &[Rectangle]| {
+        others.iter().map(|other| other.intersection(tag).size).map(|size| size.width * size.height).sum::<u32>()
     };
-    places.find(is_free).unwrap_or(Rectangle::new(frame.top_left, size))
+    let best = places.min_by_key(|tag| (tag.intersection(&area) != *tag, covered(tag, tags), covered(tag, frames)));
+    best.unwrap_or(frame)
 }

@@ -44,10 +44,11 @@ impl Filter<'_> {
     }
 }
 
-/// For each node, whether its name or the sentence that it is part of has the text.
+/// For each node, whether its name, its value or the sentence that it is part of has the text.
 pub fn name_matches(nodes: &[Node], search: Option<&Search>) -> Vec<bool> {
     let Some(search) = search else { return Vec::new() };
-    let mut is_picked: Vec<_> = nodes.iter().map(|node| search.matches(&node.name())).collect();
+    let mut is_picked: Vec<_> =
+        nodes.iter().map(|node| [node.name()].into_iter().chain(node.value()).any(|it| search.matches(&it))).collect();
     pick_sentences(nodes, &mut is_picked, search);
     is_picked
 }
