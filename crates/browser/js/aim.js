@@ -1,82 +1,15 @@
 /* Where to point at an element, and proof that the pointer got there. */
 
-/** @typedef {'press' | 'hover' | 'type' | 'wheel'} Purpose */
-/** @typedef {'landed' | 'moved' | 'onlyOnce' | {stolen: string} | {releasedOn: string}} Verdict */
-/** @typedef {{at: Point} | {problem: string} | 'gone'} Aim */
+/** @typedef {'press' | 'tap' | 'point' | 'hover' | 'type' | 'wheel'} Purpose */
+/** @typedef {'landed' | 'moved' | 'pressedOnly' | 'onlyOnce' | {stolen: string} | {releasedOn: string}} Verdict */
+/** @typedef {{at: Point} | {problem: string} | {never: string} | 'gone'} Aim */
+/** @typedef {{x: number | null, y: number | null}} Offset */
 
 /**
  * The aim being taken: what stands for the element, the point, and the frame time at which it was found.
- * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, verdict: Verdict, end: AbortController} | undefined}
+ * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, verdict: Verdict, end: AbortController, tapped?: Promise<unknown>} | undefined}
  */
 let aiming;
-/** @type {boolean} */
-let dropped;
-
-const CONTROLS = 'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox]';
-
-/**
- * The element that a press at a point would go to, seen from the node's own tree.
- * @param {Node} node
- * @param {Point} point
- */
-function hitAt(node, {x, y}) {
-  const root = node.getRootNode();
-  if (!(root instanceof ShadowRoot) || root.mode === 'open') return deepestAt(x, y);
-  return root.elementsFromPoint(x, y).find(each => each !== root.host) ?? null;
-}
-
-/**
- * 2 if a press at the point goes to the node, 1 if it goes to another control within it, else 0.
- * @param {Node} node
- * @param {Point} point
- */
-function hitQuality(node, point) {
-  const [own] = lineage(node);
-  const hit = hitAt(node, point);
-  const path = hit ? lineage(hit) : [];
-  const slotted = (/** @type {Element} */ each) => [...own.querySelectorAll('slot')].some(slot => slot.assignedNodes().includes(each));
-  const at = path.findIndex(each => each === own || (each instanceof HTMLLabelElement && each.control === own) || slotted(each));
-  if (at >= 0) return path.slice(0, at).some(each => fits(each, CONTROLS)) ? 1 : 2;
-  // Text that lets the pointer through belongs to the control around it.
-  return node instanceof Text && hit?.matches(CONTROLS) && lineage(node).includes(hit) ? 2 : 0;
-}
-
-/**
- * Points on the part of the node that is within the viewport, the middle first.
- * @param {Node} node
- */
-function pointsOn(node) {
-  const boxes = node === document.documentElement || node === document.scrollingElement ? [new DOMRect(0, 0, innerWidth, innerHeight)] : boxesOf(node);
-  return boxes.slice(0, 8).flatMap(box => {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    const shares = width >= 1 && height >= 1 ? [0.5, 0.2, 0.8, 0.04, 0.96] : [];
-    return shares.flatMap(down => shares.map(across => ({x: left + width * across, y: top + height * down})));
-  });
-}
-
-/**
- * @param {Node} node
- * @param {Purpose} purpose
- */
-function bestPoint(node, purpose) {
-  const points = pointsOn(node);
-  const isBest = purpose === 'wheel' ? (/** @type {Point} */ point) => scrollsAt(node, point) : (/** @type {Point} */ point) => hitQuality(node, point) === 2;
-  return points.find(isBest) ?? points.find(point => hitQuality(node, point) > 0);
-}
-
-/**
- * Scrolls every container around the node, in other frames too.
- * @param {Node} node
- * @param {ScrollLogicalPosition} place
- */
-function bringTo(node, place) {
-  lineage(node).find(each => each.getClientRects().length)?.scrollIntoView({block: place, inline: place === 'nearest' ? place : 'center', behavior: 'instant'});
-  const [box] = boxesOf(node);
-  if (node instanceof Text && box && (box.bottom < 0 || box.top > innerHeight)) {
-    scrollerOf(node, 0, 1).scrollBy({top: box.top - innerHeight / 2, behavior: 'instant'});
-  }
-}
 
 /**
  * Whether a transition or a finite animation is moving the node.
@@ -117,29 +50,44 @@ function obstacle(node, point) {
  * @param {Node} wanted
  * @param {Purpose} purpose
  * @param {number} attempt
+ * @param {Offset} offset
  * @returns {Aim}
  */
-function aim(wanted, purpose, attempt) {
+function aim(wanted, purpose, attempt, offset) {
   aiming?.end.abort();
   if (!wanted.isConnected) return 'gone';
   const own = lineage(wanted);
   const isOff = (/** @type {Element} */ each) => fits(each, ':disabled:not(fieldset), [aria-disabled=true]');
-  if ((purpose === 'press' || purpose === 'type') && own.some(isOff)) return {problem: 'It is disabled. Do what enables it first.'};
+  if (['press', 'tap', 'type'].includes(purpose) && own.some(isOff)) return {problem: 'It is disabled. Do what enables it first.'};
   // A styled checkbox is often hidden, and worked through its label.
   const labels = wanted instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(wanted.type) ? [...(wanted.labels ?? [])] : [];
   const nodes = [wanted instanceof Document ? own[0] : wanted, ...labels].filter(isShown);
+  // A field may be only a speck within the widget that draws it.
+  if (wanted instanceof Element && fits(wanted, TYPED_FIELDS) && wanted.checkVisibility({visibilityProperty: true}) && !labels.some(isShown)) {
+    const isSpeck = isHelper(wanted) || Math.min(sizeOf(wanted).width, sizeOf(wanted).height) <= 2;
+    const drawn = isSpeck && (isHelper(wanted) ? widgetOf(wanted) : own.slice(1, MAX_WIDGET_LEVELS).find(each => Math.min(sizeOf(each).width, sizeOf(each).height) > 8 && lineage(each).includes(widgetOf(wanted))));
+    if (drawn && isShown(drawn)) nodes.unshift(drawn);
+  }
   if (!nodes.length) return {problem: 'It is not visible.'};
+  const hasOffset = offset.x !== null || offset.y !== null;
+  if (hasOffset) {
+    const {width, height} = frameOf(nodes[0]);
+    const isOutside = (/** @type {number | null} */ at, /** @type {number} */ size) => at !== null && (at < 0 || at > Math.ceil(size));
+    if (isOutside(offset.x, width) || isOutside(offset.y, height)) return {never: `The point is outside it: it is ${Math.round(width)} by ${Math.round(height)} pixels.`};
+    bringPointIntoView(nodes[0], offset);
+  }
 
   /** @type {ScrollLogicalPosition[]} */
   const places = ['center', 'end', 'start'];
   // Only an outer frame knows that it hides the point, so a later attempt scrolls in any case.
   if (attempt > 0 && window !== top && purpose !== 'wheel') bringTo(nodes[0], places[(attempt - 1) % 3]);
   for (const node of nodes) {
-    let point = bestPoint(node, purpose);
+    let point = bestPoint(node, purpose, offset);
     for (const place of point ? [] : places) {
       bringTo(node, place);
-      if ((point = bestPoint(node, purpose))) break;
+      if ((point = bestPoint(node, purpose, offset))) break;
     }
+    if (purpose === 'type') point ??= pointsOn(node).find(each => !isBarred(node, each));
     if (!point) continue;
     if (purpose !== 'type' && attempt < 10 && isMoving(node)) return {problem: 'It is still moving.'};
     /** @type {NonNullable<typeof aiming>} */
@@ -155,7 +103,20 @@ function aim(wanted, purpose, attempt) {
     return {at: point};
   }
   bringTo(nodes[0], 'center');
-  return {problem: obstacle(nodes[0], pointsOn(nodes[0])[0])};
+  bringPointIntoView(nodes[0], offset);
+  return {problem: obstacle(nodes[0], visiblePoint(nodes[0], offset) ?? undefined)};
+}
+
+/**
+ * Whether a dialog, or a layer over the whole page, keeps people from the node, with the keyboard too.
+ * @param {Node} node
+ * @param {Point} point
+ */
+function isBarred(node, point) {
+  const own = lineage(node);
+  const modal = document.querySelector('dialog:modal');
+  const bars = (/** @type {Element} */ each) => fits(each, '[aria-modal=true]') || (getComputedStyle(each).position !== 'static' && sizeOf(each).width * sizeOf(each).height >= 0.8 * innerWidth * innerHeight);
+  return (!!modal && !own.includes(modal)) || own.some(each => each.hasAttribute('inert')) || lineage(hitAt(node, point)).some(each => !own.includes(each) && bars(each));
 }
 
 /**
@@ -180,14 +141,15 @@ async function confirmAim(wanted, purpose) {
   if (taken?.time === document.timeline.currentTime) await nextFrame();
   if (!taken || purpose === 'wheel') return {at: {x: 0, y: 0}};
   const {node, point, pointer, box} = taken;
-  const arrived = pointer ? Math.hypot(pointer.x - point.x, pointer.y - point.y) < 6 : lineage(node)[0]?.matches(':hover:not(:root:empty)');
+  const arrived = purpose === 'tap' ? true : pointer ? Math.hypot(pointer.x - point.x, pointer.y - point.y) < 6 : lineage(node)[0]?.matches(':hover:not(:root:empty)');
   // What a hover brings up may well cover or replace the element.
   if (purpose === 'hover' && arrived) return {at: point};
   if (!wanted.isConnected) return 'gone';
   if (hasMoved(node, box)) return {problem: 'It keeps moving.'};
   if (!hitQuality(node, point)) return {problem: obstacle(node, point)};
   if (!arrived && !(hitAt(node, point) instanceof HTMLIFrameElement)) return {problem: 'The pointer does not reach it.'};
-  if (purpose === 'press' && HAS_SCRIPTS) armGuard(taken);
+  if ((purpose === 'press' || purpose === 'tap') && HAS_SCRIPTS) armGuard(taken);
+  if (purpose === 'tap' && HAS_SCRIPTS) taken.tapped = whenTapped(taken.end.signal);
   return {at: point};
 }
 
@@ -207,6 +169,8 @@ function hasMoved(node, box) {
 function armGuard(taken) {
   const {node, point, box} = taken;
   let [presses, swallows] = [0, false];
+  const stateOf = () => lineage(node).slice(0, 3).flatMap(each => ['expanded', 'checked', 'selected', 'pressed', 'valuenow'].map(name => attributeOf(each, `aria-${name}`))).join();
+  const [state, wasTyping] = [stateOf(), !!focusedElement()?.matches(FIELDS)];
   /** @param {Event} event */
   const guard = event => {
     if (!event.isTrusted) return;
@@ -217,21 +181,36 @@ function armGuard(taken) {
       if (taken.verdict === 'landed') taken.verdict = presses > 1 ? 'onlyOnce' : {stolen: other()};
     } else if (event.type === 'pointerup' && presses === 1 && node.isConnected && isShown(node) && misses()) {
       // The press took the focus from a field, say, whose error message pushed the node away.
-      taken.verdict = hasMoved(node, box) ? 'moved' : {releasedOn: other()};
+      taken.verdict = !hasMoved(node, box) ? {releasedOn: other()} : wasTyping && state === stateOf() ? 'moved' : 'pressedOnly';
     }
     if (!swallows) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick']) {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu']) {
     addEventListener(type, guard, {capture: true, signal: taken.end.signal});
   }
 }
 
-/** @returns {Verdict} */
-function disarmGuard() {
+/**
+ * A tap's click comes after the touch has ended, unless the page has taken the touch for itself.
+ * @param {AbortSignal} signal
+ */
+function whenTapped(signal) {
+  const MAX_DELAY = 450;
+  return new Promise(done => {
+    const options = {capture: true, passive: true, signal};
+    addEventListener('click', done, options);
+    addEventListener('touchend', event => setTimeout(() => setTimeout(done, event.defaultPrevented ? 0 : MAX_DELAY)), options);
+    signal.addEventListener('abort', done);
+  });
+}
+
+/** @returns {Promise<Verdict>} */
+async function disarmGuard() {
   const taken = aiming;
   aiming = undefined;
+  await taken?.tapped;
   taken?.end.abort();
   return taken?.verdict ?? 'landed';
 }
@@ -243,9 +222,6 @@ function disarmGuard() {
 async function revealCorners(wanted) {
   const node = wanted instanceof Document ? wanted.documentElement : wanted;
   if (!isShown(node)) return null;
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  const measure = () => (node instanceof Element && node.getClientRects().length ? node : range).getBoundingClientRect();
   bringTo(node, 'nearest');
   if (!bestPoint(node, 'hover') && !bestPoint(node, 'wheel')) {
     const isCovered = pointsOn(node).length > 0;
@@ -253,39 +229,6 @@ async function revealCorners(wanted) {
   }
   // Frames in other processes scroll a moment later.
   if (window !== top) await nextFrame().then(nextFrame);
-  const {left, right, top: upper, bottom} = measure();
+  const {left, right, top: upper, bottom} = frameOf(node);
   return [left, right].flatMap(x => [upper, bottom].map(y => ({x, y})));
-}
-
-/**
- * Whether `revealCorners` would have nothing to scroll.
- * @param {Node} node
- */
-function isWhollyInView(node) {
-  const fits = (/** @type {DOMRect} */ box) => box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
-  return boxesOf(node).every(fits) && !!bestPoint(node, 'hover');
-}
-
-function watchDrop() {
-  dropped = false;
-  addEventListener('drop', () => (dropped = true), {capture: true, once: true, signal: AbortSignal.timeout(5000)});
-}
-
-async function wasDropped() {
-  if (!dropped) await nextFrame().then(nextFrame);
-  return dropped;
-}
-
-/** The focused element of this frame, unless the focus is in a child frame or nowhere. */
-function focusedHere() {
-  const element = focusedElement();
-  const isRich = element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'));
-  if (!element || !document.hasFocus() || element instanceof HTMLIFrameElement) return null;
-  if (element === document.body && !isRich) return null;
-  return {
-    description: describeElement(element),
-    isEditable: isRich || element.matches(':read-write'),
-    isPassword: fieldWatcher().isPassword(element),
-    content: String(Reflect.get(element, 'value') ?? element.textContent).slice(-100_000).toWellFormed(),
-  };
 }

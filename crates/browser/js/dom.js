@@ -61,6 +61,7 @@ function* everyElement(root) {
  */
 function boxesOf(node) {
   const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
+  if (node instanceof HTMLAreaElement) return areaBoxes(node).filter(hasArea);
   const own = node instanceof Element ? [...node.getClientRects()].filter(hasArea) : [];
   if (own.length) return own;
   const range = document.createRange();
@@ -68,8 +69,25 @@ function boxesOf(node) {
   return [...range.getClientRects()].filter(hasArea);
 }
 
+/**
+ * The box around a part of an image map, on the image that uses the map.
+ * @param {HTMLAreaElement} area
+ */
+function areaBoxes(area) {
+  const image = [...document.images].find(each => each.useMap === `#${area.closest('map')?.name}` && each.checkVisibility());
+  const box = image?.getBoundingClientRect();
+  if (!box || area.shape === 'default') return box ? [box] : [];
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, radius] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map(axis => corners.filter((_, at) => at % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
 /** @param {Node} node */
 function isShown(node) {
+  if (node instanceof HTMLAreaElement) return boxesOf(node).length > 0;
   const [element] = lineage(node);
   const boxed = lineage(node).find(each => getComputedStyle(each).display !== 'contents');
   return !!element && !!boxed?.checkVisibility() && getComputedStyle(element).visibility === 'visible' && boxesOf(node).length > 0;

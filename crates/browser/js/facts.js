@@ -32,13 +32,15 @@ const LOOK = {
   closedHost: 1 << 27,
   custom: 1 << 28,
   host: 1 << 29,
+  hidesText: 1 << 30,
+  displaced: 1 << 31,
 };
 
 const UNLISTED_TAGS = new Set(['head', 'script', 'style', 'template', 'link', 'meta', 'defs', 'symbol', 'clipPath', 'mask', 'pattern', 'marker', 'metadata', 'tabscope-guide', ...(HAS_SCRIPTS ? ['noscript'] : [])]);
 const LEAF_TAGS = new Set(['textarea', 'iframe', 'video', 'audio', 'object', 'input', 'img', 'progress', 'meter']);
 const SHAPE_TAGS = new Set(['circle', 'ellipse', 'line', 'path', 'polygon', 'polyline', 'rect']);
-const STATEFUL_TAGS = new Set(['input', 'textarea', 'option', 'select', 'progress', 'meter', 'label', 'dialog']);
-const KEPT_ATTRIBUTE = /^(aria-|data-(icon|testid|tooltip)$|(accesskey|alt|class|colspan|contenteditable|disabled|draggable|href|id|inert|label|list|max|min|multiple|name|open|placeholder|readonly|required|role|scope|size|start|summary|tabindex|title|type|xlink:href)$)/;
+const STATEFUL_TAGS = new Set(['input', 'textarea', 'option', 'select', 'progress', 'meter', 'label', 'dialog', 'video', 'audio']);
+const KEPT_ATTRIBUTE = /^(aria-|data-(icon|testid|tooltip)$|(accesskey|alt|class|colspan|contenteditable|controls|disabled|draggable|href|id|inert|label|list|max|min|multiple|name|open|placeholder|readonly|required|reversed|role|rowspan|scope|size|start|summary|tabindex|title|type|xlink:href)$)/;
 const MAX_ATTRIBUTE_LENGTH = 2000;
 const MAX_CLASS_LENGTH = 200;
 
@@ -140,7 +142,7 @@ function isListed(node) {
 function contentOf(element, children) {
   const attributes = [];
   for (const name of Element.prototype.getAttributeNames.call(element)) {
-    if (KEPT_ATTRIBUTE.test(name)) attributes.push([name.toWellFormed(), shorten(attributeOf(element, name) ?? '', name === 'class' ? MAX_CLASS_LENGTH : MAX_ATTRIBUTE_LENGTH)]);
+    if (KEPT_ATTRIBUTE.test(name) || (name === 'value' && tagOf(element) === 'li')) attributes.push([name.toWellFormed(), shorten(attributeOf(element, name) ?? '', name === 'class' ? MAX_CLASS_LENGTH : MAX_ATTRIBUTE_LENGTH)]);
   }
   const listed = children.map(child => (isText(child) ? [idOf(child), child.data.toWellFormed()] : [idOf(child)]));
   return [idOf(element), tagOf(element).toWellFormed(), attributes, listed];
@@ -149,11 +151,14 @@ function contentOf(element, children) {
 /**
  * The flags that its computed style decides.
  * @param {Element} element
+ * @param {boolean} mayBeConcealed Whether to read the properties that seldom hide anything.
  */
-function lookOf(element) {
+function lookOf(element, mayBeConcealed) {
   const tag = tagOf(element);
   const style = getComputedStyle(element);
   const {display} = style;
+  // A part of an image map is drawn by the image.
+  if (tag === 'area') return boxesOf(element).length ? LOOK.inlineBox : LOOK.unrendered;
   if (display === 'none' || !display) return LOOK.unrendered;
   const {position, overflow, textTransform} = style;
   const isInline = display === 'inline' || display === 'contents' || display.startsWith('ruby');
@@ -172,9 +177,36 @@ function lookOf(element) {
   if (overflow !== 'visible' && !isInline && !display.startsWith('table-') && element !== document.body && element !== document.documentElement) {
     look |= (overflow.startsWith('visible') ? 0 : LOOK.clipsX) | (overflow.endsWith('visible') ? 0 : LOOK.clipsY);
   }
+  if (isIconWord(element, style)) look |= LOOK.iconFont;
+  return mayBeConcealed && display !== 'contents' ? look | concealment(element, style, look) : look;
+}
+
+/**
+ * Whether the element's one word is drawn as a picture.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isIconWord(element, style) {
   const word = firstChildOf(element);
-  if (word && isText(word) && !word.nextSibling && /^\s*[a-z][a-z\d_]*\s*$/.test(word.data) && /^[^,]*(icon|symbols)/i.test(style.fontFamily)) look |= LOOK.iconFont;
-  return look;
+  if (!word || !isText(word) || word.nextSibling || !/^\s*[a-z][a-z\d_]*\s*$/.test(word.data)) return false;
+  const parent = /^[^,]*(\b[Ii]con|Icons|[Ss]ymbols)/.test(style.fontFamily) && drawnParent(element);
+  return parent instanceof Element && getComputedStyle(parent).fontFamily !== style.fontFamily;
+}
+
+/**
+ * The rarer ways to hide an element or its text.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {number} look
+ */
+function concealment(element, style, look) {
+  const FAR = -999;
+  let flags = style.fontSize === '0px' || parseFloat(style.textIndent) <= FAR ? LOOK.hidesText : 0;
+  if (style.filter.includes('opacity(0)')) flags |= LOOK.transparent;
+  if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) flags |= LOOK.clippedAway;
+  const isShifted = style.position === 'relative' && Math.min(parseFloat(style.left), parseFloat(style.top)) <= FAR;
+  const isTransformed = look & (LOOK.block | LOOK.inlineBox) && [style.transform, style.translate, style.scale].some(value => value !== 'none');
+  return element instanceof HTMLElement && (isShifted || isTransformed) ? flags | LOOK.displaced : flags;
 }
 
 /**
@@ -217,32 +249,6 @@ function hasLiveState(element, look) {
 }
 
 /**
- * Whether its box decides if it, or what it holds, is seen.
- * @param {Element} element
- * @param {number} look
- */
-function isMeasured(element, look) {
-  if (look & LOOK.unrendered) return false;
-  const tag = tagOf(element);
-  if (SHAPE_TAGS.has(tag)) return isShapeOfItsOwn(element, look);
-  const holdsSomething = tag === 'iframe' || firstChildOf(element) || rootOf(element);
-  const matters = look & (LOOK.absolute | LOOK.fixed) || (holdsSomething ? look & (LOOK.clipsX | LOOK.clipsY) : look & LOOK.pointer || pointedOut.has(element));
-  return !!matters && !(element instanceof SVGElement);
-}
-
-/**
- * Whether a shape may react by itself, rather than as a stroke of an icon.
- * @param {Element} shape
- * @param {number} look
- */
-function isShapeOfItsOwn(shape, look) {
-  const MAX_ICON_ELEMENTS = 4;
-  const drawing = shape instanceof SVGElement ? shape.ownerSVGElement : null;
-  if (!drawing || pointedOut.has(shape) || shape.hasAttribute('tabindex') || shape.hasAttribute('role')) return !!drawing;
-  return !!(look & LOOK.pointer) && (drawing.getElementsByTagName('*').length > MAX_ICON_ELEMENTS || getComputedStyle(drawing).cursor !== 'pointer');
-}
-
-/**
  * Gives the flags that a script or the layout can change at any time, and adds to `details`.
  * @param {Element} element
  * @param {number} look
@@ -252,14 +258,20 @@ function isShapeOfItsOwn(shape, look) {
 function liveState(element, look, details, revealedPasswords) {
   const tag = tagOf(element);
   const tree = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
-  const named = (/** @type {string} */ name) => attributeOf(element, name)?.split(/\s+/).flatMap(id => tree.getElementById(id) ?? []).map(idOf);
-  [details.labelledBy, details.describedBy] = [named('aria-labelledby'), named('aria-describedby')];
+  /** @type {(name: string, property: string) => number[] | undefined} */
+  const named = (name, property) => {
+    const ids = attributeOf(element, name);
+    // A script that gives the elements themselves leaves the attribute empty.
+    return (ids === '' ? Reflect.get(element, property) : ids?.split(/\s+/).flatMap(id => tree.getElementById(id) ?? []))?.map(idOf);
+  };
+  [details.labelledBy, details.describedBy] = [named('aria-labelledby', 'ariaLabelledByElements'), named('aria-describedby', 'ariaDescribedByElements')];
   let flags = isMeasured(element, look) ? boxState(element, look, details) : 0;
   if (tag.includes('-') && fits(element, ':defined')) flags |= LOOK.custom;
   if (!STATEFUL_TAGS.has(tag)) return flags;
   if (element instanceof HTMLLabelElement) details.control = element.control ? idOf(element.control) : undefined;
   if (element instanceof HTMLOptionElement && element.selected) flags |= LOOK.checked;
   if (element instanceof HTMLDialogElement && fits(element, ':modal')) flags |= LOOK.modal;
+  if (element instanceof HTMLMediaElement && element.controls) details.value = element.paused ? 'paused' : 'playing';
   if (element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0)) details.value = String(element.value);
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement)) return flags;
   // A required field that is still empty is no mistake yet.
@@ -287,62 +299,4 @@ function fieldState(field, details, revealedPasswords) {
   if (fieldWatcher().isPassword(field)) fieldWatcher().report(field);
   else if (!revealedPasswords.includes(value)) details.value = value.toWellFormed();
   return details.value ? 0 : LOOK.password;
-}
-
-/**
- * @param {Element} element
- * @param {number} look
- * @param {Details} details
- */
-function boxState(element, look, details) {
-  const box = Element.prototype.getBoundingClientRect.call(element);
-  if (element instanceof SVGElement) return shapeState(element, box, details);
-  let flags = box.width && box.height ? 0 : LOOK.empty;
-  if (look & (LOOK.clipsX | LOOK.clipsY)) {
-    const smallest = Math.min(look & LOOK.clipsX ? memberOf(element, 'clientWidth') : Infinity, look & LOOK.clipsY ? memberOf(element, 'clientHeight') : Infinity);
-    if (smallest <= 1) flags |= smallest ? LOOK.clippedAway : LOOK.collapsed;
-  }
-  if (!(look & (LOOK.absolute | LOOK.fixed)) || !(element instanceof HTMLElement)) return flags;
-  const isScaledAway = flags & LOOK.empty && memberOf(element, 'offsetWidth') && memberOf(element, 'offsetHeight');
-  if (isScaledAway || (!(flags & LOOK.empty) && isOutOfReach(element, box, look))) flags |= LOOK.offScreen;
-  const parent = memberOf(element, 'parentElement');
-  const kind = (/** @type {Element | null} */ each) => each && `${tagOf(each)} ${attributeOf(each, 'class')?.split(' ', 1)[0] ?? ''}`;
-  if (parent && [memberOf(element, 'previousElementSibling'), memberOf(element, 'nextElementSibling')].map(kind).includes(kind(element))) {
-    details.top = Math.round(box.top - Element.prototype.getBoundingClientRect.call(parent).top + memberOf(parent, 'scrollTop'));
-  }
-  return flags;
-}
-
-/**
- * Whether the box lies where no scrolling leads.
- * @param {HTMLElement} element
- * @param {DOMRect} box
- * @param {number} look
- */
-function isOutOfReach(element, box, look) {
-  const isBefore = box.right <= 0 || box.bottom <= 0;
-  if (look & LOOK.fixed && !memberOf(element, 'offsetParent')) return innerWidth > 0 && (isBefore || box.left >= innerWidth || box.top >= innerHeight);
-  if (!isBefore) return false;
-  const around = lineage(element).slice(1);
-  const scrolled = (/** @type {'scrollLeft' | 'scrollTop'} */ side) => around.reduce((sum, each) => sum + memberOf(each, side), 0);
-  // Where text runs from the right, scrolling leads to the left.
-  const reach = getComputedStyle(element).direction === 'rtl' ? Math.max(...around.map(each => each.scrollWidth - each.clientWidth)) : 0;
-  return box.right + scrolled('scrollLeft') + reach <= 0 || box.bottom + scrolled('scrollTop') <= 0;
-}
-
-/**
- * Notes the colour of a shape and the place of its middle in the drawing, unless that is only an icon.
- * @param {SVGElement} shape
- * @param {DOMRect} box
- * @param {Details} details
- */
-function shapeState(shape, box, details) {
-  const MAX_ICON_SIDE = 64;
-  const drawing = shape.ownerSVGElement?.getBoundingClientRect();
-  if (drawing && Math.max(drawing.width, drawing.height) > MAX_ICON_SIDE) {
-    const {fill, stroke} = getComputedStyle(shape);
-    const colour = /^rgba?\((\d+), (\d+), (\d+)/.exec(fill === 'none' ? stroke : fill)?.slice(1).map(Number) ?? [];
-    details.shape = {colour, x: Math.round(box.x + box.width / 2 - drawing.x), y: Math.round(box.y + box.height / 2 - drawing.y)};
-  }
-  return box.width || box.height ? 0 : LOOK.empty;
 }

@@ -1,14 +1,11 @@
-/* What kind of field an element is, how it takes a value, and what it holds. */
+/* What kind of field an element is, and how it takes a value. */
 
 const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
 const TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-pressed]';
 const CHOOSERS = '[role=combobox], [role=listbox], [role=radiogroup], [aria-haspopup=listbox]';
 
-/**
- * The options that showed before a closed field was touched. They belong to some other list.
- * @type {Set<Element>}
- */
-let foreignOptions;
+const LIST_OPENERS = `${CHOOSERS}, [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]:not([aria-autocomplete=none]), [role=combobox] *, input[readonly]`;
+const RANGES = '[role=slider]:not(input), [role=spinbutton]:not(input)';
 
 /**
  * The forms in which the browser's pickers take a value.
@@ -31,19 +28,26 @@ const PICKER_FORMATS = {
 function fieldOf(node) {
   const line = lineage(node);
   const [element] = line;
+  const range = line.slice(0, 2).find(each => fits(each, RANGES) && !each.querySelector('input'));
+  if (range || (element && segmentsOf(element).length)) return range ?? element;
   if (element instanceof HTMLElement && element.isContentEditable && !fits(element, 'input, textarea, select')) {
     return line.findLast(each => each instanceof HTMLElement && each.isContentEditable);
   }
   if (!element || fits(element, `${FIELDS}, ${TOGGLES}`)) return element;
-  const inside = [element.shadowRoot ?? element].flatMap(root => [...everyElement(root)]).filter(each => fits(each, FIELDS) && isShown(each));
-  if (inside.length === 1 && !fits(element, '[role=radiogroup]')) return inside[0];
+  if (Reflect.get(element, 'editContext')) return element;
+  const isOwn = (/** @type {Element} */ each) => fits(each, `${FIELDS}, ${RANGES}, [role=combobox]`) || !!Reflect.get(each, 'editContext');
+  const inside = [...drawnElements(element).take(2000)].filter(each => isOwn(each) && !fits(each, '[aria-hidden=true]') && each.checkVisibility({visibilityProperty: true}));
+  const innermost = inside.filter(each => !inside.some(other => other !== each && fits(other, FIELDS) && !fits(each, FIELDS) && lineage(other).includes(each)));
+  if (innermost.length === 1 && !fits(element, '[role=radiogroup], [role=listbox]')) return innermost[0];
+  if (innermost.length > 1 && codeBoxes(innermost[0]).length === innermost.length) return innermost[0];
   const labelled = line.find(each => each instanceof HTMLLabelElement)?.control;
   return fits(element, CHOOSERS) ? element : (labelled ?? line.slice(0, 4).find(each => fits(each, `${TOGGLES}, ${CHOOSERS}`)) ?? element);
 }
 
 /** @param {Element} field */
 function isChecked(field) {
-  return field instanceof HTMLInputElement ? field.checked : (field.ariaChecked ?? field.ariaPressed) === 'true';
+  const isNative = field instanceof HTMLInputElement && !(field.role === 'switch' && field.ariaChecked);
+  return isNative ? field.checked : (field.ariaChecked ?? field.ariaPressed) === 'true';
 }
 
 /** @param {string} value */
@@ -85,10 +89,15 @@ function sanitized(input, value) {
  * @param {string} value
  */
 function planFill(field, value) {
-  const mayOpenList = field.matches(`${CHOOSERS}, [aria-haspopup], [aria-autocomplete], [role=combobox] *`) && field.ariaExpanded !== 'true';
-  foreignOptions = new Set();
-  if (mayOpenList) foreignOptions = new Set(shownOptions(field));
-  if (field.matches('[readonly]:not([role=combobox], [aria-haspopup]), [aria-readonly=true]')) return {refuse: 'It is read-only.'};
+  noteForeignPopups(field);
+  if (field.matches('textarea[readonly], [aria-readonly=true]:not([role=combobox], input)')) return {refuse: 'It is read-only.'};
+  if (field.matches(RANGES)) return planRange(field, value);
+  const segments = segmentsOf(field);
+  if (segments.length) {
+    const names = segments.map(each => each.ariaLabel ?? each.textContent).map(squeeze).join(', ');
+    const parts = value.trim() ? segmentValues(segments, value) : segments.map(() => '');
+    return parts ? {parts} : {refuse: `It has these parts: ${shorten(names, 200)}. Give one value for each, in that order, or a date like 2026-03-31.`};
+  }
   if (field.matches(TOGGLES)) return planToggle(field, value);
   if (field instanceof HTMLSelectElement) {
     const options = optionsNamed(field, value);
@@ -97,10 +106,44 @@ function planFill(field, value) {
     if (options.includes(undefined)) return {refuse: `It has no option ${JSON.stringify(value)}. Options: ${JSON.stringify(labels)}${more}.`};
     return options.some(each => each?.matches(':disabled')) ? {refuse: `The option ${JSON.stringify(value)} is disabled.`} : 'assign';
   }
+  if (isHelper(field) && !field.matches('[role=combobox]')) return 'rich';
   if ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && !field.readOnly) return planInput(field, value);
   if (field instanceof HTMLElement && (field.isContentEditable || Reflect.get(field, 'editContext'))) return 'rich';
-  if (field.matches(`${CHOOSERS}, [aria-haspopup]`)) return {choose: field.matches('[role=listbox], [role=radiogroup], [aria-expanded=true]')};
+  if (field.matches(LIST_OPENERS)) return 'choose';
   return {refuse: `${describeElement(field)} is not a field. Click it, or press keys on it.`};
+}
+
+/**
+ * @param {Element} range
+ * @param {string} value
+ */
+function planRange(range, value) {
+  const [number, {min, max}] = [value.trim() ? Number(value) : NaN, rangeOf(range)];
+  if (number < (min ?? -Infinity) || number > (max ?? Infinity)) return {refuse: `${value} is out of range. It goes from ${min ?? 'any number'} to ${max ?? 'any number'}.`};
+  if (range.matches('[role=spinbutton]')) return {segment: keysFor(range, value)};
+  return Number.isFinite(number) ? {slide: number} : {refuse: `It is a slider, so the value must be a number from ${min ?? 0} to ${max ?? 100}.`};
+}
+
+/** @param {Element} field */
+function isPlainlyReadOnly(field) {
+  return field.matches('[readonly]:not([role=combobox], [aria-haspopup])');
+}
+
+/**
+ * A terminal draws on a canvas or in rows that cannot be edited, and takes Control+A as a character.
+ * @param {Element} field
+ */
+function canSelectAll(field) {
+  return !/terminal|console|shell/i.test(field.ariaLabel ?? '') || !isHelper(field);
+}
+
+/**
+ * Puts all but the end of a long text in the field, with no event. The input event of the end then tells of all of it.
+ * @param {HTMLTextAreaElement} field
+ * @param {string} text
+ */
+function presetText(field, text) {
+  field.value = text;
 }
 
 /**
@@ -134,10 +177,17 @@ function planInput(field, value) {
     }
     if (PICKER_FORMATS[field.type]) return 'assign';
   }
+  const boxes = value.length > 1 ? codeBoxes(field) : [];
+  const characters = [...value.replace(/[\s-]/g, '')];
+  if (boxes.length && (boxes.length === characters.length || (field.maxLength === 1 && characters.length < boxes.length))) return {parts: characters};
   if (field.maxLength >= 0 && value.length > field.maxLength && field.type !== 'number') {
     return {refuse: `It takes at most ${field.maxLength} characters (maxlength), and the value has ${value.length}.`};
   }
-  return {text: field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *')};
+  const days = daySpellings(field, value);
+  if (days.length && field instanceof HTMLInputElement) return {day: days};
+  const {min, max} = rangeOf(field);
+  const suggests = field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *');
+  return {text: {suggests, may_clamp: value.trim() !== '' && (Number(value) < (min ?? -Infinity) || Number(value) > (max ?? Infinity))}};
 }
 
 /**
@@ -191,7 +241,7 @@ function chooseOption(option) {
  */
 function focusAndSelect(field) {
   field.focus({preventScroll: true});
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+  if (field instanceof HTMLInputElement || (field instanceof HTMLTextAreaElement && !isHelper(field))) field.select();
   return /** @type {Document | ShadowRoot} */ (field.getRootNode()).activeElement === field;
 }
 
@@ -208,152 +258,18 @@ function isApple() {
  * Gives whether the editor took the text. The person's clipboard is not touched.
  * @param {Element} field
  * @param {string} value
+ * @param {boolean} isLong
  */
-async function offerPaste(field, value) {
+async function offerPaste(field, value, isLong) {
   // Editors learn of a new selection from an event that comes a moment later.
   await nextFrame();
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', value);
   fieldWatcher().edited.set(field, null);
-  return !field.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true}));
-}
-
-/** @param {Element} field */
-function shownOptions(field) {
-  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
-  const ids = `${field.getAttribute('aria-controls') ?? ''} ${field.getAttribute('aria-owns') ?? ''}`.split(/\s+/);
-  const named = ids.map(id => root.getElementById(id)).filter(list => list !== null);
-  const lists = field.matches('[role=listbox], [role=radiogroup]') ? [field] : named.length ? named : [document];
-  const kinds = field.matches('[role=radiogroup]') ? '[role=radio], [type=radio]' : '[role=option], [role=treeitem], [role=menuitemradio]';
-    const options = lists.flatMap(list => [...everyElement(list)]).filter(each => fits(each, kinds) && (each instanceof HTMLInputElement || isShown(each)));
-  return lists[0] === document ? options.filter(each => !foreignOptions.has(each)) : options;
-}
-
-/** @param {Element} option */
-function optionLabel(option) {
-  const source = (option instanceof HTMLInputElement && option.labels?.[0]) || option;
-  return squeeze(option.ariaLabel ?? (source instanceof HTMLElement ? source.innerText : source.textContent));
-}
-
-/**
- * @param {Element} field
- * @param {string} value
- */
-function findOption(field, value) {
-  return shownOptions(field).find(option => optionLabel(option) === squeeze(value));
-}
-
-/** @param {Element} field */
-function listOptions(field) {
-  return shownOptions(field).slice(0, 15).map(option => shorten(optionLabel(option), 60));
-}
-
-/**
- * What the field holds, beside what was asked for; nothing if the page has removed it.
- * @param {HTMLElement} field
- * @param {string} value
- */
-async function readBack(field, value) {
-  const read = () => {
-    const current = field.isConnected ? field : replacementOf(field);
-    return current && compareValue(current, value);
-  };
-  // A framework may draw the new state a frame or two later.
-  for (let frames = 0; frames < 3 && read()?.alike === false; frames++) await nextFrame();
-  return read();
-}
-
-/**
- * The field that the page has drawn in place of one that it removed.
- * @param {HTMLElement} field
- */
-function replacementOf(field) {
-  const marks = ['id', 'name', 'aria-label', 'placeholder'].filter(name => field.hasAttribute(name));
-  const isTwin = (/** @type {Element} */ each) => marks.every(name => each.getAttribute(name) === field.getAttribute(name));
-  const twins = marks.length ? [...document.getElementsByTagName(field.localName)].filter(isTwin) : [];
-  return twins.length === 1 && twins[0] instanceof HTMLElement ? twins[0] : null;
-}
-
-/**
- * Whether `held` is `wanted` with only separators, case, a currency sign or a dialling code changed.
- * @param {string} held
- * @param {string} wanted
- */
-function isReformatted(held, wanted) {
-  const core = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s\p{P}\p{Sc}+]/gu, '');
-  if (/^-?\d+(\.\d+)?$/.test(wanted.trim())) {
-    const amounts = [held.replace(/[^\d.-]/g, ''), held.replace(/[^\d,-]/g, '').replace(',', '.')];
-    if (amounts.some(amount => amount && Number(amount) === Number(wanted))) return true;
-    // A long run of digits is a card or phone number or a date, not an amount.
-    return /^\d{4,}$/.test(wanted) && !/^[^.,]*[.,]\d\d$/.test(held) && (core(held) === wanted || (wanted.length >= 7 && core(held).endsWith(wanted)));
-  }
-  return core(held) === core(wanted) || (core(wanted).length >= 7 && core(held).endsWith(core(wanted)));
-}
-
-/**
- * @param {HTMLElement} field
- * @param {string} value
- */
-function compareValue(field, value) {
-  /** @type {(exact: boolean, value: string | null, alike?: boolean) => {exact: boolean, alike: boolean, value: string | null}} */
-  const reading = (exact, value, alike = false) => ({exact, alike: exact || alike, value});
-  if (field.matches(TOGGLES)) return reading(planToggle(field, value).toggle === 0, String(isChecked(field)));
-  if (field instanceof HTMLSelectElement) {
-    const [wanted, chosen] = [optionsNamed(field, value), [...field.selectedOptions]];
-    return reading(chosen.length === wanted.length && chosen.every(each => wanted.includes(each)), chosen.map(each => each.label).join(', '));
-  }
-  const isPlain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  const held = isPlain ? field.value : field.innerText;
-  // An editor's markup decides how many line breaks its text shows.
-  const even = (/** @type {string} */ text) => (isPlain ? text.replace(/\r\n?/g, '\n') : text.replace(/\u00a0/g, ' ').replace(/[\r\n]+/g, '\n').trim());
-  const wanted = field instanceof HTMLInputElement && PICKER_FORMATS[field.type] ? sanitized(field, value) : value;
-  // An editor may draw only part of a long text, or a placeholder when it is empty.
-  const isPartlyDrawn = !isPlain && (!wanted || squeeze(held).includes(squeeze(wanted)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
-  const overlaps = isPartlyDrawn || isReformatted(held, wanted);
-  return reading(even(held) === even(wanted), fieldWatcher().isPassword(field) ? null : held, overlaps);
-}
-
-/** @param {Element} field */
-function differsFromMarkup(field) {
-  if (field instanceof HTMLSelectElement) return field.matches(':user-valid, :user-invalid');
-  if (field instanceof HTMLInputElement && field.matches(TOGGLES)) return field.checked !== field.defaultChecked;
-  const isTyped = (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.matches(':read-write');
-  return isTyped && !!field.value && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'));
-}
-
-/** A description of the first field whose content a reload would lose. */
-function editedField() {
-  const {edited} = fieldWatcher();
-  /** @param {Element} field */
-  const isEdited = field => {
-    const [before, now] = [edited.get(field), Reflect.get(field, 'value') ?? field.textContent];
-    if (before !== undefined) return field.matches(TOGGLES) || (!!now && now !== before);
-    // The watcher misses what a script enters, and what was entered before it came.
-    return navigator.userActivation.hasBeenActive && isShown(field) && differsFromMarkup(field);
-  };
-  const field = everyElement(document).find(each => (edited.has(each) || fits(each, FIELDS)) && isEdited(each));
-  return field ? describeField(field) : null;
-}
-
-/**
- * Such as `<input#email> "Email"`, without what it holds.
- * @param {Element} field
- */
-function describeField(field) {
-  const label = field.ariaLabel ?? Reflect.get(field, 'labels')?.[0]?.innerText ?? field.getAttribute('placeholder') ?? field.getAttribute('name');
-  return `<${selectorOf(field)}>${label ? ` ${JSON.stringify(shorten(squeeze(label), 60))}` : ''}`;
-}
-
-/** @param {Node} node */
-function fileInputOf(node) {
-  const field = fieldOf(node);
-  return field?.matches('input[type=file]') ? field : null;
-}
-
-/**
- * Nothing if it is disabled.
- * @param {HTMLInputElement} input
- */
-function takesSeveralFiles(input) {
-  return input.matches(':disabled') ? null : input.multiple;
+  const before = isHelper(field) && widgetOf(field).textContent;
+  if (!field.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true}))) return true;
+  // A terminal takes a paste without cancelling it.
+  if (before !== false) return !canSelectAll(field) || nextFrame().then(nextFrame).then(() => widgetOf(field).textContent !== before);
+  const line = (/** @type {string} */ text) => `<div style="white-space:pre-wrap">${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || '<br>'}</div>`;
+  return isLong && document.execCommand('insertHTML', false, value.split(/\r?\n/).map(line).join(''));
 }

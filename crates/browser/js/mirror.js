@@ -9,6 +9,7 @@
  * @property {Details | undefined} generated
  * @property {boolean} isVolatile Its look can change without a mutation at it or above it.
  * @property {boolean} isLive
+ * @property {boolean} isSlide Its parent is shifted, and may have carried it out of sight.
  * @property {number} flags
  * @property {string} details
  * @property {string} [slotted] For a slot, its content.
@@ -130,7 +131,7 @@ class Mirror {
       const root = rootOf(element);
       const hosting = root ? LOOK.host | (root.mode === 'closed' ? LOOK.closedHost : 0) : 0;
       /** @type {Told} */
-      const told = {parent, hosting, look: 0, generated: undefined, isVolatile: false, isLive: false, flags: -1, details: '', pass: 0};
+      const told = {parent, hosting, look: 0, generated: undefined, isVolatile: false, isLive: false, isSlide: false, flags: -1, details: '', pass: 0};
       this.told.set(element, told);
       if (root) this.observe(root);
       else if (MAY_HOST.test(tagOf(element))) this.possibleHosts.add(element);
@@ -186,15 +187,17 @@ class Mirror {
     const {parent, look: earlier} = told;
     const above = (parent && this.told.get(parent)?.look) ?? 0;
     const isCutOff = !!(above & LOOK.unrendered || (above & LOOK.hidesContent && !fits(element, 'details > summary:first-of-type')));
-    const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element));
     // The sheets of shadow trees are not indexed.
     const isScoped = !!told.hosting || (!!parent && tagOf(parent) === 'slot') || Node.prototype.getRootNode.call(element) !== document;
     const rules = isScoped ? null : this.rules;
-    told.isVolatile = !isCutOff && !!this.rules && (!rules || hasIndirectStyle(element) || isSubject(rules.volatile, element));
+    const isSuspect = !isCutOff && (!rules || !!(above & LOOK.hidesText) || mayBeConcealed(rules, element));
+    const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element, isSuspect));
+    told.isSlide = !!(above & LOOK.displaced && look & (LOOK.block | LOOK.inlineBox));
+    told.isVolatile = !isCutOff && !!this.rules && (!rules || isSuspect || hasIndirectStyle(element) || isSubject(rules.volatile, element));
     const mayGenerate = !(look & (LOOK.unrendered | LOOK.hidesContent)) && (!rules || isSubject(rules.generating, element));
     const [before, after] = mayGenerate ? [generatedText(element, '::before'), generatedText(element, '::after')] : [];
     told.generated = before || after ? {before, after} : undefined;
-    told.isLive = hasLiveState(element, look);
+    told.isLive = told.isSlide || hasLiveState(element, look);
     if (told.isVolatile || told.isLive || tagOf(element) === 'slot') this.watched.add(element);
     else this.watched.delete(element);
     told.pass = this.pass;
@@ -210,6 +213,8 @@ class Mirror {
     const details = told.isLive ? {...told.generated} : told.generated;
     let flags = told.look | told.hosting;
     if (details && told.isLive) flags |= liveState(element, told.look, details, this.revealedPasswords);
+    if (told.isSlide && liesAside(element)) flags |= LOOK.offScreen;
+    flags >>>= 0;
     const text = details ? JSON.stringify(details) : '{}';
     if (flags === told.flags && text === told.details) return;
     // A custom element mostly makes its shadow root and adds its listeners when it is defined.

@@ -109,3 +109,12 @@ function boxesAt(ids, which) {
     return [left, top, edge('right', Math.max) - left, edge('bottom', Math.max) - top];
   });
 }
+
+/**
+ * Whether the node, or anything in it, has a size.
+ * @param {number[]} path
+ */
+function takesRoom(path) {
+  const node = nodeAt(path);
+  return !!node && (boxesOf(node).length > 0 || (node instanceof Element && everyElement(rootOf(node) ?? node).some(isShown)));
+}

@@ -10,6 +10,7 @@
  * @property {string} source The text of the sheets that it was made from.
  * @property {Subjects} volatile Elements whose look depends on a state, a sibling, a container or a variable.
  * @property {Subjects} generating Elements that may have words before or after them.
+ * @property {Subjects} concealing Elements that may be hidden in one of the rarer ways.
  * @property {string} selectors Those of every rule that bears on a look.
  * @property {Map<string, MediaQueryList>} queries
  * @property {string} media Which of the queries held at the last reading.
@@ -17,6 +18,8 @@
 
 /** The properties that `lookOf` and `generatedText` read, and those that decide them. */
 const LOOK_DECLARATION = /(?:^|; )(?:all|clip|clip-path|content|content-visibility|cursor|display|float|opacity|overflow|overflow-[xy]|position|text-transform|visibility|white-space|white-space-collapse): [^;]*/g;
+/** The values that `concealment` and `isIconWord` look for. Their properties are too common to follow with any value. */
+const CONCEALING_DECLARATION = /(?:^|;) *(?:font(?:-size)?: *0(?![.\d])|font(?:-family)?:[^;]*(?:icon|symbols)|(?:text-indent|left|top): *-\d{3}|filter:[^;]*opacity\(0\)|clip-path: *(?:inset|circle)|scale: *0(?![.\d])|(?:transform|translate):[^;]*(?:scale\w*\((?:[^)]*, *)?0[,)]|\d{3}[.\d]*(?:px|%|v[wh])|var\())/i;
 const INDIRECT_VALUE = /\b(var|attr|if|env)\(/;
 /** Reading the look of one element takes about as long as comparing this much CSS. */
 const CSS_PER_ELEMENT = 400;
@@ -89,7 +92,7 @@ function currentRules(earlier, elementCount) {
 function indexRules(sheets, source) {
   const none = () => ({classes: new Set(), selectors: new Set()});
   /** @type {RuleIndex} */
-  const index = {source, volatile: none(), generating: none(), selectors: '', queries: new Map(), media: ''};
+  const index = {source, volatile: none(), generating: none(), concealing: none(), selectors: '', queries: new Map(), media: ''};
   /**
    * @param {Iterable<CSSRule>} rules
    * @param {string[]} parents The selectors of the rule that these are nested in.
@@ -100,14 +103,16 @@ function indexRules(sheets, source) {
     for (const rule of rules) {
       if (rule instanceof CSSKeyframesRule || rule instanceof CSSPageRule || rule instanceof CSSFontFaceRule) continue;
       const nest = (/** @type {string} */ own) => (parents.length ? parents.map(parent => own.replaceAll('&', () => parent)) : [own.replaceAll('&', ':scope')]);
-      const declarations = Reflect.get(rule, 'style')?.cssText.match(LOOK_DECLARATION)?.join('');
+      /** @type {string} */
+      const text = Reflect.get(rule, 'style')?.cssText ?? '';
+      const [declarations, conceals] = [text.match(LOOK_DECLARATION)?.join(''), CONCEALING_DECLARATION.test(text)];
       /** @type {CSSRuleList | undefined} */
       const inner = Reflect.get(rule, 'cssRules');
-      if (!declarations && !inner?.length) continue;
+      if (!declarations && !conceals && !inner?.length) continue;
       const selectors = rule instanceof CSSStyleRule ? splitSelectors(rule.selectorText).flatMap(nest) : parents;
-      if (declarations) {
+      if (declarations || conceals) {
         for (const query of conditions) if (!index.queries.has(query)) index.queries.set(query, matchMedia(query));
-        for (const selector of selectors.length ? selectors : ['*']) indexSelector(index, selector, declarations, isConditional);
+        for (const selector of selectors.length ? selectors : ['*']) indexSelector(index, selector, declarations ?? '', isConditional, conceals);
       }
       const isPlain = [CSSStyleRule, CSSMediaRule, CSSSupportsRule, CSSLayerBlockRule].some(kind => rule instanceof kind);
       visit(inner ?? [], selectors, rule instanceof CSSMediaRule ? [...conditions, rule.conditionText] : conditions, isConditional || !isPlain);
@@ -126,14 +131,16 @@ function indexRules(sheets, source) {
  * @param {string} selector
  * @param {string} declarations
  * @param {boolean} isConditional
+ * @param {boolean} conceals
  */
-function indexSelector(index, selector, declarations, isConditional) {
+function indexSelector(index, selector, declarations, isConditional, conceals) {
   index.selectors += `${selector},`;
   const syntax = blankLiterals(selector);
   const pseudoElement = /::([\w-]+)/.exec(syntax)?.[1];
   if (pseudoElement && !['before', 'after', 'details-content'].includes(pseudoElement)) return;
   const dependsOnMore = /[+~]|(?<!:):(?!:|not\(|is\(|where\(|root\b)/.test(syntax) || INDIRECT_VALUE.test(declarations);
-  if (isConditional || dependsOnMore) addSubjects(index.volatile, selector);
+  if (declarations && (isConditional || dependsOnMore)) addSubjects(index.volatile, selector);
+  if (conceals && !pseudoElement) addSubjects(index.concealing, selector);
   if (pseudoElement && /(^|; )content: (?!none|normal|"[\s\p{Co}]*"( !important)?($|;))/u.test(declarations)) addSubjects(index.generating, selector);
 }
 
@@ -205,9 +212,17 @@ function isSubject(subjects, element) {
  * @param {Element} element
  */
 function hasIndirectStyle(element) {
-  if (tagOf(element) === 'dialog') return true;
+  if (tagOf(element) === 'dialog' || tagOf(element) === 'area') return true;
   if (!Element.prototype.hasAttributes.call(element)) return false;
   return attributeOf(element, 'popover') !== null || INDIRECT_VALUE.test(attributeOf(element, 'style') ?? '');
+}
+
+/**
+ * @param {RuleIndex} index
+ * @param {Element} element
+ */
+function mayBeConcealed(index, element) {
+  return isSubject(index.concealing, element) || CONCEALING_DECLARATION.test(attributeOf(element, 'style') ?? '');
 }
 
 /**

@@ -1,6 +1,6 @@
 /* Which container scrolls, and where it stands. */
 
-/** @type {Point} */
+/** @type {Point & {wheel?: WheelEvent, sight?: string, found?: Element}} */
 let scrolledFrom;
 
 function pageScroller() {
@@ -59,7 +59,42 @@ function screenful(scroller) {
 
 /** @param {Element} scroller */
 function markScroll(scroller) {
-  scrolledFrom = {x: scroller.scrollLeft, y: scroller.scrollTop};
+  /** @type {typeof scrolledFrom} */
+  const mark = (scrolledFrom = {x: scroller.scrollLeft, y: scroller.scrollTop});
+  if (HAS_SCRIPTS) addEventListener('wheel', event => (mark.wheel = event), {capture: true, passive: true, once: true, signal: AbortSignal.timeout(5000)});
+}
+
+/**
+ * Whether the node is a surface, such as a map or an editor, that may do something of its own with the wheel.
+ * @param {Node} node
+ * @param {Element} scroller
+ */
+function takesWheelItself(node, scroller) {
+  const isSurface = node instanceof Element && Math.min(sizeOf(node).width, sizeOf(node).height) >= 60 && !drawnElements(node).take(2000).some(each => canScroll(each, 0, 0));
+  return isSurface && (node === scroller ? !canScroll(scroller, 0, 0) : pointsOn(node).length > 0 || (scroller === pageScroller() && fits(node, 'canvas, [role=application]')));
+}
+
+/**
+ * The text around a match that is drawn in the container, if there is one.
+ * @param {Element} scroller
+ * @param {string} text
+ */
+async function lookForText(scroller, text) {
+  await nextFrame();
+  const wanted = squeeze(text);
+  const textOf = (/** @type {Element} */ each) => squeeze(each.textContent);
+  // "Row 15" is not what "Row 1" asks for.
+  const pattern = new RegExp(`${/^\d/.test(wanted) ? '(?<!\\d)' : ''}${wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}${/\d$/.test(wanted) ? '(?!\\d)' : ''}`);
+  const holders = [scroller, ...drawnElements(scroller)].filter(each => textOf(each).includes(wanted));
+  const innermost = holders.filter((each, at) => !holders[at + 1] || !lineage(holders[at + 1]).includes(each));
+  const found = (scrolledFrom.found = innermost.find(each => isPerceived(each) && pattern.test(shownTexts(each).join(' '))));
+  const sight = `${scroller.scrollLeft} ${scroller.scrollTop} ${textOf(scroller).slice(-2000)}`;
+  const hasChanged = scrolledFrom.sight !== (scrolledFrom.sight = sight);
+  return {context: found ? shorten(shownTexts(found).join(' '), 100_000) : null, hasChanged};
+}
+
+function revealFoundText() {
+  if (scrolledFrom.found && !bestPoint(scrolledFrom.found, 'hover')) bringTo(scrolledFrom.found, 'center');
 }
 
 /**
@@ -76,13 +111,13 @@ async function scrollPosition(scroller, deltaX = 0, deltaY = 0) {
   };
   let now = read();
   const hasRoom = (deltaY > 0 ? now.y < now.maxY : deltaY < 0 && now.y > 0) || (deltaX > 0 ? now.x < now.maxX : deltaX < 0 && now.x > 0);
-  for (let frames = 0, still = 0; frames < 120 && still < (hasRoom && !now.moved ? 20 : 3); frames++) {
+  for (let frames = 0, still = 0; frames < 120 && still < (hasRoom && !now.moved && !scrolledFrom.wheel?.defaultPrevented ? 20 : 3); frames++) {
     await nextFrame();
     const before = now;
     now = read();
     still = before.x === now.x && before.y === now.y ? still + 1 : 0;
   }
-  return {...now, container: scroller === pageScroller() ? 'the page' : `<${selectorOf(scroller)}>`};
+  return {...now, wasHandled: !!scrolledFrom.wheel?.defaultPrevented, container: scroller === pageScroller() ? 'the page' : `<${selectorOf(scroller)}>`};
 }
 
 function scrollToTop() {

@@ -52,5 +52,24 @@ function prepareTimerReports(binding) {
     if (escorts.delete(args[0])) send(`over ${args[0]}`);
   };
 
-  Reflect.defineProperty(Reflect, Symbol.for(binding), {value: {natives, onSet, onClear}});
+  // Nothing else tells that a page has asked for a permission.
+  const askers = {
+    askPosition: navigator.geolocation?.getCurrentPosition,
+    askPositions: navigator.geolocation?.watchPosition,
+    askNotifications: globalThis.Notification?.requestPermission,
+    askMedia: navigator.mediaDevices?.getUserMedia,
+    askClipboard: navigator.clipboard?.readText,
+  };
+  const query = navigator.permissions?.query.bind(navigator.permissions);
+  /**
+   * @param {IArguments} args
+   * @param {string} asker
+   */
+  const onAsk = (args, asker) => {
+    const media = [args[0]?.video && 'camera', args[0]?.audio && 'microphone'].filter(Boolean);
+    const names = {askMedia: media, askNotifications: ['notifications'], askClipboard: ['clipboard-read']}[asker] ?? ['geolocation'];
+    for (const name of names) query?.({name}).then(({state}) => state === 'granted' || send(`lacks ${name}`), () => {});
+  };
+
+  Reflect.defineProperty(Reflect, Symbol.for(binding), {value: {natives: {...natives, ...askers}, onSet, onClear, onAsk}});
 }

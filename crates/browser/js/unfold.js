@@ -12,9 +12,11 @@ async function unfoldPage() {
   foldPage();
   const root = document.scrollingElement ?? document.documentElement;
   const elements = [...everyElement(document)];
-  const scrolls = (/** @type {Element} */ each) => each !== root && each.scrollHeight > each.clientHeight + 2 && each.clientHeight > 0 && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const viewOf = (/** @type {Element} */ each) => (each instanceof HTMLIFrameElement && each.contentDocument?.scrollingElement) || each;
+  const lacks = (/** @type {Element} */ each) => viewOf(each).scrollHeight - viewOf(each).clientHeight;
+  const scrolls = (/** @type {Element} */ each) => each !== root && lacks(each) > 2 && each.clientHeight > 0 && (viewOf(each) !== each || /auto|scroll/.test(getComputedStyle(each).overflowY));
   const scrollers = elements.filter(each => scrolls(each) && !fits(each, 'textarea, select'));
-  const own = (unfolded = {animations: /** @type {Animation[]} */ ([]), scrolls: [root, ...scrollers].map(each => /** @type {[Element, number, number]} */ ([each, each.scrollLeft, each.scrollTop]))});
+  const own = (unfolded = {animations: /** @type {Animation[]} */ ([]), scrolls: [root, ...scrollers].map(viewOf).map(each => /** @type {[Element, number, number]} */ ([each, each.scrollLeft, each.scrollTop]))});
   const hold = (/** @type {Element} */ element, /** @type {Keyframe} */ style) => own.animations.push(element.animate([style, style], {fill: 'both'}));
   for (const element of elements) if (getComputedStyle(element).contentVisibility === 'auto') hold(element, {contentVisibility: 'visible'});
 
@@ -24,14 +26,14 @@ async function unfoldPage() {
   const inFlow = scrollers.filter(each => !lineage(each).some(around => fits(around, 'dialog, [role=dialog], [role=alertdialog]')));
   const main = inFlow.sort((a, b) => area(b) - area(a)).filter((each, at) => (isPageStill && at === 0) || area(each) >= (innerWidth * innerHeight) / 4);
   for (const scroller of main.slice(0, MAX_SCROLLERS)) {
-    const more = scroller.scrollHeight - scroller.clientHeight;
+    const more = lacks(scroller);
     const heights = lineage(scroller).map(each => /** @type {const} */ ([each, parseFloat(getComputedStyle(each).height)]));
     for (const [element, height] of heights) if (more > 0 && height >= 0) hold(element, {minHeight: `${Math.max(height, element === root ? innerHeight : 0) + more}px`});
   }
   if (main.length) await nextFrame().then(nextFrame);
   const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement));
   root.scrollTo({left: own.scrolls[0][1], top: own.scrolls[0][2], behavior: 'instant'});
-  return {images, scrollers: scrollers.filter(scrolls).length};
+  return {images, scrollers: scrollers.filter(each => scrolls(each) && viewOf(each) === each).length};
 }
 
 /**

@@ -125,7 +125,8 @@ impl Policy {
     pub(crate) async fn enforce(&self, root: &Session) -> Result<()> {
         if self.has_patterns() || self.no_files {
             let url_pattern = if self.has_patterns() { "*" } else { "file:*" };
-            let enable = fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]) };
+            let enable =
+                fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]), handle_auth_requests: false };
             root.call(enable).await.map_err(Error::of_guard)?;
         }
         Ok(())

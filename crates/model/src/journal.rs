@@ -47,6 +47,8 @@ pub enum Fact {
     TextPassed(Untrusted),
     /// What a document that answers a form says is wrong with it.
     FormProblem(Untrusted),
+    /// The page asked for this permission, and does not have it.
+    PermissionLacking(String),
     /// A mock could not answer, for this reason, so its request was aborted.
     MockFailed(String),
 }

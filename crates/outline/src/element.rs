@@ -45,6 +45,8 @@ bitflags::bitflags! {
         /// A custom element that has been defined.
         const CUSTOM = 1 << 28;
         const HOST = 1 << 29;
+        /// Its own text has no size, or is indented out of sight.
+        const HIDES_TEXT = 1 << 30;
     }
 }
 

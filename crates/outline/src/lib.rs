@@ -25,6 +25,7 @@ pub use line::{Key, Line, label};
 pub use mirror::{Mirror, Update};
 pub use probe::ElementState;
 pub use reuse::Sighting;
+pub use roles::may_be_role;
 use rustc_hash::FxHashMap;
 pub use text::{Presence, TextSearch};
 

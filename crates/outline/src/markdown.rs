@@ -12,6 +12,7 @@ use crate::{Frames, Mirror, states, unnamed};
 
 /// Lists and quotations that lie deeper are not indented further.
 const MAX_INDENT_BYTES: usize = 40;
+const MAX_COLUMNS: usize = 100;
 
 struct Writer<'a> {
     mirror: &'a Mirror,
@@ -34,9 +35,22 @@ struct Writer<'a> {
     inline_depth: usize,
     in_code: bool,
     /// The number of the next item, in a numbered list.
-    number: Option<i64>,
+    number: Option<Counter>,
     cells: usize,
+    table: Table,
+}
+
+#[derive(Clone, Copy)]
+struct Counter {
+    next: i64,
+    step: i64,
+}
+
+#[derive(Default)]
+struct Table {
     rows: usize,
+    /// For each column, the first row that no cell from above reaches into.
+    free_from: Vec<usize>,
 }
 
 /// What is to be done at the end of an element.
@@ -46,8 +60,8 @@ enum Closing {
     Heading,
     Inline { mark: Untrusted, opening_length: usize, was_code: bool },
     Indented { length: usize, is_paragraph: bool },
-    List { outer_number: Option<i64> },
-    Table { outer_rows: usize },
+    List { outer_number: Option<Counter> },
+    Table { outer: Table },
     Row,
     Cell,
 }
@@ -90,7 +104,7 @@ impl<'a> Writer<'a> {
             in_code: false,
             number: None,
             cells: 0,
-            rows: 0,
+            table: Table::default(),
         }
     }
 
@@ -106,7 +120,7 @@ impl<'a> Writer<'a> {
         for part in self.mirror.parts(element) {
             match part {
                 Part::Element(id, child) => self.add(id, child, within, depth + 1),
-                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.draws_text() => {
+                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.shows_text() => {
                     self.write(&element.drawn(text))
                 }
                 _ => {}
@@ -159,6 +173,7 @@ impl<'a> Writer<'a> {
         let fence = "`".repeat(longest.max(2) + 1);
         if !code.is_empty() {
             self.part_blocks(true);
+            let code = guarded(code, Secrecy::of_text_after(|| self.last_text.trim(), code.trim()).as_ref());
             self.mark(phrase!("{fence}\n{}\n{fence}", code));
             self.part_blocks(true);
         }
@@ -189,19 +204,35 @@ impl<'a> Writer<'a> {
                 )
             }
             "code"
-                if !self.in_code && !element.is(Look::BLOCK) && self.mirror.child_with_tag(element, "a").is_none() =>
+                if !self.in_code
+                    && !element.is(Look::BLOCK)
+                    && self.mirror.child_with_tag(element, "a").is_none()
+                    && !self.may_split_a_secret(element) =>
             {
                 self.open_inline("`", "`".into(), true)
             }
+            "deletion" if !self.in_code && !element.is(Look::BLOCK) && !self.may_split_a_secret(element) => {
+                self.open_inline("~~", "~~".into(), false)
+            }
+            "superscript" if !self.wants_space && self.text.ends_with(|it: char| it.is_ascii_digit()) => {
+                self.text.push('^');
+                Closing::Nothing
+            }
             "list" => {
-                let start = || element.words("start").and_then(|start| start.parse().ok()).unwrap_or(1);
-                Closing::List { outer_number: std::mem::replace(&mut self.number, (element.tag == "ol").then(start)) }
+                let step = if element.has("reversed") { -1 } else { 1 };
+                let first = if step < 0 { element.child_elements().count() as i64 } else { 1 };
+                let next = element.words("start").and_then(|start| start.parse().ok()).unwrap_or(first);
+                let number = (element.tag == "ol").then_some(Counter { next, step });
+                Closing::List { outer_number: std::mem::replace(&mut self.number, number) }
             }
             "listitem" | "blockquote" if !is_inline && self.indent.len() < MAX_INDENT_BYTES => {
                 let length = self.indent.len();
                 if role == "listitem" {
-                    let bullet = self.number.map_or("- ".into(), |number| format!("{number}. "));
-                    self.number = self.number.map(|number| number.saturating_add(1));
+                    let bullet = self.number.as_mut().map_or("- ".into(), |Counter { next, step }| {
+                        let number = element.words("value").and_then(|it| it.parse().ok()).unwrap_or(*next);
+                        *next = number.saturating_add(*step);
+                        format!("{number}. ")
+                    });
                     self.indent += &" ".repeat(bullet.len());
                     self.bullet = Some(bullet);
                 } else {
@@ -209,25 +240,53 @@ impl<'a> Writer<'a> {
                 }
                 Closing::Indented { length, is_paragraph: role == "blockquote" }
             }
-            "table" | "grid" | "treegrid" if !is_inline => {
-                Closing::Table { outer_rows: std::mem::take(&mut self.rows) }
-            }
+            "table" | "grid" | "treegrid" if !is_inline => Closing::Table { outer: std::mem::take(&mut self.table) },
             "row" if !is_inline => {
                 self.end_line();
                 (self.cells, self.inline_depth) = (0, 1);
                 Closing::Row
             }
             _ if roles::is_cell(role) && self.inline_depth == 1 => {
-                self.wants_space = false;
-                self.mark("|".into());
-                (self.cells, self.is_at_cell_start) = (self.cells + 1, true);
-                self.inline_depth += 1;
+                self.open_cell(element);
                 Closing::Cell
             }
             _ if element.is(Look::BLOCK) || element.tag == "text" => {
                 Closing::Block { is_paragraph: role == "paragraph" }
             }
             _ => Closing::Nothing,
+        }
+    }
+
+    /// Marks part the text for the masker, which must see a secret whole and with the name before it.
+    fn may_split_a_secret(&self, element: &Element) -> bool {
+        let is_joint = |it: char| ":=\"'_-".contains(it);
+        let before = self.text.trim_end();
+        let is_glued = !self.wants_space && self.text.ends_with(char::is_alphanumeric);
+        let is_announced = before.ends_with(is_joint) || before.ends_with("Bearer") || before.ends_with("Basic");
+        let own = Namer::new(self.mirror).edited_text(element);
+        let is_token = own.len() >= 6 && !own.contains(' ');
+        (is_glued || is_announced) && is_token || own.ends_with([':', '=']) || own.contains('_') && own.ends_with('_')
+    }
+
+    fn open_cell(&mut self, cell: &Element) {
+        self.wants_space = false;
+        self.skip_spanned_columns();
+        let span = |name| cell.words(name).and_then(|span| span.parse().ok()).unwrap_or(1).clamp(1, MAX_COLUMNS);
+        let (columns, Table { rows, free_from }) = (self.cells..self.cells + span("colspan"), &mut self.table);
+        if columns.end <= MAX_COLUMNS {
+            free_from.resize(free_from.len().max(columns.end), 0);
+            free_from[columns].fill(*rows + span("rowspan"));
+        }
+        self.mark("|".into());
+        (self.cells, self.is_at_cell_start) = (self.cells + 1, true);
+        self.inline_depth += 1;
+    }
+
+    /// Writes an empty cell for each that another reaches into, so that the rest stay in their columns.
+    fn skip_spanned_columns(&mut self) {
+        while self.table.free_from.get(self.cells).is_some_and(|row| *row > self.table.rows) {
+            self.mark("|".into());
+            self.cells += 1;
         }
     }
 
@@ -266,8 +325,8 @@ impl<'a> Writer<'a> {
                 self.number = outer_number;
                 self.part_blocks(self.indent.is_empty());
             }
-            Closing::Table { outer_rows } => {
-                self.rows = outer_rows;
+            Closing::Table { outer } => {
+                self.table = outer;
                 self.part_blocks(true);
             }
             Closing::Cell => {
@@ -281,11 +340,12 @@ impl<'a> Writer<'a> {
     fn close_row(&mut self) {
         self.inline_depth = 0;
         if self.cells > 0 {
+            self.skip_spanned_columns();
             self.mark("|".into());
-            self.rows += 1;
+            self.table.rows += 1;
         }
         self.end_line();
-        if self.cells > 0 && self.rows == 1 {
+        if self.cells > 0 && self.table.rows == 1 {
             self.mark(format!("{}|", "|-".repeat(self.cells)).into());
             self.end_line();
         }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::element::{Child, Details, Element, Look, NodeId};
+use crate::sight;
 
 /// Deeper elements are left out. Chrome's own parser stops at 512.
 pub(crate) const MAX_DEPTH: usize = 520;
@@ -54,6 +55,8 @@ pub struct Mirror {
     labels: BTreeSet<(NodeId, NodeId)>,
     dialogs: BTreeSet<NodeId>,
     pub(crate) open_dialogs: Vec<NodeId>,
+    pub(crate) blocking_dialogs: Vec<NodeId>,
+    /// Those that the browser itself makes modal.
     pub(crate) modals: Vec<NodeId>,
     /// Focusable custom elements without a role in their markup.
     opaque: BTreeSet<NodeId>,
@@ -112,8 +115,10 @@ impl Mirror {
         let is_open = |id: &&NodeId| self.get(**id).is_some_and(|it| !it.is(Look::UNRENDERED | Look::HIDDEN));
         let open: Vec<_> = self.dialogs.iter().filter(is_open).copied().collect();
         let modals = open.iter().copied().filter(|id| self.get(*id).is_some_and(|it| it.is(Look::MODAL))).collect();
-        self.changed.is_everything |= open != self.open_dialogs || modals != self.modals;
-        (self.open_dialogs, self.modals) = (open, modals);
+        let blocking = open.iter().copied().filter(|id| sight::blocks_the_page(self, *id)).collect();
+        self.changed.is_everything |=
+            open != self.open_dialogs || blocking != self.blocking_dialogs || modals != self.modals;
+        (self.open_dialogs, self.blocking_dialogs, self.modals) = (open, blocking, modals);
     }
 
     fn replace_contents(&mut self, contents: Vec<Content>, old_top: NodeId) {

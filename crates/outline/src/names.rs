@@ -80,6 +80,7 @@ impl<'a> Namer<'a> {
             (_, "button") => value.map(|value| element.drawn(value).into()),
             (_, "file") => Some(if element.has("multiple") { "Choose Files" } else { "Choose File" }.into()),
             ("option" | "optgroup", _) => element.words("label").map(String::from),
+            ("details", _) if mirror.child_with_tag(element, "summary").is_none() => Some("Details".into()),
             ("fieldset", _) => caption(self, "legend"),
             ("table", _) => caption(self, "caption").or(element.words("summary").map(String::from)),
             _ => caption(self, "title"),
@@ -125,7 +126,8 @@ impl<'a> Namer<'a> {
     fn add(&mut self, id: NodeId, element: &Element, walk: Walk, out: &mut String) {
         let role = Setting::default().role_of(self.mirror, id, element);
         let is_shown = walk.takes_hidden || !element.is(Look::HIDDEN);
-        let is_apart = element.is(Look::BLOCK | Look::INLINE_BOX | Look::UNRENDERED) || element.tag == "br";
+        let is_apart =
+            element.is(Look::BLOCK | Look::INLINE_BOX | Look::UNRENDERED | Look::TRANSPARENT) || element.tag == "br";
         let value = || self.value(id, element, role).filter(|_| !element.is(Look::PASSWORD) && role != "button");
         let own = is_shown.then(value).flatten();
         if let Some(own) = own.or_else(|| (is_shown && role != "none").then(|| self.given_name(id, element, walk))?) {
@@ -165,7 +167,7 @@ impl<'a> Namer<'a> {
                     .map(String::from)
                     .or(own)
             }
-            "ColorWell" | "Date" | "DateTime" | "InputTime" => own,
+            "Audio" | "ColorWell" | "Date" | "DateTime" | "InputTime" | "Video" => own,
             "textbox" | "searchbox" | "combobox" if element.is_field() => own,
             "textbox" | "searchbox" => Some(self.edited_text(element)),
             "combobox" => Some(squeezed(&self.edited_text(element))),

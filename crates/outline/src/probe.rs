@@ -5,13 +5,16 @@ use tabscope_model::Untrusted;
 use crate::element::{Look, NodeId};
 use crate::line::{Line, Secrecy, guarded};
 use crate::names::Namer;
-use crate::roles::Setting;
+use crate::roles::{self, Setting};
 use crate::sight::Sight;
 use crate::states::{self, Inherited};
 use crate::{Mirror, Sighting, unnamed};
 
 pub struct ElementState {
     pub is_shown: bool,
+    /// It has a line. Of another element, only the page knows whether it takes up any room.
+    pub is_listed: bool,
+    pub is_field: bool,
     pub is_disabled: bool,
     /// `checked`, `unchecked` or `mixed`.
     pub checked: Option<&'static str>,
@@ -36,18 +39,27 @@ impl Mirror {
         sight.is_some_and(Sight::is_seen) && self.get(id).is_some_and(|element| !element.is(Look::HIDDEN))
     }
 
+    /// The one control that a custom element without a role is a wrapper for.
+    fn control_of_host(&self, host: NodeId) -> Option<NodeId> {
+        self.get(host).filter(|it| it.is(Look::HOST | Look::CUSTOM))?;
+        let is_control = |(id, it): &(NodeId, &_)| roles::is_control(Setting::default().role_of(self, *id, it));
+        let mut controls = self.subtree(host).filter(is_control).map(|(id, _)| id);
+        controls.next().filter(|_| controls.next().is_none())
+    }
+
     /// `None` for a node that has gone. `root` is the outline of the whole page.
     pub fn state_of(&self, seen: &Sighting, root: &Line) -> Option<ElementState> {
         let holder = self.get(seen.element)?;
         (seen.key.node == seen.element || holder.children.iter().any(|child| child.0 == seen.key.node)).then_some(())?;
-        let id = holder.details().control.unwrap_or(seen.element);
+        let id = holder.details().control.or_else(|| self.control_of_host(seen.element)).unwrap_or(seen.element);
         let element = self.get(id)?;
         let around = self.path(element.parent).into_iter().filter_map(|id| self.get(id));
         let inherited = around.fold(Inherited::default(), |inherited, each| inherited.within(each, ""));
         let role = Setting::default().role_of(self, id, element);
         let lines = || root.lines().map(|(line, _)| line);
         let is_frame_shown = lines().any(|line| line.key.document == seen.key.document);
-        let is_shown = match lines().find(|line| line.key == seen.key) {
+        let line = lines().find(|line| line.key == seen.key);
+        let is_shown = match line {
             Some(line) => !line.has_attribute("invisible"),
             None => is_frame_shown && self.shows(seen.element),
         };
@@ -66,6 +78,8 @@ impl Mirror {
         let other_value = element.details().value.clone();
         Some(ElementState {
             is_shown,
+            is_listed: line.is_some(),
+            is_field: element.is_field() || roles::is_control(role),
             is_disabled: inherited.disables(element, role),
             checked,
             is_password,

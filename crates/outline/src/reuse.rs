@@ -122,45 +122,65 @@ impl Sighting {
             // A count or a mark that changes leaves a control what it was, unless numbers are what tells it from others.
             let words = letters(&self.name);
             let is_same = letters(&now.name) == words && !peers().any(|peer| letters(&peer.name) == words);
-            let only_marks_differ = self
-                .name
-                .chars()
-                .filter(|it| it.is_alphanumeric())
-                .eq(now.name.chars().filter(|it| it.is_alphanumeric()));
+            let only_marks_differ = bare(&self.name).eq(bare(&now.name));
             if !is_same && !only_marks_differ {
                 return Some((label(self.role, &*self.name), line.label()));
             }
         }
         let (was, is) = (self.row.as_ref()?, line.row.as_ref()?);
-        let rows = || {
-            peers()
-                .filter(|peer| peer.interactive)
-                .filter_map(|peer| peer.row.as_ref())
-                .filter(|row| row.texts != is.texts)
-        };
-        // An item that has moved is in one other row. A status or a category is in many.
-        let is_common = |text: &CompactString| rows().filter(|row| row.texts.contains(text)).nth(1).is_some();
-        let own = || was.texts.iter().filter(|text| !is_common(text) && !is_time(text));
-        let identity = own().find(|text| is_identifier(text) && **text != self.name).or_else(|| own().next())?;
-        let is_named_apart = self.checks_name
-            && peers().next().is_some()
-            && was.texts.len() > 1
-            && self.name.contains(identity.as_str());
-        let remains = is.texts.iter().any(|text| {
-            text.strip_prefix(identity.as_str()).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-        });
+        let rows = peers().filter(|peer| peer.interactive).filter_map(|peer| peer.row.as_ref());
+        let others: Vec<_> = rows.map(|row| &row.texts[..]).filter(|texts| *texts != is.texts).collect();
+        // What the control's own name says has been checked with the name.
+        let is_in_name = |text: &&CompactString| now.checks_name && **text != self.name && self.name.contains(&***text);
+        let texts: Vec<_> = was.texts.iter().filter(|text| !is_in_name(text)).cloned().collect();
         let in_row = |row: &Row| phrase!("{} at {}", label(self.role, &*self.name), row.label());
-        (!remains && !is_named_apart).then(|| (in_row(was), in_row(is)))
+        is_another_item(&texts, &is.texts, &others).then(|| (in_row(was), in_row(is)))
     }
+}
+
+/// Whether a row that had the texts `was` stands for something else now. The first text that tells it from the other
+/// rows decides.
+fn is_another_item(was: &[CompactString], is: &[CompactString], others: &[&[CompactString]]) -> bool {
+    let mut has_lost_its_number = false;
+    for (at, text) in was.iter().enumerate().filter(|(_, text)| !is_time(text) && !is_status(text)) {
+        let rows_with_it = others.iter().filter(|row| row.contains(text)).take(2).count();
+        let has_words = text.contains(char::is_alphabetic);
+        if is.iter().any(|now| bare(now).eq(bare(text))) {
+            if has_words && rows_with_it == 0 {
+                return false;
+            }
+            continue;
+        }
+        let is_count = has_words && text.starts_with(char::is_numeric) && is.iter().any(|it| is_recount(text, it));
+        let is_amount = !has_words && at > 0;
+        // A row's number changes when a row above it comes or goes.
+        let number = |text: &CompactString| text.trim_end_matches('.').parse::<u32>().ok();
+        let is_renumbered = number(text).zip(is.first().and_then(number)).is_some_and(|(a, b)| a.abs_diff(b) <= 2);
+        has_lost_its_number |= at == 0 && is_renumbered;
+        // An item that has moved is in one other row. A category is in many.
+        if !(rows_with_it > 1 || is_count || is_amount || is_renumbered) {
+            return true;
+        }
+    }
+    has_lost_its_number
+}
+
+fn bare(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|it| it.is_alphanumeric())
+}
+
+fn is_recount(was: &str, is: &str) -> bool {
+    letters(was).trim_end_matches('s') == letters(is).trim_end_matches('s')
 }
 
 fn letters(text: &str) -> String {
     text.chars().filter(|it| it.is_alphabetic()).collect()
 }
 
-/// Rather than a row's number, which changes when another row goes.
-fn is_identifier(text: &str) -> bool {
-    text.contains(char::is_alphabetic) || text.len() > 3
+fn is_status(text: &str) -> bool {
+    const WORDS: &str = "active approved busy cancelled closed completed done draft error failed idle inactive loading new \
+        offline online open paid pending processing queued read ready rejected running saved saving stopped unread waiting";
+    WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(text.trim_end_matches(['.', '…'])))
 }
 
 fn is_time(text: &str) -> bool {
@@ -181,5 +201,45 @@ impl Line {
     pub fn row_label(&self) -> Option<Untrusted> {
         let others = self.row.as_ref()?.texts.iter().filter(|text| **text != self.name).cloned().collect::<Vec<_>>();
         (!others.is_empty()).then(|| Row { texts: others, is_guess: false }.label())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_reused(was: &str, is: &str, others: &[&str]) -> bool {
+        let texts = |row: &str| row.split(',').map(CompactString::from).collect::<Vec<_>>();
+        let others: Vec<_> = others.iter().map(|row| texts(row)).collect();
+        is_another_item(&texts(was), &texts(is), &others.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_row_with_another_item_is_reused() {
+        for (was, is) in [
+            ("2024-01-05,Rent,Edit", "2024-01-05,Food,Edit"),
+            ("report,Edit", "report-final,Edit"),
+            ("Ann,Edit", "Ann Lee,Edit"),
+            ("Admin,Ann,Edit", "Admin,Zed,Edit"),
+            ("101,Edit", "201,Edit"),
+            ("101,Edit", "102,Edit"),
+            ("Invoice 1,Edit", "Invoice 9,Edit"),
+        ] {
+            assert!(is_reused(was, is, &["Admin,Bob,Edit", "Guest,Cy,Edit"]), "{was}");
+        }
+    }
+
+    #[test]
+    fn a_row_whose_item_has_changed_its_state_is_not_reused() {
+        for (was, is) in [
+            ("Pending,Ann,Edit", "Running,Ann,Edit"),
+            ("3 unread,Ann,Edit", "4 unread,Ann,Edit"),
+            ("2,Ann,Edit", "1,Ann,Edit"),
+            ("Ann,12.50,Edit", "Ann,14.00,Edit"),
+            ("10:41,Ann,Edit", "10:42,Ann,Edit"),
+            ("Guest,Ann,Edit", "Admin,Ann,Edit"),
+        ] {
+            assert!(!is_reused(was, is, &["Guest,Bob,Edit", "Guest,Cy,Edit"]), "{was}");
+        }
     }
 }

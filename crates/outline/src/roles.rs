@@ -17,6 +17,12 @@ const ARIA_ROLES: &[&str] = &[
     "time", "timer", "toolbar", "tooltip", "tree", "treegrid", "treeitem",
 ];
 
+/// Chrome's own roles, beside those of ARIA, begin with a capital.
+pub fn may_be_role(word: &str) -> bool {
+    let is_own = word.starts_with(char::is_uppercase) || matches!(word, "sectionheader" | "sectionfooter");
+    is_own || ARIA_ROLES.binary_search(&word).is_ok()
+}
+
 pub(crate) fn is_control(role: &str) -> bool {
     matches!(
         role,
@@ -215,6 +221,8 @@ impl Setting {
             "tr" | "td" | "th" | "thead" | "tbody" | "tfoot" if self.table == Table::Layout => "none",
             "td" if self.table == Table::Grid => "gridcell",
             "th" if element.attribute("scope").map_or(self.in_data_row, |it| it.starts_with("row")) => "rowheader",
+            // The browser draws a summary of its own.
+            "details" if mirror.child_with_tag(element, "summary").is_none() => "DisclosureTriangle",
             "summary" => match mirror.get(element.parent).filter(|parent| parent.tag == "details") {
                 Some(details) if details.words("name").is_some() => "DisclosureTriangleGrouped",
                 Some(_) => "DisclosureTriangle",
@@ -307,7 +315,7 @@ fn input_role(input: &Element) -> &'static str {
     }
 }
 
-fn is_list_box(select: &Element) -> bool {
+pub(crate) fn is_list_box(select: &Element) -> bool {
     select.words("size").and_then(|size| size.parse::<u32>().ok()).map_or(select.has("multiple"), |size| size > 1)
 }
 

@@ -145,8 +145,9 @@ impl<'a> Shaper<'a> {
             role => role,
         };
         // A styled box to tick, file field or select is a hidden one under a picture.
-        let is_stand_in =
-            matches!(element.input_type().as_str(), "checkbox" | "radio" | "file" | "range") || element.tag == "select";
+        let is_stand_in = matches!(element.input_type().as_str(), "checkbox" | "radio" | "file" | "range")
+            || element.tag == "select"
+            || element.tag == "input" && role == "combobox";
         if is_stand_in && !sight.is_muted && (outer.sight.is_seen() || outer.in_seen_label) {
             sight = sight.made_seen();
         }
@@ -187,6 +188,7 @@ impl<'a> Shaper<'a> {
     /// The lines from `start` on are the subject's, and those from `before` on came of this part.
     fn add_text(&mut self, subject: &Subject, part: Part, start: usize, before: usize) {
         let Subject { id, element, inner, .. } = *subject;
+        let inner = Scope { sight: inner.sight.of_text(element), ..inner };
         let (node, part, text) = match part {
             Part::Text(node, text) if element.draws_text() => (node, 0, element.drawn(text)),
             Part::Generated(part, text) if element.draws_text() => (id, part, element.drawn(text)),
@@ -251,6 +253,9 @@ impl<'a> Shaper<'a> {
         let is_surface = matches!(element.tag.as_str(), "html" | "body" | "iframe" | "slot");
         if roles::is_control(role) || is_surface || element.is(Look::EMPTY | Look::HIDES_CONTENT) {
             return false;
+        }
+        if matches!(*role, "Video" | "Audio") && element.has("controls") {
+            return true;
         }
         let holds_control = || children.iter().any(|child| child.is_or_holds_control());
         let is_label = element.details().control.is_some();

@@ -44,6 +44,7 @@ impl Inherited {
 /// `None` for an element that is no box to tick. `mixed` is the one value besides true and false.
 pub(crate) fn checked<'a>(element: &'a Element, role: &str) -> Option<&'a str> {
     match element.input_type().as_str() {
+        _ if role == "switch" && element.words("aria-checked").is_some() => element.words("aria-checked"),
         "checkbox" | "radio" if element.is(Look::MIXED) => Some("mixed"),
         "checkbox" | "radio" => Some(if element.is(Look::CHECKED) { "true" } else { "false" }),
         _ if roles::is_checkable(role) => element.words("aria-checked").or(Some("false")),
@@ -57,6 +58,7 @@ impl Namer<'_> {
         let mut all = Vec::new();
         let expanded = match (element.tag.as_str(), role) {
             ("select", "combobox") => Some(false),
+            ("details", "DisclosureTriangle") => Some(element.has("open")),
             (_, "DisclosureTriangle" | "DisclosureTriangleGrouped") => {
                 self.mirror.get(element.parent).map(|it| it.has("open"))
             }

@@ -5,7 +5,7 @@ use tabscope_model::Untrusted;
 use crate::element::{Element, Look, NodeId};
 use crate::mirror::{MAX_DEPTH, Part};
 use crate::sight::Sight;
-use crate::{Document, Frames, Mirror};
+use crate::{Document, Frames, Mirror, roles};
 
 const MAX_MATCHES: usize = 20;
 const MAX_CONTEXT_BYTES: usize = 4000;
@@ -64,7 +64,7 @@ impl TextSearch {
         depth: usize,
         frames: &mut Frames<Self>,
     ) {
-        let sight = outer.and_then(|sight| sight.enter(mirror, id, element));
+        let sight = outer.and_then(|sight| sight.enter(mirror, id, element)).filter(|_| !is_folded_away(mirror, id));
         let is_seen = sight.is_some_and(Sight::is_seen) && !element.is(Look::HIDDEN);
         let is_apart = element.is(Look::BLOCK | Look::UNRENDERED) || matches!(element.tag.as_str(), "br" | "text");
         self.part(is_apart, sight.is_some());
@@ -82,7 +82,7 @@ impl TextSearch {
                 Part::Element(id, child) => {
                     self.add(mirror, (id, child), sight.filter(|_| element.tag != "canvas"), depth + 1, frames)
                 }
-                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.draws_text() => {
+                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.shows_text() => {
                     append(&mut self.shown, &element.drawn(text));
                     if element.is(Look::UPPERCASE | Look::LOWERCASE | Look::CAPITALIZED) {
                         append(&mut self.restyled, text);
@@ -116,6 +116,13 @@ impl TextSearch {
             self.hidden += &frame.shown;
         }
     }
+}
+
+/// Whether it is an option that a select shows only when it is opened.
+fn is_folded_away(mirror: &Mirror, id: NodeId) -> bool {
+    let mut lineage = mirror.lineage(id).filter_map(|id| mirror.get(id)).take(3);
+    lineage.next().is_some_and(|it| it.tag == "option" && !it.is(Look::CHECKED))
+        && lineage.any(|it| it.tag == "select" && !roles::is_list_box(it))
 }
 
 fn append(all: &mut String, text: &str) {

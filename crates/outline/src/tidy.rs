@@ -113,7 +113,7 @@ impl Line {
                 let (name, key, element) = (text_of(&cell), cell.key, cell.element);
                 self.children
                     .extend((!name.is_empty()).then(|| Arc::new(Self { key, element, name, ..Self::default() })));
-            } else if is_cell(&cell) {
+            } else if is_cell(&cell) && cell.role != "columnheader" {
                 self.children.extend(cell.children.iter().cloned());
             } else {
                 self.children.push(cell);

@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Element;
 use super::geometry::Point;
+use super::pointer::Offset;
 use crate::Result;
 
 /// Long enough for a transition or a spinner to pass, and still a prompt error.
@@ -20,7 +21,11 @@ pub(super) enum Purpose {
     Press,
     /// Works on a disabled element too.
     Hover,
-    /// Like `Press`, but the keyboard needs no pointer.
+    /// As `Press`, but a finger does not hover first.
+    Tap,
+    /// Only a point at which it shows, with no pointer moved there.
+    Point,
+    /// The keyboard needs only the focus, so just a dialog in front is in the way.
     Type,
     /// Over the container that scrolls it.
     Wheel,
@@ -31,18 +36,25 @@ pub(super) enum Purpose {
 pub(super) enum Aim {
     At(Point),
     Problem(Untrusted),
+    /// A problem that no waiting mends.
+    Never(Untrusted),
     Gone,
 }
 
 impl Element {
     /// Scrolls to the element and, except for typing, moves the pointer onto it. Gives the point in the viewport.
     pub(super) async fn reach(&self, purpose: Purpose) -> Result<Point> {
+        self.reach_at(purpose, Offset::default()).await
+    }
+
+    pub(super) async fn reach_at(&self, purpose: Purpose, offset: Offset) -> Result<Point> {
         let deadline = Instant::now() + self.page.stretch(TIMEOUT);
         self.page.watch(&self.frame).await;
         let mut attempt = 0;
         loop {
-            match self.try_to_reach(purpose, attempt).await? {
+            match self.try_to_reach(purpose, offset, attempt).await? {
                 Aim::At(point) => return Ok(point),
+                Aim::Never(problem) => return Err(self.refusal(problem)),
                 Aim::Gone => return Err(self.stale()),
                 // A few tries even on a machine so slow that one takes all the time.
                 Aim::Problem(problem) if Instant::now() > deadline && attempt >= 4 => return Err(self.refusal(problem)),
@@ -52,8 +64,8 @@ impl Element {
         }
     }
 
-    async fn try_to_reach(&self, purpose: Purpose, attempt: u64) -> Result<Aim> {
-        let aim = self.call("aim", json!([purpose, attempt])).await?;
+    async fn try_to_reach(&self, purpose: Purpose, offset: Offset, attempt: u64) -> Result<Aim> {
+        let aim = self.call("aim", json!([purpose, attempt, offset])).await?;
         let Aim::At(mut point) = aim else { return Ok(aim) };
         for step in self.way_out().await? {
             point = step.apply(point);
@@ -66,11 +78,16 @@ impl Element {
         }
         let offset: Point = self.page.call_in(&self.page.main_frame()?, "pinchOffset", json!([])).await?;
         let point = Point { x: point.x - offset.x, y: point.y - offset.y };
+        if purpose == Purpose::Point {
+            return Ok(Aim::At(point));
+        }
         if purpose == Purpose::Hover {
             self.page.note_input();
         }
         // Moving there may itself bring up something that covers it; and only the page can tell where the pointer landed.
-        self.page.move_pointer(point, false).await?;
+        if purpose != Purpose::Tap {
+            self.page.move_pointer(point, false).await?;
+        }
         Ok(match self.call("confirmAim", json!([purpose])).await? {
             Aim::At(_) => Aim::At(point),
             other => other,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tabscope_model::Untrusted;
 
 use crate::cdp::dom::{DescribeNode, ResolveNode};
-use crate::cdp::runtime::{CallFunctionOn, ReleaseObject, RemoteObject};
+use crate::cdp::runtime::{CallArgument, CallFunctionOn, ReleaseObject, RemoteObject};
 use crate::page::Frame;
 use crate::{Error, Page, Result, Staleness, cdp, script};
 
@@ -93,12 +93,21 @@ impl Element {
 
     /// Calls a function of `js/` with the node and then `args`.
     pub(crate) async fn call<T: DeserializeOwned>(&self, function: &str, args: Value) -> Result<T> {
-        script::parse(self.invoke(function, args, true).await?)
+        script::parse(self.invoke(function, script::arguments(args), true).await?)
+    }
+
+    /// Calls a function of `js/` with the node and another of the same frame.
+    pub(super) async fn call_with<T: DeserializeOwned>(&self, function: &str, other: &Self) -> Result<T> {
+        script::parse(self.invoke(function, vec![CallArgument::object(other.object_id.clone())], true).await?)
+    }
+
+    pub(super) async fn next_frame(&self) -> Result<()> {
+        self.page.call_in(&self.frame, "nextFrame", json!([])).await
     }
 
     /// As [`Self::call`], for a function that gives a node or nothing. The result speaks under this one's uid.
     pub(crate) async fn related(&self, function: &str, args: Value) -> Result<Option<Self>> {
-        let found = self.invoke(function, args, false).await?.object_id;
+        let found = self.invoke(function, script::arguments(args), false).await?.object_id;
         let (uid, role, name) = (self.uid.clone(), self.role.clone(), self.name.clone());
         Ok(found.map(|object_id| Self {
             uid,
@@ -110,11 +119,11 @@ impl Element {
         }))
     }
 
-    async fn invoke(&self, function: &str, args: Value, by_value: bool) -> Result<RemoteObject> {
+    async fn invoke(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
         let call = CallFunctionOn {
             function_declaration: format!("function (...args) {{ return {function}(this, ...args) }}"),
             object_id: Some(self.object_id.clone()),
-            arguments: script::arguments(args),
+            arguments,
             return_by_value: by_value,
             await_promise: true,
             ..Default::default()

@@ -1,118 +1,73 @@
-//! Gives a field a value in the way that its kind needs, and reads it back.
-
-use std::time::Duration;
+//! Gives a field a value in the way that its kind needs.
 
 use serde::Deserialize;
 use serde_json::json;
 use tabscope_model::{Untrusted, phrase};
-use tokio::time::{Instant, sleep};
 
 use super::aim::Purpose;
+use super::choose::{Choice, Offer};
+use super::filled::{Filled, Reading, Way, quoted};
 use super::{Chord, Element};
 use crate::Result;
 
-/// How long suggestions get to appear, beyond the requests that fetch them.
-const SUGGESTION_TIMEOUT: Duration = Duration::from_millis(500);
+/// A longer value is not typed again key by key.
+const MAX_RETYPED_CHARACTERS: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Plan {
     Refuse(Untrusted),
-    /// Typed; `true` if it suggests options.
-    Text(bool),
+    Text {
+        /// It says that it offers options.
+        suggests: bool,
+        /// The value is beyond its stated bounds, to which it may bring it when it is left.
+        may_clamp: bool,
+    },
+    /// A day for a text field, in each of the ways that the field may want it typed.
+    Day(Vec<String>),
     Rich,
     /// A select, or an input whose value is picked in the browser's own widget, which takes no page input.
     Assign,
     /// How many clicks are needed.
     Toggle(u8),
-    /// A control that opens a list; `true` if that is showing.
-    Choose(bool),
-}
-
-#[derive(Deserialize)]
-struct Reading {
-    /// Whether the field holds what was asked for.
-    exact: bool,
-    /// Whether it differs only as formatting does.
-    alike: bool,
-    /// `None` for a password.
-    value: Option<Untrusted>,
-}
-
-impl Reading {
-    fn held(&self) -> Untrusted {
-        self.value.as_ref().map_or("something else".into(), |value| value.clip(300).quoted())
-    }
-}
-
-/// What has become of a value since its field took it.
-pub enum Verdict {
-    Kept,
-    /// The page changed only its form, or no suggestion was picked. With a sentence that says so.
-    Adjusted(Untrusted),
-    /// The page has put something else in its place.
-    Replaced(crate::Error),
-}
-
-/// A field that has taken its value.
-pub struct Filled {
-    field: Element,
-    value: String,
-    /// Some controls show the choice somewhere else than in themselves.
-    picked: bool,
-    unpicked: Vec<Untrusted>,
-}
-
-fn list(options: &[Untrusted]) -> Untrusted {
-    phrase!("[{}]", Untrusted::join(options.iter().cloned().map(Untrusted::quoted), ", "))
+    /// A control that opens a list or a calendar.
+    Choose,
+    /// What to type into each of the boxes or segments that share the value.
+    Parts(Vec<String>),
+    /// A spin button that is no input, with what to type into it.
+    Segment(String),
+    Slide(f64),
 }
 
 impl Element {
     pub async fn fill(&self, value: &str) -> Result<Filled> {
         self.page.note_delivery(false);
         let field = self.related("fieldOf", json!([])).await?.ok_or_else(|| self.stale())?;
-        let mut filled = Filled { field, value: value.to_owned(), picked: false, unpicked: Vec::new() };
-        let field = &filled.field;
-        match field.call("planFill", json!([value])).await? {
-            Plan::Refuse(reason) => return Err(self.refusal(reason)),
-            Plan::Toggle(clicks) => {
-                for click in 1..=clicks {
-                    self.page.note_delivery(click == clicks);
-                    field.click(1).await?;
-                }
-            }
-            Plan::Assign => {
-                field.reach(Purpose::Type).await?;
-                self.page.note_input();
-                self.page.note_delivery(true);
-                field.call::<()>("assignValue", json!([value])).await?;
-            }
-            Plan::Rich => field.replace_rich_text(value).await?,
-            Plan::Text(suggests) => {
-                field.replace_text(value).await?;
-                if suggests && !value.is_empty() {
-                    (filled.picked, filled.unpicked) = field.pick(value).await?;
-                }
-            }
-            Plan::Choose(is_open) => {
-                if !is_open {
-                    field.click(1).await?;
-                }
-                let (picked, others) = field.pick(value).await?;
-                if !picked {
-                    return Err(self.refusal(phrase!("It offers no option {value:?}. Options: {}.", list(&others))));
-                }
-                filled.picked = true;
-            }
-        }
+        let plan = field.call("planFill", json!([value])).await?;
+        let keys = match &plan {
+            Plan::Text { suggests: false, may_clamp: false } => Some(value.to_owned()),
+            Plan::Day(spellings) => spellings.first().cloned(),
+            _ => None,
+        };
+        let filled = Filled { way: field.follow(plan, value).await?, field, value: value.to_owned() };
         self.page.note_delivery(true);
-        let mut reading = filled.read().await;
-        // A page may put the value in place only after a timer or a request.
-        if reading.as_ref().is_some_and(|reading| !reading.alike) && self.page.is_action_settling() {
-            self.page.await_reactions().await;
-            reading = filled.read().await;
+        if !matches!(filled.way, Way::Entered) {
+            return Ok(filled);
         }
-        match reading.filter(|reading| !reading.alike) {
+        let mut reading = filled.settled_reading().await;
+        // A mask may take its characters only one at a time.
+        if let Some(keys) = keys
+            && reading.as_ref().is_some_and(Reading::is_wrong)
+            && value.chars().count() <= MAX_RETYPED_CHARACTERS
+            && !value.contains(char::is_control)
+        {
+            match filled.field.retype(&keys).await {
+                Ok(()) => reading = filled.settled_reading().await,
+                Err(crate::Error::Stale { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        match reading.filter(Reading::is_wrong) {
             Some(reading) => {
                 Err(self.refusal(phrase!("The page did not take the value: the field now holds {}.", reading.held())))
             }
@@ -120,11 +75,140 @@ impl Element {
         }
     }
 
+    async fn follow(&self, plan: Plan, value: &str) -> Result<Way> {
+        match plan {
+            Plan::Refuse(reason) => return Err(self.refusal(reason)),
+            Plan::Text { suggests, may_clamp } => return self.enter_text(value, suggests, may_clamp).await,
+            Plan::Day(spellings) => return self.enter_day(value, &spellings).await,
+            Plan::Choose => return self.open_and_choose(value).await,
+            Plan::Toggle(clicks) => {
+                for click in 1..=clicks {
+                    self.page.note_delivery(click == clicks);
+                    self.click_once().await?;
+                }
+            }
+            Plan::Assign => {
+                self.reach(Purpose::Type).await?;
+                self.page.note_input();
+                self.page.note_delivery(true);
+                self.call::<()>("assignValue", json!([value])).await?;
+            }
+            Plan::Rich => self.replace_rich_text(value).await?,
+            Plan::Parts(texts) => {
+                for (index, text) in texts.iter().enumerate() {
+                    let part = self.related("partAt", json!([index])).await?.ok_or_else(|| self.stale())?;
+                    part.enter().await?;
+                    self.page.note_delivery(index + 1 == texts.len());
+                    self.type_keys(text).await?;
+                }
+            }
+            Plan::Segment(keys) => {
+                self.enter().await?;
+                self.page.note_delivery(true);
+                self.type_keys(&keys).await?;
+                if let Ok(number) = value.trim().parse()
+                    && self.call::<Option<Reading>>("readBack", json!([value])).await?.is_some_and(|it| it.is_wrong())
+                {
+                    self.step_to(number).await?;
+                }
+            }
+            Plan::Slide(number) => {
+                self.enter().await?;
+                self.step_to(number).await?;
+            }
+        }
+        Ok(Way::Entered)
+    }
+
+    async fn enter_text(&self, value: &str, suggests: bool, may_clamp: bool) -> Result<Way> {
+        let mut chosen = Vec::new();
+        for label in if suggests { labels_in(value) } else { vec![value.to_owned()] } {
+            self.replace_text(&label).await?;
+            if may_clamp {
+                self.call::<()>("leaveField", json!([])).await?;
+            }
+            if label.is_empty() || may_clamp || !(suggests || self.has_popup_soon().await) {
+                return Ok(Way::Entered);
+            }
+            // The days of a calendar are no options.
+            if self.call("isCalendarOpen", json!([])).await? {
+                return Ok(Way::Entered);
+            }
+            match self.choose(&label).await? {
+                Choice::Made(names) => chosen.push(names),
+                Choice::Lacking(offer) if chosen.is_empty() => {
+                    return Ok(if offer.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
+                }
+                Choice::Lacking(offer) => return Err(self.lacks_option(&label, &offer, chosen.len())),
+            }
+        }
+        self.confirm_choice().await?;
+        Ok(Way::Chosen(chosen))
+    }
+
+    /// Text in a field with a calendar may be no more than a draft, so the day is clicked too.
+    async fn enter_day(&self, day: &str, spellings: &[String]) -> Result<Way> {
+        for spelling in spellings {
+            self.replace_text(spelling).await?;
+            let Some(Ok(true)) = self.page.unless_leaving(self.await_calendar()).await else { return Ok(Way::Entered) };
+            if self.choose_day(day).await? {
+                return Ok(Way::Entered);
+            }
+        }
+        Err(self.refusal(phrase!("The day was typed, but its calendar does not lead to {}.", quoted(day))))
+    }
+
+    /// For a field that does not say that it offers anything.
+    async fn has_popup_soon(&self) -> bool {
+        let look = async || {
+            self.page.unless_leaving(self.call("hasSuggestions", json!([]))).await.is_some_and(|it| it.unwrap_or(false))
+        };
+        if !self.page.is_action_settling() {
+            return look().await;
+        }
+        self.page.await_reactions().await;
+        let _ = self.page.unless_leaving(self.next_frame()).await;
+        look().await
+    }
+
+    async fn open_and_choose(&self, value: &str) -> Result<Way> {
+        let mut chosen = Vec::new();
+        for label in labels_in(value) {
+            if !self.call::<bool>("isOpen", json!([])).await? && (chosen.is_empty() || !self.offer().await?.has_popup) {
+                self.click_once().await?;
+            }
+            let has_popup = self.await_popup().await?;
+            if !has_popup && self.call("isPlainlyReadOnly", json!([])).await? {
+                return Err(self.refusal("It is read-only."));
+            }
+            if self.call("isCalendarOpen", json!([])).await? {
+                let refusal = || {
+                    self.refusal(phrase!(
+                        "Its calendar does not lead to {}. Write a day like 2026-03-31.",
+                        quoted(value)
+                    ))
+                };
+                return self.choose_day(value).await?.then_some(Way::Entered).ok_or_else(refusal);
+            }
+            match self.choose(&label).await? {
+                Choice::Made(names) => chosen.push(names),
+                Choice::Lacking(offer) => return Err(self.lacks_option(&label, &offer, chosen.len())),
+            }
+        }
+        self.confirm_choice().await?;
+        Ok(Way::Chosen(chosen))
+    }
+
+    fn lacks_option(&self, label: &str, offer: &Offer, chosen: usize) -> crate::Error {
+        let before = if chosen > 0 { format!(" The {chosen} before it were chosen.") } else { String::new() };
+        self.refusal(phrase!("It offers no option {}. Options: {}.{before}", quoted(label), offer.list()))
+    }
+
     /// Reaches the field and gives it the focus, which also clicks it if the page wants that first.
     async fn enter(&self) -> Result<()> {
         self.reach(Purpose::Type).await?;
         if !self.call::<bool>("focusAndSelect", json!([])).await? {
-            self.click(1).await?;
+            self.click_once().await?;
             if !self.call::<bool>("focusAndSelect", json!([])).await? {
                 return Err(self.refusal("It does not keep the focus, so text would go elsewhere."));
             }
@@ -132,22 +216,41 @@ impl Element {
         Ok(())
     }
 
+    async fn type_keys(&self, text: &str) -> Result<()> {
+        if text.is_empty() {
+            return self.page.keyboard().press(&Chord::parse("Delete")?).await;
+        }
+        for character in text.chars() {
+            self.page.keyboard().press(&Chord(vec![super::keys::Key::typing(character)])).await?;
+        }
+        Ok(())
+    }
+
+    async fn retype(&self, value: &str) -> Result<()> {
+        self.enter().await?;
+        self.page.keyboard().press(&Chord::parse("Backspace")?).await?;
+        self.next_frame().await?;
+        self.type_keys(value).await
+    }
+
     async fn replace_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
-        let is_timed = self.page.is_measured();
-        match value.char_indices().next_back() {
-            None => {
-                self.page.note_delivery(true);
-                self.page.keyboard().press(&Chord::parse("Delete")?).await
-            }
+        let Some((at, last)) = value.char_indices().next_back() else {
+            self.page.note_delivery(true);
+            return self.type_keys("").await;
+        };
+        let (start, end) = value.split_at(at);
+        if is_long(value) {
+            self.call::<()>("presetText", json!([start])).await?;
+            self.page.keyboard().insert_text(end).await
+        } else if self.page.is_measured() && !last.is_control() {
             // Chrome does not time the handlers of inserted text.
-            Some((at, last)) if is_timed && !last.is_control() => {
-                if at > 0 {
-                    self.page.keyboard().insert_text(&value[..at]).await?;
-                }
-                self.page.keyboard().press(&Chord(vec![super::keys::Key::typing(last)])).await
+            if at > 0 {
+                self.page.keyboard().insert_text(start).await?;
             }
-            Some(_) => self.page.keyboard().insert_text(value).await,
+            self.type_keys(end).await
+        } else {
+            self.page.keyboard().insert_text(value).await
         }
     }
 
@@ -155,67 +258,30 @@ impl Element {
     /// Pasting is what it takes literally, with no bracket closed and no line indented.
     async fn replace_rich_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
-        let select_all = Chord::parse(if self.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
-        self.page.keyboard().press_with(&select_all, Some("selectAll")).await?;
+        if self.call("canSelectAll", json!([])).await? {
+            let select_all = Chord::parse(if self.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
+            self.page.keyboard().press_with(&select_all, Some("selectAll")).await?;
+        }
         self.page.note_delivery(true);
         if value.is_empty() {
             return self.page.keyboard().press(&Chord::parse("Backspace")?).await;
         }
-        if !self.call::<bool>("offerPaste", json!([value])).await? {
+        if !self.call::<bool>("offerPaste", json!([value, is_long(value)])).await? {
             self.page.keyboard().insert_text(value).await?;
         }
-        self.page.call_in(&self.frame, "nextFrame", json!([])).await
-    }
-
-    /// Clicks the option that matches exactly, once it shows. Else gives those that did show.
-    async fn pick(&self, value: &str) -> Result<(bool, Vec<Untrusted>)> {
-        let time_limit = self.page.stretch(SUGGESTION_TIMEOUT);
-        let (mut deadline, limit) = (Instant::now() + time_limit, Instant::now() + time_limit * 6);
-        while Instant::now() < deadline.min(limit) {
-            if let Some(option) = self.related("findOption", json!([value])).await? {
-                self.page.note_delivery(true);
-                match option.click(1).await {
-                    // The list was drawn again as more results came.
-                    Err(crate::Error::Stale { .. }) => continue,
-                    clicked => return clicked.map(|_| (true, Vec::new())),
-                }
-            }
-            if self.page.is_action_settling() {
-                deadline = Instant::now() + time_limit;
-            }
-            sleep(Duration::from_millis(25)).await;
-        }
-        Ok((false, self.call("listOptions", json!([])).await?))
+        self.next_frame().await
     }
 }
 
-impl Filled {
-    /// `None` when there is nothing to read: the page has moved on.
-    async fn read(&self) -> Option<Reading> {
-        let reading = self.field.page.unless_leaving(self.field.call("readBack", json!([self.value]))).await;
-        reading.and_then(Result::ok).flatten().filter(|_| !self.picked)
-    }
+/// Chrome inserts each line as an edit of its own and lays the field out anew, which takes quadratic time.
+fn is_long(text: &str) -> bool {
+    text.matches('\n').nth(50).is_some()
+}
 
-    /// Takes the focus away, as moving on does: the field commits its value and closes its popup.
-    pub async fn leave(&self) {
-        self.field.page.unless_leaving(self.field.call::<()>("leaveField", json!([]))).await;
-    }
-
-    /// A field that has gone, or whose page has, counts as having kept its value: the page has acted on it.
-    pub async fn verdict(&self) -> Verdict {
-        let uid = &self.field.uid;
-        match self.read().await.filter(|reading| !reading.exact) {
-            Some(reading) if !reading.alike => {
-                let why =
-                    phrase!("The page took the value and then replaced it: the field now holds {}.", reading.held());
-                Verdict::Replaced(self.field.refusal(why))
-            }
-            Some(reading) => Verdict::Adjusted(phrase!("The page changed the value of {uid} to {}.", reading.held())),
-            None if self.unpicked.is_empty() => Verdict::Kept,
-            None => Verdict::Adjusted(phrase!(
-                "No suggestion of {uid} matches exactly, so none was picked. It offers {}.",
-                list(&self.unpicked)
-            )),
-        }
-    }
+/// Several are given as a JSON list.
+fn labels_in(value: &str) -> Vec<String> {
+    serde_json::from_str(value)
+        .ok()
+        .filter(|labels: &Vec<_>| !labels.is_empty())
+        .unwrap_or_else(|| vec![value.to_owned()])
 }

@@ -14,6 +14,17 @@ pub(super) struct Point {
     pub y: f64,
 }
 
+impl Point {
+    pub fn distance(self, other: Self) -> f64 {
+        (other.x - self.x).hypot(other.y - self.y)
+    }
+
+    /// The point at this share of the way.
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        Self { x: self.x + (other.x - self.x) * share, y: self.y + (other.y - self.y) * share }
+    }
+}
+
 /// A projective map of the plane.
 struct Projection([[f64; 3]; 3]);
 
@@ -80,11 +91,13 @@ impl Element {
     /// Scrolls it into view, and gives its box in the main frame's viewport as x, y, width and height.
     pub(crate) async fn bounds(&self) -> Result<[f64; 4]> {
         let corners: Option<Vec<Point>> = self.call("revealCorners", json!([])).await?;
-        let mut corners = corners.ok_or_else(|| self.refusal("It is not visible."))?;
-        for step in self.way_out().await? {
-            corners.iter_mut().for_each(|corner| *corner = step.apply(*corner));
-        }
-        Ok(bounding_box(&corners))
+        Ok(bounding_box(&self.in_main_frame(corners.ok_or_else(|| self.refusal("It is not visible."))?).await?))
+    }
+
+    /// Turns points in the viewport of the element's frame into points in that of the main frame.
+    pub(super) async fn in_main_frame(&self, points: Vec<Point>) -> Result<Vec<Point>> {
+        let steps = self.way_out().await?;
+        Ok(points.into_iter().map(|point| steps.iter().fold(point, |it, step| step.apply(it))).collect())
     }
 
     /// Turns boxes in the viewport of the element's frame into boxes in that of the main frame.

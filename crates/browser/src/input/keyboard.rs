@@ -18,6 +18,7 @@ pub struct Focus {
     pub is_editable: bool,
     pub is_password: bool,
     content: String,
+    is_drawn: bool,
     /// After typing: its content is as it was.
     #[serde(skip)]
     pub took_none: bool,
@@ -43,6 +44,21 @@ fn key_event(kind: &'static str, key: &Key, modifiers: u8) -> DispatchKeyEvent {
         location: location % 3,
         is_keypad: location == 3,
         commands: None,
+    }
+}
+
+impl Key {
+    /// The protocol's bits for those of the keys that are modifiers.
+    pub(super) fn held(keys: &[Self]) -> u8 {
+        keys.iter().fold(0, |all, key| all | key.modifier)
+    }
+
+    pub(super) fn downs(keys: &[Self]) -> impl Iterator<Item = DispatchKeyEvent> {
+        keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, Self::held(&keys[..=at])))
+    }
+
+    pub(super) fn ups(keys: &[Self]) -> impl Iterator<Item = DispatchKeyEvent> {
+        keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, Self::held(&keys[..at])))
     }
 }
 
@@ -88,13 +104,11 @@ impl Keyboard<'_> {
     /// All events are sent at once, so that no cancelled call leaves a key down.
     pub(super) async fn press_with(self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
         let session = self.page.session()?;
-        let held = |count: usize| keys[..count].iter().fold(0, |all, key| all | key.modifier);
-        let mut events: Vec<_> =
-            keys.iter().enumerate().map(|(at, key)| key_event("keyDown", key, held(at + 1))).collect();
+        let mut events: Vec<_> = Key::downs(keys).collect();
         if let (Some(last), Some(command)) = (events.last_mut(), command) {
             last.commands = Some(vec![command.to_owned()]);
         }
-        events.extend(keys.iter().enumerate().rev().map(|(at, key)| key_event("keyUp", key, held(at))));
+        events.extend(Key::ups(keys));
         self.page.note_input();
         try_join_all(events.into_iter().map(|event| session.call(event))).await?;
         Ok(())
@@ -117,12 +131,17 @@ impl Keyboard<'_> {
             self.press(&Chord(vec![Key::typing(character)])).await?;
         }
         // Enter may have sent the text, and Tab moved on.
-        let Some(field) = focus.as_ref().filter(|it| it.is_editable && !text.contains(['\n', '\r', '\t'])) else {
+        let Some(field) =
+            focus.as_ref().filter(|it| it.is_editable && !it.is_drawn && !text.contains(['\n', '\r', '\t']))
+        else {
             return Ok(focus);
         };
         let is_unchanged = |now: &Focus| {
             now.description == field.description && now.content == field.content && !now.content.contains(text)
         };
+        // An editor draws its text a frame later.
+        let _ =
+            self.page.unless_leaving(self.page.call_in::<()>(&self.page.main_frame()?, "nextFrame", json!([]))).await;
         let took_none = self.page.unless_leaving(self.focus()).await.flatten().is_some_and(|now| is_unchanged(&now));
         Ok(focus.map(|focus| Focus { took_none, ..focus }))
     }

@@ -22,6 +22,20 @@ pub(super) struct Key {
 #[derive(Clone, Debug)]
 pub struct Chord(pub(super) Vec<Key>);
 
+/// Keys that are held during a click.
+#[derive(Clone, Default)]
+pub struct Modifiers(pub(super) Vec<Key>);
+
+impl Modifiers {
+    /// Other keys than Shift, Control, Alt and Meta are passed over.
+    pub fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut keys: Vec<_> = names.into_iter().filter_map(Key::parse).filter(|key| key.modifier != 0).collect();
+        keys.sort_by_key(|key| key.modifier);
+        keys.dedup();
+        Self(keys)
+    }
+}
+
 /// Name, code, key code, other spellings.
 #[rustfmt::skip]
 const NAMED: &[(&str, &str, u32, &[&str])] = &[
@@ -134,7 +148,7 @@ impl Chord {
             keys.push(key.ok_or_else(|| unknown(name, "a further modifier"))?);
         }
         let mut key = Key::parse(last).ok_or_else(|| unknown(last, "a key"))?;
-        let modifiers = keys.iter().fold(0, |all, key| all | key.modifier);
+        let modifiers = Key::held(&keys);
         if let Some((plain, shifted, ..)) = printing_keys().find(|(.., code, _)| *code == key.code) {
             if modifiers & SHIFT != 0 {
                 key = Key::typing(shifted);
@@ -158,7 +172,7 @@ impl Chord {
 
     /// On macOS, editing shortcuts are the menu's work, which key events do not reach.
     pub(super) fn editing_command(&self) -> Option<&'static str> {
-        let modifiers = self.0.iter().fold(0, |all, key| all | key.modifier);
+        let modifiers = Key::held(&self.0);
         let commands = [("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo"), ("Z", "redo")];
         let is_shortcut = cfg!(target_os = "macos") && modifiers & (CONTROL | META) != 0;
         commands

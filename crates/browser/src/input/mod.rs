@@ -1,17 +1,25 @@
 //! Real, trusted input, aimed where a person could aim it.
 
 mod aim;
+mod choose;
+mod click;
+mod drag;
 mod element;
 mod fill;
+mod filled;
 mod geometry;
 mod keyboard;
 mod keys;
-mod mouse;
+mod pointer;
 mod scroll;
+mod step;
 mod upload;
 
+pub use drag::{DragResult, Dragged, Route};
 pub use element::Element;
-pub use fill::{Filled, Verdict};
+pub use filled::{Filled, Verdict};
 pub use keyboard::{Focus, Keyboard};
-pub use keys::Chord;
-pub use scroll::ScrollPosition;
+pub use keys::{Chord, Modifiers};
+pub use pointer::{Button, Click, Offset};
+pub use scroll::{ScrollPosition, Search};
+pub use upload::Uploaded;

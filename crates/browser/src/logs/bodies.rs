@@ -1,12 +1,13 @@
 //! Request and response bodies, which stay in the browser until they are asked for.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Logs;
 use encoding_rs::{Encoding, UTF_8};
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use futures::future::OptionFuture;
 use tabscope_model::{Event, Node, Request, RequestChange, Reveal, Role, Untrusted};
 use tokio::time::timeout;
@@ -16,6 +17,8 @@ use crate::stream::from_base64;
 use crate::witness::is_worth_surveying;
 use crate::{Error, Page, Result};
 
+/// A body that unpacks to more stays packed.
+const MAX_UNPACKED_BYTES: u64 = 16 << 20;
 const MAX_URGENT_BYTES: u64 = 2 << 20;
 const URGENT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -31,7 +34,26 @@ impl Body {
     pub(crate) fn sent_with(request: &Request) -> Option<Self> {
         let body = request.small_body()?;
         let Node::Binary(bytes) = body.node() else { return None };
-        Some(Self { bytes: bytes.clone(), encoding: UTF_8, role: Role::Sent })
+        Some(Self::sent(request, bytes.clone()))
+    }
+
+    /// The browser unpacks what it receives, but not what a page has packed itself.
+    fn sent(request: &Request, bytes: Vec<u8>) -> Self {
+        let unpack = |packed: &mut dyn Read| {
+            let mut plain = Vec::new();
+            packed
+                .take(MAX_UNPACKED_BYTES)
+                .read_to_end(&mut plain)
+                .ok()
+                .filter(|size| (*size as u64) < MAX_UNPACKED_BYTES)
+                .map(|_| plain)
+        };
+        let unpacked = match () {
+            () if request.headers.says("content-encoding", "gzip") => unpack(&mut MultiGzDecoder::new(&bytes[..])),
+            () if request.headers.says("content-encoding", "deflate") => unpack(&mut ZlibDecoder::new(&bytes[..])),
+            () => None,
+        };
+        Self { bytes: unpacked.unwrap_or(bytes), encoding: UTF_8, role: Role::Sent }
     }
 
     pub fn size(&self) -> usize {
@@ -86,7 +108,7 @@ impl Logs<'_> {
         }
         let asked = GetRequestPostData { request_id: request.protocol_id.clone() };
         let answer = self.page.session_by_id(&request.session).call(asked).await.map_err(gone)?;
-        Ok(Body { bytes: bytes_of(answer.post_data, answer.base64_encoded)?, encoding: UTF_8, role: Role::Sent })
+        Ok(Body::sent(request, bytes_of(answer.post_data, answer.base64_encoded)?))
     }
 
     pub async fn response_body(self, request: &Request) -> Result<Body> {

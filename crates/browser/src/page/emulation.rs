@@ -9,15 +9,15 @@ use serde_json::json;
 
 use super::guards::GuardCommands;
 use super::{Page, network_rules};
-use crate::Result;
-use crate::cdp::browser::{GetWindowForTarget, NewBounds, Permission, SetContentsSize, SetPermission, SetWindowBounds};
+use crate::cdp::browser::{GetWindowForTarget, NewBounds, SetContentsSize, SetWindowBounds};
 use crate::cdp::emulation::{
     ClearDeviceMetricsOverride, ClearGeolocationOverride, MediaFeature, ScreenOrientation, SetCpuThrottlingRate,
-    SetDeviceMetricsOverride, SetEmulatedMedia, SetGeolocationOverride, SetTouchEmulationEnabled,
+    SetDeviceMetricsOverride, SetEmulatedMedia, SetGeolocationOverride, SetLocaleOverride, SetTimezoneOverride,
+    SetTouchEmulationEnabled,
 };
 use crate::cdp::network::{NetworkConditions, OverrideNetworkState, SetExtraHttpHeaders, SetUserAgentOverride};
-use crate::cdp::target::GetBrowserContexts;
 use crate::cdp::{Done, Pending, Session};
+use crate::{Error, Result};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Emulation {
@@ -26,6 +26,10 @@ pub struct Emulation {
     /// Latitude and longitude.
     pub geolocation: Option<(f64, f64)>,
     pub user_agent: Option<String>,
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
+    /// `screen` or `print`.
+    pub media_type: Option<String>,
     /// CSS media features, such as `prefers-color-scheme`.
     pub media: BTreeMap<&'static str, String>,
     pub viewport: Option<Viewport>,
@@ -87,8 +91,19 @@ impl Page {
         }
         let session = self.session()?;
         if let Err(error) = try_join_all(self.apply(&emulation, &session, false)).await {
+            // What was tried counts as in force for the moment, so that it is undone too.
+            self.state.lock().emulation = emulation;
             self.apply(&earlier, &session, false).into_iter().for_each(Pending::ignore);
-            return Err(error.into());
+            self.state.lock().emulation = earlier;
+            return Err(match error {
+                _ if error.says("Invalid timezone") => {
+                    Error::other("That timezone is unknown. Write it like Europe/Berlin.")
+                }
+                _ if error.says("already in effect") => Error::other(
+                    "Another tab in the same process has a locale or a timezone. Reset it there, or open this page with isolatedContext.",
+                ),
+                _ => error.into(),
+            });
         }
         // Only the main session counts: a frame may be going, and a worker may be stopped.
         let frames = self.frame_sessions().into_iter().skip(1).map(|session| (session, false));
@@ -97,27 +112,6 @@ impl Page {
         }
         self.update(|state| state.emulation = emulation);
         Ok(())
-    }
-
-    /// Without the permission the page would never get the position.
-    async fn permit_geolocation(&self, granted: bool) {
-        let origin = url::Url::parse(&self.address()).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
-        // In someone's own browser, other sites would get their real position.
-        let origin = match origin {
-            _ if self.browser.is_launched() => None,
-            Some(origin) => Some(origin.ascii_serialization()),
-            None => return,
-        };
-        let root = self.browser.session();
-        let contexts = root.call(GetBrowserContexts {}).await.unwrap_or_default().browser_context_ids;
-        let permit = SetPermission {
-            permission: Permission { name: "geolocation" },
-            setting: if granted { "granted" } else { "prompt" },
-            origin,
-            browser_context_id: contexts.into_iter().find(|id| *id == self.context_id),
-        };
-        // If the browser keeps permissions to itself, the page still gets the position once a person allows it.
-        let _ = root.call(permit).await;
     }
 
     /// For a session that is still paused, and so cannot be awaited. It is sent only what differs from the usual.
@@ -148,7 +142,10 @@ impl Page {
         let mut answers = vec![
             session.call(OverrideNetworkState { offline, latency, download_throughput, upload_throughput }),
             session.call(SetExtraHttpHeaders { headers: emulation.extra_headers.clone() }),
-            session.call(SetUserAgentOverride { user_agent: emulation.user_agent.clone().unwrap_or_default() }),
+            session.call(SetUserAgentOverride {
+                user_agent: emulation.user_agent.clone().unwrap_or_default(),
+                accept_language: emulation.locale.clone(),
+            }),
         ];
         if is_worker {
             return answers;
@@ -157,9 +154,19 @@ impl Page {
             emulation.media.iter().map(|(name, value)| MediaFeature { name, value: value.clone() }).collect();
         answers.extend([
             session.call(SetCpuThrottlingRate { rate: emulation.cpu_slowdown.unwrap_or(1.0) }),
-            session.call(SetEmulatedMedia { features }),
+            session.call(SetEmulatedMedia { media: emulation.media_type.clone(), features }),
             session.call(SetTouchEmulationEnabled { enabled: emulation.viewport.is_some_and(|it| it.has_touch) }),
         ]);
+        // Tabs in one process share these two, and the browser refuses a tab that would undo another's.
+        let earlier = self.emulation();
+        if emulation.locale.is_some() || earlier.locale.is_some() {
+            answers.push(session.call(SetLocaleOverride { locale: emulation.locale.clone() }));
+        }
+        if emulation.timezone.is_some() || earlier.timezone.is_some() {
+            answers.push(
+                session.call(SetTimezoneOverride { timezone_id: emulation.timezone.clone().unwrap_or_default() }),
+            );
+        }
         if self.state.lock().sessions.is_main(session) {
             answers.push(self.apply_metrics(session, emulation.viewport));
             answers.push(match emulation.geolocation {

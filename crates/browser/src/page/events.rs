@@ -26,6 +26,7 @@ impl Page {
                 self.update(|state| self.on_page_event(state, session, event));
             }
             (ExecutionContextsCleared::METHOD, _) | (_, debugger::DOMAIN) => _ = self.on_debugger_event(session, event),
+            (fetch::AuthRequired::METHOD, _) => self.on_auth_required(session, event),
             (fetch::RequestPaused::METHOD, _) => self.on_request_paused(session, event),
             (BindingCalled::METHOD, _) => event.parse().iter().for_each(|call| self.on_report(session, call)),
             (inspector::TargetCrashed::METHOD, _) if !self.is_worker => self.on_crash(session),

@@ -14,7 +14,7 @@ impl Page {
     pub(crate) async fn update_interception(&self) -> Result<()> {
         let is_needed = self.needs_interception();
         let switch = |session: &Session| {
-            if is_needed { session.call(fetch::Enable::default()) } else { session.call(fetch::Disable {}) }
+            if is_needed { session.call(self.interception()) } else { session.call(fetch::Disable {}) }
         };
         let answers = join_all(self.frame_sessions().iter().map(switch)).await;
         // Only the main session counts: a frame may be going.
@@ -29,16 +29,21 @@ impl Page {
             crate::inspect::bypass_service_workers(session, true);
         }
         if self.needs_interception() {
-            session.call(fetch::Enable::default()).ignore();
+            session.call(self.interception()).ignore();
         }
     }
 
     fn needs_interception(&self) -> bool {
-        self.has_mocks() || self.may_send_credentials()
+        self.has_mocks() || self.may_send_credentials() || self.has_http_credentials()
+    }
+
+    fn interception(&self) -> fetch::Enable {
+        fetch::Enable { patterns: None, handle_auth_requests: self.has_http_credentials() }
     }
 
     pub(super) fn on_request_paused(self: &Arc<Self>, session: &Session, event: Event) {
         let Some(paused) = event.parse::<RequestPaused>() else { return };
+        self.pin_http_credentials(&paused);
         let (page, session) = (self.clone(), session.clone());
         tokio::spawn(async move {
             let credentials = page.credentials_for(&paused).await;

@@ -307,6 +307,9 @@ fn navigation_failure(code: &str) -> Error {
         "BLOCKED_BY_CLIENT" => {
             "it led to an address that --blockedUrlPattern, --allowedUrlPattern or an extension rules out"
         }
+        "INVALID_AUTH_CREDENTIALS" => {
+            "the server asks for a user and a password; emulate takes them as httpCredentials"
+        }
         "ABORTED" => "the server sent no content, or another navigation took over",
         other if other.starts_with("CERT_") => "the certificate is not trusted; --acceptInsecureCerts accepts it",
         _ => return Error::Navigation(code.to_owned()),

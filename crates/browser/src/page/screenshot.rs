@@ -1,14 +1,17 @@
 use std::time::Duration;
 
+use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::Page;
+use super::{Frame, Page};
 use crate::cdp::page::{CaptureScreenshot, Clip, PrintToPdf};
 use crate::input::Element;
 use crate::stream::{Stream, from_base64};
 use crate::{Error, Result, Source};
+
+const FRAME_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub enum Area<'a> {
     Viewport,
@@ -82,7 +85,18 @@ impl<'a> Camera<'a> {
             let frame = frame.clone();
             move || self.page.tell(&frame, "foldPage", &[])
         });
-        Ok((guard, self.page.call_in(&frame, "unfoldPage", json!([])).await?))
+        let mut lacking: Lacking = self.page.call_in(&frame, "unfoldPage", json!([])).await?;
+        lacking.scrollers += self.cut_frames().await;
+        Ok((guard, lacking))
+    }
+
+    /// How many child frames show only a part of their document.
+    async fn cut_frames(self) -> usize {
+        let is_cut = async |frame: &Frame| {
+            let view = timeout(FRAME_TIMEOUT, self.page.call_in::<Metrics>(frame, "viewMetrics", json!([]))).await;
+            matches!(view, Ok(Ok(view)) if view.height > 1.0 && view.page_height > view.height + 2.0)
+        };
+        join_all(self.page.frames().iter().skip(1).map(is_cut)).await.into_iter().filter(|is_cut| *is_cut).count()
     }
 
     /// The page as it prints.

@@ -1,4 +1,5 @@
-//! Learns of the timers that an action's handlers set, from breakpoints that never pause. See `js/timers.js`.
+//! Learns of the timers that an action's handlers set, and the permissions that they ask for, from breakpoints that never
+//! pause. See `js/timers.js`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,7 +7,7 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use parking_lot::Mutex;
-use tabscope_model::{Event, Task, TimerChange, TimerId};
+use tabscope_model::{Event, Fact, Task, TimerChange, TimerId};
 
 use super::Page;
 use crate::Result;
@@ -83,8 +84,12 @@ impl Page {
         let Some(object_id) = natives.await?.result.object_id else { return Ok(breakpoints) };
         let functions = session.call(GetProperties { object_id, own_properties: true }).await?.result;
         let set = functions.into_iter().filter_map(|function| {
-            let handler = if function.name.starts_with("set") { "onSet" } else { "onClear" };
-            let condition = Some(format!("void {reporter}?.{handler}(arguments)"));
+            let handler = match function.name.get(..3)? {
+                "set" => "onSet",
+                "ask" => "onAsk",
+                _ => "onClear",
+            };
+            let condition = Some(format!("void {reporter}?.{handler}(arguments, '{}')", function.name));
             Some(
                 session
                     .call(debugger::SetBreakpointOnFunctionCall { object_id: function.value?.object_id?, condition }),
@@ -123,7 +128,11 @@ impl Page {
 
     pub(super) fn on_timer_report(&self, session: &Session, call: &BindingCalled) -> Option<()> {
         let mut words = (call.name == binding_name(session)).then(|| call.payload.split(' '))?;
-        let (kind, number) = (words.next()?, words.next()?.parse().ok()?);
+        let (kind, subject) = (words.next()?, words.next()?);
+        if let Some(name) = super::PERMISSIONS.into_iter().find(|name| kind == "lacks" && *name == subject) {
+            self.journal(Event::Fact(Fact::PermissionLacking(name.into())));
+        }
+        let number = subject.parse().ok()?;
         let change = match kind {
             "firing" => TimerChange::Firing,
             "over" => TimerChange::Over,

@@ -8,7 +8,7 @@ use tabscope_outline::{Document, ElementState, Line, Presence, TextSearch};
 use tokio::time::{Instant, sleep};
 
 use super::Page;
-use crate::snapshot::{Care, Matches, plain_uid};
+use crate::snapshot::{Care, Matches, check_role, plain_uid};
 use crate::{Error, Result};
 
 /// How often a wait searches the whole page for closed shadow roots and listeners.
@@ -52,7 +52,8 @@ pub enum Unmet {
     NoElement,
     /// With what the element is instead.
     State(&'static str),
-    Value(Untrusted),
+    /// With the value of a field. Other text may be a secret by its label, which is not at hand.
+    Value(Option<Untrusted>),
 }
 
 impl Page {
@@ -129,17 +130,25 @@ impl Page {
             Err(Error::Stale { .. }) if condition.state == Some(WantedState::Hidden) => Ok(None),
             Err(error) => Err(error),
         };
-        let states: Vec<_> = match plain_uid(wanted) {
-            Some(uid) => state_of(uid)?.into_iter().collect(),
+        let found: Vec<_> = match plain_uid(wanted) {
+            Some(uid) => state_of(uid)?.map(|state| (uid.to_owned(), state)).into_iter().collect(),
             None => {
+                check_role(wanted)?;
                 let matches: Matches = self.matches(root, wanted.trim()).await?;
                 let is_about_sight = matches!(condition.state, None | Some(WantedState::Visible | WantedState::Hidden));
                 if matches.nodes.len() > 1 && !(is_about_sight && condition.value.is_none()) {
                     return Err(self.no_single_match(matches, true));
                 }
-                matches.nodes.iter().filter_map(|node| state_of(&node.uid).ok()?).collect()
+                matches.nodes.iter().filter_map(|node| Some((node.uid.clone(), state_of(&node.uid).ok()??))).collect()
             }
         };
+        let mut states = Vec::new();
+        for (uid, mut state) in found {
+            if state.is_shown && !state.is_listed {
+                state.is_shown = self.takes_room(&uid).await.unwrap_or_default();
+            }
+            states.push(state);
+        }
         // Of several, one that shows decides both whether any does and whether none does.
         match states.into_iter().max_by_key(|state| state.is_shown) {
             Some(state) => unmet_by(&state, condition),
@@ -165,7 +174,7 @@ fn unmet_by(state: &ElementState, condition: &Condition) -> Result<Option<Unmet>
         return Err(Error::other("The value of a password field is not read. Wait for something that it causes."));
     }
     let differs = condition.value.as_ref().is_some_and(|value| !state.has_value(value));
-    Ok(instead.map(Unmet::State).or(differs.then(|| Unmet::Value(state.value.clone()))))
+    Ok(instead.map(Unmet::State).or(differs.then(|| Unmet::Value(state.is_field.then(|| state.value.clone())))))
 }
 
 fn has_pattern(url: &Untrusted, pattern: &str, counts: impl Fn(&str, &Untrusted) -> bool) -> bool {

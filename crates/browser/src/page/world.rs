@@ -24,6 +24,15 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/mirror.js"),
     include_str!("../../js/nodes.js"),
     include_str!("../../js/unfold.js"),
+    include_str!("../../js/widgets.js"),
+    include_str!("../../js/options.js"),
+    include_str!("../../js/calendar.js"),
+    include_str!("../../js/drop.js"),
+    include_str!("../../js/points.js"),
+    include_str!("../../js/focus.js"),
+    include_str!("../../js/edits.js"),
+    include_str!("../../js/values.js"),
+    include_str!("../../js/layout.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
 

@@ -1,11 +1,13 @@
 //! From what a caller wrote, a uid, a role and name or a selector, to the element; and from a node to its uid.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use serde_json::json;
 use tabscope_model::{Untrusted, phrase};
-use tabscope_outline::{Line, Sighting, label};
+use tabscope_outline::{Line, NodeId, Sighting, label, may_be_role};
 use tokio::time::{Instant, sleep};
 
 use super::{Care, Node};
@@ -44,6 +46,16 @@ pub(crate) fn plain_uid(wanted: &str) -> Option<&str> {
     }
 }
 
+/// A mistyped role matches nothing, so a wait for its element to go would end at once.
+pub(crate) fn check_role(wanted: &str) -> Result<()> {
+    match role_and_name(wanted).filter(|_| !wanted.trim().starts_with("css=")) {
+        Some((role, _)) if !role.is_empty() && !may_be_role(role) => {
+            Err(Error::other(phrase!("{} is no role. Write it as a snapshot does.", label("", role))))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Page {
     /// The live element for a uid, a role and name, or a selector. Refuses a uid once if its node has been given to
     /// something other than what the caller saw.
@@ -63,10 +75,19 @@ impl Page {
             None => self.find(wanted.trim()).await?,
         };
         let (seen, frame) = self.sighting(&uid)?;
-        let mut path = self.snapshots().with_mirror(&frame, |mirror| mirror.path(seen.element));
-        path.extend((seen.key.node != seen.element).then_some(seen.key.node));
-        let found = self.enter_world(&frame).await?.call("nodeAt", &[json!(path)]).await;
+        let found = self.enter_world(&frame).await?.call("nodeAt", &[json!(self.path_to(&seen, &frame))]).await;
         Element::found(self, &frame, found.ok().and_then(|it| it.object_id), &uid, seen.role, seen.name())
+    }
+
+    fn path_to(&self, seen: &Sighting, frame: &Frame) -> Vec<NodeId> {
+        let mut path = self.snapshots().with_mirror(frame, |mirror| mirror.path(seen.element));
+        path.extend((seen.key.node != seen.element).then_some(seen.key.node));
+        path
+    }
+
+    pub(crate) async fn takes_room(&self, uid: &str) -> Result<bool> {
+        let (seen, frame) = self.sighting(uid)?;
+        self.call_in(&frame, "takesRoom", json!([self.path_to(&seen, &frame)])).await
     }
 
     pub(crate) fn sighting(&self, uid: &str) -> Result<(Sighting, Frame)> {
@@ -169,12 +190,17 @@ fn matching<'a>(root: &'a Line, role: &str, name: &str) -> Vec<&'a Arc<Line>> {
     };
     let mut found: Vec<_> =
         root.descendants().map(|(line, _)| line).filter(has_role).filter(|line| fits(line.plain_name())).collect();
-    let preferences: [&dyn Fn(&Line) -> bool; 4] =
-        [&|line| line.interactive, &|line| !line.has_attribute("invisible"), &|line| !line.is_muted, &|line| {
-            line.plain_name() == name
-        }];
+    let modals = root.lines().map(|(line, _)| line).filter(|line| line.has_attribute("modal"));
+    let in_modal = LazyCell::new(|| modals.flat_map(Line::lines).map(|(line, _)| line.key).collect::<FxHashSet<_>>());
+    let preferences: [&dyn Fn(&Line) -> bool; 5] = [
+        &|line| line.interactive,
+        &|line| !line.has_attribute("invisible"),
+        &|line| !line.is_muted,
+        &|line| in_modal.contains(&line.key),
+        &|line| line.plain_name() == name,
+    ];
     for is_better in preferences {
-        if found.iter().any(|line| is_better(line)) {
+        if found.len() > 1 && found.iter().any(|line| is_better(line)) {
             found.retain(|line| is_better(line));
         }
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use boxes::Wanted;
 pub use capture::Snapshots;
 pub(crate) use documents::Care;
-pub(crate) use lookup::{Matches, plain_uid};
+pub(crate) use lookup::{Matches, check_role, plain_uid};
 pub use tabscope_outline::{Difference, Line};
 pub(crate) use uids::Uids;
 

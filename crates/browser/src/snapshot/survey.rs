@@ -23,6 +23,8 @@ use crate::{Result, script};
 const MAX_ROOTS: usize = 16;
 /// A document of this size is surveyed whole each time.
 const SMALL_DOCUMENT: usize = 500;
+/// With more shadow trees than this, one snapshot of the DOM is quicker than a search of each.
+const MAX_SHADOW_TREES: usize = 200;
 const MAX_ROUNDS: usize = 2;
 const MAX_ARGUMENTS: usize = 2000;
 const MAX_OPAQUE_ELEMENTS: usize = 300;
@@ -94,7 +96,7 @@ impl Snapshots<'_> {
         let is_all = roots.is_none();
         let roots = roots.unwrap_or_else(|| vec![self.with_mirror(frame, |mirror| mirror.top())]);
         let (listening, has_unknown_roots) = self.search(frame, &roots, surveyor).await;
-        let enclosed = if has_unknown_roots { enclosed_nodes(frame).await? } else { Vec::new() };
+        let enclosed = if has_unknown_roots { shadowed_nodes(frame, |it| it.is_enclosed).await? } else { Vec::new() };
         if surveyor.ids.len() + surveyor.trees.len() > MAX_KEPT_IDS {
             (surveyor.ids, surveyor.trees) = Default::default();
         }
@@ -115,7 +117,8 @@ impl Snapshots<'_> {
     /// The nodes in the subtrees that listen for presses, and whether there are closed shadow roots that the mirror lacks.
     async fn search(self, frame: &Frame, roots: &[NodeId], surveyor: &mut Surveyor) -> (Vec<i64>, bool) {
         let hosts: Vec<_> = self.with_mirror(frame, |it| roots.iter().map(|root| it.hosts_within(*root)).collect());
-        let shadows = hosts.iter().flatten().map(|(host, _)| Tree::Shadow(*host));
+        let has_many = hosts.iter().map(Vec::len).sum::<usize>() > MAX_SHADOW_TREES;
+        let shadows = hosts.iter().flatten().filter(|_| !has_many).map(|(host, _)| Tree::Shadow(*host));
         let trees: Vec<_> = roots.iter().copied().map(Tree::Light).chain(shadows).collect();
         let describe = async |tree: Tree| {
             let handle = self.handle(frame, tree).await?;
@@ -136,7 +139,11 @@ impl Snapshots<'_> {
             join_all(nodes.map(|node| listening_within(&frame.session, *node))),
             join_all(roots.iter().zip(&hosts).map(lacks_roots)),
         );
-        (listening.into_iter().flatten().flatten().collect(), lacking.iter().any(Option::is_some))
+        let mut listening: Vec<_> = listening.into_iter().flatten().flatten().collect();
+        if has_many {
+            listening.extend(shadowed_nodes(frame, |node| node.is_clickable).await.unwrap_or_default());
+        }
+        (listening, lacking.iter().any(Option::is_some))
     }
 
     async fn handle(self, frame: &Frame, tree: Tree) -> Option<Handle<'_>> {
@@ -237,14 +244,28 @@ fn aria_attributes(node: &AxNode) -> Vec<(CompactString, CompactString)> {
         .collect()
 }
 
-/// The frame's nodes that lie in closed shadow trees.
-async fn enclosed_nodes(frame: &Frame) -> Result<Vec<i64>> {
+struct ShadowedNode {
+    /// Its tree is closed.
+    is_enclosed: bool,
+    /// It reacts to clicks, and is of no kind that always does.
+    is_clickable: bool,
+}
+
+/// Those of the frame's nodes in shadow trees that are wanted.
+async fn shadowed_nodes(frame: &Frame, is_wanted: fn(ShadowedNode) -> bool) -> Result<Vec<i64>> {
     let snapshot = frame.session.call(CaptureSnapshot { computed_styles: Vec::new() }).await?;
-    let says = |index: i64, text: &str| snapshot.strings.get(index as usize).is_some_and(|it| it == text);
-    let Some(document) = snapshot.documents.iter().find(|it| says(it.frame_id, &frame.id)) else {
+    let text = |index: &i64| snapshot.strings.get(*index as usize).map_or("", CompactString::as_str);
+    let Some(nodes) = snapshot.documents.iter().find(|it| text(&it.frame_id) == frame.id).map(|it| &it.nodes) else {
         return Ok(Vec::new());
     };
-    let (types, ids) = (&document.nodes.shadow_root_type, &document.nodes.backend_node_id);
-    let closed = types.index.iter().zip(&types.value).filter(|(_, kind)| says(**kind, "closed"));
-    Ok(closed.filter_map(|(at, _)| ids.get(*at)).copied().collect())
+    let clickable: HashSet<_> = nodes.is_clickable.index.iter().collect();
+    let is_control = |at: usize| {
+        matches!(nodes.node_name.get(at).map(text), Some("A" | "BUTTON" | "INPUT" | "LABEL" | "SELECT" | "TEXTAREA"))
+    };
+    let types = nodes.shadow_root_type.index.iter().zip(&nodes.shadow_root_type.value);
+    let wanted = types.filter(|(at, kind)| {
+        let is_clickable = clickable.contains(at) && !is_control(**at);
+        is_wanted(ShadowedNode { is_enclosed: text(kind) == "closed", is_clickable })
+    });
+    Ok(wanted.filter_map(|(at, _)| nodes.backend_node_id.get(*at)).copied().collect())
 }

@@ -14,9 +14,11 @@ domain! {
             mobile: bool,
             screen_orientation: Option<ScreenOrientation>,
         } -> Done;
-        SetEmulatedMedia = "setEmulatedMedia" { features: Vec<MediaFeature> } -> Done;
+        SetEmulatedMedia = "setEmulatedMedia" { media: Option<String>, features: Vec<MediaFeature> } -> Done;
         SetFocusEmulationEnabled = "setFocusEmulationEnabled" { enabled: bool } -> Done;
         SetGeolocationOverride = "setGeolocationOverride" { latitude: f64, longitude: f64, accuracy: f64 } -> Done;
+        SetLocaleOverride = "setLocaleOverride" { locale: Option<String> } -> Done;
+        SetTimezoneOverride = "setTimezoneOverride" { timezone_id: String } -> Done;
         SetTouchEmulationEnabled = "setTouchEmulationEnabled" { enabled: bool } -> Done;
     }
     sent {

@@ -6,8 +6,9 @@ domain! {
     "Fetch"
     commands {
         ContinueRequest = "continueRequest" { request_id: String, headers: Option<Vec<Header>> } -> Done;
+        ContinueWithAuth = "continueWithAuth" { request_id: String, auth_challenge_response: ChallengeResponse } -> Done;
         Disable = "disable" {} -> Done;
-        Enable = "enable" { patterns: Option<Vec<RequestPattern>> } -> Done;
+        Enable = "enable" { patterns: Option<Vec<RequestPattern>>, handle_auth_requests: bool } -> Done;
         FailRequest = "failRequest" { request_id: String, error_reason: &'static str } -> Done;
         FulfillRequest = "fulfillRequest" {
             request_id: String,
@@ -19,6 +20,7 @@ domain! {
         } -> Done;
     }
     events {
+        AuthRequired = "authRequired" { request_id: String, auth_challenge: Challenge }
         RequestPaused = "requestPaused" {
             request_id: String,
             /// The `request_id` of the hop before, after a redirect.
@@ -30,7 +32,11 @@ domain! {
         }
     }
     sent {
+        ChallengeResponse { response: &'static str, username: Option<String>, password: Option<String> }
         Header { name: String, value: String }
         RequestPattern { url_pattern: &'static str }
+    }
+    received {
+        Challenge { source: String = default, origin: String }
     }
 }

@@ -25,9 +25,11 @@ domain! {
             button: Option<&'static str>,
             buttons: Option<u8>,
             click_count: Option<u8>,
+            modifiers: u8,
             delta_x: Option<f64>,
             delta_y: Option<f64>,
         } -> Done;
+        DispatchTouchEvent = "dispatchTouchEvent" { kind as "type": &'static str, touch_points: Vec<TouchPoint> } -> Done;
         InsertText = "insertText" { text: String } -> Done;
         SetInterceptDrags = "setInterceptDrags" { enabled: bool } -> Done;
     }
@@ -36,5 +38,8 @@ domain! {
             /// Handed back to the browser as it came.
             data: Value,
         }
+    }
+    sent {
+        TouchPoint { x: f64, y: f64 }
     }
 }

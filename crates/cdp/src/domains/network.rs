@@ -69,7 +69,7 @@ domain! {
             partition_key: Option<Value>,
         } -> Done;
         SetExtraHttpHeaders = "setExtraHTTPHeaders" { headers: Headers } -> Done;
-        SetUserAgentOverride = "setUserAgentOverride" { user_agent: String } -> Done;
+        SetUserAgentOverride = "setUserAgentOverride" { user_agent: String, accept_language: Option<String> } -> Done;
         StreamResourceContent = "streamResourceContent" { request_id: String } -> BufferedContent;
     }
     events {

@@ -19,6 +19,12 @@ impl Headers {
         self.0.keys().any(|other| other.eq_ignore_ascii_case(name))
     }
 
+    /// Whether a value of the header has this word, in any case.
+    pub fn says(&self, name: &str, word: &str) -> bool {
+        self.lines()
+            .any(|(own, value)| own == name && value.trim().split([' ', ',']).any(|it| it.eq_ignore_ascii_case(word)))
+    }
+
     fn lines(&self) -> impl Iterator<Item = (String, &str)> {
         self.0.iter().flat_map(|(name, values)| values.split('\n').map(|value| (name.to_lowercase(), value)))
     }

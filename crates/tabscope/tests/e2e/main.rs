@@ -15,3 +15,4 @@ mod platform;
 mod safety;
 mod seeing;
 mod server;
+mod widgets;

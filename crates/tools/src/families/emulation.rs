@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, Viewport, Wait};
+use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, PERMISSIONS, Viewport, Wait};
 use tabscope_reply::may_be_credential_header;
 
+use super::devices::DEVICES;
 use crate::acting::finished;
 use crate::prelude::*;
 
@@ -47,6 +48,18 @@ struct Emulate {
     viewport: Option<String>,
     /// JSON object; "" clears
     extra_http_headers: Option<String>,
+    #[schemars(extend("enum" = DEVICES.map(|device| device.name)))]
+    device: Option<String>,
+    locale: Option<String>,
+    timezone: Option<String>,
+    #[serde(default)]
+    reduced_motion: bool,
+    #[schemars(extend("enum" = ["screen", "print"]))]
+    media: Option<String>,
+    #[serde(default)]
+    permissions: Vec<String>,
+    /// USER:PASSWORD
+    http_credentials: Option<String>,
 }
 
 fn parse_viewport(text: &str) -> Option<Viewport> {
@@ -71,6 +84,12 @@ fn parse_viewport(text: &str) -> Option<Viewport> {
     })
 }
 
+fn parse_locale(text: &str) -> Option<String> {
+    let tag = text.trim().replace('_', "-");
+    let is_part = |part: &str| (2..=8).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_alphanumeric());
+    (tag.split('-').all(is_part) && tag.find('-').unwrap_or(tag.len()) <= 3).then_some(tag)
+}
+
 fn parse_place(text: &str) -> Option<(f64, f64)> {
     let (latitude, longitude) = text.split_once(',')?;
     let degrees = |text: &str, limit: f64| text.trim().parse::<f64>().ok().filter(|degrees| degrees.abs() <= limit);
@@ -83,14 +102,25 @@ fn parsed<T>(text: Option<String>, parse: impl Fn(&str) -> Option<T>, form: &str
     text.map(|text| parse(&text).ok_or_else(|| Failure::invalid_arguments(EMULATE, form))).transpose()
 }
 
+fn known_permissions(names: &[String]) -> Result<Vec<&'static str>> {
+    let known: Option<_> = names.iter().map(|name| PERMISSIONS.into_iter().find(|it| it == name)).collect();
+    let fault = || format!("permissions must be among {}", PERMISSIONS.join(", "));
+    known.ok_or_else(|| Failure::invalid_arguments(EMULATE, &fault()))
+}
+
 async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let earlier = page.emulation();
     let media = [
         ("prefers-color-scheme", args.color_scheme),
         ("forced-colors", args.forced_colors),
         ("prefers-contrast", args.prefers_contrast),
-        ("prefers-reduced-motion", args.prefers_reduced_motion),
+        ("prefers-reduced-motion", args.prefers_reduced_motion.or(args.reduced_motion.then(|| "reduce".into()))),
     ];
+    let device = DEVICES.iter().find(|device| args.device.as_deref() == Some(device.name));
+    let permissions = known_permissions(&args.permissions)?;
+    let split = |text: &str| text.split_once(':').map(|(user, password)| (user.to_owned(), password.to_owned()));
+    let account = parsed(args.http_credentials, split, "httpCredentials must be like USER:PASSWORD")?;
+    let signs_in = account.is_some();
     let keeps_headers = args.extra_http_headers.is_none();
     let parse_headers = |text: &str| serde_json::from_str::<BTreeMap<String, String>>(text).ok();
     let headers =
@@ -109,23 +139,29 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
             parse_place,
             "geolocation must be like 48.85,2.35: within ±90, then ±180",
         )?,
-        user_agent: args.user_agent.filter(|agent| !agent.is_empty()),
+        user_agent: args.user_agent.filter(|agent| !agent.is_empty()).or(device.map(|it| it.user_agent.into())),
+        locale: parsed(args.locale, parse_locale, "locale must be like de or de-DE")?,
+        timezone: args.timezone.filter(|zone| !zone.is_empty()),
+        media_type: args.media,
         media: media
             .into_iter()
             .filter_map(|(feature, value)| Some((feature, value.filter(|it| it != "auto")?)))
             .collect(),
         viewport: parsed(
-            args.viewport,
+            args.viewport.filter(|it| !it.trim().is_empty()).or(device.map(|it| it.viewport.into())),
             parse_viewport,
             "viewport must be like 390x844 or 390x844x2,mobile,touch,landscape",
         )?,
         extra_headers: if keeps_headers { earlier.extra_headers.clone() } else { headers },
     };
-    let device = |it: &Emulation| (it.user_agent.clone(), it.viewport.is_some_and(|it| it.has_touch));
+    let device =
+        |it: &Emulation| (it.user_agent.clone(), it.locale.clone(), it.viewport.is_some_and(|it| it.has_touch));
     let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
     let work = async {
         page.note_setting();
+        page.grant(permissions).await?;
         page.emulate(emulation).await?;
+        page.set_http_credentials(account).await?;
         if keeps_headers { Ok(()) } else { page.set_credentials(credentials).await }
     };
     finished(cx.act(&page, Wait::ForFrame, work).await?, "the emulation was all in force")?;
@@ -135,8 +171,12 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
         let site = site.as_deref().unwrap_or("the site that this page opens next");
         cx.say(format_args!("Sent only to {site}: {}.", names.join(", ")));
     }
+    if signs_in {
+        let origin = page.origin().unwrap_or("the origin that this page opens next".into());
+        cx.say(format_args!("The HTTP credentials answer {origin} only."));
+    }
     if changes_device {
-        cx.say("The page was not reloaded. Reload it if it checks for touch or the user agent only at start.");
+        cx.say("The page was not reloaded. Reload it if it checks for touch, the language or the user agent only at start.");
     }
     Ok(())
 }

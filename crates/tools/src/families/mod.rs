@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod console;
+mod devices;
 pub mod emulation;
 pub mod guide;
 pub mod input;

@@ -99,7 +99,8 @@ impl WaitFor {
             Unmet::Url => phrase!("The URL is {}.", page.url().clip(300)),
             Unmet::NoElement => phrase!("The element {} is not on the page.", self.element()),
             Unmet::State(instead) => phrase!("The element {} is {instead}.", self.element()),
-            Unmet::Value(value) => phrase!("The element {} holds {}.", self.element(), value.clip(200).quoted()),
+            Unmet::Value(None) => phrase!("The element {} has another text.", self.element()),
+            Unmet::Value(Some(value)) => phrase!("The element {} holds {}.", self.element(), value.clip(200).quoted()),
         }
     }
 }

@@ -103,6 +103,27 @@ impl Files {
         Ok((place.path, file))
     }
 
+    /// The real path of a file or a folder that the browser may read. It would follow a link out of the roots.
+    pub fn to_upload(&self, path: &FilePath) -> Result<PathBuf> {
+        const MAX_ENTRIES: usize = 10_000;
+        let folder = self.place(path.0.as_ref())?.path;
+        if !folder.is_dir() {
+            return Ok(self.open(path)?.0);
+        }
+        for (count, entry) in walkdir::WalkDir::new(&folder).into_iter().enumerate() {
+            let entry = entry.map_err(|error| failed("read", &folder, error.into()))?;
+            if count > MAX_ENTRIES {
+                return Err(Failure::new(format!("{} has over {MAX_ENTRIES} entries.", folder.display()))
+                    .next("Give a smaller folder."));
+            }
+            if !entry.file_type().is_file() && !entry.file_type().is_dir() {
+                let cause = format!("{} is a link or a device, and is not uploaded.", entry.path().display());
+                return Err(Failure::new(cause).next("Give a folder of plain files."));
+            }
+        }
+        Ok(folder)
+    }
+
     pub fn read(&self, path: &FilePath, max_bytes: u64) -> Result<Vec<u8>> {
         let (path, mut file) = self.open(path)?;
         if file.metadata().is_ok_and(|metadata| metadata.len() > max_bytes) {

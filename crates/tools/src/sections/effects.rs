@@ -210,6 +210,12 @@ impl FactWriter<'_> {
             }
             Fact::Download { download, .. } => (Kind::Event, download_line(download.name, download.state)),
             Fact::MockFailed(why) => (Kind::Event, phrase!("A mock could not answer: {}", clip(&why, 300))),
+            Fact::PermissionLacking(name) => (
+                Kind::Event,
+                phrase!(
+                    "The page asked for the permission {name}, which it lacks; emulate gives it with permissions: [\"{name}\"]"
+                ),
+            ),
             Fact::FormProblem(problem) => (Kind::FormProblem, problem.clip(500)),
             Fact::TextPassed(text) => (Kind::Text, phrase!("Shown for a moment: {}", text.clip(200).quoted())),
             Fact::Logged(id) => {

@@ -23,6 +23,11 @@ pub fn outcome_of(request: &Request) -> String {
 pub fn request_line(request: &Request) -> Untrusted {
     let (id, method, status) = (request.id, clip(&request.method, 30), outcome_of(request));
     let cors = if request.failure.as_ref().is_some_and(|failure| failure.cors.is_some()) { " CORS" } else { "" };
+    let asks = |scheme| {
+        request.response.as_ref().is_some_and(|it| it.status == 401 && it.headers.says("www-authenticate", scheme))
+    };
+    let is_challenge = asks("Basic") || asks("Digest");
+    let sign_in = if is_challenge { " (it asks for a password, which emulate takes as httpCredentials)" } else { "" };
     let graphql = request.graphql.iter().flat_map(|graphql| {
         let operation = (!graphql.operation.is_empty()).then(|| phrase!(" {}", &graphql.operation));
         operation
@@ -30,7 +35,7 @@ pub fn request_line(request: &Request) -> Untrusted {
             .chain(graphql.error.as_ref().map(|it| phrase!(", GraphQL error {}", it.clip(200).quoted())))
     });
     phrase!(
-        "reqid={id} {method} {} [{status}]{cors}{}",
+        "reqid={id} {method} {} [{status}]{cors}{sign_in}{}",
         request.url().clip(MAX_URL_BYTES),
         graphql.collect::<Untrusted>()
     )

@@ -75,6 +75,11 @@ impl Status {
         if let Some(agent) = emulation.user_agent {
             self.add("userAgent", agent.clone(), format!("Emulating user agent: {agent}"));
         }
+        let places =
+            [("locale", &emulation.locale), ("timezone", &emulation.timezone), ("media", &emulation.media_type)];
+        for (key, value) in places.into_iter().filter_map(|(key, value)| Some((key, value.clone()?))) {
+            self.add(key, value.clone(), format!("Emulating {key}: {value}"));
+        }
         if let Some(rate) = emulation.cpu_slowdown {
             self.add("cpuThrottlingRate", rate, format!("Emulating CPU throttling: {rate}x slowdown"));
         }

@@ -13,7 +13,7 @@ fn help_is_short_and_covers_every_tool() {
         assert_has!(overview, tool.name);
         assert!(scripts.iter().all(|script| script.contains(tool.name)), "{}", tool.name);
     }
-    assert_has!(home.run(&["drag", "--help"]).ok(), "tabscope drag [pageId] <from_uid> <to_uid>", "--includeSnapshot");
+    assert_has!(home.run(&["drag", "--help"]).ok(), "tabscope drag [pageId] <from_uid> [to_uid]", "--includeSnapshot");
     assert_has!(home.run(&["help", "options"]).ok(), "--logFile", "Append a detailed log");
     assert_has!(home.run(&["serve", "--help"]).ok(), "--maxClients");
     assert_eq!(home.run(&["--version"]).ok(), concat!("tabscope ", env!("CARGO_PKG_VERSION"), "\n"));

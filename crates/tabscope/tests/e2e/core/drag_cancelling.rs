@@ -75,7 +75,7 @@ fn an_html_drag_cancelled_over_the_target_drops_nothing() {
 #[test]
 fn a_drag_that_fails_midway_clicks_nothing() {
     let (tab, _) = board("onpointerdown=\"bin.hidden = true\"", "");
-    assert_has!(begin_drag(&tab).wait().text, "not visible");
+    assert_has!(begin_drag(&tab).wait().text, "could not be brought into view");
     tab.js("bin.hidden = false");
     assert_let_go(&tab);
 }

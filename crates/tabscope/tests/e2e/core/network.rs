@@ -171,3 +171,11 @@ fn a_page_that_never_stops_fetching_is_kept_within_bounds() {
     tab.js(flood);
     assert_has!(tab.ok("list_network_requests", json!({})), "older requests were dropped", "/first-failure [404]");
 }
+
+#[test]
+fn a_request_body_that_the_page_packed_is_shown_as_text() {
+    let tab = Tab::with("");
+    tab.js("fetch('/events', {method: 'POST', headers: {'Content-Encoding': 'gzip'}, body: await new Response(
+        new Blob(['page viewed']).stream().pipeThrough(new CompressionStream('gzip'))).arrayBuffer()}).then(it => it.status)");
+    assert_has!(tab.request_detail("/events"), "page viewed");
+}

@@ -110,3 +110,67 @@ fn an_address_is_not_repeated() {
 fn a_number_that_json_lacks_is_told_from_null() {
     assert_eq!(Tab::with("").js("[NaN, {a: -Infinity}, null]"), json!(["NaN", {"a": "-Infinity"}, null]));
 }
+
+const CONCEALED: &str = "<style>.a { transform: scale(0) } .b { position: relative; left: -9999px } .c { text-indent: -9999px }
+    .d { clip-path: inset(50%) } .e { filter: opacity(0) } .f { font-size: 0 } .f b { font-size: 9px } .g { transform: translateX(-200%) }</style>
+    <p class=a>A<p class=b>B<p class=c>C<p class=d>D<p class=e>E<p class=f>F<b>Plain</b><p class=g>G</p>";
+
+#[test]
+fn the_rarer_ways_to_hide_are_marked_on_a_page_of_any_size() {
+    for rest in [String::new(), links(400)] {
+        let lines = outline_of(&format!("{CONCEALED}{rest}"));
+        "ABCDEFG".chars().for_each(|name| assert_has!(lines, &format!("\"{name}\" invisible")));
+        assert_has!(lines, "\"Plain\"\n");
+    }
+}
+
+#[test]
+fn slides_beside_the_one_in_view_are_marked() {
+    let slides: String =
+        ["One", "Two", "Three"].iter().map(|name| format!("<p style='flex:0 0 100%'>{name}")).collect();
+    let html =
+        format!("<div style=overflow:hidden><div style=display:flex;transform:translateX(-100%)>{slides}</div></div>");
+    assert_eq!(outline_of(&html), "\"One\" invisible\n\"Two\"\n\"Three\" invisible");
+}
+
+#[test]
+fn words_in_a_font_that_only_sounds_like_icons_are_shown() {
+    let html = "<p style=font-family:Lexicon>cancel</p><div style=\"font-family:'Noto Sans Symbols'\"><p>accept</div>";
+    assert_eq!(outline_of(html), "\"cancel\"\n\"accept\"");
+}
+
+#[test]
+fn a_player_tells_whether_it_plays() {
+    assert_has!(outline_of("<video controls aria-label=Demo></video>"), "Video \"Demo\" clickable value=\"paused\"");
+}
+
+#[test]
+fn a_part_of_an_image_map_is_clicked() {
+    let tab = Tab::with(
+        "<img usemap=#m width=200 height=100 src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">
+        <map name=m><area shape=circle coords=170,20,15 href=#north alt=North></map>",
+    );
+    tab.click("link \"North\"");
+    assert_eq!(tab.js("location.hash"), "#north");
+}
+
+#[test]
+fn details_without_a_summary_are_opened() {
+    let tab = Tab::with("<details><p>Inside</details>");
+    assert_has!(tab.click("\"Details\""), "Inside");
+}
+
+#[test]
+fn a_dialog_that_blocks_nothing_hides_nothing() {
+    let html =
+        "<main><div aria-hidden=true><a href=#>Offer</a></div></main><div role=dialog aria-label=Cookies>Hello</div>";
+    assert_has!(outline_of(html), "link \"Offer\"");
+}
+
+#[test]
+fn of_two_controls_with_one_name_the_one_in_a_modal_dialog_is_meant() {
+    let tab =
+        Tab::with("<button>Save</button><div role=dialog aria-modal=true><button onclick=log(1)>Save</button></div>");
+    tab.click("button \"Save\"");
+    assert_eq!(tab.js("logged"), json!([1]));
+}

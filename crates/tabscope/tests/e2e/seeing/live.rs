@@ -27,7 +27,7 @@ fn follows_random_changes(seed: u32) {
         // Between two readings, the model follows the page through looks that are not thorough too.
         for _ in 0..3 {
             history.push(cdp.eval(&session, "change()").to_string());
-            server.ok("wait_for", json!({"pageId": page, "uid": "css=#corner"}));
+            server.ok("wait_for", json!({"pageId": page, "uid": "css=#corner", "state": "enabled"}));
         }
         if step % 4 == 1 {
             let place = if step % 8 == 1 { 10 } else { 300 };
@@ -155,4 +155,12 @@ fn a_listener_within_a_shadow_root_makes_its_element_clickable() {
         "<div id=host></div><script>const root = host.attachShadow({mode: 'closed'}); root.innerHTML = '<p>Open';
         root.firstChild.addEventListener('click', () => {})</script>";
     assert_eq!(outline_of(html), "paragraph \"Open\" clickable");
+}
+
+#[test]
+fn a_listener_is_found_among_many_shadow_roots() {
+    let html = "<body><script>for (let n = 0; n < 300; n++) {
+        const root = document.body.appendChild(document.createElement('div')).attachShadow({mode: 'open'});
+        root.innerHTML = `<p>Row ${n}`; if (n === 7) root.firstChild.onclick = () => {} }</script>";
+    assert_has!(outline_of(html), "\"Row 6\"\nparagraph \"Row 7\" clickable\n\"Row 8\"");
 }

@@ -86,3 +86,20 @@ fn a_pdf_from_elsewhere_is_not_replaced() {
     tab.err("take_screenshot", json!({"filePath": file}));
     assert_eq!(std::fs::read_to_string(file).unwrap(), "%PDF-1.7 signed");
 }
+
+#[test]
+fn the_full_page_has_all_of_a_frame_that_fills_it() {
+    let inner = "<body style=margin:0><div style=height:3000px></div><div style=height:40px;background:green></div>";
+    let html = format!(
+        "<body style=margin:0><iframe style=display:block;border:0;width:100%;height:100vh srcdoc='{inner}'></iframe>"
+    );
+    assert_eq!(near_bottom(&picture(&Tab::with(&html), json!({"fullPage": true})).1), GREEN);
+}
+
+#[test]
+fn a_frame_of_another_origin_that_stays_cut_is_told() {
+    let tab = Tab::new(&[]);
+    tab.site.page("/long", "<div style=height:3000px></div>");
+    tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/long")));
+    assert_has!(picture(&tab, json!({"fullPage": true})).0, "a part of their content: 1");
+}

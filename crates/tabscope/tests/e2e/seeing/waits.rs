@@ -147,3 +147,33 @@ fn a_wait_leaves_an_action_its_changes() {
     assert_has!(tab.click("button \"Go\""), "+ uid=", "\"Saved\"");
     assert!(!waiting.wait().is_error);
 }
+
+#[test]
+fn an_option_of_a_closed_select_shows_only_once_it_is_chosen() {
+    let html = "<select id=state><option>Open<option>Shipped</select>";
+    holds_only_after(html, json!({"text": ["Shipped"]}), "A hidden match exists", "state.selectedIndex = 1");
+}
+
+#[test]
+fn an_element_without_a_size_is_not_visible() {
+    holds_only_after("<div id=toast></div>", json!({"uid": "css=#toast"}), "is hidden", "toast.style.height = '9px'");
+}
+
+#[test]
+fn a_wrapper_has_the_state_of_its_one_control() {
+    let html = "<x-button id=pay><template shadowrootmode=open><button disabled>Pay</button></template></x-button>";
+    let enable = "pay.shadowRoot.firstChild.disabled = false";
+    holds_only_after(html, json!({"uid": "css=#pay", "state": "enabled"}), "is disabled", enable);
+}
+
+#[test]
+fn a_mistyped_role_is_not_taken_for_an_element_that_has_gone() {
+    let arguments = json!({"uid": "buton \"Wait\"", "state": "hidden"});
+    assert_has!(Tab::with("<button>Wait</button>").err("wait_for", arguments), "\"buton\" is no role");
+}
+
+#[test]
+fn a_wait_that_fails_does_not_quote_a_secret() {
+    let tab = Tab::with("<dl><dt>API key<dd>q8Zr2LmX94hTw7KdPp31sd</dl>");
+    assert_lacks!(timed_out(&tab, json!({"uid": "css=dd", "value": "x"})), "q8Zr2LmX94hTw7Kd");
+}

@@ -1,0 +1,114 @@
+/* Picks a day in a calendar that a field opens. */
+
+/**
+ * The day that a text names, as a number such as 20260331.
+ * @param {string | null | undefined} text
+ */
+function dayOf(text) {
+  const iso = /(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)/.exec(text ?? '');
+  if (iso) return Number(iso.slice(1).join(''));
+  const words = /\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d? \p{L}{3,}\.?,? \d{4}/u.exec(text ?? '')?.[0];
+  const date = new Date(words?.replace(/(?<=\d)(st|nd|rd|th)/, '') ?? NaN);
+  return Number.isNaN(date.getTime()) ? undefined : date.getFullYear() * 10_000 + (date.getMonth() + 1) * 100 + date.getDate();
+}
+
+/**
+ * The cells that show in the field's popups, each with its day.
+ * @param {Element} field
+ * @returns {[Element, number][]}
+ */
+function calendarCells(field) {
+  const MIN_CELLS = 20;
+  const dialogs = [...everyElement(document)].filter(each => fits(each, '[role=dialog], [role=grid]') && isShown(each) && !lineage(field).includes(each));
+  for (const popup of [...popupsOf(field), ...dialogs]) {
+    const numbered = [...drawnElements(popup).take(3000)].filter(each => /^\d\d?$/.test(squeeze(each.textContent)) && isShown(each));
+    const labelOf = (/** @type {Element} */ each) => ['aria-label', 'title', 'data-date', 'data-day', 'data-value', 'datetime'].map(name => dayOf(attributeOf(each, name))).find(Boolean);
+    const labelled = numbered.flatMap(each => (labelOf(each) ? [/** @type {[Element, number]} */ ([each, labelOf(each)])] : []));
+    const cells = labelled.length >= MIN_CELLS ? labelled : cellsUnderTitle(popup, numbered);
+    if (cells.length >= MIN_CELLS) return cells;
+  }
+  return [];
+}
+
+/**
+ * For a calendar whose cells have only their numbers: the run from 1 on is the month that its title names.
+ * @param {Element} popup
+ * @param {Element[]} numbered
+ * @returns {[Element, number][]}
+ */
+function cellsUnderTitle(popup, numbered) {
+  const title = shownTexts(popup).slice(0, 12).join(' ');
+  const year = /\b\d{4}\b/.exec(title)?.[0];
+  const first = [...title.matchAll(/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi)].map(([month]) => dayOf(`${month} 1 ${year}`)).find(Boolean);
+  const leaves = numbered.filter(each => !each.firstElementChild);
+  const fromFirst = leaves.slice(Math.max(0, leaves.findIndex(each => Number(each.textContent) === 1)));
+  const end = fromFirst.findIndex((each, at) => Number(each.textContent) !== at + 1);
+  return first ? fromFirst.slice(0, end < 0 ? undefined : end).map((each, at) => [each, first + at]) : [];
+}
+
+/**
+ * The day's cell if that shows, or else the button that turns the calendar one month towards it.
+ * @param {Element} field
+ * @param {string} value
+ */
+function nextCalendarStep(field, value) {
+  const [day, cells] = [dayOf(value), calendarCells(field)];
+  if (!day || !cells.length) return undefined;
+  const cell = cells.findLast(([, own]) => own === day)?.[0];
+  if (cell) noteChoice(field, cell);
+  if (cell) return cell;
+  const direction = day < cells[0][1] ? /prev/i : /next/i;
+  const hintOf = (/** @type {Element} */ each) => ['aria-label', 'title', 'class', 'name'].map(name => attributeOf(each, name) ?? '').join(' ');
+  const turns = (/** @type {Element} */ each) => direction.test(hintOf(each)) && !/\d/.test(each.textContent ?? '') && !/year|super|decade|d-arrow/i.test(hintOf(each)) && isPerceived(each);
+  return lineage(cells[0][0]).values().filter(each => !lineage(field).includes(each)).map(each => drawnElements(each).find(turns)).find(Boolean);
+}
+
+/**
+ * The ways to type a day like 2026-03-31 into a field, the likeliest first. Nothing for another value.
+ * @param {Element} field
+ * @param {string} value
+ */
+function daySpellings(field, value) {
+  const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value.trim()) ?? [];
+  if (!year) return [];
+  const pattern = /^([dmy]{1,4})([-./ ]+)([dmy]{1,4})([-./ ]+)([dmy]{1,4})$/i.exec(squeeze(attributeOf(field, 'placeholder')))?.slice(1);
+  if (pattern) return [pattern.map(part => ({d: day, m: month, y: year.slice(part.length === 2 ? 2 : 0)})[part[0].toLowerCase()] ?? part).join('')];
+  return [value.trim(), new Date(Number(year), Number(month) - 1, Number(day)).toLocaleDateString(undefined, {year: 'numeric', month: '2-digit', day: '2-digit'})];
+}
+
+/** @param {Element} field */
+function announcesCalendar(field) {
+  return fits(field, '[aria-haspopup=dialog], [aria-haspopup=grid]');
+}
+
+/** @param {Element} element */
+function isDayCell(element) {
+  return /^\d\d?$/.test(squeeze(element.textContent));
+}
+
+/**
+ * Whether the calendar still shows the cell, and says that it is not chosen.
+ * @param {Element} cell
+ */
+async function staysUnchosen(cell) {
+  const isUnchosen = () => cell.isConnected && isShown(cell) && lineage(cell).slice(0, 2).find(each => each.ariaSelected !== null)?.ariaSelected === 'false';
+  for (let frames = 0; frames < 6 && isUnchosen(); frames++) await nextFrame();
+  return isUnchosen();
+}
+
+/**
+ * Whether the field shows that day, in any order of day, month and year.
+ * @param {string} held
+ * @param {string} value
+ */
+function isSameDay(held, value) {
+  const day = dayOf(value);
+  const sorted = (/** @type {number[]} */ numbers) => numbers.map(each => each % 100).sort().join();
+  if (!day || /\d:\d/.test(value)) return false;
+  return dayOf(held) ? dayOf(held) === day : sorted((held.match(/\d+/g) ?? []).map(Number)) === sorted([Math.floor(day / 10_000), Math.floor(day / 100), day]);
+}
+
+/** @param {Element} field */
+function isCalendarOpen(field) {
+  return calendarCells(field).length > 0;
+}

@@ -1,0 +1,32 @@
+/* The fields whose content a reload would lose. */
+
+/** @param {Element} field */
+function differsFromMarkup(field) {
+  if (field instanceof HTMLSelectElement) return field.matches(':user-valid, :user-invalid');
+  if (field instanceof HTMLInputElement && field.matches(TOGGLES)) return field.checked !== field.defaultChecked;
+  const isTyped = (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.matches(':read-write');
+  return isTyped && !!field.value && (field.value !== field.defaultValue || field.matches(':user-valid, :user-invalid'));
+}
+
+/** A description of the first field whose content a reload would lose. */
+function editedField() {
+  const {edited} = fieldWatcher();
+  /** @param {Element} field */
+  const isEdited = field => {
+    const [before, now] = [edited.get(field), Reflect.get(field, 'value') ?? field.textContent];
+    if (before !== undefined) return field.matches(TOGGLES) || (!!now && now !== before);
+    // The watcher misses what a script enters, and what was entered before it came.
+    return navigator.userActivation.hasBeenActive && isShown(field) && differsFromMarkup(field);
+  };
+  const field = everyElement(document).find(each => (edited.has(each) || fits(each, FIELDS)) && isEdited(each));
+  return field ? describeField(field) : null;
+}
+
+/**
+ * Such as `<input#email> "Email"`, without what it holds.
+ * @param {Element} field
+ */
+function describeField(field) {
+  const label = field.ariaLabel ?? Reflect.get(field, 'labels')?.[0]?.innerText ?? field.getAttribute('placeholder') ?? field.getAttribute('name');
+  return `<${selectorOf(field)}>${label ? ` ${JSON.stringify(shorten(squeeze(label), 60))}` : ''}`;
+}

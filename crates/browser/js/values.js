@@ -1,0 +1,80 @@
+/* What a field holds after it was filled, beside what was asked for. */
+
+/**
+ * What the field holds, beside what was asked for; nothing if the page has removed it.
+ * @param {HTMLElement} field
+ * @param {string} value
+ */
+async function readBack(field, value) {
+  const read = () => {
+    const current = field.isConnected ? field : replacementOf(field);
+    return current && compareValue(current, value);
+  };
+  // A framework may draw the new state a frame or two later.
+  for (let frames = 0; frames < 3 && read()?.alike === false; frames++) await nextFrame();
+  return read();
+}
+
+/**
+ * The field that the page has drawn in place of one that it removed.
+ * @param {HTMLElement} field
+ */
+function replacementOf(field) {
+  const marks = ['id', 'name', 'aria-label', 'placeholder'].filter(name => field.hasAttribute(name));
+  const isTwin = (/** @type {Element} */ each) => marks.every(name => each.getAttribute(name) === field.getAttribute(name));
+  const twins = marks.length ? [...document.getElementsByTagName(field.localName)].filter(isTwin) : [];
+  return twins.length === 1 && twins[0] instanceof HTMLElement ? twins[0] : null;
+}
+
+/**
+ * Whether `held` is `wanted` with only separators, case, a currency sign or a dialling code changed.
+ * @param {string} held
+ * @param {string} wanted
+ */
+function isReformatted(held, wanted) {
+  const core = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s\p{P}\p{Sc}+]/gu, '');
+  if (/^-?\d+(\.\d+)?$/.test(wanted.trim())) {
+    const amounts = [held.replace(/[^\d.-]/g, ''), held.replace(/[^\d,-]/g, '').replace(',', '.')];
+    if (amounts.some(amount => amount && Number(amount) === Number(wanted))) return true;
+    // A long run of digits is a card or phone number or a date, not an amount.
+    return /^\d{4,}$/.test(wanted) && !/^[^.,]*[.,]\d\d$/.test(held) && (core(held) === wanted || (wanted.length >= 7 && core(held).endsWith(wanted)));
+  }
+  return core(held) === core(wanted) || (core(wanted).length >= 7 && core(held).endsWith(core(wanted)));
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {string} value
+ */
+function compareValue(field, value) {
+  /** @type {(exact: boolean, value: string | null, alike?: boolean) => {exact: boolean, alike: boolean, value: string | null}} */
+  const reading = (exact, value, alike = false) => ({exact, alike: exact || alike, value});
+  if (field.matches(RANGES)) return reading(showsValue(field, value) || (!value.trim() && field.ariaValueNow === null), squeeze(field.ariaValueText ?? field.ariaValueNow ?? field.textContent));
+  const segments = segmentsOf(field);
+  if (segments.length) {
+    const holds = value.trim() ? !!segmentValues(segments, value)?.every((part, at) => showsValue(segments[at], part)) : segments.every(each => each.ariaValueNow === null);
+    return reading(holds, segments.map(each => squeeze(each.textContent)).join(' '));
+  }
+  const code = value.length > 1 && Reflect.get(field, 'value') !== value ? codeBoxes(field).map(box => box.value).join('') : '';
+  if (code.length > 1) return reading(code.toLowerCase() === value.replace(/[\s-]/g, '').toLowerCase(), fieldWatcher().isPassword(field) ? null : code);
+  if (isHelper(field) && !field.matches('[role=combobox]')) {
+    const shown = shownTexts(widgetOf(field));
+    const isShownLine = (/** @type {string} */ line) => shown.includes(squeeze(line)) || !line.trim();
+    // An editor draws only the lines in view, which after a paste are the last.
+    return {...reading(!!value.trim() && value.split('\n').slice(-5).every(isShownLine), shown.join('\n').slice(-300).toWellFormed()), drawn: true};
+  }
+  if (field.matches(TOGGLES)) return reading(planToggle(field, value).toggle === 0, String(isChecked(field)));
+  if (field instanceof HTMLSelectElement) {
+    const [wanted, chosen] = [optionsNamed(field, value), [...field.selectedOptions]];
+    return reading(chosen.length === wanted.length && chosen.every(each => wanted.includes(each)), chosen.map(each => each.label).join(', '));
+  }
+  const isPlain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  const held = isPlain ? field.value : field.innerText;
+  // An editor's markup decides how many line breaks its text shows.
+  const even = (/** @type {string} */ text) => (isPlain ? text.replace(/\r\n?/g, '\n') : text.replace(/\u00a0/g, ' ').replace(/[\r\n]+/g, '\n').trim());
+  const wanted = field instanceof HTMLInputElement && PICKER_FORMATS[field.type] ? sanitized(field, value) : value;
+  // An editor may draw only part of a long text, or a placeholder when it is empty.
+  const isPartlyDrawn = !isPlain && (!wanted || squeeze(held).includes(squeeze(wanted)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
+  const overlaps = isPartlyDrawn || isReformatted(held, wanted) || (isPlain && isSameDay(held, wanted));
+  return reading(even(held) === even(wanted), fieldWatcher().isPassword(field) ? null : held, overlaps);
+}

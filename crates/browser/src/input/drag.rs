@@ -1,0 +1,260 @@
+//! Drags with a mouse, and swipes with a finger.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabscope_model::Untrusted;
+use tokio::time::{sleep, timeout};
+
+use super::Element;
+use super::aim::Purpose;
+use super::click::Verdict;
+use super::geometry::Point;
+use super::pointer::{Offset, mouse_event, touch_event};
+use crate::cdp::Session;
+use crate::cdp::input::{DispatchDragEvent, DispatchMouseEvent, DragIntercepted, SetInterceptDrags};
+use crate::page::OnDrop;
+use crate::{Page, Result, Subscription};
+
+/// Each move takes a frame, so a long way has longer steps.
+const MAX_STEPS: f64 = 8.0;
+const STEP_LENGTH: f64 = 12.0;
+/// Sensors take a press for a drag once it has moved a few pixels.
+const FIRST_STEPS: [f64; 3] = [3.0, 7.0, 12.0];
+/// Some lists look for what is under the pointer at intervals, and some maps glide on after a release in motion.
+const REST_TIME: Duration = Duration::from_millis(120);
+const LEFT_BUTTON: u8 = 1;
+const FORWARD_BUTTON: u8 = 16;
+const OUTSIDE_VIEWPORT: Point = Point { x: -1.0, y: -1.0 };
+
+/// Where a drag goes.
+pub enum Route<'a> {
+    To(&'a Element, Offset),
+    By(f64, f64),
+    /// Through points that are measured from the top left of the dragged element.
+    Along(Vec<(f64, f64)>),
+}
+
+/// In the viewport.
+pub struct Dragged {
+    pub from: (f64, f64),
+    pub to: (f64, f64),
+    /// What was under the pointer after the release.
+    pub onto: Option<Untrusted>,
+    /// The route led out of the viewport, and was followed only to its edge.
+    pub was_cut: bool,
+    pub result: DragResult,
+}
+
+/// What became of the dragged element, in CSS pixels.
+#[derive(Default, Deserialize)]
+pub struct DragResult {
+    pub moved: (i64, i64),
+    pub grown: (i64, i64),
+    /// How many characters the drag selected.
+    pub selected: usize,
+}
+
+/// The data of the HTML drag that the page has started, if it has.
+type DragData = Arc<Mutex<Option<Value>>>;
+
+/// Ends a drag with neither a click nor a drop, by releasing the button at `rest`. `listener` fills in `data`.
+fn abandon_drag(session: &Session, rest: Point, data: &DragData, listener: &Arc<Subscription>) {
+    let (session, data, listener) = (session.clone(), data.clone(), listener.clone());
+    session.call(mouse_event("mouseMoved", rest, true, 0)).ignore();
+    // Chrome makes a click of any release whose last press counted one. A press of a second button that counts none
+    // undoes that without a new `pointerdown`, and this button does nothing until it is released itself.
+    let buttons = Some(LEFT_BUTTON | FORWARD_BUTTON);
+    let press = DispatchMouseEvent { button: Some("forward"), buttons, ..mouse_event("mousePressed", rest, true, 0) };
+    session.call(press).ignore();
+    let release = DispatchMouseEvent { button: Some("left"), ..mouse_event("mouseReleased", rest, false, 0) };
+    let released = session.call(release);
+    tokio::spawn(async move {
+        // A busy page may yet start an HTML drag. Unless that is intercepted too, the next click would drop it.
+        let _ = released.await;
+        let _ = session.ping().await;
+        if let Some(data) = data.lock().take() {
+            session.call(DispatchDragEvent { kind: "dragCancel", x: 0.0, y: 0.0, data }).ignore();
+        }
+        session.call(SetInterceptDrags { enabled: false }).ignore();
+        drop(listener);
+    });
+}
+
+/// A button or a finger that is down.
+struct Grip<'a> {
+    page: &'a Page,
+    session: Session,
+    is_touch: bool,
+    at: Point,
+    payload: DragData,
+    has_entered: bool,
+}
+
+impl Grip<'_> {
+    async fn step_to(&mut self, to: Point) -> Result<()> {
+        self.at = to;
+        let data = self.payload.lock().clone();
+        match data {
+            Some(data) => {
+                if !std::mem::replace(&mut self.has_entered, true) {
+                    self.drag_event("dragEnter", data.clone()).await?;
+                }
+                self.drag_event("dragOver", data).await?;
+                // Unlike a move of the mouse, this does not wait for a frame.
+                self.page.call_in(&self.page.main_frame()?, "nextFrame", json!([])).await
+            }
+            None if self.is_touch => Ok(self.session.call(touch_event("touchMove", Some(to))).await.map(drop)?),
+            None => self.page.move_pointer(to, true).await,
+        }
+    }
+
+    async fn drag_event(&self, kind: &'static str, data: Value) -> Result<()> {
+        self.session.call(DispatchDragEvent { kind, x: self.at.x, y: self.at.y, data }).await?;
+        Ok(())
+    }
+
+    async fn travel_to(&mut self, to: Point, max_steps: f64) -> Result<()> {
+        let from = self.at;
+        let steps = (from.distance(to) / STEP_LENGTH).ceil().clamp(1.0, max_steps);
+        for step in 1..=steps as u8 {
+            self.step_to(from.towards(to, f64::from(step) / steps)).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Element {
+    /// Drags with HTML drag-and-drop if the page starts one, else with the pointer alone.
+    pub async fn drag(&self, offset: Offset, route: Route<'_>) -> Result<Dragged> {
+        let (page, session, is_touch) = (&*self.page, self.page.session()?, self.page.has_touch());
+        let target = if let Route::To(target, offset) = route { Some((target, offset)) } else { None };
+        if let Some((target, offset)) = target {
+            target.reach_at(Purpose::Point, offset).await?;
+        }
+        let from = self.reach_at(if is_touch { Purpose::Point } else { Purpose::Press }, offset).await?;
+        self.call::<Verdict>("disarmGuard", json!([])).await?;
+        self.call::<()>("noteDragStart", json!([])).await?;
+        let (mut points, was_cut) = self.waypoints(from, &route).await?;
+        let first_sight = match target {
+            Some((target, offset)) => target.visible_point(offset).await?,
+            None => points.first().copied(),
+        };
+        // Released where it began, a drag moves nothing. After a scroll, that point may be over a drop zone.
+        let rest = if first_sight.is_some() { from } else { OUTSIDE_VIEWPORT };
+
+        let mut grip = Grip {
+            page,
+            session: session.clone(),
+            is_touch,
+            at: from,
+            payload: DragData::default(),
+            has_entered: false,
+        };
+        let (payload, caught) = (grip.payload.clone(), grip.payload.clone());
+        let listener = Arc::new(page.listen(move |_, event| {
+            if let Some(DragIntercepted { data }) = event.parse() {
+                *caught.lock() = Some(data);
+            }
+        }));
+        session.call(SetInterceptDrags { enabled: !is_touch }).await?;
+        let let_go = OnDrop(|| match is_touch {
+            true => session.call(touch_event("touchCancel", None)).ignore(),
+            false => abandon_drag(&session, rest, &payload, &listener),
+        });
+        page.note_input();
+        if is_touch {
+            session.call(touch_event("touchStart", Some(from))).await?
+        } else {
+            session.call(mouse_event("mousePressed", from, true, 1)).await?
+        };
+        // A sensor that needs a hold has set a timer. A swipe must not wait for it.
+        if !is_touch || target.is_some() {
+            page.await_reactions().await;
+        }
+        let heading = first_sight.unwrap_or(Point { x: from.x + 20.0, y: from.y + 20.0 });
+        for length in FIRST_STEPS
+            .into_iter()
+            .filter(|length| *length < from.distance(heading) && !matches!(route, Route::Along(_)))
+        {
+            grip.step_to(from.towards(heading, length / from.distance(heading))).await?;
+        }
+        if let Some((target, offset)) = target {
+            points.push(target.drop_point(offset).await?);
+        }
+        let max_steps = if points.len() > 4 { 2.0 } else { MAX_STEPS };
+        for point in points {
+            grip.travel_to(point, max_steps).await?;
+        }
+        let (to, is_swipe) = (grip.at, is_touch && target.is_none());
+        if !is_swipe {
+            sleep(page.stretch(REST_TIME)).await;
+            grip.step_to(to).await?;
+        }
+        let data = payload.lock().clone();
+        if let Some(data) = data {
+            let zone = target.map_or(self, |(target, _)| target);
+            zone.call::<()>("watchDrop", json!([])).await?;
+            grip.drag_event("dragOver", data.clone()).await?;
+            page.note_delivery(true);
+            grip.drag_event("drop", data).await?;
+            *payload.lock() = None;
+            if let Some(Ok(false)) = page.unless_leaving(zone.call("wasDropped", json!([]))).await {
+                return Err(zone.refusal("It does not accept the drop: nothing there cancels dragover."));
+            }
+        }
+        let_go.cancel();
+        page.note_delivery(true);
+        session.call(SetInterceptDrags { enabled: false }).ignore();
+        let released = if is_touch {
+            session.call(touch_event("touchEnd", None))
+        } else {
+            session.call(mouse_event("mouseReleased", to, false, 1))
+        };
+        timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
+        let main = page.main_frame()?;
+        let onto = page
+            .unless_leaving(page.call_in(&main, "describeAt", json!([to.x, to.y])))
+            .await
+            .and_then(Result::ok)
+            .flatten();
+        let result = page.unless_leaving(self.call("dragResult", json!([]))).await.and_then(Result::ok);
+        Ok(Dragged { from: (from.x, from.y), to: (to.x, to.y), onto, was_cut, result: result.unwrap_or_default() })
+    }
+
+    /// The points of a route that needs no other element, and whether one had to be brought into the viewport.
+    async fn waypoints(&self, from: Point, route: &Route<'_>) -> Result<(Vec<Point>, bool)> {
+        let points = match route {
+            Route::To(..) => return Ok((Vec::new(), false)),
+            Route::By(x, y) => vec![Point { x: from.x + x, y: from.y + y }],
+            Route::Along(path) => self.in_main_frame(self.call("pointsWithin", json!([path])).await?).await?,
+        };
+        let size: Point = self.page.call_in(&self.page.main_frame()?, "frameSize", json!([])).await?;
+        let inside =
+            |point: &Point| Point { x: point.x.min(size.x - 1.0).max(0.0), y: point.y.min(size.y - 1.0).max(0.0) };
+        Ok((points.iter().map(inside).collect(), points.iter().any(|point| inside(point).distance(*point) > 0.0)))
+    }
+
+    /// Without scrolling, and whatever lies over it.
+    async fn visible_point(&self, offset: Offset) -> Result<Option<Point>> {
+        let point: Option<Point> = self.call("visiblePoint", json!([offset])).await?;
+        let size: Point = self.page.call_in(&self.page.main_frame()?, "frameSize", json!([])).await?;
+        let is_in_view = |point: &Point| (0.0..size.x).contains(&point.x) && (0.0..size.y).contains(&point.y);
+        Ok(self.in_main_frame(point.into_iter().collect()).await?.pop().filter(is_in_view))
+    }
+
+    /// Whatever follows the pointer now covers the target, so only its place is asked for.
+    async fn drop_point(&self, offset: Offset) -> Result<Point> {
+        if let Some(point) = self.visible_point(offset).await? {
+            return Ok(point);
+        }
+        self.call::<()>("bringPointIntoView", json!([offset])).await?;
+        self.next_frame().await?;
+        self.visible_point(offset)
+            .await?
+            .ok_or_else(|| self.refusal("It could not be brought into view during the drag."))
+    }
+}

@@ -1,0 +1,100 @@
+//! The events of a mouse or a finger.
+
+use futures::future::try_join_all;
+
+use super::geometry::Point;
+use super::keys::{Key, Modifiers};
+use crate::cdp::input::{DispatchMouseEvent, DispatchTouchEvent, TouchPoint};
+use crate::{Page, Result};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+impl Button {
+    /// Its name, and its bit among those that are held.
+    fn protocol(self) -> (&'static str, u8) {
+        match self {
+            Self::Left => ("left", 1),
+            Self::Right => ("right", 2),
+            Self::Middle => ("middle", 4),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Click {
+    pub button: Button,
+    pub modifiers: Modifiers,
+    pub count: u8,
+    pub offset: Offset,
+}
+
+impl Default for Click {
+    fn default() -> Self {
+        Self { button: Button::Left, modifiers: Modifiers::default(), count: 1, offset: Offset::default() }
+    }
+}
+
+/// A point within an element, in CSS pixels from its top left. What is left out is the middle.
+#[derive(Clone, Copy, Default, serde::Serialize)]
+pub struct Offset {
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+}
+
+pub(super) fn mouse_event(kind: &'static str, at: Point, held: bool, clicks: u8) -> DispatchMouseEvent {
+    let button = Some(if held || clicks > 0 { "left" } else { "none" });
+    let (buttons, click_count) = (Some(u8::from(held)), Some(clicks));
+    DispatchMouseEvent { kind, x: at.x, y: at.y, button, buttons, click_count, ..Default::default() }
+}
+
+/// `None` for the end of a touch.
+pub(super) fn touch_event(kind: &'static str, at: Option<Point>) -> DispatchTouchEvent {
+    DispatchTouchEvent { kind, touch_points: at.into_iter().map(|Point { x, y }| TouchPoint { x, y }).collect() }
+}
+
+impl Page {
+    pub(super) fn has_touch(&self) -> bool {
+        self.emulation().viewport.is_some_and(|viewport| viewport.has_touch)
+    }
+
+    /// A finger has no other button, and holds no key.
+    pub fn is_tap(&self, click: &Click) -> bool {
+        self.has_touch() && click.button == Button::Left && click.modifiers.0.is_empty()
+    }
+
+    pub(super) async fn move_pointer(&self, to: Point, held: bool) -> Result<()> {
+        self.session()?.call(mouse_event("mouseMoved", to, held, 0)).await?;
+        Ok(())
+    }
+
+    /// Each release is sent with its press, so that no cancelled call leaves a button or a key down.
+    pub(super) async fn press_and_release(&self, at: Point, click: &Click) -> Result<()> {
+        let session = self.session()?;
+        self.note_input();
+        if self.is_tap(click) {
+            let tap = |_| [touch_event("touchStart", Some(at)), touch_event("touchEnd", None)];
+            try_join_all((0..click.count).flat_map(tap).map(|event| session.call(event))).await?;
+            return Ok(());
+        }
+        let (Modifiers(keys), (button, bit)) = (&click.modifiers, click.button.protocol());
+        let event = |kind, held: bool, count| DispatchMouseEvent {
+            button: Some(button),
+            buttons: Some(if held { bit } else { 0 }),
+            modifiers: Key::held(keys),
+            ..mouse_event(kind, at, held, count)
+        };
+        let presses = (1..=click.count)
+            .flat_map(|count| [event("mousePressed", true, count), event("mouseReleased", false, count)]);
+        let mut sent: Vec<_> = Key::downs(keys).map(|event| session.call(event)).collect();
+        sent.extend(presses.map(|event| session.call(event)));
+        sent.extend(Key::ups(keys).map(|event| session.call(event)));
+        try_join_all(sent).await?;
+        Ok(())
+    }
+}

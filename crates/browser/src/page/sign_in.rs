@@ -1,0 +1,67 @@
+//! Answers one origin's HTTP authentication.
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+
+use super::Page;
+use crate::Result;
+use crate::cdp::fetch::{AuthRequired, ChallengeResponse, ContinueWithAuth, RequestPaused};
+use crate::cdp::{Event, Session};
+
+/// A request that is challenged again has the wrong password, and is not answered twice.
+const MAX_ANSWERED: usize = 500;
+
+#[derive(Default)]
+struct SignIn(Mutex<Option<Account>>);
+
+struct Account {
+    user: String,
+    password: String,
+    /// `None` until a page that had no origin navigates.
+    origin: Option<String>,
+    answered: VecDeque<String>,
+}
+
+impl Page {
+    /// For the page's origin or, if it has none, for the next that it opens.
+    pub async fn set_http_credentials(&self, user_and_password: Option<(String, String)>) -> Result<()> {
+        if user_and_password.is_none() && !self.has_http_credentials() {
+            return Ok(());
+        }
+        user_and_password.iter().for_each(|(_, password)| self.note_password(password));
+        let account = |(user, password)| Account { user, password, origin: self.origin(), answered: VecDeque::new() };
+        *self.slot::<SignIn>().0.lock() = user_and_password.map(account);
+        self.update_interception().await
+    }
+
+    pub(super) fn has_http_credentials(&self) -> bool {
+        self.slot::<SignIn>().0.lock().is_some()
+    }
+
+    pub(super) fn pin_http_credentials(&self, paused: &RequestPaused) {
+        let is_navigation = paused.resource_type == "Document" && paused.frame_id == self.target_id;
+        if let Some(account) = self.slot::<SignIn>().0.lock().as_mut().filter(|it| is_navigation && it.origin.is_none())
+        {
+            account.origin = url::Url::parse(&paused.request.url).ok().map(|url| url.origin().ascii_serialization());
+        }
+    }
+
+    pub(super) fn on_auth_required(&self, session: &Session, event: Event) {
+        let Some(AuthRequired { request_id, auth_challenge: challenge }) = event.parse() else { return };
+        let sign_in = self.slot::<SignIn>();
+        let mut account = sign_in.0.lock();
+        let is_own = |it: &&mut Account| challenge.source != "Proxy" && it.origin.as_ref() == Some(&challenge.origin);
+        let auth_challenge_response =
+            match account.as_mut().filter(is_own).filter(|it| !it.answered.contains(&request_id)) {
+                Some(account) => {
+                    account.answered.push_back(request_id.clone());
+                    account.answered.drain(..account.answered.len().saturating_sub(MAX_ANSWERED));
+                    let (username, password) = (Some(account.user.clone()), Some(account.password.clone()));
+                    ChallengeResponse { response: "ProvideCredentials", username, password }
+                }
+                None => ChallengeResponse { response: "CancelAuth", username: None, password: None },
+            };
+        session.call(ContinueWithAuth { request_id, auth_challenge_response }).ignore();
+    }
+}

@@ -1,0 +1,76 @@
+//! Drags to elements, by distances and along paths.
+
+use super::*;
+
+/// The card follows the pointer once `is_active` holds.
+fn card(is_active: &str) -> String {
+    format!(
+        "<div id=card role=button aria-label=Card style=position:absolute;left:50px;top:50px;width:100px;height:100px;touch-action:none></div><script>
+        let start, held; card.onpointerdown = it => {{ start = it; setTimeout(() => held = !!start, 300) }}; onpointerup = () => start = null;
+        onpointermove = it => {{ if (!start) return; log([it.clientX, it.clientY, it.pointerType]);
+            if ({is_active}) card.style.translate = `${{it.x - start.x}}px ${{it.y - start.y}}px`; else start = null }}</script>"
+    )
+}
+
+#[test]
+fn a_drag_by_a_distance_tells_how_far_the_element_went() {
+    let reply = Tab::with(&card("true")).ok("drag", json!({"from_uid": "\"Card\"", "deltaX": 120, "deltaY": 30}));
+    assert_has!(reply, "It moved by (120, 30)");
+}
+
+#[test]
+fn a_sensor_that_needs_a_hold_gets_it() {
+    assert_has!(Tab::with(&card("held")).ok("drag", json!({"from_uid": "\"Card\"", "deltaX": 80})), "moved by (80, 0)");
+}
+
+#[test]
+fn a_path_is_followed_through_each_of_its_points() {
+    let tab = Tab::with(&card("true"));
+    let path = json!([{"x": 10, "y": 10}, {"x": 90, "y": 10}, {"x": 90, "y": 90}]);
+    tab.ok("drag", json!({"from_uid": "\"Card\"", "path": path}));
+    let has = |point: &str| tab.js(&format!("logged.map(String).includes('{point},mouse')"));
+    assert_eq!([has("140,60"), has("140,140")], [true, true]);
+}
+
+#[test]
+fn a_drag_stays_on_screen_and_says_so() {
+    let reply = Tab::with(&card("true")).ok("drag", json!({"from_uid": "\"Card\"", "deltaX": -5000}));
+    assert_has!(reply, "only as far as the edge", "to (0, 100)");
+}
+
+#[test]
+fn a_drop_on_a_huge_target_lands_where_that_shows() {
+    let tab = Tab::with(
+        "<button>Node</button><div style=width:600px;height:400px;overflow:auto><div id=sheet role=group aria-label=Sheet style=width:8000px;height:8000px></div></div>
+        <script>onmouseup = it => log(document.elementFromPoint(it.x, it.y)?.id)</script>",
+    );
+    tab.ok("drag", json!({"from_uid": "\"Node\"", "to_uid": "\"Sheet\""}));
+    assert_eq!(tab.js("logged"), json!(["sheet"]));
+}
+
+#[test]
+fn a_target_that_is_only_an_outline_takes_a_drop() {
+    let target = "<svg style=margin-left:300px><rect width=200 height=100 fill=none stroke=black /></svg>";
+    let tab = Tab::with(&format!("{}{target}", card("true")));
+    assert_has!(tab.ok("drag", json!({"from_uid": "\"Card\"", "to_uid": "css=rect"})), "It moved by (308, -42)");
+}
+
+#[test]
+fn a_drag_over_text_tells_that_it_selected_some() {
+    let tab = Tab::with("<span>Some words</span>");
+    assert_has!(tab.ok("drag", json!({"from_uid": "css=span", "fromX": 0, "deltaX": 300})), "selected: 10");
+}
+
+#[test]
+fn a_drag_that_goes_nowhere_is_refused() {
+    assert_has!(Tab::with(&card("true")).err("drag", json!({"from_uid": "\"Card\"", "deltaX": 0})), "other than 0");
+}
+
+#[test]
+fn under_touch_a_drag_is_a_swipe() {
+    let tab = Tab::new(&[]);
+    tab.ok("emulate", json!({"viewport": "390x844,touch"}));
+    tab.show(&card("true"));
+    tab.ok("drag", json!({"from_uid": "\"Card\"", "deltaX": 150}));
+    assert_eq!(tab.js("logged.at(-1)"), json!([250, 100, "touch"]));
+}

@@ -1,0 +1,116 @@
+//! Setting fields.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use futures::future::{OptionFuture, join_all};
+use tabscope_browser::input::{Filled, Verdict};
+use tabscope_browser::page::Outcome;
+use tokio::time::timeout;
+
+use super::conclude;
+use crate::acting::{interrupted, while_readable};
+use crate::prelude::*;
+
+/// A page that does not say what its fields hold by then is busy, which the reply tells.
+const READ_BACK_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(Deserialize, JsonSchema)]
+struct Field {
+    uid: String,
+    value: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fill {
+    #[serde(flatten)]
+    field: Field,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+pub async fn fill(cx: Cx, page: Arc<Page>, args: Fill) -> Result {
+    fill_fields(&cx, &page, &[args.field], "element", args.include_snapshot).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FillForm {
+    #[schemars(length(min = 1))]
+    elements: Vec<Field>,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+pub async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {
+    fill_fields(&cx, &page, &args.elements, "form", args.include_snapshot).await
+}
+
+async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, include_snapshot: bool) -> Result {
+    let reached = AtomicUsize::new(0);
+    let work = async {
+        let mut filled: Vec<Filled> = Vec::new();
+        for Field { uid, value } in fields {
+            if let Some(previous) = filled.last() {
+                previous.leave().await;
+            }
+            reached.store(filled.len(), Ordering::Relaxed);
+            filled.push(page.element(uid).await?.fill(value).await?);
+        }
+        Ok(filled)
+    };
+    let outcome = cx.give_input(page, work).await;
+    let at = reached.into_inner();
+    let with_progress = |failure: Failure| match fields {
+        [_] => failure,
+        _ => failure.after(format!(
+            "Filled {at} of {} fields, and stopped at {}.",
+            fields.len(),
+            clip(&fields[at].uid, 100)
+        )),
+    };
+    let filled = match outcome.map_err(with_progress)? {
+        Outcome::Done(filled) => Some(filled),
+        Outcome::Unverified(_) => None,
+        Outcome::Interrupted(it) if it.was_delivered && at + 1 == fields.len() => None,
+        Outcome::Interrupted(it) if it.was_delivered => {
+            return Err(with_progress(interrupted(it, "the other fields were filled")));
+        }
+        Outcome::Interrupted(it) => return Err(with_progress(interrupted(it, "the field got its value"))),
+    };
+    let Some(verdicts) = OptionFuture::from(filled.as_deref().map(|it| read_back(page, it))).await.flatten() else {
+        let done = format!("Entered the value into the {what}, but could not read it back, so it is unverified");
+        return conclude(cx, page, done, include_snapshot).await;
+    };
+    let (mut remarks, mut done) = (Vec::new(), format!("Successfully filled out the {what}"));
+    for verdict in verdicts {
+        match verdict {
+            Verdict::Kept => {}
+            Verdict::Adjusted(remark) => remarks.push(remark),
+            Verdict::Unchosen(remark) => {
+                done = format!("Typed the text into the {what}, but no option was chosen");
+                remarks.push(remark);
+            }
+            Verdict::Unverified(remark) => {
+                done = format!("Entered the value into the {what}, but it is unverified");
+                remarks.push(remark);
+            }
+            Verdict::Replaced(error) => {
+                cx.read_changes(page).await;
+                cx.with_answer(|answer| answer.tells_no_change = false);
+                return Err(
+                    Failure::from(error).next("See the effects for why, or give a value that the page accepts.")
+                );
+            }
+        }
+    }
+    conclude(cx, page, done, include_snapshot).await?;
+    remarks.into_iter().for_each(|remark| cx.say(remark));
+    Ok(())
+}
+
+/// A later field, a timer or a response may have changed a value since it was entered. `None` if the page cannot say.
+async fn read_back(page: &Page, filled: &[Filled]) -> Option<Vec<Verdict>> {
+    let verdicts = timeout(page.stretch(READ_BACK_TIMEOUT), join_all(filled.iter().map(Filled::verdict)));
+    while_readable(page, verdicts).await?.ok()
+}
