@@ -1,5 +1,10 @@
 /* Picks a day in a calendar that a field opens. */
 
+const CALENDARS = '[role=dialog], [role=grid]';
+
+/** The first day that the calendar showed at the last turn, and for how many turns it has shown that. */
+let turning = {first: 0, turns: 0};
+
 /**
  * The day that a text names, as a number such as 20260331.
  * @param {string | null | undefined} text
@@ -19,7 +24,7 @@ function dayOf(text) {
  */
 function calendarCells(field) {
   const MIN_CELLS = 20;
-  const dialogs = [...everyElement(document)].filter(each => fits(each, '[role=dialog], [role=grid]') && isShown(each) && !lineage(field).includes(each));
+  const dialogs = [...everyElement(document)].filter(each => fits(each, CALENDARS) && !foreign.has(each) && isShown(each) && floatingAround(field, each.firstElementChild ?? each).length);
   for (const popup of [...popupsOf(field), ...dialogs]) {
     const numbered = [...drawnElements(popup).take(3000)].filter(each => /^\d\d?$/.test(squeeze(each.textContent)) && isShown(each));
     const labelOf = (/** @type {Element} */ each) => ['aria-label', 'title', 'data-date', 'data-day', 'data-value', 'datetime'].map(name => dayOf(attributeOf(each, name))).find(Boolean);
@@ -37,7 +42,8 @@ function calendarCells(field) {
  * @returns {[Element, number][]}
  */
 function cellsUnderTitle(popup, numbered) {
-  const title = shownTexts(popup).slice(0, 12).join(' ');
+  const selects = [...drawnElements(popup).take(3000)].filter(each => each instanceof HTMLSelectElement);
+  const title = [...selects.map(each => each.selectedOptions[0]?.label), ...shownTexts(popup, selects).slice(0, 12)].join(' ');
   const year = /\b\d{4}\b/.exec(title)?.[0];
   const first = [...title.matchAll(/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi)].map(([month]) => dayOf(`${month} 1 ${year}`)).find(Boolean);
   const leaves = numbered.filter(each => !each.firstElementChild);
@@ -51,16 +57,53 @@ function cellsUnderTitle(popup, numbered) {
  * @param {Element} field
  * @param {string} value
  */
-function nextCalendarStep(field, value) {
-  const [day, cells] = [dayOf(value), calendarCells(field)];
+async function nextCalendarStep(field, value) {
+  const MAX_IDLE_TURNS = 8;
+  const day = dayOf(value);
+  if (day) await jumpToYear(field, Math.floor(day / 10_000));
+  const cells = calendarCells(field);
   if (!day || !cells.length) return undefined;
   const cell = cells.findLast(([, own]) => own === day)?.[0];
   if (cell) noteChoice(field, cell);
   if (cell) return cell;
-  const direction = day < cells[0][1] ? /prev/i : /next/i;
+  turning = {first: cells[0][1], turns: turning.first === cells[0][1] ? turning.turns + 1 : 0};
+  if (turning.turns > MAX_IDLE_TURNS) return void (turning.turns = 0);
+  const isBack = day < cells[0][1];
   const hintOf = (/** @type {Element} */ each) => ['aria-label', 'title', 'class', 'name'].map(name => attributeOf(each, name) ?? '').join(' ');
-  const turns = (/** @type {Element} */ each) => direction.test(hintOf(each)) && !/\d/.test(each.textContent ?? '') && !/year|super|decade|d-arrow/i.test(hintOf(each)) && isPerceived(each);
-  return lineage(cells[0][0]).values().filter(each => !lineage(field).includes(each)).map(each => drawnElements(each).find(turns)).find(Boolean);
+  const turns = (/** @type {Element} */ each) => (isBack ? /prev/i : /next/i).test(hintOf(each)) && !/\d/.test(each.textContent ?? '') && !/year|decade/i.test(hintOf(each)) && isPerceived(each);
+  const buttons = calendarBoxes(field, cells[0][0]).values().map(each => [...drawnElements(each)].filter(turns)).find(all => all.length) ?? [];
+  // The buttons for months lie within those for years.
+  const outer = buttons.filter(each => !buttons.some(other => other !== each && lineage(each).includes(other)));
+  const [button] = outer.sort((a, b) => (sizeOf(a).x - sizeOf(b).x) * (isBack ? -1 : 1));
+  return button && !fits(button, ':disabled, [aria-disabled=true]') && getComputedStyle(button).pointerEvents !== 'none' ? button : undefined;
+}
+
+/**
+ * The boxes around a cell that do not hold the field.
+ * @param {Element} field
+ * @param {Element} cell
+ */
+function calendarBoxes(field, cell) {
+  const own = lineage(field);
+  return lineage(cell).filter(each => !own.includes(each));
+}
+
+/**
+ * Sets the calendar's own select or input for the year, if it has one and shows a year far from this.
+ * @param {Element} field
+ * @param {number} year
+ */
+async function jumpToYear(field, year) {
+  const [cell, shown] = calendarCells(field)[0] ?? [];
+  if (!cell || Math.abs(Math.floor(shown / 10_000) - year) < 2) return;
+  const controls = calendarBoxes(field, cell).values().flatMap(box => drawnElements(box).take(3000)).filter(each => each instanceof HTMLSelectElement || each instanceof HTMLInputElement);
+  const control = controls.find(each => /^\d{4}$/.test(each.value));
+  if (!control) return;
+  // A select may offer only the years near the one that it shows.
+  const years = control instanceof HTMLSelectElement ? [...control.options].map(option => Number(option.value)) : [year];
+  control.value = String(years.sort((a, b) => Math.abs(a - year) - Math.abs(b - year))[0]);
+  for (const type of ['input', 'change', 'keyup']) control.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
+  await nextFrame().then(nextFrame);
 }
 
 /**
@@ -104,7 +147,7 @@ async function staysUnchosen(cell) {
 function isSameDay(held, value) {
   const day = dayOf(value);
   const sorted = (/** @type {number[]} */ numbers) => numbers.map(each => each % 100).sort().join();
-  if (!day || /\d:\d/.test(value)) return false;
+  if (!day || (value.match(/\d+/g)?.length ?? 0) > 3) return false;
   return dayOf(held) ? dayOf(held) === day : sorted((held.match(/\d+/g) ?? []).map(Number)) === sorted([Math.floor(day / 10_000), Math.floor(day / 100), day]);
 }
 

@@ -36,7 +36,7 @@ function fieldOf(node) {
   if (!element || fits(element, `${FIELDS}, ${TOGGLES}`)) return element;
   if (Reflect.get(element, 'editContext')) return element;
   const isOwn = (/** @type {Element} */ each) => fits(each, `${FIELDS}, ${RANGES}, [role=combobox]`) || !!Reflect.get(each, 'editContext');
-  const inside = [...drawnElements(element).take(2000)].filter(each => isOwn(each) && !fits(each, '[aria-hidden=true]') && each.checkVisibility({visibilityProperty: true}));
+  const inside = [...drawnElements(element).take(2000)].filter(each => isOwn(each) && !fits(each, '[aria-hidden=true], [hidden]') && each.checkVisibility({visibilityProperty: true}));
   const innermost = inside.filter(each => !inside.some(other => other !== each && fits(other, FIELDS) && !fits(each, FIELDS) && lineage(other).includes(each)));
   if (innermost.length === 1 && !fits(element, '[role=radiogroup], [role=listbox]')) return innermost[0];
   if (innermost.length > 1 && codeBoxes(innermost[0]).length === innermost.length) return innermost[0];
@@ -89,7 +89,7 @@ function sanitized(input, value) {
  * @param {string} value
  */
 function planFill(field, value) {
-  noteForeignPopups(field);
+  noteSurroundings(field, value);
   if (field.matches('textarea[readonly], [aria-readonly=true]:not([role=combobox], input)')) return {refuse: 'It is read-only.'};
   if (field.matches(RANGES)) return planRange(field, value);
   const segments = segmentsOf(field);
@@ -106,6 +106,7 @@ function planFill(field, value) {
     if (options.includes(undefined)) return {refuse: `It has no option ${JSON.stringify(value)}. Options: ${JSON.stringify(labels)}${more}.`};
     return options.some(each => each?.matches(':disabled')) ? {refuse: `The option ${JSON.stringify(value)} is disabled.`} : 'assign';
   }
+  if (showsChoice(field, value)) return 'chosen';
   if (isHelper(field) && !field.matches('[role=combobox]')) return 'rich';
   if ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && !field.readOnly) return planInput(field, value);
   if (field instanceof HTMLElement && (field.isContentEditable || Reflect.get(field, 'editContext'))) return 'rich';
@@ -179,7 +180,7 @@ function planInput(field, value) {
   }
   const boxes = value.length > 1 ? codeBoxes(field) : [];
   const characters = [...value.replace(/[\s-]/g, '')];
-  if (boxes.length && (boxes.length === characters.length || (field.maxLength === 1 && characters.length < boxes.length))) return {parts: characters};
+  if (boxes.length && (boxes.length === characters.length || (field.maxLength === 1 && characters.length < boxes.length))) return {code: {characters, filled: boxes.findLastIndex(box => box.value) + 1}};
   if (field.maxLength >= 0 && value.length > field.maxLength && field.type !== 'number') {
     return {refuse: `It takes at most ${field.maxLength} characters (maxlength), and the value has ${value.length}.`};
   }

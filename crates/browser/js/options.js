@@ -9,17 +9,48 @@ const OPTIONS = '[role=option], [role=treeitem], [role=menuitemradio], [role=men
 let foreign = new WeakSet();
 
 /**
- * The boxes around the option or the day that was found last, from the inside out.
- * @type {Element[]}
+ * What each field showed before it was touched, and what it held when an option was found.
+ * @type {WeakMap<Element, {shown: string, hadInlineList: boolean, typed?: string}>}
  */
-let choiceBoxes = [];
+const beforeChoice = new WeakMap();
+/**
+ * The button that stood beside the option or the day that was found last, to confirm it.
+ * @type {Element | undefined}
+ */
+let toConfirm;
 
-/** @param {Element} field */
-function noteForeignPopups(field) {
-  [foreign, choiceBoxes] = [new WeakSet(), []];
+/**
+ * Tells what belongs to the field afterwards from what was there before.
+ * @param {Element} field
+ * @param {string} value
+ */
+function noteSurroundings(field, value) {
+  [foreign, toConfirm] = [new WeakSet(), undefined];
+  const opensList = fits(field, LIST_OPENERS);
+  const hadInlineList = opensList && isOpen(field) && shownOptions(field).some(option => !floatingAround(field, option).length);
+  beforeChoice.set(field, {shown: opensList ? widgetTexts(field).join(' ') : '', hadInlineList});
   if (isOpen(field)) return;
-  const options = fits(field, LIST_OPENERS) ? [...everyElement(document)].filter(each => fits(each, OPTIONS) && isShown(each)) : [];
-  foreign = new WeakSet([...options, ...elementsBeside(field)]);
+  const others = opensList || dayOf(value) ? [...everyElement(document)].filter(each => fits(each, `${OPTIONS}, ${CALENDARS}`) && isShown(each)) : [];
+  foreign = new WeakSet([...others, ...elementsBeside(field)]);
+}
+
+/**
+ * The boxes around an element that float apart from the field, from the inside out.
+ * @param {Element} field
+ * @param {Element} element
+ */
+function floatingAround(field, element) {
+  const own = lineage(field);
+  return lineage(element).slice(1).filter(each => !own.includes(each) && ['absolute', 'fixed'].includes(getComputedStyle(each).position));
+}
+
+/**
+ * Whether the closed field shows that this option is chosen. A second click might drop it.
+ * @param {Element} field
+ * @param {string} value
+ */
+function showsChoice(field, value) {
+  return !!value && !isOpen(field) && fits(field, LIST_OPENERS) && [Reflect.get(field, 'value'), ...widgetTexts(field)].includes(value) && !popupsOf(field).length;
 }
 
 /** @param {Element} field */
@@ -118,12 +149,15 @@ function surveyOptions(field) {
  */
 async function seekOption(field, value) {
   const deadline = performance.now() + 12_000;
-  const [first] = shownOptions(field);
+  const options = shownOptions(field);
+  const [first] = options;
   const own = lineage(field);
   const list = first && lineage(first).find(each => (each === field || !own.includes(each)) && each.scrollHeight > each.clientHeight + 8 && getComputedStyle(each).overflowY !== 'visible');
   if (!list) return undefined;
   const [start, wanted] = [list.scrollTop, squeeze(value).toLowerCase()];
-  for (let top = 0; top < list.scrollHeight && performance.now() < deadline; top += Math.max(list.clientHeight, 50)) {
+  // A list that has drawn all of its options can only get more at its end.
+  const isWhole = sizeOf(options[options.length - 1]).bottom - sizeOf(first).top > 0.9 * list.scrollHeight;
+  for (let top = isWhole ? list.scrollHeight - list.clientHeight : 0; top < list.scrollHeight && performance.now() < deadline; top += Math.max(list.clientHeight, 50)) {
     list.scrollTo({top, behavior: 'instant'});
     await nextFrame();
     const option = squeeze(list.textContent).toLowerCase().includes(wanted) || list.querySelector('slot') ? findOption(field, value) : undefined;
@@ -140,13 +174,26 @@ async function seekOption(field, value) {
  */
 function describeOption(field, option) {
   const names = optionNames(option);
-  const takesSeveral = lineage(option).some(each => each.ariaMultiSelectable === 'true');
-  const isMarked = option.ariaChecked === 'true' || (takesSeveral && option.ariaSelected === 'true');
+  const before = beforeChoice.get(field);
+  const isTyped = fits(field, 'input:read-write');
+  if (before && isTyped) before.typed = Reflect.get(field, 'value');
+  const isMarked = option.ariaChecked === 'true' || isOneOfChosen(field, option);
   // The text in a field may be only what was typed to search.
-  const isTagged = !fits(field, '[role=listbox], [role=radiogroup]') && widgetTexts(field).some(text => names.includes(text)) && !!widgetOf(field).querySelector('input');
+  const isTagged = !fits(field, '[role=listbox], [role=radiogroup]') && widgetTexts(field).some(text => names.includes(text));
   const isDisabled = fits(option, '[disabled], [aria-disabled=true]') || getComputedStyle(option).pointerEvents === 'none';
+  const leadsAway = [...lineage(option).slice(0, 2), ...drawnElements(option)].some(each => fits(each, '[role=menuitem], a[href]:not([href="#"], [href^=javascript])'));
   noteChoice(field, option);
-  return {names, isDisabled, isChosen: isMarked, mayBeChosen: isTagged};
+  return {names, isDisabled, isCommand: isTyped && (leadsAway || !!before?.hadInlineList), isChosen: isMarked, mayBeChosen: isTagged || option.ariaSelected === 'true'};
+}
+
+/**
+ * Whether it is marked in a list that takes several values. The option under the cursor may be marked for that alone.
+ * @param {Element} field
+ * @param {Element} option
+ */
+function isOneOfChosen(field, option) {
+  const isActive = !!option.id && lineage(field).slice(0, 4).some(each => attributeOf(each, 'aria-activedescendant') === option.id);
+  return option.ariaSelected === 'true' && !isActive && lineage(option).some(each => each.ariaMultiSelectable === 'true');
 }
 
 /**
@@ -154,18 +201,19 @@ function describeOption(field, option) {
  * @param {Element} choice
  */
 function noteChoice(field, choice) {
-  const own = lineage(field);
-  choiceBoxes = lineage(choice).filter(each => !own.includes(each));
+  const confirms = (/** @type {Element} */ each) => fits(each, 'button, [role=button]') && !fits(each, OPTIONS) && /^(ok|okay|done|apply|confirm|select|choose|set)$/i.test(squeeze(each.textContent));
+  const popups = fits(field, '[role=listbox], [role=radiogroup]') ? [] : floatingAround(field, choice);
+  const button = popups.values().map(popup => drawnElements(popup).take(5000).find(each => confirms(each) && isPerceived(each))).find(Boolean);
+  toConfirm = button === choice ? undefined : button;
 }
 
 /** The button with which the popup, if it is still open, wants a choice confirmed. */
 async function confirmingButton() {
-  const confirms = (/** @type {Element} */ each) => fits(each, 'button, [role=button]') && !fits(each, OPTIONS) && /^(ok|okay|done|apply|confirm|select|choose|set)$/i.test(squeeze(each.textContent));
-  const floats = choiceBoxes.some(each => ['absolute', 'fixed'].includes(getComputedStyle(each).position));
-  const button = floats ? choiceBoxes.slice(-1).flatMap(popup => [...drawnElements(popup).take(5000)]).find(each => confirms(each) && isPerceived(each)) : undefined;
+  const button = toConfirm;
   if (!button) return undefined;
   // The popup may be closing by itself.
-  await Promise.race([Promise.allSettled(choiceBoxes.flatMap(each => each.getAnimations()).map(each => each.finished)), nextFrame().then(() => new Promise(done => setTimeout(done, 500)))]);
+  const closing = Promise.allSettled(lineage(button).slice(1).flatMap(each => each.getAnimations()).map(each => each.finished));
+  await Promise.race([closing, new Promise(done => setTimeout(done, 500))]);
   await nextFrame();
   return button.isConnected && isPerceived(button) && !fits(button, ':disabled') ? button : undefined;
 }
@@ -176,7 +224,8 @@ async function confirmingButton() {
  */
 function widgetTexts(field) {
   const widget = widgetOf(field);
-  const floating = [...drawnElements(widget).take(2000)].filter(each => fits(each, `[role=listbox], [role=menu], [aria-live], ${OPTIONS}`) && !lineage(field).includes(each));
+  const isList = (/** @type {Element} */ each) => fits(each, `[role=listbox], [role=menu], ${OPTIONS}`) && (!isPerceived(each) || floatingAround(field, each.firstElementChild ?? each).length > 0);
+  const floating = [...drawnElements(widget).take(2000)].filter(each => (fits(each, '[aria-live]') || isList(each)) && !lineage(field).includes(each));
   return shownTexts(widget, [...popupsOf(field).filter(popup => fits(popup, '[role=listbox]') || sizeOf(popup).height > sizeOf(widget).height), ...floating]);
 }
 
@@ -191,10 +240,15 @@ async function readChoice(touched, names) {
     if (!field) return null;
     const isList = fits(field, '[role=listbox], [role=radiogroup]');
     const isMarked = (/** @type {Element} */ each) => each.ariaSelected === 'true' || isChecked(each);
-    const shown = isList ? shownOptions(field).filter(isMarked).flatMap(each => optionNames(each).slice(0, 1)) : [Reflect.get(field, 'value') ?? '', ...widgetTexts(field)].map(squeeze).filter(Boolean);
-    const marked = shownOptions(field).filter(each => lineage(each).some(around => around.ariaMultiSelectable === 'true') && isMarked(each)).flatMap(optionNames);
+    const [before, options, value] = [beforeChoice.get(touched), shownOptions(field), Reflect.get(field, 'value') ?? ''];
+    // Search text that is still there, under a list that is still open, is no choice.
+    const held = value === before?.typed && options.length ? '' : value;
+    const shown = isList ? options.filter(isMarked).flatMap(each => optionNames(each).slice(0, 1)) : [held, ...widgetTexts(field)].map(squeeze).filter(Boolean);
+    const marked = options.filter(each => isChecked(each) || isOneOfChosen(field, each)).flatMap(optionNames);
     const [all, wanted] = [[...shown, ...marked].map(text => text.toLowerCase()), names.map(name => name.toLowerCase())];
-    const isShownAs = (/** @type {string} */ name) => all.some(text => text === name || text.split(/\s*[,;×]\s*/).includes(name) || (name.length > 2 && text.includes(name)));
+    const words = (/** @type {string} */ text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+    const hasChanged = !isList && (widgetTexts(field).join(' ') !== before?.shown || held !== (before?.typed ?? ''));
+    const isShownAs = (/** @type {string} */ name) => all.some(text => text.split(/\s*[,;×]\s*/).concat(text).includes(name) || (hasChanged && name.length > 2 && words(text).includes(words(name))));
     return {isChosen: wanted.some(isShownAs), shown: shorten(shown.join(' '), 300)};
   };
   for (let frames = 0; frames < 6 && read()?.isChosen === false; frames++) await nextFrame();
@@ -203,7 +257,8 @@ async function readChoice(touched, names) {
 
 /** @param {Element} field */
 function hasSuggestions(field) {
-  const isList = (/** @type {Element} */ popup) => !fits(popup, '[role=tooltip], [role=alert], [role=status]') && (fits(popup, '[role=listbox], ul') || !!popup.querySelector(`li, ${OPTIONS}`) || getComputedStyle(plainOptions(popup)[0] ?? popup).cursor === 'pointer' || plainOptions(popup).length > 1 || !!findOption(field, Reflect.get(field, 'value')));
+  const invites = (/** @type {Element} */ item) => fits(item, OPTIONS) || getComputedStyle(item).cursor === 'pointer';
+  const isList = (/** @type {Element} */ popup) => !fits(popup, '[role=tooltip], [role=alert], [role=status]') && (fits(popup, '[role=listbox]') || drawnElements(popup).take(100).some(invites) || !!findOption(field, Reflect.get(field, 'value')));
   return field instanceof HTMLInputElement && field.isConnected && !fieldWatcher().isPassword(field) && popupsOf(field).some(isList);
 }
 

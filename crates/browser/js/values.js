@@ -32,14 +32,18 @@ function replacementOf(field) {
  * @param {string} wanted
  */
 function isReformatted(held, wanted) {
-  const core = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s\p{P}\p{Sc}+]/gu, '');
-  if (/^-?\d+(\.\d+)?$/.test(wanted.trim())) {
-    const amounts = [held.replace(/[^\d.-]/g, ''), held.replace(/[^\d,-]/g, '').replace(',', '.')];
-    if (amounts.some(amount => amount && Number(amount) === Number(wanted))) return true;
+  const text = wanted.trim();
+  if (dayOf(text)) return isSameDay(held, text);
+  if (/^-?\p{Sc}?[\d.,]+$/u.test(text) && text.split('.').length <= 2) {
+    const readings = (/** @type {string} */ amount) => [amount.replace(/[^\d.-]/g, ''), amount.replace(/[^\d,-]/g, '').replace(',', '.')].filter(Boolean).map(Number);
+    if (readings(held).includes(readings(text)[/,\d\d?$/.test(text) ? 1 : 0])) return true;
     // A long run of digits is a card or phone number or a date, not an amount.
-    return /^\d{4,}$/.test(wanted) && !/^[^.,]*[.,]\d\d$/.test(held) && (core(held) === wanted || (wanted.length >= 7 && core(held).endsWith(wanted)));
+    if (!/^\d{4,}$/.test(text) || /^[^.,]*[.,]\d\d$/.test(held)) return false;
   }
-  return core(held) === core(wanted) || (core(wanted).length >= 7 && core(held).endsWith(core(wanted)));
+  // A number's separators may go. Of other text, only spaces and hyphens may.
+  const separators = /\p{L}/u.test(text) ? /[\s-]/g : /[\s\p{P}\p{Sc}+]/gu;
+  const [own, asked] = [held, text].map(each => each.toLowerCase().replace(separators, ''));
+  return own === asked || own.replace(/\p{P}/gu, '') === asked || (/^\d{7,}$/.test(asked) && own.endsWith(asked));
 }
 
 /**
@@ -61,7 +65,7 @@ function compareValue(field, value) {
     const shown = shownTexts(widgetOf(field));
     const isShownLine = (/** @type {string} */ line) => shown.includes(squeeze(line)) || !line.trim();
     // An editor draws only the lines in view, which after a paste are the last.
-    return {...reading(!!value.trim() && value.split('\n').slice(-5).every(isShownLine), shown.join('\n').slice(-300).toWellFormed()), drawn: true};
+    return {...reading(value.trim() ? value.split('\n').slice(-5).every(isShownLine) : !shown.length, shown.join('\n').slice(-300).toWellFormed()), drawn: true};
   }
   if (field.matches(TOGGLES)) return reading(planToggle(field, value).toggle === 0, String(isChecked(field)));
   if (field instanceof HTMLSelectElement) {
@@ -74,7 +78,18 @@ function compareValue(field, value) {
   const even = (/** @type {string} */ text) => (isPlain ? text.replace(/\r\n?/g, '\n') : text.replace(/\u00a0/g, ' ').replace(/[\r\n]+/g, '\n').trim());
   const wanted = field instanceof HTMLInputElement && PICKER_FORMATS[field.type] ? sanitized(field, value) : value;
   // An editor may draw only part of a long text, or a placeholder when it is empty.
-  const isPartlyDrawn = !isPlain && (!wanted || squeeze(held).includes(squeeze(wanted)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
-  const overlaps = isPartlyDrawn || isReformatted(held, wanted) || (isPlain && isSameDay(held, wanted));
+  const isPartlyDrawn = !isPlain && ((wanted ? squeeze(held).includes(squeeze(wanted)) : !hasEditableText(field)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
+  const showsTags = () => !held.trim() && wanted.split(',').every(tag => widgetTexts(field).includes(squeeze(tag)));
+  const overlaps = !fieldWatcher().isPassword(field) && (isPartlyDrawn || isReformatted(held, wanted) || showsTags());
+  if (overlaps && !held.trim() && wanted) return reading(true, wanted);
   return reading(even(held) === even(wanted), fieldWatcher().isPassword(field) ? null : held, overlaps);
+}
+
+/**
+ * Rather than only a placeholder.
+ * @param {HTMLElement} editor
+ */
+function hasEditableText(editor) {
+  const holdsText = (/** @type {Element} */ each) => drawnChildren(each).some(child => isText(child) && /[^\s\u200b\ufeff]/.test(child.data));
+  return [editor, ...drawnElements(editor)].some(each => each instanceof HTMLElement && each.isContentEditable && holdsText(each));
 }

@@ -113,9 +113,19 @@ function codeBoxes(field) {
   for (const group of lineage(field).slice(1, MAX_WIDGET_LEVELS)) {
     const fields = [...drawnElements(group).take(300)].filter(each => fits(each, FIELDS) && !fits(each, '[aria-hidden=true]') && isPerceived(each));
     const isInRow = (/** @type {Element} */ each) => isBox(each) && Math.abs(sizeOf(each).top - sizeOf(field).top) < 4;
-    if (fields.length >= 3) return fields.every(isInRow) && fields.includes(field) ? /** @type {HTMLInputElement[]} */ (fields.slice(fields.indexOf(field))) : [];
+    if (fields.length >= 3) return fields.every(isInRow) && fields.includes(field) && isOneCode(/** @type {HTMLInputElement[]} */ (fields)) ? /** @type {HTMLInputElement[]} */ (fields.slice(fields.indexOf(field))) : [];
   }
   return [];
+}
+
+/**
+ * Rather than small fields of their own, such as a width, a height and a depth.
+ * @param {HTMLInputElement[]} boxes
+ */
+function isOneCode(boxes) {
+  if (boxes.every(box => box.maxLength === 1 || box.autocomplete === 'one-time-code')) return true;
+  const labels = boxes.map(box => (box.ariaLabel ?? box.labels?.[0]?.textContent ?? box.placeholder).replace(/\d/g, ''));
+  return boxes.length >= 4 && new Set(labels).size === 1 && boxes.every(box => box.maxLength <= 1 && box.type !== 'number' && box.value.length <= 1 && sizeOf(box).width <= sizeOf(box).height * 1.5);
 }
 
 /**
@@ -184,7 +194,7 @@ function partAt(field, index) {
 /** @param {Element} range */
 function rangeOf(range) {
   const [now, min, max] = [range.ariaValueNow, range.ariaValueMin, range.ariaValueMax].map(text => (text ? Number(text) : null));
-  return {now, min, max};
+  return {now, min, max, isVertical: range.ariaOrientation === 'vertical', isSlider: fits(range, '[role=slider]')};
 }
 
 /**

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// How long options get to appear, beyond the timers and requests that bring them.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 const MAX_WAIT: Duration = Duration::from_secs(6);
-const MAX_MONTHS: usize = 150;
+const MAX_TURNING_TIME: Duration = Duration::from_secs(20);
 
 /// What a field offers.
 #[derive(Default, Deserialize)]
@@ -24,6 +24,9 @@ pub(super) struct Offer {
     is_loading: bool,
     labels: Vec<Untrusted>,
     count: usize,
+    /// One of them has the label that was asked for.
+    #[serde(skip)]
+    pub has_command: bool,
 }
 
 impl Offer {
@@ -43,6 +46,8 @@ impl Offer {
 struct Found {
     names: Vec<String>,
     is_disabled: bool,
+    /// It is a link or a command under a search field, which only a caller's own click may follow.
+    is_command: bool,
     is_chosen: bool,
     may_be_chosen: bool,
 }
@@ -76,7 +81,7 @@ impl Element {
                 Some(option) => match self.take(&option, label).await {
                     // The list was drawn again as more results came.
                     Err(Error::Stale { .. }) if began.elapsed() < self.page.stretch(MAX_WAIT * 3) => {}
-                    taken => return taken.map(Choice::Made),
+                    taken => return taken,
                 },
                 None if is_late => return Ok(Choice::Lacking(self.offer().await?)),
                 None if self.page.is_action_settling() || self.offer().await?.is_loading => {
@@ -88,24 +93,27 @@ impl Element {
         }
     }
 
-    async fn take(&self, option: &Element, label: &str) -> Result<Vec<String>> {
-        let Found { names, is_disabled, is_chosen, may_be_chosen } = self.call_with("describeOption", option).await?;
-        if is_disabled && !is_chosen {
+    async fn take(&self, option: &Element, label: &str) -> Result<Choice> {
+        let Found { names, is_disabled, is_command, is_chosen, may_be_chosen } =
+            self.call_with("describeOption", option).await?;
+        if is_command {
+            return Ok(Choice::Lacking(Offer { has_command: true, ..self.offer().await? }));
+        } else if is_disabled && !is_chosen {
             return Err(self.refusal(phrase!("The option {} is disabled.", quoted(label))));
         }
         self.page.note_delivery(true);
-        if is_chosen {
-            return Ok(names);
+        if !is_chosen {
+            option.click_once().await?;
         }
-        option.click_once().await?;
-        // Without roles, only the click shows whether the list takes several values, and has now dropped this one.
+        // Only the click shows whether the option was chosen before, and has now been dropped.
         if may_be_chosen
+            && !is_chosen
             && self.shown_choice(&names).await.is_some_and(|it| !it.is_chosen)
             && let Some(option) = self.related("findOption", json!([label])).await?
         {
             option.click_once().await?;
         }
-        Ok(names)
+        Ok(Choice::Made(names))
     }
 
     /// `None` if the widget has gone.
@@ -116,7 +124,8 @@ impl Element {
     /// Turns the calendar that shows to the day, and clicks that. Gives whether it could.
     pub(super) async fn choose_day(&self, day: &str) -> Result<bool> {
         let mut has_missed = false;
-        for _ in 0..MAX_MONTHS {
+        let deadline = Instant::now() + self.page.stretch(MAX_TURNING_TIME);
+        while Instant::now() < deadline {
             let Some(step) = self.related("nextCalendarStep", json!([day])).await? else { break };
             let is_day: bool = step.call("isDayCell", json!([])).await?;
             self.page.note_delivery(is_day);
@@ -128,7 +137,7 @@ impl Element {
                     // A calendar that has just been scrolled may take the click for the end of the scrolling.
                     sleep(self.page.stretch(QUIET_TIME)).await;
                 }
-                Ok(()) if is_day => return self.confirm_choice().await.map(|()| true),
+                Ok(()) if is_day => return Ok(true),
                 // The month that was sliding out has gone.
                 Ok(()) | Err(Error::Stale { .. }) => self.next_frame().await?,
                 Err(error) => return Err(error),
@@ -142,14 +151,15 @@ impl Element {
     }
 
     /// Some popups take a choice only with a press of their OK button.
-    pub(super) async fn confirm_choice(&self) -> Result<()> {
+    pub(super) async fn confirm_choice(&self) -> Result<Option<Untrusted>> {
         let Some(Ok(Some(button))) = self.page.unless_leaving(self.related("confirmingButton", json!([]))).await else {
-            return Ok(());
+            return Ok(None);
         };
-        button
-            .click_once()
-            .await
-            .or_else(|error| if matches!(error, Error::Stale { .. }) { Ok(()) } else { Err(error) })
+        let name: Untrusted = button.call("describeElement", json!([])).await?;
+        match button.click_once().await {
+            Err(Error::Stale { .. }) => Ok(None),
+            clicked => clicked.map(|()| Some(phrase!("The choice was confirmed with {}.", name))),
+        }
     }
 
     /// Gives whether a calendar shows, once the field has had the time to open the one that it announces.

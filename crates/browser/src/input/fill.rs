@@ -32,7 +32,14 @@ enum Plan {
     Toggle(u8),
     /// A control that opens a list or a calendar.
     Choose,
-    /// What to type into each of the boxes or segments that share the value.
+    /// It shows that option already.
+    Chosen,
+    /// One character for each box, and how many boxes hold an earlier code.
+    Code {
+        characters: Vec<String>,
+        filled: usize,
+    },
+    /// What to type into each of the segments that share the value.
     Parts(Vec<String>),
     /// A spin button that is no input, with what to type into it.
     Segment(String),
@@ -49,17 +56,28 @@ impl Element {
             Plan::Day(spellings) => spellings.first().cloned(),
             _ => None,
         };
-        let filled = Filled { way: field.follow(plan, value).await?, field, value: value.to_owned() };
+        let is_typed = matches!(plan, Plan::Text { .. });
+        let way = field.follow(plan, value).await?;
+        let mut remarks = Vec::new();
+        if is_typed && matches!(way, Way::Chosen(_)) {
+            remarks.push(phrase!("Clicked the suggestion {}.", quoted(value)));
+        }
+        if matches!(way, Way::Chosen(_) | Way::Picked) {
+            remarks.extend(field.confirm_choice().await?);
+        }
+        let filled = Filled { way, field, value: value.to_owned(), remarks };
         self.page.note_delivery(true);
-        if !matches!(filled.way, Way::Entered) {
+        if !matches!(filled.way, Way::Entered | Way::Picked) {
             return Ok(filled);
         }
         let mut reading = filled.settled_reading().await;
-        // A mask may take its characters only one at a time.
+        // A mask may take its characters only one at a time. A value that was sent somewhere is not sent twice.
         if let Some(keys) = keys
             && reading.as_ref().is_some_and(Reading::is_wrong)
             && value.chars().count() <= MAX_RETYPED_CHARACTERS
             && !value.contains(char::is_control)
+            && matches!(filled.way, Way::Entered)
+            && !self.page.has_action_fetched()
         {
             match filled.field.retype(&keys).await {
                 Ok(()) => reading = filled.settled_reading().await,
@@ -94,14 +112,16 @@ impl Element {
                 self.call::<()>("assignValue", json!([value])).await?;
             }
             Plan::Rich => self.replace_rich_text(value).await?,
-            Plan::Parts(texts) => {
-                for (index, text) in texts.iter().enumerate() {
-                    let part = self.related("partAt", json!([index])).await?.ok_or_else(|| self.stale())?;
-                    part.enter().await?;
-                    self.page.note_delivery(index + 1 == texts.len());
-                    self.type_keys(text).await?;
+            Plan::Chosen => return Ok(Way::Chosen(vec![vec![value.to_owned()]])),
+            Plan::Code { characters, filled } => {
+                // A page takes a code as soon as no box is empty.
+                for index in (0..filled).rev() {
+                    self.part(index).await?.enter().await?;
+                    self.page.keyboard().press(&Chord::parse("Backspace")?).await?;
                 }
+                self.type_parts(&characters).await?;
             }
+            Plan::Parts(texts) => self.type_parts(&texts).await?,
             Plan::Segment(keys) => {
                 self.enter().await?;
                 self.page.note_delivery(true);
@@ -120,6 +140,19 @@ impl Element {
         Ok(Way::Entered)
     }
 
+    async fn part(&self, index: usize) -> Result<Self> {
+        self.related("partAt", json!([index])).await?.ok_or_else(|| self.stale())
+    }
+
+    async fn type_parts(&self, texts: &[String]) -> Result<()> {
+        for (index, text) in texts.iter().enumerate() {
+            self.part(index).await?.enter().await?;
+            self.page.note_delivery(index + 1 == texts.len());
+            self.type_keys(text).await?;
+        }
+        Ok(())
+    }
+
     async fn enter_text(&self, value: &str, suggests: bool, may_clamp: bool) -> Result<Way> {
         let mut chosen = Vec::new();
         for label in if suggests { labels_in(value) } else { vec![value.to_owned()] } {
@@ -136,13 +169,12 @@ impl Element {
             }
             match self.choose(&label).await? {
                 Choice::Made(names) => chosen.push(names),
-                Choice::Lacking(offer) if chosen.is_empty() => {
+                Choice::Lacking(offer) if label == value => {
                     return Ok(if offer.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
                 }
                 Choice::Lacking(offer) => return Err(self.lacks_option(&label, &offer, chosen.len())),
             }
         }
-        self.confirm_choice().await?;
         Ok(Way::Chosen(chosen))
     }
 
@@ -152,10 +184,13 @@ impl Element {
             self.replace_text(spelling).await?;
             let Some(Ok(true)) = self.page.unless_leaving(self.await_calendar()).await else { return Ok(Way::Entered) };
             if self.choose_day(day).await? {
-                return Ok(Way::Entered);
+                return Ok(Way::Picked);
             }
         }
-        Err(self.refusal(phrase!("The day was typed, but its calendar does not lead to {}.", quoted(day))))
+        Err(self.refusal(phrase!(
+            "The day was typed, but its calendar does not lead to {}, which may be out of range.",
+            quoted(day)
+        )))
     }
 
     /// For a field that does not say that it offers anything.
@@ -188,14 +223,13 @@ impl Element {
                         quoted(value)
                     ))
                 };
-                return self.choose_day(value).await?.then_some(Way::Entered).ok_or_else(refusal);
+                return self.choose_day(value).await?.then_some(Way::Picked).ok_or_else(refusal);
             }
             match self.choose(&label).await? {
                 Choice::Made(names) => chosen.push(names),
                 Choice::Lacking(offer) => return Err(self.lacks_option(&label, &offer, chosen.len())),
             }
         }
-        self.confirm_choice().await?;
         Ok(Way::Chosen(chosen))
     }
 
@@ -205,7 +239,7 @@ impl Element {
     }
 
     /// Reaches the field and gives it the focus, which also clicks it if the page wants that first.
-    async fn enter(&self) -> Result<()> {
+    pub(super) async fn enter(&self) -> Result<()> {
         self.reach(Purpose::Type).await?;
         if !self.call::<bool>("focusAndSelect", json!([])).await? {
             self.click_once().await?;

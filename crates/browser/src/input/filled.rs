@@ -48,10 +48,14 @@ pub struct Filled {
     pub(super) field: Element,
     pub(super) value: String,
     pub(super) way: Way,
+    /// What else was clicked.
+    pub remarks: Vec<Untrusted>,
 }
 
 pub(super) enum Way {
     Entered,
+    /// A day was clicked.
+    Picked,
     /// The names of each option that was clicked.
     Chosen(Vec<Vec<String>>),
     Unchosen(Offer),
@@ -108,6 +112,10 @@ impl Filled {
             Way::Unchosen(offer) if offer.is_empty() => {
                 Verdict::Unchosen(phrase!("{uid} holds {}, and offers no options for that.", reading.held()))
             }
+            Way::Unchosen(offer) if offer.has_command => Verdict::Unchosen(phrase!(
+                "The matching item of {uid} may be a link or a command, so click it if you mean it. It offers {}.",
+                offer.list()
+            )),
             Way::Unchosen(offer) => Verdict::Unchosen(phrase!(
                 "No suggestion of {uid} matches exactly, so none was picked. It offers {}.",
                 offer.list()

@@ -6,26 +6,32 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::{Chord, Element};
+use super::{Chord, Element, Offset, Route};
 use crate::Result;
 
 const MAX_TIME: Duration = Duration::from_secs(15);
+/// A slider that would need more is dragged most of the way.
+const MAX_PRESSES: f64 = 200.0;
+const TRIAL_PIXELS: f64 = 30.0;
 /// Each pair raises and lowers the value, or the other way round. The large step comes first.
 const KEYS: [[&str; 2]; 3] = [["PageUp", "PageDown"], ["ArrowUp", "ArrowDown"], ["ArrowRight", "ArrowLeft"]];
 /// A value this close to the one wanted differs only by the rounding of its steps.
 const TOLERANCE: f64 = 1e-9;
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Range {
     now: Option<f64>,
     min: Option<f64>,
     max: Option<f64>,
+    is_slider: bool,
+    is_vertical: bool,
 }
 
 impl Element {
     /// Leaves it as near to `wanted` as its steps allow. It must have the focus.
     pub(super) async fn step_to(&self, wanted: f64) -> Result<()> {
-        let Range { mut now, min, max } = self.call("rangeOf", json!([])).await?;
+        let Range { mut now, min, max, mut is_slider, is_vertical } = self.call("rangeOf", json!([])).await?;
         let deadline = Instant::now() + self.page.stretch(MAX_TIME);
         self.page.note_delivery(true);
         for (bound, key) in [(min, "Home"), (max, "End")] {
@@ -48,9 +54,33 @@ impl Element {
                     keys.reverse();
                 }
                 step = moved.abs();
+                if step > 0.0 && (wanted - before).abs() / step > MAX_PRESSES && std::mem::take(&mut is_slider) {
+                    now = self.drag_towards(wanted, now, is_vertical).await?;
+                }
             }
         }
-        Ok(())
+        if Instant::now() < deadline {
+            return Ok(());
+        }
+        Err(self.refusal(format!("Its keys move it too slowly: after {MAX_TIME:?} it is at {}.", now.unwrap_or(0.0))))
+    }
+
+    /// A short drag shows how much a pixel is worth, and a long one follows.
+    async fn drag_towards(&self, wanted: f64, mut now: Option<f64>, is_vertical: bool) -> Result<Option<f64>> {
+        let mut pixels = TRIAL_PIXELS.copysign(wanted - now.unwrap_or(0.0));
+        for _ in 0..3 {
+            let route = if is_vertical { Route::By(0.0, -pixels) } else { Route::By(pixels, 0.0) };
+            self.drag(Offset::default(), route).await?;
+            let before = now;
+            now = self.call("valueAfterKey", json!([before])).await?;
+            let Some((before, now)) = before.zip(now).filter(|(before, now)| before != now) else { break };
+            pixels *= (wanted - now) / (now - before);
+            if pixels.abs() < 2.0 {
+                break;
+            }
+        }
+        self.enter().await?;
+        Ok(now)
     }
 
     async fn press_and_read(&self, key: &str, before: Option<f64>) -> Result<Option<f64>> {

@@ -137,6 +137,12 @@ impl super::Page {
         action.is_some_and(|action| self.is_settling(action))
     }
 
+    pub(crate) fn has_action_fetched(&self) -> bool {
+        let record = &self.state.lock().record;
+        let is_own = |cause: Option<_>| cause.is_some() && cause == record.open_action();
+        record.network().kept(false).entries.iter().any(|request| request.is_fetch() && is_own(request.cause))
+    }
+
     /// Waits for the open action's timers and requests, so that the page has had its say.
     pub(crate) async fn await_reactions(&self) {
         let Some(action) = self.state.lock().record.open_action() else { return };

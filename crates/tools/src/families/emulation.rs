@@ -118,7 +118,11 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     ];
     let device = DEVICES.iter().find(|device| args.device.as_deref() == Some(device.name));
     let permissions = known_permissions(&args.permissions)?;
-    let split = |text: &str| text.split_once(':').map(|(user, password)| (user.to_owned(), password.to_owned()));
+    let split = |text: &str| {
+        text.split_once(':')
+            .filter(|_| !text.starts_with('{'))
+            .map(|(user, password)| (user.to_owned(), password.to_owned()))
+    };
     let account = parsed(args.http_credentials, split, "httpCredentials must be like USER:PASSWORD")?;
     let signs_in = account.is_some();
     let keeps_headers = args.extra_http_headers.is_none();
@@ -159,8 +163,9 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
     let work = async {
         page.note_setting();
-        page.grant(permissions).await?;
+        page.check_grant(&permissions)?;
         page.emulate(emulation).await?;
+        page.grant(permissions).await?;
         page.set_http_credentials(account).await?;
         if keeps_headers { Ok(()) } else { page.set_credentials(credentials).await }
     };

@@ -70,3 +70,19 @@ fn a_day_is_typed_as_the_placeholder_shows() {
     tab.fill("\"Due\"", "2026-03-04");
     assert_eq!(tab.js("field.value"), "04.03.2026");
 }
+
+#[test]
+fn a_calendar_that_was_there_before_is_not_the_fields() {
+    let tab = calendar("", TAKE);
+    tab.js("(field.click(), document.body.insertAdjacentHTML('beforeend', '<input aria-label=Note style=margin-left:400px>'))");
+    tab.fill("\"Note\"", "2026-01-20");
+    assert_eq!(tab.js("logged"), json!([]));
+}
+
+#[test]
+fn a_far_year_is_reached_by_the_calendars_own_field() {
+    let tab = calendar("readonly", TAKE);
+    tab.js("box.insertAdjacentHTML('afterbegin', '<input value=2026 onchange=\"draw(month = (value - 2026) * 12)\">')");
+    tab.fill("\"Due\"", "1885-03-04");
+    assert_eq!(tab.js("logged"), json!(["3/4/1885"]));
+}

@@ -105,3 +105,18 @@ fn a_wrong_password_is_tried_once() {
     assert_has!(tab.call("navigate_page", json!({"url": guarded_url(&tab.site)})).text, "httpCredentials");
     assert_eq!(tab.site.requests().iter().filter(|it| it.header("authorization").is_some()).count(), 1);
 }
+
+#[test]
+fn a_permission_ends_with_its_tab() {
+    let tab = Tab::with("");
+    let second = tab.open(tab.site.url("/"));
+    tab.ok("emulate", json!({"pageId": second, "permissions": ["notifications"]}));
+    tab.ok("close_page", json!({"pageId": second}));
+    eventually("the end of the permission", || tab.js(NOTIFICATIONS) != "granted");
+}
+
+#[test]
+fn credentials_as_an_object_are_refused() {
+    let arguments = json!({"httpCredentials": {"username": "ada", "password": "s3cret-Word"}});
+    assert_has!(Tab::with("").err("emulate", arguments), "USER:PASSWORD");
+}

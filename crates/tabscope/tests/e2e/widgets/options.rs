@@ -123,3 +123,41 @@ fn slotted_options_are_chosen() {
     tab.fill("combobox \"Fruit\"", "Pear");
     assert_eq!(tab.js("logged"), json!(["Pear"]));
 }
+
+#[test]
+fn a_question_that_a_choice_brings_up_is_left_open() {
+    let tab = select(
+        "const take = pick; pick = label => { take(label);
+        list.insertAdjacentHTML('afterend', '<div role=dialog style=position:fixed;top:200px><button onclick=log(1)>Confirm</button></div>') }",
+    );
+    tab.fill(FRUIT, "Pear");
+    assert_eq!(tab.js("logged"), json!(["Pear"]));
+}
+
+#[test]
+fn search_text_under_a_list_that_ignored_the_click_is_unverified() {
+    let tab = picker(SEARCH, "role=listbox", "role=option", "field.oninput = search; pick = () => {}");
+    assert_has!(tab.fill(FRUIT, "Apple"), "unverified");
+}
+
+#[test]
+fn a_longer_label_that_stays_is_not_taken_for_the_choice() {
+    let tab = select("field.textContent = 'Pearl'; pick = () => list.hidden = true");
+    assert_has!(tab.fill(FRUIT, "Pear"), "unverified");
+}
+
+#[test]
+fn an_option_that_is_chosen_already_is_not_clicked() {
+    let tab = select("field.textContent = 'Pear'");
+    assert_has!(tab.fill(FRUIT, "Pear"), "Successfully");
+    assert_eq!(tab.js("logged"), json!([]));
+}
+
+#[test]
+fn a_command_under_a_search_field_is_not_run() {
+    let tab = Tab::with(
+        "<input role=combobox aria-label=Fruit aria-expanded=true aria-controls=list><div id=list role=listbox><p role=option onclick=log(1)>Delete all</div>",
+    );
+    assert_has!(tab.fill(FRUIT, "Delete all"), "no option was chosen", "a command");
+    assert_eq!(tab.js("logged"), json!([]));
+}

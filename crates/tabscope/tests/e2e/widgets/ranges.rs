@@ -43,3 +43,15 @@ fn a_value_that_is_clamped_on_leaving_is_an_error_that_gives_it() {
     );
     assert_has!(refused_fill(&tab, "\"Seats\"", "50"), "now holds \"10\"");
 }
+
+#[test]
+fn a_slider_with_many_steps_is_dragged_most_of_the_way() {
+    let tab = Tab::with(
+        "<div id=thumb role=slider tabindex=0 aria-label=Price aria-valuemax=100000 aria-valuenow=0 style=width:20px;height:20px></div><script>
+        const move = by => thumb.style.marginLeft = `${(thumb.ariaValueNow = +thumb.ariaValueNow + by) / 200}px`;
+        thumb.onkeydown = ({key}) => { log(key); move({ArrowUp: 1, ArrowDown: -1}[key] ?? 0) };
+        let x; onpointerdown = it => x = it.x; onpointermove = it => { if (it.buttons) move(Math.round((it.x - x) * 200)), x = it.x }</script>",
+    );
+    tab.fill("\"Price\"", "50017");
+    assert_eq!(tab.js("[thumb.ariaValueNow, logged.length < 500]"), json!(["50017", true]));
+}

@@ -52,3 +52,43 @@ fn a_key_is_repeated() {
     tab.ok("press_key", json!({"key": "ArrowDown", "repeat": 3}));
     assert_eq!(tab.js("logged"), json!(["ArrowDown", "ArrowDown", "ArrowDown"]));
 }
+
+#[test]
+fn small_fields_in_a_row_do_not_share_a_value() {
+    let fields: String =
+        ["Width", "Height", "Depth"].iter().map(|it| format!("<input aria-label={it} size=2>")).collect();
+    let tab = Tab::with(&format!("<div id=box>{fields}</div>"));
+    tab.fill("\"Width\"", "120");
+    assert_eq!(tab.js("[...box.children].map(it => it.value)"), json!(["120", "", ""]));
+}
+
+#[test]
+fn a_new_code_is_never_mixed_with_the_old_one() {
+    let boxes = "<input maxlength=1 size=1 value=1>".repeat(4);
+    let tab =
+        Tab::with(&format!("<div oninput=\"log([...this.children].map(it => it.value).join(''))\">{boxes}</div>"));
+    tab.fill("css=input:first-child", "2345");
+    assert_eq!(tab.js("logged.filter(code => code.length === 4)"), json!(["2345"]));
+}
+
+#[test]
+fn a_code_that_the_page_sent_and_cleared_is_not_sent_again() {
+    let tab = Tab::with("<input aria-label=Code oninput=\"if (value.length === 4) fetch('/try'), value = ''\">");
+    refused_fill(&tab, "\"Code\"", "4815");
+    assert_eq!(tab.site.hits("/try"), 1);
+}
+
+#[test]
+fn a_change_of_meaning_is_no_formatting() {
+    let tab = Tab::with("<input aria-label=Field oninput='value = window.forced'>");
+    for (value, held) in [
+        ("1,234.50", "123,450"),
+        ("-1,500", "1,500"),
+        ("2026-03-04", "20/26/0304"),
+        ("2027-03-04 to 2027-03-09", "2027-03-04"),
+        ("jo.doe@example.com", "jodoeexamplecom"),
+    ] {
+        tab.js(&format!("forced = '{held}'"));
+        assert_has!(refused_fill(&tab, "\"Field\"", value), "did not take");
+    }
+}

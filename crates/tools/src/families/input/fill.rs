@@ -82,7 +82,8 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
         let done = format!("Entered the value into the {what}, but could not read it back, so it is unverified");
         return conclude(cx, page, done, include_snapshot).await;
     };
-    let (mut remarks, mut done) = (Vec::new(), format!("Successfully filled out the {what}"));
+    let mut remarks: Vec<_> = filled.into_iter().flatten().flat_map(|field| field.remarks).collect();
+    let mut done = format!("Successfully filled out the {what}");
     for verdict in verdicts {
         match verdict {
             Verdict::Kept => {}
