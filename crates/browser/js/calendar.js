@@ -43,7 +43,7 @@ function calendarCells(field) {
  */
 function cellsUnderTitle(popup, numbered) {
   const selects = [...drawnElements(popup).take(3000)].filter(each => each instanceof HTMLSelectElement);
-  const title = [...selects.map(each => each.selectedOptions[0]?.label), ...shownTexts(popup, selects).slice(0, 12)].join(' ');
+  const title = [...selects.map(each => each.selectedOptions[0]?.label), ...shownTexts(popup, each => each instanceof HTMLSelectElement).slice(0, 12)].join(' ');
   const year = /\b\d{4}\b/.exec(title)?.[0];
   const first = [...title.matchAll(/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi)].map(([month]) => dayOf(`${month} 1 ${year}`)).find(Boolean);
   const leaves = numbered.filter(each => !each.firstElementChild);
@@ -148,7 +148,7 @@ function isSameDay(held, value) {
   const day = dayOf(value);
   const sorted = (/** @type {number[]} */ numbers) => numbers.map(each => each % 100).sort().join();
   if (!day || (value.match(/\d+/g)?.length ?? 0) > 3) return false;
-  return dayOf(held) ? dayOf(held) === day : sorted((held.match(/\d+/g) ?? []).map(Number)) === sorted([Math.floor(day / 10_000), Math.floor(day / 100), day]);
+  return dayOf(held) ? dayOf(held) === day : sorted((held.replace(/\d\d?:\d\d.*/, '').match(/\d+/g) ?? []).map(Number)) === sorted([Math.floor(day / 10_000), Math.floor(day / 100), day]);
 }
 
 /** @param {Element} field */

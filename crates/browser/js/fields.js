@@ -187,8 +187,10 @@ function planInput(field, value) {
   const days = daySpellings(field, value);
   if (days.length && field instanceof HTMLInputElement) return {day: days};
   const {min, max} = rangeOf(field);
+  const statesBounds = min !== null || max !== null;
+  const mayClamp = statesBounds ? Number(value) < (min ?? -Infinity) || Number(value) > (max ?? Infinity) : field.matches('[role=spinbutton], [inputmode=decimal]') || (field.inputMode === 'numeric' && widgetOf(field).querySelectorAll('button').length === 2);
   const suggests = field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *');
-  return {text: {suggests, may_clamp: value.trim() !== '' && (Number(value) < (min ?? -Infinity) || Number(value) > (max ?? Infinity))}};
+  return {text: {suggests, may_clamp: value.trim() !== '' && Number.isFinite(Number(value)) && mayClamp}};
 }
 
 /**
@@ -249,6 +251,16 @@ function focusAndSelect(field) {
 /** @param {HTMLElement} field */
 function leaveField(field) {
   field.blur();
+}
+
+/**
+ * Has the field commit its value, and keeps the focus.
+ * @param {HTMLElement} field
+ */
+async function leaveAndReturn(field) {
+  field.blur();
+  await nextFrame();
+  field.focus({preventScroll: true});
 }
 
 function isApple() {

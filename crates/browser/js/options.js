@@ -223,10 +223,15 @@ async function confirmingButton() {
  * @param {Element} field
  */
 function widgetTexts(field) {
-  const widget = widgetOf(field);
-  const isList = (/** @type {Element} */ each) => fits(each, `[role=listbox], [role=menu], ${OPTIONS}`) && (!isPerceived(each) || floatingAround(field, each.firstElementChild ?? each).length > 0);
-  const floating = [...drawnElements(widget).take(2000)].filter(each => (fits(each, '[aria-live]') || isList(each)) && !lineage(field).includes(each));
-  return shownTexts(widget, [...popupsOf(field).filter(popup => fits(popup, '[role=listbox]') || sizeOf(popup).height > sizeOf(widget).height), ...floating]);
+  const [widget, own] = [widgetOf(field), lineage(field)];
+  const [frame, popups] = [sizeOf(widget), popupsOf(field)];
+  return shownTexts(widget, each => {
+    const {display, opacity} = getComputedStyle(each);
+    if (own.includes(each) || display === 'contents') return false;
+    const {top, bottom, height} = sizeOf(each);
+    const liesApart = height > 0 && (top >= frame.bottom - 1 || bottom <= frame.top + 1 || height > frame.height * 1.5);
+    return liesApart || opacity === '0' || fits(each, 'select, [aria-live]') || (popups.includes(each) && fits(each, '[role=listbox]')) || (!!each.textContent && !isPerceived(each));
+  });
 }
 
 /**

@@ -38,15 +38,15 @@ function isPerceived(element) {
 /**
  * The runs of text that show within an element.
  * @param {Element} top
- * @param {Element[]} [except]
+ * @param {(element: Element) => boolean} [isLeftOut]
  */
-function shownTexts(top, except = []) {
+function shownTexts(top, isLeftOut) {
   /** @type {string[]} */
   const texts = [];
   /** @param {Element} element */
   const collect = element => {
     const {display, visibility} = getComputedStyle(element);
-    if (display === 'none' || except.includes(element)) return;
+    if (display === 'none' || (element !== top && isLeftOut?.(element))) return;
     const isApart = !['inline', 'contents'].includes(display) || tagOf(element) === 'br';
     if (isApart) texts.push('');
     for (const child of drawnChildren(element)) {
@@ -80,7 +80,7 @@ function widgetOf(field) {
   const around = lineage(field).slice(1).filter(each => each !== document.body && each !== document.documentElement);
   const hasSize = (/** @type {Element} */ each) => sizeOf(each).width > 20 && sizeOf(each).height > 10;
   if (isHelper(field)) return (hasSize(field) && isPerceived(field) && !fits(field, 'textarea') ? field : around.find(hasSize)) ?? field;
-  const isOther = (/** @type {Element} */ each) => each !== field && fits(each, TYPED_FIELDS) && !around.includes(each) && !fits(each, '[aria-hidden=true]') && isShown(each);
+  const isOther = (/** @type {Element} */ each) => each !== field && fits(each, TYPED_FIELDS) && !around.includes(each) && !fits(each, '[aria-hidden=true], [hidden]') && isShown(each);
   let widget = field;
   for (const each of around.filter(each => getComputedStyle(each).display !== 'contents').slice(0, MAX_WIDGET_LEVELS)) {
     if (sizeOf(each).height > Math.max(MAX_HEIGHT, sizeOf(field).height * 1.5) || drawnElements(each).take(300).some(isOther)) break;

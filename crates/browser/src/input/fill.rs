@@ -20,7 +20,7 @@ enum Plan {
     Text {
         /// It says that it offers options.
         suggests: bool,
-        /// The value is beyond its stated bounds, to which it may bring it when it is left.
+        /// It is for a number, and may bring this one within its bounds when it is left.
         may_clamp: bool,
     },
     /// A day for a text field, in each of the ways that the field may want it typed.
@@ -60,7 +60,8 @@ impl Element {
         let way = field.follow(plan, value).await?;
         let mut remarks = Vec::new();
         if is_typed && matches!(way, Way::Chosen(_)) {
-            remarks.push(phrase!("Clicked the suggestion {}.", quoted(value)));
+            let labels = labels_in(value).into_iter().map(|label| quoted(&label));
+            remarks.push(phrase!("Clicked the suggestion {}.", Untrusted::join(labels, ", ")));
         }
         if matches!(way, Way::Chosen(_) | Way::Picked) {
             remarks.extend(field.confirm_choice().await?);
@@ -158,7 +159,7 @@ impl Element {
         for label in if suggests { labels_in(value) } else { vec![value.to_owned()] } {
             self.replace_text(&label).await?;
             if may_clamp {
-                self.call::<()>("leaveField", json!([])).await?;
+                self.call::<()>("leaveAndReturn", json!([])).await?;
             }
             if label.is_empty() || may_clamp || !(suggests || self.has_popup_soon().await) {
                 return Ok(Way::Entered);

@@ -161,3 +161,12 @@ fn a_command_under_a_search_field_is_not_run() {
     assert_has!(tab.fill(FRUIT, "Delete all"), "no option was chosen", "a command");
     assert_eq!(tab.js("logged"), json!([]));
 }
+
+#[test]
+fn the_options_of_a_hidden_select_are_not_what_the_widget_shows() {
+    let tab = select(
+        "field.insertAdjacentHTML('beforebegin', '<select aria-hidden=true style=position:absolute;width:1px;height:1px><option>Pear</select>')",
+    );
+    tab.fill("combobox \"Fruit\"", "Pear");
+    assert_eq!(tab.js("logged"), json!(["Pear"]));
+}
