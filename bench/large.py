@@ -78,9 +78,10 @@ def main(binary: str, *only: str) -> None:
         driver, times[name] = starters[name](f"{origin}/form"), {}
         try:
             for figures in (swagger(driver, origin), *(rows(driver, origin, count) for count in (10, 300, 2000, 20000))):
-                times[name].update(figures)
-        except (RuntimeError, subprocess.SubprocessError) as error:
-            print(f"{name} failed: {str(error)[:300]}", file=sys.stderr)
+                try:
+                    times[name].update(figures)
+                except (RuntimeError, subprocess.SubprocessError) as error:
+                    print(f"{name} failed: {str(error)[:300]}", file=sys.stderr)
         finally:
             driver.close()
     operations = max(times.values(), key=len)

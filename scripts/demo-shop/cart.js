@@ -4,7 +4,11 @@ const COUPONS = { SPRING10: { percent: 10 }, WELCOME5: { percent: 5 } };
 
 /** @param {string} code */
 function discountFor(code) {
-  return (SUBTOTAL * COUPONS[code].percent) / 100;
+  try {
+    return (SUBTOTAL * COUPONS[code].percent) / 100;
+  } catch {
+    return 0;
+  }
 }
 
 /** @param {SubmitEvent} event */

@@ -1,14 +1,18 @@
+/* Runs in the page's own world. Describes a value on one line, without calling its getters. */
+
+const classOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+const isDomNode = (/** @type {unknown} */ value) => typeof Node === 'function' && value instanceof Node;
+const isErrorObject = (/** @type {unknown} */ value) => ['Error', 'DOMException'].includes(classOf(value));
+
 /**
- * Runs in the page's own world, on a logged object. Describes it on one line without calling its getters.
- * @this {any}
+ * @param {unknown} top
  * @param {number} depth
+ * @param {number} maxItems
+ * @param {(value: any) => any} unwrap Gives what a framework's wrapper stands for.
  */
-function describeLogged(depth) {
+function describeValue(top, depth, maxItems = 50, unwrap = value => value) {
   let budget = 400;
-  const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const shorten = (/** @type {string} */ text, /** @type {number} */ limit) => (text.length > limit ? `${text.slice(0, limit)}…` : text);
-  const isNode = (/** @type {unknown} */ value) => typeof Node === 'function' && value instanceof Node;
-  const isError = (/** @type {unknown} */ value) => ['Error', 'DOMException'].includes(tagOf(value));
 
   /**
    * @template T
@@ -18,28 +22,29 @@ function describeLogged(depth) {
   const list = (items, show) => {
     const shown = [];
     for (const item of items) {
-      if (shown.length >= 50 || budget <= 0) return [...shown, '…'].join(', ');
+      if (shown.length >= maxItems || budget <= 0) return [...shown, '…'].join(', ');
       shown.push(show(item));
     }
     return shown.join(', ');
   };
 
   /**
-   * @param {any} value
+   * @param {any} wrapped
    * @param {unknown[]} around
    * @returns {string}
    */
-  const show = (value, around) => {
+  const show = (wrapped, around) => {
+    const value = unwrap(wrapped);
     budget--;
     if (typeof value === 'string') return JSON.stringify(shorten(value, 500));
     if (typeof value === 'function') return `function ${value.name}`.trim();
     if (typeof value === 'bigint') return `${value}n`;
     if (typeof value !== 'object' || value === null) return String(value);
     if (around.includes(value)) return '[Circular]';
-    const tag = tagOf(value);
-    if (isError(value) || tag === 'RegExp' || tag === 'URL') return String(value);
+    const tag = classOf(value);
+    if (isErrorObject(value) || tag === 'RegExp' || tag === 'URL') return String(value);
     if (tag === 'Date') return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
-    if (isNode(value)) {
+    if (isDomNode(value)) {
       const attributes = [...(value.attributes ?? [])].filter(({name}) => name !== 'value').slice(0, 6);
       return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(shorten(each.value, 80))}`).join('')}>`;
     }
@@ -57,11 +62,19 @@ function describeLogged(depth) {
     return `${name === 'Object' ? '' : `${name} `}{${fields}}`;
   };
 
+  return show(top, []);
+}
+
+/**
+ * @param {any} logged
+ * @param {number} depth
+ */
+function describeLogged(logged, depth) {
   const causes = [];
-  for (let cause = isError(this) && this.cause; cause && causes.length < 5; cause = cause.cause) {
-    causes.push(isError(cause) ? String(cause.stack ?? cause) : show(cause, []));
+  for (let cause = isErrorObject(logged) && logged.cause; cause && causes.length < 5; cause = cause.cause) {
+    causes.push(isErrorObject(cause) ? String(cause.stack ?? cause) : describeValue(cause, depth));
   }
   // The browser's own preview of a built-in object, such as an event, knows more than its keys do.
-  const hasContents = isNode(this) || Symbol.iterator in this || tagOf(this) === 'Object';
-  return {text: hasContents ? show(this, []) : null, causes, isNode: isNode(this)};
+  const hasContents = isDomNode(logged) || Symbol.iterator in logged || classOf(logged) === 'Object';
+  return {text: hasContents ? describeValue(logged, depth) : null, causes, isNode: isDomNode(logged)};
 }

@@ -1,4 +1,4 @@
-/* What has the keyboard. */
+/* What has the keyboard, and whether input arrives. */
 
 /** The focused element of this frame, unless the focus is in a child frame or nowhere. */
 function focusedHere() {
@@ -14,4 +14,17 @@ function focusedHere() {
     isPassword: fieldWatcher().isPassword(element),
     content: String((Reflect.get(element, 'value') ?? element.textContent) + (isHelper(element) ? widgetOf(element).textContent : '')).slice(-100_000).toWellFormed(),
   };
+}
+
+/** @type {{count: number, end: AbortSignal} | undefined} */
+let strokes;
+
+/** How many presses and releases have come since a moment ago. */
+function strokesHeard() {
+  if (!HAS_SCRIPTS) return performance.now() | 0;
+  if (!strokes || strokes.end.aborted) {
+    const own = (strokes = {count: strokes?.count ?? 0, end: AbortSignal.timeout(30_000)});
+    for (const type of ['pointerdown', 'pointerup', 'keydown', 'keyup']) addEventListener(type, () => own.count++, {capture: true, passive: true, signal: own.end});
+  }
+  return strokes.count;
 }

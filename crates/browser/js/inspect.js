@@ -100,3 +100,7 @@ async function fetchText(url, limit) {
   const text = response.ok ? await response.text() : null;
   return text && text.length <= limit ? text : null;
 }
+
+function securityPolicies() {
+  return [...document.querySelectorAll('meta[http-equiv=content-security-policy i]')].map(meta => meta.getAttribute('content') ?? '');
+}

@@ -10,6 +10,9 @@ use crate::cdp::runtime::{
 use crate::sources::CallFrame;
 use crate::{Error, Result};
 
+/// The functions of `js/describe.js`, for a script in the page's own world to build on.
+pub const VALUE_HELPERS: &str = include_str!("../js/describe.js");
+
 /// The value, or [`Error::Script`] for what was thrown.
 pub fn returned(evaluated: Evaluated) -> Result<RemoteObject> {
     let Some(details) = evaluated.exception_details else { return Ok(evaluated.result) };
@@ -31,11 +34,11 @@ pub(crate) fn arguments(array: Value) -> Vec<CallArgument> {
 }
 
 /// Reads a result that was returned by value.
-pub(crate) fn parse<T: DeserializeOwned>(object: RemoteObject) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(object: RemoteObject) -> Result<T> {
     serde_json::from_value(object.value).map_err(unexpected)
 }
 
-pub(crate) fn unexpected(error: serde_json::Error) -> Error {
+pub fn unexpected(error: serde_json::Error) -> Error {
     Error::Other(format!("The page gave an unexpected answer: {error}.").into())
 }
 
@@ -50,7 +53,7 @@ pub(crate) fn stack_of(object: &RemoteObject) -> Vec<CallFrame> {
 }
 
 /// The value on one line, as a console shows it. An error gives its message without its stack.
-pub(crate) fn text_of(object: &RemoteObject) -> String {
+pub fn text_of(object: &RemoteObject) -> String {
     if let Some(stack) = error_description(object) {
         return CallFrame::split_stack(stack).0.to_owned();
     }

@@ -69,7 +69,7 @@ impl Page {
     }
 
     async fn survey_cookies(&self) -> Option<()> {
-        let all = self.session().ok()?.call(GetCookies {}).await.ok()?;
+        let all = self.session().ok()?.call(GetCookies::default()).await.ok()?;
         for Cookie { name, value, http_only, .. } in all.cookies {
             self.witness(&Untrusted::with_role(value, Role::Cookie { name: name.into(), is_http_only: http_only }));
         }

@@ -90,6 +90,8 @@ fn supersedes(later: &Fact, earlier: &Fact) -> bool {
     match (later, earlier) {
         (Fact::Download { id, .. }, Fact::Download { id: other, .. }) => id == other,
         (Fact::Navigated { .. } | Fact::MockFailed(_), _) => discriminant(later) == discriminant(earlier),
+        // An update is announced before it is built.
+        (Fact::BuildError(_), Fact::HotUpdate(_)) => true,
         (Fact::DialogAnswered { .. }, _) => false,
         _ => later == earlier,
     }

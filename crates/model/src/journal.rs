@@ -49,6 +49,10 @@ pub enum Fact {
     FormProblem(Untrusted),
     /// The page asked for this permission, and does not have it.
     PermissionLacking(String),
+    /// A development server has swapped these files in.
+    HotUpdate(Untrusted),
+    /// A development server cannot build the app. With the message and its place.
+    BuildError(Untrusted),
     /// A mock could not answer, for this reason, so its request was aborted.
     MockFailed(String),
 }

@@ -4,6 +4,7 @@ mod action;
 mod causes;
 mod console;
 mod effects;
+mod frameworks;
 mod journal;
 mod network;
 mod phrase;
@@ -18,6 +19,7 @@ pub use action::{Action, ActionId, ActionKind, Interrupter, Interruption, Outcom
 pub use causes::{Task, TimerChange, TimerId};
 pub use console::{Affected, Argument, ConsoleLog, Issue, Message};
 pub use effects::{Earlier, Effects};
+pub use frameworks::{Blame, Digest};
 pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal};
 pub use network::{
     BlockedCookie, Direction, Failure, GraphQl, Headers, Initiator, NetworkLog, Request, RequestChange, Response,

@@ -2,7 +2,6 @@
 
 use crate::{Reveal, Untrusted, clip};
 
-const MAX_FRAMES: usize = 40;
 /// The start of the URL of each script of ours.
 const OWN_SCHEME: &str = "tabscope:";
 
@@ -11,6 +10,8 @@ const OWN_SCHEME: &str = "tabscope:";
 pub struct CallFrame {
     pub function: Untrusted,
     pub url: Untrusted,
+    /// Tells the versions of a script apart. Empty if only the URL is known.
+    pub script_id: String,
     pub line: i64,
     pub column: i64,
     /// On the first frame of an async parent: what led from it to the frames above, such as `await`.
@@ -18,8 +19,11 @@ pub struct CallFrame {
 }
 
 impl CallFrame {
+    /// How many are kept of a stack in a log.
+    pub const MAX_LOGGED: usize = 40;
+
     pub fn of(function: impl Into<Untrusted>, url: impl Into<Untrusted>, line: i64, column: i64) -> Self {
-        Self { function: function.into(), url: url.into(), line, column, async_step: None }
+        Self { function: function.into(), url: url.into(), line, column, ..Self::default() }
     }
 
     pub fn has_url(&self) -> bool {
@@ -27,15 +31,15 @@ impl CallFrame {
     }
 
     /// One list from a stack and its async parents, each with the step that led from it. Our own frames are left out.
-    pub fn flatten(stacks: impl Iterator<Item = (Option<String>, Vec<Self>)>) -> Vec<Self> {
+    pub fn flatten(stacks: impl Iterator<Item = (Option<String>, Vec<Self>)>, limit: usize) -> Vec<Self> {
         let mut frames = Vec::new();
         for (step, mut own) in stacks {
             own.retain(|frame| !frame.url.reveal().starts_with(OWN_SCHEME));
             if let Some(first) = own.first_mut().filter(|_| !frames.is_empty()) {
                 first.async_step = Some(step.unwrap_or("async".into()));
             }
-            frames.extend(own.into_iter().take(MAX_FRAMES / 2));
-            if frames.len() >= MAX_FRAMES {
+            frames.extend(own.into_iter().take(limit / 2));
+            if frames.len() >= limit {
                 break;
             }
         }
@@ -55,7 +59,7 @@ impl CallFrame {
     /// Splits an error's `stack` property into its message and its frames.
     pub fn split_stack(stack: &str) -> (&str, Vec<Self>) {
         let (message, frames) = stack.split_at(stack.find("\n    at ").unwrap_or(stack.len()));
-        (message, frames.lines().filter_map(Self::parse).take(MAX_FRAMES).collect())
+        (message, frames.lines().filter_map(Self::parse).take(Self::MAX_LOGGED).collect())
     }
 
     /// `at name (url:1:2)` or `at url:1:2`.

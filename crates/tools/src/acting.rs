@@ -49,6 +49,12 @@ impl Cx {
         Ok(outcome?)
     }
 
+    /// Sets apart what has changed before a call's steps.
+    pub async fn read_earlier_changes(&self, page: &Arc<Page>) {
+        self.read_changes(page).await;
+        self.with_answer(|answer| answer.observed.earlier_changes = answer.changes.take().unwrap_or_default());
+    }
+
     /// Has the reply tell the lines that have changed, unless reading them would disturb a measurement. A step leaves
     /// that to its call.
     pub async fn read_changes(&self, page: &Arc<Page>) {

@@ -58,6 +58,8 @@ struct Own {
     may_overwrite: bool,
     /// The page has been searched for secrets since the call last read from it.
     is_surveyed: bool,
+    /// The effects of its steps are told once, by the call itself.
+    gathers_effects: bool,
     answer: Answer,
 }
 
@@ -81,7 +83,7 @@ impl Cx {
 
     /// A context for one step of this call, with a reply of its own.
     pub(crate) fn for_step(&self, page: Option<Arc<Page>>) -> Self {
-        let own = Own { page_of_steps: page, ..Own::default() };
+        let own = Own { page_of_steps: page, gathers_effects: self.own.lock().gathers_effects, ..Own::default() };
         let deadline = Arc::new(Deadline::after(DEFAULT_DEADLINE));
         Self { call: self.call.clone(), own: Arc::new(Mutex::new(own)), deadline, is_step: true }
     }
@@ -89,6 +91,15 @@ impl Cx {
     /// A step leaves out what its call will say once at the end.
     pub fn is_step(&self) -> bool {
         self.is_step
+    }
+
+    /// Has this call's steps leave their effects to it.
+    pub fn gather_effects_of_steps(&self) {
+        self.own.lock().gathers_effects = true;
+    }
+
+    pub(crate) fn tells_effects(&self) -> bool {
+        !(self.is_step && self.own.lock().gathers_effects)
     }
 
     pub fn options(&self) -> &Options {

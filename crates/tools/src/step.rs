@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Step {
     pub tool: String,
-    /// JSON object
+    /// JSON object: {"uid":"1_4"}
     arguments: Option<String>,
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabscope_model::Untrusted;
+use tabscope_model::{Untrusted, phrase};
 use tokio::time::{Instant, sleep};
 
 use super::Element;
@@ -57,6 +57,9 @@ impl Element {
                 Aim::Never(problem) => return Err(self.refusal(problem)),
                 Aim::Gone => return Err(self.stale()),
                 // A few tries even on a machine so slow that one takes all the time.
+                Aim::Problem(_) if let Some(error) = self.page.build_error().filter(|_| attempt >= 4) => {
+                    return Err(self.refusal(phrase!("The app does not build: {}. Mend that first.", error)));
+                }
                 Aim::Problem(problem) if Instant::now() > deadline && attempt >= 4 => return Err(self.refusal(problem)),
                 Aim::Problem(_) => sleep(Duration::from_millis(20 * attempt.min(5))).await,
             }

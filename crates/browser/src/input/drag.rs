@@ -14,6 +14,7 @@ use super::aim::Purpose;
 use super::click::Verdict;
 use super::geometry::Point;
 use super::pointer::{Offset, mouse_event, touch_event};
+use super::sending::Stroke;
 use crate::cdp::Session;
 use crate::cdp::input::{DispatchDragEvent, DispatchMouseEvent, DragIntercepted, SetInterceptDrags};
 use crate::page::OnDrop;
@@ -166,11 +167,9 @@ impl Element {
             false => abandon_drag(&session, rest, &payload, &listener),
         });
         page.note_input();
-        if is_touch {
-            session.call(touch_event("touchStart", Some(from))).await?
-        } else {
-            session.call(mouse_event("mousePressed", from, true, 1)).await?
-        };
+        let stroke = |touch, mouse| [if is_touch { Stroke::Touch(touch) } else { Stroke::Mouse(mouse) }];
+        page.send_strokes(stroke(touch_event("touchStart", Some(from)), mouse_event("mousePressed", from, true, 1)))
+            .await?;
         // A sensor that needs a hold has set a timer. A swipe must not wait for it.
         if !is_touch || target.is_some() {
             page.await_reactions().await;
@@ -209,11 +208,8 @@ impl Element {
         let_go.cancel();
         page.note_delivery(true);
         session.call(SetInterceptDrags { enabled: false }).ignore();
-        let released = if is_touch {
-            session.call(touch_event("touchEnd", None))
-        } else {
-            session.call(mouse_event("mouseReleased", to, false, 1))
-        };
+        let released =
+            page.send_strokes(stroke(touch_event("touchEnd", None), mouse_event("mouseReleased", to, false, 1)));
         timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
         let main = page.main_frame()?;
         let onto = page

@@ -1,12 +1,13 @@
 use std::time::Duration;
 
-use futures::future::{join_all, try_join_all};
+use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 use tabscope_model::Untrusted;
 use tokio::time::timeout;
 
 use super::keys::{Chord, Key, SHIFT};
+use super::sending::Stroke;
 use crate::cdp::input::{DispatchKeyEvent, InsertText};
 use crate::{Error, Page, Result};
 
@@ -101,17 +102,14 @@ impl Keyboard<'_> {
         self.press_with(chord, chord.editing_command()).await
     }
 
-    /// All events are sent at once, so that no cancelled call leaves a key down.
     pub(super) async fn press_with(self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {
-        let session = self.page.session()?;
         let mut events: Vec<_> = Key::downs(keys).collect();
         if let (Some(last), Some(command)) = (events.last_mut(), command) {
             last.commands = Some(vec![command.to_owned()]);
         }
         events.extend(Key::ups(keys));
         self.page.note_input();
-        try_join_all(events.into_iter().map(|event| session.call(event))).await?;
-        Ok(())
+        self.page.send_strokes(events.into_iter().map(Stroke::Key)).await
     }
 
     /// One key press for each character. Gives what had the focus.

@@ -1,9 +1,8 @@
 //! The events of a mouse or a finger.
 
-use futures::future::try_join_all;
-
 use super::geometry::Point;
 use super::keys::{Key, Modifiers};
+use super::sending::Stroke;
 use crate::cdp::input::{DispatchMouseEvent, DispatchTouchEvent, TouchPoint};
 use crate::{Page, Result};
 
@@ -73,14 +72,11 @@ impl Page {
         Ok(())
     }
 
-    /// Each release is sent with its press, so that no cancelled call leaves a button or a key down.
     pub(super) async fn press_and_release(&self, at: Point, click: &Click) -> Result<()> {
-        let session = self.session()?;
         self.note_input();
         if self.is_tap(click) {
             let tap = |_| [touch_event("touchStart", Some(at)), touch_event("touchEnd", None)];
-            try_join_all((0..click.count).flat_map(tap).map(|event| session.call(event))).await?;
-            return Ok(());
+            return self.send_strokes((0..click.count).flat_map(tap).map(Stroke::Touch).collect::<Vec<_>>()).await;
         }
         let (Modifiers(keys), (button, bit)) = (&click.modifiers, click.button.protocol());
         let event = |kind, held: bool, count| DispatchMouseEvent {
@@ -91,10 +87,8 @@ impl Page {
         };
         let presses = (1..=click.count)
             .flat_map(|count| [event("mousePressed", true, count), event("mouseReleased", false, count)]);
-        let mut sent: Vec<_> = Key::downs(keys).map(|event| session.call(event)).collect();
-        sent.extend(presses.map(|event| session.call(event)));
-        sent.extend(Key::ups(keys).map(|event| session.call(event)));
-        try_join_all(sent).await?;
-        Ok(())
+        let mut strokes: Vec<_> = Key::downs(keys).map(Stroke::Key).collect();
+        strokes.extend(presses.map(Stroke::Mouse).chain(Key::ups(keys).map(Stroke::Key)));
+        self.send_strokes(strokes).await
     }
 }

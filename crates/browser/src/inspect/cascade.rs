@@ -58,6 +58,18 @@ const INHERITED: &[&str] = &[
 ];
 
 impl Declaration {
+    /// A shorthand stands for its longhands and the other way round, and a logical property for its physical one.
+    pub fn bears_on(&self, property: &str) -> bool {
+        let extends = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        };
+        let wanted = physical_sides(property);
+        let mut own = self.sets.iter().chain([&self.name]).flat_map(|name| physical_sides(name));
+        // The browser does not expand a shorthand whose value has a variable in it.
+        let is_unexpanded = self.sets.len() == 1;
+        own.any(|own| wanted.iter().any(|it| extends(&own, it) || is_unexpanded && extends(it, &own)))
+    }
+
     pub(super) fn is_inherited(&self) -> bool {
         INHERITED.iter().any(|name| self.name.starts_with(name))
     }
@@ -81,11 +93,18 @@ pub(super) fn settle(rules: &mut [Rule], settled: &mut HashSet<String>) {
     for (_, at, place) in order {
         let declaration = &mut rules[at].properties[place];
         if declaration.status == Status::Active
-            && declaration.sets.iter().filter(|it| settled.insert(physical(it))).count() == 0
+            && declaration.sets.iter().flat_map(|it| physical_sides(it)).filter(|it| settled.insert(it.clone())).count()
+                == 0
         {
             declaration.status = Status::Overloaded;
         }
     }
+}
+
+/// `padding-inline` is `padding-left` and `padding-right`.
+fn physical_sides(name: &str) -> Vec<String> {
+    let has_two = !name.starts_with("--") && (name.ends_with("-inline") || name.ends_with("-block"));
+    if has_two { ["start", "end"].map(|side| physical(&format!("{name}-{side}"))).into() } else { vec![physical(name)] }
 }
 
 /// Logical and physical properties compete. This takes text to run from left to right.

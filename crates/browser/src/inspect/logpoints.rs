@@ -2,30 +2,24 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures::future::join_all;
 use serde_json::Value;
 use tabscope_model::{Untrusted, phrase};
 use tokio::sync::Mutex;
-use tokio::time::timeout;
 
 use crate::cdp::Session;
-use crate::cdp::debugger::{RemoveBreakpoint, ScriptParsed, SetBreakpointByUrl};
+use crate::cdp::debugger::{RemoveBreakpoint, ScriptParsed};
 use crate::cdp::runtime::CompileScript;
 use crate::logs::console::LOGPOINT_URL;
-use crate::sources::{ActiveBreakpoints, DebuggerLease, SourceMap, from_document, is_word, to_document};
+use crate::sources::{ActiveBreakpoints, DebuggerLease, Place, Spot};
 use crate::{Page, Result, Subscription};
 
-const MAP_TIMEOUT: Duration = Duration::from_secs(5);
+/// How many lines away a use of a variable may be, to tell its name in the generated code.
+const RENAME_REACH: u32 = 200;
 
 #[derive(Clone)]
 pub struct Logpoint {
-    /// A script's URL or an original file's path, or the end of either.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
-    pub column: Option<u32>,
+    pub place: Place,
     pub expression: String,
     pub binding: Binding,
 }
@@ -34,7 +28,7 @@ pub struct Logpoint {
 pub enum Binding {
     /// No script that has loaded holds the file.
     Waiting,
-    Refused(String),
+    Refused(Untrusted),
     /// Where it really is in the file, and where in the generated script if a map led there.
     Bound {
         at: Untrusted,
@@ -68,7 +62,7 @@ impl Page {
             let expression = format!("console.log({}\n)", point.expression);
             let compiled = session.call(CompileScript { expression, ..CompileScript::default() }).await?;
             if let Some(error) = compiled.exception_details.and_then(|details| details.exception?.description) {
-                point.binding = Binding::Refused(error);
+                point.binding = Binding::Refused(error.into());
             }
         }
         (active.points, active.seen) = (points, HashSet::new());
@@ -96,127 +90,54 @@ impl Page {
 
     async fn bind_new_scripts(&self, active: &mut Active) {
         let Ok(session) = self.session() else { return };
-        let mut scripts = self.parsed_scripts();
-        scripts.retain(|(of, script)| *of == session && active.seen.insert(script.hash.clone()));
-        let map_of = |(_, it): &(Session, Arc<ScriptParsed>)| {
-            let (url, reference, session) = (it.url.clone(), it.source_map_url.clone(), &session);
-            async move { timeout(MAP_TIMEOUT, self.sources().source_map(session, &url, &reference)).await.ok().flatten() }
-        };
-        for ((_, script), map) in scripts.iter().zip(join_all(scripts.iter().map(map_of)).await) {
-            for point in &mut active.points {
-                match self.bind(&session, script, map.as_deref(), point).await {
-                    Some(Ok((breakpoint, binding))) => {
-                        active.breakpoints.push(breakpoint);
-                        point.binding = binding;
+        let is_new =
+            |(of, script): &(Session, Arc<ScriptParsed>)| *of == session && active.seen.insert(script.hash.clone());
+        let scripts: Vec<_> = self.parsed_scripts().into_iter().filter(is_new).map(|(_, script)| script).collect();
+        for point in active.points.iter_mut().filter(|point| !matches!(point.binding, Binding::Refused(_))) {
+            let mut refusal = None;
+            match self.sources().spots(&session, &scripts, &point.place).await {
+                Ok(spots) => {
+                    for spot in spots {
+                        match bind(&session, &spot, point).await {
+                            Ok(breakpoint) => active.breakpoints.push(breakpoint),
+                            Err(why) => refusal = Some(why),
+                        }
                     }
-                    Some(Err(why)) if point.binding == Binding::Waiting => point.binding = Binding::Refused(why),
-                    _ => {}
                 }
+                Err(why) => refusal = Some(why),
+            }
+            if let Some(why) = refusal.filter(|_| point.binding == Binding::Waiting) {
+                point.binding = Binding::Refused(why);
             }
         }
     }
-
-    /// `None` if the script does not hold the point.
-    async fn bind(
-        &self,
-        session: &Session,
-        script: &ScriptParsed,
-        map: Option<&SourceMap>,
-        point: &Logpoint,
-    ) -> Option<Result<(String, Binding), String>> {
-        if matches!(point.binding, Binding::Refused(_)) {
-            return None;
-        }
-        let wanted = (point.line.saturating_sub(1), point.column.unwrap_or(1).saturating_sub(1));
-        let mut paths = map.map(SourceMap::paths).unwrap_or_default();
-        paths.retain(|path| ends_with_path(path, &point.file) || ends_with_path(&point.file, path));
-        paths.dedup();
-        let (place, renames) = match (map, &paths[..]) {
-            (Some(map), [path]) => {
-                let Some((line, places)) = map.generated(path, wanted.0, wanted.1) else {
-                    return Some(Err(format!("{path} has no code at or after that line")));
-                };
-                let text = self.sources().script_text(session, script).await;
-                (to_document(script, *places.first()?), renames(&point.expression, map, path, line, &text))
-            }
-            (_, [_, _, ..]) => {
-                return Some(Err(format!("it could be any of {}; give more of the path", paths[..2].join(", "))));
-            }
-            _ => {
-                let is_named =
-                    script.url == point.file || ends_with_path(script.url.split(['?', '#']).next()?, &point.file);
-                // A document may hold several scripts.
-                let is_inside = (script.start_line..=script.end_line).contains(&wanted.0);
-                if is_named && !is_inside && (script.start_line, script.start_column) == (0, 0) {
-                    return Some(Err(format!("{} has only {} lines", script.url, script.end_line + 1)));
-                }
-                (is_named && is_inside).then(|| (wanted.max((script.start_line, script.start_column)), Vec::new()))?
-            }
-        };
-        let (originals, generated): (Vec<_>, Vec<_>) = renames.into_iter().unzip();
-        let label = Value::from(format!("Logpoint {}:{} threw", point.file, point.line));
-        let condition = format!(
-            "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()\n//# sourceURL={LOGPOINT_URL}",
-            originals.join(", "),
-            point.expression,
-            generated.join(", "),
-        );
-        let breakpoint = SetBreakpointByUrl {
-            script_hash: script.hash.clone(),
-            line_number: place.0,
-            column_number: place.1,
-            condition,
-        };
-        let set = match session.call(breakpoint).await {
-            Ok(set) => set,
-            Err(error) if error.says("already exists") => {
-                return Some(Err("another logpoint is at the same place; join their expressions".into()));
-            }
-            Err(error) => return Some(Err(error.to_string())),
-        };
-        let placed = set
-            .locations
-            .first()
-            .and_then(|it| Some((it.line_number.try_into().ok()?, it.column_number?.try_into().ok()?)));
-        let (line, column): (u32, u32) = placed.unwrap_or(place);
-        let in_script = phrase!("{}:{}:{}", &script.url, line + 1, column + 1);
-        let (line, column) = from_document(script, (line, column));
-        let binding = match map.and_then(|map| map.original(line, column)).filter(|_| !paths.is_empty()) {
-            Some(original) => Binding::Bound { at: original.place(), generated: Some(in_script) },
-            None => Binding::Bound { at: in_script, generated: None },
-        };
-        Some(Ok((set.breakpoint_id, binding)))
-    }
 }
 
-fn ends_with_path(path: &str, end: &str) -> bool {
-    let end = end.trim_start_matches("./").trim_start_matches('/');
-    path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-}
-
-/// The variables of `expression` that the minifier renamed, each with its name in the generated code.
-fn renames(expression: &str, map: &SourceMap, path: &str, line: u32, generated: &str) -> Vec<(String, String)> {
-    let variables: HashSet<_> = expression
-        .split(|it: char| !is_word(it) && it != '.')
-        .filter_map(|chain| chain.trim_start_matches("...").split('.').next())
-        .collect();
-    let lines: Vec<_> = generated.lines().collect();
-    let name_at = |(line, column): (u32, u32)| {
-        let text = lines.get(line as usize)?;
-        let mut starts = text.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16()));
-        let at = starts.nth(column as usize)?;
-        let name =
-            text[at..].split(|it| !is_word(it)).next().filter(|name| name.starts_with(|it: char| !it.is_numeric()))?;
-        // A property of the same name is not the variable.
-        let is_property = text[..at].ends_with('.') && !text[..at].ends_with("...");
-        (!is_property && !["function", "let", "const", "var", "return", "new"].contains(&name)).then(|| name.to_owned())
+/// Gives the id of the breakpoint.
+async fn bind(session: &Session, spot: &Spot, point: &mut Logpoint) -> Result<String, Untrusted> {
+    let words: HashSet<_> = point.expression.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).collect();
+    let mut renamed = spot.script.variables_near(&spot.frame, RENAME_REACH);
+    renamed.retain(|it| it.name != it.generated && it.name != "this" && words.contains(&*it.name));
+    // A name that the map gives may not be in scope, and the expression may mean a property by it.
+    let argument = |generated: &str| format!("typeof {generated} === 'undefined' ? undefined : {generated}");
+    let (names, values): (Vec<_>, Vec<_>) = renamed.iter().map(|it| (&*it.name, argument(&it.generated))).unzip();
+    let label = Value::from(format!("Logpoint {}:{} threw", point.place.file, point.place.line));
+    let condition = format!(
+        "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()\n//# sourceURL={LOGPOINT_URL}",
+        names.join(", "),
+        point.expression,
+        values.join(", "),
+    );
+    let set = session.call(spot.breakpoint(condition)).await.map_err(|error| match error.says("already exists") {
+        true => Untrusted::from("another logpoint is at the same place; join their expressions"),
+        false => error.to_string().into(),
+    })?;
+    let in_script = phrase!("{}:{}:{}", &spot.frame.url, spot.frame.line as u64 + 1, spot.frame.column as u64 + 1);
+    point.binding = match spot.position.mapped {
+        true => Binding::Bound { at: spot.position.place(), generated: Some(in_script) },
+        false => Binding::Bound { at: in_script, generated: None },
     };
-    let uses = map.names_near(path, line);
-    let rename = |variable: &str| {
-        let names: Vec<_> =
-            uses.iter().filter(|(name, _)| name == variable).take(4).filter_map(|(_, place)| name_at(*place)).collect();
-        // A key of an object literal keeps the name that the variable lost.
-        Some((variable.to_owned(), names.into_iter().find(|name| name != variable)?))
-    };
-    variables.into_iter().filter_map(rename).collect()
+    // A script that loads later may have another file of that name.
+    point.place.file = spot.file.clone();
+    Ok(set.breakpoint_id)
 }

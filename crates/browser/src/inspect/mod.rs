@@ -3,6 +3,7 @@
 mod cascade;
 mod logpoints;
 mod mocks;
+mod sight;
 mod storage;
 mod styles;
 
@@ -10,5 +11,6 @@ pub use cascade::{Declaration, Status};
 pub use logpoints::{Binding, Logpoint};
 pub(crate) use mocks::bypass_service_workers;
 pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse, Mocks};
+pub use sight::{Hindrance, HindranceKind};
 pub use storage::{Cookie, Storage, StoredEntry, WebStorage};
 pub use styles::{Rule, Styles};

@@ -12,11 +12,10 @@ use tokio::time::{Instant, timeout_at};
 
 use super::cascade::{Declaration, Status, declarations, settle};
 use crate::Result;
-use crate::cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded, StyleSheetHeader};
+use crate::cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded};
 use crate::cdp::dom;
 use crate::input::Element;
 use crate::page::OnDrop;
-use crate::sources::SourceMap;
 
 const MAP_TIMEOUT: Duration = Duration::from_secs(3);
 /// Beyond this many in a rule, inherited variables are shown only if something uses them.
@@ -52,15 +51,30 @@ pub struct Rule {
     pub(super) layer: Vec<String>,
     #[serde(skip)]
     pub(super) is_default: bool,
-    /// Its style sheet, and its line and column there.
     #[serde(skip)]
-    place: Option<(String, u32, u32)>,
+    place: Option<RulePlace>,
+}
+
+struct RulePlace {
+    sheet_id: String,
+    /// The first of its selectors that matches, and the line and column of that.
+    selector: String,
+    start: (u32, u32),
 }
 
 #[derive(Deserialize)]
 struct Lineage {
     labels: Vec<Untrusted>,
     bounds: Option<[f64; 4]>,
+}
+
+impl Styles {
+    /// The element's own rule that decides a property, and its declaration.
+    pub fn winner(&self, property: &str) -> Option<(&Rule, &Declaration)> {
+        let own = self.rules.iter().filter(|rule| rule.pseudo_element.is_none() && rule.inherited_from.is_none());
+        let mut all = own.flat_map(|rule| rule.properties.iter().map(move |declaration| (rule, declaration)));
+        all.find(|(_, it)| it.status == Status::Active && it.bears_on(property))
+    }
 }
 
 impl Element {
@@ -89,17 +103,16 @@ impl Element {
 
         let mut rules = cascade(matched.await?, &labels);
         let sheets = std::mem::take(&mut *sheets.lock());
-        let (deadline, mut maps) = (Instant::now() + MAP_TIMEOUT, HashMap::new());
+        let (deadline, mut origins) = (Instant::now() + MAP_TIMEOUT, HashMap::new());
         for rule in &mut rules {
-            let Some(((id, line, column), sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.0)?)))
-            else {
+            let Some((place, sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.sheet_id)?))) else {
                 continue;
             };
-            if !maps.contains_key(id) {
-                let map = page.sources().source_map(session, &sheet.source_url, &sheet.source_map_url);
-                maps.insert(id.clone(), timeout_at(deadline, map).await.ok().flatten());
+            if !origins.contains_key(&place.sheet_id) {
+                let origin = timeout_at(deadline, page.sources().of_sheet(session, sheet)).await;
+                origins.insert(place.sheet_id.clone(), origin.unwrap_or_default());
             }
-            rule.source = source(sheet, maps[id].as_deref(), *line, *column);
+            rule.source = origins[&place.sheet_id].source(sheet, &place.selector, place.start);
         }
         let computed = computed.into_iter().map(|property| (property.name, property.value.into()));
         Ok(Styles {
@@ -108,22 +121,6 @@ impl Element {
             computed: computed.collect(),
             bounds,
         })
-    }
-}
-
-fn source(sheet: &StyleSheetHeader, map: Option<&SourceMap>, line: u32, column: u32) -> Untrusted {
-    if let Some(original) = map.and_then(|map| map.original(line, column)) {
-        return phrase!("{}:{}", original.path, original.line);
-    }
-    let url = &sheet.source_url;
-    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
-    let line = u64::from(line) + 1 + sheet.start_line as u64;
-    match name {
-        _ if sheet.is_constructed => "constructed stylesheet".into(),
-        Some(name) if !sheet.is_inline && (!sheet.is_mutable || sheet.has_source_url) => {
-            phrase!("{}:{line}", Untrusted::from(name).clip(100))
-        }
-        _ => phrase!("<style>:{line}"),
     }
 }
 
@@ -195,6 +192,7 @@ fn rule(RuleMatch { rule, matching_selectors }: RuleMatch) -> Rule {
     let matching: Vec<_> = matching_selectors.iter().filter_map(|at| rule.selector_list.selectors.get(*at)).collect();
     let start = matching.first().and_then(|selector| selector.range.clone()).unwrap_or_default();
     let (line, column) = (start.start_line.try_into().unwrap_or(0), start.start_column.try_into().unwrap_or(0));
+    let selector = matching.first().map(|selector| selector.text.clone()).unwrap_or_default();
     Rule {
         kind: "rule",
         selector: Untrusted::join(matching.iter().map(|selector| &selector.text), ", ").clip(300),
@@ -203,7 +201,7 @@ fn rule(RuleMatch { rule, matching_selectors }: RuleMatch) -> Rule {
         properties: declarations(rule.style),
         layer: texts(&rule.layers),
         is_default,
-        place: Some((rule.style_sheet_id, line, column)),
+        place: Some(RulePlace { sheet_id: rule.style_sheet_id, selector, start: (line, column) }),
         ..Rule::default()
     }
 }

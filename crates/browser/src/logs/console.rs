@@ -8,17 +8,20 @@ use tabscope_model::{Argument, CallFrame, Kept, Message, Untrusted, clip};
 
 use crate::cdp::runtime::{CallFunctionOn, ConsoleApiCalled, ExceptionThrown, RemoteObject, StackTrace};
 use crate::cdp::{Event, audits, dom, log};
-use crate::sources::frames_of;
+use crate::sources::logged_frames;
 use crate::{Page, script};
 
 /// The URL of the code that a logpoint runs.
 pub(crate) const LOGPOINT_URL: &str = "tabscope:logpoint";
+/// The name of the console through which a script of ours reports with a stack. Its messages are not logged.
+pub const OWN_CONSOLE: &str = "tabscope";
 const MAX_CAUSE_BYTES: usize = 10_000;
 
 pub(crate) fn message_of(event: Event) -> Option<Message> {
     let (mut message, milliseconds) = match event.method {
         ConsoleApiCalled::METHOD => {
-            let ConsoleApiCalled { kind, args, stack_trace, timestamp, .. } = event.parse()?;
+            let ConsoleApiCalled { kind, args, stack_trace, timestamp, context, .. } = event.parse()?;
+            (!context.starts_with(OWN_CONSOLE)).then_some(())?;
             let mut message = Message::new(&kind, "", args.iter().map(argument_of));
             let top = stack_trace.as_ref().and_then(|stack| stack.call_frames.first());
             message.is_logpoint = top.is_some_and(|frame| frame.url == LOGPOINT_URL);
@@ -53,6 +56,11 @@ pub(crate) fn message_of(event: Event) -> Option<Message> {
     if message.kind == "warning" {
         message.kind = "warn".into();
     }
+    // An error's own stack is only text. The versions of its scripts are those that the message came from.
+    for frame in message.arguments.iter_mut().flat_map(|argument| &mut argument.stack) {
+        let namesake = message.stack.iter().find(|other| other.url == frame.url);
+        frame.script_id = namesake.map(|other| other.script_id.clone()).unwrap_or_default();
+    }
     message.wall_time = milliseconds / 1000.0;
     Some(message)
 }
@@ -67,7 +75,7 @@ fn argument_of(value: &RemoteObject) -> Argument {
 
 /// The stack or, without one, the one position that is known.
 fn stack_or(trace: Option<StackTrace>, url: Option<String>, line: Option<i64>, column: i64) -> Vec<CallFrame> {
-    let frames = trace.map(frames_of).filter(|frames| !frames.is_empty());
+    let frames = trace.map(logged_frames).filter(|frames| !frames.is_empty());
     frames.or_else(|| Some(vec![CallFrame::of("", url?, line?, column)])).unwrap_or_default()
 }
 
@@ -112,7 +120,10 @@ impl Logs<'_> {
         for argument in &mut message.arguments {
             let Some(object) = argument.object_id.clone() else { continue };
             let call = CallFunctionOn {
-                function_declaration: include_str!("../../js/describe.js").into(),
+                function_declaration: format!(
+                    "function (depth) {{ {}; return describeLogged(this, depth) }}",
+                    script::VALUE_HELPERS
+                ),
                 object_id: Some(object.clone()),
                 arguments: script::arguments(json!([depth])),
                 return_by_value: true,

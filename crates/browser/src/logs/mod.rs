@@ -2,6 +2,7 @@
 
 mod bodies;
 pub(crate) mod console;
+mod dev_server;
 mod issues;
 pub(crate) mod network;
 #[cfg(test)]
@@ -9,7 +10,10 @@ mod tests;
 
 pub use bodies::Body;
 pub use console::Logs;
-pub use tabscope_model::{Affected, Argument, BlockedCookie, Direction, Failure, Headers, Kept, Message, Request};
+pub use console::OWN_CONSOLE;
+pub use tabscope_model::{
+    Affected, Argument, BlockedCookie, Digest, Direction, Failure, Headers, Kept, Message, Request,
+};
 
 /// Seconds since 1970.
 pub(crate) fn wall_time() -> f64 {

@@ -11,7 +11,7 @@ use tabscope_model::{
 use crate::Page;
 use crate::cdp::runtime::BindingCalled;
 use crate::cdp::{Event, network as wire};
-use crate::sources::frames_of;
+use crate::sources::logged_frames;
 use crate::stream::from_base64;
 
 /// Through which `js/sockets.js` reports.
@@ -152,7 +152,7 @@ fn began(session: SessionId, event: wire::RequestWillBeSent) -> Option<(String, 
 
 fn initiator_of(wire::Initiator { kind, stack, url, line_number, column_number }: wire::Initiator) -> Initiator {
     let place = url.map(|url| CallFrame::of("", url, line_number as i64, column_number as i64));
-    Initiator { kind, stack: stack.map_or(Vec::from_iter(place), frames_of) }
+    Initiator { kind, stack: stack.map_or(Vec::from_iter(place), logged_frames) }
 }
 
 fn response_of(response: wire::Response) -> Box<Response> {

@@ -217,7 +217,7 @@ impl Page {
         }
     }
 
-    pub(super) fn watched_frames(&self) -> Vec<Frame> {
+    pub(crate) fn watched_frames(&self) -> Vec<Frame> {
         let touched = self.state.lock().activity.frames.clone();
         self.frames().into_iter().filter(|frame| frame.parent.is_none() || touched.contains(&frame.id)).collect()
     }

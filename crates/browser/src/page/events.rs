@@ -53,6 +53,7 @@ impl Page {
     /// Takes a console or network event into the record.
     pub(crate) fn record(self: &Arc<Self>, session: &Session, event: Event) {
         if event.domain() == network::DOMAIN {
+            self.on_socket_frame(event);
             let Some((id, change)) = logs::network::change_of(session_id(session), event) else { return };
             let finished = matches!(change, RequestChange::Finished { .. }).then(|| id.clone());
             self.witness_change(&change);
@@ -104,6 +105,7 @@ impl Page {
         });
         if frame.id == self.target_id {
             self.snapshots().forget();
+            self.forget_build_error();
             self.stop_following_timers();
         }
         if restored {

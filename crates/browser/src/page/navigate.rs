@@ -42,7 +42,7 @@ pub(crate) struct Load {
     /// Navigations that arrived, within the document too.
     pub arrivals: u64,
     /// The reqid of the document.
-    request: Option<u32>,
+    pub request: Option<u32>,
 }
 
 impl Load {

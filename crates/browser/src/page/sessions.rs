@@ -189,7 +189,7 @@ impl Page {
             }
             None => {}
         }
-        session.call(runtime::SetAsyncCallStackDepth { max_depth: 8 }).ignore();
+        crate::sources::keep_async_stacks(session);
         session.call(log::Enable {}).ignore();
         session.call(audits::Enable {}).ignore();
         session.call(inspector::Enable {}).ignore();

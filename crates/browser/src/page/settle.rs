@@ -9,6 +9,7 @@ use tabscope_model::{ActionKind, Event, Fact, Untrusted};
 use tokio::time::{Instant, timeout};
 
 use super::State;
+use super::UnderWay;
 use super::action::{Observed, Running, Seen};
 
 /// For all the timers, requests and animations that follow one another, counted from the input or the load.
@@ -135,6 +136,26 @@ impl super::Page {
     pub(crate) fn is_action_settling(&self) -> bool {
         let action = self.state.lock().record.open_action();
         action.is_some_and(|action| self.is_settling(action))
+    }
+
+    /// Waits up to `time_limit` for the requests of the actions from `first` on, and for those of their timers that are
+    /// due soon. Gives whether there were any.
+    pub async fn outlast_actions(&self, first: tabscope_model::ActionId, time_limit: Duration) -> bool {
+        let is_awaited = |it: &UnderWay| match it {
+            UnderWay::Request(_) => true,
+            UnderWay::Timers { remaining, .. } => *remaining <= ANIMATION_TIMEOUT,
+            UnderWay::Stream(_) => false,
+        };
+        let is_busy = || {
+            let record = &self.state.lock().record;
+            let actions = (first.0..record.next_action().0).map(tabscope_model::ActionId);
+            actions.flat_map(|id| record.under_way(id, self.now())).any(|it| is_awaited(&it))
+        };
+        let (deadline, was_busy) = (Instant::now() + self.stretch(time_limit), is_busy());
+        while Instant::now() < deadline && is_busy() && self.dialog().is_none() {
+            tokio::time::sleep(RECHECK_INTERVAL).await;
+        }
+        was_busy
     }
 
     pub(crate) fn has_action_fetched(&self) -> bool {

@@ -33,6 +33,7 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/edits.js"),
     include_str!("../../js/values.js"),
     include_str!("../../js/layout.js"),
+    include_str!("../../js/sight.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
 

@@ -7,9 +7,10 @@ use parking_lot::Mutex;
 
 use crate::Page;
 use crate::cdp::debugger::{
-    Disable, Enable, Paused, Resume, ScriptFailedToParse, ScriptParsed, SetBreakpointsActive, SetSkipAllPauses,
+    Disable, Enable, Paused, Resume, Resumed, ScriptFailedToParse, ScriptParsed, SetBreakpointsActive,
+    SetPauseOnExceptions, SetSkipAllPauses,
 };
-use crate::cdp::runtime::ExecutionContextsCleared;
+use crate::cdp::runtime::{ExecutionContextsCleared, SetAsyncCallStackDepth};
 use crate::cdp::{Event, Session};
 
 const MAX_SCRIPTS: usize = 10_000;
@@ -23,6 +24,10 @@ struct Debugger {
     leases: usize,
     /// How many users need breakpoints. Without any, they cost the page nothing.
     activations: usize,
+    /// Someone looks at pauses, and ends them.
+    allows_pauses: bool,
+    pauses: u64,
+    is_paused: bool,
     /// Those with a URL that it has announced, oldest first.
     scripts: Vec<Arc<ScriptParsed>>,
 }
@@ -33,19 +38,40 @@ pub struct DebuggerLease(Arc<Debuggers>, Session);
 /// Keeps the breakpoints of a session's debugger in force.
 pub struct ActiveBreakpoints(Arc<Debuggers>, Session);
 
+/// Lets a session's debugger pause. Its holder must resume each pause, and dropping it resumes the last.
+pub struct Pauses {
+    _breakpoints: ActiveBreakpoints,
+    lease: DebuggerLease,
+}
+
 impl Page {
+    pub async fn allow_pauses(&self, session: &Session) -> Pauses {
+        let lease = self.debug(session).await;
+        lease.set_pauses(true);
+        Pauses { _breakpoints: self.activate_breakpoints(session), lease }
+    }
+
     /// When this returns, [`Self::parsed_scripts`] has the session's scripts.
-    pub(crate) async fn debug(&self, session: &Session) -> DebuggerLease {
+    pub async fn debug(&self, session: &Session) -> DebuggerLease {
         let debuggers = self.slot::<Debuggers>();
         let enabled = {
             let mut all = debuggers.0.lock();
-            let fresh = || Debugger { session: session.clone(), leases: 0, activations: 0, scripts: Vec::new() };
+            let fresh = || Debugger {
+                session: session.clone(),
+                leases: 0,
+                activations: 0,
+                allows_pauses: false,
+                pauses: 0,
+                is_paused: false,
+                scripts: Vec::new(),
+            };
             let debugger = all.entry(session.id().to_owned()).or_insert_with(fresh);
             debugger.leases += 1;
             // Before and after, so that no `debugger` statement gets in between.
-            session.call(SetSkipAllPauses { skip: true }).ignore();
+            let skip = !debugger.allows_pauses;
+            session.call(SetSkipAllPauses { skip }).ignore();
             let enabled = session.call(Enable { max_scripts_cache_size: None });
-            session.call(SetSkipAllPauses { skip: true }).ignore();
+            session.call(SetSkipAllPauses { skip }).ignore();
             session.call(SetBreakpointsActive { active: debugger.activations > 0 }).ignore();
             enabled
         };
@@ -53,6 +79,15 @@ impl Page {
         // A session that refuses has no scripts to show, and its users find that out by themselves.
         let _ = enabled.await;
         lease
+    }
+
+    /// How often the page has paused. `None` unless it may.
+    pub(crate) fn pause_count(&self) -> Option<u64> {
+        self.slot::<Debuggers>().0.lock().values().find(|it| it.allows_pauses).map(|it| it.pauses)
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.slot::<Debuggers>().0.lock().values().any(|it| it.allows_pauses && it.is_paused)
     }
 
     pub(crate) fn activate_breakpoints(&self, session: &Session) -> ActiveBreakpoints {
@@ -65,22 +100,24 @@ impl Page {
     }
 
     /// The scripts of every session whose debugger is on.
-    pub(crate) fn parsed_scripts(&self) -> Vec<(Session, Arc<ScriptParsed>)> {
+    pub fn parsed_scripts(&self) -> Vec<(Session, Arc<ScriptParsed>)> {
         let all = self.slot::<Debuggers>();
         let all = all.0.lock();
         all.values().flat_map(|it| it.scripts.iter().map(|script| (it.session.clone(), script.clone()))).collect()
     }
 
     pub(crate) fn on_debugger_event(&self, session: &Session, event: Event) -> Option<()> {
-        // Chrome forgets to skip pauses when a navigation commits.
-        if event.is::<Paused>() {
-            session.call(SetSkipAllPauses { skip: true }).ignore();
-            session.call(Resume {}).ignore();
-        }
         let script = event.parse().or_else(|| event.parse::<ScriptFailedToParse>().map(ScriptParsed::from));
         let debuggers = self.slot::<Debuggers>();
         let mut all = debuggers.0.lock();
-        let scripts = &mut all.get_mut(session.id())?.scripts;
+        // Chrome forgets to skip pauses when a navigation commits.
+        if event.is::<Paused>() && !all.get(session.id()).is_some_and(|it| it.allows_pauses) {
+            session.call(SetSkipAllPauses { skip: true }).ignore();
+            session.call(Resume {}).ignore();
+        }
+        let Debugger { scripts, pauses, is_paused, .. } = all.get_mut(session.id())?;
+        *pauses += u64::from(event.is::<Paused>());
+        *is_paused = event.is::<Paused>() || *is_paused && !event.is::<Resumed>();
         scripts.extend(script.filter(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:")).map(Arc::new));
         let excess = if event.is::<ExecutionContextsCleared>() {
             scripts.len()
@@ -89,6 +126,26 @@ impl Page {
         };
         scripts.drain(..excess);
         None
+    }
+}
+
+pub(crate) fn keep_async_stacks(session: &Session) {
+    session.call(SetAsyncCallStackDepth { max_depth: 8 }).ignore();
+}
+
+impl DebuggerLease {
+    fn set_pauses(&self, allowed: bool) {
+        let Self(debuggers, session) = self;
+        debuggers.0.lock().get_mut(session.id()).into_iter().for_each(|debugger| debugger.allows_pauses = allowed);
+        session.call(SetSkipAllPauses { skip: !allowed }).ignore();
+    }
+}
+
+impl Drop for Pauses {
+    fn drop(&mut self) {
+        self.lease.set_pauses(false);
+        self.lease.1.call(SetPauseOnExceptions { state: "none" }).ignore();
+        self.lease.1.call(Resume {}).ignore();
     }
 }
 
@@ -101,6 +158,8 @@ impl Drop for DebuggerLease {
         if debugger.leases == 0 {
             all.remove(session.id());
             session.call(Disable {}).ignore();
+            // Switching the debugger off also ends the recording of asynchronous stacks.
+            keep_async_stacks(session);
         }
     }
 }

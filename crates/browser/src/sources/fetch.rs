@@ -1,17 +1,24 @@
 //! Loads a source map or script for a page, with the page's credentials and within the policy.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::Sources;
+use futures::FutureExt;
 use serde_json::json;
+use tabscope_model::Reveal;
+use tokio::time::timeout;
 use url::Url;
 
+use super::Sources;
 use crate::Stream;
 use crate::cdp::Session;
-use crate::cdp::network::{LoadNetworkResource, LoadOptions};
+use crate::cdp::network::{GetCookies, LoadNetworkResource, LoadOptions};
 
 /// A larger map is not read.
 const MAX_BYTES: usize = 100 << 20;
+const POLICY_HEADER: &str = "content-security-policy";
+/// A page that is busy for longer is taken to have no policy in its markup.
+const MARKUP_TIMEOUT: Duration = Duration::from_millis(300);
 
 impl Sources<'_> {
     /// Local files are read only for a page that is itself local, and only as [`Self::read_files_with`] allows.
@@ -24,11 +31,12 @@ impl Sources<'_> {
                 let path = url.to_file_path().ok()?;
                 tokio::task::spawn_blocking(move || read(&path)).await.ok()?
             }
+            "http" | "https" if self.is_barred_to_page(url).await => self.fetch_directly(session, url).boxed().await,
             // The browser's own loader follows redirects past the guards; a request by the page does not.
             "http" | "https" if self.page.browser().settings.policy.has_patterns() => {
                 self.fetch_as_page(session, url).await
             }
-            "http" | "https" => self.load(session, url).await,
+            "http" | "https" => self.fetch_by_browser(session, url).await,
             _ => None,
         }
     }
@@ -46,7 +54,43 @@ impl Sources<'_> {
         text.map(String::into_bytes)
     }
 
-    async fn load(self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+    /// Whether the page's content security policy keeps it from a URL of its own origin. The browser's loader obeys that
+    /// policy too, and logs an error.
+    async fn is_barred_to_page(self, url: &Url) -> bool {
+        let Some(frame) = self.page.main_frame().ok().filter(|_| url.as_str().starts_with(&self.origin())) else {
+            return false;
+        };
+        let request = self.page.state.lock().load.request;
+        let response = request.and_then(|id| self.page.logs().request(id)?.response.clone());
+        let headers = response
+            .iter()
+            .flat_map(|it| it.headers.iter())
+            .filter(|(name, _)| name.eq_ignore_ascii_case(POLICY_HEADER));
+        let mut policies: Vec<_> = headers.map(|(_, value)| value.reveal().into_owned()).collect();
+        let in_markup =
+            timeout(MARKUP_TIMEOUT, self.page.call_in::<Vec<String>>(&frame, "securityPolicies", json!([])));
+        policies.extend(in_markup.await.into_iter().flatten().flatten());
+        policies.iter().flat_map(|policy| policy.split([',', '\n'])).any(|policy| {
+            let sources = |name: &str| policy.split(';').find_map(|directive| directive.trim().strip_prefix(name));
+            let allows = |source: &str| matches!(source, "'self'" | "*") || url.as_str().starts_with(source);
+            sources("connect-src")
+                .or_else(|| sources("default-src"))
+                .is_some_and(|it| !it.split_whitespace().any(allows))
+        })
+    }
+
+    async fn fetch_directly(self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+        let cookies = session.call(GetCookies { urls: Some(vec![url.to_string()]) }).await.ok()?.cookies;
+        let cookies: Vec<_> = cookies.iter().map(|cookie| format!("{}={}", cookie.name, cookie.value)).collect();
+        let request = crate::http_client().build().ok()?.get(url.clone()).header("Cookie", cookies.join("; "));
+        let (mut response, mut bytes) = (request.send().await.ok()?.error_for_status().ok()?, Vec::new());
+        while let Some(piece) = response.chunk().await.ok().filter(|_| bytes.len() <= MAX_BYTES)? {
+            bytes.extend(piece);
+        }
+        Some(bytes)
+    }
+
+    async fn fetch_by_browser(self, session: &Session, url: &Url) -> Option<Vec<u8>> {
         let frame = self.page.frames().into_iter().find(|frame| frame.session == *session);
         let options = LoadOptions { disable_cache: false, include_credentials: true };
         let load = LoadNetworkResource { frame_id: frame.map(|frame| frame.id), url: url.to_string(), options };

@@ -1,36 +1,61 @@
 //! One source map, and the questions we ask of it.
 
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_sourcemap::{Token, decode, token_covering, token_starting_at, without_install_folder};
+use tabscope_sourcemap::{Token, decode, token_covering, token_starting_at};
 use url::Url;
 
 use super::Position;
+use super::names::is_word;
+use super::paths::{is_library, project_path};
 
 pub struct SourceMap {
     map: tabscope_sourcemap::SourceMap,
-    /// What relative sources are relative to.
-    base: Option<Url>,
+    /// By source id.
+    files: Vec<File>,
+}
+
+pub(super) struct File {
+    pub id: u32,
+    pub path: String,
+    pub is_library: bool,
 }
 
 impl SourceMap {
-    pub(super) fn parse(bytes: &[u8], base: Option<Url>) -> Option<Self> {
-        Some(Self { map: decode(bytes)?, base })
+    /// `base` is what relative sources are relative to. With `is_local`, their paths may be on this machine's disk.
+    pub(super) fn parse(bytes: &[u8], base: Option<&Url>, is_local: bool) -> Option<Self> {
+        let map = decode(bytes)?;
+        let ignored: std::collections::HashSet<_> = map.ignore_list().collect();
+        let is_prebuilt = base.is_some_and(|base| is_library(base.path()));
+        let file = |(id, source): (u32, &str)| File {
+            id,
+            path: project_path(source, base, is_local),
+            is_library: is_prebuilt || ignored.contains(&id) || is_library(source),
+        };
+        let files = (0..).zip(map.sources()).map(file).collect();
+        Some(Self { map, files })
     }
 
     /// The original of a generated position, both given from 0.
     pub fn original(&self, line: u32, column: u32) -> Option<Position> {
+        let (file, (line, column)) = self.origin((line, column))?;
+        Some(self.position(file, line, column))
+    }
+
+    pub(super) fn origin(&self, (line, column): (u32, u32)) -> Option<(&File, (u32, u32))> {
         let token = token_covering(&self.map, line, column)?;
-        let source = token.get_source()?;
-        let (line, column) = token.get_src();
-        Some(Position {
-            path: self.project_path(source).into(),
+        Some((self.files.get(token.get_src_id() as usize)?, token.get_src()))
+    }
+
+    pub(super) fn position(&self, file: &File, line: u32, column: u32) -> Position {
+        Position {
+            path: (&file.path).into(),
             line: line.saturating_add(1),
             column: column.saturating_add(1),
             function: Untrusted::default(),
-            source_line: token.get_source_view().and_then(|view| view.get_line(line)).map(|text| excerpt(text, column)),
-            ignored: self.map.ignore_list().any(|id| *id == token.get_src_id()) || is_library(source),
+            source_line: self.line_of(file, line).map(|text| excerpt(text, column)),
+            ignored: file.is_library,
             mapped: true,
-        })
+        }
     }
 
     /// The original name of the identifier at a generated position.
@@ -43,53 +68,23 @@ impl SourceMap {
         })
     }
 
-    /// The original files, as project paths.
-    pub fn paths(&self) -> Vec<String> {
-        self.map.sources().map(|source| self.project_path(source)).collect()
+    pub(super) fn files(&self) -> &[File] {
+        &self.files
     }
 
-    /// The generated positions of the first code at or after an original position, in order, all from 0; and the
-    /// original line that they are on.
-    pub fn generated(&self, path: &str, line: u32, column: u32) -> Option<(u32, Vec<(u32, u32)>)> {
-        let source = self.paths().iter().position(|other| other == path)? as u32;
-        let later =
-            || self.map.tokens().filter(|token| token.get_src_id() == source && token.get_src() >= (line, column));
-        let line = later().map(|token| token.get_src_line()).min()?;
-        let mut tokens: Vec<_> = later().filter(|token| token.get_src_line() == line).collect();
-        tokens.sort_by_key(|token| (token.get_src_col(), token.get_dst()));
-        Some((line, tokens.iter().map(Token::get_dst).collect()))
+    pub(super) fn text_of(&self, file: &File) -> Option<&str> {
+        self.map.get_source_contents(file.id)
     }
 
-    /// Each name of the original file with the generated position of its use nearest to `line`.
-    pub fn names_near(&self, path: &str, line: u32) -> Vec<(String, (u32, u32))> {
-        let Some(source) = self.paths().iter().position(|other| other == path) else { return Vec::new() };
-        let near = |token: &Token| token.get_src_id() == source as u32 && token.get_src_line().abs_diff(line) < 200;
-        let mut tokens: Vec<_> = self.map.tokens().filter(near).collect();
-        // Earlier lines hold what is in scope.
-        tokens.sort_by_key(|token| (token.get_src_line() > line, token.get_src_line().abs_diff(line)));
-        tokens
-            .iter()
-            .filter_map(|token| Some((self.name_at(token.get_dst_line(), token.get_dst_col())?, token.get_dst())))
-            .collect()
+    pub(super) fn line_of(&self, file: &File, line: u32) -> Option<&str> {
+        self.map.get_source_view(file.id)?.get_line(line)
     }
 
-    /// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`.
-    fn project_path(&self, source: &str) -> String {
-        let climbs = source.starts_with("../");
-        let resolved = Url::options().base_url(self.base.as_ref().filter(|_| !climbs)).parse(source);
-        let path = resolved.as_ref().map_or(source, |url| if url.scheme() == "file" { source } else { url.path() });
-        let parts = path.split('/').skip_while(|part| matches!(*part, "" | "." | ".."));
-        let path = parts.collect::<Vec<_>>().join("/");
-        percent_encoding::percent_decode_str(without_install_folder(&path)).decode_utf8_lossy().into_owned()
+    /// The mappings into these lines of a file, in the order of the generated code.
+    pub(super) fn tokens_in(&self, file: &File, lines: std::ops::RangeInclusive<u32>) -> Vec<Token<'_>> {
+        let is_in = |token: &Token| token.get_src_id() == file.id && lines.contains(&token.get_src_line());
+        self.map.tokens().filter(is_in).collect()
     }
-}
-
-pub(super) fn is_library(path: &str) -> bool {
-    path.contains("node_modules/") || path.contains("/webpack/runtime/") || path.ends_with("/webpack/bootstrap")
-}
-
-pub(crate) fn is_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 /// The line, or the part of a very long one around `column`.

@@ -1,15 +1,24 @@
-//! From a position in a script or style sheet that the browser runs to the original file and line.
+//! From a position in a script or style sheet that the browser runs to the original file and line, and back.
 
 mod debugger;
 mod fetch;
 mod map;
+mod names;
+pub(crate) mod paths;
+mod places;
+mod script;
 mod scripts;
+mod search;
+mod sheets;
 mod stack;
 
-pub(crate) use debugger::{ActiveBreakpoints, DebuggerLease};
+pub(crate) use debugger::keep_async_stacks;
+pub use debugger::{ActiveBreakpoints, DebuggerLease, Pauses};
 pub use map::SourceMap;
-pub(crate) use map::is_word;
-pub use scripts::{Position, Sources};
-pub(crate) use scripts::{from_document, to_document};
-pub(crate) use stack::frames_of;
-pub use tabscope_model::CallFrame;
+pub use names::Variable;
+pub use paths::is_library;
+pub use places::{Place, Spot};
+pub use script::{Position, Script};
+pub use scripts::Sources;
+pub use stack::{frames_of, logged_frames};
+pub use tabscope_model::{Blame, CallFrame};

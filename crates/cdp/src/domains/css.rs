@@ -59,6 +59,7 @@ domain! {
             source_url as "sourceURL": String,
             source_map_url as "sourceMapURL": String = default,
             has_source_url as "hasSourceURL": bool = default,
+            owner_node: Option<i64>,
             is_inline: bool = default,
             is_mutable: bool = default,
             is_constructed: bool = default,

@@ -21,6 +21,7 @@ pub mod log;
 pub mod network;
 pub mod page;
 pub mod performance_timeline;
+pub mod profiler;
 pub mod pwa;
 pub mod runtime;
 pub mod security;
@@ -51,6 +52,7 @@ pub fn members() -> Vec<crate::schema::Member> {
         network::members,
         page::members,
         performance_timeline::members,
+        profiler::members,
         pwa::members,
         runtime::members,
         security::members,

@@ -40,7 +40,7 @@ domain! {
             max_post_data_size: u64,
         } -> Done;
         GetAllCookies = "getAllCookies" {} -> Cookies;
-        GetCookies = "getCookies" {} -> Cookies;
+        GetCookies = "getCookies" { urls: Option<Vec<String>> } -> Cookies;
         GetRequestPostData = "getRequestPostData" { request_id: String } -> PostData;
         GetResponseBody = "getResponseBody" { request_id: String } -> ResponseBody;
         LoadNetworkResource = "loadNetworkResource" {

@@ -49,6 +49,8 @@ domain! {
             /// Milliseconds since 1970.
             timestamp: f64 = default,
             stack_trace: Option<StackTrace>,
+            /// Set for a console that `console.context` made.
+            context: String = default,
         }
         ExceptionThrown = "exceptionThrown" {
             /// Milliseconds since 1970.
@@ -59,12 +61,13 @@ domain! {
         ExecutionContextsCleared = "executionContextsCleared" {}
     }
     sent {
-        CallArgument { value: Option<Value>, object_id: Option<String> }
+        CallArgument { value: Option<Value>, unserializable_value: Option<String>, object_id: Option<String> }
     }
     received {
         /// Lines and columns count from 0.
         CallFrame {
             function_name: String = default,
+            script_id: String = default,
             url: String = default,
             line_number: i64 = default,
             column_number: i64 = default,
@@ -94,7 +97,8 @@ domain! {
             properties: Vec<PropertyPreview> = default,
             entries: Vec<EntryPreview> = default,
         }
-        Properties { result: Vec<Property> }
+        InternalProperty { name: String, value: Option<RemoteObject> }
+        Properties { result: Vec<Property>, internal_properties: Vec<InternalProperty> = default }
         Property { name: String, value: Option<RemoteObject> }
         PropertyPreview {
             name: String = default,
@@ -123,10 +127,10 @@ impl Evaluate {
 
 impl CallArgument {
     pub fn value(value: Value) -> Self {
-        Self { value: Some(value), object_id: None }
+        Self { value: Some(value), ..Self::default() }
     }
 
     pub fn object(object_id: String) -> Self {
-        Self { value: None, object_id: Some(object_id) }
+        Self { object_id: Some(object_id), ..Self::default() }
     }
 }

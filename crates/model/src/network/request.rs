@@ -181,6 +181,13 @@ impl Request {
         matches!(self.kind.as_str(), "fetch" | "xhr")
     }
 
+    /// Whether it serves a development server's own tools, and not the app.
+    pub fn is_for_dev_server(&self) -> bool {
+        let marks = ["/__nextjs_", "/_next/hmr", "/_next/webpack-hmr", ".hot-update.", "/__vite_ping"];
+        marks.iter().any(|mark| self.url.reveal().contains(mark))
+            || self.headers.says("sec-websocket-protocol", "vite-hmr")
+    }
+
     /// Whether its bodies are of a kind that has named fields, unlike a script or a picture.
     pub fn may_name_secrets(&self) -> bool {
         self.is_fetch() || matches!(self.kind.as_str(), "document" | "ping")

@@ -177,10 +177,10 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     };
     let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), bytes);
     let mut messages = shown.to_vec();
-    let frames: Vec<_> = shown.iter().map(|message| message.cause_stack()).collect();
-    let (stacks, ()) = tokio::join!(Stack::of_each(&page, &frames), expand(&page, &mut messages, 3));
+    let located: Vec<_> = shown.iter().map(|message| Some(&**message)).collect();
+    let (stacks, ()) = tokio::join!(Stack::of_messages(&page, &located), expand(&page, &mut messages, 3));
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
-        Row::of(&page, message, message.text().clip(MAX_LINE_TEXT), stack, args.include_stack_traces)
+        Row::of(&page, message, message.brief().clip(MAX_LINE_TEXT), stack, args.include_stack_traces)
     };
     cx.with_answer(|answer| answer.told_messages = messages.iter().map(|message| message.id).collect());
     cx.add(Messages {

@@ -1,6 +1,7 @@
 //! Logging from a line of the source without changing it.
 
 use tabscope_browser::inspect::{Binding, Logpoint};
+use tabscope_browser::sources::Place;
 
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
@@ -20,23 +21,16 @@ struct SetLogpoints {
 /// `file:line[:column] expression`. The file may hold colons and spaces, so the first place that fits decides.
 fn parse(text: &str) -> Logpoint {
     let text = text.trim();
-    let number = |text: &str| text.parse::<u32>().ok().filter(|number| *number > 0);
     let parsed = text.match_indices(char::is_whitespace).find_map(|(at, _)| {
-        let (rest, last) = text[..at].rsplit_once(':')?;
-        let with_column =
-            rest.rsplit_once(':').and_then(|(file, line)| Some((file, number(line)?, Some(number(last)?))));
-        let (file, line, column) = with_column.or(number(last).map(|line| (rest, line, None)))?;
         Some(Logpoint {
-            file: file.replace('\\', "/"),
-            line,
-            column,
+            place: Place::parse(&text[..at])?,
             expression: text[at..].trim().into(),
             binding: Binding::Waiting,
         })
     });
     parsed.unwrap_or_else(|| {
         let binding = Binding::Refused("write it as file:line expression, with lines from 1".into());
-        Logpoint { file: clip(text, 200), line: 0, column: None, expression: String::new(), binding }
+        Logpoint { place: Place { file: clip(text, 200), ..Place::default() }, expression: String::new(), binding }
     })
 }
 
@@ -47,7 +41,7 @@ async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
         0 => cx.say("No logpoints are set on the page."),
         _ => cx.say(format_args!("{bound} logpoint(s) set on the page:")),
     }
-    for Logpoint { file, line, expression, binding, .. } in &points {
+    for Logpoint { place: Place { file, line, .. }, expression, binding } in &points {
         let asked = if *line == 0 { file.clone() } else { format!("{file}:{line}") };
         cx.say(match binding {
             Binding::Bound { at, generated: Some(place) } => {
@@ -55,9 +49,9 @@ async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
             }
             Binding::Bound { at, generated: None } => phrase!("- {} logging `{expression}` [bound]", at),
             Binding::Waiting => {
-                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads.")
+                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads, as a server's code never does.")
             }
-            Binding::Refused(why) => phrase!("- {asked} is not set: {why}."),
+            Binding::Refused(why) => phrase!("- {asked} is not set: {}.", why),
         });
     }
     if !points.is_empty() && points.iter().all(|point| matches!(point.binding, Binding::Refused(_))) {

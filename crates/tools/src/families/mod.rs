@@ -4,6 +4,7 @@ pub mod audit;
 pub mod console;
 mod devices;
 pub mod emulation;
+pub mod explain;
 pub mod guide;
 pub mod input;
 pub mod logpoints;
@@ -39,6 +40,7 @@ static FAMILIES: &[Family] = &[
     (steps::tools, &[]),
     (script::tools, &[]),
     (screenshot::tools, screenshot::FLAGS),
+    (explain::tools, &[]),
     (console::tools, &[]),
     (logpoints::tools, &[]),
     (network::tools, &[]),

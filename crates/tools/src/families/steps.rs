@@ -1,6 +1,9 @@
 //! Several calls in one. Each step takes the same path as a call of its own, so every switch and guard holds.
 
+use std::collections::VecDeque;
+
 use futures::FutureExt;
+use serde_json::{Map, Value};
 use tabscope_reply::{Data, data};
 
 use crate::dispatch;
@@ -12,8 +15,7 @@ use crate::tool::Routing;
 const RUN_STEPS: &str = "run_steps";
 
 pub fn tools() -> Vec<Tool> {
-    let description =
-        "Run several tool calls in order, stopping at the first failure. Use role and name for elements still to come.";
+    let description = "Run several tool calls in order, stopping at the first failure. A uid may be a role and name, for elements still to come.";
     vec![
         Tool::new(RUN_STEPS, &INPUT, description, run_steps)
             .routing(Routing::IfClear)
@@ -66,8 +68,7 @@ impl Report {
 async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     let mut report = Report::default();
     if let Some(page) = cx.page() {
-        cx.read_changes(&page).await;
-        cx.with_answer(|answer| answer.observed.earlier_changes = answer.changes.take().unwrap_or_default());
+        cx.read_earlier_changes(&page).await;
     }
     let outcome = run(&cx, &args.steps, |number, tool, _, mut answer| {
         report.add(number, tool, &answer);
@@ -87,36 +88,69 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
 /// Runs the steps on the call's page, or on the one that a step opens or selects, and hands the context and reply
 /// of each to `each`. All are checked before the first runs.
 pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx, Answer)) -> Result {
-    if cx.is_step() {
-        return Err(Failure::new("Steps cannot hold further steps.").next("Put them all in one list."));
-    }
-    let mut calls = Vec::new();
-    for (number, step) in (1..).zip(steps) {
-        let arguments =
-            step.arguments().map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
-        let prepared = arguments.and_then(|arguments| dispatch::prepare(cx, &step.tool, arguments));
-        calls.push(
-            prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))?,
-        );
-    }
-    let mut page = cx.page();
-    for (number, (tool, arguments)) in (1..).zip(calls) {
-        cx.progress(number as f64, Some(steps.len() as f64), tool.name);
-        let step = cx.for_step(page.clone());
-        // Boxed, because a step's future holds this one's type.
-        dispatch::run(&step, tool.name, arguments, None).boxed().await;
-        if page.is_none() || [NEW_PAGE, SELECT_PAGE].contains(&tool.name) {
-            page = step.page();
-            page.iter().for_each(|page| cx.set_page(page));
-        }
-        let answer = step.with_answer(std::mem::take);
-        let failure = answer.failure.clone();
-        each(number, tool.name, &step, answer);
-        if let Some(failure) = failure {
-            let progress =
-                format!("Step {number} of {} ({}) failed; the {} before it ran.", steps.len(), tool.name, number - 1);
-            return Err(Failure::new(failure.cause).after(progress).details(failure.details));
-        }
+    let mut runner = Runner::new(cx, steps)?;
+    while let Some(Ran { number, tool, step, answer }) = runner.next().await {
+        let outcome = runner.outcome(tool, &answer);
+        each(number, tool, &step, answer);
+        outcome?;
     }
     Ok(())
+}
+
+/// For a call that has work of its own between its steps.
+pub struct Runner<'a> {
+    cx: &'a Cx,
+    calls: VecDeque<(&'static Tool, Map<String, Value>)>,
+    total: usize,
+    page: Option<Arc<Page>>,
+}
+
+pub struct Ran {
+    pub number: usize,
+    pub tool: &'static str,
+    pub step: Cx,
+    pub answer: Answer,
+}
+
+impl<'a> Runner<'a> {
+    /// Checks every step.
+    pub fn new(cx: &'a Cx, steps: &[Step]) -> Result<Self> {
+        if cx.is_step() {
+            return Err(Failure::new("Steps cannot hold further steps.").next("Put them all in one list."));
+        }
+        let prepare = |(number, step): (usize, &Step)| {
+            let arguments =
+                step.arguments().map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
+            let prepared = arguments.and_then(|arguments| dispatch::prepare(cx, &step.tool, arguments));
+            prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))
+        };
+        Ok(Self {
+            cx,
+            calls: (1..).zip(steps).map(prepare).collect::<Result<_>>()?,
+            total: steps.len(),
+            page: cx.page(),
+        })
+    }
+
+    pub async fn next(&mut self) -> Option<Ran> {
+        let (tool, arguments) = self.calls.pop_front()?;
+        let number = self.total - self.calls.len();
+        self.cx.progress(number as f64, Some(self.total as f64), tool.name);
+        let step = self.cx.for_step(self.page.clone());
+        // Boxed, because a step's future holds this one's type.
+        dispatch::run(&step, tool.name, arguments, None).boxed().await;
+        if self.page.is_none() || [NEW_PAGE, SELECT_PAGE].contains(&tool.name) {
+            self.page = step.page();
+            self.page.iter().for_each(|page| self.cx.set_page(page));
+        }
+        Some(Ran { number, tool: tool.name, answer: step.with_answer(std::mem::take), step })
+    }
+
+    /// The failure of the call, if the step that ran last has failed.
+    pub fn outcome(&self, tool: &str, answer: &Answer) -> Result {
+        let Some(failure) = answer.failure.clone() else { return Ok(()) };
+        let number = self.total - self.calls.len();
+        let progress = format!("Step {number} of {} ({tool}) failed; the {} before it ran.", self.total, number - 1);
+        Err(Failure::new(failure.cause).after(progress).details(failure.details))
+    }
 }

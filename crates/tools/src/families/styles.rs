@@ -102,12 +102,13 @@ async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
         .iter()
         .map(|it| if it.starts_with("--") { it.clone() } else { it.trim().to_lowercase() })
         .collect();
-    // A shorthand stands for its longhands, and the other way round.
     let extends =
         |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
     if !wanted.is_empty() {
-        let is_wanted = |name: &str| wanted.iter().any(|it| extends(name, it) || extends(it, name));
-        styles.rules.iter_mut().for_each(|rule| rule.properties.retain(|property| is_wanted(&property.name)));
+        styles
+            .rules
+            .iter_mut()
+            .for_each(|rule| rule.properties.retain(|it| wanted.iter().any(|name| it.bears_on(name))));
         styles.rules.retain(|rule| !rule.properties.is_empty());
     }
     let mut computed = BTreeMap::new();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tabscope_browser::logs::Message;
+use tabscope_browser::logs::{Digest, Message};
 use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, UnderWay};
 use tabscope_browser::snapshot::{Change, Difference};
 use tabscope_browser::{DownloadState, Page, Workspace};
@@ -52,6 +52,9 @@ impl Effects {
     pub async fn gather(workspace: &Workspace, page: &Arc<Page>, first_own: Option<ActionId>, answer: &Answer) -> Self {
         let taken = page.take_effects(first_own);
         let has_navigated = taken.own.iter().any(|fact| matches!(fact, Fact::Navigated { request: Some(_), .. }));
+        // The overlay that comes with a build error only repeats it.
+        let has_overlay =
+            taken.earlier.iter().any(|it| matches!(it.fact, Fact::BuildError(_))) && page.build_error().is_some();
         let writer = FactWriter { workspace, page, answer };
         let earlier = taken.earlier.into_iter().map(|it| (origin(&it), it.fact));
         let own = taken.own.into_iter().map(|fact| (Untrusted::default(), fact));
@@ -75,7 +78,8 @@ impl Effects {
         if answer.tells_no_change && changes.is_empty() && !has_navigated && page.dialog().is_none() {
             effects.extend(page.pending_navigation().is_none().then(|| verdict(answer, effects.is_empty())).flatten());
         }
-        let earlier_changes = change_lines(page, &answer.observed.earlier_changes, MAX_EARLIER_CHANGE_BYTES);
+        let earlier_changes = if has_overlay { &[][..] } else { &answer.observed.earlier_changes };
+        let earlier_changes = change_lines(page, earlier_changes, MAX_EARLIER_CHANGE_BYTES);
         Self { earlier, earlier_changes, effects, changes }
     }
 }
@@ -140,7 +144,7 @@ enum Kind {
 impl Kind {
     fn plural(self) -> &'static str {
         match self {
-            Self::Event => "tabs, dialogs or downloads",
+            Self::Event => "tabs, dialogs, downloads or updates",
             Self::FormProblem => "alerts or invalid fields",
             Self::Error => "errors",
             Self::FailedRequest => "failed requests",
@@ -178,8 +182,8 @@ impl FactWriter<'_> {
         all.sort_by_key(|line| line.kind);
         let groups = || all.chunk_by(|a, b| a.kind == b.kind);
         let shown = groups().flat_map(|group| group.iter().take(MAX_PER_KIND));
-        let stacks: Vec<_> = shown.map(|line| line.message.as_ref().map_or(&[][..], |it| it.cause_stack())).collect();
-        let (mut stacks, mut lines) = (Stack::of_each(self.page, &stacks).await.into_iter(), Vec::new());
+        let messages: Vec<_> = shown.map(|line| line.message.as_deref()).collect();
+        let (mut stacks, mut lines) = (Stack::of_messages(self.page, &messages).await.into_iter(), Vec::new());
         for group in groups() {
             for (line, stack) in group.iter().take(MAX_PER_KIND).zip(&mut stacks) {
                 let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
@@ -194,6 +198,11 @@ impl FactWriter<'_> {
     fn describe(&self, fact: Fact, message: Option<&Message>) -> Option<(Kind, Untrusted)> {
         let Self { workspace, page, answer } = self;
         Some(match fact {
+            Fact::Request(id) | Fact::SocketSent(id)
+                if page.logs().request(id).is_some_and(|it| it.is_for_dev_server()) =>
+            {
+                return None;
+            }
             Fact::Navigated { .. } if answer.told_arrival => return None,
             Fact::Navigated { url, request } => {
                 let outcome =
@@ -209,6 +218,8 @@ impl FactWriter<'_> {
                 (Kind::Event, phrase!("{verb} a dialog ({kind}: {})", message.clip(200)))
             }
             Fact::Download { download, .. } => (Kind::Event, download_line(download.name, download.state)),
+            Fact::HotUpdate(files) => (Kind::Event, phrase!("Hot update: {}", files.clip(500))),
+            Fact::BuildError(error) => (Kind::Error, phrase!("Build error: {}", error)),
             Fact::MockFailed(why) => (Kind::Event, phrase!("A mock could not answer: {}", clip(&why, 300))),
             Fact::PermissionLacking(name) => (
                 Kind::Event,
@@ -220,12 +231,17 @@ impl FactWriter<'_> {
             Fact::TextPassed(text) => (Kind::Text, phrase!("Shown for a moment: {}", text.clip(200).quoted())),
             Fact::Logged(id) => {
                 let message = message.filter(|_| !answer.told_messages.contains(&id))?;
+                let text = match message.digest() {
+                    Some(Digest::Echo) => return None,
+                    Some(Digest::Brief(text, _)) => text,
+                    None => message.text(),
+                };
                 let (kind, word) = match message.is_error() {
                     true => (Kind::Error, "Console error"),
                     false if message.is_logpoint => (Kind::Logpoint, "Logpoint"),
                     false => (Kind::Warning, "Console warning"),
                 };
-                (kind, phrase!("{word} msgid={id}: {}", message.text().clip(300)))
+                (kind, phrase!("{word} msgid={id}: {}", text.clip(300)))
             }
             Fact::Request(id) => {
                 let request = page.logs().request(id).filter(|_| !answer.told_requests.contains(&id))?;

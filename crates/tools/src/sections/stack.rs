@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use futures::future::join_all;
 use tabscope_browser::Page;
+use tabscope_browser::logs::{Digest, Message};
 use tabscope_browser::sources::{CallFrame, Position};
 use tabscope_reply::{Untrusted, phrase};
 
@@ -20,6 +22,20 @@ impl Stack {
     pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]]) -> Vec<Self> {
         let mut positions = page.locate(&stacks.concat()).await.into_iter();
         stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()))).collect()
+    }
+
+    /// As [`Self::of_each`]. Where a framework's message names a component, its line leads the stack.
+    pub async fn of_messages(page: &Arc<Page>, messages: &[Option<&Message>]) -> Vec<Self> {
+        let frames: Vec<_> = messages.iter().map(|it| it.map_or(&[][..], Message::cause_stack)).collect();
+        let blamed = async |message: &Option<&Message>| match message.as_ref()?.digest()? {
+            Digest::Brief(_, blame) => page.sources().blamed(&blame?).await,
+            Digest::Echo => None,
+        };
+        let (mut stacks, blamed) = tokio::join!(Self::of_each(page, &frames), join_all(messages.iter().map(blamed)));
+        for (stack, position) in stacks.iter_mut().zip(blamed) {
+            stack.0.splice(..0, position.map(|position| (None, position)));
+        }
+        stacks
     }
 
     fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Position>) -> Self {

@@ -138,7 +138,7 @@ pub async fn add_status(answer: &mut Answer, cx: &Cx, workspace: Option<&Workspa
     let mut effects = None;
     if let Some((workspace, page)) = workspace.zip(page.filter(|page| !page.has_ended())) {
         // A call that passes the lane by must not take the effects of the one that is in it.
-        if cx.first_action(page).is_some() || cx.holds(page) || page.lane().is_empty() {
+        if cx.tells_effects() && (cx.first_action(page).is_some() || cx.holds(page) || page.lane().is_empty()) {
             effects = Some(Effects::gather(workspace, page, cx.first_action(page), answer).await);
         }
         if !cx.is_step() {

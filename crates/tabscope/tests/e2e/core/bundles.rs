@@ -58,7 +58,7 @@ fn leads_to_the_source(bundler: &str) {
         "2 logpoint(s) set",
         "- src/cart.js:9:",
         "bound via source map",
-        "no code at or after",
+        "has no code that runs",
         "nowhere.js:1 is not bound",
         "SyntaxError"
     );

@@ -1,0 +1,173 @@
+//! What a development server tells its page through a socket: hot updates, and build errors.
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use tabscope_model::{self as model, Fact, Untrusted};
+
+use crate::Page;
+use crate::cdp::Event;
+use crate::cdp::network::WebSocketFrameReceived;
+
+const MAX_MESSAGE_BYTES: usize = 4 << 20;
+const MAX_FILES: usize = 10;
+const KINDS: [&str; 8] =
+    ["update", "full-reload", "error", "errors", "ok", "built", "turbopack-message", "serverComponentChanges"];
+
+#[derive(Debug, PartialEq)]
+enum News {
+    Updated(Vec<String>),
+    Broken { message: String, place: Option<String> },
+    Built,
+}
+
+#[derive(Default)]
+struct Build {
+    error: Option<Untrusted>,
+    has_changed: bool,
+}
+
+impl Page {
+    /// What keeps the development server from building the app just now.
+    pub fn build_error(&self) -> Option<Untrusted> {
+        self.slot::<Mutex<Build>>().lock().error.clone()
+    }
+
+    /// Whether a development server has told of a change to the sources.
+    pub(crate) fn has_been_rebuilt(&self) -> bool {
+        self.slot::<Mutex<Build>>().lock().has_changed
+    }
+
+    pub(crate) fn forget_build_error(&self) {
+        self.slot::<Mutex<Build>>().lock().error = None;
+    }
+
+    pub(crate) fn on_socket_frame(&self, event: Event) -> Option<()> {
+        let fact = match news_of(&event.parse::<WebSocketFrameReceived>()?.response.payload_data)? {
+            News::Built => None,
+            News::Updated(files) if files.is_empty() => return None,
+            News::Updated(files) => Some(Fact::HotUpdate(Untrusted::join(files.iter().take(MAX_FILES), ", "))),
+            News::Broken { message, place } => {
+                let place = place.map(|place| format!(" at {}", self.project_path(&place))).unwrap_or_default();
+                Some(Fact::BuildError([Untrusted::from(message).clip(300), place.into()].into_iter().collect()))
+            }
+        };
+        let error = if let Some(Fact::BuildError(error)) = &fact { Some(error.clone()) } else { None };
+        let build = self.slot::<Mutex<Build>>();
+        let mut build = build.lock();
+        build.has_changed |= fact.is_some();
+        let is_told = std::mem::replace(&mut build.error, error.clone()).is_some_and(|earlier| Some(earlier) == error);
+        drop(build);
+        self.journal(model::Event::Fact(fact.filter(|_| !is_told)?));
+        None
+    }
+}
+
+/// For the messages of Vite, Next.js and webpack's server. Each is known by more than its kind, since an app's own
+/// socket may use the same word.
+fn news_of(payload: &str) -> Option<News> {
+    let rest = payload.strip_prefix(r#"{"type":""#).or(payload.strip_prefix(r#"{"action":""#))?;
+    let kind = rest.split('"').next().filter(|kind| KINDS.contains(kind) && payload.len() <= MAX_MESSAGE_BYTES)?;
+    let message: Value = serde_json::from_str(payload).ok()?;
+    let items = |key: &str| message[key].as_array().into_iter().flatten();
+    let path = |text: &str| text.split(['?', ' ']).next().unwrap_or_default().trim_start_matches(['.', '/']).to_owned();
+    Some(match kind {
+        "update" => {
+            let mut files: Vec<_> = items("updates").filter_map(|it| it["acceptedPath"].as_str()).map(path).collect();
+            files.dedup();
+            News::Updated(files)
+        }
+        "full-reload" => News::Updated(message["triggeredBy"].as_str()?.rsplit('/').take(1).map(path).collect()),
+        "error" => {
+            let (error, at) = (&message["err"], &message["err"]["loc"]);
+            let file = at["file"].as_str().or(error["id"].as_str()).and_then(|file| file.split('?').next());
+            let place = file.map(|file| at["line"].as_u64().map_or(file.into(), |line| format!("{file}:{line}")));
+            broken(error["stack"].as_str().and(error["message"].as_str())?, place)
+        }
+        "errors" => {
+            let error = items("data").next()?;
+            broken(error["message"].as_str()?, Some(error["moduleName"].as_str()?.into()))
+        }
+        "ok" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Built)?,
+        "built" => match message["hash"].as_str().and(message["errors"].as_array())?.first() {
+            Some(error) => broken(error["message"].as_str()?, error["moduleName"].as_str().map(String::from)),
+            None if items("updatedModules").next().is_none() => News::Built,
+            None => News::Updated(items("updatedModules").filter_map(Value::as_str).map(path).collect()),
+        },
+        "serverComponentChanges" => News::Updated(vec!["server components".into()]),
+        _ => {
+            let merged = items("data").filter_map(|it| it["instruction"]["merged"].as_array()).flatten();
+            let modules = merged.filter_map(|it| it["entries"].as_object()).flat_map(|entries| entries.keys());
+            let mut files: Vec<_> = modules.filter_map(|module| module.strip_prefix("[project]/")).map(path).collect();
+            files.retain(|file| !crate::sources::is_library(file));
+            files.dedup();
+            News::Updated(files)
+        }
+    })
+}
+
+/// The first sentence of a compiler's report, and the first place that it names.
+fn broken(report: &str, fallback_place: Option<String>) -> News {
+    let report = anstream::adapter::strip_str(report).to_string();
+    let is_place = |word: &&str| {
+        let file = word.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
+        word[file.len()..].starts_with(':')
+            && word.ends_with(char::is_numeric)
+            && file.contains('.')
+            && !file.contains("://")
+    };
+    let words = report.split(|it: char| it.is_whitespace() || "()".contains(it)).map(|word| word.trim_end_matches(':'));
+    let place = words.into_iter().find(is_place).filter(|it| !crate::sources::is_library(it));
+    let is_heading = |line: &str| line.is_empty() || line.ends_with(':') || Some(line) == place;
+    let line = report.lines().map(str::trim).find(|line| !is_heading(line)).unwrap_or_default();
+    let message = line.strip_prefix("Error: ").or(line.strip_prefix("[PARSE_ERROR] ")).unwrap_or(line);
+    News::Broken { message: message.into(), place: place.map(String::from).or(fallback_place) }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn news(message: Value) -> Option<News> {
+        news_of(&message.to_string())
+    }
+
+    fn error(message: &str, place: &str) -> Option<News> {
+        Some(News::Broken { message: message.into(), place: Some(place.into()) })
+    }
+
+    #[test]
+    fn an_update_of_vite_names_its_files() {
+        let update = json!({"type": "update", "updates": [{"acceptedPath": "/src/App.vue?vue&type=style"}]});
+        assert_eq!(news(update), Some(News::Updated(vec!["src/App.vue".into()])));
+    }
+
+    #[test]
+    fn an_update_of_turbopack_names_its_files() {
+        let merged = json!([{"entries": {"[project]/app/Like.tsx [app-client] (ecmascript)": {}}}]);
+        let update = json!({"type": "turbopack-message", "data": [{"instruction": {"merged": merged}}]});
+        assert_eq!(news(update), Some(News::Updated(vec!["app/Like.tsx".into()])));
+    }
+
+    #[test]
+    fn an_error_of_vite_is_its_sentence_and_its_place() {
+        let message = "Transform failed with 1 error:\n\n[PARSE_ERROR] Expected a tag.\n   ╭─[ src/Footer.tsx:8:7 ]";
+        let report = json!({"type": "error", "err": {"message": message, "stack": ""}});
+        assert_eq!(news(report), error("Expected a tag.", "src/Footer.tsx:8:7"));
+    }
+
+    #[test]
+    fn an_error_of_next_is_its_sentence_and_its_place() {
+        let errors = json!([{"message": "./app/Like.tsx:14:3\n\u{1b}[31mError: Expected a tag\u{1b}[0m\n  12 | ..."}]);
+        assert_eq!(
+            news(json!({"type": "built", "hash": "1", "errors": errors})),
+            error("Expected a tag", "./app/Like.tsx:14:3")
+        );
+    }
+
+    #[test]
+    fn an_error_on_an_apps_own_socket_is_no_news() {
+        assert_eq!(news(json!({"type": "error", "err": {"message": "No such room"}})), None);
+    }
+}

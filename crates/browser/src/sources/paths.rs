@@ -1,0 +1,114 @@
+//! From the names that bundlers give to sources, to paths that open in the project.
+
+use std::path::Path;
+
+use tabscope_sourcemap::without_install_folder;
+use url::Url;
+
+/// Whether a path or a script's URL is of a package, or of a bundler's own code.
+pub fn is_library(path: &str) -> bool {
+    let marks = ["node_modules/", "node_modules_", "/webpack/runtime/", "/@vite/", "/@react-refresh", "[turbopack]"];
+    marks.iter().any(|mark| path.contains(mark)) || path.ends_with("/webpack/bootstrap")
+}
+
+/// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`. `base` is what a relative source is
+/// relative to. With `is_local`, the page is served from this machine.
+pub(crate) fn project_path(source: &str, base: Option<&Url>, is_local: bool) -> String {
+    let is_served = base.is_some_and(|base| matches!(base.scheme(), "http" | "https"));
+    let climbs = source.starts_with("../") && !base.is_some_and(|base| is_library(base.path()));
+    let resolved = Url::options().base_url(base.filter(|_| !climbs)).parse(source).ok();
+    let is_file = resolved.as_ref().is_some_and(|url| url.scheme() == "file");
+    let path = match &resolved {
+        Some(url) if !is_file || source.starts_with("file:") => url.path(),
+        _ => source.split('?').next().unwrap_or(source),
+    };
+    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().replace('\\', "/");
+    if path.contains("node_modules/") {
+        return without_install_folder(&path).into();
+    }
+    let (path, is_on_disk) = path.strip_prefix("/@fs").map_or((&*path, false), |path| (path, true));
+    let is_on_disk = is_on_disk || source.starts_with("file:") || source.starts_with('/') && !is_served;
+    let on_disk = || without_slash_before_drive(path);
+    match (is_local && (is_on_disk || source.starts_with('/'))).then(|| within_package(on_disk())).flatten() {
+        Some(relative) => relative,
+        None if is_on_disk => on_disk().into(),
+        None => {
+            let path = path.rsplit_once(")/./").map_or(path, |(_layer, rest)| rest);
+            let is_prefix = |part: &&str| matches!(*part, "" | "." | ".." | "[project]");
+            path.split('/').skip_while(is_prefix).collect::<Vec<_>>().join("/")
+        }
+    }
+}
+
+fn without_slash_before_drive(path: &str) -> &str {
+    if path.get(2..4) == Some(":/") { path.trim_start_matches('/') } else { path }
+}
+
+/// The path from the nearest folder that has a `package.json`.
+fn within_package(path: &str) -> Option<String> {
+    // Two slashes would lead to another machine.
+    let path = Some(Path::new(path)).filter(|it| it.is_absolute() && !path.starts_with("//"))?;
+    let root =
+        path.ancestors().skip(1).find(|folder| folder.parent().is_some() && folder.join("package.json").is_file())?;
+    Some(path.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
+}
+
+impl crate::Page {
+    pub(crate) fn is_served_locally(&self) -> bool {
+        let is_loopback = |url: Url| match url.host() {
+            Some(url::Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+            Some(url::Host::Ipv4(address)) => address.is_loopback(),
+            Some(url::Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        };
+        self.is_local() || Url::parse(&self.address()).is_ok_and(is_loopback)
+    }
+
+    /// For a file that a development server names by its place on disk.
+    pub fn project_path(&self, file: &str) -> String {
+        project_path(file, None, self.is_served_locally())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn path_of(source: &str, base: &str) -> String {
+        project_path(source, Url::parse(base).ok().as_ref(), true)
+    }
+
+    #[test]
+    fn each_bundler_gives_the_same_path() {
+        for (source, base) in [
+            ("cart.ts", "http://localhost/src/cart.ts?t=17"),
+            ("../../src/cart.ts", "http://localhost/assets/app.js.map"),
+            ("webpack://shop/./src/cart.ts?5d2f", "http://localhost/app.js.map"),
+            ("webpack-internal:///(app-pages-browser)/./src/cart.ts", ""),
+            ("turbopack:///[project]/src/cart.ts", "http://localhost/chunk.js.map"),
+        ] {
+            assert_eq!(path_of(source, base), "src/cart.ts", "{source}");
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_path_on_disk_begins_in_its_package() {
+        let project = tempfile::tempdir().unwrap();
+        std::fs::write(project.path().join("package.json"), "{}").unwrap();
+        let file = format!("{}/app/[id]/page.tsx", project.path().display());
+        assert_eq!(path_of(&format!("file://{file}"), "http://localhost/chunk.js.map"), "app/[id]/page.tsx");
+        assert_eq!(path_of(&file, "webpack-internal:///./app/page.tsx"), "app/[id]/page.tsx");
+    }
+
+    #[test]
+    fn a_path_outside_any_package_stays_absolute() {
+        assert_eq!(path_of("file:///nowhere/app.ts", "http://localhost/app.js.map"), "/nowhere/app.ts");
+    }
+
+    #[test]
+    fn a_source_of_a_prebuilt_package_is_in_that_package() {
+        let path = path_of("../../zustand/esm/react.mjs", "http://localhost/node_modules/.vite/deps/zustand.js");
+        assert_eq!(path, "node_modules/zustand/esm/react.mjs");
+    }
+}

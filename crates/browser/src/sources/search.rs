@@ -1,0 +1,80 @@
+//! Finds a line in the app's original files by its text, where no stack leads to it.
+
+use futures::future::join_all;
+use tabscope_model::Blame;
+use tokio::time::timeout;
+
+use super::names::is_word;
+use super::paths::is_library;
+use super::scripts::TIMEOUT;
+use super::{Position, Sources};
+
+const MAX_SCRIPTS: usize = 300;
+
+impl Sources<'_> {
+    pub async fn blamed(self, blame: &Blame) -> Option<Position> {
+        match blame {
+            Blame::Definition { component } => {
+                let starts = ["function", "const", "class"].map(|keyword| format!("{keyword} {component}"));
+                self.search(None, |line| starts.iter().find_map(|start| find_word(line, start))).await
+            }
+            Blame::Use { component, parent } => self.use_of(component, &format!("{parent}.vue")).await,
+        }
+    }
+
+    /// The first tag for a component in a template.
+    pub async fn use_of(self, component: &str, file: &str) -> Option<Position> {
+        let words = component
+            .chars()
+            .enumerate()
+            .flat_map(|(at, it)| (at > 0 && it.is_uppercase()).then_some('-').into_iter().chain(it.to_lowercase()));
+        let tags = [format!("<{component}"), format!("<{}", words.collect::<String>())];
+        self.search(Some(file), |line| tags.iter().find_map(|tag| find_word(line, tag))).await
+    }
+
+    /// Where a variable of a file is declared, also by destructuring.
+    pub async fn declaration_of(self, name: &str, file: &str) -> Option<Position> {
+        let declares = |line: &str| {
+            let (start, _) = line.split_once('=')?;
+            ["const ", "let ", "var "]
+                .iter()
+                .any(|it| start.trim_start().starts_with(it))
+                .then(|| find_word(start, name))?
+        };
+        self.search(Some(file), declares).await
+    }
+
+    /// The first line in which `find` gives a column, in the newest version of the file or of any.
+    async fn search(self, file: Option<&str>, find: impl Fn(&str) -> Option<usize>) -> Option<Position> {
+        let session = self.page.session().ok().filter(|_| self.page.dialog().is_none())?;
+        let work = async {
+            let _debugger = self.page.debug(&session).await;
+            let mut parsed = self.page.parsed_scripts();
+            parsed
+                .retain(|(of, script)| *of == session && !is_library(&script.url) && !script.source_map_url.is_empty());
+            // Where each file is served by itself, only that one is needed.
+            let name = file.and_then(|file| file.rsplit('/').next());
+            if let Some(name) = name.filter(|name| parsed.iter().any(|(_, script)| script.url.contains(name))) {
+                parsed.retain(|(_, script)| script.url.contains(name));
+            }
+            join_all(parsed.iter().rev().take(MAX_SCRIPTS).map(|(session, script)| self.load(session, script))).await
+        };
+        let scripts = timeout(TIMEOUT, work).await.ok()?;
+        scripts.iter().filter_map(|script| script.map.as_ref()).find_map(|map| {
+            let is_meant = |path: &str| file.is_none_or(|file| super::places::ends_with_path(path, file));
+            map.files().iter().filter(|it| !it.is_library && is_meant(&it.path)).find_map(|it| {
+                let (line, column) =
+                    (0..).zip(map.text_of(it)?.lines()).find_map(|(at, line)| Some((at, find(line)?)))?;
+                Some(map.position(it, line, column as u32))
+            })
+        })
+    }
+}
+
+fn find_word(line: &str, word: &str) -> Option<usize> {
+    let is_whole = |at: &usize| {
+        let is_joined = word.starts_with(is_word) && line[..*at].ends_with(is_word);
+        !is_joined && !line[at + word.len()..].starts_with(|it| is_word(it) || it == '-')
+    };
+    line.match_indices(word).map(|(at, _)| at).find(is_whole)
+}

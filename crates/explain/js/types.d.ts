@@ -1,0 +1,70 @@
+/** A value for people. `name` is that of its variable or property, and may be empty. */
+interface Shown {
+  name: string;
+  text: string;
+  isString: boolean;
+}
+
+/** Without `before` and `after` for a function, or an equal object, that was made anew. */
+interface Change {
+  name: string;
+  before?: Shown;
+  after?: Shown;
+  isFunction?: boolean;
+}
+
+/** One of several ways to find a place in the sources. */
+interface Site {
+  stack?: string;
+  /** An index into the functions that the answer comes with. */
+  function?: number;
+  file?: string;
+  line?: number;
+  /** The component whose tag is to be looked for in `file`. */
+  tag?: string;
+}
+
+interface Owner {
+  name: string;
+  /** Where it rendered the element, or the component within it. */
+  site: Site;
+  isLibrary?: boolean;
+  props: Shown[];
+  state: Shown[];
+}
+
+interface Handler {
+  type: string;
+  listener: unknown;
+  /** The element that it is on. */
+  holder: Element;
+  /** Those that the framework passes to it. */
+  variables?: Shown[];
+}
+
+interface Inspection {
+  owners: Owner[];
+  handlers: Handler[];
+  /** What this build or this framework does not give. */
+  lacks?: string;
+}
+
+/** The data of a component, to compare before and after a step. */
+interface Stateful {
+  key: object;
+  name: string;
+  file?: string;
+  state: object;
+  /** Its function, if it may be a library's. */
+  definition?: unknown;
+}
+
+/** All that tabscope knows of one framework. */
+interface Adapter {
+  name: string;
+  /** Nothing unless the element is this framework's. */
+  inspect(element: Element, keep: (value: unknown) => number): Inspection | undefined;
+  /** Has the apps that the page has now report updates and renders. Gives whether there is any. */
+  observe?(probes: Probes, elements: Element[]): boolean;
+  states?(elements: Element[]): Stateful[];
+}

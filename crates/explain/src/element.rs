@@ -1,0 +1,206 @@
+//! The components that rendered an element, and the functions that handle its events.
+
+use std::collections::HashMap;
+
+use futures::future::join_all;
+use serde::{Deserialize, Serialize};
+use tabscope_browser::cdp::dom_debugger::GetEventListeners;
+use tabscope_browser::cdp::runtime::RemoteObject;
+use tabscope_browser::input::Element;
+use tabscope_browser::sources::Position;
+use tabscope_browser::{Result, script};
+use tabscope_model::{Reveal, Untrusted};
+
+use crate::Value;
+use crate::remote::{Function, Remote, SCRIPT_TIMEOUT, Site};
+
+const MAX_HANDLERS: usize = 8;
+/// How many functions are looked at for the one that a library's listener wraps.
+const MAX_WRAPPED: usize = 20;
+/// The events that reach an ancestor from an element, and that people cause.
+const BUBBLING: [&str; 9] =
+    ["click", "dblclick", "contextmenu", "mousedown", "pointerdown", "input", "change", "keydown", "submit"];
+
+#[derive(Serialize)]
+pub struct Inspection {
+    pub framework: Option<String>,
+    /// The app's own, from the inside out.
+    pub components: Vec<Component>,
+    pub handlers: Vec<Handler>,
+    /// What this build or this framework does not give.
+    pub lacks: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Component {
+    pub name: Untrusted,
+    /// Where it rendered the element, or the component within it.
+    pub position: Position,
+    pub props: Vec<Value>,
+    pub state: Vec<Value>,
+}
+
+#[derive(Serialize)]
+pub struct Handler {
+    pub event: Untrusted,
+    /// The ancestor that it is on.
+    pub on: Option<Untrusted>,
+    pub position: Position,
+    /// The variables from outside that it uses.
+    pub variables: Vec<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Found {
+    framework: Option<String>,
+    lacks: Option<String>,
+    owners: Vec<Owner>,
+    handlers: Vec<Listed>,
+    nodes: Vec<Listening>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Owner {
+    name: Untrusted,
+    site: Site,
+    is_library: Option<bool>,
+    props: Vec<Value>,
+    state: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    #[serde(rename = "type")]
+    event: String,
+    function: usize,
+    on: Option<Untrusted>,
+    #[serde(default)]
+    variables: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Listening {
+    node: usize,
+    on: Option<Untrusted>,
+}
+
+struct Candidate {
+    event: String,
+    on: Option<Untrusted>,
+    function: RemoteObject,
+    /// The variables that its framework passes to it.
+    passed: Vec<Value>,
+}
+
+pub async fn inspect(element: &Element) -> Result<Inspection> {
+    let remote = Remote::new(element.page(), &element.frame.session);
+    let _debugger = remote.page.debug(&remote.session).await;
+    let node = element.in_page_world(&remote.group).await?;
+    let kept = remote.items(&remote.run(remote.with_library(&node, "inspectElement(this)", Vec::new())).await?).await;
+    let answer = kept.get(&0).and_then(|json| json.value.as_str()).unwrap_or("{}");
+    let Found { framework, lacks, owners, handlers, nodes } =
+        serde_json::from_str(answer).map_err(script::unexpected)?;
+    let components = join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept)));
+    let listed = |it: Listed| {
+        Some(Candidate { event: it.event, on: it.on, function: kept.get(&it.function)?.clone(), passed: it.variables })
+    };
+    let mut candidates: Vec<_> = handlers.into_iter().filter_map(listed).collect();
+    candidates.extend(
+        join_all(nodes.iter().map(|node| listeners(&remote, node, &kept))).await.into_iter().flatten().flatten(),
+    );
+    candidates.retain(|it| it.on.is_none() || BUBBLING.contains(&&*it.event));
+    let (components, handlers) = tokio::join!(components, own_handlers(&remote, &node, candidates));
+    Ok(Inspection { framework, components: components.into_iter().flatten().collect(), handlers, lacks })
+}
+
+async fn component(remote: &Remote, owner: Owner, kept: &HashMap<usize, RemoteObject>) -> Option<Component> {
+    let function = owner.site.function.and_then(|index| kept.get(&index));
+    let position = remote.position(&owner.site, function).await.filter(|_| owner.is_library != Some(true))?;
+    // A minifier leaves a letter or two of a name.
+    let name =
+        if owner.name.len() <= 3 && !position.function.is_empty() { position.function.clone() } else { owner.name };
+    Some(Component { name, position, props: owner.props, state: owner.state })
+}
+
+async fn listeners(remote: &Remote, node: &Listening, kept: &HashMap<usize, RemoteObject>) -> Option<Vec<Candidate>> {
+    let object_id = kept.get(&node.node)?.object_id.clone()?;
+    let listeners = remote.session.call(GetEventListeners { object_id, depth: 1 }).await.ok()?.listeners;
+    let candidates = listeners.into_iter().filter_map(|listener| {
+        Some(Candidate {
+            event: listener.kind.into(),
+            on: node.on.clone(),
+            function: listener.original_handler?,
+            passed: Vec::new(),
+        })
+    });
+    Some(candidates.take(MAX_WRAPPED).collect())
+}
+
+async fn own_handlers(remote: &Remote, anchor: &str, candidates: Vec<Candidate>) -> Vec<Handler> {
+    let found = join_all(candidates.iter().map(|it| own_function(remote, &it.function))).await;
+    let mut all: Vec<_> = candidates.iter().zip(found).collect();
+    for at in 0..all.len() {
+        let is_answered =
+            all.iter().any(|(other, found)| other.event == all[at].0.event && other.on.is_none() && found.is_some());
+        if !is_answered && all[at].0.on.is_none() {
+            all[at].1 = wrapped_function(remote, &all[at].0.function).await;
+        }
+    }
+    let mut handlers: Vec<Handler> = Vec::new();
+    for (Candidate { event, on, passed, .. }, (function, position)) in
+        all.into_iter().filter_map(|(it, found)| Some((it, found?)))
+    {
+        let is_listed = handlers.iter().any(|it| it.event == **event && it.position.place() == position.place());
+        if !is_listed && handlers.len() < MAX_HANDLERS {
+            let variables =
+                [passed.clone(), variables_of(remote, anchor, &function).await.unwrap_or_default()].concat();
+            handlers.push(Handler { event: event.into(), on: on.clone(), position, variables });
+        }
+    }
+    handlers
+}
+
+async fn own_function(remote: &Remote, object: &RemoteObject) -> Option<(Function, Position)> {
+    let function = remote.function(object).await?;
+    let mut position = remote.locate(std::slice::from_ref(&function.frame)).await.pop()??;
+    // The listener that Angular compiles from a template goes by the method that it calls.
+    if position.function.reveal().ends_with("_listener") {
+        let method =
+            function.source.split("ctx").skip(1).find_map(|rest| Some(rest.split_once('.')?.1.split_once('(')?.0));
+        position.function = method.filter(|name| name.chars().all(char::is_alphanumeric)).unwrap_or_default().into();
+    }
+    Some((function, position))
+}
+
+/// The app's function that a library's listener has closed over and calls.
+async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Function, Position)> {
+    let mut left = std::collections::VecDeque::from([wrapper.clone()]);
+    for _ in 0..MAX_WRAPPED {
+        let object = left.pop_front()?;
+        if let Some(own) = own_function(remote, &object).await {
+            return Some(own);
+        }
+        let Some(function) = remote.function(&object).await else { continue };
+        let used = remote
+            .captured(&function)
+            .await
+            .into_iter()
+            .filter(|(name, it)| it.kind == "function" && uses(&function, name));
+        left.extend(used.map(|(_, value)| value).take(3));
+    }
+    None
+}
+
+fn uses(function: &Function, name: &str) -> bool {
+    function.source.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).any(|word| word == name)
+}
+
+async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {
+    const MAX_LINES: u32 = 40;
+    let script = remote.page.scripts_of(std::slice::from_ref(&function.frame), SCRIPT_TIMEOUT).await.pop()??;
+    let mut wanted = script.variables_near(&function.frame, MAX_LINES);
+    wanted.retain(|it| uses(function, &it.generated) && !it.name.starts_with(['_', '$']));
+    Some(remote.show(anchor, &remote.captured(function).await, &wanted).await)
+}

@@ -1,0 +1,230 @@
+//! Observes one page while steps run. Dropping it undoes all that it did to the page.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+use tabscope_browser::cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
+use tabscope_browser::cdp::network::{LoadingFailed, ResponseReceived};
+use tabscope_browser::cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
+use tabscope_browser::cdp::{Event, profiler};
+use tabscope_browser::input::Element;
+use tabscope_browser::logs::OWN_CONSOLE;
+use tabscope_browser::sources::{Pauses, Place, Spot, frames_of};
+use tabscope_browser::{Error, Page, Result, Subscription};
+use tabscope_model::{CallFrame, Untrusted};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+
+use crate::account::{Account, Accountant, UnrenderedNote};
+use crate::notes::{Heard, MAX_FRAMES, Note};
+use crate::pauses::{self, Log};
+use crate::remote::Remote;
+
+const MAX_HEARD: usize = 800;
+/// A page that is busy for longer is not asked what it did.
+const READ_TIMEOUT: Duration = Duration::from_secs(3);
+
+pub struct Observer {
+    remote: Arc<Remote>,
+    log: Arc<Mutex<Log>>,
+    places: Vec<Place>,
+    /// Our probes, and the document that they are in.
+    probes: Option<(String, u64)>,
+    /// A framework tells of its renders.
+    hears_renders: bool,
+    accountant: Accountant,
+    attendant: tokio::task::AbortHandle,
+    _listener: Subscription,
+    _pauses: Pauses,
+}
+
+/// A place of `at` that has no code to stop at.
+pub struct Unplaced {
+    pub place: Place,
+    /// `None` if no script that has loaded holds its file.
+    pub why: Option<Untrusted>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Ending {
+    /// A probe has thrown, so some renders may not have been heard.
+    has_failed: bool,
+    skipped: u64,
+    unrendered: Vec<UnrenderedNote>,
+}
+
+impl Observer {
+    /// `places` are the lines at which to keep the variables.
+    pub async fn start(page: &Arc<Page>, places: Vec<Place>) -> Result<Self> {
+        let session = page.session()?;
+        let (remote, log) = (Arc::new(Remote::new(page, &session)), Arc::<Mutex<Log>>::default());
+        let (sender, pauses) = mpsc::unbounded_channel();
+        let (own, shared) = (session.clone(), log.clone());
+        let _listener = page.listen(move |session, event| match event.parse::<Paused>() {
+            _ if *session != own => {}
+            Some(paused) => drop(sender.send(paused)),
+            None => drop(hear(&shared, event)),
+        });
+        let _pauses = page.allow_pauses(&session).await;
+        let attendant = tokio::spawn(pauses::attend(remote.clone(), log.clone(), pauses)).abort_handle();
+        let accountant = Accountant::new(page);
+        let observer =
+            Self { remote, log, places, probes: None, hears_renders: false, accountant, attendant, _listener, _pauses };
+        session.call(profiler::Enable {}).ignore();
+        session.call(profiler::StartPreciseCoverage { call_count: true, detailed: true }).await?;
+        Ok(observer)
+    }
+
+    /// Has writes to the element reported under this index, for as long as its document lasts.
+    pub async fn watch(&mut self, element: &Element, index: usize) -> Result<()> {
+        if element.frame.parent.is_some() {
+            return Err(Error::Other("Only an element of the main frame can be watched.".into()));
+        }
+        let node = CallArgument::object(element.in_page_world(&self.remote.group).await?);
+        let probes = self.probes().await?;
+        self.remote
+            .run(self.remote.call_on(&probes, "this.watch(...args)", vec![node, CallArgument::value(json!(index))]))
+            .await?;
+        Ok(())
+    }
+
+    async fn probes(&mut self) -> Result<String> {
+        let (remote, document) = (&self.remote, self.remote.page.main_frame()?.document);
+        if let Some((probes, _)) = self.probes.as_ref().filter(|(_, of)| *of == document) {
+            return Ok(probes.clone());
+        }
+        let anchor = Evaluate { object_group: Some(remote.group.clone()), silent: true, ..Evaluate::new("({})") };
+        let anchor = remote.session.call(anchor).await?.result.object_id.unwrap_or_default();
+        let made = remote.run(remote.with_library(
+            &anchor,
+            "new Probes(...args)",
+            vec![CallArgument::value(json!(OWN_CONSOLE))],
+        ));
+        Ok(self.probes.insert((made.await?.object_id.unwrap_or_default(), document)).0.clone())
+    }
+
+    /// Gives the places of `at` that this step cannot stop at.
+    pub async fn begin_step(&mut self) -> Vec<Unplaced> {
+        if self.remote.page.dialog().is_some() {
+            return Vec::new();
+        }
+        self.remove_breakpoints();
+        let arm = async {
+            let probes = self.probes().await.ok()?;
+            self.remote.value(self.remote.call_on(&probes, "return this.beginStep()", Vec::new())).await.ok()
+        };
+        self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
+        let (session, mut unplaced) = (&self.remote.session, Vec::new());
+        let own = self.remote.page.parsed_scripts().into_iter().filter(|(of, _)| of == session);
+        let scripts: Vec<_> = own.map(|(_, script)| script).collect();
+        let mut taken = Vec::new();
+        for place in &self.places {
+            let why = match self.remote.page.sources().spots(session, &scripts, place).await {
+                Ok(spots) if spots.is_empty() => None,
+                Ok(spots) if self.stop_at(&spots, &mut taken).await => continue,
+                Ok(_) => Some("a logpoint is there".into()),
+                Err(why) => Some(why),
+            };
+            unplaced.push(Unplaced { place: place.clone(), why });
+        }
+        session.call(SetPauseOnExceptions { state: "all" }).ignore();
+        unplaced
+    }
+
+    /// Two places may lead to one spot, which is then among `taken`.
+    async fn stop_at(&self, spots: &[Spot], taken: &mut Vec<CallFrame>) -> bool {
+        for spot in spots {
+            if taken.contains(&spot.frame) {
+                continue;
+            }
+            taken.push(spot.frame.clone());
+            let Ok(set) = self.remote.session.call(spot.breakpoint(String::new())).await else { return false };
+            self.log.lock().hits.insert(set.breakpoint_id, 0);
+        }
+        true
+    }
+
+    /// What has happened since the last call.
+    pub async fn end_step(&mut self) -> Account {
+        let remote = &self.remote;
+        let read = async {
+            let coverage = remote.session.call(profiler::TakePreciseCoverage {});
+            let call = |body| self.probes.as_ref().map(|(probes, _)| remote.call_on(probes, body, Vec::new()));
+            let (mut ending, mut kept) = (Ending::default(), Default::default());
+            if let Some((end, functions)) = call("return this.endStep()").zip(call("return this.kept")) {
+                ending = remote.value(end).await.unwrap_or_default();
+                kept = remote.items(&remote.run(functions).await.unwrap_or_default()).await;
+            }
+            Some((coverage.await.ok()?.result, ending, kept))
+        };
+        let is_readable = remote.page.dialog().is_none() && !remote.page.has_crashed();
+        let read = if is_readable { timeout(READ_TIMEOUT, read).await.ok().flatten() } else { None };
+        let is_complete = read.is_some();
+        let (scripts, Ending { has_failed, skipped, unrendered }, kept) = read.unwrap_or_default();
+        let (heard, has_stopped_exceptions, has_stopped_hits) = {
+            let mut log = self.log.lock();
+            let hits = log.hits.clone();
+            let has_stopped_hits = hits.values().any(|hits| *hits >= pauses::MAX_HITS);
+            let taken = std::mem::take(&mut *log);
+            log.hits = hits;
+            (taken.heard, taken.has_stopped_exceptions, has_stopped_hits)
+        };
+        Account {
+            events: self.accountant.events(remote, heard, &kept, self.hears_renders).await,
+            unrendered: join_all(unrendered.into_iter().map(|it| it.traced(remote, &kept)))
+                .await
+                .into_iter()
+                .flatten()
+                .collect(),
+            coverage: crate::coverage::read(remote, scripts).await,
+            hears_renders: self.hears_renders && !has_failed,
+            is_complete,
+            skipped,
+            has_stopped_exceptions,
+            has_stopped_hits,
+        }
+    }
+
+    fn remove_breakpoints(&self) {
+        for (breakpoint_id, _) in self.log.lock().hits.drain() {
+            self.remote.session.call(RemoveBreakpoint { breakpoint_id }).ignore();
+        }
+    }
+}
+
+fn hear(log: &Mutex<Log>, event: Event) -> Option<()> {
+    let answered = event
+        .parse::<ResponseReceived>()
+        .map(|it| it.request_id)
+        .or_else(|| Some(event.parse::<LoadingFailed>()?.request_id));
+    let (what, frames) = match answered {
+        Some(id) => (Note::Answered(id), Vec::new()),
+        None => {
+            let call = event.parse::<ConsoleApiCalled>().filter(|call| call.context.starts_with(OWN_CONSOLE))?;
+            (serde_json::from_str(call.args.first()?.value.as_str()?).ok()?, frames_of(call.stack_trace?, MAX_FRAMES))
+        }
+    };
+    let mut log = log.lock();
+    let variables =
+        if matches!(what, Note::Update { .. }) { std::mem::take(&mut log.next_variables) } else { Vec::new() };
+    (log.heard.len() < MAX_HEARD).then(|| log.heard.push(Heard { what, frames, variables }))
+}
+
+impl Drop for Observer {
+    fn drop(&mut self) {
+        self.attendant.abort();
+        self.remove_breakpoints();
+        let session = &self.remote.session;
+        self.probes
+            .iter()
+            .for_each(|(probes, _)| session.call(self.remote.call_on(probes, "this.stop()", Vec::new())).ignore());
+        session.call(SetBlackboxPatterns { patterns: Vec::new() }).ignore();
+        session.call(profiler::StopPreciseCoverage {}).ignore();
+        session.call(profiler::Disable {}).ignore();
+    }
+}

@@ -1,0 +1,215 @@
+//! Objects in the page's own world: our scripts there, the places of functions, and the variables in scopes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use tabscope_browser::cdp::Session;
+use tabscope_browser::cdp::runtime::{
+    CallArgument, CallFunctionOn, GetProperties, Properties, ReleaseObjectGroup, RemoteObject,
+};
+use tabscope_browser::sources::{Position, Variable, is_library};
+use tabscope_browser::{Page, Result, script};
+use tabscope_model::{CallFrame, Reveal, Untrusted};
+
+use crate::Value;
+
+const LIBRARY: &str = concat!(
+    include_str!("../js/values.js"),
+    include_str!("../js/react.js"),
+    include_str!("../js/vue.js"),
+    include_str!("../js/svelte.js"),
+    include_str!("../js/angular.js"),
+    include_str!("../js/inspect.js"),
+    include_str!("../js/probes.js"),
+);
+const MAX_VARIABLES: usize = 5;
+const MAX_SCOPES: usize = 6;
+pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// As `Site` in `js/types.d.ts`.
+#[derive(Clone, Default, Deserialize, PartialEq, Eq, Hash)]
+#[serde(default)]
+pub(crate) struct Site {
+    stack: Option<String>,
+    pub function: Option<usize>,
+    file: Option<String>,
+    line: Option<u32>,
+    tag: Option<String>,
+}
+
+/// A function of the page.
+#[derive(Clone)]
+pub(crate) struct Function {
+    pub frame: CallFrame,
+    pub source: String,
+    scopes: Option<String>,
+}
+
+/// Holds the handles that it makes until it is dropped. The session's debugger must be on.
+pub(crate) struct Remote {
+    pub page: Arc<Page>,
+    pub session: Session,
+    pub group: String,
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        self.session.call(ReleaseObjectGroup { object_group: std::mem::take(&mut self.group) }).ignore();
+    }
+}
+
+impl Remote {
+    pub fn new(page: &Arc<Page>, session: &Session) -> Self {
+        static GROUPS: AtomicU64 = AtomicU64::new(0);
+        let group = format!("tabscope-explain-{}", GROUPS.fetch_add(1, Ordering::Relaxed));
+        Self { page: page.clone(), session: session.clone(), group }
+    }
+
+    /// Evaluates `expression` beside our library, with `this` and `args`.
+    pub fn with_library(&self, this: &str, expression: &str, args: Vec<CallArgument>) -> CallFunctionOn {
+        let helpers = script::VALUE_HELPERS;
+        let body = format!("{helpers}\n{LIBRARY}\nreturn {expression}\n//# sourceURL=tabscope:explain.js\n");
+        self.call_on(this, &body, args)
+    }
+
+    pub fn call_on(&self, this: &str, body: &str, arguments: Vec<CallArgument>) -> CallFunctionOn {
+        CallFunctionOn {
+            function_declaration: format!("function (...args) {{ {body} }}"),
+            object_id: Some(this.into()),
+            arguments,
+            object_group: Some(self.group.clone()),
+            silent: true,
+            ..Default::default()
+        }
+    }
+
+    pub async fn run(&self, call: CallFunctionOn) -> Result<RemoteObject> {
+        script::call(&self.session, call).await
+    }
+
+    pub async fn value<T: serde::de::DeserializeOwned>(&self, call: CallFunctionOn) -> Result<T> {
+        script::parse(self.run(CallFunctionOn { return_by_value: true, ..call }).await?)
+    }
+
+    async fn properties(&self, object_id: &str) -> Properties {
+        self.session.call(GetProperties { object_id: object_id.into(), own_properties: true }).await.unwrap_or_default()
+    }
+
+    pub async fn fields(&self, object_id: &str) -> Vec<(String, RemoteObject)> {
+        self.properties(object_id).await.result.into_iter().filter_map(|it| Some((it.name, it.value?))).collect()
+    }
+
+    /// The items of an array, by their index.
+    pub async fn items(&self, array: &RemoteObject) -> HashMap<usize, RemoteObject> {
+        let fields = self.fields(array.object_id.as_deref().unwrap_or_default()).await;
+        fields.into_iter().filter_map(|(name, value)| Some((name.parse().ok()?, value))).collect()
+    }
+
+    /// By script id. Scripts without a URL, and ours, are not among them.
+    pub fn script_urls(&self) -> HashMap<String, String> {
+        let own = self.page.parsed_scripts().into_iter().filter(|(session, _)| *session == self.session);
+        own.map(|(_, script)| (script.script_id.clone(), script.url.clone())).collect()
+    }
+
+    /// For a bound function, the one that it calls. `None` for one of the browser's.
+    pub async fn function(&self, object: &RemoteObject) -> Option<Function> {
+        let mut object = object.clone();
+        for _ in 0..3 {
+            let properties = self.properties(object.object_id.as_ref().filter(|_| object.kind == "function")?).await;
+            let internal =
+                |name: &str| properties.internal_properties.iter().find(|it| it.name == name)?.value.as_ref();
+            if let Some(target) = internal("[[TargetFunction]]") {
+                object = target.clone();
+                continue;
+            }
+            let place = &internal("[[FunctionLocation]]")?.value;
+            let name =
+                properties.result.iter().find(|it| it.name == "name").and_then(|it| it.value.as_ref()?.value.as_str());
+            let script_id = place["scriptId"].as_str()?.to_owned();
+            let url = self.script_urls().remove(&script_id)?;
+            let frame = CallFrame::of(
+                name.unwrap_or_default(),
+                url,
+                place["lineNumber"].as_i64()?,
+                place["columnNumber"].as_i64()?,
+            );
+            let scopes = internal("[[Scopes]]").and_then(|it| it.object_id.clone());
+            return Some(Function { frame: CallFrame { script_id, ..frame }, source: object.description?, scopes });
+        }
+        None
+    }
+
+    /// The variables that a function has closed over, the innermost first.
+    pub async fn captured(&self, function: &Function) -> Vec<(String, RemoteObject)> {
+        let scopes = self.fields(function.scopes.as_deref().unwrap_or_default()).await;
+        let is_near = |scope: &RemoteObject| scope.description.as_deref().is_some_and(|it| it != "Global");
+        let near =
+            scopes.iter().filter(|(_, scope)| is_near(scope)).filter_map(|(_, scope)| scope.object_id.as_deref());
+        self.in_scopes(near).await
+    }
+
+    pub async fn in_scopes(&self, scopes: impl Iterator<Item = &str>) -> Vec<(String, RemoteObject)> {
+        let scopes: Vec<_> = scopes.take(MAX_SCOPES).map(|scope| self.fields(scope)).collect();
+        join_all(scopes).await.concat()
+    }
+
+    /// Shows those of the variables in scope that are wanted, in that order. `anchor` is any object of their world.
+    pub async fn show(&self, anchor: &str, in_scope: &[(String, RemoteObject)], wanted: &[Variable]) -> Vec<Value> {
+        let find = |variable: &Variable| {
+            let (_, value) = in_scope.iter().find(|(name, _)| *name == variable.generated)?;
+            let argument = match (&value.object_id, value.kind.as_str()) {
+                (Some(id), _) => CallArgument::object(id.clone()),
+                (_, "undefined") if variable.distance > 0 => return None,
+                (_, "undefined") => CallArgument::default(),
+                _ => CallArgument {
+                    unserializable_value: value.unserializable_value.clone(),
+                    ..CallArgument::value(value.value.clone())
+                },
+            };
+            Some((variable.name.clone(), argument))
+        };
+        let (names, values): (Vec<_>, Vec<_>) = wanted.iter().filter_map(find).take(MAX_VARIABLES * 3).unzip();
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let arguments = [CallArgument::value(json!(names))].into_iter().chain(values).collect();
+        let shown = self.value::<Vec<Value>>(self.with_library(anchor, "showVariables(...args)", arguments)).await;
+        shown.into_iter().flatten().take(MAX_VARIABLES).collect()
+    }
+
+    /// A library's frame is not worth loading its map for.
+    pub async fn locate(&self, frames: &[CallFrame]) -> Vec<Option<Position>> {
+        let may_be_own = |frame: &CallFrame| frame.has_url() && !is_library(&frame.url.reveal());
+        let wanted: Vec<_> = frames.iter().filter(|frame| may_be_own(frame)).cloned().collect();
+        let mut positions = self.page.locate_within(&wanted, SCRIPT_TIMEOUT).await.into_iter();
+        frames.iter().map(|frame| may_be_own(frame).then(|| positions.next())?.filter(|it| !it.ignored)).collect()
+    }
+
+    /// Where the site is, if that is in the app's own code. `function` is the one that it names.
+    pub async fn position(&self, site: &Site, function: Option<&RemoteObject>) -> Option<Position> {
+        // React makes the stack in its own function, which the JSX calls. Past its 10,000th element, it keeps none.
+        if let Some(stack) = site.stack.as_ref().filter(|stack| !stack.contains("UnknownOwner")) {
+            let caller = CallFrame::split_stack(stack).1.into_iter().nth(1)?;
+            return self.locate(&[caller]).await.pop()?;
+        }
+        let file = site.file.as_ref().map(|file| self.page.project_path(file)).filter(|file| file.contains('/'));
+        if let Some(file) = file {
+            let tag = futures::future::OptionFuture::from(
+                site.tag.as_ref().map(|tag| self.page.sources().use_of(tag, &file)),
+            );
+            return (!is_library(&file)).then_some(tag.await.flatten().unwrap_or_else(|| in_file(&file, site.line)));
+        }
+        self.locate(&[self.function(function?).await?.frame]).await.pop()?
+    }
+}
+
+/// A line of 0 stands for the file as a whole.
+fn in_file(path: &str, line: Option<u32>) -> Position {
+    let (line, function) = (line.unwrap_or(0), Untrusted::default());
+    Position { path: path.into(), line, column: 0, function, source_line: None, ignored: false, mapped: true }
+}

@@ -1,0 +1,43 @@
+//! Values as `js/values.js` shows them.
+
+use serde::{Deserialize, Serialize};
+use tabscope_model::{Reveal, Role, Untrusted};
+
+#[derive(Clone, Deserialize, Serialize, PartialEq)]
+#[serde(from = "Shown")]
+pub struct Value {
+    /// That of its variable or property. It may be empty.
+    pub name: Untrusted,
+    pub text: Untrusted,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Shown {
+    name: String,
+    text: String,
+    is_string: bool,
+}
+
+impl From<Shown> for Value {
+    fn from(Shown { name, text, is_string }: Shown) -> Self {
+        const MAX_BYTES: usize = 120;
+        let own_name = name.rsplit('.').next().unwrap_or_default();
+        let text = match is_string {
+            true => Untrusted::with_role(text, Role::Field(own_name.into())).clip_with(MAX_BYTES, "…").quoted(),
+            false => Untrusted::from(text).clip_with(MAX_BYTES, "…"),
+        };
+        Self { name: Untrusted::from(name).clip_with(MAX_BYTES, "…"), text }
+    }
+}
+
+/// Without values for a function, or an equal object, that was made anew.
+#[derive(Clone, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub name: Untrusted,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    #[serde(default)]
+    pub is_function: bool,
+}

@@ -1,0 +1,50 @@
+//! `inspect_element` without a framework.
+
+use super::*;
+
+#[test]
+fn a_listener_is_named_with_the_variables_that_it_sees() {
+    let tab = scripted("", "{\n  let count = 3;\n  go.addEventListener('click', function add() { count++ });\n}");
+    assert_has!(inspect(&tab, "button \"Go\""), "click: add (app.js:3), which sees count = 3");
+}
+
+#[test]
+fn a_listener_on_an_ancestor_is_named_with_that() {
+    let tab = scripted("<ul id=list><li>Tea</ul>", "list.onclick = function pick() {}");
+    assert_has!(inspect(&tab, "css=li"), "click on <ul#list>: pick (app.js:1)");
+}
+
+#[test]
+fn a_secret_that_a_handler_sees_is_masked() {
+    let tab = scripted("", "{ const apiKey = 'q8Zr2LmX94hTw7Kd'; go.onclick = () => log(apiKey) }");
+    assert_has!(inspect(&tab, "button \"Go\""), "apiKey = \"<redacted>\"");
+}
+
+fn hindered(css: &'static str, html: &str, uid: &str) -> String {
+    let tab = Tab::new(&[]);
+    tab.site.route("/css/app.css", move |_| Response::bytes("text/css", css));
+    tab.show(&format!("<link rel=stylesheet href=/css/app.css>{html}"));
+    inspect(&tab, uid)
+}
+
+#[test]
+fn a_hidden_element_names_the_ancestor_and_the_line() {
+    let reply = hindered("\n.panel { display: none }", "<div class=panel><p>Text</div>", "css=p");
+    assert_has!(reply, "Hidden by <div.panel>: display: none (css/app.css:2)");
+}
+
+#[test]
+fn a_clipped_element_names_the_ancestor_and_the_line() {
+    let reply = hindered("div { overflow: hidden; height: 5px }", "<div><p>Text</div>", "css=p");
+    assert_has!(reply, "Clipped by <div>: overflow: hidden (css/app.css:1); height: 5px");
+}
+
+#[test]
+fn a_trapped_menu_names_its_stacking_context() {
+    let css = "header { transform: scale(1) }\nmenu { position: absolute; z-index: 9 }\nmain { position: relative; height: 200px }";
+    assert_has!(
+        hindered(css, "<header><menu>Item</menu></header><main></main>", "css=menu"),
+        "Covered by <main>: position: relative (css/app.css:3)",
+        "only within <header>, a stacking context: transform: scale(1) (css/app.css:1)"
+    );
+}

@@ -1,0 +1,89 @@
+//! From an element to its component, and from a symptom to its cause, in the app's own source.
+
+mod edit_loop;
+mod elements;
+mod frameworks;
+mod sources;
+mod steps;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::core::Tab;
+use crate::support::*;
+
+/// An app of `tests/npm/apps`, open from its development server.
+struct App {
+    tab: Tab,
+    server: Child,
+    /// The reply to its navigation.
+    opened: String,
+}
+
+impl App {
+    fn open(name: &str) -> Self {
+        let tab = Tab::new(&[]);
+        let mut node = Command::new("node");
+        node.args(["serve.js", name]).arg(tab.temp().join("app")).current_dir(npm_set("apps"));
+        let mut server = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut opened = tab.ok("navigate_page", json!({"url": url, "timeout": 60_000}));
+        opened += &tab.ok("wait_for", json!({"uid": "css=button", "timeout": 60_000}));
+        Self { tab, server, opened }
+    }
+
+    /// Gives the replies up to the one that tells of `news`.
+    fn edit(&self, file: &str, old: &str, new: &str, news: &str) -> String {
+        let path = self.temp().join("app/src").join(file);
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(old, new)).unwrap();
+        self.replies_until(news)
+    }
+
+    fn replies_until(&self, news: &str) -> String {
+        let mut replies = String::new();
+        eventually(news, || {
+            replies += &self.ok("take_snapshot", json!({"query": "no such text"}));
+            replies.contains(news)
+        });
+        replies
+    }
+}
+
+impl std::ops::Deref for App {
+    type Target = Tab;
+
+    fn deref(&self) -> &Tab {
+        &self.tab
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+/// A page with a button "Go", whose script is `/app.js`.
+fn scripted(html: &str, script: &'static str) -> Tab {
+    let tab = Tab::new(&[]);
+    tab.site.route("/app.js", move |_| Response::script(script));
+    tab.show(&format!("<button id=go>Go</button>{html}<script src=/app.js></script>"));
+    tab
+}
+
+fn clicks(names: &[&str]) -> Value {
+    names.iter().map(|name| json!({"tool": "click", "arguments": {"uid": format!("button \"{name}\"")}})).collect()
+}
+
+#[track_caller]
+fn explain(tab: &Tab, names: &[&str]) -> String {
+    tab.ok("explain_steps", json!({"steps": clicks(names)}))
+}
+
+#[track_caller]
+fn inspect(tab: &Tab, uid: &str) -> String {
+    tab.ok("inspect_element", json!({"uid": uid}))
+}

@@ -1,0 +1,193 @@
+//! `explain_steps` without a framework.
+
+use super::*;
+
+const SWALLOWS: &str = "go.onclick = async function apply() {
+  try {
+    const body = await (await fetch('/coupon')).json();
+    log(body.data.share);
+  } catch {}
+}";
+
+fn swallowing() -> Tab {
+    let tab = scripted("", SWALLOWS);
+    tab.site.route("/coupon", |_| Response::json(json!({"share": 10, "token": "q8Zr2LmX94hTw7Kd"})));
+    tab
+}
+
+#[test]
+fn a_swallowed_exception_is_told_with_its_variables() {
+    let reply = explain(&swallowing(), &["Go"]);
+    assert_has!(reply, "apply (app.js:3)", "/coupon [200]", "Caught TypeError", "at app.js:4, where body = {share: 10");
+}
+
+#[test]
+fn variables_are_masked() {
+    assert_lacks!(explain(&swallowing(), &["Go"]), "q8Zr2LmX94hTw7Kd");
+}
+
+#[test]
+fn an_uncaught_exception_is_told_once() {
+    let reply = explain(&scripted("", "go.onclick = () => { throw new Error('No stock') }"), &["Go"]);
+    assert_has!(reply, "Uncaught Error: No stock (msgid=1) at app.js:1");
+    assert_eq!(reply.matches("No stock").count(), 1, "{reply}");
+}
+
+#[test]
+fn what_a_library_throws_for_itself_is_left_out() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/node_modules/probe.js", |_| {
+        Response::script("function probe() { for (let n = 0; n < 99; n++) try { null.x } catch {} }")
+    });
+    tab.site.route("/app.js", |_| {
+        Response::script("go.onclick = () => { probe(); try { throw new Error('Own') } catch {} }")
+    });
+    tab.show("<button id=go>Go</button><script src=/node_modules/probe.js></script><script src=/app.js></script>");
+    let reply = explain(&tab, &["Go"]);
+    assert_has!(reply, "Caught Error: Own");
+    assert_lacks!(reply, "TypeError", "too fast");
+}
+
+#[test]
+fn the_writer_of_a_watched_node_is_traced_through_a_timer() {
+    let script = "go.onclick = function pay() {\n  setTimeout(() => rename(), 200);\n}\nfunction rename() {\n  title.textContent = 'Paid';\n}";
+    let reply = scripted("<h1 id=title>Shop</h1>", script)
+        .ok("explain_steps", json!({"steps": clicks(&["Go"]), "watch": ["css=h1"]}));
+    assert_has!(reply, "pay (app.js:2) > a 200 ms timer > rename (line 5)", "Set the text of css=h1 at app.js:5");
+}
+
+#[test]
+fn a_value_that_a_script_sets_is_a_write() {
+    let tab = scripted("<input id=city>", "go.onclick = () => { city.value = 'Oslo' }");
+    assert_has!(
+        tab.ok("explain_steps", json!({"steps": clicks(&["Go"]), "watch": ["css=input"]})),
+        "Set the value of css=input at app.js:1"
+    );
+    assert_eq!(tab.js("[city.value, Object.hasOwn(city, 'value')]"), json!(["Oslo", false]));
+}
+
+#[test]
+fn a_watched_node_that_nothing_writes_is_said_to_be_still() {
+    let reply =
+        scripted("<h1>Shop</h1>", "").ok("explain_steps", json!({"steps": clicks(&["Go"]), "watch": ["css=h1"]}));
+    assert_has!(reply, "None of the app's own code ran.", "No script wrote to css=h1.");
+}
+
+const BRANCHES: &str = "go.onclick = function save() {\n  const size = 0;\n  if (size) {\n    log('saved');\n  }\n}";
+
+#[test]
+fn a_branch_that_was_not_taken_is_listed() {
+    assert_has!(explain(&scripted("", BRANCHES), &["Go"]), "Ran: save (app.js:1)", "Not run: app.js:4 log('saved');");
+}
+
+#[test]
+fn branches_that_cannot_be_known_are_said_to_need_a_load() {
+    let tab = scripted("", BRANCHES);
+    tab.click("button \"Go\"");
+    assert_has!(explain(&tab, &["Go"]), "The branches of save are unknown");
+    let steps = json!([{"tool": "navigate_page", "arguments": {"type": "reload"}}, clicks(&["Go"])[0]]);
+    assert_has!(tab.ok("explain_steps", json!({"steps": steps})), "Not run: app.js:4");
+}
+
+#[test]
+fn the_variables_at_a_line_are_kept() {
+    let reply =
+        scripted("", BRANCHES).ok("explain_steps", json!({"steps": clicks(&["Go"]), "at": ["app.js:3", "gone.js:1"]}));
+    assert_has!(reply, "Reached \"if (size) {\" at app.js:3, where size = 0", "No variables at gone.js:1");
+}
+
+#[test]
+fn a_late_answer_is_awaited_and_named() {
+    let tab = scripted(
+        "",
+        "let n = 0; go.onclick = () => fetch(`/list?${++n}`).then(it => it.text()).then(text => { go.title = text })",
+    );
+    tab.site.route("/list", |request| {
+        let is_first = request.query == "1";
+        Response::text("items").delayed(std::time::Duration::from_millis(if is_first { 2200 } else { 0 }))
+    });
+    assert_has!(explain(&tab, &["Go", "Go"]), "/list?1 [200]", "answered after the later reqid=");
+}
+
+#[test]
+fn a_hot_loop_is_paused_only_a_few_times() {
+    let tab = scripted(
+        "",
+        "go.onclick = () => {\n  for (let n = 0; n < 20000; n++) try {\n    throw n } catch {}\n  log('done') }",
+    );
+    let reply = tab.ok("explain_steps", json!({"steps": clicks(&["Go"]), "at": ["app.js:3"]}));
+    assert_has!(reply, "Exceptions came too fast", "Only the first 3 runs");
+    assert_eq!(tab.js("logged"), json!(["done"]));
+}
+
+#[test]
+fn a_step_runs_once_and_nothing_is_reloaded() {
+    let tab = scripted("", "go.onclick = () => { debugger; log(1) }");
+    explain(&tab, &["Go"]);
+    assert_eq!((tab.js("logged"), tab.site.hits("/app.js")), (json!([1]), 1));
+}
+
+#[test]
+fn a_cancelled_call_leaves_the_page_running_and_untouched() {
+    let tab = scripted(
+        "<input id=city>",
+        "go.onclick = () => { fetch('/begun'); setInterval(() => { try { throw log(1) } catch {} }, 5) }",
+    );
+    let steps = json!([clicks(&["Go"])[0], {"tool": "wait_for", "arguments": {"text": ["Never"], "timeout": 60_000}}]);
+    let call = tab.begin("explain_steps", json!({"steps": steps, "watch": ["css=input"]}));
+    eventually("the click", || tab.site.hits("/begun") == 1);
+    call.cancel();
+    eventually("the end of the probes", || tab.js("Object.hasOwn(city, 'value')") == false);
+    let count = tab.js("logged.length").as_u64();
+    eventually("more ticks", || tab.js("logged.length").as_u64() > count.map(|it| it + 50));
+}
+
+#[test]
+fn a_dialog_does_not_hold_the_call_up() {
+    assert_has!(explain(&scripted("", "go.onclick = () => confirm('Sure?')"), &["Go"]), "showed a dialog");
+}
+
+#[test]
+fn a_step_that_fails_ends_the_call_with_what_came_before() {
+    let reply = swallowing().err("explain_steps", json!({"steps": clicks(&["Go", "Missing"])}));
+    assert_has!(reply, "Caught TypeError", "Step 2 of 2 (click) failed");
+}
+
+#[test]
+fn without_scripts_allowed_it_works_but_takes_no_code() {
+    let tab = Tab::new(&["--javascriptEvaluation=false"]);
+    tab.show("<button onclick='try { null.x } catch {}'>Go</button>");
+    assert_has!(explain(&tab, &["Go"]), "Caught TypeError");
+    let steps = json!([{"tool": "evaluate_script", "arguments": {"function": "() => 1"}}]);
+    assert_has!(tab.err("explain_steps", json!({"steps": steps})), "No step was run");
+}
+
+#[test]
+fn no_key_is_lost_to_a_pause_that_a_timer_causes() {
+    let tab = scripted(
+        "<input id=city autofocus>",
+        "city.oninput = () => setTimeout(() => { try { null.x } catch {} }); city.focus()",
+    );
+    let steps = json!([{"tool": "type_text", "arguments": {"text": "abcdefghijklmnopqrstuvwxyz"}}]);
+    tab.ok("explain_steps", json!({"steps": steps}));
+    assert_eq!(tab.js("city.value"), "abcdefghijklmnopqrstuvwxyz");
+}
+
+#[test]
+fn a_change_of_a_text_nodes_data_is_a_write() {
+    let tab =
+        scripted("<p id=out>Old", "go.onclick = () => queueMicrotask(() => { out.firstChild.nodeValue = 'New' })");
+    assert_has!(explain(&tab, &["Go"]), "Set the text of <p#out> at app.js:1");
+}
+
+#[test]
+fn a_function_without_a_name_is_listed_too() {
+    let tab = scripted("", "const reducers = Array.of(\n  () => 1,\n);\ngo.onclick = function send() { reducers[0]() }");
+    assert_has!(explain(&tab, &["Go"]), "Ran: send (app.js:4), a callback (app.js:2)");
+}
+
+#[test]
+fn of_a_line_that_ran_in_part_only_the_rest_is_quoted() {
+    let tab = scripted("", "go.onclick = function save() { log(go.hidden ? draft() : 'all') }");
+    assert_has!(explain(&tab, &["Go"]), "Not run: app.js:1 draft()");
+}

@@ -1,0 +1,105 @@
+//! `inspect_element`.
+
+use tabscope_browser::inspect::{Hindrance, HindranceKind};
+use tabscope_explain::{Component, Handler, Inspection, Value};
+
+use super::assignments;
+use crate::prelude::*;
+
+const MAX_COMPONENTS: usize = 6;
+const MAX_DETAILED: usize = 3;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct InspectElement {
+    uid: String,
+}
+
+#[derive(Serialize)]
+struct Report {
+    element: Details,
+}
+
+#[derive(Serialize)]
+struct Details {
+    uid: String,
+    role: String,
+    name: Untrusted,
+    #[serde(rename = "box")]
+    bounds: Option<[f64; 4]>,
+    hindrances: Vec<Hindrance>,
+    #[serde(flatten)]
+    inspection: Inspection,
+}
+
+impl Section for Report {
+    fn render(&self, out: &mut Text) {
+        let Details { uid, role, name, bounds, hindrances, inspection } = &self.element;
+        let Inspection { framework, components, handlers, lacks } = inspection;
+        let place = bounds.map(|[x, y, width, height]| format!(" at {x:.0},{y:.0} {width:.0}x{height:.0}"));
+        let name = (!name.is_empty()).then(|| name.clip(100).quoted());
+        let label =
+            [format!("uid={uid}").into()].into_iter().chain((!role.is_empty()).then(|| role.into())).chain(name);
+        out.line(phrase!("{}{}", Untrusted::join::<Untrusted>(label, " "), place.unwrap_or_default()));
+        hindrances.iter().for_each(|hindrance| out.line(hindrance_line(hindrance)));
+        let owners = components.iter().map(|it| phrase!("{} ({})", &it.name, it.position.file_and_line()));
+        match framework {
+            _ if !components.is_empty() => out.line(phrase!("Rendered by {}", Untrusted::join(owners, " in "))),
+            Some(framework) if lacks.is_none() => {
+                out.line(format_args!("Rendered by {framework} components of a library"))
+            }
+            _ => {}
+        }
+        handlers.iter().for_each(|handler| out.line(handler_line(handler)));
+        if handlers.is_empty() {
+            out.line("No handler of the app's own is on it or on its ancestors.");
+        }
+        components.iter().filter_map(component_line).take(MAX_DETAILED).for_each(|line| out.line(line));
+        lacks.iter().for_each(|lacks| out.line(lacks));
+    }
+}
+
+fn hindrance_line(Hindrance { kind, culprit, declarations }: &Hindrance) -> Untrusted {
+    let who = culprit.as_ref().map_or("its own style".into(), |selector| phrase!("<{}>", selector));
+    let what = match kind {
+        HindranceKind::Hidden => phrase!("Hidden by {}", who),
+        HindranceKind::Folded => phrase!("Hidden in the closed {}", who),
+        HindranceKind::Empty => "It has no size".into(),
+        HindranceKind::Clipped => phrase!("Clipped by {}", who),
+        HindranceKind::Covered => phrase!("Covered by {}", who),
+        HindranceKind::Stacked => phrase!("Its z-index counts only within {}, a stacking context", who),
+        HindranceKind::PassedThrough => phrase!("Clicks pass through it, because of {}", who),
+    };
+    if declarations.is_empty() { what } else { phrase!("{}: {}", what, Untrusted::join(declarations, "; ")) }
+}
+
+fn handler_line(Handler { event, on, position, variables }: &Handler) -> Untrusted {
+    let on = on.as_ref().map(|ancestor| phrase!(" on {}", ancestor)).unwrap_or_default();
+    let sees =
+        if variables.is_empty() { Untrusted::default() } else { phrase!(", which sees {}", assignments(variables)) };
+    phrase!("{}{}: {} ({}){}", event, on, position.function.or("a callback"), position.file_and_line(), sees)
+}
+
+fn component_line(Component { name, props, state, .. }: &Component) -> Option<Untrusted> {
+    let listed = |values: &[Value]| match values {
+        // React's hooks have no names.
+        [first, ..] if first.name.is_empty() => {
+            phrase!("[{}]", Untrusted::join(values.iter().map(|it| &it.text), ", "))
+        }
+        _ => phrase!("{{{}}}", Untrusted::join(values.iter().map(|it| phrase!("{}: {}", &it.name, &it.text)), ", ")),
+    };
+    let parts = [("props", props), ("state", state)].into_iter().filter(|(_, values)| !values.is_empty());
+    let parts: Vec<_> = parts.map(|(kind, values)| phrase!("{kind} {}", listed(values))).collect();
+    (!parts.is_empty()).then(|| phrase!("{}: {}", name, Untrusted::join(parts, ", ")))
+}
+
+pub async fn inspect_element(cx: Cx, page: Arc<Page>, args: InspectElement) -> Result {
+    let element = page.element_to_read(&args.uid).await?;
+    let (bounds, hindrances, mut inspection) =
+        tokio::try_join!(element.place(), element.hindrances(), tabscope_explain::inspect(&element))?;
+    inspection.components.truncate(MAX_COMPONENTS);
+    // A page's variables may hold a secret that it keeps in storage too.
+    cx.survey().await;
+    let (uid, role, name) = (element.uid.clone(), element.role.clone(), element.name());
+    cx.add(Report { element: Details { uid, role, name, bounds, hindrances, inspection } });
+    Ok(())
+}

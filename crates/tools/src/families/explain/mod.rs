@@ -1,0 +1,27 @@
+//! From an element to its component, and from a symptom to its cause.
+
+mod element;
+mod steps;
+mod telling;
+
+use tabscope_explain::Value;
+
+use crate::prelude::*;
+
+pub fn tools() -> Vec<Tool> {
+    let explain = "Find why steps misbehave. Runs them as run_steps does, and tells the app's functions that ran, caught \
+        exceptions with variables, branches not taken, state changes and renders, with file and line.";
+    let inspect =
+        "Show an element's components with file, line, props and state, its handlers, and why it is hidden or covered.";
+    vec![
+        Tool::on_page(steps::EXPLAIN_STEPS, &DEBUGGING, explain, steps::explain_steps)
+            .access(Access::Steps)
+            .deadline(600),
+        Tool::on_page("inspect_element", &DEBUGGING, inspect, element::inspect_element).read_only(),
+    ]
+}
+
+/// Such as `qty = 1, name = "Ada"`.
+fn assignments(values: &[Value]) -> Untrusted {
+    Untrusted::join(values.iter().map(|Value { name, text }| phrase!("{} = {}", name, text)), ", ")
+}

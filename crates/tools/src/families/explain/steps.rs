@@ -1,0 +1,170 @@
+//! `explain_steps`.
+
+use tabscope_browser::sources::Place;
+use tabscope_explain::{Account, Happening, Observer, Unplaced};
+
+use super::telling::lines_of;
+use crate::families::steps::{Ran, Runner, Step};
+use crate::prelude::*;
+
+pub const EXPLAIN_STEPS: &str = "explain_steps";
+/// For the requests that the steps began, whose answers may be the cause.
+const LATE_TIMEOUT: Duration = Duration::from_secs(3);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ExplainSteps {
+    #[schemars(length(min = 1, max = 30))]
+    steps: Vec<Step>,
+    /// uids: who changes them
+    #[serde(default)]
+    #[schemars(length(max = 10))]
+    watch: Vec<String>,
+    /// FILE:LINE: the variables there
+    #[serde(default)]
+    #[schemars(length(max = 10))]
+    at: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    explanation: Vec<Told>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Untrusted>,
+}
+
+#[derive(Serialize)]
+struct Told {
+    step: Untrusted,
+    lines: Vec<Untrusted>,
+    /// What the step itself has to say.
+    #[serde(skip)]
+    reply: Text,
+}
+
+/// Its text leads the reply, ahead of the effects, so only its data is a section.
+impl Section for Report {
+    fn render(&self, _: &mut Text) {}
+}
+
+impl Report {
+    fn write(&self, out: &mut Text) {
+        for Told { step, lines, reply } in &self.explanation {
+            out.line(step);
+            out.append(reply.clone());
+            lines.iter().for_each(|line| out.line(phrase!("   {}", line)));
+        }
+        self.notes.iter().for_each(|note| out.line(note));
+    }
+}
+
+/// What the steps have shown so far.
+#[derive(Default)]
+struct Findings {
+    report: Report,
+    changed: Vec<usize>,
+    has_reached: bool,
+    hides_branches: Vec<Untrusted>,
+}
+
+impl Findings {
+    fn add(&mut self, cx: &Cx, step: Untrusted, reply: Text, account: &Account, watched: &[String]) {
+        for event in &account.events {
+            match &event.what {
+                Happening::Request(request, _) => cx.with_answer(|answer| answer.told_requests.push(request.id)),
+                Happening::Thrown(thrown) => cx.with_answer(|answer| answer.told_messages.extend(&thrown.logged)),
+                Happening::WatchedWrite { watch, .. } => self.changed.push(*watch),
+                Happening::Reached => self.has_reached = true,
+                _ => {}
+            }
+        }
+        for ran in account.coverage.ran.iter().filter(|ran| ran.hides_branches && !ran.position.function.is_empty()) {
+            let name = &ran.position.function;
+            self.hides_branches.extend((!self.hides_branches.contains(name)).then(|| name.clone()));
+        }
+        self.report.explanation.push(Told { step, lines: lines_of(account, watched), reply });
+    }
+
+    fn conclude(mut self, args: &ExplainSteps, unplaced: &[Unplaced]) -> Report {
+        let notes = &mut self.report.notes;
+        let still = args.watch.iter().enumerate().filter(|(at, _)| !self.changed.contains(at));
+        notes.extend(still.map(|(_, uid)| phrase!("No script wrote to {}.", Untrusted::from(uid).clip(100))));
+        notes.extend(unplaced.iter().map(unplaced_line));
+        if !self.has_reached && args.at.len() > unplaced.len() {
+            notes.push("No line of at ran.".into());
+        }
+        if !self.hides_branches.is_empty() {
+            let names = Untrusted::join(self.hides_branches.iter().take(3), ", ");
+            notes.push(phrase!("The branches of {} are unknown, as that code had run before. To see them, begin with a navigate_page step.", names));
+        }
+        self.report
+    }
+}
+
+fn unplaced_line(Unplaced { place, why }: &Unplaced) -> Untrusted {
+    let why = why.clone().unwrap_or("no loaded script has that file".into());
+    phrase!("No variables at {}:{}: {}.", Untrusted::from(&place.file).clip(200), place.line, why)
+}
+
+fn places_of(args: &ExplainSteps) -> Result<Vec<Place>> {
+    if let Some(step) = args.steps.iter().find(|step| [NEW_PAGE, SELECT_PAGE].contains(&&*step.tool)) {
+        let why = format!("one page is observed, so call {} first, or use navigate_page as a step", step.tool);
+        return Err(Failure::invalid_arguments(EXPLAIN_STEPS, &why));
+    }
+    let places: Option<_> = args.at.iter().map(|text| Place::parse(text)).collect();
+    places.ok_or_else(|| Failure::invalid_arguments(EXPLAIN_STEPS, "each of at must be like src/cart.ts:42"))
+}
+
+pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Result {
+    let (places, mut runner) = (places_of(&args)?, Runner::new(&cx, &args.steps)?);
+    if page.is_measured() {
+        return Err(Failure::new("A trace is being recorded, which observing would distort.").next("Stop it first."));
+    } else if let Some(dialog) = page.dialog() {
+        return Err(tabscope_browser::Error::from(dialog).into());
+    } else if !page.responds(page.stretch(Duration::from_secs(5))).await {
+        return Err(Failure::stuck(&page));
+    }
+    cx.gather_effects_of_steps();
+    cx.read_earlier_changes(&page).await;
+    let (first_action, mut observer) = (page.next_action(), Observer::start(&page, places).await?);
+    let (mut findings, mut outcome, mut unplaced, mut watched_in) = (Findings::default(), Ok(()), Vec::new(), None);
+    for step in &args.steps {
+        // After a navigation, the watched elements are those of the new document.
+        let document = page.main_frame()?.document;
+        if step.tool != NAVIGATE_PAGE && watched_in != Some(document) && page.dialog().is_none() {
+            let is_first = watched_in.replace(document).is_none();
+            watch(&page, &mut observer, &args.watch).await.or_else(|it| if is_first { Err(it) } else { Ok(()) })?;
+        }
+        unplaced = observer.begin_step().await;
+        let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
+        outcome = runner.outcome(tool, &answer);
+        let mut reply = answer.reply.message.clone().prefixed("   ");
+        answer.reply.sections.iter().for_each(|part| reply.append(part.text.clone()));
+        cx.with_answer(|own| own.images.append(&mut answer.images));
+        let title = phrase!("{number}. {}{}", step.label(), if outcome.is_ok() { "" } else { " failed" });
+        findings.add(&cx, title, reply, &observer.end_step().await, &args.watch);
+        if outcome.is_err() {
+            break;
+        }
+    }
+    if outcome.is_ok() && page.outlast_actions(first_action, LATE_TIMEOUT).await {
+        let _ = crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, page.next_paint())).await;
+        let account = Account { hears_renders: false, ..observer.end_step().await };
+        if !account.events.is_empty() {
+            findings.add(&cx, "Afterwards".into(), Text::default(), &account, &args.watch);
+        }
+    }
+    drop(observer);
+    cx.survey().await;
+    let report = findings.conclude(&args, &unplaced);
+    cx.with_answer(|answer| report.write(&mut answer.reply.message));
+    cx.add(report);
+    cx.read_changes(&page).await;
+    outcome
+}
+
+async fn watch(page: &Arc<Page>, observer: &mut Observer, uids: &[String]) -> Result {
+    for (index, uid) in uids.iter().enumerate() {
+        observer.watch(&page.element_to_read(uid).await?, index).await?;
+    }
+    Ok(())
+}

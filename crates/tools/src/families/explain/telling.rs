@@ -1,0 +1,254 @@
+//! The lines that tell what one step caused.
+
+use tabscope_browser::sources::Position;
+use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, Thrown, Unrendered};
+
+use super::assignments;
+use crate::prelude::*;
+use crate::sections::request_line;
+
+const MAX_EVENTS: usize = 14;
+const MAX_NAMES: usize = 9;
+const MAX_BRANCHES: usize = 4;
+
+/// An event, with those that only repeat it.
+struct Entry<'a> {
+    event: &'a Event,
+    text: Option<Untrusted>,
+    count: u64,
+}
+
+pub fn lines_of(account: &Account, watched: &[String]) -> Vec<Untrusted> {
+    let mut entries = fold(account, watched);
+    let excess = entries.len().saturating_sub(MAX_EVENTS);
+    drop_least_telling(&mut entries, excess);
+    let (mut lines, mut chain) = (Vec::new(), &[][..]);
+    for Entry { event, text, count } in &entries {
+        // A render follows from what stands above it.
+        let follows = matches!(&event.what, Happening::Render(render) if render.source.is_some());
+        if event.chain != chain && !follows {
+            chain = &event.chain;
+            lines.extend((!chain.is_empty()).then(|| chain_line(chain)));
+        }
+        let indent = if chain.is_empty() { "" } else { "  " };
+        let text = match &event.what {
+            Happening::Render(render) => Some(render_line(render, *count)),
+            _ => text
+                .as_ref()
+                .map(|text| phrase!("{}{}", text, if *count > 1 { format!(", {count} times") } else { String::new() })),
+        };
+        lines.extend(text.map(|text| phrase!("{indent}{}", text)));
+    }
+    lines.extend(other_renders(account));
+    lines.extend(account.unrendered.iter().map(|it| unrendered_line(it, account.hears_renders)));
+    lines.extend(coverage_lines(account));
+    let has_rendered = account.events.iter().any(|event| matches!(event.what, Happening::Render(_)));
+    let skipped = account.skipped + excess as u64;
+    let remarks = [
+        (account.is_complete && !account.coverage.has_run && lines.is_empty())
+            .then(|| "None of the app's own code ran.".into()),
+        (account.hears_renders && account.coverage.has_run && !has_rendered).then(|| "No component rendered.".into()),
+        (!account.is_complete)
+            .then(|| "The page was busy or showed a dialog, so the functions that ran are not known.".into()),
+        (skipped > 0).then(|| format!("{skipped} more events were left out.")),
+        account.has_stopped_exceptions.then(|| "Exceptions came too fast, so the later ones were not followed.".into()),
+        account.has_stopped_hits.then(|| "Only the first 3 runs of a line of at are shown.".into()),
+    ];
+    lines.extend(remarks.into_iter().flatten().map(Untrusted::from));
+    lines
+}
+
+fn place(position: &Option<Position>) -> Option<Untrusted> {
+    position.as_ref().map(Position::place)
+}
+
+fn is_plain(render: &Render) -> bool {
+    matches!(render.why, Reason::Parent | Reason::Mounted)
+}
+
+fn fold<'a>(account: &'a Account, watched: &[String]) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let is_watched = |event: &&Event| matches!(event.what, Happening::WatchedWrite { .. });
+    let watched_places: Vec<_> = account.events.iter().filter(is_watched).map(|event| place(&event.position)).collect();
+    let is_told_otherwise = |event: &Event| match &event.what {
+        Happening::Render(render) => is_plain(render),
+        Happening::Write { .. } => watched_places.contains(&place(&event.position)),
+        _ => false,
+    };
+    for event in account.events.iter().filter(|event| !is_told_otherwise(event)) {
+        let (text, count) =
+            (event_line(event, watched), if let Happening::Render(it) = &event.what { it.count } else { 1 });
+        let is_same = |other: &&mut Entry| match (&other.event.what, &event.what) {
+            (Happening::Render(a), Happening::Render(b)) => {
+                a.name == b.name && a.changes == b.changes && place(&a.source) == place(&b.source)
+            }
+            // The variables are read only the first time.
+            (Happening::Thrown(a), Happening::Thrown(b)) => a.text == b.text,
+            _ => other.text == text && other.event.chain == event.chain,
+        };
+        match entries.iter_mut().find(is_same) {
+            Some(earlier) => earlier.count += count,
+            None => entries.push(Entry { event, text, count }),
+        }
+    }
+    entries
+}
+
+fn drop_least_telling(entries: &mut Vec<Entry>, count: usize) {
+    let worth = |entry: &Entry| match &entry.event.what {
+        Happening::Thrown(_) | Happening::Reached | Happening::WatchedWrite { .. } => 3,
+        Happening::Request(request, _) => 1 + u8::from(request.has_failed()),
+        Happening::Render(_) => 1,
+        Happening::Update | Happening::Write { .. } => 0,
+    };
+    for _ in 0..count {
+        let least = (0..entries.len()).rev().min_by_key(|at| worth(&entries[*at]));
+        least.into_iter().for_each(|at| drop(entries.remove(at)));
+    }
+}
+
+/// A file is named once, for as long as the chain stays in it.
+fn chain_line(chain: &[Link]) -> Untrusted {
+    let mut file = None;
+    let words = chain.iter().map(|link| match link {
+        Link::Function(position) => {
+            let is_same_file = file.replace(&position.path) == Some(&position.path) && position.column < 300;
+            let place = if is_same_file { phrase!("line {}", position.line) } else { position.file_and_line() };
+            phrase!("{} ({})", position.function.or("a callback"), place)
+        }
+        Link::Timer(Some(delay)) => phrase!("a {delay} ms timer"),
+        Link::Timer(None) => "a timer".into(),
+        Link::Interval => "an interval".into(),
+        Link::AnimationFrame => "an animation frame".into(),
+        Link::More(count) => phrase!("{count} more"),
+    });
+    Untrusted::join(words.collect::<Vec<_>>(), " > ")
+}
+
+fn event_line(Event { what, position, variables, .. }: &Event, watched: &[String]) -> Option<Untrusted> {
+    let at = position.as_ref().map(|position| phrase!(" at {}", position.file_and_line())).unwrap_or_default();
+    let with = if variables.is_empty() { Untrusted::default() } else { phrase!(", where {}", assignments(variables)) };
+    Some(match what {
+        Happening::Request(request, rival) => {
+            let time = request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0));
+            let rival = rival.map(|id| format!(", answered after the later reqid={id}"));
+            phrase!("{}{}{}", request_line(request), time.unwrap_or_default(), rival.unwrap_or_default())
+        }
+        Happening::Thrown(Thrown { text, logged, is_uncaught, is_in_library }) => {
+            let how = if *is_uncaught { "Uncaught" } else { "Caught" };
+            let library = if *is_in_library { ", thrown by a library that was called" } else { "" };
+            let logged = logged.first().map(|id| format!(" (msgid={id})")).unwrap_or_default();
+            phrase!("{how} {}{logged}{library}{}{}", text.clip(300), at, with)
+        }
+        Happening::Reached => {
+            let Position { source_line, .. } = position.as_ref()?;
+            phrase!("Reached {}{}{}", source_line.clone().unwrap_or_default().quoted(), at, with)
+        }
+        Happening::Update if variables.is_empty() => return None,
+        Happening::Update => phrase!("Set a state{}{}", at, with),
+        Happening::Render(_) => return None,
+        Happening::Write { element, part } => phrase!("Set the {} of {}{}", part, element, at),
+        Happening::WatchedWrite { watch, part } => {
+            let node = Untrusted::from(watched.get(*watch)?).clip(100);
+            let what = part
+                .as_ref()
+                .map_or_else(|| phrase!("Removed {}", &node), |part| phrase!("Set the {} of {}", part, &node));
+            phrase!("{}{}", what, at.or(", in a render or another library's code"))
+        }
+    })
+}
+
+fn times(count: u64) -> String {
+    if count == 1 { "once".into() } else { format!("{count} times") }
+}
+
+fn changes_text(changes: &[Change]) -> Untrusted {
+    let text = |Change { name, before, after, is_function }: &Change| match before.as_ref().zip(after.as_ref()) {
+        Some((before, after)) => {
+            phrase!("{}{}{} > {}", name, if name.is_empty() { "" } else { " " }, &before.text, &after.text)
+        }
+        None => phrase!("{} is {}", name.or("it"), if *is_function { "a new function" } else { "new, but equal" }),
+    };
+    Untrusted::join(changes.iter().map(text), ", ")
+}
+
+fn render_line(Render { name, why, changes, source, .. }: &Render, count: u64) -> Untrusted {
+    let (what, verb) = match why {
+        Reason::State => ("its state", "set"),
+        Reason::Store => ("its store", "set"),
+        Reason::Context => ("a context", "set"),
+        Reason::Props => ("its props", "given"),
+        Reason::Remounted => {
+            let at = source.as_ref().map(|it| phrase!(", at {}", it.file_and_line())).unwrap_or_default();
+            return phrase!("{} was mounted anew and lost its state ({}){}", name, changes_text(changes), at);
+        }
+        _ => return phrase!("{} rendered {}", name, times(count)),
+    };
+    let changes = if changes.is_empty() { Untrusted::default() } else { phrase!(" ({})", changes_text(changes)) };
+    let source = source.as_ref().map(|it| phrase!(", {verb} at {}", it.file_and_line())).unwrap_or_default();
+    phrase!("{} rendered {}: {what} changed{}{}", name, times(count), changes, source)
+}
+
+fn other_renders(account: &Account) -> Vec<Untrusted> {
+    let listed = |(why, heading): (Reason, &str)| {
+        let mut counts: Vec<(&Untrusted, u64)> = Vec::new();
+        for event in &account.events {
+            let Happening::Render(render) = &event.what else { continue };
+            match counts.iter_mut().find(|(name, _)| **name == render.name) {
+                _ if render.why != why => {}
+                Some((_, count)) => *count += render.count,
+                None => counts.push((&render.name, render.count)),
+            }
+        }
+        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        list(heading, counts.into_iter().map(|(name, count)| counted(name.clone(), count)).collect())
+    };
+    [(Reason::Parent, "Rendered with a parent"), (Reason::Mounted, "Mounted")].into_iter().filter_map(listed).collect()
+}
+
+fn counted(name: Untrusted, count: u64) -> Untrusted {
+    if count > 1 { phrase!("{} ×{count}", name) } else { name }
+}
+
+fn list(heading: &str, items: Vec<Untrusted>) -> Option<Untrusted> {
+    let more = items.len().checked_sub(MAX_NAMES + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();
+    (!items.is_empty()).then(|| phrase!("{heading}: {}{more}", Untrusted::join(items.iter().take(MAX_NAMES), ", ")))
+}
+
+fn unrendered_line(Unrendered { name, changes, is_mutated, copy }: &Unrendered, hears_renders: bool) -> Untrusted {
+    let copy = copy.as_ref().map(|(name, position)| {
+        let at = position.as_ref().map(|it| phrase!(", made at {}", it.file_and_line())).unwrap_or_default();
+        phrase!(". {} is a plain copy{}", name, at)
+    });
+    let but = match (is_mutated, hears_renders) {
+        (true, _) => " in place, which React does not see",
+        (false, true) => ", but it did not render",
+        (false, false) => "",
+    };
+    phrase!("The state of {} changed ({}){but}{}", name, changes_text(changes), copy.unwrap_or_default())
+}
+
+fn coverage_lines(account: &Account) -> Vec<Untrusted> {
+    let mut links = account.events.iter().flat_map(|event| &event.chain);
+    let is_told = |position: &Position| {
+        links.clone().any(|link| match link {
+            Link::Function(told) if position.function.is_empty() => {
+                told.path == position.path && told.function.is_empty() && told.line.abs_diff(position.line) <= 2
+            }
+            _ => link.is_like(&Link::Function(position.clone())),
+        })
+    };
+    let untold = account.coverage.ran.iter().filter(|ran| !is_told(&ran.position));
+    let named = untold
+        .map(|ran| {
+            counted(phrase!("{} ({})", ran.position.function.or("a callback"), ran.position.file_and_line()), ran.count)
+        })
+        .collect();
+    let heading = if links.next().is_some() { "Also ran" } else { "Ran" };
+    let branches = &account.coverage.not_run;
+    let branch = |it: &Position| {
+        phrase!("Not run: {} {}", it.file_and_line(), it.source_line.clone().unwrap_or_default().clip_with(80, "…"))
+    };
+    let more = branches.len().checked_sub(MAX_BRANCHES + 1).map(|more| phrase!("Not run: {} more branches", more + 1));
+    list(heading, named).into_iter().chain(branches.iter().take(MAX_BRANCHES).map(branch)).chain(more).collect()
+}
