@@ -1,6 +1,15 @@
 /* Runs in the page's own world. Describes a value on one line, without calling its getters. */
 
-const classOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+/**
+ * A plain object is not asked for its tag, since a proxy would take that for a read.
+ * @param {unknown} value
+ */
+function classOf(value) {
+  if (Array.isArray(value)) return 'Array';
+  const isPlain = typeof value === 'object' && value && Object.getPrototypeOf(value) === Object.prototype && !Object.hasOwn(value, Symbol.toStringTag) && !Object.hasOwn(value, 'callee');
+  return isPlain ? 'Object' : Object.prototype.toString.call(value).slice(8, -1);
+}
+
 const isDomNode = (/** @type {unknown} */ value) => typeof Node === 'function' && value instanceof Node;
 const isErrorObject = (/** @type {unknown} */ value) => ['Error', 'DOMException'].includes(classOf(value));
 

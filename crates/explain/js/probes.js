@@ -4,8 +4,8 @@
  * In one step. Most renders are those of libraries, which only the server can tell.
  * @type {Record<string, number>}
  */
-const MAX_NOTES = {update: 60, render: 200, plainRender: 150, write: 60, watchedWrite: 30};
-const MAX_PAUSES_PER_STEP = 6;
+const MAX_NOTES = {update: 60, render: 200, plainRender: 150, write: 60, watchedWrite: 30, rejected: 20};
+const MAX_PAUSES_PER_STEP = 8;
 /** In case the server dies before it can stop them. */
 const MAX_LIFE_MS = 610_000;
 
@@ -55,20 +55,28 @@ class Probes {
   }
 
   hasRoom(kind = 'update') {
-    return (this.counts[kind] ?? 0) < MAX_NOTES[kind] || !++this.counts[kind];
+    const isInHandler = Reflect.get(window, 'event') instanceof UIEvent;
+    return (this.counts[kind] ?? 0) < MAX_NOTES[kind] + (isInHandler ? MAX_NOTES[kind] : 0) || !++this.counts[kind];
   }
 
   /**
    * @param {string} kind
    * @param {object} note
+   * @param {boolean} hasStack Whether the present stack is the note's.
    */
-  report(kind, note) {
+  report(kind, note, hasStack = true) {
     if (!this.hasRoom(kind)) return;
     this.counts[kind] = (this.counts[kind] ?? 0) + 1;
     // The server reads the variables of the app's frame, and resumes.
     // eslint-disable-next-line no-debugger
-    if (kind === 'update' && this.counts[kind] <= MAX_PAUSES_PER_STEP) debugger;
-    this.console.trace(JSON.stringify({kind, ...note}));
+    if (kind === 'update' && this.mayPause()) debugger;
+    this.console[hasStack ? 'trace' : 'debug'](JSON.stringify({kind, ...note}));
+  }
+
+  /** A ticker must not use up the pauses that a handler needs. */
+  mayPause() {
+    const kind = Reflect.get(window, 'event') instanceof UIEvent ? 'handlerPauses' : 'otherPauses';
+    return (this.counts[kind] = (this.counts[kind] ?? 0) + 1) <= MAX_PAUSES_PER_STEP / 2;
   }
 
   /** Reports that the caller's caller sets a state, and gives the id by which a render can name that. */
@@ -78,12 +86,12 @@ class Probes {
   }
 
   /**
-   * @param {{name: string, definition: Site, count: number, why: string, changes: Change[], site?: Site, update?: number}} render
+   * @param {{name: string, definition: Site, count: number, why: string, changes: Change[], site?: Site, updates?: number[]}} render
    * @param {object} [key] That of its `Stateful`.
    */
   rendered(render, key) {
     if (key) this.didRender.add(key);
-    this.report(render.why === 'parent' || render.why === 'mounted' ? 'plainRender' : 'render', {...render, changes: render.changes.slice(0, 3)});
+    this.report(render.why === 'parent' || render.why === 'mounted' ? 'plainRender' : 'render', {...render, changes: render.changes.slice(0, 3)}, false);
   }
 
   /**
@@ -120,14 +128,12 @@ class Probes {
   /**
    * An observer is called with the stack of the first mutation in its batch as its asynchronous parent.
    * @param {Node} root
-   * @param {(record: MutationRecord) => object | undefined} describe
+   * @param {MutationObserverInit} what
+   * @param {(records: MutationRecord[]) => void} listener
    */
-  observeMutations(root, describe) {
-    const observer = new MutationObserver(([first]) => {
-      const note = describe(first);
-      if (note) this.report('watch' in note ? 'watchedWrite' : 'write', note);
-    });
-    observer.observe(root, {subtree: true, childList: true, attributes: true, characterData: true});
+  observeMutations(root, what, listener) {
+    const observer = new MutationObserver(listener);
+    observer.observe(root, what);
     this.atEnd(() => observer.disconnect());
   }
 
@@ -137,10 +143,30 @@ class Probes {
    */
   watch(node, watch) {
     const element = node instanceof Element ? node : (node.parentElement ?? document.documentElement);
-    this.observeMutations(element, record => ({watch, part: partOf(record)}));
+    // Each kind of change has an observer of its own, so that more of them are the first in their batch.
+    for (const what of [{childList: true, characterData: true}, {attributes: true}]) {
+      this.observeMutations(element, {...what, subtree: true}, records => [...new Set(records.map(partOf))].forEach((part, at) => this.report('watchedWrite', {watch, part}, at === 0)));
+    }
     for (const part of ['value', 'checked']) if (element.matches('input, select, textarea')) this.onWrite(element, part, () => this.report('watchedWrite', {watch, part}));
-    let isGone = false;
-    this.observeMutations(element.getRootNode(), () => (isGone === (isGone = !element.isConnected) || !isGone ? undefined : {watch, part: null}));
+    for (const each of ancestry(element)) {
+      const removes = (/** @type {MutationRecord} */ record) => [...record.removedNodes].includes(each) && !element.isConnected;
+      if (each.parentNode) this.observeMutations(each.parentNode, {childList: true}, records => records.some(removes) && this.report('watchedWrite', {watch, part: null}, removes(records[0])));
+    }
+  }
+
+  /** The debugger does not stop where the browser rejects a promise, as for a body that is no JSON. */
+  observeRejections() {
+    const probes = this;
+    /** @type {[any, string][]} */
+    const methods = [[Response, 'json'], [Reflect.get(window, 'Clipboard'), 'readText'], [Reflect.get(window, 'Clipboard'), 'writeText'], [HTMLMediaElement, 'play']];
+    for (const [kind, name] of methods.filter(([kind]) => kind)) {
+      this.replace(kind.prototype, name, native => /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
+        return native.apply(this, args).catch((/** @type {unknown} */ error) => {
+          probes.report('rejected', {text: String(error).toWellFormed()});
+          throw error;
+        });
+      });
+    }
   }
 
   /** Takes in the apps that have started since the last step. Gives whether one of them tells of its renders. */
@@ -148,9 +174,10 @@ class Probes {
     if (this.isNew(document)) {
       const expiry = setTimeout(() => this.stop(), MAX_LIFE_MS);
       this.atEnd(() => clearTimeout(expiry));
-      this.observeMutations(document, record => {
-        const element = record.target instanceof Element ? record.target : record.target.parentElement;
-        return element ? {element: tagLabel(element), part: partOf(record)} : undefined;
+      this.observeRejections();
+      this.observeMutations(document, {subtree: true, childList: true, attributes: true, characterData: true}, ([first]) => {
+        const element = first.target instanceof Element ? first.target : first.target.parentElement;
+        if (element) this.report('write', {element: tagLabel(element), part: partOf(first)});
       });
     }
     const elements = [...document.querySelectorAll('*')];
@@ -162,7 +189,8 @@ class Probes {
 
   /** How many notes were left out, and the components whose data changed without a render being reported. */
   endStep() {
-    const elements = this.before.size ? [...document.querySelectorAll('*')] : [];
+    const elements = [...document.querySelectorAll('*')];
+    const hasNewApp = reactRoots(elements).some(root => !this.known.has(root)) || instancesIn(elements).some(instance => !instance.parent && !this.known.has(instance));
     const unrendered = ADAPTERS.flatMap(adapter => adapter.states?.(elements) ?? []).flatMap(({key, name, file, state, definition}) => {
       const before = this.didRender.has(key) ? undefined : this.before.get(key)?.leaves;
       const leaves = before ? leavesOf(state) : new Map();
@@ -171,7 +199,7 @@ class Probes {
       const copy = paths.map(path => [path.split('.').at(-1), before?.get(path)]).find(([last, was]) => file && leaves.has(last) && Object.is(leaves.get(last), was) && Object.is(own(state, String(last)), was))?.[0];
       return paths.length ? {name, file, copy, definition: definition && {function: this.keep(definition)}, changes: paths.slice(0, 3).flatMap(path => changesOf(path, before?.get(path), leaves.get(path)))} : [];
     });
-    return {hasFailed: this.hasFailed, skipped: ['update', 'render', 'watchedWrite'].reduce((sum, kind) => sum + Math.max(0, (this.counts[kind] ?? 0) - MAX_NOTES[kind]), 0), unrendered: unrendered.slice(0, 8)};
+    return {hasFailed: this.hasFailed, hasNewApp, skipped: ['update', 'render', 'watchedWrite'].reduce((sum, kind) => sum + Math.max(0, (this.counts[kind] ?? 0) - MAX_NOTES[kind]), 0), unrendered: unrendered.slice(0, 8)};
   }
 
   stop() {

@@ -21,11 +21,22 @@ function statefulHooks(fiber) {
 }
 
 /**
+ * The name of each stateful hook, where the component's own text declares all of its states. The others have none.
+ * @param {any} fiber
+ */
+function hookNames(fiber) {
+  const declared = [...String(componentOf(fiber)).matchAll(/\[\s*([\w$]*)[^[\]=]*\]\s*=[^=;\n]*?\buse(?:State|Reducer)\b/g)].map(([, name]) => name);
+  const hooks = statefulHooks(fiber);
+  const isKnown = '_debugOwner' in fiber && declared.length === hooks.filter(hook => hook.queue.dispatch).length;
+  return hooks.map(hook => (isKnown && hook.queue.dispatch ? (declared.shift() ?? '') : ''));
+}
+
+/**
  * Rather than an action of a store, or an object that a library's hook keeps for itself.
  * @param {unknown} value
  */
 function isData(value) {
-  return typeof value !== 'function' && !(classOf(value) === 'Object' && typeof Reflect.get(Object(value), 'subscribe') === 'function');
+  return typeof value !== 'function' && !(classOf(value) === 'Object' && 'subscribe' in Object(value));
 }
 
 /**
@@ -71,7 +82,7 @@ function siteOfFiber(fiber) {
 function reasonOf(fiber) {
   const before = fiber.alternate;
   const earlier = statefulHooks(before);
-  const changed = statefulHooks(fiber).map((hook, at) => ({hook, changes: changesOf('', earlier[at]?.memoizedState, hook.memoizedState)})).filter(({changes}) => changes.length);
+  const changed = statefulHooks(fiber).flatMap((hook, at) => (Object.is(earlier[at]?.memoizedState, hook.memoizedState) ? [] : {hook, changes: changesOf(hookNames(fiber)[at], earlier[at]?.memoizedState, hook.memoizedState)}));
   if (changed.length) return {why: changed.some(({hook}) => hook.queue.dispatch) ? 'state' : 'store', changes: changed.flatMap(({changes}) => changes.slice(0, changed.length > 1 ? 1 : 3))};
   if (fiber.tag === 1 && before.memoizedState !== fiber.memoizedState) return {why: 'state', changes: changesOf('', before.memoizedState, fiber.memoizedState)};
   for (let [was, is] = [before.dependencies?.firstContext, fiber.dependencies?.firstContext]; was && is; [was, is] = [was.next, is.next]) {
@@ -96,7 +107,7 @@ const reactRoots = elements => [document, ...elements].flatMap(each => ownLike(e
 /**
  * @param {Probes} probes
  * @param {any} top The root fiber that has just been committed.
- * @param {Map<object, number>} updates
+ * @param {Map<object, number[]>} updates
  */
 function reportCommit(probes, top, updates) {
   const [rendered, mounted] = [new Map(), new Map()];
@@ -104,14 +115,16 @@ function reportCommit(probes, top, updates) {
     const isNew = !fiber.alternate;
     const kinds = isNew ? mounted : rendered;
     const didRender = COMPONENT_TAGS.includes(fiber.tag) && (isNew || fiber.flags & PERFORMED_WORK);
-    if (didRender) (kinds.get(fiber.type) ?? kinds.set(fiber.type, []).get(fiber.type)).push(fiber);
+    // One that was updated has a reason of its own. Of the others, one speaks for its kind.
+    const key = updates.has(fiber) || updates.has(fiber.alternate) ? fiber : fiber.type;
+    if (didRender) (kinds.get(key) ?? kinds.set(key, []).get(key)).push(fiber);
     return isNew || fiber.child !== fiber.alternate.child;
   });
   for (const fibers of [...rendered.values(), ...mounted.values()]) {
-    const fiber = fibers.find((/** @type {any} */ each) => updates.has(each) || updates.has(each.alternate)) ?? fibers[0];
+    const [fiber] = fibers;
     const reason = fiber.alternate ? reasonOf(fiber) : reasonOfMount(fiber);
     const site = ['props', 'remounted'].includes(reason.why) ? siteOfFiber(fiber) : undefined;
-    probes.rendered({name: nameOfFiber(fiber), definition: {function: probes.keep(componentOf(fiber))}, count: fibers.length, ...reason, site, update: updates.get(fiber) ?? updates.get(fiber.alternate)});
+    probes.rendered({name: nameOfFiber(fiber), definition: {function: probes.keep(componentOf(fiber))}, count: fibers.length, ...reason, site, updates: updates.get(fiber) ?? updates.get(fiber.alternate)});
   }
   updates.clear();
 }
@@ -139,7 +152,7 @@ const react = {
     const owners = [];
     for (let [inner, owner] = [host, above(host)]; owner && owners.length < 30; [inner, owner] = [owner, above(owner)]) {
       const fiber = 'tag' in owner ? currentFiber(owner) : owner;
-      const state = fiber.tag === 1 ? shownData(fiber.memoizedState) : statefulHooks(fiber).map(hook => hook.memoizedState).filter(isData).slice(0, MAX_SHOWN_FIELDS).map(value => shown('', value));
+      const state = fiber.tag === 1 ? shownData(fiber.memoizedState) : statefulHooks(fiber).flatMap(({memoizedState}, at) => (isData(memoizedState) ? shown(hookNames(fiber)[at], memoizedState) : [])).slice(0, MAX_SHOWN_FIELDS);
       const site = isDevelopment ? {...siteOfFiber(inner), function: keep(componentOf(fiber))} : {function: keep(componentOf(fiber))};
       owners.push({name: nameOfFiber(fiber), site, props: shownData(fiber.memoizedProps ?? fiber.props), state});
       // A library's component mostly wraps the handler that it was given.
@@ -151,15 +164,20 @@ const react = {
   observe(probes, elements) {
     const roots = reactRoots(elements);
     for (const root of roots.filter(probes.isNew)) {
-      /** @type {Map<object, number>} */
+      /** @type {Map<object, number[]>} */
       const updates = new Map();
+      let lanes = root.pendingLanes;
       // React writes this in the call that sets a state, and the fiber has its mark by then.
-      probes.onWrite(root, 'pendingLanes', () => {
+      probes.onWrite(root, 'pendingLanes', now => {
+        const isFinishing = lanes & ~(lanes = now);
         /** @type {object[]} */
         const marked = [];
-        if (probes.hasRoom()) walkFibers(root.current, fiber => (fiber.lanes && !updates.has(fiber) && marked.push(fiber), true));
-        const id = marked.length ? probes.updated() : undefined;
-        if (id !== undefined) marked.forEach(fiber => updates.set(fiber, id));
+        if (!probes.hasRoom()) return;
+        walkFibers(root.current, fiber => (fiber.lanes && !updates.has(fiber) && marked.push(fiber), true));
+        // A second update of a fiber leaves no new mark.
+        const lists = marked.length ? marked.map(fiber => updates.set(fiber, []).get(fiber)) : [...updates.values()].slice(-1);
+        const id = lists.length && !isFinishing ? probes.updated() : undefined;
+        if (id) lists.forEach(list => list?.push(id));
       });
       probes.onWrite(root, 'current', top => reportCommit(probes, top, updates));
     }

@@ -3,6 +3,8 @@ interface Shown {
   name: string;
   text: string;
   isString: boolean;
+  /** It has no name to tell that it is harmless, and the page does not show it. */
+  mayBeSecret: boolean;
 }
 
 /** Without `before` and `after` for a function, or an equal object, that was made anew. */

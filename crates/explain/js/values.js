@@ -32,7 +32,9 @@ function unwrap(value) {
   if (value instanceof Response) return {status: value.status, ok: value.ok};
   if (own(value, '__v_isRef')) return unwrap(own(value, '_rawValue') ?? own(value, '_value') ?? own(value, '_object')?.[value._key]);
   if (Object.hasOwn(value, 'reactions') && Object.hasOwn(value, 'v') && Object.hasOwn(value, 'equals')) return typeof value.v === 'symbol' ? undefined : value.v;
-  const raw = value.__v_raw ?? value;
+  // Headers, say, are told to be secret by the names in their pairs.
+  if (Array.isArray(value) && value.length && value.length < 50 && value.every(pair => Array.isArray(pair) && pair.length === 2 && pair.every(part => typeof part === 'string'))) return Object.fromEntries(value);
+  const raw = (own(globalThis, '__VUE__') && value.__v_raw) || value;
   // A store of Pinia has its methods and its workings beside its state.
   return own(raw, '$id') && own(raw, '$patch') ? Object.fromEntries(dataOf(raw.$state)) : raw;
 }
@@ -46,7 +48,8 @@ function shown(name, wrapped) {
   const value = unwrap(wrapped);
   const isElement = own(value, '$$typeof') || own(value, '__v_isVNode');
   const text = typeof value === 'string' ? value.slice(0, 2000) : isElement ? '<…>' : describeValue(value, 3, MAX_SHOWN_FIELDS, each => (own(each, '$$typeof') ? '<…>' : unwrap(each)));
-  return {name: name.toWellFormed(), text: text.toWellFormed(), isString: typeof value === 'string'};
+  const mayBeSecret = !name && typeof value === 'string' && /^\S{8,}$/.test(value) && !document.body?.textContent?.includes(value);
+  return {name: name.toWellFormed(), text: text.toWellFormed(), isString: typeof value === 'string', mayBeSecret};
 }
 
 /**

@@ -54,7 +54,7 @@ const vue = {
   observe(probes, elements) {
     const instances = instancesIn(elements);
     for (const instance of instances.filter(probes.isNew)) {
-      /** @type {{why: string, changes: Change[], update?: number}} */
+      /** @type {{why: string, changes: Change[], updates?: number[]}} */
       let reason = {why: 'unknown', changes: []};
       // Only a development build calls this.
       probes.replace(instance.effect, 'onTrigger', earlier => (/** @type {any} */ event) => {
@@ -63,7 +63,7 @@ const vue = {
           const name = typeof event.key === 'string' && event.key !== 'value' ? event.key : (Object.entries(stateOfInstance(instance)).find(([, each]) => each === event.target)?.[0] ?? '');
           const isProp = event.target === unwrap(instance.props);
           const changes = event.type ? changesOf(name, event.oldValue, unwrap(event.newValue)) : [];
-          reason = {why: isProp ? 'props' : 'state', changes: [...reason.changes, ...changes], update: reason.update ?? (isProp ? undefined : probes.updated())};
+          reason = {why: isProp ? 'props' : 'state', changes: [...reason.changes, ...changes], updates: isProp ? reason.updates : [...(reason.updates ?? []), probes.updated()]};
         });
       });
       const report = () => {

@@ -23,6 +23,10 @@ pub struct Account {
     pub hears_renders: bool,
     /// The page could be asked, afterwards, which of its functions had run.
     pub is_complete: bool,
+    /// The step led to another document, and what the earlier one did last is lost.
+    pub has_left: bool,
+    /// The page has frames, whose code is not observed.
+    pub has_frames: bool,
     /// How many updates, renders and writes were not reported.
     pub skipped: u64,
     pub has_stopped_exceptions: bool,
@@ -72,7 +76,7 @@ pub struct Render {
     pub why: Reason,
     pub changes: Vec<Change>,
     /// Where its state was set, or it was given its props.
-    pub source: Option<Position>,
+    pub sources: Vec<Position>,
 }
 
 /// A component whose data changed, and of which no render was heard.
@@ -158,13 +162,18 @@ impl Accountant {
                     self.updates.insert(id, position.clone());
                     position.is_some().then_some(Happening::Update)
                 }
-                Note::Render(note) => self.render(remote, note, kept, &mut sites).await.map(Happening::Render),
+                Note::Render(note) => self.render(remote, *note, kept, &mut sites).await.map(Happening::Render),
                 // What a framework writes in a render is told as that render.
                 Note::Write { element, part } => {
                     (is_direct || position.is_some() && !hears_renders).then_some(Happening::Write { element, part })
                 }
                 Note::WatchedWrite { watch, part } => Some(Happening::WatchedWrite { watch, part }),
-                Note::Thrown(text) => Some(Happening::Thrown(self.thrown(&remote.page, text, !is_direct))),
+                Note::Thrown { text, is_uncaught } => {
+                    Some(Happening::Thrown(self.thrown(&remote.page, text, is_uncaught, !is_direct)))
+                }
+                Note::Rejected { text } => {
+                    position.is_some().then(|| Happening::Thrown(self.thrown(&remote.page, text, false, !is_direct)))
+                }
                 Note::Reached => Some(Happening::Reached),
             };
             events.extend(what.map(|what| Event { chain: chain_of(frames, &positions), position, what, variables }));
@@ -172,13 +181,13 @@ impl Accountant {
         events
     }
 
-    fn thrown(&self, page: &Page, text: String, is_in_library: bool) -> Thrown {
+    fn thrown(&self, page: &Page, text: String, is_uncaught: bool, is_in_library: bool) -> Thrown {
         let mut messages = page.logs().messages(true).entries;
         messages.retain(|it| {
             it.id > self.last_message || self.earlier_counts.get(&it.id).is_some_and(|count| it.count > *count)
         });
         messages.retain(|it| it.is_error() && !text.is_empty() && it.text().reveal().contains(&text));
-        let is_uncaught = messages.iter().any(|it| it.text().reveal().starts_with("Uncaught"));
+        let is_uncaught = is_uncaught || messages.iter().any(|it| it.text().reveal().starts_with("Uncaught"));
         Thrown { text: text.into(), logged: messages.iter().map(|it| it.id).collect(), is_uncaught, is_in_library }
     }
 
@@ -186,7 +195,7 @@ impl Accountant {
     async fn render(
         &self,
         remote: &Remote,
-        RenderNote { name, definition, count, why, changes, site, update }: RenderNote,
+        RenderNote { name, definition, count, why, changes, site, updates }: RenderNote,
         kept: &HashMap<usize, RemoteObject>,
         sites: &mut HashMap<Site, Option<Position>>,
     ) -> Option<Render> {
@@ -201,7 +210,9 @@ impl Accountant {
         } else {
             name
         };
-        let source = update.and_then(|id| self.updates.get(&id)?.clone()).or_else(|| sites.get(&site?)?.clone());
-        Some(Render { name, count, why, changes, source })
+        let mut sources: Vec<_> = updates.iter().filter_map(|id| self.updates.get(id)?.clone()).collect();
+        sources.extend(site.filter(|_| sources.is_empty()).and_then(|site| sites.get(&site)?.clone()));
+        sources.dedup_by_key(|it| it.place());
+        Some(Render { name, count, why, changes, sources })
     }
 }

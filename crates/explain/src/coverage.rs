@@ -92,13 +92,14 @@ fn untaken(script: &Script, function: &FunctionCoverage) -> impl Iterator<Item =
     })
 }
 
-/// A component, a hook or a compiled template. Renders are told by themselves.
+/// A component, a hook, a compiled template or a bundler's wrapper. Renders are told by themselves.
 fn is_part_of_render(name: &str) -> bool {
-    let name = name.rsplit('.').next().unwrap_or_default();
+    let name = if name.contains('/') { name } else { name.rsplit('.').next().unwrap_or_default() };
     let is_hook = name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     is_hook
         || name.starts_with(char::is_uppercase) && !name.ends_with("_listener")
         || name.starts_with(['_', '$'])
+        || name.contains('/')
         || name.starts_with("get ")
         || name == "the template"
 }

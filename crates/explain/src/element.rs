@@ -200,7 +200,10 @@ fn uses(function: &Function, name: &str) -> bool {
 async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {
     const MAX_LINES: u32 = 40;
     let script = remote.page.scripts_of(std::slice::from_ref(&function.frame), SCRIPT_TIMEOUT).await.pop()??;
-    let mut wanted = script.variables_near(&function.frame, MAX_LINES);
+    // Its place is that of its parameters.
+    let length =
+        function.source.len() - function.source.find('(').filter(|_| !function.source.contains("=>")).unwrap_or(0);
+    let mut wanted = script.variables_near(&function.frame, MAX_LINES, Some(length));
     wanted.retain(|it| uses(function, &it.generated) && !it.name.starts_with(['_', '$']));
     Some(remote.show(anchor, &remote.captured(function).await, &wanted).await)
 }

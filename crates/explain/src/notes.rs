@@ -25,7 +25,7 @@ pub(crate) enum Note {
         id: u32,
     },
     #[serde(alias = "plainRender")]
-    Render(RenderNote),
+    Render(Box<RenderNote>),
     Write {
         element: Untrusted,
         part: Untrusted,
@@ -35,8 +35,15 @@ pub(crate) enum Note {
         watch: usize,
         part: Option<Untrusted>,
     },
+    /// A promise of the browser's was rejected, at which no debugger stops.
+    Rejected {
+        text: String,
+    },
     #[serde(skip)]
-    Thrown(String),
+    Thrown {
+        text: String,
+        is_uncaught: bool,
+    },
     /// A line of `at` ran.
     #[serde(skip)]
     Reached,
@@ -54,7 +61,8 @@ pub(crate) struct RenderNote {
     pub changes: Vec<Change>,
     /// Where it was given its props.
     pub site: Option<Site>,
-    pub update: Option<u32>,
+    #[serde(default)]
+    pub updates: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]

@@ -54,6 +54,8 @@ pub struct Unplaced {
 struct Ending {
     /// A probe has thrown, so some renders may not have been heard.
     has_failed: bool,
+    /// An app has started, whose first render was not heard.
+    has_new_app: bool,
     skipped: u64,
     unrendered: Vec<UnrenderedNote>,
 }
@@ -165,7 +167,9 @@ impl Observer {
         let is_readable = remote.page.dialog().is_none() && !remote.page.has_crashed();
         let read = if is_readable { timeout(READ_TIMEOUT, read).await.ok().flatten() } else { None };
         let is_complete = read.is_some();
-        let (scripts, Ending { has_failed, skipped, unrendered }, kept) = read.unwrap_or_default();
+        let has_left =
+            self.probes.as_ref().map(|(_, document)| *document) != remote.page.main_frame().ok().map(|it| it.document);
+        let (scripts, Ending { has_failed, has_new_app, skipped, unrendered }, kept) = read.unwrap_or_default();
         let (heard, has_stopped_exceptions, has_stopped_hits) = {
             let mut log = self.log.lock();
             let hits = log.hits.clone();
@@ -182,7 +186,9 @@ impl Observer {
                 .flatten()
                 .collect(),
             coverage: crate::coverage::read(remote, scripts).await,
-            hears_renders: self.hears_renders && !has_failed,
+            hears_renders: self.hears_renders && !has_failed && !has_new_app && !has_left,
+            has_left,
+            has_frames: remote.page.frames().len() > 1,
             is_complete,
             skipped,
             has_stopped_exceptions,
@@ -206,7 +212,15 @@ fn hear(log: &Mutex<Log>, event: Event) -> Option<()> {
         Some(id) => (Note::Answered(id), Vec::new()),
         None => {
             let call = event.parse::<ConsoleApiCalled>().filter(|call| call.context.starts_with(OWN_CONSOLE))?;
-            (serde_json::from_str(call.args.first()?.value.as_str()?).ok()?, frames_of(call.stack_trace?, MAX_FRAMES))
+            let note = serde_json::from_str(call.args.first()?.value.as_str()?).ok()?;
+            // A note whose stack would mislead is sent in another way.
+            (
+                note,
+                call.stack_trace
+                    .filter(|_| call.kind == "trace")
+                    .map(|it| frames_of(it, MAX_FRAMES))
+                    .unwrap_or_default(),
+            )
         }
     };
     let mut log = log.lock();

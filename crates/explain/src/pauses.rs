@@ -107,7 +107,10 @@ async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
         let is_probing = paused.call_frames.iter().any(|frame| frame.function_name.contains(PROBING_FUNCTION));
         // A component suspends by throwing a promise.
         (!is_probing && thrown.subtype.as_deref() != Some("promise") && frames.first()?.has_url()).then_some(())?;
-        Some(Note::Thrown(script::text_of(&thrown)))
+        Some(Note::Thrown {
+            text: script::text_of(&thrown),
+            is_uncaught: paused.reason == "exception" && paused.data["uncaught"] == true,
+        })
     } else {
         count_hit(remote, log, &paused).then_some(Note::Reached)
     };
@@ -118,7 +121,7 @@ async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
         _ => remote.locate(&frames).await.iter().position(Option::is_some)?,
     };
     let script = remote.page.scripts_of(&frames[own..=own], SCRIPT_TIMEOUT).await.pop()??;
-    let is_thrown = matches!(note, Some(Note::Thrown(_)));
+    let is_thrown = matches!(note, Some(Note::Thrown { .. }));
     // What a library throws, it mostly catches by itself.
     let is_uncaught = paused.data["uncaught"] == true;
     (!is_thrown || own == 0 || is_uncaught || script.is_trying(&frames[own])).then_some(())?;
@@ -126,7 +129,7 @@ async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
     if !is_thrown || log.lock().thrown_at.insert(frames[own].clone()) {
         let scopes = paused.call_frames[own].scope_chain.iter().filter(|scope| scope.kind != "global");
         let scopes: Vec<_> = scopes.filter_map(|scope| scope.object.object_id.as_deref()).collect();
-        let mut wanted = script.variables_near(&frames[own], if note.is_some() { REACH } else { 0 });
+        let mut wanted = script.variables_near(&frames[own], if note.is_some() { REACH } else { 0 }, None);
         // Of those that the line itself does not use, only the function's own are of interest.
         let locals = paused.call_frames[own]
             .scope_chain

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use futures::future::join_all;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 use tabscope_browser::cdp::Session;
@@ -55,6 +56,7 @@ pub(crate) struct Remote {
     pub page: Arc<Page>,
     pub session: Session,
     pub group: String,
+    positions: Mutex<HashMap<CallFrame, Position>>,
 }
 
 impl Drop for Remote {
@@ -67,7 +69,7 @@ impl Remote {
     pub fn new(page: &Arc<Page>, session: &Session) -> Self {
         static GROUPS: AtomicU64 = AtomicU64::new(0);
         let group = format!("tabscope-explain-{}", GROUPS.fetch_add(1, Ordering::Relaxed));
-        Self { page: page.clone(), session: session.clone(), group }
+        Self { page: page.clone(), session: session.clone(), group, positions: Mutex::default() }
     }
 
     /// Evaluates `expression` beside our library, with `this` and `args`.
@@ -160,8 +162,11 @@ impl Remote {
 
     /// Shows those of the variables in scope that are wanted, in that order. `anchor` is any object of their world.
     pub async fn show(&self, anchor: &str, in_scope: &[(String, RemoteObject)], wanted: &[Variable]) -> Vec<Value> {
-        let find = |variable: &Variable| {
-            let (_, value) = in_scope.iter().find(|(name, _)| *name == variable.generated)?;
+        let found =
+            wanted.iter().filter_map(|it| Some((it, &in_scope.iter().find(|(name, _)| *name == it.generated)?.1)));
+        let found: Vec<_> = found.take(MAX_VARIABLES * 3).collect();
+        let targets = join_all(found.iter().map(|(_, value)| self.without_proxy(value))).await;
+        let as_argument = |((variable, _), value): ((&Variable, _), RemoteObject)| {
             let argument = match (&value.object_id, value.kind.as_str()) {
                 (Some(id), _) => CallArgument::object(id.clone()),
                 (_, "undefined") if variable.distance > 0 => return None,
@@ -173,7 +178,7 @@ impl Remote {
             };
             Some((variable.name.clone(), argument))
         };
-        let (names, values): (Vec<_>, Vec<_>) = wanted.iter().filter_map(find).take(MAX_VARIABLES * 3).unzip();
+        let (names, values): (Vec<_>, Vec<_>) = found.into_iter().zip(targets).filter_map(as_argument).unzip();
         if names.is_empty() {
             return Vec::new();
         }
@@ -182,12 +187,29 @@ impl Remote {
         shown.into_iter().flatten().take(MAX_VARIABLES).collect()
     }
 
+    /// Reading a proxy would run the page's code. Svelte's keep their values in their handlers, which only read.
+    async fn without_proxy(&self, value: &RemoteObject) -> RemoteObject {
+        let Some(id) = value.object_id.as_ref().filter(|_| value.subtype.as_deref() == Some("proxy")) else {
+            return value.clone();
+        };
+        let inner = self.properties(id).await.internal_properties;
+        let part = |name: &str| inner.iter().find(|it| it.name == name).and_then(|it| it.value.clone());
+        let traps = self.fields(&part("[[Handler]]").and_then(|it| it.object_id).unwrap_or_default()).await;
+        let describes_itself = traps.iter().any(|(name, _)| name == "getOwnPropertyDescriptor");
+        part("[[Target]]").filter(|_| !describes_itself).unwrap_or_else(|| value.clone())
+    }
+
     /// A library's frame is not worth loading its map for.
     pub async fn locate(&self, frames: &[CallFrame]) -> Vec<Option<Position>> {
-        let may_be_own = |frame: &CallFrame| frame.has_url() && !is_library(&frame.url.reveal());
-        let wanted: Vec<_> = frames.iter().filter(|frame| may_be_own(frame)).cloned().collect();
-        let mut positions = self.page.locate_within(&wanted, SCRIPT_TIMEOUT).await.into_iter();
-        frames.iter().map(|frame| may_be_own(frame).then(|| positions.next())?.filter(|it| !it.ignored)).collect()
+        let may_be_own = |frame: &&CallFrame| frame.has_url() && !is_library(&frame.url.reveal());
+        let is_new = |frame: &&CallFrame| !self.positions.lock().contains_key(frame);
+        let wanted: Vec<_> = frames.iter().filter(may_be_own).filter(is_new).cloned().collect();
+        let found = self.page.locate_within(&wanted, SCRIPT_TIMEOUT).await;
+        let mut known: HashMap<_, _> = wanted.into_iter().zip(found).collect();
+        let mut positions = self.positions.lock();
+        // Without its line, a position is one whose script came too late, and may do better next time.
+        positions.extend(known.extract_if(|_, it| it.mapped || it.source_line.is_some()));
+        frames.iter().map(|frame| positions.get(frame).or(known.get(frame)).filter(|it| !it.ignored).cloned()).collect()
     }
 
     /// Where the site is, if that is in the app's own code. `function` is the one that it names.

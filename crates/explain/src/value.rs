@@ -17,12 +17,15 @@ struct Shown {
     name: String,
     text: String,
     is_string: bool,
+    /// Nothing tells that it is harmless.
+    #[serde(default)]
+    may_be_secret: bool,
 }
 
 impl From<Shown> for Value {
-    fn from(Shown { name, text, is_string }: Shown) -> Self {
+    fn from(Shown { name, text, is_string, may_be_secret }: Shown) -> Self {
         const MAX_BYTES: usize = 120;
-        let own_name = name.rsplit('.').next().unwrap_or_default();
+        let own_name = if may_be_secret { "secret" } else { name.rsplit('.').next().unwrap_or_default() };
         let text = match is_string {
             true => Untrusted::with_role(text, Role::Field(own_name.into())).clip_with(MAX_BYTES, "…").quoted(),
             false => Untrusted::from(text).clip_with(MAX_BYTES, "…"),

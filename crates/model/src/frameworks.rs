@@ -24,8 +24,14 @@ impl Message {
         let whole = whole.reveal();
         let text = whole.trim_start_matches("Uncaught ").trim_start_matches("Error: ");
         let first_line = text.lines().next()?;
-        let is_build_error = first_line.starts_with("./") && first_line.ends_with(|it: char| it.is_ascii_digit());
-        let echoes = ["[Vue warn]: Unhandled error during", "[vite] Failed to reload", "[webpack-dev-server] E"];
+        let is_build_error = first_line.starts_with("./") && !first_line.contains(' ');
+        let echoes = [
+            "[Vue warn]: Unhandled error during",
+            "[vite] Failed to reload",
+            "[webpack-dev-server] E",
+            "Module parse failed",
+            "Module build failed",
+        ];
         if is_build_error || echoes.iter().any(|start| text.starts_with(start)) {
             Some(Digest::Echo)
         } else if text.starts_with("Hydration failed") || text.starts_with("A tree hydrated but") {
@@ -104,7 +110,7 @@ mod tests {
     fn a_hydration_mismatch_is_its_difference_and_its_component() {
         let text = "Uncaught Error: Hydration failed because of this:\n- A branch\n\nhttps://react.dev/link/hydration-mismatch\n\n  \
             <Page>\n    <Clock>\n    <Greeting>\n      <p>\n+       dark\n-       light\n  ...";
-        let brief = "Hydration mismatch in <p> of Greeting: the server gave \"light\", the client \"dark\"";
+        let brief = "Hydration mismatch in <p> of Greeting: the server gave light, the client dark";
         assert_eq!(digest_of(text), (brief.into(), Some(Blame::Definition { component: "Greeting".into() })));
     }
 

@@ -116,7 +116,7 @@ impl Page {
 /// Gives the id of the breakpoint.
 async fn bind(session: &Session, spot: &Spot, point: &mut Logpoint) -> Result<String, Untrusted> {
     let words: HashSet<_> = point.expression.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).collect();
-    let mut renamed = spot.script.variables_near(&spot.frame, RENAME_REACH);
+    let mut renamed = spot.script.variables_near(&spot.frame, RENAME_REACH, None);
     renamed.retain(|it| it.name != it.generated && it.name != "this" && words.contains(&*it.name));
     // A name that the map gives may not be in scope, and the expression may mean a property by it.
     let argument = |generated: &str| format!("typeof {generated} === 'undefined' ? undefined : {generated}");

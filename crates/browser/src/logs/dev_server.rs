@@ -1,14 +1,17 @@
 //! What a development server tells its page through a socket: hot updates, and build errors.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use serde_json::Value;
-use tabscope_model::{self as model, Fact, Untrusted};
+use tabscope_model::{self as model, Fact, Reveal, Untrusted};
 
 use crate::Page;
 use crate::cdp::Event;
-use crate::cdp::network::WebSocketFrameReceived;
+use crate::cdp::network::{GetResponseBody, WebSocketFrameReceived};
 
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
+const SOURCE_EXTENSIONS: [&str; 10] = ["js", "jsx", "ts", "tsx", ".vue", ".svelte", "css", ".less", ".html", ".mdx"];
 const MAX_FILES: usize = 10;
 const KINDS: [&str; 8] =
     ["update", "full-reload", "error", "errors", "ok", "built", "turbopack-message", "serverComponentChanges"];
@@ -42,7 +45,21 @@ impl Page {
     }
 
     pub(crate) fn on_socket_frame(&self, event: Event) -> Option<()> {
-        let fact = match news_of(&event.parse::<WebSocketFrameReceived>()?.response.payload_data)? {
+        self.on_build_news(news_of(&event.parse::<WebSocketFrameReceived>()?.response.payload_data)?)
+    }
+
+    /// webpack names the modules of a hot update only in the script that brings them.
+    pub(crate) fn read_if_hot_update(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
+        let request = self.logs().request_by_protocol_id(protocol_id)?;
+        request.url().reveal().ends_with(".hot-update.js").then_some(())?;
+        let body = self.session_by_id(&request.session).call(GetResponseBody { request_id: protocol_id.into() });
+        let page = self.clone();
+        tokio::spawn(async move { page.on_build_news(News::Updated(modules_in(&body.await.ok()?.body))) });
+        None
+    }
+
+    fn on_build_news(&self, news: News) -> Option<()> {
+        let fact = match news {
             News::Built => None,
             News::Updated(files) if files.is_empty() => return None,
             News::Updated(files) => Some(Fact::HotUpdate(Untrusted::join(files.iter().take(MAX_FILES), ", "))),
@@ -90,8 +107,7 @@ fn news_of(payload: &str) -> Option<News> {
         "ok" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Built)?,
         "built" => match message["hash"].as_str().and(message["errors"].as_array())?.first() {
             Some(error) => broken(error["message"].as_str()?, error["moduleName"].as_str().map(String::from)),
-            None if items("updatedModules").next().is_none() => News::Built,
-            None => News::Updated(items("updatedModules").filter_map(Value::as_str).map(path).collect()),
+            None => News::Built,
         },
         "serverComponentChanges" => News::Updated(vec!["server components".into()]),
         _ => {
@@ -105,6 +121,14 @@ fn news_of(payload: &str) -> Option<News> {
     })
 }
 
+fn modules_in(hot_update: &str) -> Vec<String> {
+    let ids = hot_update.lines().filter_map(|line| line.strip_prefix("/***/ \"")?.split('"').next());
+    let files = ids.filter_map(|id| id.rsplit('!').next()?.split_once("./")).map(|(_, file)| file);
+    let mut files: Vec<_> = files.filter(|file| !crate::sources::is_library(file)).map(String::from).collect();
+    files.dedup();
+    files
+}
+
 /// The first sentence of a compiler's report, and the first place that it names.
 fn broken(report: &str, fallback_place: Option<String>) -> News {
     let report = anstream::adapter::strip_str(report).to_string();
@@ -112,14 +136,24 @@ fn broken(report: &str, fallback_place: Option<String>) -> News {
         let file = word.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
         word[file.len()..].starts_with(':')
             && word.ends_with(char::is_numeric)
-            && file.contains('.')
+            && SOURCE_EXTENSIONS.iter().any(|extension| file.ends_with(extension))
             && !file.contains("://")
     };
-    let words = report.split(|it: char| it.is_whitespace() || "()".contains(it)).map(|word| word.trim_end_matches(':'));
+    let words = report
+        .split(|it: char| it.is_whitespace() || "()".contains(it))
+        .map(|word| word.trim_start_matches(",-[").trim_end_matches([':', ']']));
     let place = words.into_iter().find(is_place).filter(|it| !crate::sources::is_library(it));
-    let is_heading = |line: &str| line.is_empty() || line.ends_with(':') || Some(line) == place;
+    let is_heading = |line: &str| {
+        line.is_empty() || line.ends_with(':') || Some(line) == place || line.starts_with("./") && !line.contains(' ')
+    };
     let line = report.lines().map(str::trim).find(|line| !is_heading(line)).unwrap_or_default();
-    let message = line.strip_prefix("Error: ").or(line.strip_prefix("[PARSE_ERROR] ")).unwrap_or(line);
+    let message = ["Error: ", "[PARSE_ERROR] ", "x ", "× "]
+        .iter()
+        .fold(line, |line, start| line.trim_start_matches(start).trim());
+    // webpack's own parser ends its sentence with `(line:column)`.
+    let line_in_file =
+        message.strip_suffix(')').and_then(|it| it.rsplit_once('(')?.1.split_once(':')?.0.parse::<u32>().ok());
+    let fallback_place = fallback_place.map(|file| line_in_file.map_or(file.clone(), |line| format!("{file}:{line}")));
     News::Broken { message: message.into(), place: place.map(String::from).or(fallback_place) }
 }
 
@@ -164,6 +198,20 @@ mod tests {
             news(json!({"type": "built", "hash": "1", "errors": errors})),
             error("Expected a tag", "./app/Like.tsx:14:3")
         );
+    }
+
+    #[test]
+    fn an_update_of_webpack_names_its_files() {
+        let script = "/***/ \"(app-pages-browser)/./app/Like.tsx\":\n/***/ \"./node_modules/a.js\":\n/***/ \"./src/lib.js\"(module) {";
+        assert_eq!(modules_in(script), ["app/Like.tsx", "src/lib.js"]);
+    }
+
+    #[test]
+    fn a_place_in_the_compiler_is_not_that_of_the_error() {
+        let message =
+            "./app/Like.tsx\nError:   x Expected a tag\n ,-[/app/[id]/Like.tsx:14:1]\n at /src/threadpool.c:123:5";
+        let report = json!({"type": "built", "hash": "1", "errors": [{"message": message}]});
+        assert_eq!(news(report), error("Expected a tag", "/app/[id]/Like.tsx:14:1"));
     }
 
     #[test]

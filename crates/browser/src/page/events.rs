@@ -58,6 +58,7 @@ impl Page {
             let finished = matches!(change, RequestChange::Finished { .. }).then(|| id.clone());
             self.witness_change(&change);
             self.journal(model::Event::Request(id, change));
+            finished.as_ref().and_then(|id| self.read_if_hot_update(id));
             finished.and_then(|id| self.read_if_urgent(&id));
         } else if let Some(mut message) = logs::console::message_of(event) {
             message.session = session_id(session);

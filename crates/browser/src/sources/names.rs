@@ -1,13 +1,15 @@
 //! The original names of functions and variables. A map has no scopes, so these go by what was written nearby.
 
+use std::collections::{HashMap, HashSet};
+
 use tabscope_model::CallFrame;
 
 use super::Script;
 
-const MAX_LINES_TO_DEFINITION: u32 = 300;
+const MAX_BYTES_TO_DEFINITION: usize = 20_000;
 const MAX_MINIFIED_BYTES: usize = 3;
 /// A longer line is a minifier's.
-pub(super) const MAX_WRITTEN_LINE_BYTES: usize = 300;
+const MAX_WRITTEN_LINE_BYTES: usize = 300;
 const MAX_USES: usize = 2000;
 
 /// A name that is used near some position.
@@ -39,54 +41,74 @@ impl Script {
     pub(super) fn original_name(&self, function: &str, (line, column): (u32, u32)) -> Option<String> {
         let name = function.rsplit(['.', ' ']).next().filter(|name| !name.is_empty())?;
         let map = self.map.as_ref()?;
-        (line.saturating_sub(MAX_LINES_TO_DEFINITION)..=line).rev().find_map(|number| {
-            let text = self.line(number)?;
-            let end = if number == line { text.ceil_char_boundary(column as usize) } else { text.len() };
-            let is_definition = |&(at, _): &(usize, &str)| {
-                let (before, after) = (&text[..at], text[at + name.len()..].trim_start());
-                let value = after.strip_prefix(['=', ':']).map(str::trim_start);
-                let is_function = |value: &str| {
-                    ["function", "async", "("].iter().any(|it| value.starts_with(it))
-                        || value.trim_start_matches(is_word).starts_with("=>")
-                };
-                let is_declared = before.trim_end().ends_with("function") && after.starts_with('(');
-                !before.ends_with(is_word) && (is_declared || value.is_some_and(is_function))
+        let (before, _) = self.split_at((line, column))?;
+        let window = before.ceil_char_boundary(before.len().saturating_sub(MAX_BYTES_TO_DEFINITION));
+        let is_definition = |&(at, _): &(usize, &str)| {
+            let (before, after) = self.split_at_byte(window + at);
+            let after = after[name.len()..].trim_start();
+            let value = after.strip_prefix(['=', ':']).map(str::trim_start);
+            let is_function = |value: &str| {
+                ["function", "async", "("].iter().any(|it| value.starts_with(it))
+                    || value.trim_start_matches(is_word).starts_with("=>")
             };
-            let (at, _) = text[..end].rmatch_indices(name).find(is_definition)?;
-            Some(map.name_at(number, text[..at].encode_utf16().count() as u32))
-        })?
+            let is_declared = before.trim_end().ends_with("function") && after.starts_with('(');
+            !before.ends_with(is_word) && (is_declared || value.is_some_and(is_function))
+        };
+        let (at, _) = before[window..].rmatch_indices(name).find(is_definition)?;
+        let (line, column) = self.place_at_byte(window + at)?;
+        map.name_at(line, column)
     }
 
-    /// The variables that are used within `reach` lines of the frame, each once, the nearest first.
-    pub fn variables_near(&self, frame: &CallFrame, reach: u32) -> Vec<Variable> {
+    /// The variables that are used within `reach` lines of the frame, each once, the nearest first. With `length`, only
+    /// those in that many bytes of the script from the frame on.
+    pub fn variables_near(&self, frame: &CallFrame, reach: u32, length: Option<usize>) -> Vec<Variable> {
         let place = self.place_of(frame);
-        let mut uses = self.mapped_uses(place, reach).unwrap_or_else(|| uses_in(place.0, reach, |at| self.line(at)));
+        let mut uses = self.mapped_uses(place, reach, length).unwrap_or_else(|| self.plain_uses(place, reach, length));
         uses.sort_by_key(|(is_later, it)| (it.distance, *is_later));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         uses.into_iter().map(|(_, it)| it).filter(|it| seen.insert(it.name.clone())).collect()
     }
 
+    fn plain_uses(&self, place: (u32, u32), reach: u32, length: Option<usize>) -> Vec<(bool, Variable)> {
+        let Some((before, rest)) = self.split_at(place).filter(|_| self.is_minified_at(place.0)) else {
+            return uses_in(place.0, reach, |at| self.line(at));
+        };
+        let (_, from) =
+            self.split_at_byte(before.floor_char_boundary(before.len().saturating_sub(if length.is_some() {
+                0
+            } else {
+                40
+            })));
+        let end = from.len() - rest.len() + length.unwrap_or(40);
+        uses_in(0, 0, |_| Some(&from[..from.floor_char_boundary(end)]))
+    }
+
+    pub(super) fn is_minified_at(&self, line: u32) -> bool {
+        self.line(line).is_some_and(|text| text.len() >= MAX_WRITTEN_LINE_BYTES)
+    }
+
     /// Each with whether it comes after the position's line.
-    fn mapped_uses(&self, place: (u32, u32), reach: u32) -> Option<Vec<(bool, Variable)>> {
+    fn mapped_uses(&self, place: (u32, u32), reach: u32, length: Option<usize>) -> Option<Vec<(bool, Variable)>> {
         let map = self.map.as_ref()?;
-        let (file, (line, _)) = map.origin(place)?;
+        let ((file, (line, _)), here) = (map.origin(place)?, self.split_at(place)?.0.len());
         let mut tokens = map.tokens_in(file, line.saturating_sub(reach)..=line.saturating_add(reach));
-        tokens.sort_by_key(|token| token.get_src_line().abs_diff(line));
+        tokens.sort_by_key(|token| (token.get_dst_line().abs_diff(place.0), token.get_dst_col().abs_diff(place.1)));
+        // A minifier gives one name to many variables. The nearest use tells which it is here.
+        let mut originals = HashMap::new();
         let uses = tokens.iter().take(MAX_USES).filter_map(|token| {
             let (before, rest) = self.split_at(token.get_dst())?;
-            let variable = Variable {
-                generated: variable_at(before, rest)?.into(),
-                name: map.name_at(token.get_dst_line(), token.get_dst_col())?,
-                distance: token.get_src_line().abs_diff(line),
-            };
+            length.is_none_or(|length| (here..here + length).contains(&before.len())).then_some(())?;
+            let (generated, name) =
+                (variable_at(before, rest)?, map.name_at(token.get_dst_line(), token.get_dst_col())?);
             // A template's `total` may have become `$setup.total`, which is no variable.
-            let is_renamed =
-                variable.generated.len() <= MAX_MINIFIED_BYTES || variable.generated.contains(&variable.name);
-            is_renamed.then_some((token.get_src_line() > line, variable))
+            (generated.len() <= MAX_MINIFIED_BYTES || generated.contains(&name)).then_some(())?;
+            (*originals.entry(generated).or_insert_with(|| name.clone()) == name).then_some(())?;
+            let distance = token.get_src_line().abs_diff(line);
+            Some((token.get_src_line() > line, Variable { name, generated: generated.into(), distance }))
         });
         let mut uses: Vec<_> = uses.collect();
         // A compiler that keeps names may not map them.
-        if self.line(place.0).is_some_and(|text| text.len() < MAX_WRITTEN_LINE_BYTES) {
+        if !self.is_minified_at(place.0) {
             let mut written = uses_in(line, reach, |at| map.line_of(file, at));
             written.retain(|(_, it)| uses.iter().all(|(_, mapped)| mapped.name != it.name));
             uses.append(&mut written);

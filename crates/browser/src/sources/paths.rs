@@ -11,6 +11,10 @@ pub fn is_library(path: &str) -> bool {
     marks.iter().any(|mark| path.contains(mark)) || path.ends_with("/webpack/bootstrap")
 }
 
+pub(super) fn is_evaluated_module(url: &str) -> bool {
+    url.starts_with("webpack:") || url.starts_with("webpack-internal:")
+}
+
 /// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`. `base` is what a relative source is
 /// relative to. With `is_local`, the page is served from this machine.
 pub(crate) fn project_path(source: &str, base: Option<&Url>, is_local: bool) -> String {
@@ -33,7 +37,8 @@ pub(crate) fn project_path(source: &str, base: Option<&Url>, is_local: bool) -> 
         Some(relative) => relative,
         None if is_on_disk => on_disk().into(),
         None => {
-            let path = path.rsplit_once(")/./").map_or(path, |(_layer, rest)| rest);
+            let is_layered = source.contains(")/./");
+            let path = path.split_once(")/").filter(|_| is_layered).map_or(path, |(_layer, rest)| rest);
             let is_prefix = |part: &&str| matches!(*part, "" | "." | ".." | "[project]");
             path.split('/').skip_while(is_prefix).collect::<Vec<_>>().join("/")
         }

@@ -7,7 +7,7 @@ use tabscope_model::{CallFrame, Untrusted, phrase};
 use tokio::time::timeout;
 
 use super::map::{File, SourceMap};
-use super::paths::is_library;
+use super::paths::{is_evaluated_module, is_library};
 use super::script::position;
 use super::scripts::TIMEOUT;
 use super::{Position, Script, Sources};
@@ -111,6 +111,11 @@ impl Sources<'_> {
         let Some(newest) = holders.last() else { return Ok(Vec::new()) };
         if let Some(other) = holders.iter().find(|other| other.path() != newest.path()) {
             return Err(phrase!("it could be any of {}, {}; give more of the path", other.path(), newest.path()));
+        }
+        if newest.source.is_none() && is_evaluated_module(&newest.parsed.url) {
+            return Err(
+                "that module is compiled and has no source map; set webpack's devtool to eval-source-map".into()
+            );
         }
         let mut spots = Vec::new();
         // An older version of the file has other lines.

@@ -6,8 +6,10 @@ use serde::Serialize;
 use tabscope_model::{CallFrame, Reveal, Untrusted, phrase};
 
 use super::map::{SourceMap, excerpt};
-use super::names::{MAX_WRITTEN_LINE_BYTES, plain_name};
-use super::paths::is_library;
+use super::names::plain_name;
+use super::paths::{is_evaluated_module, is_library, project_path};
+
+const MARK_BYTES: usize = 512;
 
 /// Where some code is, for people: in the original file if a map covers it. Lines and columns count from 1.
 #[derive(Clone, Debug, Serialize)]
@@ -47,7 +49,11 @@ pub struct Script {
     text: String,
     /// Where each line begins, in bytes and in UTF-16 units.
     line_starts: Vec<(usize, u32)>,
+    /// More such pairs, so that a place on a very long line is found quickly.
+    marks: Vec<(usize, u32)>,
     pub(super) map: Option<Arc<SourceMap>>,
+    /// It is webpack's loader, and has the modules only as texts to evaluate.
+    is_loader: bool,
 }
 
 impl Script {
@@ -61,7 +67,11 @@ impl Script {
             let units = if line.is_ascii() { line.len() } else { line.encode_utf16().count() };
             Some(std::mem::replace(end, (end.0 + line.len(), end.1.saturating_add(units as u32))))
         };
-        Self { start, line_starts: text.split_inclusive('\n').scan((0, 0), next_start).collect(), text, map }
+        let line_starts = text.split_inclusive('\n').scan((0, 0), next_start).collect();
+        let bounds = |at: usize| text.floor_char_boundary(at)..text.floor_char_boundary(at + MARK_BYTES);
+        let marks = (0..text.len()).step_by(MARK_BYTES).map(|at| &text[bounds(at)]).scan((0, 0), next_start).collect();
+        let is_loader = map.is_none() && text.contains("//# sourceURL=webpack");
+        Self { start, line_starts, marks, is_loader: is_loader && text.contains("eval("), text, map }
     }
 
     pub(super) fn line(&self, number: u32) -> Option<&str> {
@@ -76,11 +86,31 @@ impl Script {
 
     /// The text before and from a position of the script's own.
     pub(super) fn split_at(&self, (line, column): (u32, u32)) -> Option<(&str, &str)> {
-        let (text, (start, _)) = (self.line(line)?, self.line_starts[line as usize]);
-        let is_ascii = text.as_bytes().get(..column as usize).is_some_and(<[u8]>::is_ascii);
-        let mut units = text.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at, letter.len_utf16()));
-        let at = if is_ascii { column as usize } else { units.nth(column as usize).unwrap_or(text.len()) };
-        self.text.split_at_checked(start + at)
+        let (text, start) = (self.line(line)?, self.line_starts[line as usize]);
+        let wanted = start.1.saturating_add(column);
+        let mark = self.marks.get(self.marks.partition_point(|(_, units)| *units <= wanted).checked_sub(1)?)?;
+        let ((from, units), end) = (start.max(*mark), start.0 + text.len());
+        let rest = self.text.get(from..end).unwrap_or_default();
+        let mut starts = rest.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at, letter.len_utf16()));
+        self.text.split_at_checked(starts.nth((wanted - units) as usize).map_or(end, |at| from + at))
+    }
+
+    /// `at` must be where a character begins.
+    pub(super) fn split_at_byte(&self, at: usize) -> (&str, &str) {
+        self.text.split_at_checked(at).unwrap_or((&self.text, ""))
+    }
+
+    pub(super) fn place_at_byte(&self, at: usize) -> Option<(u32, u32)> {
+        let (from, units) = *self.marks.get(self.marks.partition_point(|(byte, _)| *byte <= at).checked_sub(1)?)?;
+        Some(self.place_at(units.saturating_add(self.text.get(from..at)?.encode_utf16().count() as u32)))
+    }
+
+    /// The line, or of a very long one the part around the position.
+    fn excerpt_at(&self, place: (u32, u32)) -> Option<Untrusted> {
+        let (line, at) = (self.line(place.0)?, self.split_at(place)?.0.len() - self.line_starts[place.0 as usize].0);
+        let start = line.floor_char_boundary(at.saturating_sub(MARK_BYTES));
+        let column = line.get(start..at)?.chars().count() as u32;
+        Some(excerpt(&line[start..line.floor_char_boundary(at + 5 * MARK_BYTES)], column))
     }
 
     pub(super) fn in_document(&self, (line, column): (u32, u32)) -> (u32, u32) {
@@ -115,6 +145,7 @@ impl Script {
             Some(map) => {
                 map.origin(place).and_then(|(file, (line, column))| Some((map.line_of(file, line)?, column)))?
             }
+            None if self.is_minified_at(place.0) => return self.excerpt_at(place),
             None => (self.line(place.0)?, place.1),
         };
         let (before, rest) = text.split_at(text.char_indices().nth(column as usize).map_or(0, |(at, _)| at));
@@ -164,7 +195,7 @@ pub(super) fn position(frame: &CallFrame, script: Option<&Script>, origin: &str)
         let (line, column) = script.place_of(frame);
         let map = script.map.as_ref()?;
         // A compiled template is mapped only where its expressions are.
-        let is_short = script.line(line).is_some_and(|text| text.len() < MAX_WRITTEN_LINE_BYTES);
+        let is_short = !script.is_minified_at(line);
         let original = map.original(line, column).or_else(|| map.original(line, u32::MAX).filter(|_| is_short))?;
         let generated = frame.function.reveal();
         let function = script.original_name(&generated, (line, column));
@@ -174,17 +205,21 @@ pub(super) fn position(frame: &CallFrame, script: Option<&Script>, origin: &str)
         let (url, (line, column)) = (frame.url.reveal(), line_and_column(frame));
         let address = url.split(['?', '#']).next().unwrap_or_default();
         let path = address.strip_prefix(origin).filter(|path| !path.is_empty()).unwrap_or(address);
-        let own_line =
-            |script: &Script| Some(excerpt(script.line(script.place_of(frame).0)?, script.place_of(frame).1));
+        // The lines of a module that webpack evaluates without a map are not those of its file.
+        let path = if is_evaluated_module(address) {
+            format!("{} (compiled)", project_path(address, None, false))
+        } else {
+            path.into()
+        };
         Position {
             path: if path.is_empty() { "<anonymous>".into() } else { Untrusted::from(path).clip(200) },
             line: line.saturating_add(1),
             column: column.saturating_add(1),
             function: frame.function.clone(),
-            source_line: script.and_then(own_line),
+            source_line: script.and_then(|script| script.excerpt_at(script.place_of(frame))),
             // What a map does not cover, the bundler has added.
             ignored: is_library(address)
-                || script.is_some_and(|script| script.map.is_some())
+                || script.is_some_and(|script| script.map.is_some() || script.is_loader)
                 || address.starts_with("chrome-extension:") && !origin.starts_with("null"),
             mapped: false,
         }

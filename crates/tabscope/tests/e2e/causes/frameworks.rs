@@ -9,7 +9,7 @@ fn react_gives_the_owners_the_handler_and_the_state() {
         "Rendered by Button (src/Shop.jsx:4) in Shop (src/Shop.jsx:22)",
         "click: add (src/Shop.jsx:17), which sees count = 1",
         "Button: props {label: \"More\"}",
-        "Shop: state [1, 0]"
+        "Shop: state {count: 1, saved: 0}"
     );
 }
 
@@ -18,7 +18,7 @@ fn a_stale_closure_shows_its_old_value() {
     let reply = explain(&App::open("react"), &["More", "Save"]);
     assert_has!(
         reply,
-        "its state changed (1 > 2), set at src/Shop.jsx:18",
+        "its state changed (count 1 > 2), set at src/Shop.jsx:18",
         "Set a state at src/Shop.jsx:15, where count = 1"
     );
 }
@@ -26,7 +26,10 @@ fn a_stale_closure_shows_its_old_value() {
 #[test]
 fn a_memo_that_renders_in_vain_names_its_prop() {
     let reply = explain(&App::open("react"), &["More"]);
-    assert_has!(reply, "Row rendered 2 times: its props changed (onPick is a new function), given at src/Shop.jsx:25");
+    assert_has!(
+        reply,
+        "Row rendered 2 times: its props changed (first: onPick is a new function), given at src/Shop.jsx:25"
+    );
 }
 
 #[test]
@@ -107,11 +110,22 @@ fn angular_tells_what_ran_and_what_state_changed() {
 
 #[test]
 fn a_state_that_is_mutated_is_told() {
-    assert_has!(explain(&App::open("react"), &["Append"]), "The state of Draft changed (length 1 > 2) in place");
+    assert_has!(explain(&App::open("react"), &["Append"]), "The state of Draft changed (length 1 > 2) by a mutation");
 }
 
 #[test]
 fn a_key_that_changes_is_why_a_state_is_lost() {
     let reply = explain(&App::open("react"), &["Save"]);
     assert_has!(reply, "Draft was mounted anew and lost its state (key \"0\" > \"1\"), at src/Shop.jsx:27");
+}
+
+#[test]
+fn a_secret_in_a_state_is_masked() {
+    let app = App::open("react");
+    assert_lacks!(explain(&app, &["Rotate"]) + &inspect(&app, "button \"Rotate\""), "k9Zq81Lm", "p4Xw27Rt");
+}
+
+#[test]
+fn each_update_of_one_render_has_its_line() {
+    assert_has!(explain(&App::open("react"), &["Rotate"]), "turns 0 > 1), set at src/Shop.jsx:42 and src/Shop.jsx:43");
 }

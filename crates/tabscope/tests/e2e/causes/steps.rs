@@ -182,7 +182,8 @@ fn a_change_of_a_text_nodes_data_is_a_write() {
 
 #[test]
 fn a_function_without_a_name_is_listed_too() {
-    let tab = scripted("", "const reducers = Array.of(\n  () => 1,\n);\ngo.onclick = function send() { reducers[0]() }");
+    let tab =
+        scripted("", "const reducers = Array.of(\n  () => 1,\n);\ngo.onclick = function send() { reducers[0]() }");
     assert_has!(explain(&tab, &["Go"]), "Ran: send (app.js:4), a callback (app.js:2)");
 }
 
@@ -190,4 +191,47 @@ fn a_function_without_a_name_is_listed_too() {
 fn of_a_line_that_ran_in_part_only_the_rest_is_quoted() {
     let tab = scripted("", "go.onclick = function save() { log(go.hidden ? draft() : 'all') }");
     assert_has!(explain(&tab, &["Go"]), "Not run: app.js:1 draft()");
+}
+
+#[test]
+fn a_swallowed_rejection_of_the_browser_is_told() {
+    let tab = scripted("", SWALLOWS);
+    tab.site.route("/coupon", |_| Response::html("<h1>Sign in</h1>"));
+    assert_has!(explain(&tab, &["Go"]), "Caught SyntaxError", "at app.js:3");
+}
+
+#[test]
+fn showing_a_proxy_does_not_change_it() {
+    let script = "const store = {}, groups = new Proxy(store, {get: (all, key) => all[key] ??= []});
+        go.onclick = () => { const held = {groups}; try { null[groups, held] } catch {} }";
+    let tab = scripted("", script);
+    assert_has!(explain(&tab, &["Go"]), "groups = {}");
+    assert_eq!(tab.js("Reflect.ownKeys(store).length"), 0);
+}
+
+#[test]
+fn a_header_in_a_list_of_pairs_is_masked() {
+    let tab = scripted(
+        "",
+        "go.onclick = () => {\n const headers = [['Authorization', 'Basic ' + 'YWRhOnMz' + 'Y3JldA']];\n try { null[headers] } catch {} }",
+    );
+    assert_lacks!(explain(&tab, &["Go"]), "YWRhOnMzY3JldA");
+}
+
+#[test]
+fn the_removal_of_a_watched_node_has_its_own_line() {
+    let tab = scripted(
+        "<p id=first>A</p><div><p id=second>B</div>",
+        "go.onclick = () => {\n  first.textContent = 1;\n  second.remove();\n}",
+    );
+    let reply = tab.ok("explain_steps", json!({"steps": clicks(&["Go"]), "watch": ["css=#second"]}));
+    assert_has!(reply, "Removed css=#second at app.js:3");
+}
+
+#[test]
+fn a_step_that_leaves_the_page_is_not_said_to_have_run_nothing() {
+    assert_lacks!(
+        explain(&scripted("", "if (!location.search) go.onclick = () => location.search = 'next'"), &["Go"]),
+        "None of"
+    );
 }

@@ -179,6 +179,10 @@ fn act(sweep: &Sweep) {
     sweep.ok("scroll", json!({}));
     fs::write(sweep.path("upload.txt"), "text").unwrap();
     sweep.ok("upload_file", json!({"uid": "button \"Upload\"", "filePaths": [sweep.path("upload.txt")]}));
+    let clicks =
+        ["Fail", "Show"].map(|name| json!({"tool": "click", "arguments": {"uid": format!("button \"{name}\"")}}));
+    sweep.ok("explain_steps", json!({"steps": clicks, "watch": ["css=#out"], "at": ["app.js:1", "app.js:20"]}));
+    sweep.ok("inspect_element", json!({"uid": "button \"Fail\""}));
     sweep.ok("run_steps", json!({"steps": [{"tool": "take_snapshot"}, {"tool": "list_console_messages"}]}));
     sweep.err("wait_for", json!({"text": ["Never"], "timeout": 100}));
     sweep.ok("resize_page", json!({"width": 900, "height": 700}));

@@ -80,13 +80,10 @@ fn handler_line(Handler { event, on, position, variables }: &Handler) -> Untrust
 }
 
 fn component_line(Component { name, props, state, .. }: &Component) -> Option<Untrusted> {
-    let listed = |values: &[Value]| match values {
-        // React's hooks have no names.
-        [first, ..] if first.name.is_empty() => {
-            phrase!("[{}]", Untrusted::join(values.iter().map(|it| &it.text), ", "))
-        }
-        _ => phrase!("{{{}}}", Untrusted::join(values.iter().map(|it| phrase!("{}: {}", &it.name, &it.text)), ", ")),
-    };
+    // Not every hook of React has a name.
+    let field =
+        |Value { name, text }: &Value| if name.is_empty() { text.clone() } else { phrase!("{}: {}", name, text) };
+    let listed = |values: &[Value]| phrase!("{{{}}}", Untrusted::join(values.iter().map(field), ", "));
     let parts = [("props", props), ("state", state)].into_iter().filter(|(_, values)| !values.is_empty());
     let parts: Vec<_> = parts.map(|(kind, values)| phrase!("{kind} {}", listed(values))).collect();
     (!parts.is_empty()).then(|| phrase!("{}: {}", name, Untrusted::join(parts, ", ")))

@@ -8,6 +8,8 @@ use crate::families::steps::{Ran, Runner, Step};
 use crate::prelude::*;
 
 pub const EXPLAIN_STEPS: &str = "explain_steps";
+const EVENT_BYTES: usize = 1400;
+const MIN_STEP_BYTES: usize = 700;
 /// For the requests that the steps began, whose answers may be the cause.
 const LATE_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -61,6 +63,8 @@ impl Report {
 #[derive(Default)]
 struct Findings {
     report: Report,
+    /// How many bytes the events of a step may take.
+    room: usize,
     changed: Vec<usize>,
     has_reached: bool,
     hides_branches: Vec<Untrusted>,
@@ -81,7 +85,7 @@ impl Findings {
             let name = &ran.position.function;
             self.hides_branches.extend((!self.hides_branches.contains(name)).then(|| name.clone()));
         }
-        self.report.explanation.push(Told { step, lines: lines_of(account, watched), reply });
+        self.report.explanation.push(Told { step, lines: lines_of(account, watched, self.room), reply });
     }
 
     fn conclude(mut self, args: &ExplainSteps, unplaced: &[Unplaced]) -> Report {
@@ -125,8 +129,10 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     }
     cx.gather_effects_of_steps();
     cx.read_earlier_changes(&page).await;
+    let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 600 * args.at.len();
     let (first_action, mut observer) = (page.next_action(), Observer::start(&page, places).await?);
-    let (mut findings, mut outcome, mut unplaced, mut watched_in) = (Findings::default(), Ok(()), Vec::new(), None);
+    let (mut findings, mut outcome, mut unplaced, mut watched_in) =
+        (Findings { room, ..Findings::default() }, Ok(()), Vec::new(), None);
     for step in &args.steps {
         // After a navigation, the watched elements are those of the new document.
         let document = page.main_frame()?.document;

@@ -8,6 +8,9 @@ use crate::prelude::*;
 use crate::sections::request_line;
 
 const MAX_EVENTS: usize = 14;
+const MAX_RENDERS_APART: usize = 4;
+/// Longer values are cut, and mostly look the same then.
+const MAX_CHANGE_BYTES: usize = 230;
 const MAX_NAMES: usize = 9;
 const MAX_BRANCHES: usize = 4;
 
@@ -18,14 +21,14 @@ struct Entry<'a> {
     count: u64,
 }
 
-pub fn lines_of(account: &Account, watched: &[String]) -> Vec<Untrusted> {
+/// Its events take about `room` bytes at most.
+pub fn lines_of(account: &Account, watched: &[String], room: usize) -> Vec<Untrusted> {
     let mut entries = fold(account, watched);
-    let excess = entries.len().saturating_sub(MAX_EVENTS);
-    drop_least_telling(&mut entries, excess);
+    let excess = drop_least_telling(&mut entries, room);
     let (mut lines, mut chain) = (Vec::new(), &[][..]);
     for Entry { event, text, count } in &entries {
         // A render follows from what stands above it.
-        let follows = matches!(&event.what, Happening::Render(render) if render.source.is_some());
+        let follows = matches!(&event.what, Happening::Render(render) if !render.sources.is_empty());
         if event.chain != chain && !follows {
             chain = &event.chain;
             lines.extend((!chain.is_empty()).then(|| chain_line(chain)));
@@ -45,9 +48,17 @@ pub fn lines_of(account: &Account, watched: &[String]) -> Vec<Untrusted> {
     let has_rendered = account.events.iter().any(|event| matches!(event.what, Happening::Render(_)));
     let skipped = account.skipped + excess as u64;
     let remarks = [
-        (account.is_complete && !account.coverage.has_run && lines.is_empty())
-            .then(|| "None of the app's own code ran.".into()),
-        (account.hears_renders && account.coverage.has_run && !has_rendered).then(|| "No component rendered.".into()),
+        (account.is_complete && !account.has_left && !account.coverage.has_run && lines.is_empty()).then(|| {
+            format!(
+                "None of the app's own code ran{}.",
+                if account.has_frames { " in the main frame, and others are not observed" } else { "" }
+            )
+        }),
+        account.has_left.then(|| {
+            "A new document was loaded. Its first renders, and what the old one did last, were not observed.".into()
+        }),
+        (account.hears_renders && account.coverage.has_run && !has_rendered && account.skipped == 0)
+            .then(|| "No component of the app rendered.".into()),
         (!account.is_complete)
             .then(|| "The page was busy or showed a dialog, so the functions that ran are not known.".into()),
         (skipped > 0).then(|| format!("{skipped} more events were left out.")),
@@ -78,12 +89,19 @@ fn fold<'a>(account: &'a Account, watched: &[String]) -> Vec<Entry<'a>> {
     for event in account.events.iter().filter(|event| !is_told_otherwise(event)) {
         let (text, count) =
             (event_line(event, watched), if let Happening::Render(it) = &event.what { it.count } else { 1 });
+        // A few renders from one line are each worth their values. Many are not.
+        let is_namesake = |other: &&Event| matches!((&other.what, &event.what), (Happening::Render(a), Happening::Render(b)) if a.name == b.name && !is_plain(a));
+        let is_ticking = account.events.iter().filter(is_namesake).nth(MAX_RENDERS_APART).is_some();
         let is_same = |other: &&mut Entry| match (&other.event.what, &event.what) {
             (Happening::Render(a), Happening::Render(b)) => {
-                a.name == b.name && a.changes == b.changes && place(&a.source) == place(&b.source)
+                a.name == b.name
+                    && a.why == b.why
+                    && (a.changes == b.changes || is_ticking)
+                    && a.sources.iter().map(Position::place).eq(b.sources.iter().map(Position::place))
             }
             // The variables are read only the first time.
             (Happening::Thrown(a), Happening::Thrown(b)) => a.text == b.text,
+            (Happening::Update, Happening::Update) if is_repeating(event) => other.event.chain == event.chain,
             _ => other.text == text && other.event.chain == event.chain,
         };
         match entries.iter_mut().find(is_same) {
@@ -94,17 +112,28 @@ fn fold<'a>(account: &'a Account, watched: &[String]) -> Vec<Entry<'a>> {
     entries
 }
 
-fn drop_least_telling(entries: &mut Vec<Entry>, count: usize) {
+fn is_repeating(event: &Event) -> bool {
+    event.chain.iter().any(|link| matches!(link, Link::Interval | Link::AnimationFrame))
+}
+
+/// Gives how many it dropped.
+fn drop_least_telling(entries: &mut Vec<Entry>, room: usize) -> usize {
     let worth = |entry: &Entry| match &entry.event.what {
-        Happening::Thrown(_) | Happening::Reached | Happening::WatchedWrite { .. } => 3,
-        Happening::Request(request, _) => 1 + u8::from(request.has_failed()),
-        Happening::Render(_) => 1,
-        Happening::Update | Happening::Write { .. } => 0,
+        Happening::Thrown(_) | Happening::Reached | Happening::WatchedWrite { .. } => 4,
+        Happening::Request(request, _) => 2 + u8::from(request.has_failed()),
+        Happening::Render(_) => 2,
+        Happening::Update | Happening::Write { .. } => u8::from(!is_repeating(entry.event)),
     };
-    for _ in 0..count {
-        let least = (0..entries.len()).rev().min_by_key(|at| worth(&entries[*at]));
-        least.into_iter().for_each(|at| drop(entries.remove(at)));
+    let size = |Entry { event, text, count }: &Entry| match &event.what {
+        Happening::Render(render) => render_line(render, *count).len(),
+        _ => text.as_ref().map_or(0, Untrusted::len) + chain_line(&event.chain).len() / 2,
+    };
+    let (before, mut bytes) = (entries.len(), entries.iter().map(size).sum::<usize>());
+    while entries.len() > MAX_EVENTS || bytes > room && entries.len() > 1 {
+        let Some(least) = (0..entries.len()).rev().min_by_key(|at| worth(&entries[*at])) else { break };
+        bytes -= size(&entries.remove(least));
     }
+    before - entries.len()
 }
 
 /// A file is named once, for as long as the chain stays in it.
@@ -153,7 +182,7 @@ fn event_line(Event { what, position, variables, .. }: &Event, watched: &[String
             let what = part
                 .as_ref()
                 .map_or_else(|| phrase!("Removed {}", &node), |part| phrase!("Set the {} of {}", part, &node));
-            phrase!("{}{}", what, at.or(", in a render or another library's code"))
+            phrase!("{}{}", what, at.or(", from a render, a library or an unknown line"))
         }
     })
 }
@@ -164,6 +193,9 @@ fn times(count: u64) -> String {
 
 fn changes_text(changes: &[Change]) -> Untrusted {
     let text = |Change { name, before, after, is_function }: &Change| match before.as_ref().zip(after.as_ref()) {
+        Some((before, after)) if before.text.len() + after.text.len() > MAX_CHANGE_BYTES => {
+            phrase!("{} is another value", name.or("it"))
+        }
         Some((before, after)) => {
             phrase!("{}{}{} > {}", name, if name.is_empty() { "" } else { " " }, &before.text, &after.text)
         }
@@ -172,20 +204,26 @@ fn changes_text(changes: &[Change]) -> Untrusted {
     Untrusted::join(changes.iter().map(text), ", ")
 }
 
-fn render_line(Render { name, why, changes, source, .. }: &Render, count: u64) -> Untrusted {
+fn render_line(Render { name, why, changes, sources, .. }: &Render, count: u64) -> Untrusted {
+    let source =
+        (!sources.is_empty()).then(|| Untrusted::join(sources.iter().take(3).map(Position::file_and_line), " and "));
     let (what, verb) = match why {
         Reason::State => ("its state", "set"),
         Reason::Store => ("its store", "set"),
         Reason::Context => ("a context", "set"),
         Reason::Props => ("its props", "given"),
         Reason::Remounted => {
-            let at = source.as_ref().map(|it| phrase!(", at {}", it.file_and_line())).unwrap_or_default();
+            let at = source.as_ref().map(|it| phrase!(", at {}", it)).unwrap_or_default();
             return phrase!("{} was mounted anew and lost its state ({}){}", name, changes_text(changes), at);
         }
         _ => return phrase!("{} rendered {}", name, times(count)),
     };
-    let changes = if changes.is_empty() { Untrusted::default() } else { phrase!(" ({})", changes_text(changes)) };
-    let source = source.as_ref().map(|it| phrase!(", {verb} at {}", it.file_and_line())).unwrap_or_default();
+    let changes = if changes.is_empty() {
+        Untrusted::default()
+    } else {
+        phrase!(" ({}{})", if count > 1 { "first: " } else { "" }, changes_text(changes))
+    };
+    let source = source.as_ref().map(|it| phrase!(", {verb} at {}", it)).unwrap_or_default();
     phrase!("{} rendered {}: {what} changed{}{}", name, times(count), changes, source)
 }
 
@@ -221,7 +259,7 @@ fn unrendered_line(Unrendered { name, changes, is_mutated, copy }: &Unrendered, 
         phrase!(". {} is a plain copy{}", name, at)
     });
     let but = match (is_mutated, hears_renders) {
-        (true, _) => " in place, which React does not see",
+        (true, _) => " by a mutation, which React does not notice by itself",
         (false, true) => ", but it did not render",
         (false, false) => "",
     };

@@ -25,6 +25,7 @@ export function Shop() {
       <ul>{['Tea', 'Jam'].map(name => <Row name={name} onPick={() => setSaved(0)} />)}</ul>
       <button onMouseDown={add} onClick={() => setSaved(99)}>Both</button>
       <Draft key={saved} />
+      <Account />
     </main>
   );
 }
@@ -32,4 +33,14 @@ export function Shop() {
 function Draft() {
   const [lines, setLines] = useState(['Tea']);
   return <button onClick={() => setLines((lines.push('Jam'), lines))}>Append</button>;
+}
+
+function Account() {
+  const [apiKey, setApiKey] = useState('k9Zq81LmFirstOne');
+  const [turns, setTurns] = useState(0);
+  function rotate() {
+    setApiKey('p4Xw27RtSecondOne');
+    setTurns(turns + 1);
+  }
+  return <button onClick={rotate}>Rotate</button>;
 }
