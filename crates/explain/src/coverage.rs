@@ -67,6 +67,7 @@ pub(crate) async fn read(remote: &Remote, mut scripts: Vec<ScriptCoverage>) -> C
         .filter_map(|(at, (count, hides_branches))| Some(Ran { position: at?, count, hides_branches }))
         .collect();
     let has_run = !ran.is_empty();
+    ran.retain(|it| is_readable(&it.position));
     ran.retain(|it| !is_part_of_render(&it.position.function.reveal()));
     ran.sort_by_key(|it| it.position.function.is_empty());
     branches.truncate(MAX_LOCATED);
@@ -75,9 +76,15 @@ pub(crate) async fn read(remote: &Remote, mut scripts: Vec<ScriptCoverage>) -> C
     let mut not_run: Vec<_> = located
         .filter_map(|(at, (frame, script))| Some(Position { source_line: script.source_from(&frame), ..at? }))
         .collect();
+    not_run.retain(is_readable);
     not_run.dedup_by_key(|it| (it.path.clone(), it.line));
     not_run.sort_by_key(|it| is_part_of_render(&it.function.reveal()));
     Coverage { ran, not_run, has_run }
+}
+
+/// In a minified bundle without a map, the app's code cannot be told from that of its libraries.
+fn is_readable(position: &Position) -> bool {
+    position.mapped || position.column < 1000
 }
 
 fn runs(function: &FunctionCoverage) -> u64 {
