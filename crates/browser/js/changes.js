@@ -145,3 +145,15 @@ function endWatch(lingerMs) {
   if (lingerMs) setTimeout(() => watch?.end.abort(), lingerMs);
   else watch?.end.abort();
 }
+
+/** Resolves once the main thread has been idle for a while, or has not been for much longer. */
+async function whenIdle() {
+  const [IDLE_MS, MAX_MS, MAX_BUSY_MS] = [300, 1800, 12];
+  const start = performance.now();
+  for (let [now, busyAt] = [start, start]; HAS_SCRIPTS && now - busyAt < IDLE_MS && now - start < MAX_MS; ) {
+    await new Promise(done => setTimeout(done, 5));
+    const before = now;
+    now = performance.now();
+    if (now - before > 5 + MAX_BUSY_MS) busyAt = now;
+  }
+}

@@ -1,15 +1,18 @@
 //! What a development server tells its page through a socket: hot updates, and build errors.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tabscope_model::{self as model, Fact, Reveal, Untrusted};
+use tokio::time::timeout;
 
 use crate::Page;
 use crate::cdp::Event;
 use crate::cdp::network::{GetResponseBody, WebSocketFrameReceived};
 
+const HYDRATION_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 const SOURCE_EXTENSIONS: [&str; 10] = ["js", "jsx", "ts", "tsx", ".vue", ".svelte", "css", ".less", ".html", ".mdx"];
 const MAX_FILES: usize = 10;
@@ -38,6 +41,15 @@ impl Page {
     /// Whether a development server has told of a change to the sources.
     pub(crate) fn has_been_rebuilt(&self) -> bool {
         self.slot::<Mutex<Build>>().lock().has_changed
+    }
+
+    /// A development build of Next.js takes over its page well after the load, and only then finds a mismatch.
+    pub(crate) async fn await_hydration(&self) -> Option<()> {
+        let is_hydrating = |url: &str| url.contains("/_next/") && (url.contains("hmr") || url.contains("react-dom"));
+        self.logs().requests(false).entries.iter().find(|request| is_hydrating(&request.url().reveal()))?;
+        let frame = self.main_frame().ok().filter(|_| !self.is_measured())?;
+        let idle = self.unless_leaving(self.call_in::<()>(&frame, "whenIdle", json!([])));
+        timeout(self.stretch(HYDRATION_TIMEOUT), idle).await.ok()??.ok()
     }
 
     pub(crate) fn forget_build_error(&self) {
@@ -159,8 +171,6 @@ fn broken(report: &str, fallback_place: Option<String>) -> News {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn news(message: Value) -> Option<News> {

@@ -168,6 +168,7 @@ impl Page {
         }
         self.finish_loading(deadline, navigation.timeout.is_some()).await;
         if !self.state.lock().load.is_busy() {
+            self.await_hydration().await;
             running.settle(true, &mut Observed::default()).await;
         }
         let state = self.state.lock();

@@ -66,5 +66,5 @@ fn config_prints_a_snippet_that_starts_the_server() {
 #[test]
 fn the_demo_finds_its_fault() {
     let run = Home::new().command(repository().join("scripts/demo")).arg(BINARY).output().unwrap();
-    assert_has!(Run::from(run).ok(), "TypeError", "discountFor", "cart.js:8", r#""typed":"spring10""#);
+    assert_has!(Run::from(run).ok(), "TypeError", "discountFor", "cart.js:8", r#"code = "spring10""#);
 }
