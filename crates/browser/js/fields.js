@@ -139,12 +139,12 @@ function canSelectAll(field) {
 }
 
 /**
- * Puts all but the end of a long text in the field, with no event. The input event of the end then tells of all of it.
  * @param {HTMLTextAreaElement} field
  * @param {string} text
  */
-function presetText(field, text) {
+function assignText(field, text) {
   field.value = text;
+  announceChange(field);
 }
 
 /**

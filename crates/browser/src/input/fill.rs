@@ -276,8 +276,9 @@ impl Element {
         };
         let (start, end) = value.split_at(at);
         if is_long(value) {
-            self.call::<()>("presetText", json!([start])).await?;
-            self.page.keyboard().insert_text(end).await
+            self.page.note_input();
+            self.page.note_delivery(true);
+            self.call("assignText", json!([value])).await
         } else if self.page.is_measured() && !last.is_control() {
             // Chrome does not time the handlers of inserted text.
             if at > 0 {
@@ -308,7 +309,7 @@ impl Element {
     }
 }
 
-/// Chrome inserts each line as an edit of its own and lays the field out anew, which takes quadratic time.
+/// Any real edit of a field takes Chrome a time that is quadratic in its lines.
 fn is_long(text: &str) -> bool {
     text.matches('\n').nth(50).is_some()
 }
