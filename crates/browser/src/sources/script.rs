@@ -150,8 +150,8 @@ impl Script {
         };
         let (before, rest) = text.split_at(text.char_indices().nth(column as usize).map_or(0, |(at, _)| at));
         // A value that is cut off from its name could not be told to be a secret.
-        let is_safe_cut = !rest.starts_with(['"', '\'', '`']) || before.trim_end().ends_with(['?', '(']);
-        Some(if is_safe_cut { excerpt(rest, 0) } else { excerpt(text, column) })
+        let is_cut_value = rest.starts_with(['"', '\'', '`']) && !before.trim().is_empty();
+        Some(if is_cut_value { phrase!("a part of {}", excerpt(text, column)) } else { excerpt(rest, 0) })
     }
 
     /// Whether its map has only the files of libraries.
