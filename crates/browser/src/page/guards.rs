@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
+use tokio::time::{sleep, timeout};
 
 use super::{Page, State};
 use crate::cdp::runtime::{Evaluate, RunIfWaitingForDebugger};
 use crate::cdp::target::CloseTarget;
-use crate::cdp::{self, Command, Done, Pending, Session};
+use crate::cdp::{self, Command, Done, Session};
 use crate::error::GuardRefusal;
 use crate::{Error, Result};
 
@@ -17,46 +19,72 @@ use crate::{Error, Result};
 const DETACH_TIMEOUT: Duration = Duration::from_millis(500);
 /// How long a call waits for the check of a tab that was already open, which may be hung or behind a dialog.
 const CHECK_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_RETRIES: usize = 20;
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Sends the commands that guards rely on to one session, and keeps their answers if there are URL patterns.
 pub(super) struct GuardCommands {
     session: Session,
-    answers: Option<Vec<Pending<Done>>>,
+    answers: Option<Vec<Answer>>,
+    /// A command holds a copy for as long as it is being sent again.
+    retrying: Arc<()>,
 }
+
+type Answer = BoxFuture<'static, Result<Done, cdp::Error>>;
 
 impl GuardCommands {
     pub fn new(page: &Page, session: &Session) -> Self {
-        Self { session: session.clone(), answers: page.browser.settings.policy.has_patterns().then(Vec::new) }
-    }
-
-    pub fn call(&mut self, command: impl Command) {
-        self.keep(self.session.call(command).without_result());
-    }
-
-    fn keep(&mut self, answer: Pending<Done>) {
-        match &mut self.answers {
-            Some(answers) => answers.push(answer),
-            None => answer.ignore(),
+        Self {
+            session: session.clone(),
+            answers: page.browser.settings.policy.has_patterns().then(Vec::new),
+            retrying: Arc::default(),
         }
+    }
+
+    pub fn call(&mut self, command: impl Command + Clone + Send + Sync + 'static) {
+        let first = self.session.call(command.clone()).without_result();
+        let Some(answers) = &mut self.answers else { return first.ignore() };
+        let (session, retrying) = (self.session.clone(), Arc::downgrade(&self.retrying));
+        let answer = async move {
+            let mut outcome = first.await;
+            let _retrying = retrying.upgrade();
+            for _ in 0..MAX_RETRIES {
+                // Chrome says this for a moment, while a navigation hands the frame to its next document.
+                if !outcome.as_ref().is_err_and(|error| error.says("Not attached to an active page")) {
+                    break;
+                }
+                sleep(RETRY_INTERVAL).await;
+                outcome =
+                    timeout(DETACH_TIMEOUT, session.call(command.clone()).without_result()).await.unwrap_or(outcome);
+            }
+            outcome
+        };
+        answers.push(answer.boxed());
     }
 }
 
 impl Page {
     /// Lets a target run once it has taken `commands`. The last of them must be one that every paused target answers.
     pub(super) fn resume_when_guarded(self: &Arc<Self>, commands: GuardCommands) {
-        let GuardCommands { session, answers } = commands;
+        let GuardCommands { session, answers, retrying } = commands;
         let mut answers = answers.unwrap_or_default();
         let Some(last) = answers.pop() else { return resume(&session) };
         let page = self.clone();
         tokio::spawn(async move {
             // A popup without an opener has no renderer until it is resumed, so some answers can only come later.
             let mut refusal = last.await.err();
-            answers.retain_mut(|answer| {
-                let outcome = tokio::task::unconstrained(answer).now_or_never();
-                let is_pending = outcome.is_none();
-                refusal = outcome.and_then(Result::err).or(refusal.take());
-                is_pending
-            });
+            loop {
+                answers.retain_mut(|answer| {
+                    let outcome = tokio::task::unconstrained(answer).now_or_never();
+                    let is_pending = outcome.is_none();
+                    refusal = outcome.and_then(Result::err).or(refusal.take());
+                    is_pending
+                });
+                if Arc::strong_count(&retrying) == 1 {
+                    break;
+                }
+                sleep(RETRY_INTERVAL).await;
+            }
             if let Some(error) = refusal.filter(is_refusal) {
                 if !page.holds_within(DETACH_TIMEOUT, |state| !state.sessions.has(&session)).await {
                     // Closing a shared or service worker would end its pause too.
@@ -89,7 +117,7 @@ impl Page {
 
     /// As [`Self::guarded`], but a page that does not answer is let through, so that it can be recovered.
     pub(super) async fn guarded_or_silent(&self) -> Result<()> {
-        tokio::time::timeout(CHECK_TIMEOUT, self.guarded()).await.unwrap_or(Ok(()))
+        timeout(CHECK_TIMEOUT, self.guarded()).await.unwrap_or(Ok(()))
     }
 
     pub(crate) fn is_new_popup(&self) -> bool {

@@ -167,3 +167,12 @@ fn targets_that_end_at_once_are_not_taken_for_refusals() {
     tab.eval(1, &churn);
     assert_eq!(tab.js("1"), 1);
 }
+
+#[test]
+fn a_command_that_is_refused_for_a_moment_is_sent_again() {
+    let setup = Setup::new(&[PATTERN]);
+    setup.server.open(setup.site.page("/", "<p>Guarded"));
+    setup.proxy.refuse_once("Page.setPrerenderingAllowed", "page");
+    setup.server.open(setup.site.url("/run"));
+    eventually("the page to run", || setup.site.hits("/ran") == 1);
+}

@@ -11,8 +11,8 @@ use tungstenite::{Error, Message, WebSocket};
 
 use super::{Chrome, Response, Site};
 
-/// A method, and the type of target that refuses it.
-type Rule = Arc<Mutex<Option<(String, String)>>>;
+/// A method, the type of target that refuses it, and whether it does so only once.
+type Rule = Arc<Mutex<Option<(String, String, bool)>>>;
 
 pub struct RefusingProxy {
     site: Site,
@@ -38,7 +38,12 @@ impl RefusingProxy {
 
     /// From now on, targets of this type (`browser`, `tab`, `page`, `iframe`, `worker`, …) refuse `method`.
     pub fn refuse(&self, method: &str, target_type: &str) {
-        *self.rule.lock().unwrap() = Some((method.into(), target_type.into()));
+        *self.rule.lock().unwrap() = Some((method.into(), target_type.into(), false));
+    }
+
+    /// As Chrome does in the middle of a navigation.
+    pub fn refuse_once(&self, method: &str, target_type: &str) {
+        *self.rule.lock().unwrap() = Some((method.into(), target_type.into(), true));
     }
 }
 
@@ -50,11 +55,13 @@ fn relay(mut client: WebSocket<TcpStream>, mut browser: WebSocket<TcpStream>, ru
     let mut types = HashMap::from([(Value::Null, json!("browser"))]);
     loop {
         for command in arrived(&mut client)? {
-            let is_refused = rule.lock().unwrap().as_ref().is_some_and(|(method, kind)| {
+            let is_refused = rule.lock().unwrap().as_ref().is_some_and(|(method, kind, _)| {
                 command["method"] == *method && types.get(&command["sessionId"]).is_some_and(|it| it == kind)
             });
             if is_refused {
-                let refusal = json!({"id": command["id"], "error": {"code": -32601, "message": "Not supported"}});
+                let is_passing = rule.lock().unwrap().take_if(|(.., is_once)| *is_once).is_some();
+                let message = if is_passing { "Not attached to an active page" } else { "Not supported" };
+                let refusal = json!({"id": command["id"], "error": {"code": -32601, "message": message}});
                 client.send(Message::text(refusal.to_string())).ok()?;
             } else {
                 browser.send(Message::text(command.to_string())).ok()?;
