@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tabscope_browser::cdp::dom_debugger::GetEventListeners;
 use tabscope_browser::cdp::runtime::RemoteObject;
 use tabscope_browser::input::Element;
-use tabscope_browser::sources::Position;
+use tabscope_browser::sources::{Position, is_word};
 use tabscope_browser::{Result, script};
 use tabscope_model::{Reveal, Untrusted};
 
@@ -194,7 +194,7 @@ async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Fu
 }
 
 fn uses(function: &Function, name: &str) -> bool {
-    function.source.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).any(|word| word == name)
+    function.source.split(|it: char| !is_word(it)).any(|word| word == name)
 }
 
 async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {

@@ -122,8 +122,7 @@ impl Observer {
         };
         self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
         let (session, mut unplaced) = (&self.remote.session, Vec::new());
-        let own = self.remote.page.parsed_scripts().into_iter().filter(|(of, _)| of == session);
-        let scripts: Vec<_> = own.map(|(_, script)| script).collect();
+        let scripts = self.remote.page.scripts_in(session);
         let mut taken = Vec::new();
         for place in &self.places {
             let why = match self.remote.page.sources().spots(session, &scripts, place).await {

@@ -114,8 +114,8 @@ impl Remote {
 
     /// By script id. Scripts without a URL, and ours, are not among them.
     pub fn script_urls(&self) -> HashMap<String, String> {
-        let own = self.page.parsed_scripts().into_iter().filter(|(session, _)| *session == self.session);
-        own.map(|(_, script)| (script.script_id.clone(), script.url.clone())).collect()
+        let own = self.page.scripts_in(&self.session);
+        own.iter().map(|script| (script.script_id.clone(), script.url.clone())).collect()
     }
 
     /// For a bound function, the one that it calls. `None` for one of the browser's.

@@ -11,7 +11,7 @@ use crate::cdp::Session;
 use crate::cdp::debugger::{RemoveBreakpoint, ScriptParsed};
 use crate::cdp::runtime::CompileScript;
 use crate::logs::console::LOGPOINT_URL;
-use crate::sources::{ActiveBreakpoints, DebuggerLease, Place, Spot};
+use crate::sources::{ActiveBreakpoints, DebuggerLease, Place, Spot, is_word};
 use crate::{Page, Result, Subscription};
 
 /// How many lines away a use of a variable may be, to tell its name in the generated code.
@@ -90,9 +90,8 @@ impl Page {
 
     async fn bind_new_scripts(&self, active: &mut Active) {
         let Ok(session) = self.session() else { return };
-        let is_new =
-            |(of, script): &(Session, Arc<ScriptParsed>)| *of == session && active.seen.insert(script.hash.clone());
-        let scripts: Vec<_> = self.parsed_scripts().into_iter().filter(is_new).map(|(_, script)| script).collect();
+        let mut scripts = self.scripts_in(&session);
+        scripts.retain(|script| active.seen.insert(script.hash.clone()));
         for point in active.points.iter_mut().filter(|point| !matches!(point.binding, Binding::Refused(_))) {
             let mut refusal = None;
             match self.sources().spots(&session, &scripts, &point.place).await {
@@ -115,7 +114,7 @@ impl Page {
 
 /// Gives the id of the breakpoint.
 async fn bind(session: &Session, spot: &Spot, point: &mut Logpoint) -> Result<String, Untrusted> {
-    let words: HashSet<_> = point.expression.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it)).collect();
+    let words: HashSet<_> = point.expression.split(|it: char| !is_word(it)).collect();
     let mut renamed = spot.script.variables_near(&spot.frame, RENAME_REACH, None);
     renamed.retain(|it| it.name != it.generated && it.name != "this" && words.contains(&*it.name));
     // A name that the map gives may not be in scope, and the expression may mean a property by it.

@@ -100,10 +100,15 @@ impl Page {
     }
 
     /// The scripts of every session whose debugger is on.
-    pub fn parsed_scripts(&self) -> Vec<(Session, Arc<ScriptParsed>)> {
+    pub(super) fn parsed_scripts(&self) -> Vec<(Session, Arc<ScriptParsed>)> {
         let all = self.slot::<Debuggers>();
         let all = all.0.lock();
         all.values().flat_map(|it| it.scripts.iter().map(|script| (it.session.clone(), script.clone()))).collect()
+    }
+
+    /// The scripts of one session. Empty while its debugger is off.
+    pub fn scripts_in(&self, session: &Session) -> Vec<Arc<ScriptParsed>> {
+        self.parsed_scripts().into_iter().filter(|(of, _)| of == session).map(|(_, script)| script).collect()
     }
 
     pub(crate) fn on_debugger_event(&self, session: &Session, event: Event) -> Option<()> {

@@ -15,7 +15,7 @@ mod stack;
 pub(crate) use debugger::keep_async_stacks;
 pub use debugger::{ActiveBreakpoints, DebuggerLease, Pauses};
 pub use map::SourceMap;
-pub use names::Variable;
+pub use names::{Variable, is_word};
 pub use paths::is_library;
 pub use places::{Place, Spot};
 pub use script::{Position, Script};

@@ -32,7 +32,8 @@ pub(super) fn plain_name(function: &str) -> &str {
     }
 }
 
-pub(super) fn is_word(character: char) -> bool {
+/// Whether the character can stand in a JavaScript name.
+pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 

@@ -49,15 +49,14 @@ impl Sources<'_> {
         let session = self.page.session().ok().filter(|_| self.page.dialog().is_none())?;
         let work = async {
             let _debugger = self.page.debug(&session).await;
-            let mut parsed = self.page.parsed_scripts();
-            parsed
-                .retain(|(of, script)| *of == session && !is_library(&script.url) && !script.source_map_url.is_empty());
+            let mut parsed = self.page.scripts_in(&session);
+            parsed.retain(|script| !is_library(&script.url) && !script.source_map_url.is_empty());
             // Where each file is served by itself, only that one is needed.
             let name = file.and_then(|file| file.rsplit('/').next());
-            if let Some(name) = name.filter(|name| parsed.iter().any(|(_, script)| script.url.contains(name))) {
-                parsed.retain(|(_, script)| script.url.contains(name));
+            if let Some(name) = name.filter(|name| parsed.iter().any(|script| script.url.contains(name))) {
+                parsed.retain(|script| script.url.contains(name));
             }
-            join_all(parsed.iter().rev().take(MAX_SCRIPTS).map(|(session, script)| self.load(session, script))).await
+            join_all(parsed.iter().rev().take(MAX_SCRIPTS).map(|script| self.load(&session, script))).await
         };
         let scripts = timeout(TIMEOUT, work).await.ok()?;
         scripts.iter().filter_map(|script| script.map.as_ref()).find_map(|map| {
