@@ -216,6 +216,11 @@ function announceChange(field) {
   field.dispatchEvent(new Event('change', {bubbles: true}));
 }
 
+/** @param {HTMLOptionElement} option */
+function labelOfOption(option) {
+  return squeeze(option.label);
+}
+
 /** @param {Node} node */
 function closedSelectOf(node) {
   const select = node instanceof HTMLOptionElement ? node.closest('select') : null;

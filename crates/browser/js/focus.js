@@ -12,8 +12,21 @@ function focusedHere() {
     isDrawn: isHelper(element) && !widgetOf(element).textContent?.trim(),
     isEditable: isRich || fits(element, '[role=spinbutton]') || element.matches(':read-write'),
     isPassword: fieldWatcher().isPassword(element),
+    origin: self.origin,
     content: String((Reflect.get(element, 'value') ?? element.textContent) + (isHelper(element) ? widgetOf(element).textContent : '')).slice(-100_000).toWellFormed(),
   };
+}
+
+/** Makes the focused field count as a password field. */
+function concealFocused() {
+  const field = focusedElement();
+  if (field instanceof HTMLInputElement) fieldWatcher().report(field);
+}
+
+/** @param {Node} node */
+function takesText(node) {
+  const field = fieldOf(node);
+  return !!field && fits(field, ':read-write') && !(field instanceof HTMLInputElement && field.type in PICKER_FORMATS);
 }
 
 /** @type {{count: number, end: AbortSignal} | undefined} */

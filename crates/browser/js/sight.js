@@ -17,8 +17,17 @@ const UNSTACKED = {transform: 'none', translate: 'none', scale: 'none', rotate: 
 /** @param {Element} element */
 function findHindrances(element) {
   const hidden = whyHidden(element);
-  hindrances = hidden ? [hidden] : [...whyClipped(element), ...whyCovered(element)];
-  return hindrances.map(({kind, culprit, properties}) => ({kind, properties, isOwn: culprit === element}));
+  hindrances = [];
+  return keepHindrances(hidden ? [hidden] : [...whyClipped(element), ...whyCovered(element)], element);
+}
+
+/**
+ * Gives each the index by which `culpritAt` finds its element.
+ * @param {Hindrance[]} found
+ * @param {Element} subject
+ */
+function keepHindrances(found, subject) {
+  return found.map(it => ({kind: it.kind, properties: it.properties, isOwn: it.culprit === subject, index: hindrances.push(it) - 1}));
 }
 
 /**
@@ -84,10 +93,21 @@ function whyCovered(element) {
   if (!hit) return [];
   const covering = lineage(hit);
   const cover = covering.filter(each => !own.includes(each)).findLast(each => getComputedStyle(each).position !== 'static') ?? hit;
-  const apart = own.filter(each => !covering.includes(each));
+  return [{kind: 'covered', culprit: cover, properties: ['position', 'z-index']}, ...stackingTrap(element, hit)];
+}
+
+/**
+ * The stacking context that keeps the element's z-index from lifting it over another.
+ * @param {Element} element
+ * @param {Element} cover
+ * @returns {Hindrance[]}
+ */
+function stackingTrap(element, cover) {
+  const covering = lineage(cover);
+  const apart = lineage(element).filter(each => !covering.includes(each));
   const raised = apart.findIndex(each => Number(getComputedStyle(each).zIndex) > 0);
   const trap = raised < 0 ? undefined : apart.slice(raised + 1).findLast(each => stackingProperties(each).length);
-  return [{kind: 'covered', culprit: cover, properties: ['position', 'z-index']}, ...(trap ? [{kind: 'stacked', culprit: trap, properties: stackingProperties(trap)}] : [])];
+  return trap ? [{kind: 'stacked', culprit: trap, properties: stackingProperties(trap)}] : [];
 }
 
 /**

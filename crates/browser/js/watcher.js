@@ -7,6 +7,7 @@
  * @property {(field: HTMLInputElement, value?: string) => void} report
  * @property {(root: ParentNode) => void} scan
  * @property {() => string[]} revealedPasswords
+ * @property {(type: string, signal: AbortSignal, listener: (event: Event) => void) => void} hearFirst Listens at the window, ahead of the page if it can.
  */
 
 /**
@@ -79,12 +80,33 @@ function startFieldWatcher() {
     for (const root of event.composedPath()) if (root instanceof Document || root instanceof ShadowRoot) scan(root);
   };
 
+  /**
+   * Listeners at the window run in the order in which they were added, so later ones of ours share these.
+   * @type {Map<string, Set<(event: Event) => void>>}
+   */
+  const early = new Map(['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'paste'].map(type => [type, new Set()]));
+
+  /** @type {FieldWatcher['hearFirst']} */
+  const hearFirst = (type, signal, listener) => {
+    const own = (/** @type {Event} */ event) => listener(event);
+    if (signal.aborted) return;
+    if (!early.get(type)?.add(own)) addEventListener(type, own, {capture: true, signal});
+    signal.addEventListener('abort', () => early.get(type)?.delete(own));
+  };
+
+  /** @param {Event} event */
+  const relay = event => {
+    const [listeners, wasStopped] = [early.get(event.type), event.cancelBubble];
+    for (const listener of [...(listeners ?? [])]) if (listeners?.has(listener) && event.cancelBubble === wasStopped) listener(event);
+  };
+
   // In a sandboxed frame no listener runs, and adding one puts an error in the console.
   if (!matchMedia('(scripting: none)').matches) {
     const options = {capture: true, passive: true};
     for (const type of ['beforeinput', 'input']) addEventListener(type, onInput, options);
     for (const type of ['DOMContentLoaded', 'pointerdown', 'click']) addEventListener(type, onPress, options);
+    for (const type of early.keys()) addEventListener(type, relay, true);
   }
   if (document.readyState !== 'loading') scan(document);
-  return {edited, isPassword, report, scan, revealedPasswords};
+  return {edited, isPassword, report, scan, revealedPasswords, hearFirst};
 }

@@ -10,7 +10,7 @@ use crate::cdp::Session;
 use crate::cdp::dom::ResolveNode;
 use crate::cdp::page::CreateIsolatedWorld;
 use crate::cdp::runtime::{AddBinding, CallArgument, CallFunctionOn, Evaluate, ReleaseObject, RemoteObject};
-use crate::page::Frame;
+use crate::page::{Frame, WORLD_NAME};
 use crate::{Page, Result, script};
 
 /// The functions of `js/dom.js`, for the library of a [`World`] to build on.
@@ -20,7 +20,8 @@ pub const DOM_HELPERS: &str = include_str!("../js/dom.js");
 pub struct World {
     name: String,
     library: Cow<'static, str>,
-    has_binding: bool,
+    /// It shares its scope with `js/watcher.js`, and keeps its functions in an object.
+    is_guest: bool,
     /// The execution context in each document.
     contexts: Mutex<HashMap<u64, i64>>,
 }
@@ -28,12 +29,20 @@ pub struct World {
 impl World {
     /// `library` is a script that declares the world's functions.
     pub fn new(name: String, library: impl Into<Cow<'static, str>>) -> Self {
-        Self { name, library: library.into(), has_binding: false, contexts: Mutex::default() }
+        Self { name, library: library.into(), is_guest: false, contexts: Mutex::default() }
     }
 
-    /// Gives the world's scripts a global function of the world's name, through which they report.
-    pub fn with_binding(self) -> Self {
-        Self { has_binding: true, ..self }
+    /// One whose scripts can hear input ahead of the page, through `fieldWatcher()`. `library` is the body of a function
+    /// that returns an object of functions. They report through a global function of the name.
+    pub fn beside_watcher(name: String, library: &str, file_name: &str) -> Self {
+        let library =
+            format!("globalThis.{name}_functions ??= (() => {{ {library} }})()\n//# sourceURL=tabscope:{file_name}");
+        Self { is_guest: true, ..Self::new(name, library) }
+    }
+
+    fn context(&self, frame: &Frame, id: i64) -> Context {
+        let scope = if self.is_guest { format!("{}_functions.", self.name) } else { String::new() };
+        Context { session: frame.session.clone(), id, scope }
     }
 
     pub fn name(&self) -> &str {
@@ -42,7 +51,7 @@ impl World {
 
     /// The world in the frame's document, if it has been made there.
     pub fn entered(&self, frame: &Frame) -> Option<Context> {
-        Some(Context { session: frame.session.clone(), id: *self.contexts.lock().get(&frame.document)? })
+        Some(self.context(frame, *self.contexts.lock().get(&frame.document)?))
     }
 
     pub async fn enter(&self, page: &Page, frame: &Frame) -> Result<Context> {
@@ -50,12 +59,13 @@ impl World {
             return Ok(context);
         }
         let session = frame.session.clone();
-        let create = CreateIsolatedWorld { frame_id: frame.id.clone(), world_name: self.name.clone() };
+        let world_name = if self.is_guest { WORLD_NAME } else { &self.name };
+        let create = CreateIsolatedWorld { frame_id: frame.id.clone(), world_name: world_name.into() };
         let id = session.call(create).await?.execution_context_id;
         // A refusal of either command shows in the first call of a function, which follows them at once.
-        if self.has_binding {
+        if self.is_guest {
             session
-                .call(AddBinding { name: self.name.clone(), execution_context_name: Some(self.name.clone()) })
+                .call(AddBinding { name: self.name.clone(), execution_context_name: Some(WORLD_NAME.into()) })
                 .ignore();
         }
         // A document that has the library already fails on its first declaration, and nothing changes.
@@ -63,7 +73,7 @@ impl World {
         let (frames, mut contexts) = (page.frames(), self.contexts.lock());
         contexts.insert(frame.document, id);
         contexts.retain(|document, _| frames.iter().any(|frame| frame.document == *document));
-        Ok(Context { session, id })
+        Ok(self.context(frame, id))
     }
 }
 
@@ -72,6 +82,8 @@ impl World {
 pub struct Context {
     pub session: Session,
     pub id: i64,
+    /// What comes before a function's name.
+    scope: String,
 }
 
 impl Context {
@@ -96,7 +108,7 @@ impl Context {
         function: &str,
         arguments: Vec<CallArgument>,
     ) -> impl Future<Output = Result<RemoteObject>> + use<> {
-        let function_declaration = format!("(...args) => {function}(...args)");
+        let function_declaration = format!("(...args) => {}{function}(...args)", self.scope);
         let call = CallFunctionOn {
             function_declaration,
             execution_context_id: Some(self.id),

@@ -14,6 +14,8 @@ pub mod logs;
 pub mod page;
 mod policy;
 pub mod profiling;
+pub mod recording;
+pub mod saved_state;
 pub mod script;
 mod settings;
 pub mod snapshot;
@@ -21,6 +23,7 @@ pub mod sources;
 mod start;
 mod stream;
 mod targets;
+pub mod transcript;
 mod witness;
 mod workspace;
 

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
 use crate::Policy;
+use crate::saved_state::StateReader;
 
 #[derive(Clone)]
 pub struct Settings {
     pub source: Source,
     pub policy: Policy,
     pub listing: Listing,
+    pub saved_state: Option<StateReader>,
     /// Width and height of every page's viewport.
     pub viewport: Option<(u32, u32)>,
     pub accept_insecure_certs: bool,

@@ -110,6 +110,7 @@ impl Page {
         match change {
             RequestChange::Began { request, .. } => {
                 self.witness(&request.url());
+                self.note_visit(&request.url().reveal(), false);
                 witness_headers(&request.headers);
                 Body::sent_with(request).and_then(|body| body.text()).iter().for_each(|text| self.witness(text));
             }

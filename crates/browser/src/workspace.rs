@@ -6,9 +6,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
+use tabscope_model::Untrusted;
 
 use crate::cdp::target::{CloseTarget, CreateBrowserContext, CreateTarget, DisposeBrowserContext};
+use crate::cdp::{Done, Pending};
+use crate::page::OnDrop;
+use crate::saved_state::VisitsByContext;
 use crate::{Browser, Error, Host, Page, Result, Witness};
+
+const STATE_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(25);
 
 /// Something that happened outside any call, to be told once.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +26,8 @@ pub enum Notice {
     PageCrashed(u32),
     /// A page opened a tab beyond this many.
     ExcessTabClosed(usize),
+    /// What a new context did not get of the saved state.
+    StateLacking(Untrusted),
 }
 
 pub struct Workspace {
@@ -37,6 +45,10 @@ struct Private {
     max_pages: usize,
     downloads: PathBuf,
 }
+
+/// Set once a launched browser's default context has the saved state.
+#[derive(Default)]
+struct DefaultContext(tokio::sync::OnceCell<()>);
 
 #[derive(Default)]
 struct State {
@@ -91,8 +103,17 @@ impl Workspace {
         };
         if fresh && self.is_private() {
             self.open_page(None, true).await?;
+        } else if browser.is_launched() && !self.is_private() {
+            browser.slot::<DefaultContext>().0.get_or_try_init(|| self.start_context(&browser, None)).await?;
         }
         Ok(browser)
+    }
+
+    async fn start_context(&self, browser: &Arc<Browser>, id: Option<String>) -> Result<()> {
+        let late = |_| Error::other("The saved state did not load in time. Try again, or save a smaller one.");
+        let lacking = tokio::time::timeout(STATE_TIMEOUT, browser.start_context(id)).await.map_err(late)??;
+        self.state.lock().notices.extend(lacking.into_iter().map(Notice::StateLacking));
+        Ok(())
     }
 
     /// The browser, if it has been started and has not gone.
@@ -195,7 +216,9 @@ impl Workspace {
             return Err(Error::other(format!("A client may have {max_pages} pages open at most. Close one first.")));
         }
         let mut create = CreateTarget { url: "about:blank".into(), browser_context_id: None, background };
-        if context.is_some() || self.is_private() {
+        // A saved state must not replace a person's own sign-in.
+        let keeps_apart = browser.settings.saved_state.is_some() && !browser.is_launched();
+        if context.is_some() || self.is_private() || keeps_apart {
             create.browser_context_id = Some(self.context(&browser, context).await?);
         }
         let created = browser.session().call(create).await?;
@@ -207,7 +230,7 @@ impl Workspace {
         Ok(page)
     }
 
-    async fn context(&self, browser: &Browser, name: Option<&str>) -> Result<String> {
+    async fn context(&self, browser: &Arc<Browser>, name: Option<&str>) -> Result<String> {
         let name = name.map(str::to_owned);
         if let Some(id) = self.state.lock().contexts.get(&name) {
             return Ok(id.clone());
@@ -221,6 +244,9 @@ impl Workspace {
             browser.witnesses.add(Some(id.clone()), &self.witness);
         }
         browser.downloads.watch(browser, Some(&id), self.private.as_ref().map(|private| private.downloads.as_path()));
+        let unless_started = OnDrop(|| drop(tokio::spawn(dispose(browser, &id))));
+        self.start_context(browser, Some(id.clone())).await?;
+        unless_started.cancel();
         self.state.lock().contexts.insert(name, id.clone());
         Ok(id)
     }
@@ -228,8 +254,12 @@ impl Workspace {
     /// Frees the contexts that this workspace made, with their pages.
     pub async fn close(&self) {
         let State { browser: Some(browser), contexts, .. } = std::mem::take(&mut *self.state.lock()) else { return };
-        let dispose = |id: &String| browser.session().call(DisposeBrowserContext { browser_context_id: id.clone() });
-        let all = futures::future::join_all(contexts.values().map(dispose));
+        let all = futures::future::join_all(contexts.values().map(|id| dispose(&browser, id)));
         let _ = tokio::time::timeout(std::time::Duration::from_secs(5), all).await;
     }
+}
+
+fn dispose(browser: &Browser, context_id: &str) -> Pending<Done> {
+    browser.slot::<VisitsByContext>().forget(context_id);
+    browser.session().call(DisposeBrowserContext { browser_context_id: context_id.into() })
 }

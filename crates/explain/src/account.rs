@@ -187,7 +187,7 @@ impl Accountant {
             it.id > self.last_message || self.earlier_counts.get(&it.id).is_some_and(|count| it.count > *count)
         });
         messages.retain(|it| it.is_error() && !text.is_empty() && it.text().reveal().contains(&text));
-        let is_uncaught = is_uncaught || messages.iter().any(|it| it.text().reveal().starts_with("Uncaught"));
+        let is_uncaught = is_uncaught || messages.iter().any(|it| it.is_uncaught());
         Thrown { text: text.into(), logged: messages.iter().map(|it| it.id).collect(), is_uncaught, is_in_library }
     }
 

@@ -94,14 +94,29 @@ struct Candidate {
     passed: Vec<Value>,
 }
 
+/// What the page's script finds for an element, with the objects that its answer refers to.
+async fn survey(remote: &Remote, node: &str) -> Result<(Found, HashMap<usize, RemoteObject>)> {
+    let kept = remote.items(&remote.run(remote.with_library(node, "inspectElement(this)", Vec::new())).await?).await;
+    let answer = kept.get(&0).and_then(|json| json.value.as_str()).unwrap_or("{}");
+    Ok((serde_json::from_str(answer).map_err(script::unexpected)?, kept))
+}
+
+/// The nearest of the app's own components that rendered the element.
+pub async fn nearest_component(element: &Element) -> Result<Option<Component>> {
+    let remote = Remote::new(element.page(), &element.frame.session);
+    let (Found { owners, .. }, kept) = survey(&remote, &element.in_page_world(&remote.group).await?).await?;
+    if owners.is_empty() {
+        return Ok(None);
+    }
+    let _debugger = remote.page.debug(&remote.session).await;
+    Ok(join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept))).await.into_iter().flatten().next())
+}
+
 pub async fn inspect(element: &Element) -> Result<Inspection> {
     let remote = Remote::new(element.page(), &element.frame.session);
     let _debugger = remote.page.debug(&remote.session).await;
     let node = element.in_page_world(&remote.group).await?;
-    let kept = remote.items(&remote.run(remote.with_library(&node, "inspectElement(this)", Vec::new())).await?).await;
-    let answer = kept.get(&0).and_then(|json| json.value.as_str()).unwrap_or("{}");
-    let Found { framework, lacks, owners, handlers, nodes } =
-        serde_json::from_str(answer).map_err(script::unexpected)?;
+    let (Found { framework, lacks, owners, handlers, nodes }, kept) = survey(&remote, &node).await?;
     let components = join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept)));
     let listed = |it: Listed| {
         Some(Candidate { event: it.event, on: it.on, function: kept.get(&it.function)?.clone(), passed: it.variables })

@@ -13,7 +13,7 @@ mod value;
 pub use account::{Account, Event, Happening, Render, Thrown, Unrendered};
 pub use chain::Link;
 pub use coverage::{Coverage, Ran};
-pub use element::{Component, Handler, Inspection, inspect};
+pub use element::{Component, Handler, Inspection, inspect, nearest_component};
 pub use notes::Reason;
 pub use observer::{Observer, Unplaced};
 pub use value::{Change, Value};

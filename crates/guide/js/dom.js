@@ -1,4 +1,4 @@
-/* Boxes and matches. The files of this folder share one isolated scope with `dom.js` of the `browser` crate. */
+/* Boxes and matches. The files of this folder share one isolated scope with `dom.js` and `watcher.js` of the `browser` crate. */
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
@@ -33,7 +33,7 @@ function hasOverlay() {
 }
 
 /**
- * Hears trusted events before any element does.
+ * Hears trusted events before the app does.
  * @template {keyof WindowEventMap} Type
  * @param {Type[]} types
  * @param {AbortSignal} signal
@@ -43,7 +43,10 @@ function hasOverlay() {
 function onTrusted(types, signal, listener, target = window) {
   /** @param {Event} event */
   const hear = event => event.isTrusted && listener(/** @type {WindowEventMap[Type]} */ (event));
-  for (const type of types) target.addEventListener(type, hear, {capture: true, signal});
+  for (const type of types) {
+    if (target === window) fieldWatcher().hearFirst(type, signal, hear);
+    else target.addEventListener(type, hear, {capture: true, signal});
+  }
 }
 
 /** @param {Box} box */

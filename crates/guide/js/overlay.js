@@ -1,6 +1,6 @@
 /* The ring and the tip. */
 
-/** @typedef {{text: string, nextLabel: string | null}} Wording */
+/** @typedef {{text: string, nextLabel: string | null, purpose: 'guide' | 'pick' | 'record'}} Wording */
 /** @typedef {'closed' | 'next' | 'reveal' | 'focus'} Wish What the person asks for through the tip. */
 
 const RING_PADDING = 5;
@@ -35,6 +35,10 @@ class Overlay {
   close = make('button', {class: 'close', type: 'button', 'aria-label': 'Close the guide'}, icon('M4 4l8 8M12 4l-8 8'));
   back = make('button', {class: 'back', type: 'button', 'aria-label': 'Scroll to the element', hidden: ''}, icon('M8 3v10M3.5 8.5L8 13l4.5-4.5'));
   next = make('button', {class: 'next', type: 'button', dir: 'auto'});
+  note = make('textarea', {class: 'note', rows: '1', maxlength: '2000', dir: 'auto', placeholder: 'Add a note first, if you like', 'aria-label': 'Your note'});
+  tally = make('span', {class: 'tally', role: 'status'});
+  /** Whether a tip that stands alone is at the bottom. */
+  isLow = false;
   /** What was drawn last. */
   drawn = '';
   /** @type {Side | 'none'} */
@@ -46,8 +50,9 @@ class Overlay {
    * @param {AbortSignal} signal
    * @param {(wish: Wish) => void} wish
    */
-  constructor(layer, {text, nextLabel}, signal, wish) {
+  constructor(layer, {text, nextLabel, purpose}, signal, wish) {
     this.layer = layer;
+    this.purpose = purpose;
     this.wish = wish;
     const [prefix = '', place, step, steps] = /^((\d{1,3}) of (\d{1,3})): (?=\S)/.exec(text) ?? [];
     const message = make('p', {class: 'text', id: 'text', role: 'alert', dir: 'auto'}, text.slice(prefix.length));
@@ -56,18 +61,25 @@ class Overlay {
     const progress = place ? [make('span', {class: 'progress'}, make('span', {dir: 'ltr'}, place), bar)] : [];
     this.next.append(nextLabel ?? '');
     this.next.hidden = !nextLabel;
-    const footer = make('div', {class: 'footer'}, ...progress, this.back, this.next);
-    this.tip = make('div', {class: 'tip', role: 'dialog', 'aria-label': 'Guide', 'aria-describedby': 'text', hidden: ''}, message, footer, this.close);
+    this.note.hidden = purpose !== 'pick';
+    this.tally.hidden = purpose !== 'record';
+    this.isLow = purpose === 'record';
+    if (purpose !== 'guide') this.back.ariaLabel = 'Move this out of the way';
+    this.count(0);
+    const footer = make('div', {class: 'footer'}, this.tally, this.note, ...progress, this.back, this.next);
+    this.tip = make('div', {class: `tip ${purpose}`, role: 'dialog', 'aria-label': 'Guide', 'aria-describedby': 'text', hidden: ''}, message, footer, this.close);
     this.tip.dir = message.matches(':dir(rtl)') ? 'rtl' : 'ltr';
     layer.surface.append(this.ring, this.tip);
 
     // An app would take these for a click outside its menu, or for focus that escapes its dialog.
-    onTrusted([...POINTER_EVENTS, 'keydown', 'keypress', 'keyup', 'focus', 'blur', 'focusin', 'focusout'], signal, event => {
+    onTrusted([...POINTER_EVENTS, 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'paste', 'compositionstart', 'compositionupdate', 'compositionend', 'focus', 'blur', 'focusin', 'focusout'], signal, event => {
       const isHandover = event instanceof FocusEvent && event.type === 'focusout' && event.relatedTarget === layer.host;
       if (!layer.owns(event) && !isHandover) return;
       event.stopImmediatePropagation();
       if (event instanceof KeyboardEvent && event.type === 'keydown') this.onKey(event);
       if (event instanceof MouseEvent) this.onMouse(event);
+      // The note may have grown.
+      if (event.type === 'input') this.drawn = '';
     });
   }
 
@@ -83,7 +95,8 @@ class Overlay {
     const button = ((isByKey && root.activeElement) || under)?.closest('button');
     // The focus stays in the app, so that a field which is half filled is not taken for finished.
     if (button && event.type === 'mousedown') event.preventDefault();
-    if (button && event.type === 'click') this.wish(button === this.close ? 'closed' : button === this.next ? 'next' : 'reveal');
+    if (button === this.back && event.type === 'click' && this.purpose !== 'guide') [this.isLow, this.drawn] = [!this.isLow, ''];
+    else if (button && event.type === 'click') this.wish(button === this.close ? 'closed' : button === this.next ? 'next' : 'reveal');
   }
 
   /** @param {KeyboardEvent} event */
@@ -91,7 +104,10 @@ class Overlay {
     if (event.key === 'Escape') {
       event.preventDefault();
       this.wish('closed');
-    } else if (event.key === 'Tab' && this.layer.root.activeElement === this.buttons.at(event.shiftKey ? 0 : -1)) {
+    } else if (event.key === 'Enter' && !event.shiftKey && !event.isComposing && this.layer.root.activeElement === this.note) {
+      event.preventDefault();
+      this.note.blur();
+    } else if (event.key === 'Tab' && this.purpose === 'guide' && this.layer.root.activeElement === this.buttons.at(event.shiftKey ? 0 : -1)) {
       // Back to the element, from where a plain Tab goes on through the app.
       if (event.shiftKey) event.preventDefault();
       this.wish('focus');
@@ -100,6 +116,12 @@ class Overlay {
 
   focus() {
     this.buttons[0].focus();
+  }
+
+  /** @param {number} steps How many have been recorded. */
+  count(steps) {
+    const text = steps ? `Recording · ${steps} ${steps === 1 ? 'step' : 'steps'}` : 'Recording';
+    if (this.tally.textContent !== text) this.tally.textContent = text;
   }
 
   /** Lifts the shade, once the person has found the element. */
@@ -112,7 +134,7 @@ class Overlay {
     this.ring.hidden = this.tip.hidden = true;
   }
 
-  /** @param {Sight | null} sight With none, the tip stands alone at the top. */
+  /** @param {Sight | null} sight With none, the tip stands alone at the top or the bottom. */
   draw(sight) {
     const view = viewportBox();
     const state = JSON.stringify([sight, view]);
@@ -121,14 +143,15 @@ class Overlay {
     const ring = drawRing(this.ring, sight);
     const {tip} = this;
     tip.hidden = false;
-    this.back.hidden = !sight || !!ring;
+    this.back.hidden = this.purpose === 'guide' && (!sight || !!ring);
     /** @param {Size} room */
     const fit = room => {
       tip.style.setProperty('--room-width', `${room.width}px`);
       tip.style.setProperty('--room-height', `${room.height}px`);
       return {width: tip.offsetWidth, height: tip.offsetHeight};
     };
-    const place = sight && ring ? placeBeside(ring, this.sides(sight), fit) : placeAtEdge(sight?.box ?? {...view, bottom: -1e6}, fit);
+    const place = sight && ring ? placeBeside(ring, this.sides(sight), fit) : placeAtEdge(sight?.box ?? {...view, bottom: this.isLow ? 1e6 : -1e6}, fit);
+    if (!sight) this.back.style.setProperty('--turn', this.isLow ? '180deg' : '0deg');
     if (sight && !ring) this.pointBack(sight);
     this.side = tip.dataset.side = place.side;
     Object.assign(tip.style, {left: `${Math.round(place.x)}px`, top: `${Math.round(place.y)}px`});

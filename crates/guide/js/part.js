@@ -1,8 +1,8 @@
 /* A step has one part in each document from its element's up to the top one, which draws. They talk through tabscope. */
 
 /**
- * `subject` watches the element, `frame` passes on what its frame sees, and `picker` lets the person point.
- * @typedef {{id: number, binding: string, job: 'subject' | 'frame' | 'picker', css: string, tip: Wording | null, hasTip: boolean}} Orders
+ * `subject` watches the element, `frame` passes on what its frame sees, `picker` lets the person point, and `banner` only shows the tip.
+ * @typedef {{id: number, binding: string, job: 'subject' | 'frame' | 'picker' | 'banner', css: string, tip: Wording | null, hasTip: boolean}} Orders
  */
 
 const TICK_MS = 200;
@@ -87,7 +87,7 @@ class Part {
       requestAnimationFrame(onFrame);
       this.draw();
     };
-    if (hasTip || this.picker) requestAnimationFrame(onFrame);
+    if (hasTip || this.layer) requestAnimationFrame(onFrame);
   }
 
   tick() {
@@ -152,9 +152,10 @@ class Part {
 
   /**
    * @param {string} kind
-   * @param {Sight | null} detail
+   * @param {Sight | number | null} detail
    */
   hear(kind, detail) {
+    if (typeof detail === 'number') return this.overlay?.count(detail);
     if (kind === 'renew') this.renew();
     if (kind === 'reveal') this.subject?.reveal();
     if (kind === 'focus') this.subject?.focus();
@@ -185,10 +186,15 @@ function beginPart(orders, node) {
 /**
  * @param {number} id
  * @param {string} kind
- * @param {Sight | null} detail
+ * @param {Sight | number | null} detail
  */
 function tellPart(id, kind, detail) {
   parts.get(id)?.hear(kind, detail);
+}
+
+/** @param {number} id */
+function noteOf(id) {
+  return parts.get(id)?.overlay?.note.value.trim().toWellFormed() ?? '';
 }
 
 /** @param {number} id */
@@ -233,4 +239,9 @@ function obstacleTo(node) {
   const subject = new Subject(node);
   if (subject.element.closest(':disabled:not(fieldset), [aria-disabled=true]')) return 'disabled';
   return subject.isCovered() ? 'covered' : null;
+}
+
+/** Those that tabscope calls. */
+function guideFunctions() {
+  return {beginPart, tellPart, noteOf, pickedElement, pickedText, pickedNameHoldsValue, isVisible, obstacleTo, hasMatch, hasOverlay};
 }

@@ -1,5 +1,6 @@
 //! The overlay that points a person at an element, and waiting for what they do. Knows nothing of MCP or reply text.
 
+mod banner;
 mod guide;
 mod pick;
 mod step;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
+use futures::future::OptionFuture;
 use futures::stream::FuturesUnordered;
 use tabscope_browser::cdp::accessibility::GetPartialAxTree;
 use tabscope_browser::cdp::dom::DescribeNode;
@@ -14,7 +15,7 @@ use tabscope_browser::{Error as PageError, Turn};
 use tabscope_model::Untrusted;
 use tokio::time::sleep;
 
-use crate::step::{Part, Step};
+use crate::step::{Job, Part, Purpose, Step};
 use crate::{Guide, Outcome, Result, Tip};
 
 impl Guide {
@@ -27,7 +28,7 @@ impl Guide {
             return Err(PageError::from(dialog).into());
         }
         self.page.bring_to_front().await?;
-        let step = self.replace_step(Tip { text, next_label: None }).await?;
+        let step = self.replace_step(Tip { text, next_label: None, purpose: Purpose::Pick }).await?;
         drop(turn);
         let _if_cancelled = OnDrop(|| drop(self.withdraw(&step)));
         let choice = self.when(|| {
@@ -38,22 +39,23 @@ impl Guide {
         });
         let outcome = tokio::select! {
             choice = choice => match choice? {
-                Some(part) => self.describe_picked(&part).await?,
+                Some(part) => self.describe_picked(&step, &part).await?,
                 None => Outcome::Closed,
             },
-            never = self.arm_frames(&step) => match never {},
+            never = self.arm_frames(&step, Job::Picker) => match never {},
             () = sleep(limit) => Outcome::Timeout,
         };
         self.withdraw(&step).await;
         Ok(outcome)
     }
 
-    /// Puts a picker in every document, those that come later too.
-    async fn arm_frames(&self, step: &Arc<Step>) -> std::convert::Infallible {
+    /// Puts a part in every document that the job needs, those that come later too.
+    pub(crate) async fn arm_frames(&self, step: &Arc<Step>, job: Job) -> std::convert::Infallible {
         let (mut armed, mut arming) = (HashSet::new(), FuturesUnordered::new());
         loop {
-            for frame in self.page.frames().into_iter().rev().filter(|frame| armed.insert(frame.document)) {
-                arming.push(step.add_picker(&self.page, &self.shared.world, frame));
+            let frames = self.page.frames().into_iter().filter(|frame| job == Job::Picker || frame.parent.is_none());
+            for frame in frames.rev().filter(|frame| armed.insert(frame.document)) {
+                arming.push(step.add_part(&self.page, &self.shared.world, frame, job));
             }
             // A frame that fails is going away.
             tokio::select! {
@@ -63,7 +65,9 @@ impl Guide {
         }
     }
 
-    async fn describe_picked(&self, part: &Part) -> Result<Outcome> {
+    async fn describe_picked(&self, step: &Step, part: &Part) -> Result<Outcome> {
+        let drawer = step.progress.lock().parts.iter().rfind(|part| part.draws).cloned();
+        let note = OptionFuture::from(drawer.map(|it| it.context.call("noteOf", &[it.id.into()]))).await.transpose()?;
         let session = &part.context.session;
         let text = part.context.call("pickedText", &[part.id.into()]);
         let holds_value = part.context.call("pickedNameHoldsValue", &[part.id.into()]);
@@ -80,6 +84,7 @@ impl Guide {
             uid: self.page.uid_for_node(session, node).await?,
             role: role.filter(|role| *role != "none").unwrap_or("generic").into(),
             name: Untrusted::from(name.filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default()).clip(300),
+            note: note.as_ref().and_then(|it| it.value.as_str()).filter(|it| !it.is_empty()).map(Untrusted::from),
         })
     }
 }

@@ -27,6 +27,21 @@ const MAX_VISITS: usize = 50;
 pub struct Tip {
     pub text: String,
     pub next_label: Option<String>,
+    pub(crate) purpose: Purpose,
+}
+
+impl Tip {
+    pub fn new(text: String, next_label: Option<String>) -> Self {
+        Self { text, next_label, purpose: Purpose::Guide }
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Purpose {
+    Guide,
+    Pick,
+    Record,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -35,6 +50,7 @@ pub(crate) enum Job {
     Subject,
     Frame,
     Picker,
+    Banner,
 }
 
 /// The step's script in one document.
@@ -46,7 +62,7 @@ pub(crate) struct Part {
     job: Job,
     /// The part in the parent frame.
     parent: Option<u64>,
-    draws: bool,
+    pub draws: bool,
 }
 
 impl Part {
@@ -55,7 +71,7 @@ impl Part {
     }
 
     /// Sent at once. It fails only if the document has gone, which is noticed elsewhere.
-    fn tell(&self, kind: &str, detail: Value) -> impl Future<Output = ()> + use<> {
+    pub fn tell(&self, kind: &str, detail: Value) -> impl Future<Output = ()> + use<> {
         self.context.call("tellPart", &[self.id.into(), kind.into(), detail]).map(drop)
     }
 }
@@ -150,8 +166,9 @@ impl Step {
         self.begin(page, world, &part, Some(element.backend_node_id().await?), false).await
     }
 
-    pub async fn add_picker(self: &Arc<Self>, page: &Arc<Page>, world: &World, frame: Frame) -> Result<()> {
-        let part = self.part(page, world, frame, Job::Picker, None).await?;
+    /// For a job that is about no one element.
+    pub async fn add_part(self: &Arc<Self>, page: &Arc<Page>, world: &World, frame: Frame, job: Job) -> Result<()> {
+        let part = self.part(page, world, frame, job, None).await?;
         self.begin(page, world, &part, None, false).await
     }
 

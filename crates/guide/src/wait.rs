@@ -52,7 +52,7 @@ pub enum Outcome {
     Url(Untrusted),
     Selector,
     Gone,
-    Picked { uid: String, role: String, name: Untrusted },
+    Picked { uid: String, role: String, name: Untrusted, note: Option<Untrusted> },
     Closed,
     Timeout,
 }

@@ -19,7 +19,7 @@ const LIBRARY: &str = concat!(
     include_str!("../js/overlay.js"),
     include_str!("../js/picker.js"),
     include_str!("../js/part.js"),
-    "\n//# sourceURL=tabscope:guide.js"
+    "\nreturn guideFunctions();"
 );
 
 /// Chrome announces a new world to every client of a page, and a page cannot make one. So a world with this name,
@@ -42,6 +42,6 @@ pub(crate) fn announced_cancel(event: Event) -> Option<u64> {
 }
 
 pub(crate) fn new_world() -> World {
-    World::new(format!("tabscope_guide_{}_{}", std::process::id(), now()), [DOM_HELPERS, LIBRARY].concat())
-        .with_binding()
+    let name = format!("tabscope_guide_{}_{}", std::process::id(), now());
+    World::beside_watcher(name, &[DOM_HELPERS, LIBRARY].concat(), "guide.js")
 }

@@ -90,6 +90,10 @@ impl Message {
         matches!(self.kind.as_str(), "error" | "assert")
     }
 
+    pub fn is_uncaught(&self) -> bool {
+        self.is_error() && self.prefix.starts_with("Uncaught")
+    }
+
     /// The line that a console shows, with `%s` and its kin filled in.
     pub fn text(&self) -> Untrusted {
         let mut rest = self.arguments.iter();

@@ -138,6 +138,14 @@ impl Untrusted {
         }
     }
 
+    /// As the value of a field with this label, which may tell that it is a secret.
+    pub fn of_field(self, label: &str) -> Self {
+        match self.0 {
+            Node::Text(text, Role::Plain) => Self(Node::Text(text, Role::Field(label.into()))),
+            other => Self(other),
+        }
+    }
+
     pub fn quoted(self) -> Self {
         self.styled(Style::Quoted)
     }

@@ -91,6 +91,12 @@ impl Mirror {
         self.elements.len()
     }
 
+    pub fn apply_if_next(&mut self, update: Update) {
+        if update.is_whole || update.version == self.version + 1 {
+            self.apply(update);
+        }
+    }
+
     pub fn apply(&mut self, update: Update) {
         let Update { version, is_whole, document, top, title, url, base, is_editable, focused, .. } = update;
         if is_whole {

@@ -17,7 +17,7 @@ const MIN_TEXT_IN_BINARY: usize = 24;
 #[derive(Clone, Default)]
 pub struct Masker {
     secrets: Arc<Secrets>,
-    /// Only password fields and source lines are masked.
+    /// Only password fields, source lines and listed secrets are masked.
     is_relaxed: bool,
 }
 
@@ -41,6 +41,16 @@ impl Masker {
         self.learn(&Untrusted::with_role(value, Role::Header(name.into())));
     }
 
+    /// Remembers a value that the user has named as secret, whatever it looks like.
+    pub fn learn_secret(&self, value: &str) {
+        self.secrets.add_listed(value);
+    }
+
+    /// One that masks in full, for what outlasts the reply.
+    pub fn strict(self) -> Self {
+        Self { is_relaxed: false, ..self }
+    }
+
     /// Runs `work`, and tells whether a secret was learnt meanwhile.
     pub async fn learns_during(&self, work: impl Future<Output = ()>) -> bool {
         let before = self.writer();
@@ -61,7 +71,7 @@ impl Masker {
     }
 
     pub(crate) fn writer(&self) -> Writer<'_> {
-        Writer { finder: Finder::new(&self.secrets), is_relaxed: self.is_relaxed }
+        Writer { finder: Finder::new(&self.secrets), secrets: &self.secrets, is_relaxed: self.is_relaxed }
     }
 }
 
@@ -79,6 +89,7 @@ fn learn(finder: &Finder, text: &Untrusted) {
 
 pub(crate) struct Writer<'a> {
     finder: Finder<'a>,
+    secrets: &'a Secrets,
     is_relaxed: bool,
 }
 
@@ -121,7 +132,8 @@ impl Writer<'_> {
     fn open_text(&self, text: &str, role: &Role, budget: usize, out: &mut String) -> usize {
         let read = text.floor_char_boundary(budget.saturating_add(2 * LOOKAHEAD_BYTES));
         let is_masked = !self.is_relaxed || matches!(role, Role::Password | Role::Source);
-        let found = if is_masked { self.finder.find(&text[..read], role) } else { Vec::new() };
+        let found =
+            if is_masked { self.finder.find(&text[..read], role) } else { self.secrets.find_listed(&text[..read]) };
         let seen_whole = if read == text.len() { read } else { read - LOOKAHEAD_BYTES.min(read) };
         let (start, limit) = (out.len(), out.len().saturating_add(budget));
         let mut done = 0;
@@ -134,7 +146,7 @@ impl Writer<'_> {
             let Some(find) = find.filter(|_| done == next) else { break };
             done = push_mask(find, text, out);
         }
-        if !found.is_empty() {
+        if is_masked && !found.is_empty() {
             self.mask_again(out, start);
         }
         text.len() - done

@@ -3,7 +3,6 @@
 mod allocator;
 mod cli;
 mod daemon;
-mod documents;
 mod guide;
 mod host;
 mod logging;

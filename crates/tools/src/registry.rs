@@ -7,6 +7,7 @@ use tabscope_reply::{clip, quoted};
 
 use crate::failure::{Failure, Result};
 use crate::options::Flag;
+use crate::sign_in::secrets::{SECRETS, SecretsFile};
 use crate::tool::Tool;
 use crate::{Options, ToolInfo, files, options, routing};
 
@@ -25,7 +26,7 @@ impl Registry {
     }
 
     pub fn flags(&self) -> Vec<&'static Flag> {
-        let single = [&routing::PAGE_ID_ROUTING, &files::ROOT, &files::UNRESTRICTED];
+        let single = [&routing::PAGE_ID_ROUTING, &files::ROOT, &files::UNRESTRICTED, &SECRETS];
         let common = [options::browser::FLAGS, options::switches::FLAGS, &single, options::replies::FLAGS];
         common.into_iter().chain([&self.family_flags[..]]).flatten().copied().collect()
     }
@@ -36,6 +37,7 @@ impl Registry {
 
     /// Also the last check of the options.
     pub fn settings(&self, options: &Options) -> Result<Settings, String> {
+        SecretsFile::read(options)?;
         let mut settings = options::browser::settings(options)?;
         (self.adjust_settings)(options, &mut settings)?;
         Ok(settings)

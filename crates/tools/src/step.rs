@@ -12,6 +12,10 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn new(tool: String, arguments: &Map<String, Value>) -> Self {
+        Self { tool, arguments: Some(Value::from(arguments.clone()).to_string()) }
+    }
+
     pub fn arguments(&self) -> serde_json::Result<Map<String, Value>> {
         serde_json::from_str(self.arguments.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}"))
     }

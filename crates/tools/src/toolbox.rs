@@ -12,6 +12,7 @@ use tokio::time::{Instant, sleep};
 use crate::context::Cx;
 use crate::failure::Result;
 use crate::files::{FilePath, Files, OwnFiles, Scratch};
+use crate::sign_in::secrets::SecretsFile;
 use crate::tool::ToolInfo;
 use crate::{Call, Engine, Folders, Options, Output, Ticket, arguments, dispatch, step};
 
@@ -38,6 +39,8 @@ impl Toolbox {
     ) -> Arc<Self> {
         let secrets = Arc::<Secrets>::default();
         let learner = Masker::new(secrets.clone(), true);
+        // A page may show a secret before it has been typed. A file that has gone bad is reported when it is needed.
+        SecretsFile::read(&engine.options()).unwrap_or_default().teach(&learner);
         let workspace = workspace(Arc::new(move |text| learner.learn(text)));
         let (own_files, arrivals, slots) = Default::default();
         Arc::new(Self { engine, workspace, scratch, own_files, secrets, arrivals, slots })

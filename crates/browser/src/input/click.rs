@@ -8,6 +8,7 @@ use super::Element;
 use super::aim::Purpose;
 use super::geometry::Point;
 use super::pointer::{Button, Click, Offset};
+use crate::transcript::Gesture;
 use crate::{Error, Page, Result};
 
 /// What the guard in the page saw of a click.
@@ -55,15 +56,19 @@ impl Element {
         // The list of a closed select is no part of the page, so no pointer reaches it.
         if let Some(select) = self.related("closedSelectOf", json!([])).await? {
             select.reach(Purpose::Type).await?;
+            let label: String = self.call("labelOfOption", json!([])).await?;
+            select.note_gesture(|select| Gesture::Assign(select, vec![label])).await?;
             self.page.note_input();
             let refusal: Option<String> = self.call("chooseOption", json!([])).await?;
             return refusal.map_or(Ok(None), |why| Err(self.refusal(why)));
         }
         let mut trouble = Untrusted::default();
-        for _ in 0..3 {
-            let point = self
-                .reach_at(if self.page.is_tap(click) { Purpose::Tap } else { Purpose::Press }, click.offset)
-                .await?;
+        let is_tap = self.page.is_tap(click);
+        for attempt in 0..3 {
+            let point = self.reach_at(if is_tap { Purpose::Tap } else { Purpose::Press }, click.offset).await?;
+            if attempt == 0 {
+                self.note_aimed(|target| Gesture::Click { target, click: click.clone(), is_tap }).await?;
+            }
             self.page.press_and_release(point, click).await?;
             // A page that is leaving got the click.
             let verdict = self.page.unless_leaving(self.call("disarmGuard", json!([]))).await.and_then(Result::ok);

@@ -63,7 +63,7 @@ impl Element {
         Error::Stale { uid: self.uid.clone(), why: if is_current { Staleness::Removed } else { Staleness::Navigated } }
     }
 
-    pub(super) fn refusal(&self, reason: impl Into<Untrusted>) -> Error {
+    pub(crate) fn refusal(&self, reason: impl Into<Untrusted>) -> Error {
         Error::Interaction { uid: self.uid.clone(), reason: reason.into() }
     }
 
@@ -97,7 +97,7 @@ impl Element {
     }
 
     /// Calls a function of `js/` with the node and another of the same frame.
-    pub(super) async fn call_with<T: DeserializeOwned>(&self, function: &str, other: &Self) -> Result<T> {
+    pub(crate) async fn call_with<T: DeserializeOwned>(&self, function: &str, other: &Self) -> Result<T> {
         script::parse(self.invoke(function, vec![CallArgument::object(other.object_id.clone())], true).await?)
     }
 

@@ -9,6 +9,7 @@ use super::choose::{Choice, Offer};
 use super::filled::{Filled, Reading, Way, quoted};
 use super::{Chord, Element};
 use crate::Result;
+use crate::transcript::Gesture;
 
 /// A longer value is not typed again key by key.
 const MAX_RETYPED_CHARACTERS: usize = 100;
@@ -108,6 +109,7 @@ impl Element {
             }
             Plan::Assign => {
                 self.reach(Purpose::Type).await?;
+                self.note_gesture(|field| Gesture::Assign(field, labels_in(value.trim()))).await?;
                 self.page.note_input();
                 self.page.note_delivery(true);
                 self.call::<()>("assignValue", json!([value])).await?;
@@ -248,7 +250,7 @@ impl Element {
                 return Err(self.refusal("It does not keep the focus, so text would go elsewhere."));
             }
         }
-        Ok(())
+        self.note_gesture(Gesture::Focus).await
     }
 
     async fn type_keys(&self, text: &str) -> Result<()> {
@@ -278,6 +280,7 @@ impl Element {
         if is_long(value) {
             self.page.note_input();
             self.page.note_delivery(true);
+            self.page.note_gesture(|| Gesture::Insert(value.into()));
             self.call("assignText", json!([value])).await
         } else if self.page.is_measured() && !last.is_control() {
             // Chrome does not time the handlers of inserted text.
@@ -302,7 +305,9 @@ impl Element {
         if value.is_empty() {
             return self.page.keyboard().press(&Chord::parse("Backspace")?).await;
         }
-        if !self.call::<bool>("offerPaste", json!([value, is_long(value)])).await? {
+        if self.call::<bool>("offerPaste", json!([value, is_long(value)])).await? {
+            self.page.note_gesture(|| Gesture::Insert(value.into()));
+        } else {
             self.page.keyboard().insert_text(value).await?;
         }
         self.next_frame().await

@@ -56,7 +56,7 @@ impl Projection {
 }
 
 /// The way from a frame out to its parent.
-pub(super) struct Step {
+pub(crate) struct Step {
     /// The `<iframe>`.
     pub owner: Element,
     to_process_root: Projection,
@@ -64,7 +64,7 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub fn apply(&self, point: Point) -> Point {
+    pub(super) fn apply(&self, point: Point) -> Point {
         let point = self.to_process_root.apply(point);
         self.from_process_root.as_ref().map_or(point, |projection| projection.apply(point))
     }
@@ -72,7 +72,7 @@ impl Step {
 
 impl Element {
     /// From the element's frame out to the main frame. Chrome gives boxes relative to the topmost frame of a process.
-    pub(super) async fn way_out(&self) -> Result<Vec<Step>> {
+    pub(crate) async fn way_out(&self) -> Result<Vec<Step>> {
         let mut steps: Vec<Step> = Vec::new();
         let mut frame = self.frame.clone();
         while frame.parent.is_some() {

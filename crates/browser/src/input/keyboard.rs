@@ -9,6 +9,8 @@ use tokio::time::timeout;
 use super::keys::{Chord, Key, SHIFT};
 use super::sending::Stroke;
 use crate::cdp::input::{DispatchKeyEvent, InsertText};
+use crate::page::Frame;
+use crate::transcript::Gesture;
 use crate::{Error, Page, Result};
 
 /// What has the keyboard.
@@ -18,6 +20,8 @@ pub struct Focus {
     pub description: Untrusted,
     pub is_editable: bool,
     pub is_password: bool,
+    /// Of its document.
+    pub origin: String,
     content: String,
     is_drawn: bool,
     /// After typing: its content is as it was.
@@ -78,6 +82,10 @@ impl Page {
 impl Keyboard<'_> {
     /// `None` when no element has the focus. The action under way then waits for that element's frame too.
     pub async fn focus(self) -> Option<Focus> {
+        Some(self.focused().await?.1)
+    }
+
+    pub(crate) async fn focused(self) -> Option<(Frame, Focus)> {
         let frames = self.page.frames();
         let ask = |frame| {
             timeout(
@@ -89,7 +97,7 @@ impl Keyboard<'_> {
         let (frame, focus) =
             frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
         self.page.watch(frame).await;
-        Some(focus)
+        Some((frame.clone(), focus))
     }
 
     pub async fn press(self, chord: &Chord) -> Result<()> {
@@ -108,6 +116,8 @@ impl Keyboard<'_> {
             last.commands = Some(vec![command.to_owned()]);
         }
         events.extend(Key::ups(keys));
+        self.page.note_gesture(|| Gesture::Press(keys.iter().map(|it| &*it.key).collect::<Vec<_>>().join("+")));
+        self.check_confinement().await?;
         self.page.note_input();
         self.page.send_strokes(events.into_iter().map(Stroke::Key)).await
     }
@@ -125,7 +135,11 @@ impl Keyboard<'_> {
         if focus.as_ref().is_some_and(|focus| focus.is_password && focus.content.is_empty()) {
             self.page.note_password(text.split(['\n', '\r', '\t']).next().unwrap_or_default());
         }
+        let mut may_have_moved = true;
         for character in text.replace("\r\n", "\n").chars() {
+            if std::mem::replace(&mut may_have_moved, character.is_control()) {
+                self.page.note_typing().await;
+            }
             self.press(&Chord(vec![Key::typing(character)])).await?;
         }
         // Enter may have sent the text, and Tab moved on.
@@ -148,8 +162,10 @@ impl Keyboard<'_> {
     pub(super) async fn insert_text(self, text: &str) -> Result<()> {
         let session = self.page.session()?;
         let key = |kind| DispatchKeyEvent { kind, key: "Unidentified".into(), ..DispatchKeyEvent::default() };
+        self.page.note_gesture(|| Gesture::Insert(text.into()));
         self.page.note_input();
         session.call(key("rawKeyDown")).await?;
+        self.check_confinement().await?;
         self.page.note_delivery(true);
         session.call(InsertText { text: text.to_owned() }).await?;
         session.call(key("keyUp")).await?;

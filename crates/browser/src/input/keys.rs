@@ -34,6 +34,10 @@ impl Modifiers {
         keys.dedup();
         Self(keys)
     }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|key| &*key.key)
+    }
 }
 
 /// Name, code, key code, other spellings.

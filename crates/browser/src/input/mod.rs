@@ -12,6 +12,7 @@ mod keyboard;
 mod keys;
 mod pointer;
 mod scroll;
+mod secret;
 mod sending;
 mod step;
 mod upload;

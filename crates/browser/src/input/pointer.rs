@@ -15,6 +15,10 @@ pub enum Button {
 }
 
 impl Button {
+    pub fn name(self) -> &'static str {
+        self.protocol().0
+    }
+
     /// Its name, and its bit among those that are held.
     fn protocol(self) -> (&'static str, u8) {
         match self {

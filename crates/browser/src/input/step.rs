@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use super::{Chord, Element, Offset, Route};
 use crate::Result;
+use crate::transcript::Gesture;
 
 const MAX_TIME: Duration = Duration::from_secs(15);
 /// A slider that would need more is dragged most of the way.
@@ -69,8 +70,9 @@ impl Element {
     async fn drag_towards(&self, wanted: f64, mut now: Option<f64>, is_vertical: bool) -> Result<Option<f64>> {
         let mut pixels = TRIAL_PIXELS.copysign(wanted - now.unwrap_or(0.0));
         for _ in 0..3 {
-            let route = if is_vertical { Route::By(0.0, -pixels) } else { Route::By(pixels, 0.0) };
-            self.drag(Offset::default(), route).await?;
+            let (across, down) = if is_vertical { (0.0, -pixels) } else { (pixels, 0.0) };
+            self.note_gesture(|slider| Gesture::DragBy(slider, across, down)).await?;
+            self.drag(Offset::default(), Route::By(across, down)).await?;
             let before = now;
             now = self.call("valueAfterKey", json!([before])).await?;
             let Some((before, now)) = before.zip(now).filter(|(before, now)| before != now) else { break };

@@ -11,6 +11,7 @@ use crate::cdp::dom::SetFileInputFiles;
 use crate::cdp::input::DispatchDragEvent;
 use crate::cdp::page::{FileChooserOpened, SetInterceptFileChooserDialog};
 use crate::page::OnDrop;
+use crate::transcript::Gesture;
 use crate::{Result, script};
 
 /// Beyond the timers and requests that the click starts.
@@ -39,7 +40,10 @@ impl Element {
         let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         // Pages hide their file inputs as a rule, so one need not be reachable.
         let backend_node_id = match self.related("fileInputOf", json!([])).await? {
-            Some(input) => input.backend_node_id().await?,
+            Some(input) => {
+                input.note_gesture(Gesture::Files).await?;
+                input.backend_node_id().await?
+            }
             None => match self.open_chooser().await? {
                 Some(FileChooserOpened { backend_node_id: Some(input), .. }) => input,
                 _ if self.drop_files(&files).await? => return Ok(Uploaded::Dropped),
@@ -107,6 +111,7 @@ impl Element {
             return Ok(false);
         }
         cancel.cancel();
+        self.page.note_gesture(|| Gesture::Drop);
         self.page.note_input();
         self.page.note_delivery(true);
         send("drop").await?;

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabscope_model::{Untrusted, phrase};
+use tabscope_model::{Reveal, Untrusted, phrase};
 
+use super::styles::{Rule, StyleReader};
 use crate::Result;
 use crate::input::Element;
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum HindranceKind {
     Hidden,
@@ -20,9 +21,18 @@ pub enum HindranceKind {
     Stacked,
     /// It lets the pointer through.
     PassedThrough,
+    /// By something transparent.
+    CoveredUnseen,
+    Wide,
+    /// Its children do not fit into one row.
+    Crowded,
+    /// Its text does not wrap.
+    Unbroken,
+    /// It is moved from its place.
+    Placed,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct Hindrance {
     pub kind: HindranceKind,
     /// The selector of the element at fault, unless that is the element itself.
@@ -33,10 +43,11 @@ pub struct Hindrance {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Found {
+pub(super) struct Found {
     kind: HindranceKind,
     properties: Vec<String>,
     is_own: bool,
+    index: usize,
 }
 
 impl Element {
@@ -48,16 +59,39 @@ impl Element {
     pub async fn hindrances(&self) -> Result<Vec<Hindrance>> {
         let element = self.related("elementOf", json!([])).await?;
         let element = element.as_ref().unwrap_or(self);
-        let (found, mut all): (Vec<Found>, _) = (element.call("findHindrances", json!([])).await?, Vec::new());
-        for (index, Found { kind, properties, is_own }) in found.into_iter().enumerate() {
-            let Some(culprit) = element.related("culpritAt", json!([index])).await? else { continue };
-            let styles = culprit.styles().await?;
-            let written = properties.iter().filter_map(|property| styles.winner(property));
-            let mut declarations: Vec<_> =
-                written.map(|(rule, it)| phrase!("{}: {} ({})", &it.name, &it.value, &rule.source)).collect();
-            declarations.dedup();
+        let found: Vec<Found> = element.call("findHindrances", json!([])).await?;
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
+        element.explain(found, &mut StyleReader::open(self.page(), &self.frame.session).await?).await
+    }
+
+    /// Looks up the rules of the hindrances that the frame's script has just kept.
+    pub(super) async fn explain(&self, found: Vec<Found>, reader: &mut StyleReader) -> Result<Vec<Hindrance>> {
+        let mut all = Vec::new();
+        for Found { kind, properties, is_own, index } in found {
+            let Some(culprit) = self.related("culpritAt", json!([index])).await? else { continue };
+            let styles = reader.read(&culprit).await?;
+            let mut written: Vec<_> = properties.iter().filter_map(|property| styles.winner(property)).collect();
+            if written.iter().any(|(rule, _)| !rule.is_default) {
+                written.retain(|(rule, _)| !rule.is_default);
+            }
+            let mut declarations = Vec::new();
+            for line in written.into_iter().map(|(rule, it)| phrase!("{}: {} ({})", &it.name, &it.value, place(rule))) {
+                declarations.extend((!declarations.contains(&line)).then_some(line));
+            }
             all.push(Hindrance { kind, culprit: (!is_own).then_some(styles.selector), declarations });
         }
         Ok(all)
+    }
+}
+
+/// A rule that a tool has generated has no line, and is found by its class.
+fn place(rule: &Rule) -> Untrusted {
+    let has_line = rule.source.reveal().rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok());
+    if has_line || rule.kind != "rule" || rule.is_default {
+        rule.source.clone()
+    } else {
+        phrase!("{} in {}", Untrusted::from(rule.selector.reveal().replace('\\', "")).clip(80), &rule.source)
     }
 }

@@ -11,11 +11,11 @@ use tabscope_model::{Reveal, Untrusted, phrase};
 use tokio::time::{Instant, timeout_at};
 
 use super::cascade::{Declaration, Status, declarations, settle};
-use crate::Result;
-use crate::cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded};
-use crate::cdp::dom;
+use crate::cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded, StyleSheetHeader};
+use crate::cdp::{Session, dom};
 use crate::input::Element;
-use crate::page::OnDrop;
+use crate::sources::SheetSources;
+use crate::{Page, Result, Subscription};
 
 const MAP_TIMEOUT: Duration = Duration::from_secs(3);
 /// Beyond this many in a rule, inherited variables are shown only if something uses them.
@@ -69,45 +69,65 @@ struct Lineage {
 }
 
 impl Styles {
-    /// The element's own rule that decides a property, and its declaration.
+    /// The rule that decides a property, and its declaration.
     pub fn winner(&self, property: &str) -> Option<(&Rule, &Declaration)> {
-        let own = self.rules.iter().filter(|rule| rule.pseudo_element.is_none() && rule.inherited_from.is_none());
-        let mut all = own.flat_map(|rule| rule.properties.iter().map(move |declaration| (rule, declaration)));
+        let rules = self.rules.iter().filter(|rule| rule.pseudo_element.is_none());
+        let mut all = rules.flat_map(|rule| rule.properties.iter().map(move |declaration| (rule, declaration)));
         all.find(|(_, it)| it.status == Status::Active && it.bears_on(property))
     }
 }
 
 impl Element {
     pub async fn styles(&self) -> Result<Styles> {
-        let (page, session) = (self.page(), &self.frame.session);
-        let element = self.related("elementOf", json!([])).await?;
-        let element = element.as_ref().unwrap_or(self);
+        StyleReader::open(self.page(), &self.frame.session).await?.read(self).await
+    }
+}
+
+/// Reads the styles of several elements of one session. Opening it is what takes the time.
+pub(super) struct StyleReader {
+    session: Session,
+    sheets: Arc<Mutex<HashMap<String, Arc<StyleSheetHeader>>>>,
+    origins: HashMap<String, SheetSources>,
+    _listener: Subscription,
+}
+
+/// Left on, these domains report every change of the DOM.
+impl Drop for StyleReader {
+    fn drop(&mut self) {
+        self.session.call(css::Disable {}).ignore();
+        self.session.call(dom::Disable {}).ignore();
+    }
+}
+
+impl StyleReader {
+    pub async fn open(page: &Page, session: &Session) -> Result<Self> {
         let sheets = Arc::new(Mutex::new(HashMap::new()));
         let announced = sheets.clone();
         let _listener = page.listen(move |_, event| {
             if let Some(StyleSheetAdded { header }) = event.parse() {
-                announced.lock().insert(header.style_sheet_id.clone(), header);
+                announced.lock().insert(header.style_sheet_id.clone(), Arc::new(header));
             }
         });
-        // Left on, these domains report every change of the DOM.
-        let _disable = OnDrop(|| {
-            session.call(css::Disable {}).ignore();
-            session.call(dom::Disable {}).ignore();
-        });
+        let reader = Self { session: session.clone(), sheets, origins: HashMap::new(), _listener };
         session.call(dom::GetDocument { depth: 0 }).await?;
         session.call(css::Enable {}).await?;
+        Ok(reader)
+    }
+
+    pub async fn read(&mut self, element: &Element) -> Result<Styles> {
+        let (page, Self { session, sheets, origins, .. }) = (element.page(), self);
+        let own = element.related("elementOf", json!([])).await?;
+        let element = own.as_ref().unwrap_or(element);
         let node_id = session.call(dom::RequestNode { object_id: element.object_id().into() }).await?.node_id;
         let matched = session.call(css::GetMatchedStylesForNode { node_id });
         let computed = session.call(css::GetComputedStyleForNode { node_id }).await?.computed_style;
         let Lineage { labels, bounds } = element.call("styleLineage", json!([])).await?;
 
         let mut rules = cascade(matched.await?, &labels);
-        let sheets = std::mem::take(&mut *sheets.lock());
-        let (deadline, mut origins) = (Instant::now() + MAP_TIMEOUT, HashMap::new());
+        let deadline = Instant::now() + MAP_TIMEOUT;
         for rule in &mut rules {
-            let Some((place, sheet)) = rule.place.as_ref().and_then(|it| Some((it, sheets.get(&it.sheet_id)?))) else {
-                continue;
-            };
+            let Some(place) = &rule.place else { continue };
+            let Some(sheet) = &sheets.lock().get(&place.sheet_id).cloned() else { continue };
             if !origins.contains_key(&place.sheet_id) {
                 let origin = timeout_at(deadline, page.sources().of_sheet(session, sheet)).await;
                 origins.insert(place.sheet_id.clone(), origin.unwrap_or_default());

@@ -15,6 +15,8 @@ pub struct Dialog {
     pub kind: String,
     pub message: Untrusted,
     pub default_prompt: Untrusted,
+    /// Of the frame that opened it.
+    pub origin: String,
 }
 
 impl From<Dialog> for Error {
@@ -57,7 +59,8 @@ impl Dialog {
 impl State {
     pub(super) fn on_dialog(&mut self, now: Time, session: &Session, opening: JavascriptDialogOpening) {
         let message = crate::clip(&opening.message, MAX_MESSAGE_BYTES).into();
-        let dialog = Dialog { kind: opening.kind, message, default_prompt: opening.default_prompt.into() };
+        let origin = url::Url::parse(&opening.url).map_or("null".into(), |url| url.origin().ascii_serialization());
+        let dialog = Dialog { kind: opening.kind, message, default_prompt: opening.default_prompt.into(), origin };
         self.dialogs.last_was_unload = dialog.kind == "beforeunload";
         let (unload, other) = &self.dialogs.standing;
         let Some(answer) = (if self.dialogs.last_was_unload { unload } else { other }) else {

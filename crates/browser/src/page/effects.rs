@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabscope_model::{ActionId, Download, Effects, Event, Fact, SessionId, Time};
+use tabscope_model::{ActionId, Cursor, Download, Effects, Event, Fact, SessionId, Time};
 
 use super::Page;
 use super::world::WORLD_NAME;
@@ -38,6 +38,21 @@ impl Page {
     /// All that no reply has told yet. The call's own actions are those from `first_own` on.
     pub fn take_effects(&self, first_own: Option<ActionId>) -> Effects {
         self.state.lock().record.take_effects(self.now(), first_own)
+    }
+
+    /// The facts from `cursor` on, each with its cause. They stay to be told, and the cursor moves past them.
+    pub fn facts_since(&self, cursor: &mut Cursor) -> Vec<(Fact, Option<ActionId>)> {
+        let state = self.state.lock();
+        let (journal, mut facts) = (state.record.journal(), Vec::new());
+        for entry in journal.since(std::mem::replace(cursor, journal.end())) {
+            let fact = (entry.fact.clone(), entry.cause);
+            facts.extend((!facts.contains(&fact)).then_some(fact));
+        }
+        facts
+    }
+
+    pub fn journal_end(&self) -> Cursor {
+        self.state.lock().record.journal().end()
     }
 
     pub(super) fn on_text_report(&self, call: &BindingCalled) {

@@ -186,6 +186,22 @@ impl Page {
         }
     }
 
+    /// Of the viewport, in CSS pixels.
+    pub async fn size(&self) -> Result<(u32, u32)> {
+        // A phone's viewport grows with content that is too wide.
+        match self.emulation().viewport {
+            Some(viewport) => Ok((viewport.width, viewport.height)),
+            None => self.call_isolated(&self.main_frame()?, "() => [innerWidth, innerHeight]", json!([])).await,
+        }
+    }
+
+    /// Sets a size without noting it. `None` brings the page's own back.
+    pub(crate) fn override_size(&self, size: Option<(u32, u32)>) -> Result<Pending<Done>> {
+        let (session, viewport) = (self.session()?, self.emulation().viewport);
+        let Some((width, height)) = size else { return Ok(self.apply_metrics(&session, viewport)) };
+        Ok(session.call(SetDeviceMetricsOverride { width, height, ..self.metrics(viewport).unwrap_or_default() }))
+    }
+
     /// `None` if the page takes the size of its window.
     fn metrics(&self, viewport: Option<Viewport>) -> Option<SetDeviceMetricsOverride> {
         let Some(Viewport { width, height, device_scale_factor, is_mobile, is_landscape, .. }) = viewport else {

@@ -84,6 +84,7 @@ impl Page {
         self.blank_if_ruled_out(session, &frame);
         let url = frame.unreachable_url.clone().unwrap_or_else(|| format!("{}{}", frame.url, frame.url_fragment));
         self.witness(&url.as_str().into());
+        self.note_visit(&frame.url, frame.id == self.target_id);
         self.update(|state| {
             state.frames.moved(&frame.id, frame.parent_id.as_deref(), session);
             state.frames.get_mut(&frame.id).into_iter().for_each(|frame| frame.url = url.clone());

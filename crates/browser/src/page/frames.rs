@@ -107,6 +107,13 @@ impl Page {
         self.state.lock().frames.0.clone()
     }
 
+    /// The main frame, and the child frames that the guards let us read.
+    pub(crate) fn readable_frames(&self) -> Vec<Frame> {
+        let mut frames = self.frames();
+        frames.retain(|frame| frame.parent.is_none() || self.browser.settings.policy.check_shown(&frame.url).is_ok());
+        frames
+    }
+
     pub fn frame(&self, id: &str) -> Option<Frame> {
         self.state.lock().frames.get(id).cloned()
     }

@@ -42,10 +42,13 @@ pub use navigate::{Arrival, Destination, Navigation};
 use parking_lot::Mutex;
 pub use permissions::PERMISSIONS;
 pub use screenshot::{Area, Camera, Lacking, Region};
-pub use tabscope_model::{ActionId, ActionKind, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay};
+pub use tabscope_model::{
+    ActionId, ActionKind, Cursor, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay,
+};
 use tabscope_model::{Record, Untrusted};
 use tokio::sync::watch;
 pub use wait::{Condition, Unmet, WantedState};
+pub(crate) use world::{Extension, WORLD_NAME};
 
 use crate::cdp::target::ActivateTarget;
 use crate::cdp::{Event, Session};
@@ -90,6 +93,8 @@ pub(crate) struct State {
     pub was_open_before: bool,
     /// It belongs to one of several clients that must not see each other.
     pub is_private: bool,
+    /// It serves our own work, and no client sees it.
+    pub is_scratch: bool,
     pub crashed: bool,
     pub crash_is_news: bool,
     pub ended: Option<Error>,
@@ -180,9 +185,9 @@ impl Page {
     pub(crate) fn is_listed(&self) -> bool {
         let listing = self.browser.settings.listing;
         let is_attached = self.is_attached();
-        let info = &self.state.lock().info;
+        let State { info, is_scratch, .. } = &*self.state.lock();
         match info.kind.as_str() {
-            _ if self.is_worker => false,
+            _ if self.is_worker || *is_scratch || info.url == crate::saved_state::SCRATCH_URL => false,
             _ if !is_attached && self.browser.settings.policy.check_shown(&info.url).is_err() => false,
             _ if info.url.starts_with("devtools:") => listing.devtools,
             "page" if info.url.starts_with("chrome-extension:") => listing.extensions || listing.all,

@@ -36,6 +36,11 @@ pub struct Region {
 }
 
 impl Region {
+    /// A box in the region as a box in the viewport.
+    pub fn in_viewport(&self, [x, y, width, height]: [f64; 4]) -> [f64; 4] {
+        [x + self.x - self.scroll.0, y + self.y - self.scroll.1, width, height]
+    }
+
     /// A box in the viewport as a box in the region, if any of it lies there.
     pub fn locate(&self, [x, y, width, height]: [f64; 4]) -> Option<[f64; 4]> {
         let (x, y) = (x + self.scroll.0 - self.x, y + self.scroll.1 - self.y);

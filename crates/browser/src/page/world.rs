@@ -1,14 +1,17 @@
 //! The isolated world in which this crate's own scripts run.
 
+use std::collections::HashSet;
+
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Frame, Page};
-use crate::cdp::runtime::CallFunctionOn;
+use crate::cdp::runtime::{CallFunctionOn, Evaluate};
 use crate::isolated::{Context, World};
 use crate::{Result, script};
 
-pub(super) const WORLD_NAME: &str = "tabscope";
+pub(crate) const WORLD_NAME: &str = "tabscope";
 
 const LIBRARY: &str = concat!(
     include_str!("../../js/watcher.js"),
@@ -36,6 +39,17 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/sight.js"),
     "\n//# sourceURL=tabscope:world.js"
 );
+
+/// Scripts that few calls need. They join the library of a document when they are first called there.
+pub(crate) struct Extension {
+    pub name: &'static str,
+    /// None may be part of another extension, as it could not be declared twice.
+    pub scripts: &'static [&'static str],
+}
+
+/// The documents and names of the extensions that have been added.
+#[derive(Default)]
+struct Extended(Mutex<HashSet<(u64, &'static str)>>);
 
 pub(super) fn new() -> World {
     World::new(WORLD_NAME.into(), LIBRARY)
@@ -71,6 +85,18 @@ impl Page {
     /// Calls a function of `js/` in the frame, with a JSON array of arguments.
     pub(crate) async fn call_in<T: DeserializeOwned>(&self, frame: &Frame, function: &str, args: Value) -> Result<T> {
         self.call_isolated(frame, &format!("(...args) => {function}(...args)"), args).await
+    }
+
+    pub(crate) async fn extend_world(&self, frame: &Frame, Extension { name, scripts }: &Extension) -> Result<()> {
+        let (context_id, frames, extended) = (Some(self.world(frame).await?), self.frames(), self.slot::<Extended>());
+        let mut added = extended.0.lock();
+        added.retain(|(document, _)| frames.iter().any(|frame| frame.document == *document));
+        if added.insert((frame.document, name)) {
+            let source = format!("{}\n//# sourceURL=tabscope:{name}.js", scripts.concat());
+            // A refusal shows in the call that follows.
+            frame.session.call(Evaluate { context_id, silent: true, ..Evaluate::new(source) }).ignore();
+        }
+        Ok(())
     }
 
     /// For clean-up: calls a function of `js/` if the frame has the world, and does not wait.

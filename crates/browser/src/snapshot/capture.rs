@@ -150,7 +150,7 @@ impl Snapshots<'_> {
         Snapshot { nodes: self.number([(root, 0)].into_iter().chain(root.descendants()), true) }
     }
 
-    fn compare(self, earlier: &Arc<Line>, now: &Arc<Line>) -> Vec<Change> {
+    pub fn compare(self, earlier: &Arc<Line>, now: &Arc<Line>) -> Vec<Change> {
         let all = differences(earlier, now);
         let nodes = self.number(all.iter().map(|(line, _)| (line, 0)), false);
         nodes.into_iter().zip(all).map(|(node, (_, difference))| Change { node, difference }).collect()

@@ -7,7 +7,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap as HashMap;
 use serde_json::json;
-use tabscope_outline::{Document, Frames, NodeId, Update};
+use tabscope_outline::{Document, Frames, Line, NodeId, Update};
 use tokio::time::timeout;
 
 use super::Snapshots;
@@ -52,6 +52,26 @@ pub(super) async fn off_thread<T: Send + 'static>(
         return Ok(work());
     }
     tokio::task::spawn_blocking(work).await.map_err(|_| Error::other("The page could not be read."))
+}
+
+/// A child frame's `<iframe>` and its mirror. `None` for a frame that is going away.
+type Child = Option<(NodeId, Result<Arc<Live>, Unavailable>)>;
+
+/// Reads the mirrors from the innermost frame out. `children` has parents before their children.
+fn join<T>(
+    (main_id, top): (&str, &Live),
+    children: impl DoubleEndedIterator<Item = (Frame, Child)>,
+    read: impl Fn(&mut Document, Frames<T>) -> T,
+    unavailable: fn(u64, Unavailable) -> T,
+) -> T {
+    let mut made: HashMap<String, Frames<T>> = HashMap::default();
+    for (frame, child) in children.rev() {
+        let Some((parent, (owner, live))) = frame.parent.zip(child) else { continue };
+        let inner = made.remove(&frame.id).unwrap_or_default();
+        let own = live.map_or_else(|why| unavailable(frame.document, why), |it| read(&mut it.document.lock(), inner));
+        made.entry(parent).or_default().insert(owner, own);
+    }
+    read(&mut top.document.lock(), made.remove(main_id).unwrap_or_default())
 }
 
 impl Snapshots<'_> {
@@ -109,22 +129,24 @@ impl Snapshots<'_> {
         let lives = children.iter().flatten().flat_map(|(_, live)| live).chain([&top]);
         let size = lives.map(|live| live.document.lock().mirror().size()).sum();
         let main_id = main.id.clone();
-        off_thread(size, move || {
-            let mut made: HashMap<String, Frames<T>> = HashMap::default();
-            for (frame, child) in frames.into_iter().zip(children).rev() {
-                let Some((parent, (owner, live))) = frame.parent.zip(child) else { continue };
-                let inner = made.remove(&frame.id).unwrap_or_default();
-                let own =
-                    live.map_or_else(|why| unavailable(frame.document, why), |it| read(&mut it.document.lock(), inner));
-                made.entry(parent).or_default().insert(owner, own);
-            }
-            read(&mut top.document.lock(), made.remove(&main_id).unwrap_or_default())
-        })
-        .await
+        off_thread(size, move || join((&main_id, &top), frames.into_iter().zip(children), read, unavailable)).await
     }
 
-    /// The frame's `<iframe>` and its mirror. `None` for a frame that is going away.
-    async fn refresh_child(self, frame: &Frame, care: Care) -> Option<(NodeId, Result<Arc<Live>, Unavailable>)> {
+    /// Applies an update that a frame's script has sent by itself, and gives the outline without asking the page.
+    pub(crate) fn outline_after(self, frame: &Frame, update: &str) -> Option<Arc<Line>> {
+        let (live, main) = (self.live(frame), self.page.main_frame().ok()?);
+        let mut update: Update = serde_json::from_str(update).ok()?;
+        self.supply_sheets(frame, std::mem::take(&mut update.wanted_sheets));
+        // One that has overtaken an answer is dropped. The next look then reads the document anew.
+        live.document.lock().mirror_mut().apply_if_next(update);
+        let children = self.page.readable_frames().into_iter().skip(1).map(|frame| {
+            let live = self.live(&frame);
+            (frame, live.owner.get().copied().map(|owner| (owner, Ok(live))))
+        });
+        Some(join((&main.id, &self.live(&main)), children, Document::outline, Line::unavailable))
+    }
+
+    async fn refresh_child(self, frame: &Frame, care: Care) -> Child {
         let (live, time_limit) = (self.live(frame), self.page.stretch(FRAME_TIMEOUT));
         let owner = live.owner.get_or_try_init(|| async {
             let (parent, node) = self.page.frame_owner(frame).await?;

@@ -30,7 +30,7 @@ pub(crate) struct Matches {
 }
 
 /// `button "Save"`, or `"Save"` for any role. What follows the name, as in a copied snapshot line, is passed over.
-fn role_and_name(text: &str) -> Option<(&str, String)> {
+pub fn role_and_name(text: &str) -> Option<(&str, String)> {
     let (role, quoted) = text.split_at(text.find(['"', '\''])?);
     let as_json = serde_json::Deserializer::from_str(quoted).into_iter::<String>().next().and_then(Result::ok);
     let ends_cleanly = quoted.matches('"').count() - quoted.matches("\\\"").count() == 2 || quoted.contains("=\"");
@@ -38,8 +38,18 @@ fn role_and_name(text: &str) -> Option<(&str, String)> {
     Some((role.trim(), name))
 }
 
+/// The 2 of `button "Delete" nth=2`.
+fn place_in(text: &str) -> Option<usize> {
+    text.trim_end().rsplit_once(" nth=")?.1.parse().ok()
+}
+
+fn wanted_label(text: &str) -> Untrusted {
+    let ((role, name), place) = (role_and_name(text).unwrap_or_default(), place_in(text));
+    phrase!("{}{}", label(role, &name), place.map(|place| format!(" nth={place}")).unwrap_or_default())
+}
+
 /// The uid in what a caller wrote, unless that describes an element.
-pub(crate) fn plain_uid(wanted: &str) -> Option<&str> {
+pub fn plain_uid(wanted: &str) -> Option<&str> {
     match wanted.trim().strip_prefix("uid=") {
         Some(line) => line.split_whitespace().next().or(Some("")),
         None => Some(wanted.trim()).filter(|it| !it.starts_with("css=") && role_and_name(it).is_none()),
@@ -63,7 +73,7 @@ impl Page {
         let Some(uid) = plain_uid(wanted) else { return self.element_to_read(wanted).await };
         let (seen, _) = self.sighting(uid)?;
         let reuse = if seen.can_go_stale() { seen.reuse_in(&*self.snapshots().glance().await?) } else { None };
-        let Some((was, now)) = reuse else { return self.element_to_read(uid).await };
+        let Some((was, now)) = reuse else { return self.element_to_read(wanted).await };
         self.state.lock().uids.get_mut(uid).into_iter().for_each(Sighting::accept_any);
         Err(Error::Stale { uid: uid.into(), why: Staleness::Relabelled { was, now } })
     }
@@ -76,7 +86,10 @@ impl Page {
         };
         let (seen, frame) = self.sighting(&uid)?;
         let found = self.enter_world(&frame).await?.call("nodeAt", &[json!(self.path_to(&seen, &frame))]).await;
-        Element::found(self, &frame, found.ok().and_then(|it| it.object_id), &uid, seen.role, seen.name())
+        let element =
+            Element::found(self, &frame, found.ok().and_then(|it| it.object_id), &uid, seen.role, seen.name())?;
+        element.note_lookup(wanted).await?;
+        Ok(element)
     }
 
     fn path_to(&self, seen: &Sighting, frame: &Frame) -> Vec<NodeId> {
@@ -122,7 +135,11 @@ impl Page {
             return self.selected(root, selector).await;
         }
         let (role, name) = role_and_name(wanted).unwrap_or_default();
-        Ok(self.listed(matching(root, role, &name), label(role, &name)))
+        let mut found = matching(root, role, &name);
+        if let Some(place) = place_in(wanted) {
+            found = place.checked_sub(1).and_then(|at| found.get(at).copied()).into_iter().collect();
+        }
+        Ok(self.listed(found, wanted_label(wanted)))
     }
 
     async fn near_matches(&self, root: &Arc<Line>, wanted: &str) -> Result<Matches> {
@@ -130,7 +147,7 @@ impl Page {
             return self.nearly_selected(root, selector).await;
         }
         let (role, name) = role_and_name(wanted).unwrap_or_default();
-        Ok(self.listed(resembling(root, role, &name), label(role, &name)))
+        Ok(self.listed(resembling(root, role, &name), wanted_label(wanted)))
     }
 
     pub(super) fn listed(&self, lines: Vec<&Arc<Line>>, wanted: Untrusted) -> Matches {
@@ -161,16 +178,21 @@ impl Page {
         for frame in self.frames().into_iter().filter(|frame| frame.session == *session) {
             let kept = self.enter_world(&frame).await?.call_with_node("keepNode", &[], backend_node_id).await;
             if let Some(node) = kept.and_then(script::parse).ok().filter(|node| *node != 0) {
-                let line = Line::unlisted(frame.document, node);
-                return Ok(self.snapshots().number([(&line, 0)], false).into_iter().map(|node| node.uid).collect());
+                return Ok(self.uid_of(&frame, node));
             }
         }
         Err(Error::other("The node is no longer in the page."))
     }
+
+    /// The uid of a node that the frame's script has kept.
+    pub(crate) fn uid_of(&self, frame: &Frame, node: NodeId) -> String {
+        let line = Line::unlisted(frame.document, node);
+        self.snapshots().number([(&line, 0)], false).into_iter().map(|node| node.uid).collect()
+    }
 }
 
 /// Exact names if there are any, else names that differ only in case, spacing and how accents are encoded.
-fn matching<'a>(root: &'a Line, role: &str, name: &str) -> Vec<&'a Arc<Line>> {
+pub(super) fn matching<'a>(root: &'a Line, role: &str, name: &str) -> Vec<&'a Arc<Line>> {
     let composer = icu_normalizer::ComposingNormalizerBorrowed::new_nfc();
     let letters = |text: &str| {
         composer

@@ -4,6 +4,7 @@ mod boxes;
 mod capture;
 mod documents;
 mod lookup;
+mod naming;
 mod selector;
 mod survey;
 mod uids;
@@ -14,8 +15,10 @@ use std::sync::Arc;
 pub use boxes::Wanted;
 pub use capture::Snapshots;
 pub(crate) use documents::Care;
-pub(crate) use lookup::{Matches, check_role, plain_uid};
-pub use tabscope_outline::{Difference, Line};
+pub(crate) use lookup::{Matches, check_role};
+pub use lookup::{plain_uid, role_and_name};
+pub(crate) use naming::Traits;
+pub use tabscope_outline::{Difference, Key, Line};
 pub(crate) use uids::Uids;
 
 /// Nodes in reading order; a node's descendants follow it, with a greater depth.

@@ -16,8 +16,7 @@ const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Page {
     pub(super) async fn selected(&self, root: &Arc<Line>, selector: &str) -> Result<Matches> {
-        let mut frames = self.frames();
-        frames.retain(|frame| frame.parent.is_none() || self.browser().settings.policy.check_shown(&frame.url).is_ok());
+        let frames = self.readable_frames();
         let select = |frame| {
             self.call_in::<Option<Vec<(NodeId, Untrusted)>>>(frame, "selectNodes", json!([selector, MAX_CANDIDATES]))
         };

@@ -20,5 +20,6 @@ pub use paths::is_library;
 pub use places::{Place, Spot};
 pub use script::{Position, Script};
 pub use scripts::Sources;
+pub(crate) use sheets::SheetSources;
 pub use stack::{frames_of, logged_frames};
 pub use tabscope_model::{Blame, CallFrame};

@@ -14,6 +14,7 @@ pub mod emulation;
 pub mod extensions;
 pub mod fetch;
 pub mod heap_profiler;
+pub mod indexed_db;
 pub mod input;
 pub mod inspector;
 pub mod io;
@@ -45,6 +46,7 @@ pub fn members() -> Vec<crate::schema::Member> {
         extensions::members,
         fetch::members,
         heap_profiler::members,
+        indexed_db::members,
         input::members,
         inspector::members,
         io::members,

@@ -56,9 +56,10 @@ domain! {
         FrameRequestedNavigation = "frameRequestedNavigation" { frame_id: String, url: String, disposition: String }
         FrameStartedNavigating = "frameStartedNavigating" { frame_id: String, url: String, navigation_type: String = default }
         FrameStoppedLoading = "frameStoppedLoading" { frame_id: String }
-        JavascriptDialogClosed = "javascriptDialogClosed" { result: bool }
+        JavascriptDialogClosed = "javascriptDialogClosed" { result: bool, user_input: String = default }
         JavascriptDialogOpening = "javascriptDialogOpening" {
             kind as "type": String,
+            url: String = default,
             message: String,
             default_prompt: String = default,
         }

@@ -188,6 +188,11 @@ impl Request {
             || self.headers.says("sec-websocket-protocol", "vite-hmr")
     }
 
+    /// Whether the browser asked by itself for a site's icon, which many sites lack.
+    pub fn is_for_default_icon(&self) -> bool {
+        self.kind == "other" && self.path().ends_with("/favicon.ico")
+    }
+
     /// Whether its bodies are of a kind that has named fields, unlike a script or a picture.
     pub fn may_name_secrets(&self) -> bool {
         self.is_fetch() || matches!(self.kind.as_str(), "document" | "ping")

@@ -7,6 +7,7 @@ use base64::prelude::*;
 use encoding_rs::WINDOWS_1252;
 use parking_lot::Mutex;
 
+use super::Find;
 use super::escapes::Decoded;
 use super::known::{HEAD_BYTES, Known};
 use super::values::is_distinctive;
@@ -14,7 +15,7 @@ use super::values::is_distinctive;
 const MAX_PASSWORDS: usize = 200;
 const MAX_CREDENTIALS: usize = 2000;
 const MAX_COMMON_PASSWORDS: usize = 8;
-/// For each of the two pools.
+/// For each pool.
 const MAX_POOL_BYTES: usize = 1 << 20;
 pub const MAX_SECRET_BYTES: usize = 8 << 10;
 
@@ -26,6 +27,9 @@ struct State {
     /// Apart from the credentials, so that a flood of those cannot push a password out.
     passwords: Pool,
     credentials: Pool,
+    /// Those that the user has listed, which nothing that a page does can push out.
+    listed: Pool,
+    only_listed: Option<Arc<Known>>,
     common: VecDeque<Arc<str>>,
     last_password: String,
     /// The last password is new, and came key by key, so it may be only the start of one.
@@ -79,6 +83,20 @@ impl Secrets {
         }
     }
 
+    pub(crate) fn add_listed(&self, value: &str) {
+        let mut state = self.0.lock();
+        if state.listed.add_forms(value, usize::MAX) | state.listed.add_forms(&encoded(value), usize::MAX) {
+            state.only_listed = Some(Arc::new(Known::new(state.listed.values.keys().cloned().collect(), Vec::new())));
+            state.known = None;
+        }
+    }
+
+    pub(crate) fn find_listed(&self, text: &str) -> Vec<Find> {
+        let (listed, mut found) = (self.0.lock().only_listed.clone(), Vec::new());
+        listed.iter().for_each(|listed| listed.find(text, &mut found));
+        found
+    }
+
     pub(super) fn add_password(&self, value: &str) {
         let state = &mut *self.0.lock();
         if value.is_empty() || value.len() > MAX_SECRET_BYTES {
@@ -110,7 +128,8 @@ impl Secrets {
 
     pub(super) fn known(&self) -> Arc<Known> {
         let state = &mut *self.0.lock();
-        let all = || state.passwords.values.keys().chain(state.credentials.values.keys()).cloned().collect();
+        let pools = [&state.passwords, &state.credentials, &state.listed];
+        let all = || pools.iter().flat_map(|pool| pool.values.keys()).cloned().collect();
         state.known.get_or_insert_with(|| Arc::new(Known::new(all(), state.common.iter().cloned().collect()))).clone()
     }
 

@@ -12,9 +12,9 @@ use tabscope_tools::{FailureKind, ToolInfo};
 use super::output::{Format, ProgressBar};
 use super::{commands, flags};
 use crate::daemon::{self, Reply, ToolCall};
-use crate::documents;
 use crate::settings::same_name;
 use crate::usage::Usage;
+use tabscope_tools::documents;
 
 const POSITIONAL: &str = "ARGUMENTS";
 const PAGE_ID: &str = "pageId";

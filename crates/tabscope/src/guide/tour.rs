@@ -15,10 +15,10 @@ use super::duration;
 use super::stage::{Stage, Until, Waited, kind_of};
 use crate::cli::{given_flags, instance_of, print};
 use crate::daemon::{self, Connection, Instance, Listener};
-use crate::documents;
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
 use crate::usage::Usage;
+use tabscope_tools::documents;
 
 const FORMAT: f64 = 1.0;
 const RETRY: Duration = Duration::from_millis(200);

@@ -19,7 +19,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::handler::{Client, Handler};
-use crate::documents;
+
 use crate::host::Host;
 use crate::settings::{
     ALLOWED_HOST, ALLOWED_ORIGIN, CLIENT_TIMEOUT, MAX_CLIENTS, MAX_PAGES, MAX_REQUEST_BYTES, TOKEN_FILE, count,
@@ -99,7 +99,7 @@ fn allowed_hosts(options: &Options, address: &str, local: SocketAddr) -> Vec<Str
 fn chosen_token(options: &Options) -> Result<Option<String>> {
     let token = match options.text(&TOKEN_FILE) {
         Some(path) => {
-            let read = || documents::read_text(std::fs::File::open(path)?);
+            let read = || tabscope_tools::documents::read_text(std::fs::File::open(path)?);
             read().with_context(|| format!("Cannot read the token file {path}"))?
         }
         None => match std::env::var(TOKEN_VARIABLE) {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use tabscope_tools::Flag;
 
 use super::{CONFIG, all_flags, anchor_paths, same_name};
-use crate::documents;
+use tabscope_tools::documents;
 
 /// The user's own file, if there is one.
 pub fn find() -> Option<PathBuf> {

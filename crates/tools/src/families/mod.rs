@@ -7,6 +7,7 @@ pub mod emulation;
 pub mod explain;
 pub mod guide;
 pub mod input;
+pub mod layout;
 pub mod logpoints;
 pub mod memory;
 pub mod mocks;
@@ -46,6 +47,7 @@ static FAMILIES: &[Family] = &[
     (network::tools, &[]),
     (mocks::tools, mocks::FLAGS),
     (styles::tools, &[]),
+    (layout::tools, &[]),
     (storage::tools, &[]),
     (emulation::tools, &[]),
     (performance::tools, performance::FLAGS),

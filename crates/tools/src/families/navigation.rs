@@ -4,6 +4,7 @@ use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Navigation};
 
 use super::pages::add_pages;
 use crate::prelude::*;
+use crate::sign_in::secrets::{Piece, SecretsFile};
 
 pub const WAY_TO_MASKED_URL: &str = "Click the link itself, go back or reload, or give the URL with its real value.";
 
@@ -126,7 +127,11 @@ struct HandleDialog {
 
 async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
     let accept = args.action == Answer::Accept;
-    let answer = if accept { DialogAnswer::Accept(args.prompt_text) } else { DialogAnswer::Dismiss };
+    let pieces = args.prompt_text.as_deref().map(Piece::split);
+    let secrets = SecretsFile::for_typing(cx.options(), &cx.masker(), pieces.iter().flatten())?;
+    let origin = page.dialog().map(|dialog| dialog.origin).unwrap_or_default();
+    let text = pieces.map(|pieces| secrets.expand(&pieces, &origin)).transpose()?;
+    let answer = if accept { DialogAnswer::Accept(text) } else { DialogAnswer::Dismiss };
     cx.claim_actions(&page);
     let observed = page.answer_and_settle(cx.label(), &answer).await?;
     cx.with_answer(|answer| answer.observed = observed);

@@ -1,17 +1,21 @@
-//! The cookies, local storage and session storage of the page's own site.
+//! The cookies, local storage and session storage of the page's own site, and a sign-in as a file.
 
 use tabscope_browser::inspect::{Cookie, StoredEntry, WebStorage};
+use tabscope_browser::saved_state::Tally;
 
 use crate::prelude::*;
+use crate::sign_in::state_file;
 
 const MANAGE_STORAGE: &str = "manage_storage";
 const MAX_LISTED_VALUE: usize = 200;
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Read or change the cookies, localStorage or sessionStorage of the page's site.";
+    let description = "Read or change the cookies, localStorage or sessionStorage of the page's site. save and load \
+                       keep a sign-in in filePath.";
     let way = "Change the value where it is, by evaluate_script: \
                () => localStorage.setItem('name', localStorage.getItem('name').replace('old', 'new')).";
-    vec![Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage).way_without_mask(way)]
+    let tool = Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage);
+    vec![tool.way_without_mask(way).positional(&["pageId", "action", "kind"]).writes_files()]
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -21,6 +25,8 @@ enum Action {
     Set,
     Delete,
     Clear,
+    Save,
+    Load,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,11 +38,13 @@ enum Kind {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct ManageStorage {
     action: Action,
-    kind: Kind,
+    kind: Option<Kind>,
     name: Option<String>,
     value: Option<String>,
+    file_path: Option<FilePath>,
 }
 
 #[derive(Serialize)]
@@ -80,14 +88,70 @@ fn attributes(cookie: &Cookie) -> String {
 }
 
 async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result {
-    let (heading, storage) = match args.kind {
+    let is_narrowed = args.name.is_some() || args.value.is_some();
+    let wrong = |why| Err(Failure::invalid_arguments(MANAGE_STORAGE, why));
+    match (args.action, args.kind, args.file_path) {
+        (Action::Save, None, Some(path)) if !is_narrowed => save(&cx, &page, &path).await,
+        (Action::Load, None, Some(path)) if !is_narrowed => load(&cx, &page, &path).await,
+        (Action::Save | Action::Load, ..) => wrong("save and load need filePath, and take no kind, name or value"),
+        (_, _, Some(_)) => wrong("only save and load take filePath"),
+        (_, None, _) => wrong("kind is required"),
+        (action, Some(kind), None) => manage_kind(&cx, &page, action, kind, args.name.as_deref(), args.value).await,
+    }
+}
+
+async fn save(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
+    let destination = cx.destination(path, FileKind::StorageState)?;
+    let (state, tally) = page.save_state().await?;
+    if tally.cookies == 0 && tally.origins.is_empty() {
+        let failure = Failure::new("No site that has been opened keeps a cookie or any storage, so nothing was saved.");
+        return Err(failure.next("Open the site and sign in first.").details(tally.omissions));
+    }
+    let write = move |file: &mut std::fs::File| {
+        state.write_to(file)?;
+        let too_large = format!("the state is over {} MiB, and could not be loaded", state_file::MAX_MEBIBYTES);
+        (file.metadata()?.len() <= state_file::MAX_MEBIBYTES << 20)
+            .then_some(())
+            .ok_or(std::io::Error::other(too_large))
+    };
+    let path = cx.save(&destination, write).await?;
+    tell(cx, format!("Saved the state to {}", path.display()), tally);
+    cx.say("Whoever has the file can sign in with it, so keep it out of version control.");
+    Ok(())
+}
+
+async fn load(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
+    let (path, file) = cx.files().open(path)?;
+    let state = tokio::task::block_in_place(|| state_file::parse(&path, Ok(file)))
+        .map_err(|why| Failure::new(why).next("Give a file that save or Playwright wrote."))?;
+    tell(cx, format!("Loaded the state from {}", path.display()), page.load_state(&state).await?);
+    cx.say("Reload or navigate, so that the app reads it.");
+    Ok(())
+}
+
+fn tell(cx: &Cx, done: String, Tally { cookies, entries, databases, origins, omissions }: Tally) {
+    let of = (!origins.is_empty()).then(|| phrase!(", of {}", Untrusted::join(origins, ", ").clip(500)));
+    let counts = format!("Cookies: {cookies}. Local storage entries: {entries}. IndexedDB databases: {databases}");
+    cx.say(phrase!("{done}. {counts}{}.", of.unwrap_or_default()));
+    omissions.into_iter().take(10).for_each(|line| cx.say(line));
+}
+
+async fn manage_kind(
+    cx: &Cx,
+    page: &Page,
+    action: Action,
+    kind: Kind,
+    name: Option<&str>,
+    value: Option<String>,
+) -> Result {
+    let (heading, storage) = match kind {
         Kind::Cookies => ("Cookies", None),
         Kind::Local => ("Local storage", Some(WebStorage::Local)),
         Kind::Session => ("Session storage", Some(WebStorage::Session)),
     };
     let place = heading.to_lowercase();
-    match (args.action, args.name.as_deref(), args.value) {
-        (Action::List, name, _) => cx.add(Listing { heading, storage: list(&page, storage, name).await? }),
+    match (action, name, value) {
+        (Action::List, name, _) => cx.add(Listing { heading, storage: list(page, storage, name).await? }),
         (Action::Set, Some(name), Some(value)) => {
             match storage {
                 Some(storage) => page.storage().store(storage, name, &value).await?,

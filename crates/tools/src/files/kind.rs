@@ -15,7 +15,9 @@ pub enum FileKind {
     Trace,
     HeapSnapshot,
     AuditReport,
-    /// A body or a script's result, which may be anything. No file is known to be one.
+    StorageState,
+    /// A body or a script's result, which may be anything, or a test or steps, which a person may have edited. No file
+    /// is known to be one.
     Data,
 }
 
@@ -30,6 +32,7 @@ impl FileKind {
             Self::Trace => "trace",
             Self::HeapSnapshot => "heap snapshot",
             Self::AuditReport => "Lighthouse report",
+            Self::StorageState => "storage state",
             Self::Data => "file",
         }
     }
@@ -67,6 +70,10 @@ impl FileKind {
             (Self::AuditReport, _) => {
                 starts_with(&[r#"{"lighthouseVersion":"#])
                     || starts_with(&["<!"]) && holds(&["<title>LighthouseReport</title>"])
+            }
+            (Self::StorageState, _) => {
+                starts_with(&[r#"{"cookies":[],"origins":["#])
+                    || starts_with(&[r#"{"cookies":[{"name":"#]) && holds(&[r#""httpOnly":"#])
             }
             (Self::Data, _) => false,
         })

@@ -19,6 +19,7 @@ use serde::Deserialize;
 
 use crate::failure::{Failure, Result};
 use crate::options::{Flag, FlagKind};
+use crate::sign_in::secrets::SECRETS;
 use crate::{Folders, Options};
 
 pub static ROOT: Flag =
@@ -75,6 +76,8 @@ impl From<&str> for FilePath {
 pub struct Files {
     flagged_roots: Vec<PathBuf>,
     is_unrestricted: bool,
+    /// The real path of the file of `--secrets`, which no tool may touch.
+    secrets: Option<PathBuf>,
     folders: Folders,
     scratch: Scratch,
     own_files: Arc<OwnFiles>,
@@ -89,6 +92,7 @@ impl Files {
         Self {
             flagged_roots: options.list(&ROOT).into_iter().map(PathBuf::from).collect(),
             is_unrestricted: options.on(&UNRESTRICTED),
+            secrets: options.text(&SECRETS).and_then(|path| soft_canonicalize::soft_canonicalize(path).ok()),
             // A remote client's folders are on another machine.
             folders: if scratch.is_private { Folders::default() } else { folders.clone() },
             scratch,
@@ -112,6 +116,7 @@ impl Files {
         }
         for (count, entry) in walkdir::WalkDir::new(&folder).into_iter().enumerate() {
             let entry = entry.map_err(|error| failed("read", &folder, error.into()))?;
+            self.keep_from_secrets(entry.path())?;
             if count > MAX_ENTRIES {
                 return Err(Failure::new(format!("{} has over {MAX_ENTRIES} entries.", folder.display()))
                     .next("Give a smaller folder."));

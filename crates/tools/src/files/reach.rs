@@ -75,9 +75,17 @@ impl Files {
         })
     }
 
+    pub(super) fn keep_from_secrets(&self, real_path: &Path) -> Result {
+        if self.secrets.as_deref() != Some(real_path) {
+            return Ok(());
+        }
+        let cause = format!("Access denied: {} is the file of --secrets.", real_path.display());
+        Err(Failure::new(cause).next("To type one of its values, write ${secret:NAME}."))
+    }
+
     pub(super) fn place(&self, given: &Path) -> Result<Place> {
         match self.reach(given)? {
-            Reach::Inside(place) => Ok(place),
+            Reach::Inside(place) => self.keep_from_secrets(&place.path).map(|()| place),
             Reach::Outside(_) => Err(Failure::new(format!(
                 "Access denied: {} is outside the folders that file tools may reach.",
                 given.display()

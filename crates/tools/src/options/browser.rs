@@ -8,6 +8,7 @@ use url::Url;
 
 use super::FlagKind::{Choice, List, Number, Path, Text};
 use super::{Flag, FlagKind, Options};
+use crate::sign_in::state_file;
 
 const LAUNCH: &str = "Launching a browser";
 const ATTACH: &str = "Attaching to a browser";
@@ -44,6 +45,10 @@ static VIEWPORT: Flag = Flag::new("viewport", LAUNCH, Text, "The size of each pa
 static INSECURE: Flag =
     Flag::new("acceptInsecureCerts", LAUNCH, FlagKind::OFF, "Accept self-signed and expired certificates");
 
+pub static STORAGE_STATE: Flag =
+    Flag::new("storageState", "Signing in", Path, "Start every new browser context from this saved state")
+        .conflicts(&["userDataDir"]);
+
 static BROWSER_URL: Flag = Flag::new("browserUrl", ATTACH, Text, "A debugging port, such as http://127.0.0.1:9222")
     .alias("u")
     .conflicts(&["wsEndpoint", "autoConnect"]);
@@ -77,7 +82,7 @@ static NAVIGATIONS_SAVED: Flag = Flag::new(
 pub static FLAGS: &[&Flag] = &[
     &HEADLESS, &EXECUTABLE, &CHANNEL, &ISOLATED, &USER_DATA_DIR, &PROXY, &CHROME_ARG, &DROPPED_ARG, &VIEWPORT, &INSECURE,
     &BROWSER_URL, &WS_ENDPOINT, &WS_HEADERS, &AUTO_CONNECT, &BLOCKED, &ALLOWED, &JAVASCRIPT, &FILE_NAVIGATIONS, &SOURCE_MAPS,
-    &NAVIGATIONS_SAVED,
+    &NAVIGATIONS_SAVED, &STORAGE_STATE,
 ];
 
 pub fn settings(options: &Options) -> Result<Settings, String> {
@@ -102,6 +107,7 @@ pub fn settings(options: &Options) -> Result<Settings, String> {
             no_files: !options.on(&FILE_NAVIGATIONS),
         },
         listing: Listing::default(),
+        saved_state: options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()?,
         viewport: viewport.transpose()?,
         accept_insecure_certs: options.on(&INSECURE),
         source_maps: options.on(&SOURCE_MAPS),
@@ -131,11 +137,13 @@ fn source(options: &Options) -> Result<Source, String> {
     if options.on(&AUTO_CONNECT) {
         return Ok(Source::Running { channel, profile });
     }
+    // A profile that lasts would keep the sign-in for servers that were not given it.
+    let is_temporary = options.on(&ISOLATED) || options.text(&STORAGE_STATE).is_some();
     Ok(Source::Launch(Launch {
         executable: options.text(&EXECUTABLE).map(PathBuf::from),
         channel,
         headless: options.on(&HEADLESS),
-        profile: if options.on(&ISOLATED) { Profile::Temporary } else { profile.map_or(Profile::Default, Profile::At) },
+        profile: if is_temporary { Profile::Temporary } else { profile.map_or(Profile::Default, Profile::At) },
         proxy: options.text(&PROXY).map(str::to_owned),
         extensions: false,
         features: Vec::new(),

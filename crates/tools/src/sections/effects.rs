@@ -84,6 +84,12 @@ impl Effects {
     }
 }
 
+/// For facts that are told apart from the effects of a call.
+pub async fn fact_lines(workspace: &Workspace, page: &Arc<Page>, facts: Vec<Fact>) -> Vec<Untrusted> {
+    let writer = FactWriter { workspace, page, answer: &Answer::default() };
+    writer.lines(facts.into_iter().map(|fact| (Untrusted::default(), fact))).await
+}
+
 fn origin(earlier: &Earlier) -> Untrusted {
     let is_arrival = matches!(earlier.fact, Fact::Navigated { .. });
     let document = (earlier.is_of_old_document && !is_arrival).then(|| "in a document that has been left".into());

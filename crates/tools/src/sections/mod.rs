@@ -1,13 +1,16 @@
 //! The sections and lines that replies of many families share.
 
 mod effects;
+mod hindrances;
 mod nodes;
 mod pages;
 mod requests;
 mod stack;
 mod status;
 
-pub use nodes::{change_line, line_length, node_line};
+pub use effects::fact_lines;
+pub use hindrances::hindrance_line;
+pub use nodes::{change_line, line_length, node_line, unnumbered_change_line};
 pub use pages::{Pages, page_line};
 pub use requests::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
 pub use stack::Stack;

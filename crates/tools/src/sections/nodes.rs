@@ -37,3 +37,22 @@ pub fn change_line(Change { node, difference }: &Change, max_text: usize) -> Unt
         Difference::Removed(inside) => phrase!("- uid={} {} and {inside} inside it", &node.uid, node.summary()),
     }
 }
+
+/// For a change whose node may be long gone. `None` for a line that has no words.
+pub fn unnumbered_change_line(line: &Line, difference: &Difference) -> Option<Untrusted> {
+    let is_state =
+        |name: &str| matches!(name, "checked" | "disabled" | "expanded" | "invalid" | "pressed" | "selected" | "value");
+    let states = line.attributes().filter(|(name, _)| is_state(name)).map(|(name, value)| match value {
+        Some(value) => phrase!(" {name}={}", value.clip(100).quoted()),
+        None => phrase!(" {name}"),
+    });
+    let mark = match difference {
+        _ if line.name().is_empty() && !line.interactive && !matches!(difference, Difference::Removed(1..)) => {
+            return None;
+        }
+        Difference::Added => "+",
+        Difference::Changed | Difference::Moved(_) => "~",
+        Difference::Removed(_) => return Some(phrase!("- {}", line.summary())),
+    };
+    Some(phrase!("{mark} {}{}", line.label(), states.collect::<Untrusted>()))
+}

@@ -38,7 +38,7 @@ impl Status {
 
     fn add_notices(&mut self, notices: Vec<Notice>) {
         let notes: Vec<_> = notices.into_iter().map(notice_text).collect();
-        self.lines.extend(notes.iter().map(|note| phrase!("Note: {note}")));
+        self.lines.extend(notes.iter().map(|note| phrase!("Note: {}", note)));
         if !notes.is_empty() {
             self.set("notes", notes);
         }
@@ -115,7 +115,7 @@ impl Status {
     }
 }
 
-fn notice_text(notice: Notice) -> String {
+fn notice_text(notice: Notice) -> Untrusted {
     match notice {
         Notice::NoSandbox => {
             let text = "running as root, where Chrome has no sandbox, so it was started with --no-sandbox.";
@@ -124,9 +124,10 @@ fn notice_text(notice: Notice) -> String {
         }
         Notice::TemporaryProfile => "another server is using the default profile, so this browser has a temporary one, without its sign-ins.".into(),
         Notice::BrowserRestarted => "the browser exited or disconnected, and has been restarted or reconnected. Earlier page ids and uids are void.".into(),
-        Notice::SelectedPageClosed(id) => format!("the selected page, {id}, was closed."),
-        Notice::PageCrashed(id) => format!("page {id} crashed."),
-        Notice::ExcessTabClosed(limit) => format!("a new tab was closed, as a client may have {limit} pages open at most."),
+        Notice::SelectedPageClosed(id) => phrase!("the selected page, {id}, was closed."),
+        Notice::PageCrashed(id) => phrase!("page {id} crashed."),
+        Notice::ExcessTabClosed(limit) => phrase!("a new tab was closed, as a client may have {limit} pages open at most."),
+        Notice::StateLacking(what) => phrase!("not all of --storageState was loaded. {}", what),
     }
 }
 

@@ -1,10 +1,11 @@
 //! `inspect_element`.
 
-use tabscope_browser::inspect::{Hindrance, HindranceKind};
+use tabscope_browser::inspect::Hindrance;
 use tabscope_explain::{Component, Handler, Inspection, Value};
 
 use super::assignments;
 use crate::prelude::*;
+use crate::sections::hindrance_line;
 
 const MAX_COMPONENTS: usize = 6;
 const MAX_DETAILED: usize = 3;
@@ -56,20 +57,6 @@ impl Section for Report {
         components.iter().filter_map(component_line).take(MAX_DETAILED).for_each(|line| out.line(line));
         lacks.iter().for_each(|lacks| out.line(lacks));
     }
-}
-
-fn hindrance_line(Hindrance { kind, culprit, declarations }: &Hindrance) -> Untrusted {
-    let who = culprit.as_ref().map_or("its own style".into(), |selector| phrase!("<{}>", selector));
-    let what = match kind {
-        HindranceKind::Hidden => phrase!("Hidden by {}", who),
-        HindranceKind::Folded => phrase!("Hidden in the closed {}", who),
-        HindranceKind::Empty => "It has no size".into(),
-        HindranceKind::Clipped => phrase!("Clipped by {}", who),
-        HindranceKind::Covered => phrase!("Covered by {}", who),
-        HindranceKind::Stacked => phrase!("Its z-index counts only within {}, a stacking context", who),
-        HindranceKind::PassedThrough => phrase!("Clicks pass through it, because of {}", who),
-    };
-    if declarations.is_empty() { what } else { phrase!("{}: {}", what, Untrusted::join(declarations, "; ")) }
 }
 
 fn handler_line(Handler { event, on, position, variables }: &Handler) -> Untrusted {

@@ -4,7 +4,7 @@ mod element;
 mod steps;
 mod telling;
 
-use tabscope_explain::Value;
+use tabscope_explain::{Component, Value};
 
 use crate::prelude::*;
 
@@ -24,4 +24,11 @@ pub fn tools() -> Vec<Tool> {
 /// Such as `qty = 1, name = "Ada"`.
 fn assignments(values: &[Value]) -> Untrusted {
     Untrusted::join(values.iter().map(|Value { name, text }| phrase!("{} = {}", name, text)), ", ")
+}
+
+/// The nearest of the app's own components that rendered an element, if the page tells that soon.
+pub async fn component_of(page: &Arc<Page>, uid: &str) -> Option<Component> {
+    const TIMEOUT: Duration = Duration::from_secs(3);
+    let find = async { tabscope_explain::nearest_component(&page.element_to_read(uid).await?).await };
+    tokio::time::timeout(page.stretch(TIMEOUT), find).await.ok()?.ok()?
 }

@@ -1,6 +1,7 @@
 //! Showing a person what to do, and waiting until they have done it.
 
 mod mode;
+mod record;
 mod waits;
 
 pub use mode::{GUIDE_MODE, spelled_for_mode};
@@ -32,7 +33,11 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page(HIGHLIGHT, &GUIDE, ABOUT_HIGHLIGHT, highlight),
         waits::wait_for_action_tool(waits::wait_for_action),
     ];
-    own.into_iter().chain(without_element()).chain([waits::pick_element_tool()]).chain(mode::tools()).collect()
+    own.into_iter()
+        .chain(without_element())
+        .chain([waits::pick_element_tool(), record::tool()])
+        .chain(mode::tools())
+        .collect()
 }
 
 pub fn is_guide_tool(name: &str) -> bool {
@@ -110,7 +115,7 @@ struct Highlight {
 async fn highlight(cx: Cx, page: Arc<Page>, args: Highlight) -> Result {
     let text = wording("tip", Some(&args.tip), MAX_TIP)?
         .ok_or_else(|| Failure::new("The tip is empty.").next("Say in it what the person should do."))?;
-    let tip = Tip { text, next_label: wording("nextLabel", args.next_label.as_deref(), MAX_LABEL)? };
+    let tip = Tip::new(text, wording("nextLabel", args.next_label.as_deref(), MAX_LABEL)?);
     let guide = Guide::of(&page);
     let (element, obstacle) = guide.highlight(&args.uid, tip).await?;
     waits::remember(&cx, &guide);

@@ -7,6 +7,7 @@ use tabscope_guide::{Guide, Outcome, Until};
 use tabscope_reply::{Data, DataFormat, data};
 
 use super::{GUIDE, MAX_TIP, turn, wording};
+use crate::families::explain::component_of;
 use crate::families::navigation::time_limit;
 use crate::prelude::*;
 
@@ -34,12 +35,13 @@ pub fn monitor_action_tool() -> Tool {
 }
 
 pub fn pick_element_tool() -> Tool {
-    let about = "Ask the person to point at an element; get its uid, role and name. The app does not get that click.";
+    let about = "Ask the person to point at an element; get its uid, role, name, component and source line, and their \
+                 note. The app does not get that click.";
     waiting(Tool::on_page("pick_element", &GUIDE, about, pick_element))
 }
 
 /// The person may well open a dialog or close the tab, so neither interrupts it.
-fn waiting(tool: Tool) -> Tool {
+pub fn waiting(tool: Tool) -> Tool {
     tool.access(Access::Free).deadline(DEFAULT_WAIT.as_secs() + 15).bare()
 }
 
@@ -91,17 +93,23 @@ impl Section for Told {
 fn tell(cx: &Cx, outcome: Outcome) {
     let is_timeout = matches!(outcome, Outcome::Timeout);
     let highlighted = cx.page().filter(|_| is_timeout).map(|page| Guide::of(&page).is_shown());
-    let outcome = match outcome {
+    cx.add(Told { outcome: data_of(outcome), highlighted });
+}
+
+fn data_of(outcome: Outcome) -> Data {
+    match outcome {
         Outcome::Used(event) => data!({"done": true, "by": "action", "event": event}),
         Outcome::Next => data!({"done": true, "by": "next"}),
         Outcome::Url(url) => data!({"done": true, "by": "url", "url": url.clip(1000)}),
         Outcome::Selector => data!({"done": true, "by": "selector"}),
         Outcome::Gone => data!({"done": true, "by": "gone"}),
-        Outcome::Picked { uid, role, name } => data!({"done": true, "uid": uid, "role": role, "name": name.clip(300)}),
+        Outcome::Picked { uid, role, name, note } => {
+            let picked = data!({"done": true, "uid": uid, "role": role, "name": name.clip(300)});
+            Data::merge([picked].into_iter().chain(note.map(|note| data!({"note": note}))))
+        }
         Outcome::Closed => data!({"closed": true}),
         Outcome::Timeout => data!({"timeout": true}),
-    };
-    cx.add(Told { outcome, highlighted });
+    }
 }
 
 async fn wait(cx: &Cx, page: &Arc<Page>, until: Until, timeout: Option<u64>) -> Result {
@@ -158,6 +166,14 @@ struct PickElement {
 
 async fn pick_element(cx: Cx, page: Arc<Page>, args: PickElement) -> Result {
     let tip = wording("tip", args.tip.as_deref(), MAX_TIP)?.unwrap_or("Click the element that you mean.".into());
-    tell(&cx, Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_WAIT)).await?);
+    let outcome =
+        Guide::of(&page).pick(turn(&cx, &page), tip, time_limit(args.timeout).unwrap_or(DEFAULT_WAIT)).await?;
+    let Outcome::Picked { uid, .. } = &outcome else {
+        tell(&cx, outcome);
+        return Ok(());
+    };
+    let component = component_of(&page, uid).await;
+    let source = component.map(|it| data!({"component": it.name, "source": it.position.file_and_line()}));
+    cx.add(Told { outcome: Data::merge([data_of(outcome)].into_iter().chain(source)), highlighted: None });
     Ok(())
 }

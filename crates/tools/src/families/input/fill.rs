@@ -10,6 +10,7 @@ use tokio::time::timeout;
 use super::conclude;
 use crate::acting::{interrupted, while_readable};
 use crate::prelude::*;
+use crate::sign_in::secrets::{Piece, SecretsFile};
 
 /// A page that does not say what its fields hold by then is busy, which the reply tells.
 const READ_BACK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -48,14 +49,22 @@ pub async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {
 
 async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, include_snapshot: bool) -> Result {
     let reached = AtomicUsize::new(0);
+    let values: Vec<_> = fields.iter().map(|field| Piece::split(&field.value)).collect();
+    let secrets = SecretsFile::for_typing(cx.options(), &cx.masker(), values.iter().flatten())?;
     let work = async {
         let mut filled: Vec<Filled> = Vec::new();
-        for Field { uid, value } in fields {
+        for (Field { uid, .. }, pieces) in fields.iter().zip(&values) {
             if let Some(previous) = filled.last() {
                 previous.leave().await;
             }
             reached.store(filled.len(), Ordering::Relaxed);
-            filled.push(page.element(uid).await?.fill(value).await?);
+            let field = page.element(uid).await?;
+            filled.push(if pieces.iter().any(|piece| piece.secret_name().is_some()) {
+                let origin = field.origin().await?;
+                field.fill_secret(&secrets.expand(pieces, &origin)?, &origin).await?
+            } else {
+                field.fill(&secrets.expand(pieces, "")?).await?
+            });
         }
         Ok(filled)
     };

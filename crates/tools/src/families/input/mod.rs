@@ -8,13 +8,15 @@ use fill::{fill, fill_form};
 use futures::future::OptionFuture;
 use pointer::{click, click_at, drag, hover};
 use scroll::scroll;
-use tabscope_browser::input::{Chord, Uploaded};
+use tabscope_browser::Error;
+use tabscope_browser::input::{Chord, Focus, Uploaded};
 use tabscope_browser::page::{Interruption, Outcome};
 use tabscope_reply::MASK;
 
 use super::snapshot::add_snapshot;
 use crate::acting::{interrupted, while_readable};
 use crate::prelude::*;
+use crate::sign_in::secrets::{Piece, SecretsFile};
 
 static VISION: Flag =
     Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
@@ -24,6 +26,9 @@ const WAY_TO_EDIT: &str = "Change only the other part: select it with press_key 
     evaluate_script with the uid in args and (el) => { el.focus(); el.select(); \
     document.execCommand('insertText', false, el.value.replace('old', 'new')) }.";
 
+const ABOUT_FILL: &str =
+    "Set a field: text, an option's label, or true/false for a checkbox. ${secret:NAME} types one of --secrets.";
+
 pub fn tools() -> Vec<Tool> {
     let tools = [
         Tool::on_page("click", &INPUT, "Click an element. uid may be a role and name: button \"Save\".", click),
@@ -32,8 +37,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page("drag", &INPUT, "Drag an element onto another, by a distance or along a path.", drag)
             .positional(&["pageId", "from_uid", "to_uid"])
             .deadline(55),
-        Tool::on_page("fill", &INPUT, "Set a field: text, an option's label, or true/false for a checkbox.", fill)
-            .way_without_mask(WAY_TO_EDIT),
+        Tool::on_page("fill", &INPUT, ABOUT_FILL, fill).way_without_mask(WAY_TO_EDIT),
         Tool::on_page("fill_form", &INPUT, "Set several fields in one call, each as fill does.", fill_form)
             .way_without_mask(WAY_TO_EDIT)
             .deadline(55),
@@ -93,12 +97,31 @@ struct TypeText {
     submit_key: Option<String>,
 }
 
+/// Gives what had the focus at the start.
+async fn type_pieces(page: &Page, pieces: &[Piece], secrets: &SecretsFile) -> tabscope_browser::Result<Option<Focus>> {
+    let mut first = None;
+    for piece in pieces {
+        let focus = match piece {
+            Piece::Plain(text) => page.keyboard().type_text(text).await?,
+            Piece::Secret(name) => {
+                let nowhere = || Error::Other("No field has the focus, so the secret was not typed. Click one.".into());
+                let origin = page.keyboard().focus().await.ok_or_else(nowhere)?.origin;
+                page.keyboard().type_secret(secrets.value(name, &origin)?, &origin).await?
+            }
+        };
+        first.get_or_insert(focus);
+    }
+    Ok(if let Some(focus) = first { focus } else { page.keyboard().focus().await })
+}
+
 async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let submit_key = args.submit_key.filter(|key| !key.is_empty());
     let submit = submit_key.as_deref().map(Chord::parse).transpose()?;
     let typed = std::sync::OnceLock::new();
+    let pieces = Piece::split(&args.text);
+    let secrets = SecretsFile::for_typing(cx.options(), &cx.masker(), &pieces)?;
     let work = async {
-        let _ = typed.set(page.keyboard().type_text(&args.text).await?);
+        let _ = typed.set(type_pieces(&page, &pieces, &secrets).await?);
         OptionFuture::from(submit.as_ref().map(|chord| page.keyboard().press(chord))).await.transpose()
     };
     let focus = match (cx.give_input(&page, work).await?, typed.into_inner()) {

@@ -1,4 +1,4 @@
-//! Draws uids on a picture of the page.
+//! Draws uids or numbers on a picture of the page.
 
 use std::convert::Infallible;
 use std::io::Cursor;
@@ -20,7 +20,7 @@ const DEFAULT_JPEG_QUALITY: u8 = 80;
 const NEIGHBOURS: usize = 50;
 
 pub struct Label {
-    pub uid: String,
+    pub text: String,
     /// The x, y, width and height of its element, in the image's pixels.
     pub bounds: [f64; 4],
 }
@@ -53,11 +53,22 @@ impl DrawTarget for Canvas {
     }
 }
 
-/// Gives `png` with the labels on it, in `format`. `density` is its pixels to a CSS pixel.
-pub fn draw(png: &[u8], labels: &[Label], density: f64, format: &str, quality: Option<u8>) -> ImageResult<Vec<u8>> {
-    let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+/// A picture that the browser took, which is as large as it was asked to be.
+pub fn decode(picture: &[u8]) -> ImageResult<RgbImage> {
+    let mut reader = ImageReader::new(Cursor::new(picture)).with_guessed_format()?;
     reader.no_limits();
-    let mut canvas = Canvas { image: reader.decode()?.into_rgb8(), zoom: (density.round() as u32).clamp(1, 4) };
+    Ok(reader.decode()?.into_rgb8())
+}
+
+/// Gives `image` with the labels on it, in `format`. `density` is its pixels to a CSS pixel.
+pub fn draw(
+    image: RgbImage,
+    labels: &[Label],
+    density: f64,
+    format: &str,
+    quality: Option<u8>,
+) -> ImageResult<Vec<u8>> {
+    let mut canvas = Canvas { image, zoom: (density.round() as u32).clamp(1, 4) };
     let (area, zoom) = (canvas.bounding_box(), f64::from(canvas.zoom));
     let frame_of = |label: &Label| {
         let [x, y, width, height] = label.bounds.map(|it| (it / zoom).round().clamp(-1e6, 1e6));
@@ -71,14 +82,14 @@ pub fn draw(png: &[u8], labels: &[Label], density: f64, format: &str, quality: O
     for ((at, label), colour) in labels.iter().enumerate().zip(colours()) {
         let near = at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(frames.len());
         let size = Size::new(
-            FONT_7X13_BOLD.character_size.width * label.uid.len() as u32 + 3,
+            FONT_7X13_BOLD.character_size.width * label.text.len() as u32 + 3,
             FONT_7X13_BOLD.character_size.height,
         );
         let tag = place(frames[at], size, area, &tags[near.start..], &frames[near]);
         let Ok(()) = canvas.fill_solid(&tag, colour);
         let style = MonoTextStyle::new(&FONT_7X13_BOLD, Rgb888::WHITE);
         let Ok(_) =
-            Text::with_baseline(&label.uid, tag.top_left + Point::new(2, 0), style, Baseline::Top).draw(&mut canvas);
+            Text::with_baseline(&label.text, tag.top_left + Point::new(2, 0), style, Baseline::Top).draw(&mut canvas);
         tags.push(tag);
     }
     let mut out = Cursor::new(Vec::new());

@@ -1,5 +1,6 @@
 //! Pictures of the page, in sizes that a model can take.
 
+mod difference;
 mod labels;
 
 use std::io::Write;
@@ -67,6 +68,8 @@ pub struct TakeScreenshot {
     quality: Option<f64>,
     /// .pdf prints
     file_path: Option<FilePath>,
+    /// An earlier screenshot: names what differs
+    base_file_path: Option<FilePath>,
 }
 
 /// The format that the call or its file's name asks for, else that of the flag.
@@ -132,11 +135,14 @@ impl Shot {
         }
         let (png, density) =
             (page.camera().screenshot(self.region, scale, "png", None).await?, self.region.density * scale);
-        let scaled = |label: &Label| Label { uid: label.uid.clone(), bounds: label.bounds.map(|it| it * density) };
+        let scaled = |label: &Label| Label { text: label.text.clone(), bounds: label.bounds.map(|it| it * density) };
         let scaled: Vec<_> = self.labels.iter().map(scaled).collect();
-        tokio::task::block_in_place(|| labels::draw(&png, &scaled, density, format, quality)).map_err(|error| {
-            Failure::new(format!("The labels could not be drawn: {error}.")).next("Use png, or take a smaller area.")
-        })
+        tokio::task::block_in_place(|| labels::draw(labels::decode(&png)?, &scaled, density, format, quality)).map_err(
+            |error| {
+                Failure::new(format!("The labels could not be drawn: {error}."))
+                    .next("Use png, or take a smaller area.")
+            },
+        )
     }
 
     fn destination(&self, cx: &Cx, path: Option<FilePath>) -> Result<Destination> {
@@ -153,14 +159,14 @@ async fn find_labels(page: &Arc<Page>, region: &tabscope_browser::page::Region, 
     let located: Vec<_> =
         controls.into_iter().zip(boxes).filter_map(|(node, found)| Some((node, region.locate(found?)?))).collect();
     page.snapshots().mark_seen(located.iter().map(|(node, _)| *node));
-    Ok(located.into_iter().map(|(node, bounds)| Label { uid: node.uid.clone(), bounds }).collect())
+    Ok(located.into_iter().map(|(node, bounds)| Label { text: node.uid.clone(), bounds }).collect())
 }
 
 async fn print(cx: &Cx, page: &Page, args: &TakeScreenshot, path: &FilePath) -> Result {
-    if args.uid.is_some() || args.labels || args.format.is_some() {
+    if args.uid.is_some() || args.labels || args.format.is_some() || args.base_file_path.is_some() {
         return Err(Failure::invalid_arguments(
             TAKE_SCREENSHOT,
-            "a PDF has the whole page, and takes no uid, labels or format",
+            "a PDF has the whole page, and takes no uid, labels, format or baseFilePath",
         ));
     }
     let destination = cx.destination(path, FileKind::Pdf)?;
@@ -186,6 +192,9 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     }
     if args.uid.is_some() && args.full_page {
         return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
+    }
+    if let Some(base) = &args.base_file_path {
+        return difference::compare(&cx, &page, &args, base).await;
     }
     let unfolded = if args.full_page { Some(page.camera().unfold().await?) } else { None };
     let shot = Shot::plan(&cx, &page, &args).await?;

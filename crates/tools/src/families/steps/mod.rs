@@ -1,7 +1,14 @@
 //! Several calls in one. Each step takes the same path as a call of its own, so every switch and guard holds.
 
+mod errors;
+mod export;
+pub mod file;
+pub mod stable;
+
 use std::collections::VecDeque;
 
+use errors::ErrorWatch;
+use export::Export;
 use futures::FutureExt;
 use serde_json::{Map, Value};
 use tabscope_reply::{Data, data};
@@ -20,14 +27,25 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(RUN_STEPS, &INPUT, description, run_steps)
             .routing(Routing::IfClear)
             .access(Access::Steps)
+            .positional(&["pageId", "steps"])
+            .writes_files()
             .deadline(600),
     ]
 }
 
+pub const MAX_STEPS: usize = 100;
+
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct RunSteps {
-    #[schemars(length(min = 1, max = 100))]
-    steps: Vec<Step>,
+    #[schemars(length(min = 1, max = MAX_STEPS))]
+    steps: Option<Vec<Step>>,
+    /// Read the steps from this file
+    file_path: Option<FilePath>,
+    /// Fail on an uncaught error or a failed request
+    fail_on_errors: Option<bool>,
+    /// Also write them as a Playwright test, or as .json
+    test_file_path: Option<FilePath>,
 }
 
 #[derive(Default, Serialize)]
@@ -66,23 +84,62 @@ impl Report {
 }
 
 async fn run_steps(cx: Cx, args: RunSteps) -> Result {
-    let mut report = Report::default();
+    let (steps, is_strict) = match (args.steps, &args.file_path) {
+        (Some(steps), None) => (steps, false),
+        (None, Some(path)) => file::read(&cx, path)?,
+        _ => return Err(Failure::invalid_arguments(RUN_STEPS, "give either steps or filePath")),
+    };
+    let is_strict = args.fail_on_errors.unwrap_or(is_strict);
+    let mut runner = Runner::new(&cx, &steps)?;
+    let mut export = args.test_file_path.map(|path| Export::new(&cx, path, runner.calls.iter())).transpose()?;
     if let Some(page) = cx.page() {
         cx.read_earlier_changes(&page).await;
     }
-    let outcome = run(&cx, &args.steps, |number, tool, _, mut answer| {
-        report.add(number, tool, &answer);
-        cx.with_answer(|own| own.images.append(&mut answer.images));
-    });
-    let outcome = outcome.await;
+    let (mut report, mut errors) = (Report::default(), is_strict.then(ErrorWatch::default));
+    let mut outcome = run_watched(&cx, &mut runner, &mut report, errors.as_mut(), export.as_mut()).await;
     if outcome.is_ok() {
-        cx.say(format_args!("Ran all {} steps.", args.steps.len()));
+        cx.say(format_args!("Ran all {} steps.", steps.len()));
+    }
+    if let Some(export) = export {
+        outcome = match outcome {
+            Ok(()) => export.write(&cx, is_strict).await,
+            Err(failure) => Err(failure.next("No test was written, since it would lack a part of the flow.")),
+        };
     }
     cx.add(report);
     if let Some(page) = cx.page() {
         cx.read_changes(&page).await;
     }
     outcome
+}
+
+async fn run_watched(
+    cx: &Cx,
+    runner: &mut Runner<'_>,
+    report: &mut Report,
+    mut errors: Option<&mut ErrorWatch>,
+    mut export: Option<&mut Export>,
+) -> Result {
+    while let Some((tool, arguments)) = runner.calls.front().cloned() {
+        let named = arguments.get("pageId").and_then(Value::as_u64).and_then(|id| u32::try_from(id).ok());
+        let page = if let Some(id) = named { cx.workspace().await?.page(id) } else { runner.page.clone() };
+        errors.iter_mut().zip(&page).for_each(|(errors, page)| errors.follow(page));
+        if let Some(export) = &mut export {
+            export.begin_step(page, tool, arguments).await;
+        }
+        let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
+        let next = runner.calls.front().map(|(tool, _)| tool.name);
+        if let Some(export) = export.as_mut().filter(|_| answer.failure.is_none()) {
+            export.end_step(step.page(), next).await;
+        }
+        if let Some(errors) = errors.as_mut().filter(|_| answer.failure.is_none()) {
+            answer.failure = errors.check(&step, next.is_none()).await;
+        }
+        report.add(number, tool, &answer);
+        cx.with_answer(|own| own.images.append(&mut answer.images));
+        runner.outcome(tool, &answer)?;
+    }
+    Ok(())
 }
 
 /// Runs the steps on the call's page, or on the one that a step opens or selects, and hands the context and reply

@@ -1,0 +1,192 @@
+/* Controls that lie under something, or on each other. Boxes give the suspects, and a hit test the verdict. */
+
+const TARGETS = `${CONTROLS}, [role=menuitem], [role=option], [role=tab], [role=radio], [role=switch], [role=textbox], [role=combobox]`;
+const POPUPS = 'dialog, :popover-open, details[open] > :not(summary), [aria-modal=true], [aria-live], [aria-busy=true], [role=menu], [role=listbox], [role=dialog], [role=alertdialog], [role=tooltip], [role=alert], [role=status], [role=progressbar]';
+const BAND_HEIGHT = 64;
+const MAX_HIT_TESTS = 60;
+
+/** @typedef {{part: Drawn, ink: Edges, shown: Edges, scroller: Clipper | null, isControl: boolean, isClear: boolean}} Shape */
+
+/**
+ * Whether it is a layer over the whole viewport.
+ * @param {Drawn} part
+ */
+function isBackdrop({position, box, isSeen, element}) {
+  const view = {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
+  return isSeen && (fits(element, ':modal') || ((position === 'fixed' || position === 'absolute') && areaOf(intersection(box, view)) >= 0.8 * areaOf(view)));
+}
+
+/**
+ * What a person sees of it, in one box for each line. The padding of a plain link is not seen.
+ * @param {Drawn} part
+ * @returns {Shape[]}
+ */
+function shapesOf(part) {
+  const {element, style, box, position, parent} = part;
+  if (!part.isSeen || !parent || box.width < 3 || box.height < 3) return [];
+  const isControl = fits(element, TARGETS);
+  const hasFace = isFilled(part) || (isControl && (REPLACED_TAGS.has(tagOf(element)) || parseFloat(style.borderTopWidth) > 0));
+  const isClear = !hasFace && !isControl && !part.texts.length;
+  if (isClear && !((position === 'absolute' || position === 'fixed') && part.last === part.order)) return [];
+  const content = () => (isControl && part.last > part.order ? [intersection(box, contentBoxOf(element))] : textLinesOf(part));
+  const boxes = style.display === 'inline' && !REPLACED_TAGS.has(tagOf(element)) ? [...element.getClientRects()] : hasFace || isClear ? [box] : content();
+  let scroller = part.around;
+  while (scroller && !isScrolling(scroller.x) && !isScrolling(scroller.y)) scroller = scroller.outer;
+  const clipper = hasFace || isClear ? part.around : part.within;
+  return boxes.slice(0, 50).map(each => ({part, ink: remainderOf(each, clipper, true), shown: remainderOf(each, clipper, false), scroller, isControl, isClear})).filter(it => areaOf(it.ink) > 9);
+}
+
+/** @param {Element} element */
+function contentBoxOf(element) {
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect();
+}
+
+/**
+ * Pairs of a control and another shape that meet. Only shapes in the same band of the page are compared.
+ * @param {Drawn[]} scene
+ * @returns {Generator<[Shape, Shape]>}
+ */
+function* meetings(scene) {
+  /** @type {Map<number, Shape[]>} */
+  const bands = new Map();
+  const shapes = scene.flatMap(shapesOf);
+  const bandOf = (/** @type {number} */ y) => Math.floor(Math.max(Math.min(y, 2e6), -2e6) / BAND_HEIGHT);
+  for (const shape of shapes) {
+    for (let band = bandOf(shape.ink.top); band <= bandOf(shape.ink.bottom); band++) if (!bands.get(band)?.push(shape)) bands.set(band, [shape]);
+  }
+  for (const shape of shapes.filter(it => it.isControl)) {
+    const near = new Set([shape.ink.top, (shape.ink.top + shape.ink.bottom) / 2, shape.ink.bottom].flatMap(y => bands.get(bandOf(y)) ?? []));
+    for (const other of near) if (!holdsPart(other.part, shape.part) && !holdsPart(shape.part, other.part) && isSerious(shape, other)) yield [shape, other];
+  }
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Shape} other
+ */
+function sharedEdges(shape, other) {
+  return shape.scroller === other.scroller ? intersection(shape.ink, other.ink) : intersection(shape.shown, other.shown);
+}
+
+/**
+ * A badge on a corner, an icon within a field and borders that are shared are all meant.
+ * @param {Shape} shape
+ * @param {Shape} other
+ */
+function isSerious(shape, other) {
+  const shared = sharedEdges(shape, other);
+  if (shared.right - shared.left < 4 || shared.bottom - shared.top < 4) return false;
+  const [share, otherShare] = [shape, other].map(it => areaOf(shared) / areaOf(it.ink));
+  const isInset = (otherShare > 0.8 && share < 0.5) || (other.isControl && share > 0.8 && otherShare < 0.5 && tagOf(other.part.element) !== 'button' && !isFilled(other.part));
+  return !isInset && (other.isClear ? share > 0.95 : other.isControl ? Math.max(share, otherShare) >= 0.15 : share >= 0.3);
+}
+
+/**
+ * Whether it floats over the page for a while, as a menu, a tip, a toast or a drawer does.
+ * @param {Drawn[]} scene
+ * @param {Drawn} layer
+ */
+function isPopup(scene, layer) {
+  const {element, style, position, box, parent} = layer;
+  const inside = scene.slice(layer.order, Math.min(layer.last + 1, layer.order + 200));
+  if ((position !== 'absolute' && position !== 'fixed' && !fits(element, 'dialog, [role=dialog]')) || !parent) return false;
+  if (inside.some(it => fits(it.element, POPUPS)) || isBackdrop(layer) || fits(parent.element, POPUPS)) return true;
+  const opener = element.id ? document.querySelector(`[aria-expanded=true][aria-controls~="${CSS.escape(element.id)}"], [aria-describedby~="${CSS.escape(element.id)}"]`) : null;
+  const before = memberOf(element, 'previousElementSibling');
+  const hangsOut = areaOf(intersection(box, parent.box)) < 0.3 * areaOf(box);
+  const hasTrigger = !!before && (fits(before, TARGETS) || !!before.querySelector('[aria-expanded=true]')) && hangsOut && !fits(element, TARGETS);
+  const items = inside.filter(it => it !== layer && fits(it.element, `${TARGETS}, li`)).length;
+  const isBar = position === 'fixed' && box.width >= 0.9 * innerWidth && box.height < 0.4 * innerHeight;
+  const isPanel = !isBar && (items >= 2 || (position === 'fixed' && style.boxShadow !== 'none' && !fits(element, TARGETS)));
+  const opacity = opacityOf(style.backgroundColor) * Number(style.opacity);
+  const isVeil = opacity > 0 && opacity < 0.95 && areaOf(intersection(box, parent.box)) > 0.9 * areaOf(parent.box);
+  return !!opener || hasTrigger || isPanel || isVeil;
+}
+
+/**
+ * @param {Drawn[]} scene
+ * @param {Shape} shape
+ * @param {Shape} other
+ * @param {(layer: Drawn) => boolean} floats
+ */
+function isMeantToCover(scene, shape, other, floats) {
+  const [own, covering] = [[shape, other], [other, shape]].map(([a, b]) => partsUpFrom(a.part, it => holdsPart(it, b.part)));
+  const isLabel = covering.some(({element}) => element instanceof HTMLLabelElement && (element.control === shape.part.element || !element.control));
+  const isRound = (/** @type {Shape} */ {part}) => scene.slice(part.order, part.order + 2).some(it => it.style.borderTopLeftRadius === '50%' || parseFloat(it.style.borderTopLeftRadius) >= it.box.width / 2);
+  const isSamePlace = (/** @type {Drawn} */ a, /** @type {Drawn} */ b) => areaOf(intersection(a.box, b.box)) > 0.9 * Math.max(areaOf(a.box), areaOf(b.box));
+  // Pages of a stack, such as tabs or slides, share their place.
+  const isStacked = own.slice(1).some(a => covering.some(b => b.last > b.order && isSamePlace(a, b)));
+  // A widget draws its value over its own field.
+  const isFace = !other.isControl && fits(shape.part.element, 'input, select, textarea') && own.length <= 3 && (!isFilled(other.part) || !isFilled(shape.part));
+  const isIdle = other.isClear && (other.part.style.cursor !== 'auto' || covering.some(it => fits(it.element, TARGETS)) || fits(shape.part.element, ':disabled, [aria-disabled=true]'));
+  const isTransient = covering.some(it => it.element.getAnimations().length > 0);
+  return covering.some(floats) || isLabel || isStacked || isFace || isIdle || isTransient || (isRound(shape) && isRound(other));
+}
+
+/**
+ * Whether the other lies on top wherever the control is scrolled to. The caller puts the scroll positions back.
+ * @param {Shape} shape
+ * @param {Shape} other
+ */
+function staysCovered({part, ink}, other) {
+  const shared = intersection(ink, other.ink);
+  const [x, y] = [(shared.left + shared.right) / 2 - part.box.left, (shared.top + shared.bottom) / 2 - part.box.top];
+  /** @type {ScrollLogicalPosition[]} */
+  const places = ['center', 'start', 'end'];
+  const verdicts = places.map(block => {
+    part.element.scrollIntoView({block, inline: 'center', behavior: 'instant'});
+    const {left, top} = sizeOf(part.element);
+    const stack = /** @type {Document | ShadowRoot} */ (part.element.getRootNode()).elementsFromPoint(left + x, top + y);
+    const [own, cover] = [part, other.part].map(it => stack.findIndex(each => each === it.element || (each.shadowRoot && lineage(it.element).includes(each))));
+    // Behind a backdrop nothing counts.
+    return own < 0 ? 'unknown' : cover >= 0 && cover < own && !stack.slice(0, cover).some(each => fits(each, ':modal')) ? 'covered' : 'clear';
+  });
+  return verdicts.includes('covered') && !verdicts.includes('clear');
+}
+
+/**
+ * @param {Drawn[]} scene
+ * @returns {Fault[]}
+ */
+function findCovered(scene) {
+  /** @type {Map<Drawn, boolean>} */
+  const popups = new Map();
+  const floats = (/** @type {Drawn} */ layer) => popups.get(layer) ?? !!popups.set(layer, isPopup(scene, layer)).get(layer);
+  const suspects = [...meetings(scene)].filter(([shape, other]) => !isMeantToCover(scene, shape, other, floats));
+  const layerOf = (/** @type {Shape} */ of, /** @type {Shape} */ beside) => partsUpFrom(of.part, it => holdsPart(it, beside.part)).findLast(it => it.position !== 'static') ?? of.part;
+  const likeness = (/** @type {[Shape, Shape]} */ [shape, other]) => `${selectorOf(shape.part.element)} ${selectorOf(other.part.element)} ${Math.round(shape.ink.left)} ${Math.round(areaOf(sharedEdges(shape, other)))}`;
+  const restore = keepScroll(scene.map(part => part.element));
+  /** @type {Map<Element, Fault>} */
+  const faults = new Map();
+  // The rows of a list share their verdict.
+  for (const alike of [...Map.groupBy(suspects, likeness).values()].slice(0, MAX_HIT_TESTS)) {
+    for (const [shape, other] of staysCovered(...alike[0]) ? alike : []) {
+      const [subject, shared] = [shape.part.element, sharedEdges(shape, other)];
+      const pixels = Math.min(shared.right - shared.left, shared.bottom - shared.top);
+      const percent = Math.min(100, (100 * areaOf(shared)) / areaOf(shape.ink));
+      if (percent <= (faults.get(subject)?.percent ?? 0)) continue;
+      const causes = faults.size < MAX_EXPLAINED ? whyUnder(subject, layerOf(other, shape).element, other) : [];
+      faults.set(subject, {kind: other.isControl && percent < 95 ? 'overlap' : 'covered', subject, pixels, percent, other: other.part.element, causes});
+    }
+  }
+  restore();
+  return [...faults.values()];
+}
+
+/**
+ * @param {Element} subject
+ * @param {Element} layer
+ * @param {Shape} other
+ * @returns {Hindrance[]}
+ */
+function whyUnder(subject, layer, other) {
+  const trap = stackingTrap(subject, other.part.element);
+  const offsets = ['top', 'right', 'bottom', 'left', 'transform', 'translate'];
+  const pulls = (/** @type {Element} */ it) => ['top', 'right', 'bottom', 'left'].map(side => `margin-${side}`).filter(name => parseFloat(getComputedStyle(it).getPropertyValue(name)) < 0);
+  const isPlaced = (/** @type {Element} */ it) => getComputedStyle(it).position !== 'static' || pulls(it).length > 0;
+  const cover = {kind: other.isClear ? 'coveredUnseen' : 'covered', culprit: layer, properties: ['position', 'z-index', ...(trap.length ? [] : [...offsets, ...pulls(layer)])]};
+  const own = !trap.length && !isPlaced(layer) && isPlaced(subject) ? [{kind: 'placed', culprit: subject, properties: ['position', 'z-index', ...offsets, ...pulls(subject)]}] : [];
+  return [...trap, cover, ...own];
+}

@@ -1,0 +1,123 @@
+//! For a comparison of pictures: what moves by itself, and which elements lie in a region.
+//!
+//! Every box is an x, a y, a width and a height in the main frame's viewport.
+
+use std::sync::Arc;
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use tabscope_model::{Untrusted, phrase};
+use tabscope_outline::NodeId;
+use tokio::time::timeout;
+
+use super::layout::{FRAME_TIMEOUT, MAX_FRAMES, SCENE};
+use crate::page::{Frame, OnDrop};
+use crate::{Page, Result};
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Restless {
+    pub moving: Vec<Mover>,
+    /// Canvases and images, of which only a second picture tells.
+    pub may_move: Vec<Mover>,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Deserialize)]
+pub struct Mover {
+    pub element: Untrusted,
+    pub bounds: [f64; 4],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Field {
+    pub bounds: [f64; 4],
+    pub caret_height: f64,
+}
+
+/// The elements of a region.
+#[derive(Default)]
+pub struct Contents {
+    /// Each like `uid=2_1 <button> "Save"`.
+    pub named: Vec<Untrusted>,
+    pub more: usize,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    named: Vec<(NodeId, Untrusted)>,
+    more: usize,
+}
+
+impl Page {
+    /// `work` for the main frame, and for those of the first child frames that answer in time.
+    async fn in_each_frame<T, F>(&self, work: impl Fn(Frame) -> F) -> Result<Vec<T>>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let (main, frames) = (self.main_frame()?, self.readable_frames());
+        let work = &work;
+        let run = |frame: Frame| async move {
+            self.extend_world(&frame, &SCENE).await?;
+            work(frame).await
+        };
+        let children = frames.into_iter().skip(1).take(MAX_FRAMES).map(|it| timeout(FRAME_TIMEOUT, run(it)));
+        let (main, children) = tokio::join!(run(main), join_all(children));
+        Ok([main?].into_iter().chain(children.into_iter().flatten().flatten()).collect())
+    }
+
+    /// Lets animations end, for a second at most. Until the guard is dropped, it is noted what scripts move.
+    pub async fn await_stillness(&self) -> Result<impl Send + Sync> {
+        let guard = OnDrop(|| self.frames().iter().for_each(|frame| self.tell(frame, "endRestyleCount", &[])));
+        self.in_each_frame(|frame| async move { self.call_in::<()>(&frame, "awaitStillness", json!([])).await })
+            .await?;
+        Ok(guard)
+    }
+
+    pub async fn restless(self: &Arc<Self>) -> Result<Restless> {
+        let find = |frame: Frame| async move {
+            let mut own: Restless = self.call_in(&frame, "findRestless", json!([])).await?;
+            let movers = own.moving.iter_mut().chain(&mut own.may_move).map(|it| &mut it.bounds);
+            let boxes: Vec<_> = movers.chain(own.fields.iter_mut().map(|it| &mut it.bounds)).collect();
+            self.element_from(&frame, "() => document").await?.to_main_frame(boxes.into_iter()).await?;
+            Ok(own)
+        };
+        let mut all = Restless::default();
+        for own in self.in_each_frame(find).await? {
+            all.moving.extend(own.moving);
+            all.may_move.extend(own.may_move);
+            all.fields.extend(own.fields);
+        }
+        Ok(all)
+    }
+
+    /// For each box, the elements of the innermost frame that holds it.
+    pub async fn contents_of(self: &Arc<Self>, boxes: &[[f64; 4]]) -> Result<Vec<Contents>> {
+        let list = |frame: Frame| async move {
+            let (width, height): (f64, f64) =
+                self.call_isolated(&frame, "() => [innerWidth, innerHeight]", json!([])).await?;
+            let mut place = [0.0, 0.0, width, height];
+            self.element_from(&frame, "() => document").await?.to_main_frame([&mut place].into_iter()).await?;
+            let scale = width / place[2].max(1.0);
+            let own =
+                |[x, y, width, height]: &[f64; 4]| [x - place[0], y - place[1], *width, *height].map(|it| it * scale);
+            let is_inside = |[x, y, across, down]: &[f64; 4]| {
+                frame.parent.is_none() || x.min(*y) >= -1.0 && x + across <= width + 1.0 && y + down <= height + 1.0
+            };
+            let (places, inside): (Vec<_>, Vec<_>) =
+                boxes.iter().map(own).enumerate().filter(|it| is_inside(&it.1)).unzip();
+            let listed: Vec<Listed> = self.call_in(&frame, "elementsInRegions", json!([inside])).await?;
+            Ok((frame, places.into_iter().zip(listed)))
+        };
+        let mut all: Vec<_> = boxes.iter().map(|_| Contents::default()).collect();
+        for (frame, listed) in self.in_each_frame(list).await? {
+            for (at, Listed { named, more }) in listed.filter(|(_, it)| !it.named.is_empty()) {
+                let name = |(node, element)| phrase!("uid={} {}", self.uid_of(&frame, node), element);
+                all[at] = Contents { named: named.into_iter().map(name).collect(), more };
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,155 @@
+//! What a step did to the page, as far as a test can ask about it.
+
+use std::collections::HashSet;
+
+use tabscope_browser::snapshot::{Difference, Line, Node};
+use tabscope_browser::transcript::{Locator, Query};
+use tokio::time::{sleep, timeout};
+
+use crate::acting::while_readable;
+use crate::prelude::*;
+
+/// How many changed lines of a step are looked into.
+const MAX_OBSERVATIONS: usize = 8;
+const READ_TIMEOUT: Duration = Duration::from_secs(3);
+/// A clock or a ticker moves within this time.
+const TICK: Duration = Duration::from_millis(1100);
+const STATES: [&str; 6] = ["checked", "disabled", "expanded", "pressed", "selected", "value"];
+
+pub struct Observation {
+    /// The numbers of its document and its element.
+    element: (u64, u32),
+    pub seen: Seen,
+}
+
+pub enum Seen {
+    /// It has come, or its text has changed.
+    Shown(Locator, Node),
+    /// With the name of the state, and its value unless it has ended.
+    State(Locator, &'static str, Option<Untrusted>),
+    Gone(Query),
+}
+
+#[derive(Default)]
+pub struct Observer {
+    /// The last outline that could be read, and its page.
+    latest: Option<(Arc<Page>, Arc<Line>)>,
+    /// The elements that change by themselves.
+    restless: HashSet<(u64, u32)>,
+    watched: HashSet<(u64, u32)>,
+    /// There is an element with a number that has not been watched for a tick.
+    has_suspect: bool,
+}
+
+pub async fn briefly<T>(page: &Page, read: impl Future<Output = T>) -> Option<T> {
+    while_readable(page, timeout(page.stretch(READ_TIMEOUT), read)).await?.ok()
+}
+
+fn element_of(line: &Line) -> (u64, u32) {
+    (line.key.document, line.element)
+}
+
+fn state_of(line: &Line, state: &str) -> Option<Untrusted> {
+    line.attributes().find(|(name, _)| *name == state).map(|(_, value)| value.unwrap_or("true".into()))
+}
+
+impl Observer {
+    /// The outline before, if it is of this page, and the one now.
+    async fn look(&mut self, page: &Arc<Page>) -> Option<(Option<Arc<Line>>, Arc<Line>)> {
+        let now = briefly(page, page.snapshots().outline()).await?.ok()?;
+        let earlier = self.latest.replace((page.clone(), now.clone()));
+        Some((earlier.filter(|(own, _)| Arc::ptr_eq(own, page)).map(|(_, outline)| outline), now))
+    }
+
+    /// What has changed between two steps would race with a test. What has only gone, as a toast does, was there.
+    pub async fn before(&mut self, page: &Arc<Page>) {
+        let Some((Some(earlier), now)) = self.look(page).await else { return };
+        let changes = if earlier.key == now.key { page.snapshots().compare(&earlier, &now) } else { Vec::new() };
+        let changed = changes.iter().filter(|it| matches!(it.difference, Difference::Added | Difference::Changed));
+        self.restless.extend(changed.map(|change| element_of(&change.node)));
+    }
+
+    pub async fn find_restless(&mut self) {
+        if let Some((page, _)) = self.latest.clone().filter(|_| std::mem::take(&mut self.has_suspect)) {
+            sleep(TICK).await;
+            self.before(&page).await;
+        }
+    }
+
+    pub fn is_restless(&self, observation: &Observation) -> bool {
+        self.restless.contains(&observation.element)
+    }
+
+    /// The most telling first.
+    pub async fn after(&mut self, page: &Arc<Page>) -> Vec<Observation> {
+        let Some((Some(earlier), now)) = self.look(page).await else { return Vec::new() };
+        let mut changes: Vec<_> = match earlier.key == now.key {
+            true => page.snapshots().compare(&earlier, &now).into_iter().map(|it| (it.node, it.difference)).collect(),
+            false => {
+                let old: HashSet<_> = earlier.lines().map(|(line, _)| line.label()).collect();
+                let new = page.snapshots().flatten(&now).nodes.into_iter().filter(|it| !old.contains(&it.label()));
+                new.filter(|it| it.depth > 0).map(|node| (node, Difference::Added)).collect()
+            }
+        };
+        let alerts = now.lines().filter(|(line, _)| matches!(line.role, "alert" | "status"));
+        let announced: HashSet<_> = alerts.flat_map(|(line, _)| line.lines()).map(|(line, _)| line.key).collect();
+        let rank = |(node, difference): &(Node, Difference)| match (difference, node.role) {
+            _ if node.has_attribute("invisible") || self.restless.contains(&element_of(node)) => None,
+            (Difference::Moved(_), _) | (_, "RootWebArea" | "progressbar" | "timer" | "tooltip") => None,
+            (Difference::Removed(_), _) => Some(5),
+            (Difference::Changed, _) => Some(2),
+            _ if node.name().is_empty() => None,
+            _ if announced.contains(&node.key) => Some(0),
+            (_, "heading" | "dialog" | "alertdialog") => Some(1),
+            _ => Some(if node.interactive { 4 } else { 3 }),
+        };
+        changes.retain(|change| rank(change).is_some());
+        changes.sort_by_key(rank);
+        let mut observations = Vec::new();
+        for (node, difference) in changes.into_iter().take(MAX_OBSERVATIONS) {
+            let (element, has_number) = (element_of(&node), node.plain_name().contains(|it: char| it.is_ascii_digit()));
+            let Some(Some(seen)) = briefly(page, see(page, &earlier, node, difference)).await else { continue };
+            self.has_suspect |= has_number && matches!(seen, Seen::Shown(..)) && self.watched.insert(element);
+            observations.push(Observation { element, seen });
+        }
+        observations
+    }
+}
+
+async fn see(page: &Arc<Page>, earlier: &Line, node: Node, difference: Difference) -> Option<Seen> {
+    let was = earlier.lines().map(|(line, _)| line).find(|line| line.key == node.key);
+    if let Difference::Removed(_) = difference {
+        let is_telling = |line: &&Line| !line.name().is_empty() || line.role.ends_with("dialog");
+        return page.absence_of(was?.lines().map(|(line, _)| line).find(is_telling)?).await.map(Seen::Gone);
+    }
+    let locator = page.element_to_read(&node.uid).await.ok()?.locator().await.ok()?;
+    match was.filter(|was| was.name() == node.name() && !was.has_attribute("invisible")) {
+        Some(was) => {
+            let state = STATES.into_iter().find(|state| state_of(was, state) != state_of(&node, state))?;
+            Some(Seen::State(locator, state, state_of(&node, state)))
+        }
+        None => locator.is_shown.then_some(Seen::Shown(locator, node)),
+    }
+}
+
+/// The element in which a wait found its text.
+pub struct TextHolder {
+    pub locator: Locator,
+    pub node: Node,
+    /// Otherwise the text is only its name or its value, which Playwright's search for text does not see.
+    pub is_in_text: bool,
+}
+
+impl TextHolder {
+    pub async fn find(page: &Arc<Page>, texts: &[&str]) -> Option<Self> {
+        let has_text = |node: &Node| texts.iter().any(|text| node.plain_name().contains(text.trim()));
+        let has_value = |node: &Node| texts.iter().any(|text| node.value().is_some_and(|value| value == **text));
+        let outline = page.snapshots().outline().await.ok()?;
+        let mut nodes = page.snapshots().flatten(&outline).nodes;
+        nodes.retain(|node| node.role != "RootWebArea" && !node.has_attribute("invisible"));
+        let node = nodes.into_iter().filter(|it| has_text(it) || has_value(it)).min_by_key(|it| !it.is_text())?;
+        let element = page.element_to_read(&node.uid).await.ok()?;
+        let is_in_text = node.is_text() || element.shows_text(texts).await.ok()?;
+        Some(Self { locator: element.locator().await.ok()?, node, is_in_text })
+    }
+}

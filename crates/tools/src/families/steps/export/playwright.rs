@@ -1,0 +1,215 @@
+//! The frame of a Playwright test, and the state that its lines share.
+
+use std::fmt::Write;
+
+use tabscope_browser::page::Emulation;
+use tabscope_browser::transcript::Locator;
+use url::Url;
+
+use super::code::{self, string};
+use super::{Export, Performed};
+use crate::families::steps::stable::Censor;
+use crate::options::browser::STORAGE_STATE;
+use crate::prelude::*;
+
+const SECRET_FUNCTION: &str = "function secret(name = '') {
+  const value = process.env[name];
+  if (!value) throw new Error(`Set the environment variable ${name}.`);
+  return value;
+}
+";
+
+const ERROR_LISTENERS: &str = "const errors = new Set();
+context.on('weberror', event => errors.add(event.error().message));
+context.on('response', response => {
+  if (response.status() >= 400 && !response.url().endsWith('/favicon.ico')) errors.add(`${response.status()} ${response.url()}`);
+});
+context.on('requestfailed', request => {
+  if (request.failure()?.errorText !== 'net::ERR_ABORTED') errors.add(`Failed: ${request.url()}`);
+});
+";
+
+pub struct Test {
+    pub source: String,
+    pub assertions: usize,
+    pub notes: Vec<String>,
+}
+
+pub struct Writer<'a> {
+    pub cx: &'a Cx,
+    pub censor: &'a Censor,
+    /// The origin that relative addresses have.
+    pub base: Option<String>,
+    /// The variable of the step's page.
+    pub page: String,
+    /// The id of each page that has a variable, in the order of the variables.
+    pages: Vec<u32>,
+    lines: Vec<String>,
+    pub storage_state: Option<String>,
+    secrets: Vec<String>,
+    variables: usize,
+    pub assertions: usize,
+}
+
+impl Writer<'_> {
+    pub fn line(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// A name that no other variable has.
+    pub fn variable(&mut self, stem: &str) -> String {
+        self.variables += 1;
+        format!("{stem}{}", self.variables)
+    }
+
+    pub fn secret(&mut self, name: &str) -> String {
+        self.secrets.extend((!self.secrets.iter().any(|it| it == name)).then(|| name.to_owned()));
+        format!("secret({})", string(name))
+    }
+
+    /// The caller's own text, or a variable named after `label` if that holds a secret.
+    pub fn text_or_secret(&mut self, text: &str, label: &str) -> String {
+        match self.censor.open(&text.into()) {
+            Some(text) => string(&text),
+            None => self.secret(&self.censor.secret_name(&text.into(), &label.into())),
+        }
+    }
+
+    pub fn locator(&self, locator: &Locator) -> Result<String> {
+        let found = code::best(&self.page, locator, self.censor, |_| true).map(|(_, code)| code);
+        found.ok_or_else(|| Failure::new("Only a secret tells an element from others.").next("Give it a test id."))
+    }
+
+    /// Without its origin, if that is the base.
+    pub fn relative<'a>(&self, url: &'a str) -> &'a str {
+        self.base.as_ref().and_then(|base| url.strip_prefix(base)).filter(|rest| rest.starts_with('/')).unwrap_or(url)
+    }
+
+    pub fn go_to(&mut self, url: &Untrusted) {
+        let address = match self.censor.open(url) {
+            Some(url) => string(self.relative(Url::parse(&url).as_ref().map_or(url.as_str(), Url::as_str))),
+            None => self.secret(&format!("URL_{}", self.secrets.len() + 1)),
+        };
+        self.line(format!("await {}.goto({address});", self.page));
+    }
+
+    /// The variable for a page, and whether that is still to be declared.
+    pub fn variable_of(&mut self, id: u32) -> (String, bool) {
+        let known = self.pages.iter().position(|own| *own == id);
+        self.pages.extend(known.is_none().then_some(id));
+        match known.unwrap_or(self.pages.len() - 1) {
+            0 => ("page".into(), known.is_none()),
+            at => (format!("page{}", at + 1), known.is_none()),
+        }
+    }
+
+    /// Gives whether the page had to be opened where the steps found it.
+    fn turn_to(&mut self, step: &Performed) -> bool {
+        let is_new;
+        (self.page, is_new) = self.variable_of(step.page.id());
+        if is_new && self.page != "page" {
+            let opener =
+                if step.text("isolatedContext").is_some() { "(await browser.newContext())" } else { "context" };
+            self.line(format!("const {} = await {opener}.newPage();", self.page));
+        }
+        let url = if step.urls[0].is_empty() { &step.urls[1] } else { &step.urls[0] };
+        let is_elsewhere =
+            is_new && step.text("url").is_none_or(|_| step.tool.name == "wait_for") && *url != "about:blank";
+        if is_elsewhere {
+            self.go_to(url);
+        }
+        is_elsewhere
+    }
+
+    /// The options that only a new context takes, and those that the page had before the steps.
+    fn settings(&self, export: &Export) -> Vec<String> {
+        let first = export.start.as_ref().map(|start| start.emulation.clone()).unwrap_or_default();
+        let Emulation { user_agent, locale, timezone, viewport, .. } =
+            export.performed.last().map(|step| step.emulation.clone()).unwrap_or_default();
+        let text = |name: &str, value: Option<&String>| Some(format!("{name}: {}", string(value?)));
+        let size = export.start.as_ref().and_then(|start| start.size);
+        let settings = [
+            self.base.as_ref().map(|base| format!("baseURL: process.env.BASE_URL ?? {}", string(base))),
+            size.map(|(width, height)| format!("viewport: {{ width: {width}, height: {height} }}")),
+            viewport.filter(|it| it.is_mobile).map(|_| "isMobile: true".into()),
+            viewport.filter(|it| it.has_touch).map(|_| "hasTouch: true".into()),
+            text("userAgent", user_agent.as_ref()),
+            text("locale", locale.as_ref()),
+            text("timezoneId", timezone.as_ref()),
+            text("colorScheme", first.media.get("prefers-color-scheme")),
+            text("storageState", self.storage_state.as_ref()),
+        ];
+        settings.into_iter().flatten().collect()
+    }
+}
+
+/// The origin of the first page on the web.
+fn base_of(export: &Export, censor: &Censor) -> Option<String> {
+    let first =
+        export.performed.iter().flat_map(|step| match step.text("url").filter(|_| step.tool.name != "wait_for") {
+            Some(url) => [Untrusted::from(url), step.urls[1].clone()],
+            None => step.urls.clone(),
+        });
+    let urls = first.filter_map(|url| Url::parse(&censor.open(&url)?).ok());
+    urls.filter(|url| url.scheme().starts_with("http")).map(|url| url.origin().ascii_serialization()).next()
+}
+
+pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Result<Test> {
+    let mut writer = Writer {
+        cx,
+        censor,
+        base: base_of(export, censor),
+        page: String::new(),
+        pages: Vec::new(),
+        lines: if is_strict { ERROR_LISTENERS.lines().chain([""]).map(String::from).collect() } else { Vec::new() },
+        storage_state: cx.options().text(&STORAGE_STATE).map(String::from),
+        secrets: Vec::new(),
+        variables: 0,
+        assertions: 0,
+    };
+    let mut begins_midway = false;
+    for (at, step) in export.performed.iter().enumerate().filter(|(_, step)| super::actions::has_code(step)) {
+        let (assertions, later) = (writer.assertions, &export.performed[at + 1..]);
+        begins_midway |= writer.turn_to(step);
+        let number = at + 1;
+        writer.write_step(step, later).map_err(|failure| failure.after(format!("Step {number}:")))?;
+        // A paragraph is some actions and what they must bring about.
+        if writer.assertions > assertions && later.first().is_some_and(|next| next.tool.name != super::WAIT_FOR) {
+            writer.line("");
+        }
+    }
+    if is_strict {
+        writer.assert("[...errors]", "toEqual([])");
+    }
+    let may_have_state = export.start.as_ref().is_some_and(|start| start.may_have_state);
+    let notes = [
+        (!writer.secrets.is_empty()).then(|| format!("It reads these environment variables: {}.", writer.secrets.join(", "))),
+        (writer.assertions == 0).then(|| "Nothing that the steps did was stable enough to assert. Add a wait_for step.".into()),
+        begins_midway.then(|| "It begins by loading the URL that the page had, without what was done there before.".into()),
+        (may_have_state && writer.storage_state.is_none()).then(|| {
+            "It starts without this browser's cookies. If it needs a sign-in, begin with those steps or with manage_storage load.".into()
+        }),
+    ];
+    let notes = notes.into_iter().flatten().collect();
+    Ok(Test { source: source_of(&writer, export), assertions: writer.assertions, notes })
+}
+
+fn source_of(writer: &Writer, export: &Export) -> String {
+    let name = export.destination.path().file_name().unwrap_or_default().to_string_lossy();
+    let title = name.split('.').next().unwrap_or_default().replace(['-', '_'], " ");
+    let body = writer.lines.join("\n");
+    let uses =
+        |name: &str| writer.lines.iter().any(|line| line.starts_with(name) || line.contains(&format!("await {name}.")));
+    let fixtures: Vec<_> =
+        ["page"].into_iter().chain(["context", "browser"].into_iter().filter(|it| uses(it))).collect();
+    let mut source = String::from("import { test, expect } from '@playwright/test';\n\ntest.use({\n");
+    source.extend(writer.settings(export).iter().map(|setting| format!("  {setting},\n")));
+    source.extend(
+        ["});\n\n"].into_iter().chain([SECRET_FUNCTION, "\n"].into_iter().filter(|_| !writer.secrets.is_empty())),
+    );
+    let _ = writeln!(source, "test({}, async ({{ {} }}) => {{", string(&title), fixtures.join(", "));
+    // A script's own lines are left as they are, since one may lie within a template.
+    let indented = writer.lines.iter().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") });
+    source.extend(indented.take(writer.lines.len() - usize::from(body.ends_with('\n'))));
+    source + "});\n"
+}
