@@ -5,7 +5,7 @@ const POPUPS = 'dialog, :popover-open, details[open] > :not(summary), [aria-moda
 const BAND_HEIGHT = 64;
 const MAX_HIT_TESTS = 60;
 
-/** @typedef {{part: Drawn, ink: Edges, shown: Edges, scroller: Clipper | null, isControl: boolean, isClear: boolean}} Shape */
+/** @typedef {{part: Drawn, ink: Edges, shown: Edges, scroller: Clipper | null, isControl: boolean, isClear: boolean, isPinned: boolean, isScrolled?: boolean}} Shape */
 
 /**
  * Whether it is a layer over the whole viewport.
@@ -32,8 +32,11 @@ function shapesOf(part) {
   const boxes = style.display === 'inline' && !REPLACED_TAGS.has(tagOf(element)) ? [...element.getClientRects()] : hasFace || isClear ? [box] : content();
   let scroller = part.around;
   while (scroller && !isScrolling(scroller.x) && !isScrolling(scroller.y)) scroller = scroller.outer;
+  let outermost = part.around;
+  while (outermost?.outer) outermost = outermost.outer;
+  const isPinned = !outermost || outermost === part.withinFixed && !outermost.part.parent;
   const clipper = hasFace || isClear ? part.around : part.within;
-  return boxes.slice(0, 50).map(each => ({part, ink: remainderOf(each, clipper, true), shown: remainderOf(each, clipper, false), scroller, isControl, isClear})).filter(it => areaOf(it.ink) > 9);
+  return boxes.slice(0, 50).map(each => ({part, ink: remainderOf(each, clipper, true), shown: remainderOf(each, clipper, false), scroller, isControl, isClear, isPinned})).filter(it => areaOf(it.ink) > 9);
 }
 
 /** @param {Element} element */
@@ -51,14 +54,21 @@ function contentBoxOf(element) {
 function* meetings(scene) {
   /** @type {Map<number, Shape[]>} */
   const bands = new Map();
-  const shapes = scene.flatMap(shapesOf);
+  const own = scene.flatMap(shapesOf);
+  // What is pinned covers the page for good only where that is scrolled to one of its ends.
+  const {scrollTop, scrollHeight, clientHeight} = document.scrollingElement ?? scene[0].element;
+  const moved = (/** @type {Edges} */ it, /** @type {number} */ by) => ({left: it.left, right: it.right, top: it.top + by, bottom: it.bottom + by});
+  const ends = [-scrollTop, scrollHeight - clientHeight - scrollTop].flatMap(by => own.filter(it => it.isPinned).map(it => ({...it, ink: moved(it.ink, by), shown: moved(it.shown, by), isScrolled: true})));
+  const shapes = [...own, ...ends];
+  /** @type {(shape: Shape, other: Shape) => boolean} */
+  const canMeet = (shape, other) => (shape.isPinned ? !other.isScrolled : !other.isPinned || !!other.isScrolled) && !holdsPart(other.part, shape.part) && !holdsPart(shape.part, other.part);
   const bandOf = (/** @type {number} */ y) => Math.floor(Math.max(Math.min(y, 2e6), -2e6) / BAND_HEIGHT);
   for (const shape of shapes) {
     for (let band = bandOf(shape.ink.top); band <= bandOf(shape.ink.bottom); band++) if (!bands.get(band)?.push(shape)) bands.set(band, [shape]);
   }
-  for (const shape of shapes.filter(it => it.isControl)) {
+  for (const shape of own.filter(it => it.isControl)) {
     const near = new Set([shape.ink.top, (shape.ink.top + shape.ink.bottom) / 2, shape.ink.bottom].flatMap(y => bands.get(bandOf(y)) ?? []));
-    for (const other of near) if (!holdsPart(other.part, shape.part) && !holdsPart(shape.part, other.part) && isSerious(shape, other)) yield [shape, other];
+    for (const other of near) if (canMeet(shape, other) && isSerious(shape, other)) yield [shape, other];
   }
 }
 
@@ -96,7 +106,7 @@ function isPopup(scene, layer) {
   const opener = element.id ? document.querySelector(`[aria-expanded=true][aria-controls~="${CSS.escape(element.id)}"], [aria-describedby~="${CSS.escape(element.id)}"]`) : null;
   const before = memberOf(element, 'previousElementSibling');
   const hangsOut = areaOf(intersection(box, parent.box)) < 0.3 * areaOf(box);
-  const hasTrigger = !!before && (fits(before, TARGETS) || !!before.querySelector('[aria-expanded=true]')) && hangsOut && !fits(element, TARGETS);
+  const hasTrigger = !!before && (fits(before, TARGETS) || !!before.querySelector('[aria-expanded=true]')) && hangsOut && !fits(element, TARGETS) && !!element.textContent?.trim();
   const items = inside.filter(it => it !== layer && fits(it.element, `${TARGETS}, li`)).length;
   const isBar = position === 'fixed' && box.width >= 0.9 * innerWidth && box.height < 0.4 * innerHeight;
   const isPanel = !isBar && (items >= 2 || (position === 'fixed' && style.boxShadow !== 'none' && !fits(element, TARGETS)));
@@ -113,7 +123,7 @@ function isPopup(scene, layer) {
  */
 function isMeantToCover(scene, shape, other, floats) {
   const [own, covering] = [[shape, other], [other, shape]].map(([a, b]) => partsUpFrom(a.part, it => holdsPart(it, b.part)));
-  const isLabel = covering.some(({element}) => element instanceof HTMLLabelElement && (element.control === shape.part.element || !element.control));
+  const isLabel = lineage(other.part.element).some(element => element instanceof HTMLLabelElement && (element.control === shape.part.element || !element.control));
   const isRound = (/** @type {Shape} */ {part}) => scene.slice(part.order, part.order + 2).some(it => it.style.borderTopLeftRadius === '50%' || parseFloat(it.style.borderTopLeftRadius) >= it.box.width / 2);
   const isSamePlace = (/** @type {Drawn} */ a, /** @type {Drawn} */ b) => areaOf(intersection(a.box, b.box)) > 0.9 * Math.max(areaOf(a.box), areaOf(b.box));
   // Pages of a stack, such as tabs or slides, share their place.

@@ -195,7 +195,8 @@ class Finder {
     const role = isAriaHidden(scope) ? undefined : ariaRoleOf(scope);
     const own = this.ownQueries(scope).filter(it => it.by === 'role' || it.by === 'testId');
     if (!role || !/row|listitem|article|dialog/.test(role)) return own;
-    const texts = shownTexts(scope, it => it === element || fits(it, 'button, select')).slice(0, 4).map(startOf).filter(text => hasPart(normalText(scope.textContent), text));
+    const holders = [scope, ...drawnElements(scope).take(100)].filter(it => !it.closest('button, select') && it !== element && it.checkVisibility());
+    const texts = holders.flatMap(it => drawnChildren(it).filter(isText)).map(it => startOf(normalText(it.data))).filter(Boolean).slice(0, 4);
     return [...own, ...texts.sort((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b))).map(hasText => ({by: 'role', role, text: '', hasText}))];
   }
 
@@ -255,7 +256,7 @@ function locatorOf(node) {
     isTextWhole: startOf(text) === whole,
     label: fieldLabelOf(element),
     isPassword: fieldWatcher().isPassword(element),
-    isInput: fits(element, 'input, textarea'),
+    isInput: fits(element, 'input:not([type=file]), textarea'),
     isShown: isShown(element),
     isSelect: element instanceof HTMLSelectElement,
     ariaStates: ['expanded', 'pressed', 'selected'].filter(name => attributeOf(element, `aria-${name}`) === 'true'),

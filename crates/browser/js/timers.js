@@ -29,9 +29,13 @@ function prepareTimerReports(binding) {
     addEventListener(type, event => void (lastInput = new WeakRef(event)), {capture: true, passive: true});
   }
 
+  // The observers of sizes are told in the frame of the event, and without one of their own.
+  let resizedAt = -Infinity;
+  addEventListener('resize', event => void (resizedAt = event.timeStamp), {capture: true, passive: true});
+
   const runningTask = () => {
     const type = currentEvent?.()?.type ?? '';
-    return INPUT.test(type) || lastInput?.deref()?.eventPhase ? 'input' : type === 'message' ? 'message' : 'other';
+    return INPUT.test(type) || performance.now() - resizedAt < 100 || lastInput?.deref()?.eventPhase ? 'input' : type === 'message' ? 'message' : 'other';
   };
 
   /** @param {IArguments} args */

@@ -153,11 +153,11 @@ impl Page {
         self.element_to_read(wanted).await.ok()?.lookup(wanted).await.ok()
     }
 
-    /// A query that matched a line of the main frame, and matches nothing that shows now.
-    pub async fn absence_of(&self, line: &Line) -> Option<Query> {
+    /// A query that matched a line of the main frame by `part` of its name, and matches nothing that shows now.
+    pub async fn absence_of(&self, line: &Line, part: &str) -> Option<Query> {
         let frame = self.main_frame().ok().filter(|frame| frame.document == line.key.document)?;
         self.extend_world(&frame, &LOCATORS).await.ok()?;
-        self.call_in(&frame, "absenceOf", json!([line.role, line.plain_name()])).await.ok()?
+        self.call_in(&frame, "absenceOf", json!([line.role, part])).await.ok()?
     }
 }
 

@@ -22,8 +22,10 @@ interface Site {
   function?: number;
   file?: string;
   line?: number;
-  /** The component whose tag is to be looked for in `file`. */
+  /** The component or element whose tag is to be looked for in `file`. */
   tag?: string;
+  /** For an element: words that its tag or its text may have, which tell it from others. */
+  marks?: string[];
 }
 
 interface Owner {

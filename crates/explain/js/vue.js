@@ -40,10 +40,14 @@ const vue = {
     /** @type {(type: string, value: unknown, holder: Element) => Handler[]} */
     const handlersOf = (type, value, holder) => [value].flat().map(listener => ({type: type.slice(2).toLowerCase(), listener, holder}));
     const handlers = around.flatMap(each => Object.entries(ownLike(each, 'Symbol(_vei)') ?? {}).flatMap(([type, invoker]) => handlersOf(type, invoker?.value, each)));
+    const rendered = around.find(each => holders.has(each)) ?? element;
+    const attributes = [...rendered.attributes].filter(it => !it.name.startsWith('data-v-')).flatMap(it => [it.name, ...it.value.split(' ')]);
+    const words = rendered.firstChild instanceof Text ? rendered.firstChild.data.trim().split(/\s+/) : [];
+    const marks = [...attributes, ...words, ...handlers.filter(it => it.holder === rendered).map(it => String(it.listener?.name ?? ''))].filter(it => it.length < 60).slice(0, 30);
     const owners = [];
     for (let [inner, instance] = [undefined, first]; instance && owners.length < 30; [inner, instance] = [instance, instance.parent]) {
       const file = instance.type.__file;
-      const site = {file, tag: inner && nameOfInstance(inner), function: keep(instance.type.setup ?? instance.render)};
+      const site = {file, ...(inner ? {tag: nameOfInstance(inner)} : {tag: rendered.localName, marks}), function: keep(instance.type.setup ?? instance.render)};
       owners.push({name: nameOfInstance(instance), site, isLibrary: file && !file.includes('/'), props: shownData(instance.props), state: shownData(stateOfInstance(instance))});
       const given = Object.entries(instance.vnode.props ?? {}).filter(([key]) => /^on[A-Z]/.test(key) && owners.length <= 3);
       handlers.push(...given.flatMap(([type, value]) => handlersOf(type, value, element)));

@@ -41,6 +41,7 @@ pub(crate) struct Site {
     file: Option<String>,
     line: Option<u32>,
     tag: Option<String>,
+    marks: Option<Vec<String>>,
 }
 
 /// A function of the page.
@@ -221,10 +222,13 @@ impl Remote {
         }
         let file = site.file.as_ref().map(|file| self.page.project_path(file)).filter(|file| file.contains('/'));
         if let Some(file) = file {
-            let tag = futures::future::OptionFuture::from(
-                site.tag.as_ref().map(|tag| self.page.sources().use_of(tag, &file)),
-            );
-            return (!is_library(&file)).then_some(tag.await.flatten().unwrap_or_else(|| in_file(&file, site.line)));
+            let written = match (&site.tag, &site.marks) {
+                _ if is_library(&file) => return None,
+                (Some(tag), Some(marks)) => self.page.sources().tag_of(tag, marks, &file).await,
+                (Some(component), None) => self.page.sources().use_of(component, &file).await,
+                (None, _) => None,
+            };
+            return Some(written.unwrap_or_else(|| in_file(&file, site.line)));
         }
         self.locate(&[self.function(function?).await?.frame]).await.pop()?
     }

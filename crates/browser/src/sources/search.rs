@@ -32,6 +32,11 @@ impl Sources<'_> {
         self.search(Some(file), |line| tags.iter().find_map(|tag| find_word(line, tag))).await
     }
 
+    /// The tag in a template that has more of `marks` in it than any other of its name.
+    pub async fn tag_of(self, tag: &str, marks: &[String], file: &str) -> Option<Position> {
+        self.search_text(Some(file), |text| best_tag(text, &format!("<{tag}"), marks)).await
+    }
+
     /// Where a variable of a file is declared, also by destructuring.
     pub async fn declaration_of(self, name: &str, file: &str) -> Option<Position> {
         let declares = |line: &str| {
@@ -46,6 +51,11 @@ impl Sources<'_> {
 
     /// The first line in which `find` gives a column, in the newest version of the file or of any.
     async fn search(self, file: Option<&str>, find: impl Fn(&str) -> Option<usize>) -> Option<Position> {
+        self.search_text(file, |text| (0..).zip(text.lines()).find_map(|(at, line)| Some((at, find(line)?)))).await
+    }
+
+    /// `find` gives a line and a column, both from 0.
+    async fn search_text(self, file: Option<&str>, find: impl Fn(&str) -> Option<(u32, usize)>) -> Option<Position> {
         let session = self.page.session().ok().filter(|_| self.page.dialog().is_none())?;
         let work = async {
             let _debugger = self.page.debug(&session).await;
@@ -62,12 +72,25 @@ impl Sources<'_> {
         scripts.iter().filter_map(|script| script.map.as_ref()).find_map(|map| {
             let is_meant = |path: &str| file.is_none_or(|file| super::places::ends_with_path(path, file));
             map.files().iter().filter(|it| !it.is_library && is_meant(&it.path)).find_map(|it| {
-                let (line, column) =
-                    (0..).zip(map.text_of(it)?.lines()).find_map(|(at, line)| Some((at, find(line)?)))?;
+                let (line, column) = find(map.text_of(it)?)?;
                 Some(map.position(it, line, column as u32))
             })
         })
     }
+}
+
+fn best_tag(text: &str, opening: &str, marks: &[String]) -> Option<(u32, usize)> {
+    let score = |start: usize| {
+        // With its attributes and its first text.
+        let own = text[start + 1..].split('<').next().unwrap_or_default();
+        marks.iter().filter(|mark| !mark.is_empty() && find_word(own, mark).is_some()).count()
+    };
+    let starts = text.match_indices(opening).map(|(start, _)| start);
+    let is_whole = |start: &usize| text[start + opening.len()..].starts_with(|it: char| it.is_whitespace() || "/>".contains(it));
+    let mut scored: Vec<_> = starts.filter(is_whole).map(|start| (score(start), start)).collect();
+    scored.sort();
+    let (_, start) = scored.pop().filter(|best| scored.last().is_none_or(|next| next.0 < best.0))?;
+    Some((text[..start].matches('\n').count() as u32, text[..start].rsplit('\n').next()?.len()))
 }
 
 fn find_word(line: &str, word: &str) -> Option<usize> {

@@ -10,6 +10,7 @@ mod cli;
 mod core;
 mod effects;
 mod guide;
+mod keeping;
 mod memory;
 mod performance;
 mod platform;

@@ -48,3 +48,17 @@ fn a_trapped_menu_names_its_stacking_context() {
         "only within <header>, a stacking context: transform: scale(1) (css/app.css:1)"
     );
 }
+
+#[test]
+fn a_picked_element_comes_with_its_component_and_line() {
+    let app = App::open("vue");
+    let (url, chrome) = (app.js("location.href"), Chrome::start(&[]));
+    let server = crate::guide::person::attached(&chrome, &["--categoryGuide"]);
+    let page = server.open(url.as_str().unwrap());
+    server.ok("wait_for", json!({"pageId": page, "uid": "css=button", "timeout": 60_000}));
+    let (person, pending) =
+        (crate::guide::person::Person::at(&chrome, "127.0.0.1"), server.begin("pick_element", json!({"pageId": page})));
+    eventually("the question", || person.sees(".tip").is_some());
+    person.click("document.querySelector('button')");
+    assert_has!(pending.wait().text, r#""component":"Counter","source":"src/Counter.vue:2""#);
+}

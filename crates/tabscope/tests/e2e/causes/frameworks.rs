@@ -52,7 +52,7 @@ fn react_is_left_as_it_was() {
 fn vue_gives_the_components_the_handler_and_the_state() {
     assert_has!(
         inspect(&App::open("vue"), "button \"Add\""),
-        "Rendered by Counter (src/Counter.vue) in App (src/App.vue:6)",
+        "Rendered by Counter (src/Counter.vue:2) in App (src/App.vue:6)",
         "click: add (src/Counter.vue:16), which sees total = 0",
         "Counter: props {step: \"two\"}, state {total: 0, state: {bumps: 0}, bumps: 0}"
     );

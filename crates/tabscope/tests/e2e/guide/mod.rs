@@ -2,7 +2,8 @@
 
 mod mode;
 mod overlay;
-mod person;
+pub mod person;
 mod picking;
 mod processes;
+mod recording;
 mod waits;

@@ -17,7 +17,7 @@ fn sorted(names: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 fn the_flags_decide_what_is_offered() {
     let usual = Server::start(&[]).tool_names();
     let added = Server::start(&["--categoryGuide"]).tool_names().into_iter().filter(|name| !usual.contains(name));
-    assert_eq!(sorted(added), sorted(SHARED.into_iter().chain(["pick_element"])));
+    assert_eq!(sorted(added), sorted(SHARED.into_iter().chain(["pick_element", "record_steps"])));
     let ten = SHARED.into_iter().chain(["list_tabs", "snapshot", "focus_tab", "navigate", "evaluate"]);
     assert_eq!(sorted(Server::start(&["--guide"]).tool_names()), sorted(ten));
 }

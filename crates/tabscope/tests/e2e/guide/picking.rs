@@ -76,3 +76,19 @@ fn the_person_points_and_the_app_gets_no_click() {
     assert_eq!(label(&outcome(pending)), r#"link "Help""#);
     assert_eq!(site.hits("/elsewhere"), 0);
 }
+
+#[test]
+fn the_persons_note_comes_with_the_element_and_the_app_hears_nothing() {
+    let scene = Scene::showing(
+        "<body style='padding-top:200px'><button id=save>Save</button><script>heard = [];
+        for (const type of ['pointerdown', 'mousedown', 'pointerup', 'click', 'keydown', 'keyup', 'input']) addEventListener(type, () => heard.push(type), true)</script>",
+    );
+    let (person, pending) = (&scene.person, scene.begin("pick_element", json!({})));
+    eventually("the field for a note", || person.sees(".note").is_some());
+    person.click_part(".note");
+    person.write("too small");
+    person.click("save");
+    let reply = outcome(pending);
+    assert_eq!((&reply["name"], &reply["note"]), (&json!("Save"), &json!("too small")));
+    assert_eq!(person.eval("heard"), json!([]));
+}

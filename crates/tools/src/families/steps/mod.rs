@@ -13,11 +13,11 @@ use futures::FutureExt;
 use serde_json::{Map, Value};
 use tabscope_reply::{Data, data};
 
-use crate::dispatch;
 use crate::output::Answer;
 use crate::prelude::*;
 pub use crate::step::Step;
 use crate::tool::Routing;
+use crate::{FailureKind, dispatch};
 
 const RUN_STEPS: &str = "run_steps";
 
@@ -90,7 +90,9 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
         _ => return Err(Failure::invalid_arguments(RUN_STEPS, "give either steps or filePath")),
     };
     let is_strict = args.fail_on_errors.unwrap_or(is_strict);
-    let mut runner = Runner::new(&cx, &steps)?;
+    let is_from_file = args.file_path.is_some();
+    let mut runner = Runner::new(&cx, &steps)
+        .map_err(|it| if is_from_file { it.of_kind(FailureKind::InvalidArguments) } else { it })?;
     let mut export = args.test_file_path.map(|path| Export::new(&cx, path, runner.calls.iter())).transpose()?;
     if let Some(page) = cx.page() {
         cx.read_earlier_changes(&page).await;

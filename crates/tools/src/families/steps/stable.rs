@@ -36,6 +36,13 @@ pub fn volatile_parts(text: &str, typed: &[String]) -> Vec<Range<usize>> {
     parts.filter(|part| !typed.iter().any(|typed| typed.contains(part.as_str()))).map(|part| part.range()).collect()
 }
 
+pub fn longest_stable_part(text: &str) -> &str {
+    let volatile = volatile_parts(text, &[]);
+    let starts = [0].into_iter().chain(volatile.iter().map(|part| part.end));
+    let ends = volatile.iter().map(|part| part.start).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| text[start..end].trim()).max_by_key(|part| part.len()).unwrap_or_default()
+}
+
 /// Opens a page's text for a file that will be shared.
 pub struct Censor {
     masker: Masker,

@@ -6,7 +6,7 @@ use tabscope_browser::transcript::{By, Locator};
 use url::Url;
 
 use super::code::{self, literal, loosened, options, string, words};
-use super::observe::{Seen, TextHolder};
+use super::observe::{MIN_LETTERS, Seen, TextHolder};
 use super::playwright::Writer;
 use super::{Performed, WAIT_FOR};
 use crate::families::steps::stable::volatile_parts;
@@ -15,8 +15,6 @@ use crate::prelude::*;
 /// For each step, besides its URL and its requests.
 const MAX_EFFECTS: usize = 3;
 const MAX_RESPONSES: usize = 2;
-/// A text with fewer letters, such as a count, finds no element by itself.
-const MIN_LETTERS: usize = 3;
 
 /// What an assertion is about, and its matcher.
 type Assertion = (String, String);
@@ -66,7 +64,8 @@ impl Writer<'_> {
         let is_fit = |query: &tabscope_browser::transcript::Query| query.by != By::Text || letters >= MIN_LETTERS;
         let (last, subject) = code::best(&self.page, locator, self.censor, is_fit)?;
         let matcher = match () {
-            () if is_by_words(last.by) && !last.text.is_empty() && last.nth.is_none() => "toBeVisible()".into(),
+            () if last.nth.is_some() => return None,
+            () if is_by_words(last.by) && !last.text.is_empty() => "toBeVisible()".into(),
             () if text.is_empty() => (node.interactive && last.by != By::Css).then_some("toBeVisible()")?.into(),
             () if locator.is_text_whole => format!("toHaveText({})", string(&text)),
             () => format!("toContainText({})", string(&text)),
@@ -108,8 +107,8 @@ impl Writer<'_> {
         {
             return Some(string(self.relative(parsed.as_str())));
         }
-        let route = route.map(|route| format!(".*#{}", pattern(route))).unwrap_or_default();
-        Some(format!("/\\/\\/[^/]+{}{route}($|[?#])/", pattern(parsed.path())))
+        let end = route.map_or_else(|| pattern(parsed.path()), |route| format!("#{}", pattern(route)));
+        Some(format!("/{end}($|[?#])/"))
     }
 
     /// Begins a wait for each request with which the step sent something to the app. Gives the lines that end them.

@@ -7,10 +7,13 @@ use tabscope_browser::transcript::{Locator, Query};
 use tokio::time::{sleep, timeout};
 
 use crate::acting::while_readable;
+use crate::families::steps::stable::longest_stable_part;
 use crate::prelude::*;
 
 /// How many changed lines of a step are looked into.
 const MAX_OBSERVATIONS: usize = 8;
+/// A text with fewer letters, such as a count, finds no element by itself.
+pub const MIN_LETTERS: usize = 3;
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
 /// A clock or a ticker moves within this time.
 const TICK: Duration = Duration::from_millis(1100);
@@ -103,7 +106,10 @@ impl Observer {
             (_, "heading" | "dialog" | "alertdialog") => Some(1),
             _ => Some(if node.interactive { 4 } else { 3 }),
         };
-        changes.retain(|change| rank(change).is_some());
+        // The text that has taken its place tells more than a text that has gone.
+        let is_gone = |difference: &Difference| matches!(difference, Difference::Removed(_));
+        let renewed: HashSet<_> = changes.iter().filter(|it| !is_gone(&it.1)).map(|it| element_of(&it.0)).collect();
+        changes.retain(|it| rank(it).is_some() && !(is_gone(&it.1) && renewed.contains(&element_of(&it.0))));
         changes.sort_by_key(rank);
         let mut observations = Vec::new();
         for (node, difference) in changes.into_iter().take(MAX_OBSERVATIONS) {
@@ -120,7 +126,10 @@ async fn see(page: &Arc<Page>, earlier: &Line, node: Node, difference: Differenc
     let was = earlier.lines().map(|(line, _)| line).find(|line| line.key == node.key);
     if let Difference::Removed(_) = difference {
         let is_telling = |line: &&Line| !line.name().is_empty() || line.role.ends_with("dialog");
-        return page.absence_of(was?.lines().map(|(line, _)| line).find(is_telling)?).await.map(Seen::Gone);
+        let line = was?.lines().map(|(line, _)| line).find(is_telling)?;
+        let part = longest_stable_part(line.plain_name());
+        (part.len() >= MIN_LETTERS || line.role.ends_with("dialog")).then_some(())?;
+        return page.absence_of(line, part).await.map(Seen::Gone);
     }
     let locator = page.element_to_read(&node.uid).await.ok()?.locator().await.ok()?;
     match was.filter(|was| was.name() == node.name() && !was.has_attribute("invisible")) {

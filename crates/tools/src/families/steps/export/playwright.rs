@@ -179,7 +179,8 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         }
     }
     if is_strict {
-        writer.assert("[...errors]", "toEqual([])");
+        writer.line("expect([...errors]).toEqual([]);");
+        writer.assertions += 1;
     }
     let may_have_state = export.start.as_ref().is_some_and(|start| start.may_have_state);
     let notes = [

@@ -1,0 +1,4 @@
+import {createApp} from 'vue';
+import Flows from './Flows.vue';
+
+createApp(Flows).mount('#app');
