@@ -15,8 +15,8 @@ const FAULT_KINDS = ['overflow', 'covered', 'overlap', 'clippedAcross', 'clipped
 /** Looking for a cause takes longer than finding the fault. */
 const MAX_EXPLAINED = 200;
 
-/** @type {(() => void) | undefined} */
-let restoreScroll;
+/** @type {{width: number, restoreScroll: () => void} | undefined} */
+let beforeResizing;
 
 /**
  * Gives a function that puts the scroll positions of these elements back.
@@ -30,12 +30,12 @@ function keepScroll(elements) {
 }
 
 function rememberScroll() {
-  restoreScroll = keepScroll([...everyElement(document)]);
+  beforeResizing = {width: innerWidth, restoreScroll: keepScroll([...everyElement(document)])};
 }
 
 function putScrollBack() {
-  restoreScroll?.();
-  restoreScroll = undefined;
+  beforeResizing?.restoreScroll();
+  beforeResizing = undefined;
 }
 
 /**
@@ -43,7 +43,7 @@ function putScrollBack() {
  * @returns {Fault[]}
  */
 function findBrokenImages(scene) {
-  const isBroken = (/** @type {Element} */ it) => it instanceof HTMLImageElement && it.complete && !it.naturalWidth && !!it.getAttribute('src') && !/^data:image\/svg|\.svg$/.test(it.naturalHeight ? it.currentSrc : '');
+  const isBroken = (/** @type {Element} */ it) => it instanceof HTMLImageElement && it.complete && !it.naturalWidth && !!it.getAttribute('src') && !it.naturalHeight;
   const shown = scene.filter(part => isBroken(part.element) && part.isSeen && areaOf(remainderOf(part.box, part.around, true)) > 16);
   return shown.map(({element, box}) => ({kind: 'brokenImage', subject: element, pixels: Math.max(box.width, box.height), causes: []}));
 }

@@ -43,7 +43,9 @@ function overflowOf(scene, scroller) {
     const isDeepest = !(spills[at + 1] && holdsPart(part, spills[at + 1])) && !found.some(it => holdsPart(part, it.part));
     if (excess > 1 && isDeepest) found.push({part, excess, isText: true});
   }
-  return found.sort((a, b) => b.excess - a.excess).slice(0, MAX_EXPLAINED).map(({part, excess, isText}) => {
+  // A popup that was opened at another width has merely stayed where it was.
+  const isLeftBehind = (/** @type {Drawn} */ part) => innerWidth !== (beforeResizing?.width ?? innerWidth) && isPlacedByScript(part) && isPopup(scene, part);
+  return found.filter(it => !isLeftBehind(it.part)).sort((a, b) => b.excess - a.excess).slice(0, MAX_EXPLAINED).map(({part, excess, isText}) => {
     const causes = isText ? [whyUnbroken(part)] : whyWide(scene, part, boxedParent(part));
     const subject = holdsPart(part, scene.find(it => it.element === causes[0].culprit) ?? scene[0]) ? causes[0].culprit : part.element;
     return {kind: 'overflow', subject, pixels: Math.min(excess, total), causes, pane: scroller.part.parent ? view : undefined};
@@ -171,13 +173,21 @@ function cutOf(part) {
   return null;
 }
 
+/** @param {Drawn} part */
+function isPlacedByScript({element, position}) {
+  return position !== 'static' && position !== 'fixed' && /\b(left|top|inset):/.test(attributeOf(element, 'style') ?? '');
+}
+
 /**
  * Whether a script or an animation moves it, as it does a carousel's track, a ticker, a map or an editor's lines.
  * @param {Drawn} part
  */
-function isShifted({element, style, position}) {
-  const isPlacedByScript = position !== 'static' && /\b(left|top|inset):/.test(attributeOf(element, 'style') ?? '') && position !== 'fixed';
-  return isPlacedByScript || style.transform !== 'none' || style.translate !== 'none' || /transform|translate|left/.test(style.transitionProperty + style.willChange) || element.getAnimations().length > 0;
+function isShifted(part) {
+  const MAX_PANELS = 8;
+  const {element, style, parent} = part;
+  // A script lays out a few panels so that they fit. Many, or one that begins outside, are content that it moves.
+  const isMoved = isPlacedByScript(part) && (parseFloat(style.left) < 0 || parseFloat(style.top) < 0 || (parent?.element.childElementCount ?? 0) > MAX_PANELS);
+  return isMoved || style.transform !== 'none' || style.translate !== 'none' || /transform|translate|left/.test(style.transitionProperty + style.willChange) || element.getAnimations().length > 0;
 }
 
 /**
@@ -188,7 +198,7 @@ function isShifted({element, style, position}) {
 function clipsOnPurpose(scene, clipper) {
   const {element, style, parent, order, last} = clipper.part;
   // A page that is kept from scrolling has a dialog open.
-  if (!parent) return clipper !== scene[0].withinFixed && scene.some(isBackdrop);
+  if (!parent) return clipper !== scene[0].withinFixed && scene.some(it => it.position === 'fixed' && isBackdrop(it));
   const near = [...scene.slice(order, Math.min(last + 1, order + 50)), ...scene.slice(Math.max(parent.order, last - 10), Math.min(parent.last + 1, last + 10))];
   const isFade = (/** @type {CSSStyleDeclaration} */ it) => it.position === 'absolute' && it.backgroundImage.includes('gradient');
   const fades = style.maskImage !== 'none' || isFade(getComputedStyle(element, '::after')) || isFade(getComputedStyle(element, '::before')) || near.some(it => isFade(it.style));

@@ -117,6 +117,18 @@ impl Log {
         }
     }
 
+    /// A field is reported once it has its first input, which is not the doing of the step before.
+    fn disown(&mut self, field: Key) {
+        let lines = self.outline.iter().flat_map(|it| it.lines()).filter(|(line, _)| line.key == field);
+        let own: Vec<_> = lines.flat_map(|(line, _)| line.lines()).map(|(line, _)| line.key).collect();
+        let Some(Logged { step, .. }) = self.logged.last_mut() else { return };
+        let is_new = step.changes.iter().any(|(line, it)| line.key == field && matches!(it, Difference::Added));
+        step.changes.retain(|(line, _)| !own.contains(&line.key));
+        if !is_new {
+            self.arrivals.remove(&field);
+        }
+    }
+
     fn take_facts(&mut self, page: &Page) {
         let facts = page.facts_since(&mut self.cursor).into_iter().map(|(fact, _)| fact);
         if let Some(Logged { step, .. }) = self.logged.last_mut() {
@@ -174,6 +186,9 @@ impl Log {
         let root = self.outline.clone().unwrap_or_default();
         let is_placed = matches!(deed, Some(Deed::Click { point: Some(_), .. } | Deed::Scroll { .. }));
         let (line, names) = target.map(|it| it.lasting_names(&root, frame.document, is_placed)).unwrap_or_default();
+        if let (Some(Deed::Fill(_)), Some(field), false) = (&deed, line, amends) {
+            self.disown(field);
+        }
         let (report, earlier) =
             (Some((frame.document, id)), self.logged.iter().rposition(|it| it.report == Some((frame.document, id))));
         match (deed, earlier.filter(|_| amends)) {

@@ -86,7 +86,8 @@ fn best_tag(text: &str, opening: &str, marks: &[String]) -> Option<(u32, usize)>
         marks.iter().filter(|mark| !mark.is_empty() && find_word(own, mark).is_some()).count()
     };
     let starts = text.match_indices(opening).map(|(start, _)| start);
-    let is_whole = |start: &usize| text[start + opening.len()..].starts_with(|it: char| it.is_whitespace() || "/>".contains(it));
+    let is_whole =
+        |start: &usize| text[start + opening.len()..].starts_with(|it: char| it.is_whitespace() || "/>".contains(it));
     let mut scored: Vec<_> = starts.filter(is_whole).map(|start| (score(start), start)).collect();
     scored.sort();
     let (_, start) = scored.pop().filter(|best| scored.last().is_none_or(|next| next.0 < best.0))?;

@@ -142,7 +142,8 @@ async fn set_width(cx: &Cx, page: &Page, resizer: &mut Resizer<'_>, width: u32) 
 }
 
 async fn rendered_by(page: &Arc<Page>, uid: &str) -> Option<Untrusted> {
-    let component = super::explain::component_of(page, uid).await?;
+    // A place in a minified bundle helps nobody to find a rule.
+    let component = super::explain::component_of(page, uid).await.filter(|it| it.position.mapped)?;
     Some(phrase!("Rendered by {} ({})", component.name, component.position.file_and_line()))
 }
 

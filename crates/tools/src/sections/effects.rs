@@ -9,7 +9,7 @@ use tabscope_browser::snapshot::{Change, Difference};
 use tabscope_browser::{DownloadState, Page, Workspace};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 
-use super::{Stack, change_line, request_line};
+use super::{Stack, change_line, duration_of, request_line};
 use crate::names::TAKE_SNAPSHOT;
 use crate::output::Answer;
 
@@ -251,12 +251,9 @@ impl FactWriter<'_> {
             }
             Fact::Request(id) => {
                 let request = page.logs().request(id).filter(|_| !answer.told_requests.contains(&id))?;
-                let time = request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0));
                 match request.has_failed() {
                     true => (Kind::FailedRequest, phrase!("Request failed: {}", request_line(&request))),
-                    false => {
-                        (Kind::Request, phrase!("Request: {}{}", request_line(&request), time.unwrap_or_default()))
-                    }
+                    false => (Kind::Request, phrase!("Request: {}{}", request_line(&request), duration_of(&request))),
                 }
             }
             Fact::SocketSent(id) => (Kind::Request, phrase!("Sent a message on the socket reqid={id}")),

@@ -17,8 +17,8 @@ pub fn hindrance_line(Hindrance { kind, culprit, declarations }: &Hindrance) -> 
         HindranceKind::PassedThrough => phrase!("Clicks pass through it, because of {}", who),
         HindranceKind::Wide if declarations.is_empty() => phrase!("No rule limits the width of {}", it),
         HindranceKind::Wide => phrase!("Made wide by {}", who),
-        HindranceKind::Crowded => phrase!("The items of {} stay in one row", it),
-        HindranceKind::Unbroken => phrase!("The content of {} does not wrap any further", it),
+        HindranceKind::Crowded => phrase!("The items in {} stay in one row", it),
+        HindranceKind::Unbroken => phrase!("The content in {} does not wrap any further", it),
         HindranceKind::Placed => phrase!("Put there by {}", who),
     };
     if declarations.is_empty() { what } else { phrase!("{}: {}", what, Untrusted::join(declarations, "; ")) }

@@ -41,6 +41,11 @@ pub fn request_line(request: &Request) -> Untrusted {
     )
 }
 
+/// Such as ` 31 ms`, once it has ended.
+pub fn duration_of(request: &Request) -> String {
+    request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0)).unwrap_or_default()
+}
+
 /// To the millisecond. Negative for what an earlier document did.
 pub fn seconds_into_document(page: &Page, wall_time: f64) -> f64 {
     ((wall_time - page.logs().document_start()) * 1000.0).round() / 1000.0

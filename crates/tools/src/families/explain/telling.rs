@@ -5,7 +5,7 @@ use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, 
 
 use super::assignments;
 use crate::prelude::*;
-use crate::sections::request_line;
+use crate::sections::{duration_of, request_line};
 
 const MAX_EVENTS: usize = 14;
 const MAX_RENDERS_APART: usize = 4;
@@ -159,9 +159,8 @@ fn event_line(Event { what, position, variables, .. }: &Event, watched: &[String
     let with = if variables.is_empty() { Untrusted::default() } else { phrase!(", where {}", assignments(variables)) };
     Some(match what {
         Happening::Request(request, rival) => {
-            let time = request.ended.map(|ended| format!(" {:.0} ms", (ended - request.started) * 1000.0));
             let rival = rival.map(|id| format!(", answered after the later reqid={id}"));
-            phrase!("{}{}{}", request_line(request), time.unwrap_or_default(), rival.unwrap_or_default())
+            phrase!("{}{}{}", request_line(request), duration_of(request), rival.unwrap_or_default())
         }
         Happening::Thrown(Thrown { text, logged, is_uncaught, is_in_library }) => {
             let how = if *is_uncaught { "Uncaught" } else { "Caught" };

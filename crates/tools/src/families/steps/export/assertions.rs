@@ -64,7 +64,7 @@ impl Writer<'_> {
         let is_fit = |query: &tabscope_browser::transcript::Query| query.by != By::Text || letters >= MIN_LETTERS;
         let (last, subject) = code::best(&self.page, locator, self.censor, is_fit)?;
         let matcher = match () {
-            () if last.nth.is_some() => return None,
+            () if last.nth.is_some() || subject.contains(":nth-of-type(") && letters < MIN_LETTERS => return None,
             () if is_by_words(last.by) && !last.text.is_empty() => "toBeVisible()".into(),
             () if text.is_empty() => (node.interactive && last.by != By::Css).then_some("toBeVisible()")?.into(),
             () if locator.is_text_whole => format!("toHaveText({})", string(&text)),

@@ -96,6 +96,8 @@ impl Observer {
         };
         let alerts = now.lines().filter(|(line, _)| matches!(line.role, "alert" | "status"));
         let announced: HashSet<_> = alerts.flat_map(|(line, _)| line.lines()).map(|(line, _)| line.key).collect();
+        let is_title = |it: &&(Node, _)| matches!(it, (node, Difference::Added) if node.role == "heading" || node.role.ends_with("dialog"));
+        let title = changes.iter().filter(is_title).find(|it| !it.0.name().is_empty()).map(|it| it.0.key);
         let rank = |(node, difference): &(Node, Difference)| match (difference, node.role) {
             _ if node.has_attribute("invisible") || self.restless.contains(&element_of(node)) => None,
             (Difference::Moved(_), _) | (_, "RootWebArea" | "progressbar" | "timer" | "tooltip") => None,
@@ -103,7 +105,8 @@ impl Observer {
             (Difference::Changed, _) => Some(2),
             _ if node.name().is_empty() => None,
             _ if announced.contains(&node.key) => Some(0),
-            (_, "heading" | "dialog" | "alertdialog") => Some(1),
+            _ if Some(node.key) == title => Some(1),
+            (_, "heading") => Some(4),
             _ => Some(if node.interactive { 4 } else { 3 }),
         };
         // The text that has taken its place tells more than a text that has gone.
