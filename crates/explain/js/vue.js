@@ -43,7 +43,7 @@ const vue = {
     const rendered = around.find(each => holders.has(each)) ?? element;
     const attributes = [...rendered.attributes].filter(it => !it.name.startsWith('data-v-')).flatMap(it => [it.name, ...it.value.split(' ')]);
     const words = rendered.firstChild instanceof Text ? rendered.firstChild.data.trim().split(/\s+/) : [];
-    const marks = [...attributes, ...words, ...handlers.filter(it => it.holder === rendered).map(it => String(it.listener?.name ?? ''))].filter(it => it.length < 60).slice(0, 30);
+    const marks = [...attributes, ...words, ...handlers.filter(it => it.holder === rendered).map(it => (typeof it.listener === 'function' ? it.listener.name : ''))].filter(it => it.length < 60).slice(0, 30);
     const owners = [];
     for (let [inner, instance] = [undefined, first]; instance && owners.length < 30; [inner, instance] = [instance, instance.parent]) {
       const file = instance.type.__file;
