@@ -27,6 +27,7 @@ CHROME_ARGS = [
 ]
 FLAGS = ["--headless", "--isolated", "--no-usage-statistics", "--no-performance-crux", f"--executablePath={CHROME}"]
 FLAGS += [f"--chromeArg={argument}" for argument in CHROME_ARGS]
+HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
 
 
 def tabscope(binary: str) -> list[str]:
@@ -59,6 +60,10 @@ class Reply(NamedTuple):
     text: str
     failed: bool
 
+    @classmethod
+    def of(cls, result: dict[str, Any]) -> Reply:
+        return cls("\n".join(part.get("text", "") for part in result["content"]), bool(result.get("isError")))
+
 
 class Client:
     def __init__(self, command: list[str]):
@@ -71,8 +76,7 @@ class Client:
         self._waiting: dict[int, Future[dict[str, Any]]] = {}
         self._writing = threading.Lock()
         threading.Thread(target=self._read, daemon=True).start()
-        hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
-        self.request("initialize", hello)[1].result(60)
+        self.request("initialize", HELLO)[1].result(60)
         self._write({"method": "notifications/initialized"})
 
     def _write(self, message: dict[str, Any]) -> None:
@@ -96,8 +100,7 @@ class Client:
         self._write({"method": "notifications/cancelled", "params": {"requestId": number}})
 
     def attempt(self, tool: str, within: float = 120, /, **arguments: Any) -> Reply:
-        result = self.request("tools/call", {"name": tool, "arguments": arguments})[1].result(within)["result"]
-        return Reply("\n".join(part.get("text", "") for part in result["content"]), bool(result.get("isError")))
+        return Reply.of(self.request("tools/call", {"name": tool, "arguments": arguments})[1].result(within)["result"])
 
     def call(self, tool: str, /, **arguments: Any) -> str:
         """The text of a call that must succeed, which also goes into the transcript."""

@@ -46,6 +46,39 @@ def orders(count: int) -> str:
     return f"<title>Table</title><p id=out>Idle</p><table onclick='{ship}'><tr><th>Order<th>Link<th>Action{rows}</table>"
 
 
+# The rows of a usual stock list, and of one ten times its size.
+STOCK_SIZES = {"small": 200, "large": 2000}
+STOCK_SCRIPT = """class Item { constructor(n) { this.label = 'item ' + n % 500; this.history = [n, {n}] } }
+const size = stock.rows.length, kept = [];
+function reserve(button) {
+  kept.push(new Item(kept.length));
+  out.textContent = `${button.textContent}: ${kept.length} reserved`;
+}
+window.items = Array.from({length: size * 25}, (_, n) => new Item(n));
+stock.onclick = event => event.target.matches('button') && reserve(event.target);
+for (let n = 0; n < size / 4; n++) console[n % 10 ? 'log' : 'warn']('counted', n, items[n]);
+for (let n = 0; n < size / 10; n++) localStorage['draft' + n] = JSON.stringify(items[n]);
+const tool = {name: 'labels', description: 'The labels', inputSchema: {type: 'object'},
+  execute: () => items.slice(0, size).map(item => item.label)};
+addEventListener('devtoolstooldiscovery', event => event.respondWith({name: 'Stock', description: 'The stock', tools: [tool]}));
+document.modelContext?.registerTool(tool);
+Promise.all(Array.from({length: size / 10}, (_, n) => fetch('/api/pets?shelf=' + n).then(answer => answer.json())))
+  .then(() => out.textContent = 'All shelves counted');
+"""
+
+
+def stock(count: int) -> str:
+    """An app whose CSS rules, messages, requests, storage and heap all grow with its rows."""
+    rules = "".join(f".part{n} td {{color: #{n % 7}23}} .part{n}:hover button {{outline: 1px solid}}\n" for n in range(count))
+    cells = "<td>Part {0}<td><a href=/part/{0}>About part {0}</a><td><input aria-label='Amount {0}'><td><button>Reserve {0}</button>"
+    rows = "".join(f"<tr class=part{n}>{cells.format(n)}" for n in range(count))
+    return (
+        f"<html lang=en><title>Stock</title><link rel=manifest href=/stock.webmanifest><style>{rules}</style><h1>Stock</h1>"
+        "<label>Search <input></label><label>Invoice <input type=file></label><button onclick=\"confirm('Sure?')\">Clear</button>"
+        f"<p id=out>Counting</p><table id=stock>{rows}</table><script src=/stock.js></script>"
+    )
+
+
 def swagger(spec: str) -> str:
     return (
         "<title>API</title><link rel=stylesheet href=/dist/swagger-ui.css><div id=ui></div>"
@@ -58,6 +91,7 @@ PAGES = {
     f"{FIELDS}<script>clicks = 0</script>",
     "/table": orders(2000),
     **{f"/rows/{count}": orders(count) for count in (10, 300, 2000, 20000)},
+    **{f"/stock/{count}": stock(count) for count in STOCK_SIZES.values()},
     "/logs": "<title>Logs</title><script>for (let n = 0; n < 1000; n++) console.log('entry', n, {n})</script>",
     "/heap": "<title>Heap</title><script>class Row { constructor(n, up) { this.label = 'row ' + n; this.cells = [n, {n}];"
     "this.up = up } } rows = []; for (let n = 0; n < 300000; n++) rows.push(new Row(n, rows[n >> 1]))</script>",
@@ -75,6 +109,11 @@ FILES = {
     "/api.json": json.dumps(API),
     "/large-api.json": json.dumps(LARGE_API),
     "/api/pets": json.dumps([{"id": 7, "name": "Biscuit"}]),
+    "/stock.js": STOCK_SCRIPT,
+    "/stock.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><rect width="1" height="1"/></svg>',
+    "/stock.webmanifest": json.dumps(
+        {"name": "Stock", "id": "/stock", "start_url": "/form", "display": "standalone", "icons": [{"src": "/stock.svg", "sizes": "any"}]}
+    ),
     "/login.js": "async function pay() {\n  const answer = await fetch('/api/session', {method: 'POST'});\n"
     "  const session = answer.ok ? await answer.json() : undefined;\n  document.title = session.user;\n}\n",
 }
