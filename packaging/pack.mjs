@@ -1,6 +1,6 @@
 // Packs one npm package for each platform's binary, and the package `tabscope`, which depends on them.
 // usage, from the repository's root: node packaging/pack.mjs FOLDER [PLATFORM=]BINARY...
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -25,8 +25,10 @@ function pack(manifest, programs, documents) {
     for (const name of ["LICENSE-MIT", "LICENSE-APACHE", ...documents]) {
       fs.cpSync(name, path.join(stage, name));
     }
-    const options = ["pack", stage, "--silent", "--pack-destination", destination];
-    console.log(path.resolve(destination, execFileSync("npm", options, { encoding: "utf8" }).trim()));
+    // Through a shell, since npm is a script on Windows. No path is in the command, so none needs quoting.
+    const archive = execSync("npm pack --silent", { cwd: stage, encoding: "utf8" }).trim();
+    fs.cpSync(path.join(stage, archive), path.join(destination, archive));
+    console.log(path.resolve(destination, archive));
   } finally {
     fs.rmSync(stage, { recursive: true });
   }

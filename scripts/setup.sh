@@ -34,7 +34,8 @@ install_package() {
 
 need_rust() {
   has cargo || fail "Rust is needed. Install it from https://rustup.rs and run this again."
-  has cc || install_package build-essential gcc base-devel gcc
+  # On Windows, Rust uses the compiler that it was installed with.
+  has cc || [ "${OS:-}" = Windows_NT ] || install_package build-essential gcc base-devel gcc
 }
 
 need_browser() {
@@ -54,6 +55,12 @@ need_headless_shell() {
   if apt-cache show chromium-headless-shell 2>/dev/null | grep '^Package:' >/dev/null; then
     install_package chromium-headless-shell
   fi
+}
+
+# Elsewhere its tests are skipped, unless it is on PATH.
+need_chromedriver() {
+  if has chromedriver || ! grep -qs '^ID=debian' /etc/os-release; then return; fi
+  install_package chromium-driver
 }
 
 need_node() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -17,10 +17,10 @@ use crate::error::GuardRefusal;
 use crate::extend::{Listeners, Slots};
 use crate::guest::Guests;
 use crate::start::launch::Process;
-use crate::start::{attach, launch};
+use crate::start::{attach, launch, webdriver};
 use crate::targets::Targets;
 use crate::witness::Witnesses;
-use crate::{Error, Notice, Page, Result, Settings, Source, Subscription};
+use crate::{Error, Notice, Page, Release, Result, Settings, Source, Subscription};
 
 const FIRST_ANSWER: Duration = Duration::from_secs(40);
 
@@ -38,17 +38,26 @@ pub struct Browser {
     /// The latest refusal of a guard's command in each browser context.
     refusals: Mutex<HashMap<String, GuardRefusal>>,
     executable: Option<PathBuf>,
+    /// Where a snap can write, if it is one.
+    pub(crate) shared_folder: Option<PathBuf>,
+    release: OnceLock<Release>,
     process: tokio::sync::Mutex<Option<Process>>,
+    pub(crate) webdriver: Option<webdriver::Session>,
     listeners: Listeners,
     slots: Slots,
 }
 
 impl Browser {
     pub(crate) async fn start(settings: Arc<Settings>) -> Result<Arc<Self>> {
-        let mut notices = Vec::new();
+        let (mut notices, mut webdriver) = (Vec::new(), None);
         let (process, transport) = match &settings.source {
             Source::Launch(how) => {
                 launch::launch(how, &settings.policy, &mut notices).map(|(process, pipe)| (Some(process), pipe))?
+            }
+            Source::WebDriver(how) => {
+                let (session, socket) = webdriver::start(how, &settings.policy).await?;
+                webdriver = Some(session);
+                (None, socket)
             }
             Source::Url(url) => (None, attach::by_url(url).await?),
             Source::WebSocket { url, headers } => (None, attach::websocket(url, headers).await?),
@@ -67,8 +76,11 @@ impl Browser {
                 witnesses: Witnesses::default(),
                 notices: Mutex::new(notices),
                 refusals: Mutex::default(),
-                executable: process.as_ref().map(|process| process.executable.clone()),
+                executable: process.as_ref().map(|process| process.program.path.clone()),
+                shared_folder: process.as_ref().and_then(|process| process.program.shared_folder.clone()),
+                release: OnceLock::new(),
                 process: tokio::sync::Mutex::new(process),
+                webdriver,
                 listeners: Listeners::default(),
                 slots: Slots::default(),
             }
@@ -78,7 +90,7 @@ impl Browser {
                 tokio::spawn(browser.clone().clear_up_when_gone());
                 return Ok(browser);
             }
-            Ok(Err(error @ Error::Unguarded(_))) => {
+            Ok(Err(error @ (Error::Unguarded(_) | Error::Start { .. }))) => {
                 browser.close().await;
                 return Err(error);
             }
@@ -97,13 +109,15 @@ impl Browser {
     }
 
     async fn configure(&self) -> Result<()> {
-        self.settings.policy.enforce(&self.root).await?;
+        let release = Release::of(self.root.call(GetVersion {}).await?);
+        self.notices.lock().extend(release.shortcomings().map(Notice::OldBrowser));
+        self.settings.policy.enforce(&self.root, self.release.get_or_init(|| release)).await?;
         if self.settings.accept_insecure_certs {
             self.root.call(SetIgnoreCertificateErrors { ignore: true }).await?;
         }
         self.downloads.watch(self, None, None);
         self.follow_targets().await?;
-        if self.is_launched() {
+        if self.is_ours() {
             // The first tab comes a moment after the first answer, and should be page 1.
             let _ = tokio::time::timeout(Duration::from_secs(10), self.page_where(|page| page.is_tab())).await;
         } else {
@@ -113,6 +127,12 @@ impl Browser {
     }
 
     async fn clear_up_when_gone(self: Arc<Self>) {
+        if let Some(session) = &self.webdriver {
+            tokio::select! {
+                () = session.until_lost(|| self.ping()) => self.root.connection().close(),
+                () = self.root.connection().closed() => {}
+            }
+        }
         self.root.connection().closed().await;
         let targets = std::mem::take(&mut *self.targets.lock());
         targets.pages.iter().for_each(|page| page.end(Error::BrowserGone));
@@ -133,6 +153,9 @@ impl Browser {
         let mut process = self.process.lock().await;
         if let Some(process) = process.take() {
             process.end().await;
+        }
+        if let Some(session) = &self.webdriver {
+            session.end().await;
         }
     }
 
@@ -176,6 +199,11 @@ impl Browser {
         self.executable.is_some()
     }
 
+    /// Whether it was started for us, here or by WebDriver, so that no tab or sign-in in it is a person's own.
+    pub fn is_ours(&self) -> bool {
+        self.settings.source.switches().is_some()
+    }
+
     pub fn executable(&self) -> Option<&Path> {
         self.executable.as_deref()
     }
@@ -184,9 +212,14 @@ impl Browser {
         self.root.connection().is_closed()
     }
 
-    /// Such as `Chrome/156.0.8078.73`.
-    pub async fn version(&self) -> Result<String> {
-        Ok(self.root.call(GetVersion {}).await?.product)
+    /// Resolves when the browser answers or has gone.
+    pub async fn ping(&self) {
+        let _ = self.root.call(GetVersion {}).await;
+    }
+
+    /// Known before the first page is.
+    pub fn release(&self) -> &Release {
+        self.release.get_or_init(Release::default)
     }
 
     /// Calls `listener` for each event of the browser's own session, in wire order. It must not wait for anything.

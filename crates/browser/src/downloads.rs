@@ -16,6 +16,8 @@ use crate::{Browser, Page};
 pub(crate) struct Downloads {
     /// By id: the name, and the page that began it.
     running: Mutex<HashMap<String, (String, Weak<Page>)>>,
+    /// Where a launched browser saves, by browser context.
+    folders: Mutex<HashMap<Option<String>, PathBuf>>,
 }
 
 impl Downloads {
@@ -23,8 +25,10 @@ impl Downloads {
     pub fn watch(&self, browser: &Browser, context: Option<&str>, folder: Option<&Path>) {
         // Chrome makes the folder, private to the user, at the first download.
         let fresh =
-            || std::env::temp_dir().join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32));
-        let folder = browser.is_launched().then(|| folder.map_or_else(fresh, Path::to_owned));
+            |within: &Path| within.join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32));
+        let folder = browser.shared_folder.as_deref().map(fresh).or(folder.map(Path::to_owned));
+        let folder = browser.is_launched().then(|| folder.unwrap_or_else(|| fresh(&std::env::temp_dir())));
+        self.folders.lock().extend(folder.clone().map(|folder| (context.map(str::to_owned), folder)));
         let behavior = SetDownloadBehavior {
             behavior: if folder.is_some() { "allowAndName" } else { "default" },
             browser_context_id: context.map(str::to_owned),
@@ -33,6 +37,16 @@ impl Downloads {
         };
         // A browser that does not report downloads can still be driven.
         browser.session().call(behavior).ignore();
+    }
+
+    pub fn forget(&self, context: &str) {
+        self.folders.lock().remove(&Some(context.to_owned()));
+    }
+
+    /// Before Chrome 139 no event has the path. The file is named after the download's id.
+    fn saved_path(&self, page: &Page, guid: &str) -> Option<PathBuf> {
+        let folders = self.folders.lock();
+        Some(folders.get(&Some(page.context_id().to_owned())).or(folders.get(&None))?.join(guid))
     }
 
     pub fn on_event(&self, browser: &Browser, event: Event) {
@@ -57,12 +71,15 @@ impl Downloads {
 
     fn end(&self, browser: &Browser, update: DownloadProgress) {
         let Some((name, page)) = self.running.lock().remove(&update.guid) else { return };
-        let state = match update.file_path {
+        let page = page.upgrade();
+        let state = match update.file_path.or_else(|| self.saved_path(page.as_ref()?, &update.guid)) {
             _ if update.state != "completed" => DownloadState::Failed,
             Some(path) if browser.is_launched() => DownloadState::Saved(Some(give_name(path, &name))),
+            // That path is on another machine.
+            _ if browser.webdriver.is_some() => DownloadState::Saved(None),
             path => DownloadState::Saved(path),
         };
-        page.upgrade().inspect(|page| page.on_download(&update.guid, Download { name: name.into(), state }));
+        page.inspect(|page| page.on_download(&update.guid, Download { name: name.into(), state }));
     }
 }
 

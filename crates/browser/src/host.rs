@@ -3,8 +3,10 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
+use tokio::time::timeout;
 
-use crate::{Browser, Error, Result, Settings};
+use crate::start::webdriver;
+use crate::{Browser, Error, Result, Settings, Source};
 
 type Attempt = Shared<BoxFuture<'static, Result<Arc<Browser>>>>;
 
@@ -30,7 +32,14 @@ impl Host {
     }
 
     pub async fn browser(&self) -> Result<Arc<Browser>> {
-        self.attempt()?.await
+        let attempt = self.attempt()?;
+        let Source::WebDriver(how) = &self.settings.source else { return attempt.await };
+        timeout(webdriver::QUEUE_TIMEOUT, attempt).await.unwrap_or_else(|_| Err(webdriver::still_queued(how)))
+    }
+
+    /// A host for one client alone, where there are browsers enough for that.
+    pub(crate) fn for_one_client(&self) -> Option<Arc<Self>> {
+        matches!(self.settings.source, Source::WebDriver(_)).then(|| Self::new(Settings::clone(&self.settings)))
     }
 
     fn attempt(&self) -> Result<Attempt> {
@@ -52,7 +61,7 @@ impl Host {
         Ok(attempt)
     }
 
-    /// Ends a launched browser, or lets go of an attached one.
+    /// Ends a browser that was started for us, or lets go of an attached one.
     pub async fn shutdown(&self) {
         let State::Started(attempt, abort) = std::mem::replace(&mut *self.state.lock(), State::ShutDown) else {
             return;

@@ -15,6 +15,7 @@ pub mod page;
 mod policy;
 pub mod profiling;
 pub mod recording;
+mod release;
 pub mod saved_state;
 pub mod script;
 mod settings;
@@ -35,7 +36,8 @@ pub use host::Host;
 pub use lane::{Lane, Turn};
 pub use page::Page;
 pub use policy::{Policy, UrlPattern};
-pub use settings::{Channel, Launch, Listing, Profile, Settings, Source};
+pub use release::{Feature, Release};
+pub use settings::{Channel, Launch, Listing, Profile, Settings, Source, Switches, WebDriver};
 pub use start::watchdog::run_watchdog_if_asked;
 pub use stream::Stream;
 pub use tabscope_cdp as cdp;
@@ -50,10 +52,10 @@ pub fn http_client() -> reqwest::ClientBuilder {
     reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
 }
 
-/// A new temporary folder that only this user can enter. Nothing removes it by itself.
-pub fn private_folder(prefix: &str) -> std::io::Result<std::path::PathBuf> {
+/// A new folder that only this user can enter. Nothing removes it by itself.
+pub fn private_folder(within: &std::path::Path, prefix: &str) -> std::io::Result<std::path::PathBuf> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    Ok(builder.prefix(prefix).tempdir()?.keep())
+    Ok(builder.prefix(prefix).tempdir_in(within)?.keep())
 }

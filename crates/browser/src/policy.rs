@@ -10,7 +10,7 @@ use urlpattern::{UrlPatternInit, UrlPatternMatchInput, quirks};
 use crate::cdp::fetch::{self, ContinueRequest, FailRequest, RequestPattern, RequestPaused};
 use crate::cdp::{Event, Session};
 use crate::page::network_rules;
-use crate::{Error, Result};
+use crate::{Error, Feature, Release, Result};
 
 /// A pattern of the URL Pattern standard, such as `*://*.example.com/*`.
 #[derive(Clone)]
@@ -122,7 +122,14 @@ impl Policy {
     }
 
     /// Intercepting on the browser's own session covers every page and worker, attached or not, and each redirect.
-    pub(crate) async fn enforce(&self, root: &Session) -> Result<()> {
+    pub(crate) async fn enforce(&self, root: &Session, release: &Release) -> Result<()> {
+        if self.has_patterns() && !release.has(Feature::NetworkRules) {
+            let (since, product) = (Feature::NetworkRules.since(), &release.product);
+            return Err(Error::Start {
+                cause: format!("URL patterns need Chrome {since} or later. In {product}, sockets would pass them by."),
+                fix: "Update the browser, or name another with --executablePath.".into(),
+            });
+        }
         if self.has_patterns() || self.no_files {
             let url_pattern = if self.has_patterns() { "*" } else { "file:*" };
             let enable =

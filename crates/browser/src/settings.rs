@@ -21,6 +21,7 @@ pub struct Settings {
 #[derive(Clone)]
 pub enum Source {
     Launch(Launch),
+    WebDriver(WebDriver),
     /// The HTTP address of a debugging port.
     Url(String),
     WebSocket {
@@ -34,12 +35,35 @@ pub enum Source {
     },
 }
 
+impl Source {
+    /// `None` for a browser that was running before.
+    pub fn switches(&self) -> Option<&Switches> {
+        match self {
+            Self::Launch(Launch { switches, .. }) | Self::WebDriver(WebDriver { switches, .. }) => Some(switches),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Launch {
     pub executable: Option<PathBuf>,
     pub channel: Channel,
-    pub headless: bool,
     pub profile: Profile,
+    pub switches: Switches,
+}
+
+#[derive(Clone)]
+pub struct WebDriver {
+    pub url: url::Url,
+    pub capabilities: serde_json::Map<String, serde_json::Value>,
+    pub switches: Switches,
+}
+
+/// What shapes the command line of a browser that is started for us.
+#[derive(Clone)]
+pub struct Switches {
+    pub headless: bool,
     pub proxy: Option<String>,
     pub extensions: bool,
     /// Names for `--enable-features`.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use tabscope_model::Untrusted;
 
 use crate::cdp::target::{CloseTarget, CreateBrowserContext, CreateTarget, DisposeBrowserContext};
-use crate::cdp::{Done, Pending};
+use crate::cdp::{self, Done, Pending};
 use crate::page::OnDrop;
 use crate::saved_state::VisitsByContext;
 use crate::{Browser, Error, Host, Page, Result, Witness};
@@ -21,7 +21,13 @@ const STATE_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(25);
 pub enum Notice {
     NoSandbox,
     TemporaryProfile,
+    /// There is no Chrome, and this browser serves in its place.
+    Substitute(&'static str),
+    /// What the browser lacks, as a sentence.
+    OldBrowser(String),
     BrowserRestarted,
+    /// The WebDriver session ended, and there is a new one.
+    SessionReplaced,
     SelectedPageClosed(u32),
     PageCrashed(u32),
     /// A page opened a tab beyond this many.
@@ -44,9 +50,10 @@ pub struct Workspace {
 struct Private {
     max_pages: usize,
     downloads: PathBuf,
+    has_own_browser: bool,
 }
 
-/// Set once a launched browser's default context has the saved state.
+/// Set once the default context of a browser of our own has the saved state.
 #[derive(Default)]
 struct DefaultContext(tokio::sync::OnceCell<()>);
 
@@ -77,7 +84,9 @@ impl Workspace {
 
     /// Sees only the browser contexts that it makes.
     pub fn private(host: Arc<Host>, witness: Witness, max_pages: usize, downloads: PathBuf) -> Self {
-        Self { private: Some(Private { max_pages, downloads }), ..Self::shared(host, witness) }
+        let own = host.for_one_client();
+        let private = Private { max_pages, downloads, has_own_browser: own.is_some() };
+        Self { private: Some(private), ..Self::shared(own.unwrap_or(host), witness) }
     }
 
     pub fn is_private(&self) -> bool {
@@ -95,7 +104,8 @@ impl Workspace {
                 browser.witnesses.add(None, &self.witness);
             }
             if fresh {
-                state.notices.extend(earlier.map(|_| Notice::BrowserRestarted));
+                let news = if browser.webdriver.is_some() { Notice::SessionReplaced } else { Notice::BrowserRestarted };
+                state.notices.extend(earlier.map(|_| news));
                 state.notices.append(&mut browser.notices.lock());
                 (state.pages, state.contexts, state.selected) = Default::default();
             }
@@ -103,7 +113,7 @@ impl Workspace {
         };
         if fresh && self.is_private() {
             self.open_page(None, true).await?;
-        } else if browser.is_launched() && !self.is_private() {
+        } else if browser.is_ours() && !self.is_private() {
             browser.slot::<DefaultContext>().0.get_or_try_init(|| self.start_context(&browser, None)).await?;
         }
         Ok(browser)
@@ -217,11 +227,11 @@ impl Workspace {
         }
         let mut create = CreateTarget { url: "about:blank".into(), browser_context_id: None, background };
         // A saved state must not replace a person's own sign-in.
-        let keeps_apart = browser.settings.saved_state.is_some() && !browser.is_launched();
+        let keeps_apart = browser.settings.saved_state.is_some() && !browser.is_ours();
         if context.is_some() || self.is_private() || keeps_apart {
             create.browser_context_id = Some(self.context(&browser, context).await?);
         }
-        let created = browser.session().call(create).await?;
+        let created = browser.session().call(create).await.map_err(cannot_open)?;
         let page = browser.page_where(|page| created.target_id == page.target_id()).await?;
         self.pages();
         drop(opening);
@@ -239,7 +249,8 @@ impl Workspace {
             let limit = private.max_pages;
             return Err(Error::other(format!("A client may make {limit} isolated contexts at most. Use one again.")));
         }
-        let id = browser.session().call(CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id;
+        let id = browser.session().call(CreateBrowserContext { dispose_on_detach: true }).await;
+        let id = id.map_err(cannot_open)?.browser_context_id;
         if self.is_private() {
             browser.witnesses.add(Some(id.clone()), &self.witness);
         }
@@ -251,15 +262,30 @@ impl Workspace {
         Ok(id)
     }
 
-    /// Frees the contexts that this workspace made, with their pages.
+    /// Frees what this workspace made: its contexts with their pages, or its whole browser.
     pub async fn close(&self) {
+        if self.private.as_ref().is_some_and(|private| private.has_own_browser) {
+            self.host.shutdown().await;
+        }
         let State { browser: Some(browser), contexts, .. } = std::mem::take(&mut *self.state.lock()) else { return };
         let all = futures::future::join_all(contexts.values().map(|id| dispose(&browser, id)));
         let _ = tokio::time::timeout(std::time::Duration::from_secs(5), all).await;
     }
 }
 
+/// An app that embeds Chromium, such as an Electron app, makes its windows itself.
+fn cannot_open(error: cdp::Error) -> Error {
+    if !error.says("Not supported") && !error.says("Failed to create browser context") {
+        return error.into();
+    }
+    Error::other(format!(
+        "{error}. An Electron app, or a browser under a policy, lets no program open a tab or an isolated context. Use \
+         a page that is open."
+    ))
+}
+
 fn dispose(browser: &Browser, context_id: &str) -> Pending<Done> {
     browser.slot::<VisitsByContext>().forget(context_id);
+    browser.downloads.forget(context_id);
     browser.session().call(DisposeBrowserContext { browser_context_id: context_id.into() })
 }

@@ -40,7 +40,7 @@ pub enum Worker {
 }
 
 fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
-    let how = "Use a recent Chrome, started with --enable-unsafe-extension-debugging, or let tabscope launch one.";
+    let how = "Use Chrome 147 or later, launched by tabscope or started with --enable-unsafe-extension-debugging.";
     let next = if is_unsupported(&error) { how } else { next };
     explain(error, tried, next)
 }

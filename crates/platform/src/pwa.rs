@@ -11,7 +11,7 @@ use crate::{explain, tabs};
 
 /// Why an attached browser will not do.
 pub const NEEDS_LAUNCH: &str = "Chrome manages web apps only for the program that launched it, not over a debugging \
-                                port. Leave out --browserUrl, --wsEndpoint and --autoConnect.";
+                                port. Leave out --browserUrl, --wsEndpoint, --autoConnect and --webdriverUrl.";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

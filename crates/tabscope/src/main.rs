@@ -5,6 +5,7 @@ mod cli;
 mod daemon;
 mod guide;
 mod host;
+mod inheritance;
 mod logging;
 mod mcp;
 mod private_file;
@@ -16,6 +17,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn main() -> std::process::ExitCode {
     tabscope_tools::run_watchdog_if_asked();
+    inheritance::stop();
     allocator::map_large_blocks();
     cli::main()
 }

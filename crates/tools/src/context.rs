@@ -304,7 +304,7 @@ impl Cx {
     pub(crate) async fn browser_silence(&self, silence: Duration) {
         let browser = self.call.toolbox.workspace.as_ref().ok().and_then(Workspace::running_browser);
         match browser {
-            Some(browser) if tokio::time::timeout(silence, browser.version()).await.is_err() => {}
+            Some(browser) if tokio::time::timeout(silence, browser.ping()).await.is_err() => {}
             _ => std::future::pending().await,
         }
     }

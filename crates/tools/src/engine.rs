@@ -61,7 +61,10 @@ impl Engine {
     pub async fn diagnose(&self) -> Result<Diagnosis, String> {
         let diagnosis = async {
             let browser = self.host.clone()?.browser().await?;
-            Ok(Diagnosis { executable: browser.executable().map(PathBuf::from), version: browser.version().await? })
+            Ok(Diagnosis {
+                executable: browser.executable().map(PathBuf::from),
+                version: browser.release().product.clone(),
+            })
         };
         diagnosis.await.map_err(|failure: Failure| failure.masked())
     }

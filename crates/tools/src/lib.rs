@@ -29,6 +29,7 @@ pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
 pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, is_guide_tool, spelled_for_mode};
+pub use files::MadeFile;
 pub use options::{Flag, FlagKind, Options};
 pub use output::{Image, Output};
 pub use tabscope_browser::run_watchdog_if_asked;

@@ -77,7 +77,7 @@ struct OwnTab(tokio::sync::Mutex<Weak<Page>>);
 
 /// The caller's tab in a person's browser, opened if need be. `None` where every tab is the caller's.
 async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
-    if workspace.is_private() || workspace.browser().await?.is_launched() {
+    if workspace.is_private() || workspace.browser().await?.is_ours() {
         return Ok(None);
     }
     let slot = cx.slot::<OwnTab>();

@@ -1,6 +1,6 @@
 //! One client's tools, and where its calls come in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::context::Cx;
 use crate::failure::Result;
-use crate::files::{FilePath, Files, OwnFiles, Scratch};
+use crate::files::{FilePath, Files, MadeFile, OwnFiles, Scratch};
 use crate::sign_in::secrets::SecretsFile;
 use crate::tool::ToolInfo;
 use crate::{Call, Engine, Folders, Options, Output, Ticket, arguments, dispatch, step};
@@ -77,6 +77,16 @@ impl Toolbox {
         let url = arguments.and_then(|arguments| arguments.get("url")?.as_str());
         url.and_then(FilePath::from_url).is_some()
             || self.workspace.iter().flat_map(Workspace::pages).any(|it| it.is_local())
+    }
+
+    /// The files that this client may fetch, of those that `is_wanted` accepts.
+    pub fn made_files(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<MadeFile> {
+        self.files(&self.engine.options(), &Folders::default()).made(is_wanted)
+    }
+
+    /// One of [`Self::made_files`], with its content.
+    pub fn fetch(&self, path: &Path) -> Result<(MadeFile, Vec<u8>), String> {
+        self.files(&self.engine.options(), &Folders::default()).fetch(path).map_err(|failure| failure.masked())
     }
 
     pub fn tools(&self) -> Vec<ToolInfo> {

@@ -107,7 +107,8 @@ impl Keyboard<'_> {
                     .into(),
             ));
         }
-        self.press_with(chord, chord.editing_command()).await
+        let command = chord.macos_command().filter(|_| self.page.browser().release().runs_on_macos);
+        self.press_with(chord, command.as_deref()).await
     }
 
     pub(super) async fn press_with(self, Chord(keys): &Chord, command: Option<&str>) -> Result<()> {

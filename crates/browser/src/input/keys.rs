@@ -3,6 +3,7 @@
 use crate::{Error, Result};
 
 pub(super) const SHIFT: u8 = 8;
+const ALT: u8 = 1;
 const CONTROL: u8 = 2;
 const META: u8 = 4;
 
@@ -174,15 +175,36 @@ impl Chord {
         ends_with("KeyV") && holds(CONTROL | META) || ends_with("Insert") && holds(SHIFT)
     }
 
-    /// On macOS, editing shortcuts are the menu's work, which key events do not reach.
-    pub(super) fn editing_command(&self) -> Option<&'static str> {
-        let modifiers = Key::held(&self.0);
-        let commands = [("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo"), ("Z", "redo")];
-        let is_shortcut = cfg!(target_os = "macos") && modifiers & (CONTROL | META) != 0;
-        commands
-            .iter()
-            .find(|(key, _)| is_shortcut && self.0.last().is_some_and(|last| last.key == *key))
-            .map(|(_, command)| *command)
+    /// On macOS, editing shortcuts are the work of the menu and the system's key bindings, which key events do not
+    /// reach.
+    pub(super) fn macos_command(&self) -> Option<String> {
+        let (modifiers, code) = (Key::held(&self.0), &*self.0.last()?.code);
+        let is_shifted = modifiers & SHIFT != 0;
+        let command = match (modifiers & !SHIFT, code) {
+            // A caller seldom knows the browser's system, so Control does what it does elsewhere.
+            (META | CONTROL, "KeyZ") if is_shifted => "redo",
+            (META | CONTROL, _) if is_shifted && code.starts_with("Key") => return None,
+            (META | CONTROL, "KeyA") => "selectAll",
+            (META | CONTROL, "KeyC") => "copy",
+            (META | CONTROL, "KeyV") => "paste",
+            (META | CONTROL, "KeyX") => "cut",
+            (META | CONTROL, "KeyZ") => "undo",
+            (META, "ArrowLeft") => "moveToLeftEndOfLine",
+            (META, "ArrowRight") => "moveToRightEndOfLine",
+            (META, "ArrowUp") => "moveToBeginningOfDocument",
+            (META, "ArrowDown") => "moveToEndOfDocument",
+            (META, "Backspace") => "deleteToBeginningOfLine",
+            (META, "Delete") => "deleteToEndOfLine",
+            (ALT, "ArrowLeft") => "moveWordLeft",
+            (ALT, "ArrowRight") => "moveWordRight",
+            (ALT, "ArrowUp") => "moveToBeginningOfParagraph",
+            (ALT, "ArrowDown") => "moveToEndOfParagraph",
+            (ALT, "Backspace") => "deleteWordBackward",
+            (ALT, "Delete") => "deleteWordForward",
+            _ => return None,
+        };
+        let selects = is_shifted && command.starts_with("move");
+        Some(format!("{command}{}", if selects { "AndModifySelection" } else { "" }))
     }
 }
 

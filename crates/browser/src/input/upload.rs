@@ -37,7 +37,13 @@ impl Element {
     /// Gives the files to a file input, or to the chooser that a click on this element opens, or else drops them on it.
     pub async fn upload(&self, paths: &[PathBuf]) -> Result<Uploaded> {
         self.page.watch(&self.frame).await;
-        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+        let mut files = Vec::new();
+        for path in paths {
+            files.push(match &self.page.browser().webdriver {
+                Some(session) => session.upload(path).await?,
+                None => path.to_string_lossy().into_owned(),
+            });
+        }
         // Pages hide their file inputs as a rule, so one need not be reachable.
         let backend_node_id = match self.related("fileInputOf", json!([])).await? {
             Some(input) => {

@@ -15,9 +15,11 @@ use crate::cdp::emulation::{
     SetDeviceMetricsOverride, SetEmulatedMedia, SetGeolocationOverride, SetLocaleOverride, SetTimezoneOverride,
     SetTouchEmulationEnabled,
 };
-use crate::cdp::network::{NetworkConditions, OverrideNetworkState, SetExtraHttpHeaders, SetUserAgentOverride};
+use crate::cdp::network::{
+    EmulateNetworkConditions, NetworkConditions, OverrideNetworkState, SetExtraHttpHeaders, SetUserAgentOverride,
+};
 use crate::cdp::{Done, Pending, Session};
-use crate::{Error, Result};
+use crate::{Error, Feature, Result};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Emulation {
@@ -118,7 +120,7 @@ impl Page {
     pub(super) fn emulate_from_start(&self, session: &Session, is_worker: bool, guards: &mut GuardCommands) {
         let (emulation, policy) = (self.emulation(), &self.browser.settings.policy);
         let is_plain = emulation == Emulation::default();
-        if !is_plain || policy.has_patterns() {
+        if (!is_plain || policy.has_patterns()) && self.has_network_rules() {
             guards.call(network_rules::command(policy, emulation.network));
         }
         let is_main_frame = !is_worker && self.state.lock().sessions.is_main(session);
@@ -131,8 +133,13 @@ impl Page {
 
     /// Sends every setting to one session.
     fn apply(&self, emulation: &Emulation, session: &Session, is_worker: bool) -> Vec<Pending<Done>> {
-        let rules = session.call(network_rules::command(&self.browser.settings.policy, emulation.network));
-        [rules].into_iter().chain(self.apply_overrides(emulation, session, is_worker)).collect()
+        let rules = network_rules::command(&self.browser.settings.policy, emulation.network);
+        let rules = self.has_network_rules().then(|| session.call(rules));
+        rules.into_iter().chain(self.apply_overrides(emulation, session, is_worker)).collect()
+    }
+
+    fn has_network_rules(&self) -> bool {
+        self.browser.release().has(Feature::NetworkRules)
     }
 
     /// Sends every setting but the network rules.
@@ -140,7 +147,12 @@ impl Page {
         let NetworkConditions { offline, latency, download_throughput, upload_throughput, .. } =
             network_rules::conditions(emulation.network);
         let mut answers = vec![
-            session.call(OverrideNetworkState { offline, latency, download_throughput, upload_throughput }),
+            // The older command throttles as well.
+            if self.has_network_rules() {
+                session.call(OverrideNetworkState { offline, latency, download_throughput, upload_throughput })
+            } else {
+                session.call(EmulateNetworkConditions { offline, latency, download_throughput, upload_throughput })
+            },
             session.call(SetExtraHttpHeaders { headers: emulation.extra_headers.clone() }),
             session.call(SetUserAgentOverride {
                 user_agent: emulation.user_agent.clone().unwrap_or_default(),

@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{DialogAnswer, Observed, OnDrop, Page, State};
 use crate::cdp::page::{self, NavigationStart};
 use crate::cdp::{runtime, target};
-use crate::{Error, Result};
+use crate::{Error, Feature, Result};
 
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
 /// A parsed page is usable; one slow image should not cost the whole time-out.
@@ -186,13 +186,21 @@ impl Page {
         let (starts, arrivals, stays) =
             self.update(|state| (state.load.starts, state.load.arrivals, state.dialogs.stays));
 
-        let session = self.session()?;
+        let (session, release) = (self.session()?, self.browser.release());
+        if !release.has(Feature::NavigationStarts) {
+            let url = if let Command::Navigate(command) = &command { command.url.clone() } else { self.address() };
+            self.update(|state| state.load.start(url));
+        }
         let started = match command {
             Command::Navigate(command) => session.call(command).await?,
             Command::Reload(command) => session.call(command).await.map(|_| NavigationStart::default())?,
             Command::History(command) => session.call(command).await.map(|_| NavigationStart::default())?,
         };
-        if started.is_download {
+        let is_abort = started.error_text.as_deref() == Some("net::ERR_ABORTED");
+        let may_be_download = is_abort && !release.has(Feature::DownloadAnswers);
+        if started.is_download
+            || may_be_download && self.holds_within(HANG, |state| state.activity.expects_download).await
+        {
             return Ok(true);
         }
         let is_decided = |state: &State| state.load.arrivals > arrivals || state.dialogs.stays > stays;
@@ -203,7 +211,6 @@ impl Page {
             self.until(|state| (is_decided(state) || may_stop && has_stopped(state)).then_some(())).await;
         }
         // An error page commits a moment after the error, and a page from the back/forward cache after loading stops.
-        let is_abort = started.error_text.as_deref() == Some("net::ERR_ABORTED");
         self.holds_within(HANG, |state| is_decided(state) || is_abort && has_stopped(state)).await;
         let state = self.state.lock();
         match started.error_text.as_deref() {

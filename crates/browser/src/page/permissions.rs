@@ -64,7 +64,7 @@ impl Page {
     pub(super) async fn permit_geolocation(&self, granted: bool) {
         // In someone's own browser, other sites would get their real position.
         let origin = match self.origin() {
-            _ if self.browser.is_launched() => None,
+            _ if self.browser.is_ours() => None,
             None => return,
             origin => origin,
         };

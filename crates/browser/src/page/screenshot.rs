@@ -9,7 +9,7 @@ use super::{Frame, Page};
 use crate::cdp::page::{CaptureScreenshot, Clip, PrintToPdf};
 use crate::input::Element;
 use crate::stream::{Stream, from_base64};
-use crate::{Error, Result, Source};
+use crate::{Error, Result};
 
 const FRAME_TIMEOUT: Duration = Duration::from_millis(500);
 
@@ -160,7 +160,7 @@ impl<'a> Camera<'a> {
             optimize_for_speed: true,
         });
         // A tab in the background may never draw the frame. It is brought forward, late where a person would see that.
-        let is_unseen = matches!(&self.page.browser.settings.source, Source::Launch(launch) if launch.headless);
+        let is_unseen = self.page.browser.settings.source.switches().is_some_and(|it| it.headless);
         let image = loop {
             match timeout(Duration::from_millis(if is_unseen { 200 } else { 2000 }), &mut capture).await {
                 Ok(image) => break image?,

@@ -9,7 +9,7 @@ use super::guards::GuardCommands;
 use super::{Page, State};
 use crate::cdp::{Session, audits, emulation, inspector, log, network, page, runtime, target};
 use crate::logs::network::SOCKET_BINDING;
-use crate::{Error, Result, Source, TargetInfo};
+use crate::{Error, Result, TargetInfo};
 
 /// How much of a page's response bodies the browser keeps for us.
 const BODY_BUFFER: u64 = 256 << 20;
@@ -101,7 +101,7 @@ impl Page {
 
     pub(crate) fn on_attached(self: &Arc<Self>, session: &Session) {
         let settings = &self.browser.settings;
-        let has_window = matches!(&settings.source, Source::Launch(launch) if !launch.headless);
+        let has_window = settings.source.switches().is_some_and(|it| !it.headless);
         self.update(|state| {
             let is_checking = settings.policy.has_patterns();
             state.sessions = Sessions { main: Some(session.clone()), is_checking, ..Sessions::default() };

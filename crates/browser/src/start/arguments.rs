@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Launch, Policy};
+use crate::{Policy, Switches};
 
 const DEFAULTS: &[&str] = &[
     // No traffic but the pages' own.
@@ -59,7 +59,20 @@ const FEATURES_OFF: &[&str] = &[
 const NO_PREFETCH: &str = "--enable-features=PrefetchSchedulerTesting:\
     kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
 
-pub fn build(launch: &Launch, policy: &Policy, profile: &Path, no_sandbox: bool) -> Vec<String> {
+/// For a browser that we start ourselves.
+pub fn for_launch(launch: &Switches, policy: &Policy, profile: &Path, no_sandbox: bool) -> Vec<String> {
+    let mut args = vec![format!("--user-data-dir={}", profile.display())];
+    args.extend(no_sandbox.then(|| "--no-sandbox".into()).filter(|arg: &String| !launch.dropped_args.contains(arg)));
+    args.extend(switches(launch, policy));
+    args.push("--remote-debugging-pipe=cbor".into());
+    if args.iter().all(|arg| arg.starts_with('-')) {
+        args.push("about:blank".into());
+    }
+    args
+}
+
+/// Those that hold whoever starts the browser.
+pub fn switches(launch: &Switches, policy: &Policy) -> Vec<String> {
     let mut args: Vec<String> = DEFAULTS.iter().map(|&arg| arg.to_owned()).collect();
     args.push(format!("--disable-features={}", FEATURES_OFF.join(",")));
     args.extend(launch.features.iter().map(|feature| format!("--enable-features={feature}")));
@@ -70,21 +83,15 @@ pub fn build(launch: &Launch, policy: &Policy, profile: &Path, no_sandbox: bool)
         );
         args.push("--window-size=1280,860".into());
     }
-    args.extend(no_sandbox.then(|| "--no-sandbox".into()));
     args.retain(|arg| !launch.dropped_args.iter().any(|dropped| dropped == arg || dropped == switch_name(arg)));
     args.extend(policy.has_patterns().then(|| NO_PREFETCH.into()));
     args.extend(launch.proxy.iter().map(|proxy| format!("--proxy-server={proxy}")));
-    args.push(format!("--user-data-dir={}", profile.display()));
     args.extend(launch.extra_args.iter().cloned());
     // Chrome reads only the last of a repeated switch.
     for switch in ["--enable-features", "--disable-features"] {
         let repeats = args.extract_if(.., |arg| switch_name(arg) == switch);
         let lists: Vec<_> = repeats.filter_map(|arg| Some(arg.split_once('=')?.1.to_owned())).collect();
         args.extend((!lists.is_empty()).then(|| format!("{switch}={}", lists.join(","))));
-    }
-    args.push("--remote-debugging-pipe=cbor".into());
-    if args.iter().all(|arg| arg.starts_with('-')) {
-        args.push("about:blank".into());
     }
     args
 }

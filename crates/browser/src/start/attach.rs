@@ -4,9 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::{failure, find};
+use super::{failure, find, root_cause};
 use crate::cdp::Transport;
 use crate::{Channel, Result};
 
@@ -25,30 +26,36 @@ pub async fn websocket(url: &str, headers: &[(String, String)]) -> Result<Transp
 }
 
 pub async fn by_url(address: &str) -> Result<Transport> {
+    let socket = socket_of(address).await.map_err(|why| {
+        failure(
+            format!("No debugging port answers at {address}: {why}."),
+            "Start Chrome with --remote-debugging-port and a --user-data-dir of its own. For a browser where debugging \
+             was switched on in chrome://inspect/#remote-debugging, use --autoConnect instead.",
+        )
+    })?;
+    websocket(&socket, &[]).await
+}
+
+/// The WebSocket address of the browser behind a debugging port.
+pub async fn socket_of(address: &str) -> Result<String, String> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Version {
         web_socket_debugger_url: String,
     }
+    Ok(ask_port::<Version>(address, "/json/version").await?.web_socket_debugger_url)
+}
+
+pub async fn ask_port<T: DeserializeOwned>(address: &str, path: &str) -> Result<T, String> {
     let ask = async {
         let mut url = Url::parse(address)?;
-        url.set_path("/json/version");
+        url.set_path(path);
         let client = crate::http_client().no_proxy().timeout(Duration::from_secs(10)).build()?;
-        let version: Version = client.get(url).send().await?.error_for_status()?.json().await?;
-        Ok::<_, Box<dyn std::error::Error + Send + Sync>>(version)
-    };
-    let version = ask.await.map_err(|error| {
-        let root_cause = std::iter::successors(Some(&*error as &dyn std::error::Error), |error| error.source()).last();
-        failure(
-            format!(
-                "No debugging port answers at {address}: {}.",
-                root_cause.map(ToString::to_string).unwrap_or_default()
-            ),
-            "Start Chrome with --remote-debugging-port and a --user-data-dir of its own. For a browser where debugging \
-             was switched on in chrome://inspect/#remote-debugging, use --autoConnect instead.",
+        Ok::<_, Box<dyn std::error::Error + Send + Sync>>(
+            client.get(url).send().await?.error_for_status()?.json().await?,
         )
-    })?;
-    websocket(&version.web_socket_debugger_url, &[]).await
+    };
+    ask.await.map_err(|error| root_cause(&*error))
 }
 
 /// A browser with debugging on writes its port and path into its profile. That port may serve no HTTP at all.

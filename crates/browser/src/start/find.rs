@@ -1,89 +1,161 @@
-//! Where Chrome and its profiles live on each system.
+//! Where browsers and their profiles live on each system.
 
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use super::failure;
 use crate::{Channel, Launch, Result};
 
-pub fn executable(launch: &Launch) -> Result<PathBuf> {
+/// A browser that is built on Chromium, for where there is no Chrome.
+pub struct Substitute {
+    pub name: &'static str,
+    /// Paths, and names to look up on PATH.
+    linux_programs: &'static [&'static str],
+    /// Below the folders for programs.
+    windows_program: &'static str,
+    /// Below the user's folder for settings: on Linux, on macOS and on Windows.
+    profiles: [&'static str; 3],
+}
+
+const SUBSTITUTES: [Substitute; 2] = [
+    Substitute {
+        name: "Microsoft Edge",
+        linux_programs: &["/opt/microsoft/msedge/msedge", "microsoft-edge", "microsoft-edge-stable"],
+        windows_program: "Microsoft/Edge/Application/msedge.exe",
+        profiles: ["microsoft-edge", "Microsoft Edge", "Microsoft/Edge/User Data"],
+    },
+    Substitute {
+        name: "Brave Browser",
+        linux_programs: &["/opt/brave.com/brave/brave", "brave-browser", "brave", "/snap/bin/brave"],
+        windows_program: "BraveSoftware/Brave-Browser/Application/brave.exe",
+        profiles: [
+            "BraveSoftware/Brave-Browser",
+            "BraveSoftware/Brave-Browser",
+            "BraveSoftware/Brave-Browser/User Data",
+        ],
+    },
+];
+
+const FLATPAKS: [&str; 2] = ["com.google.Chrome", "org.chromium.Chromium"];
+
+pub struct Program {
+    pub path: PathBuf,
+    pub substitute: Option<&'static Substitute>,
+    /// For a snap, a folder that both it and we can use. It has a `/tmp` of its own, and no way into hidden folders.
+    pub shared_folder: Option<PathBuf>,
+}
+
+pub fn program(launch: &Launch) -> Result<Program> {
+    let first = |candidates: Vec<PathBuf>| candidates.into_iter().find_map(|candidate| which::which(candidate).ok());
+    let found = |path: PathBuf, substitute| Program { shared_folder: snap_folder(&path), path, substitute };
     if let Some(path) = &launch.executable {
-        return which::which(path).map_err(|_| {
+        return which::which(path).map(|path| found(path, None)).map_err(|_| {
             let cause = format!("No executable file at {}.", path.display());
             failure(cause, "Correct --executablePath, or leave it out to search the usual places.")
         });
     }
-    candidates(launch.channel).into_iter().find_map(|candidate| which::which(candidate).ok()).ok_or_else(|| {
-        failure(
-            format!(
-                "Found no Chrome or Chromium of the {} channel in the usual places or on PATH.",
-                launch.channel.name()
-            ),
-            "Install one (on Debian: apt install chromium), or name it with --executablePath.",
-        )
-    })
+    let chrome = first(chromes(launch.channel)).map(|path| found(path, None));
+    let substitutes = SUBSTITUTES.iter().filter(|_| launch.channel == Channel::Stable);
+    chrome.or_else(|| substitutes.into_iter().find_map(|it| Some(found(first(it.candidates())?, Some(it))))).ok_or_else(
+        || {
+            let sought = match launch.channel {
+                Channel::Stable => "Chrome, Chromium, Edge or Brave".to_owned(),
+                channel => format!("Chrome of the {} channel", channel.name()),
+            };
+            let how = by_system([
+                "on Debian: apt install chromium",
+                "brew install --cask google-chrome",
+                "winget install Google.Chrome",
+            ]);
+            failure(
+                format!("Found no {sought} in the usual places or on PATH."),
+                format!("Install one ({how}), or name it with --executablePath."),
+            )
+        },
+    )
+}
+
+fn by_system<T>([linux, macos, windows]: [T; 3]) -> T {
+    match std::env::consts::OS {
+        "macos" => macos,
+        "windows" => windows,
+        _ => linux,
+    }
 }
 
 /// Paths, and names to look up on PATH, best first. Under WSL the Windows browser is no candidate: it cannot inherit
 /// a Linux pipe.
-fn candidates(channel: Channel) -> Vec<PathBuf> {
-    let stable = channel == Channel::Stable;
-    let chromium = |name| stable.then_some(name);
-    if cfg!(target_os = "macos") {
-        let apps = [Some(format!("Google {}", product(channel))), chromium("Chromium").map(String::from)];
-        let folders = [Some(PathBuf::from("/")), dirs::home_dir()];
-        let inside = |app: String| {
-            folders
-                .iter()
-                .flatten()
-                .map(move |folder| folder.join(format!("Applications/{app}.app/Contents/MacOS/{app}")))
-        };
-        apps.into_iter().flatten().flat_map(inside).chain(chromium("chromium").map(PathBuf::from)).collect()
-    } else if cfg!(windows) {
-        let products = [Some(format!("Google/{}", product(channel))), chromium("Chromium").map(String::from)];
-        let folders = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].map(std::env::var_os);
-        let inside = |product: String| {
-            folders
-                .iter()
-                .flatten()
-                .map(move |folder| PathBuf::from(folder).join(&product).join("Application/chrome.exe"))
-        };
-        products.into_iter().flatten().flat_map(inside).chain(chromium("chrome.exe").map(PathBuf::from)).collect()
-    } else {
-        let suffix = linux_suffix(channel);
-        let mut all =
-            vec![format!("/opt/google/chrome{suffix}/chrome").into(), format!("google-chrome{suffix}").into()];
-        if stable {
-            all.extend(["google-chrome-stable", "chromium", "chromium-browser"].map(PathBuf::from));
-            let flatpaks = [dirs::data_dir(), Some("/var/lib".into())];
-            for folder in flatpaks.iter().flatten() {
-                all.extend(FLATPAKS.map(|id| folder.join("flatpak/exports/bin").join(id)));
-            }
-            all.extend(["/usr/bin/chromium", "/usr/bin/chromium-browser", "/snap/bin/chromium"].map(PathBuf::from));
+fn chromes(channel: Channel) -> Vec<PathBuf> {
+    let (suffix, product) = (linux_suffix(channel), product(channel));
+    let mut all = by_system([
+        vec![format!("/opt/google/chrome{suffix}/chrome").into(), format!("google-chrome{suffix}").into()],
+        in_applications(&format!("Google {product}")),
+        in_program_files(&format!("Google/{product}/Application/chrome.exe")),
+    ]);
+    if channel == Channel::Stable {
+        let mut on_linux = Vec::from(["google-chrome-stable", "chromium", "chromium-browser"].map(PathBuf::from));
+        for folder in [dirs::data_dir(), Some("/var/lib".into())].iter().flatten() {
+            on_linux.extend(FLATPAKS.map(|id| folder.join("flatpak/exports/bin").join(id)));
         }
-        all
+        on_linux.extend(["/usr/bin/chromium", "/usr/bin/chromium-browser", "/snap/bin/chromium"].map(PathBuf::from));
+        all.extend(by_system([
+            on_linux,
+            [in_applications("Chromium"), vec!["chromium".into()]].concat(),
+            [in_program_files("Chromium/Application/chrome.exe"), vec!["chrome.exe".into()]].concat(),
+        ]));
+    }
+    all
+}
+
+impl Substitute {
+    fn candidates(&self) -> Vec<PathBuf> {
+        let on_linux = self.linux_programs.iter().map(PathBuf::from).collect();
+        by_system([on_linux, in_applications(self.name), in_program_files(self.windows_program)])
     }
 }
 
-const FLATPAKS: [&str; 2] = ["com.google.Chrome", "org.chromium.Chromium"];
+fn in_applications(app: &str) -> Vec<PathBuf> {
+    let folders = [Some(PathBuf::from("/")), dirs::home_dir()].into_iter().flatten();
+    folders.map(|folder| folder.join(format!("Applications/{app}.app/Contents/MacOS/{app}"))).collect()
+}
+
+fn in_program_files(program: &str) -> Vec<PathBuf> {
+    let folders = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os);
+    folders.map(|folder| program.split('/').fold(PathBuf::from(folder), |path, part| path.join(part))).collect()
+}
+
+/// A snap's command is a link to `snap`. Ubuntu's `chromium-browser` is a script that runs one.
+fn snap_folder(program: &Path) -> Option<PathBuf> {
+    let name = if program.canonicalize().ok()?.file_name()? == "snap" {
+        program.file_name()?.to_str()?.to_owned()
+    } else {
+        let mut script = String::new();
+        std::fs::File::open(program).ok()?.take(1 << 16).read_to_string(&mut script).ok()?;
+        script.split_once("exec /snap/bin/")?.1.split_whitespace().next()?.to_owned()
+    };
+    Some(dirs::home_dir()?.join("snap").join(name).join("common"))
+}
 
 /// The profiles that a person's own browser may be running on, best first.
 pub fn personal_profiles(channel: Channel) -> Vec<PathBuf> {
-    let (base, chrome, chromium) = if cfg!(target_os = "macos") {
-        (dirs::config_dir(), format!("Google/{}", product(channel)), "Chromium")
-    } else if cfg!(windows) {
-        (dirs::data_local_dir(), format!("Google/{}/User Data", product(channel)), "Chromium/User Data")
-    } else {
-        (dirs::config_dir(), format!("google-chrome{}", linux_suffix(channel)), "chromium")
-    };
-    let mut all: Vec<_> = base.iter().map(|base| base.join(&chrome)).collect();
+    let (suffix, product) = (linux_suffix(channel), product(channel));
+    let base = if cfg!(windows) { dirs::data_local_dir() } else { dirs::config_dir() };
+    let in_base = |folder: &str| base.as_ref().map(|base| base.join(folder));
+    let chrome = by_system([
+        format!("google-chrome{suffix}"),
+        format!("Google/{product}"),
+        format!("Google/{product}/User Data"),
+    ]);
+    let mut all = Vec::from_iter(in_base(&chrome));
     if channel == Channel::Stable {
-        all.extend(base.map(|base| base.join(chromium)));
+        all.extend(in_base(by_system(["chromium", "Chromium", "Chromium/User Data"])));
         let confined = [
             "snap/chromium/common/chromium",
             ".var/app/com.google.Chrome/config/google-chrome",
             ".var/app/org.chromium.Chromium/config/chromium",
         ];
         all.extend(dirs::home_dir().iter().flat_map(|home| confined.map(|path| home.join(path))));
+        all.extend(SUBSTITUTES.iter().filter_map(|it| in_base(by_system(it.profiles))));
     }
     all
 }

@@ -1,7 +1,7 @@
 //! Starts Chrome, and explains a start that failed.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -10,42 +10,45 @@ use tokio::process::{Child, ChildStderr, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::find::Program;
 use super::{arguments, failure, find, pipes, profile, watchdog};
 use crate::cdp::Transport;
 use crate::{Error, Launch, Notice, Policy, Profile, Result};
 
 /// A browser that we started. Dropping this wakes the watchdog, which ends it.
 pub struct Process {
-    pub executable: PathBuf,
+    pub program: Program,
     child: Child,
     watchdog: Child,
     last_words: JoinHandle<String>,
 }
 
 pub fn launch(launch: &Launch, policy: &Policy, notices: &mut Vec<Notice>) -> Result<(Process, Transport)> {
-    let executable = find::executable(launch)?;
+    let program = find::program(launch)?;
+    notices.extend(program.substitute.map(|it| Notice::Substitute(it.name)));
     let kept = match &launch.profile {
         Profile::Temporary => None,
         Profile::At(folder) if profile::in_use(folder) => return Err(profile::in_use_error(folder)),
         Profile::At(folder) => Some(folder.clone()),
-        Profile::Default => Some(profile::default_folder(launch.channel)?).filter(|folder| {
+        Profile::Default => Some(profile::default_folder(&program, launch.channel)?).filter(|folder| {
             let in_use = profile::in_use(folder);
             notices.extend(in_use.then_some(Notice::TemporaryProfile));
             !in_use
         }),
     };
-    let folder = kept.clone().map_or_else(profile::temporary_folder, Ok)?;
+    let folder = kept.clone().map_or_else(|| profile::temporary_folder(&program), Ok)?;
     let temporary = kept.is_none().then_some(folder.as_path());
     if policy.has_patterns() && temporary.is_some() {
         profile::switch_off_preloading(&folder)?;
     }
-    let no_sandbox = is_root() && !launch.extra_args.iter().any(|arg| arg == "--no-sandbox");
+    let no_sandbox = is_root() && !launch.switches.extra_args.iter().any(|arg| arg == "--no-sandbox");
     notices.extend(no_sandbox.then_some(Notice::NoSandbox));
 
+    let executable = program.path.clone();
     let mut command = Command::new(&executable);
-    command.args(arguments::build(launch, policy, &folder, no_sandbox));
+    command.args(arguments::for_launch(&launch.switches, policy, &folder, no_sandbox));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-    spawn(command, &executable, temporary).map_err(|error| {
+    spawn(command, program, temporary).map_err(|error| {
         temporary.inspect(|folder| watchdog::remove_profile(folder));
         failure(
             format!("Cannot run {}: {error}.", executable.display()),
@@ -54,11 +57,11 @@ pub fn launch(launch: &Launch, policy: &Policy, notices: &mut Vec<Notice>) -> Re
     })
 }
 
-fn spawn(command: Command, executable: &Path, temporary: Option<&Path>) -> std::io::Result<(Process, Transport)> {
+fn spawn(command: Command, program: Program, temporary: Option<&Path>) -> std::io::Result<(Process, Transport)> {
     let (mut child, transport) = pipes::spawn(command)?;
     let watchdog = watchdog::spawn(child.id().unwrap_or_default(), temporary)?;
     let last_words = tokio::spawn(last_words(child.stderr.take()));
-    Ok((Process { executable: executable.to_owned(), child, watchdog, last_words }, transport))
+    Ok((Process { program, child, watchdog, last_words }, transport))
 }
 
 fn is_root() -> bool {
@@ -100,7 +103,7 @@ impl Process {
         let said = said.unwrap_or_default();
         let what = status.map_or("did not answer".to_owned(), |status| format!("ended at start ({status})"));
         let quote = if said.is_empty() { String::new() } else { format!(" It said: {said}") };
-        let error = failure(format!("{} {what}.{quote}", self.executable.display()), fix_for(&said));
+        let error = failure(format!("{} {what}.{quote}", self.program.path.display()), fix_for(&said));
         self.end().await;
         error
     }
@@ -111,7 +114,8 @@ fn fix_for(said: &str) -> &'static str {
     if has(&["shared librar"]) {
         "Install the package that holds that library, or install the browser with the system's package manager."
     } else if has(&["Missing X server", "$DISPLAY", "platform failed to initialize"]) {
-        "There is no display: start the server with --headless, or set DISPLAY."
+        "There is no display: start the server with --headless, or have its client pass DISPLAY on, as the snippet \
+         from `tabscope config` does."
     } else if has(&["AppArmor", "apparmor", "No usable sandbox", "namespace"]) {
         "Chrome's sandbox needs user namespaces. Use a Chrome installed by the system's package manager, which comes \
          with an AppArmor profile; in a container that you trust, pass --chromeArg=--no-sandbox."

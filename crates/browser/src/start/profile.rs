@@ -5,19 +5,33 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::failure;
+use super::find::Program;
 use crate::{Channel, Error, Result};
 
-/// The folder that chrome-devtools-mcp uses, so that people who switch stay signed in.
-pub fn default_folder(channel: Channel) -> Result<PathBuf> {
+const PREFIX: &str = "tabscope-profile-";
+
+/// For Chrome, the folder that chrome-devtools-mcp uses, so that people who switch stay signed in.
+pub fn default_folder(program: &Program, channel: Channel) -> Result<PathBuf> {
+    if let Some(shared) = &program.shared_folder {
+        return Ok(shared.join("tabscope-profile"));
+    }
     let home =
         dirs::home_dir().ok_or_else(|| failure("There is no home folder.", "Pass --isolated or --userDataDir."))?;
+    // Another browser would rewrite Chrome's profile in its own way.
+    if let Some(substitute) = program.substitute {
+        return Ok(home.join(".cache").join("tabscope").join(format!("{} profile", substitute.name)));
+    }
     let suffix = if channel == Channel::Stable { String::new() } else { format!("-{}", channel.name()) };
-    Ok(home.join(".cache/chrome-devtools-mcp").join(format!("chrome-profile{suffix}")))
+    Ok(home.join(".cache").join("chrome-devtools-mcp").join(format!("chrome-profile{suffix}")))
 }
 
 /// The watchdog removes it.
-pub fn temporary_folder() -> Result<PathBuf> {
-    crate::private_folder("tabscope-profile-").map_err(|error| {
+pub fn temporary_folder(program: &Program) -> Result<PathBuf> {
+    let made = match &program.shared_folder {
+        Some(shared) => std::fs::create_dir_all(shared).and_then(|()| crate::private_folder(shared, PREFIX)),
+        None => crate::private_folder(&std::env::temp_dir(), PREFIX),
+    };
+    made.map_err(|error| {
         failure(format!("Cannot make a temporary profile: {error}."), "Point TMPDIR at a writable folder.")
     })
 }
@@ -37,7 +51,13 @@ pub fn switch_off_preloading(folder: &Path) -> Result<()> {
 /// A second Chrome on a profile would hand its window to the first and exit, so look before starting.
 #[cfg(unix)]
 pub fn in_use(folder: &Path) -> bool {
-    std::os::unix::net::UnixStream::connect(folder.join("SingletonSocket")).is_ok()
+    // A snap's socket is in a /tmp of its own. Its lock names its process, whose number may have been used again.
+    let holds_lock = || {
+        let lock = std::fs::read_link(folder.join("SingletonLock")).ok()?;
+        let arguments = std::fs::read(format!("/proc/{}/cmdline", lock.to_str()?.rsplit_once('-')?.1)).ok()?;
+        Some(String::from_utf8_lossy(&arguments).contains(folder.to_str()?))
+    };
+    std::os::unix::net::UnixStream::connect(folder.join("SingletonSocket")).is_ok() || holds_lock() == Some(true)
 }
 
 #[cfg(windows)]

@@ -10,36 +10,43 @@ use std::time::{Duration, Instant};
 
 use tokio::process::{Child, Command};
 
+use super::webdriver::keeper;
+
 const ARGUMENT: &str = "__watchdog";
 /// Time for Chrome to write its cookies to disk.
 const GRACE: Duration = Duration::from_secs(4);
 const POLL: Duration = Duration::from_millis(20);
 
 pub(crate) fn spawn(browser: u32, temporary_profile: Option<&Path>) -> io::Result<Child> {
+    helper(ARGUMENT)?.arg(browser.to_string()).args(temporary_profile).spawn()
+}
+
+/// This program as a process that outlives the server, and learns of its end by its input.
+pub(super) fn helper(argument: &str) -> io::Result<Command> {
     // This name works even after the file on disk has been replaced by an upgrade.
     let this = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(this);
-    command.args([ARGUMENT, &browser.to_string()]).args(temporary_profile);
-    // A client may signal the server's whole group.
+    // A client may signal the server's whole group, and a person may close its console.
     #[cfg(unix)]
     command.arg0("tabscope").process_group(0);
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+    #[cfg(windows)]
+    command.creation_flags(windows_sys::Win32::System::Threading::DETACHED_PROCESS);
+    command.arg(argument).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok(command)
 }
 
-/// Does the watchdog's work and exits, if this process was started as one. Call it first in `main`.
+/// Does a watchdog's work and exits, if this process was started as one. Call it first in `main`.
 pub fn run_watchdog_if_asked() {
     let mut args = std::env::args_os().skip(1);
-    if args.next().is_none_or(|first| first != ARGUMENT) {
-        return;
-    }
-    let browser = args.next().and_then(|pid| pid.to_str()?.parse().ok());
-    let _ = io::copy(&mut io::stdin(), &mut io::sink());
-    let profile = args.next();
-    if let Some(browser) = browser {
-        end(browser);
-    }
-    if let Some(profile) = profile {
-        remove_profile(Path::new(&profile));
+    match args.next().as_ref().and_then(|first| first.to_str()) {
+        Some(keeper::ARGUMENT) => drop(keeper::run()),
+        Some(ARGUMENT) => {
+            let end_browser = args.next().and_then(|pid| ending(pid.to_str()?.parse().ok()?));
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            end_browser.into_iter().for_each(|end| end());
+            args.next().inspect(|profile| remove_profile(Path::new(profile)));
+        }
+        _ => return,
     }
     std::process::exit(0);
 }
@@ -63,14 +70,29 @@ fn retry(mut done: impl FnMut() -> bool) {
     }
 }
 
+/// What gives the browser time to leave, and then ends it with its helpers.
 #[cfg(unix)]
-fn end(browser: i32) {
+fn ending(browser: u32) -> Option<impl FnOnce()> {
     use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
-    let Some(pid) = Pid::from_raw(browser.max(0)) else { return };
-    retry(|| test_kill_process(pid).is_err());
-    let _ = kill_process_group(pid, Signal::KILL);
+    let pid = Pid::from_raw(browser.try_into().ok()?)?;
+    Some(move || {
+        retry(|| test_kill_process(pid).is_err());
+        let _ = kill_process_group(pid, Signal::KILL);
+    })
 }
 
-/// Chrome's helpers are in a job that ends with it, and it leaves when its pipe closes.
+/// The handle is opened at once, since Windows soon uses a number again. Chrome's helpers are in a job that ends with it.
 #[cfg(windows)]
-fn end(_browser: i32) {}
+#[expect(unsafe_code, reason = "the standard library can only end its own children")]
+fn ending(browser: u32) -> Option<impl FnOnce()> {
+    use windows_sys::Win32::System::Threading::{
+        OpenProcess, PROCESS_SYNCHRONIZE, PROCESS_TERMINATE, TerminateProcess, WaitForSingleObject,
+    };
+    // SAFETY: it takes no pointer.
+    let process = unsafe { OpenProcess(PROCESS_SYNCHRONIZE | PROCESS_TERMINATE, 0, browser) };
+    // SAFETY: the handle is never closed. Ending a process that has ended only fails.
+    (!process.is_null()).then_some(move || unsafe {
+        WaitForSingleObject(process, GRACE.as_millis() as u32);
+        TerminateProcess(process, 1);
+    })
+}

@@ -16,7 +16,7 @@ use tokio::sync::mpsc::unbounded_channel;
 use super::{PageTool, json_text, json_value, number_repeated_names};
 use crate::explain;
 
-const SWITCH_ON: &str = "Use a recent Chrome, started with --enable-features=WebMCP.";
+const SWITCH_ON: &str = "Use Chrome 149 or later, started with --enable-features=WebMCP.";
 
 pub struct Offer {
     pub tools: Vec<PageTool>,

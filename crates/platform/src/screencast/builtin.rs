@@ -27,7 +27,7 @@ pub async fn start(
     let if_cancelled = OnDrop(|| session.call(StopScreenRecording {}).ignore());
     let started =
         session.call(StartScreenRecording { max_width: LARGEST.0, max_height: LARGEST.1, frame_rate: fps }).await;
-    let next = "Update Chrome, or start the server with --experimentalScreencast to record with ffmpeg.";
+    let next = "Use Chrome 153 or later, or start the server with --experimentalScreencast to record with ffmpeg.";
     let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?.stream;
     let mut copy = Copier { stream: Stream::new(session.clone(), handle), bytes: 0 };
     // The file's header comes with the first frame. Before that, stopping would leave no video at all.

@@ -8,14 +8,14 @@ use super::flags::given_flags;
 use super::output::Format;
 use crate::VERSION;
 use crate::host::Host;
-use crate::settings::{Mode, Settings, attaches, is_headless};
+use crate::settings::{Mode, Settings, is_headless, launches};
 use crate::usage::Usage;
 
 pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     // As for the daemon, the defaults open no window and touch no profile.
     let settings = Settings::new(Mode::Daemon, given_flags(matches, Mode::Stdio));
     let of_server = Settings { mode: Mode::Stdio, ..settings.clone() }.settle().map_err(Usage::from_error)?;
-    let needs_window = !is_headless(&of_server) && !attaches(of_server.given());
+    let needs_window = !is_headless(&of_server) && launches(of_server.given());
     let config = settings.config_file().map(|file| file.display().to_string());
     let mut report = format!("tabscope {VERSION}\nConfig file: {}", config.as_deref().unwrap_or("none"));
     Host::run(settings, async |host| {
@@ -23,7 +23,7 @@ pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
         let executable = found.executable.map(|path| path.display().to_string());
         report += &match &executable {
             Some(path) => format!("\nBrowser: {path}\nIt starts and answers: {}", found.version),
-            None => format!("\nBrowser: already running\nIt accepts the connection and answers: {}", found.version),
+            None => format!("\nBrowser: not started here\nIt accepts the connection and answers: {}", found.version),
         };
         let lacks_display = needs_window && !has_display();
         if lacks_display {

@@ -115,13 +115,14 @@ fn spawn(instance: &Instance, settings: &Settings) -> Result<Connection> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["daemon", "--instance", &instance.name]).current_dir(instance.folder());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(crate::private_file::open(&log)?);
-    // A pipe or a lock that the caller's shell had open must not live on in the daemon.
-    #[cfg(unix)]
-    close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    // A hidden console of its own: closing the caller's does not end it, and the programs that it runs open none.
     #[cfg(windows)]
     {
-        const DETACHED_IN_NEW_GROUP: u32 = 0x0000_0008 | 0x0000_0200;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_IN_NEW_GROUP);
+        use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP,
+        );
     }
     let mut daemon = command.spawn().context("Cannot start the daemon")?;
     if let (Some(mut input), Some(output)) = (daemon.stdin.take(), daemon.stdout.take()) {

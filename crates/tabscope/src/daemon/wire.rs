@@ -104,7 +104,7 @@ pub fn line(message: &impl Serialize) -> std::io::Result<Vec<u8>> {
 pub fn as_flags(options: &tabscope_tools::Options) -> Vec<String> {
     fn spell(name: &str, value: &Value) -> Vec<String> {
         match value {
-            _ if name == "wsHeaders" => vec![format!("--{name}=<redacted>")],
+            _ if matches!(name, "wsHeaders" | "webdriverCapabilities") => vec![format!("--{name}=<redacted>")],
             // A proxy needs no scheme, by which the usual masking knows a URL.
             Value::String(text)
                 if (name == "proxyServer" || text.starts_with("--proxy-server"))

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InitializeRequestParams,
-    InitializeResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion,
-    ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    InitializeResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ProtocolVersion, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
+    ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -17,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::folders::{ClientFolders, Inquiry};
 use super::http::RemoteSession;
+use super::resources;
 use crate::VERSION;
 use crate::host::Host;
 use crate::settings::WATCH_CONFIG;
@@ -60,9 +62,24 @@ impl Handler {
         }
     }
 
-    fn result(&self, output: Output) -> CallToolResult {
+    /// For each file of a remote client's that the reply names.
+    fn links(&self, text: &str, context: &RequestContext<RoleServer>) -> Vec<ContentBlock> {
+        let knows_links = context.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2025_06_18);
+        let files = self
+            .remote_toolbox()
+            .filter(|_| knows_links)
+            .map(|toolbox| toolbox.made_files(|path| path.to_str().is_some_and(|path| text.contains(path))));
+        files.iter().flatten().filter_map(resources::describe).map(ContentBlock::resource_link).collect()
+    }
+
+    fn remote_toolbox(&self) -> Option<&Arc<Toolbox>> {
+        if let Client::Remote(session) = &self.client { session.toolbox() } else { None }
+    }
+
+    fn result(&self, output: Output, context: &RequestContext<RoleServer>) -> CallToolResult {
+        let links = self.links(&output.text, context);
         let images = output.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime_type));
-        let content = [ContentBlock::text(output.text)].into_iter().chain(images).collect();
+        let content = [ContentBlock::text(output.text)].into_iter().chain(images).chain(links).collect();
         let mut result =
             if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
         result.structured_content = self.host.options().structured_content().then(|| output.structured.into());
@@ -82,8 +99,9 @@ impl ServerHandler for Handler {
         if self.host.options().on(&WATCH_CONFIG) {
             capabilities = capabilities.enable_tool_list_changed();
         }
-        let mut info =
-            ServerConfig::new(capabilities.build()).with_server_info(Implementation::new("tabscope", VERSION));
+        let mut capabilities = capabilities.build();
+        capabilities.resources = matches!(self.client, Client::Remote(_)).then(Default::default);
+        let mut info = ServerConfig::new(capabilities).with_server_info(Implementation::new("tabscope", VERSION));
         info.instructions = self.toolbox().ok().and_then(|toolbox| toolbox.instructions()).map(str::to_owned);
         info
     }
@@ -142,6 +160,25 @@ impl ServerHandler for Handler {
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let files = self.remote_toolbox().map(|toolbox| toolbox.made_files(|_| true));
+        Ok(ListResourcesResult::with_all_items(files.iter().flatten().filter_map(resources::describe).collect()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let not_offered = || ErrorData::resource_not_found("Files are resources only over HTTP.", None);
+        let toolbox = self.remote_toolbox().ok_or_else(not_offered)?;
+        Ok(ReadResourceResult::new(vec![resources::read(toolbox.clone(), request.uri).await?]).into())
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -175,7 +212,7 @@ impl ServerHandler for Handler {
             output = &mut running => output,
             () = forward_progress(reports, &context) => running.await,
         };
-        Ok(self.result(output).into())
+        Ok(self.result(output, &context).into())
     }
 }
 

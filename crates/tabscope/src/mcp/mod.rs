@@ -5,4 +5,5 @@ mod folders;
 mod handler;
 pub mod http;
 mod line_limit;
+mod resources;
 pub mod stdio;

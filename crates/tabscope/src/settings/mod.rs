@@ -82,7 +82,7 @@ impl Settings {
         let defaults = self.mode.defaults().iter().filter(|(name, _)| !(attaches && LAUNCHING.contains(name)));
         let defaults = defaults.map(|&(name, on)| (name.to_owned(), on.into()));
         add_compatible(&mut given, defaults.collect(), &flags);
-        if self.mode == Mode::Daemon && !attaches && given.get("isolated").is_some_and(|on| on == true) {
+        if self.mode == Mode::Daemon && launches(&given) && given.get("isolated").is_some_and(|on| on == true) {
             let categories = PREPARED_CATEGORIES.map(|name| (name.to_owned(), true.into()));
             add_compatible(&mut given, Map::from_iter(categories), &flags);
         }
@@ -98,6 +98,11 @@ impl Settings {
 
 pub fn attaches(values: &Map<String, Value>) -> bool {
     ATTACHING.iter().any(|name| values.get(*name).is_some_and(|value| value != false))
+}
+
+/// Whether the browser is started on this machine.
+pub fn launches(values: &Map<String, Value>) -> bool {
+    !attaches(values) && !values.contains_key("webdriverUrl")
 }
 
 pub fn is_headless(options: &Options) -> bool {

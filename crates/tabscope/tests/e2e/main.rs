@@ -9,6 +9,7 @@ mod causes;
 mod cli;
 mod core;
 mod effects;
+mod elsewhere;
 mod guide;
 mod keeping;
 mod memory;

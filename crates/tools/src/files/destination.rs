@@ -35,6 +35,15 @@ impl OwnFiles {
         all.push_front((path.to_owned(), version(metadata)));
     }
 
+    pub(super) fn unchanged(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let is_unchanged = |path: &Path, was: &Version| path.metadata().is_ok_and(|now| version(&now) == *was);
+        let all = self.0.lock();
+        all.iter()
+            .filter(|(path, was)| is_wanted(path) && is_unchanged(path, was))
+            .map(|(path, _)| path.clone())
+            .collect()
+    }
+
     fn has(&self, path: &Path, metadata: &Metadata) -> bool {
         self.0.lock().iter().any(|(other, was)| other == path && *was == version(metadata))
     }

@@ -2,6 +2,7 @@
 
 mod destination;
 mod kind;
+mod made;
 mod reach;
 mod scratch;
 
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use destination::{Destination, OwnFiles, Saved};
 pub use kind::FileKind;
+pub use made::MadeFile;
 use reach::Reach;
 use schemars::JsonSchema;
 pub use scratch::Scratch;

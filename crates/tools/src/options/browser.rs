@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use tabscope_browser::{Channel, Launch, Listing, Policy, Profile, Settings, Source, UrlPattern};
+use tabscope_browser::{Channel, Launch, Listing, Policy, Profile, Settings, Source, Switches, UrlPattern, WebDriver};
 use url::Url;
 
 use super::FlagKind::{Choice, List, Number, Path, Text};
@@ -12,6 +12,7 @@ use crate::sign_in::state_file;
 
 const LAUNCH: &str = "Launching a browser";
 const ATTACH: &str = "Attaching to a browser";
+const GRID: &str = "Getting a browser from WebDriver";
 const GUARDS: &str = "Guards";
 /// An attached browser is already running, so nothing that shapes a launch could take effect.
 const ATTACHING: &[&str] = &["browserUrl", "wsEndpoint", "autoConnect"];
@@ -63,6 +64,13 @@ static AUTO_CONNECT: Flag = Flag::new(
     "Use your running Chrome, once debugging is on in chrome://inspect/#remote-debugging",
 );
 
+static WEBDRIVER_URL: Flag =
+    Flag::new("webdriverUrl", GRID, Text, "A Selenium Grid or another WebDriver endpoint, such as http://grid:4444")
+        .conflicts(&["browserUrl", "wsEndpoint", "autoConnect", "executablePath", "channel", "userDataDir"]);
+static CAPABILITIES: Flag =
+    Flag::new("webdriverCapabilities", GRID, Text, "Further capabilities to ask for, as a JSON object")
+        .requires("webdriverUrl");
+
 static BLOCKED: Flag = Flag::new("blockedUrlPattern", GUARDS, List, "Never reach URLs that match this URL pattern");
 static ALLOWED: Flag = Flag::new("allowedUrlPattern", GUARDS, List, "Reach only URLs that match one of these")
     .conflicts(&["blockedUrlPattern"]);
@@ -82,7 +90,7 @@ static NAVIGATIONS_SAVED: Flag = Flag::new(
 pub static FLAGS: &[&Flag] = &[
     &HEADLESS, &EXECUTABLE, &CHANNEL, &ISOLATED, &USER_DATA_DIR, &PROXY, &CHROME_ARG, &DROPPED_ARG, &VIEWPORT, &INSECURE,
     &BROWSER_URL, &WS_ENDPOINT, &WS_HEADERS, &AUTO_CONNECT, &BLOCKED, &ALLOWED, &JAVASCRIPT, &FILE_NAVIGATIONS, &SOURCE_MAPS,
-    &NAVIGATIONS_SAVED, &STORAGE_STATE,
+    &NAVIGATIONS_SAVED, &STORAGE_STATE, &WEBDRIVER_URL, &CAPABILITIES,
 ];
 
 pub fn settings(options: &Options) -> Result<Settings, String> {
@@ -131,6 +139,20 @@ fn source(options: &Options) -> Result<Source, String> {
             .map_err(|_| r#"--wsHeaders must be a JSON object of texts, like {"Authorization":"Bearer …"}."#)?;
         return Ok(Source::WebSocket { url, headers: headers.into_iter().collect() });
     }
+    let switches = Switches {
+        headless: options.on(&HEADLESS),
+        proxy: options.text(&PROXY).map(str::to_owned),
+        extensions: false,
+        features: Vec::new(),
+        extra_args: options.list(&CHROME_ARG),
+        dropped_args: options.list(&DROPPED_ARG),
+    };
+    let endpoint = address(&WEBDRIVER_URL, ["http", "https"], "For a WebSocket address, use --wsEndpoint.")?;
+    if let Some(url) = endpoint.and_then(|url| url.parse().ok()) {
+        let capabilities = serde_json::from_str(options.text(&CAPABILITIES).unwrap_or("{}"))
+            .map_err(|_| r#"--webdriverCapabilities must be a JSON object, like {"platformName":"linux"}."#)?;
+        return Ok(Source::WebDriver(WebDriver { url, capabilities, switches }));
+    }
     let channels = [Channel::Beta, Channel::Dev, Channel::Canary];
     let channel = channels.into_iter().find(|it| options.text(&CHANNEL) == Some(it.name())).unwrap_or(Channel::Stable);
     let profile = options.text(&USER_DATA_DIR).map(PathBuf::from);
@@ -142,12 +164,7 @@ fn source(options: &Options) -> Result<Source, String> {
     Ok(Source::Launch(Launch {
         executable: options.text(&EXECUTABLE).map(PathBuf::from),
         channel,
-        headless: options.on(&HEADLESS),
         profile: if is_temporary { Profile::Temporary } else { profile.map_or(Profile::Default, Profile::At) },
-        proxy: options.text(&PROXY).map(str::to_owned),
-        extensions: false,
-        features: Vec::new(),
-        extra_args: options.list(&CHROME_ARG),
-        dropped_args: options.list(&DROPPED_ARG),
+        switches,
     }))
 }

@@ -124,6 +124,9 @@ fn notice_text(notice: Notice) -> Untrusted {
         }
         Notice::TemporaryProfile => "another server is using the default profile, so this browser has a temporary one, without its sign-ins.".into(),
         Notice::BrowserRestarted => "the browser exited or disconnected, and has been restarted or reconnected. Earlier page ids and uids are void.".into(),
+        Notice::SessionReplaced => "the WebDriver session ended: its machine was lost, or it timed out. This is a new browser, without the earlier pages and sign-ins.".into(),
+        Notice::Substitute(name) => phrase!("no Chrome was found, so this browser is {name}."),
+        Notice::OldBrowser(sentence) => sentence.into(),
         Notice::SelectedPageClosed(id) => phrase!("the selected page, {id}, was closed."),
         Notice::PageCrashed(id) => phrase!("page {id} crashed."),
         Notice::ExcessTabClosed(limit) => phrase!("a new tab was closed, as a client may have {limit} pages open at most."),

@@ -53,13 +53,36 @@ fn config_prints_a_snippet_that_starts_the_server() {
         assert_eq!(entry["args"], json!(["--slim", "--viewport", "800x600"]));
         assert!(home.command(entry["command"].as_str().unwrap()).arg("--version").output().unwrap().status.success());
     }
-    assert_has!(home.run(&["config", "codex"]).ok(), "[mcp_servers.tabscope]\ncommand = \"", "\nargs = []");
     for words in [["--slim", "--output-format", "json"], ["--output-format", "json", "--slim"]] {
-        let printed = home.run(&[&["config", "codex"], &words[..]].concat()).json();
+        let printed = home.run(&[&["config", "cursor"], &words[..]].concat()).json();
         assert_eq!((&printed["isError"], &printed["args"]), (&json!(false), &json!(["--slim"])));
     }
     assert_has!(home.run(&["config", "emacs"]).fails(2), "cursor");
     assert_has!(home.run(&["config", "cursor", "--headles"]).fails(2), "--headless");
+}
+
+#[test]
+fn a_snippets_paths_hold_in_any_folder() {
+    let home = Home::new();
+    let log = home.work().join("a.log").display().to_string();
+    let printed = home.run(&["config", "cursor", "--logFile", "a.log", "--filesystemRoot=a.log"]).json();
+    assert_eq!(printed["mcpServers"]["tabscope"]["args"], json!(["--logFile", log, format!("--filesystemRoot={log}")]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn codex_is_told_the_project_and_to_pass_the_display_on() {
+    let home = Home::new();
+    let root = format!("args = [\"--filesystemRoot={}\"]", home.work().display());
+    assert_has!(home.run(&["config", "codex"]).ok(), "[mcp_servers.tabscope]\n", root, "env_vars = [\"DISPLAY\"");
+}
+
+#[test]
+fn the_home_folder_is_not_made_codexs_project() {
+    let home = Home::new();
+    let run = Run::from(home.command(BINARY).args(["config", "codex"]).current_dir(home.path()).output().unwrap());
+    assert_has!(run.stdout, "args = []");
+    assert_has!(run.stderr, "Run this in your project's folder");
 }
 
 #[cfg(unix)]

@@ -13,13 +13,13 @@ const APP: &str = "<title>App</title><button onclick=\"setTimeout(() => late.hid
     <p><a id=late hidden href=/second>Später \"jetzt\"</a>";
 
 /// A command that is left running while the test plays the person.
-struct Background {
+pub struct Background {
     child: Child,
     output: PathBuf,
 }
 
 impl Background {
-    fn start(shell: &Shell, words: &[&str]) -> Self {
+    pub fn start(shell: &Shell, words: &[&str]) -> Self {
         let output = tempfile::NamedTempFile::new_in(shell.root()).unwrap().keep().unwrap().1;
         let mut command = shell.command(BINARY);
         command.args(words).stdin(Stdio::null()).stdout(File::create(&output).unwrap());
@@ -27,7 +27,7 @@ impl Background {
     }
 
     #[track_caller]
-    fn await_line(&mut self, line: &str) {
+    pub fn await_line(&mut self, line: &str) {
         eventually(line, || {
             let has_ended = self.child.try_wait().unwrap().is_some();
             let printed = fs::read_to_string(&self.output).unwrap();

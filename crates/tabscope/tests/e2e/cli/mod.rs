@@ -3,12 +3,13 @@
 mod commands;
 mod daemon;
 mod guide;
+mod stored;
 mod tools;
 
 use crate::support::*;
 
 /// A user at a shell, whose daemons are stopped afterwards.
-struct Shell(Home);
+pub struct Shell(Home);
 
 impl Shell {
     fn new() -> Self {

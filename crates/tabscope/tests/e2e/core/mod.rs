@@ -21,6 +21,7 @@ mod replies;
 mod screenshots;
 mod scripts;
 mod snapshots;
+#[cfg(unix)]
 mod starting;
 mod steps;
 

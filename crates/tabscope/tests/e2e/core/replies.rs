@@ -79,8 +79,8 @@ fn files_stay_within_the_roots_by_real_path() {
     let home = Home::new();
     let [root, flagged, outside] = ["root", "flagged", "root-other"].map(|name| home.root().join(name));
     [&root, &flagged, &outside].iter().for_each(|folder| std::fs::create_dir(folder).unwrap());
-    std::os::unix::fs::symlink(&outside, root.join("link")).unwrap();
-    std::os::unix::fs::symlink(outside.join("new.txt"), root.join("dangling.txt")).unwrap();
+    symlink(&outside, root.join("link")).unwrap();
+    symlink(outside.join("new.txt"), root.join("dangling.txt")).unwrap();
     let server =
         Server::builder().home(&home).roots(&[&root]).flags(&["--workspace", flagged.to_str().unwrap()]).start();
     for path in [root.join("deep/a.txt"), flagged.join("b.txt"), home.temp().join("c.txt")] {

@@ -15,13 +15,6 @@ fn browser_of(server: &Server) -> Vec<(u32, String)> {
     processes(&format!("--user-data-dir={}", server.temp().display()))
 }
 
-fn script(home: &Home, name: &str, body: &str) -> std::path::PathBuf {
-    use std::os::unix::fs::PermissionsExt;
-    let path = home.write(name, format!("#!/bin/sh\n{body}\n"));
-    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
-    path
-}
-
 #[test]
 fn a_browser_that_exits_is_quoted_with_the_fix() {
     let home = Home::new();
@@ -30,7 +23,7 @@ fn a_browser_that_exits_is_quoted_with_the_fix() {
         ("No usable sandbox! If you are running on Ubuntu with AppArmor", "user namespaces"),
         ("Missing X server or $DISPLAY", "--headless"),
     ] {
-        let browser = script(&home, "browser", &format!("echo '{said}' >&2; exit 1"));
+        let browser = home.script("browser", &format!("echo '{said}' >&2; exit 1"));
         let server =
             Server::builder().bare().home(&home).flags(&["--isolated", "-e", browser.to_str().unwrap()]).start();
         assert_has!(server.err("list_pages", json!({})), said, fix);
@@ -53,10 +46,10 @@ fn a_packaged_chromium_is_found_and_a_windows_one_is_passed_over() {
         "echo \"ran $0 $*\" | tr ' ' '\\n' | /bin/grep -E 'ran|/|proxy|mute|sync|features' | tr '\\n' ' ' >&2; exit 1";
     let reports = format!("PATH=/usr/bin:/bin; {reports}");
     let home = Home::new();
-    script(&home, "chrome.exe", &reports);
+    home.script("chrome.exe", &reports);
     let flatpak = home.path().join(".local/share/flatpak/exports/bin/org.chromium.Chromium");
     std::fs::create_dir_all(flatpak.parent().unwrap()).unwrap();
-    std::fs::rename(script(&home, "flatpak", &reports), &flatpak).unwrap();
+    std::fs::rename(home.script("flatpak", &reports), &flatpak).unwrap();
     let start = |flags: &[&str]| {
         let builder = Server::builder()
             .bare()
@@ -67,7 +60,7 @@ fn a_packaged_chromium_is_found_and_a_windows_one_is_passed_over() {
     };
     assert_has!(start(&[]), "org.chromium.Chromium", ".cache/chrome-devtools-mcp/chrome-profile", "--disable-sync");
 
-    script(&home, "chromium-browser", &reports);
+    home.script("chromium-browser", &reports);
     let flags = ["--proxyServer=127.0.0.1:9", "--chromeArg=--mute-audio", "--ignoreDefaultChromeArg=--disable-sync"];
     let error = start(&flags);
     assert_has!(error, "chromium-browser", "--proxy-server=127.0.0.1:9", "--mute-audio");

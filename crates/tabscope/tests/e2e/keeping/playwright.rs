@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn node_in(folder: &Path) -> Command {
-    let _ = std::os::unix::fs::symlink(npm_set("apps").join("node_modules"), folder.join("node_modules"));
+    let _ = symlink(npm_set("apps").join("node_modules"), folder.join("node_modules"));
     let mut node = Command::new("node");
     node.current_dir(folder);
     node

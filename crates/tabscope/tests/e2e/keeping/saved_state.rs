@@ -1,6 +1,5 @@
 //! Saving and loading a sign-in.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -71,7 +70,8 @@ fn started_from(path: &Path) -> Server {
 fn a_saved_state_is_its_owners_and_no_reply_has_it() {
     let (tab, path, reply) = saved();
     assert_has!(reply, "Cookies: 1. Local storage entries: 1. IndexedDB databases: 1");
-    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0);
+    #[cfg(unix)]
+    assert_eq!(mode_of(&path), 0o600);
     tab.ok("navigate_page", json!({"url": format!("file://{}", path.display())}));
     assert_lacks!(reply + &tab.snapshot(), SESSION);
 }

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rustix::process::{Pid, Resource, Rlimit, prlimit};
-
 use super::*;
 
 const SOURCE: &str = "fn main() {}\n";
@@ -30,7 +28,9 @@ fn writers(path: &Path) -> [(&'static str, Value); 7] {
 }
 
 /// From now on the server's writes fail past this many bytes of a file, as on a full disk.
+#[cfg(target_os = "linux")]
 fn limit_file_size(server: &Server, bytes: Option<u64>) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
     prlimit(Pid::from_raw(server.pid() as i32), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap();
 }
 
@@ -91,6 +91,7 @@ fn overwrite_replaces_any_file() {
     assert!(fs::read(path).unwrap().starts_with(b"\x89PNG"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_leaves_the_old_file_whole() {
     let tab = Tab::with(&"<p>Some words to fill a file with".repeat(200));
@@ -104,6 +105,7 @@ fn a_full_disk_leaves_the_old_file_whole() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_trace_that_could_not_be_saved_can_be_saved_elsewhere() {
     let tab = Tab::with("<p>Hello");
@@ -128,6 +130,7 @@ fn an_old_video_stays_until_the_new_one_is_whole() {
     assert_has!(tab.ok("screencast_stop", json!({})), "Replaced the video");
 }
 
+#[cfg(unix)]
 #[test]
 fn only_its_owner_can_read_a_file() {
     let tab = Tab::with("<p>Hello");
@@ -139,6 +142,7 @@ fn only_its_owner_can_read_a_file() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn only_its_owner_can_read_an_audit_report() {
     let (site, server) = (Site::start(), Server::builder().env("XDG_CACHE_HOME", crate::audit::cache()).start());

@@ -31,10 +31,6 @@ fn console_after(statements: &str) -> String {
     tab.listed("list_console_messages", "done")
 }
 
-fn mode_of(path: &std::path::Path) -> u32 {
-    std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777
-}
-
 fn script(function: &str) -> Value {
     json!({"function": function})
 }

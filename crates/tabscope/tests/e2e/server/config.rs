@@ -79,7 +79,7 @@ fn the_users_file_is_found_and_never_one_in_the_working_directory() {
 
     let file = home.path().join(".config/tabscope/config.json");
     std::fs::remove_file(&file).unwrap();
-    std::os::unix::fs::symlink("moved.json", file).unwrap();
+    symlink("moved.json", file).unwrap();
     assert_has!(home.run(&[]).fails(2), "config.json leads nowhere");
 }
 

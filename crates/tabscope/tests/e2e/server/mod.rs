@@ -6,4 +6,5 @@ mod http;
 mod official_client;
 mod records;
 mod registry;
+mod resources;
 mod stdio;

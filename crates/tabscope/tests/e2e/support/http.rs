@@ -103,12 +103,17 @@ impl Client<'_> {
         self.server.send("POST", &[("Mcp-Session-Id", &self.session)], &message.to_string())
     }
 
+    /// Gives the whole JSON-RPC response.
+    #[track_caller]
+    pub fn request(&self, method: &str, params: Value) -> Value {
+        let response = self.post(json!({"jsonrpc": "2.0", "id": 2, "method": method, "params": params}));
+        let last = response.lines().filter_map(|line| line.strip_prefix("data: ")).next_back();
+        serde_json::from_str(last.unwrap_or_default()).expect(&response)
+    }
+
     #[track_caller]
     fn text(&self, tool: &str, arguments: Value, fails: bool) -> String {
-        let params = json!({"name": tool, "arguments": arguments});
-        let response = self.post(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": params}));
-        let last = response.lines().filter_map(|line| line.strip_prefix("data: ")).next_back();
-        let message: Value = serde_json::from_str(last.unwrap_or_default()).expect(&response);
+        let message = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         assert_eq!(message["result"]["isError"], fails, "{tool}: {message}");
         message["result"]["content"][0]["text"].as_str().unwrap().to_owned()
     }

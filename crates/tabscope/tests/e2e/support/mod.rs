@@ -8,13 +8,14 @@ mod proxy;
 mod server;
 mod site;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use chrome::{Cdp, Chrome};
 pub use home::{Home, Run};
 pub use http::{Client, Http};
-pub use packages::{npm_set, python_with_mcp};
-pub use proxy::RefusingProxy;
+pub use packages::{npm_set, old_chromium, python_with_mcp};
+pub use proxy::{RefusingProxy, relay_to};
 pub use server::{Builder, Image, Pending, Reply, Server};
 pub use site::{Gate, Request, Response, Site};
 
@@ -75,7 +76,23 @@ pub fn signal(pid: u32, name: &str) {
     std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
 }
 
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    match target.as_ref().is_dir() {
+        true => std::os::windows::fs::symlink_dir(target, link),
+        false => std::os::windows::fs::symlink_file(target, link),
+    }
+}
+
+/// Windows has no such modes: there a file has the rights of its folder.
+#[cfg(unix)]
+pub fn mode_of(path: &Path) -> u32 {
+    std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777
+}
+
 /// The root of the repository.
-pub fn repository() -> &'static std::path::Path {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }

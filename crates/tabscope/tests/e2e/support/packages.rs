@@ -17,6 +17,19 @@ pub fn npm_set(name: &str) -> PathBuf {
     folder
 }
 
+/// The headless shell of an older Chromium, of a version in `tests/npm/browsers/`.
+pub fn old_chromium(version: u32) -> PathBuf {
+    let packed = npm_set("browsers").join(format!("node_modules/chromium-{version}/bin"));
+    let lock_file = tests_folder().join("npm/browsers/package-lock.json");
+    let folder = install_once(&format!("chromium-{version}"), &lock_file, |folder| {
+        let unpack = "for (const name of ['chromium', 'swiftshader.tar']) fs.writeFileSync(name, \
+            zlib.brotliDecompressSync(fs.readFileSync(`${process.argv[1]}/${name}.br`)), {mode: 0o755})";
+        run(Command::new("node").args(["-e", unpack]).arg(packed).current_dir(folder));
+        run(Command::new("tar").args(["-xf", "swiftshader.tar"]).current_dir(folder));
+    });
+    folder.join("chromium")
+}
+
 /// A Python that has the official MCP client.
 pub fn python_with_mcp() -> PathBuf {
     let requirements = tests_folder().join("python/requirements.txt");

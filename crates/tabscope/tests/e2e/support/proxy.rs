@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tungstenite::{Error, Message, WebSocket};
 
-use super::{Chrome, Response, Site};
+use super::{Chrome, Request, Response, Site};
 
 /// A method, the type of target that refuses it, and whether it does so only once.
 type Rule = Arc<Mutex<Option<(String, String, bool)>>>;
@@ -23,11 +23,7 @@ impl RefusingProxy {
     pub fn before(chrome: &Chrome) -> Self {
         let proxy = Self { site: Site::start(), rule: Rule::default() };
         let (endpoint, port, rule) = (chrome.ws_endpoint(), chrome.port(), proxy.rule.clone());
-        proxy.site.route("/browser", move |request| {
-            let stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
-            let (browser, rule) = (tungstenite::client(&endpoint, stream).unwrap().0, rule.clone());
-            Response::websocket(request, move |client| _ = relay(client, browser, &rule))
-        });
+        proxy.site.route("/browser", move |request| upgrade(request, &endpoint, port, rule.clone()));
         proxy
     }
 
@@ -45,6 +41,16 @@ impl RefusingProxy {
     pub fn refuse_once(&self, method: &str, target_type: &str) {
         *self.rule.lock().unwrap() = Some((method.into(), target_type.into(), true));
     }
+}
+
+/// Answers a socket's handshake, and passes everything on.
+pub fn relay_to(chrome: &Chrome, request: &Request) -> Response {
+    upgrade(request, &chrome.ws_endpoint(), chrome.port(), Rule::default())
+}
+
+fn upgrade(request: &Request, endpoint: &str, port: u16, rule: Rule) -> Response {
+    let browser = tungstenite::client(endpoint, TcpStream::connect(("127.0.0.1", port)).unwrap()).unwrap().0;
+    Response::websocket(request, move |client| _ = relay(client, browser, &rule))
 }
 
 fn relay(mut client: WebSocket<TcpStream>, mut browser: WebSocket<TcpStream>, rule: &Rule) -> Option<()> {

@@ -27,7 +27,7 @@ fn a_folder_is_uploaded_whole() {
 fn a_folder_with_a_link_in_it_is_refused() {
     let tab = Tab::with(FOLDER_INPUT);
     let folder = folder(&tab);
-    std::os::unix::fs::symlink(folder.join("a.txt"), folder.join("link")).unwrap();
+    symlink(folder.join("a.txt"), folder.join("link")).unwrap();
     assert_has!(tab.err("upload_file", json!({"uid": "css=input", "filePaths": [folder]})), "is a link");
 }
 

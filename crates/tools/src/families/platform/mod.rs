@@ -8,7 +8,7 @@ mod webauthn;
 
 pub use extensions::after_pages;
 pub use screencast::before_close;
-use tabscope_browser::{Listing, Settings, Source};
+use tabscope_browser::{Launch, Listing, Settings, Source, WebDriver};
 use tabscope_platform::devtools;
 
 use crate::Options;
@@ -53,16 +53,16 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
     let extensions = options.on(&extensions::CATEGORY.switch);
     settings.listing = Listing { devtools: options.on(&DEVTOOLS), extensions, all: options.on(&ALL_PAGES) };
     match &mut settings.source {
-        Source::Launch(launch) => {
-            launch.extensions = extensions;
-            launch.features.extend(options.on(&page_tools::WEBMCP.switch).then(|| "WebMCP".into()));
-            Ok(())
+        Source::Launch(Launch { switches, .. }) | Source::WebDriver(WebDriver { switches, .. }) => {
+            switches.extensions = extensions;
+            switches.features.extend(options.on(&page_tools::WEBMCP.switch).then(|| "WebMCP".into()));
         }
-        _ if options.on(&pwa::CATEGORY.switch) => {
-            Err(format!("--categoryPwa cannot work here. {}", tabscope_platform::pwa::NEEDS_LAUNCH))
-        }
-        _ => Ok(()),
+        _ => {}
     }
+    if options.on(&pwa::CATEGORY.switch) && !matches!(settings.source, Source::Launch(_)) {
+        return Err(format!("--categoryPwa cannot work here. {}", tabscope_platform::pwa::NEEDS_LAUNCH));
+    }
+    Ok(())
 }
 
 /// The uid of the element that a person has selected in this page's DevTools window.

@@ -1,0 +1,81 @@
+//! `--webdriverUrl` with the real ChromeDriver. These pass at once on a system that does not package it.
+
+use std::fs::{self, File};
+use std::process::Child;
+
+use super::*;
+
+struct Driver {
+    child: Child,
+    home: Home,
+    url: String,
+}
+
+impl Driver {
+    fn start() -> Option<Self> {
+        let home = Home::new();
+        let log = home.path().join("log");
+        let child = home.command("chromedriver").arg("--port=0").stdout(File::create(&log).unwrap()).spawn().ok()?;
+        let port = || {
+            Some(fs::read_to_string(&log).ok()?.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
+        };
+        eventually("the driver's port", || port().is_some());
+        Some(Self { child, home, url: format!("--webdriverUrl=http://127.0.0.1:{}", port()?) })
+    }
+
+    fn tab(&self, flags: &[&str]) -> Tab {
+        Tab::new(&[&[self.url.as_str(), "--chromeArg=--no-sandbox"], flags].concat())
+    }
+
+    /// A driver removes a session's profile with it.
+    fn has_session(&self) -> bool {
+        fs::read_dir(self.home.temp()).unwrap().flatten().any(|entry| entry.path().join("DevToolsActivePort").exists())
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn a_dialog_is_left_for_the_caller_to_answer() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&[]);
+    tab.show("<button onclick=log(confirm('Sure?'))>Go</button>");
+    assert_has!(tab.click("button \"Go\""), "Sure?");
+    tab.ok("handle_dialog", json!({"action": "accept"}));
+    assert_eq!(tab.js("logged"), json!([true]));
+}
+
+#[test]
+fn an_upload_is_sent_to_the_browsers_machine() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&[]);
+    tab.show("<input type=file aria-label=Scan id=field>");
+    let file = tab.temp().join("résumé 1.txt");
+    fs::write(&file, "content").unwrap();
+    tab.ok("upload_file", json!({"uid": "css=#field", "filePath": file}));
+    fs::remove_file(file).unwrap();
+    assert_eq!(tab.js("[field.files[0].name, await field.files[0].text()]"), json!(["résumé 1.txt", "content"]));
+}
+
+#[test]
+fn url_patterns_hold_in_a_drivers_browser() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&["--blockedUrlPattern=*://*:*/private"]);
+    tab.show("<p>Open");
+    assert_eq!((tab.js("await fetch('/private').catch(() => 'cut')"), tab.site.hits("/private")), (json!("cut"), 0));
+}
+
+#[test]
+fn the_browser_ends_with_the_server() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&[]);
+    tab.show("<p>Open");
+    assert!(driver.has_session());
+    tab.close();
+    eventually("the session to end", || !driver.has_session());
+}
