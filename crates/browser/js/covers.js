@@ -17,17 +17,38 @@ function isBackdrop({position, box, isSeen, element}) {
 }
 
 /**
+ * Whether a backdrop has something to show, in it or on top of it. Otherwise it was left behind, or its dialog is
+ * under it.
+ * @param {Drawn[]} scene
+ * @param {Drawn} backdrop
+ */
+function showsSomething(scene, backdrop) {
+  const isOnTop = (/** @type {Drawn} */ {element, box}) => {
+    const hit = deepestAt((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+    return !!hit && (lineage(hit).includes(element) || (hit !== backdrop.element && lineage(element).includes(hit) && !lineage(backdrop.element).includes(hit)));
+  };
+  const isContent = (/** @type {Drawn} */ it) => it.isSeen && areaOf(it.box) > 0 && (it.texts.length > 0 || REPLACED_TAGS.has(tagOf(it.element)) || fits(it.element, `${TARGETS}, ${POPUPS}`));
+  const isInView = (/** @type {Drawn} */ {box}) => box.bottom > 0 && box.top < innerHeight;
+  // A dialog's place is mostly the end of the document.
+  const elsewhere = () => scene.filter(it => isInView(it) && isContent(it)).slice(-300);
+  return scene.slice(backdrop.order, backdrop.last + 1).some(isContent) || backdrop.element.getAnimations({subtree: true}).length > 0 || elsewhere().some(isOnTop);
+}
+
+/**
  * What a person sees of it, in one box for each line. The padding of a plain link is not seen.
  * @param {Drawn} part
+ * @param {Drawn[]} scene
  * @returns {Shape[]}
  */
-function shapesOf(part) {
+function shapesOf(part, scene) {
   const {element, style, box, position, parent} = part;
-  if (!part.isSeen || !parent || box.width < 3 || box.height < 3) return [];
+  const isGhost = part.isFaded && position === 'fixed' && style.visibility === 'visible' && !fits(element, TARGETS);
+  if (!(part.isSeen || isGhost) || !parent || box.width < 3 || box.height < 3) return [];
   const isControl = fits(element, TARGETS);
-  const hasFace = isFilled(part) || (isControl && (REPLACED_TAGS.has(tagOf(element)) || parseFloat(style.borderTopWidth) > 0));
-  const isClear = !hasFace && !isControl && !part.texts.length;
-  if (isClear && !((position === 'absolute' || position === 'fixed') && part.last === part.order)) return [];
+  const hasFace = (!isGhost && isFilled(part)) || (isControl && (REPLACED_TAGS.has(tagOf(element)) || parseFloat(style.borderTopWidth) > 0));
+  const isClear = isGhost || (!hasFace && !isControl && !part.texts.length);
+  const isEmpty = () => part.last - part.order < 20 && scene.slice(part.order + 1, part.last + 1).every(it => !it.isSeen || !areaOf(it.box));
+  if (isClear && !isGhost && !((position === 'absolute' || position === 'fixed') && isEmpty())) return [];
   const content = () => (isControl && part.last > part.order ? [intersection(box, contentBoxOf(element))] : textLinesOf(part));
   const boxes = style.display === 'inline' && !REPLACED_TAGS.has(tagOf(element)) ? [...element.getClientRects()] : hasFace || isClear ? [box] : content();
   let scroller = part.around;
@@ -54,7 +75,7 @@ function contentBoxOf(element) {
 function* meetings(scene) {
   /** @type {Map<number, Shape[]>} */
   const bands = new Map();
-  const own = scene.flatMap(shapesOf);
+  const own = scene.flatMap(part => shapesOf(part, scene));
   // What is pinned covers the page for good only where that is scrolled to one of its ends.
   const {scrollTop, scrollHeight, clientHeight} = document.scrollingElement ?? scene[0].element;
   const moved = (/** @type {Edges} */ it, /** @type {number} */ by) => ({left: it.left, right: it.right, top: it.top + by, bottom: it.bottom + by});
@@ -101,15 +122,18 @@ function isSerious(shape, other) {
 function isPopup(scene, layer) {
   const {element, style, position, box, parent} = layer;
   const inside = scene.slice(layer.order, Math.min(layer.last + 1, layer.order + 200));
-  if ((position !== 'absolute' && position !== 'fixed' && !fits(element, 'dialog, [role=dialog]')) || !parent) return false;
-  if (inside.some(it => fits(it.element, POPUPS)) || isBackdrop(layer) || fits(parent.element, POPUPS)) return true;
+  if ((position !== 'absolute' && position !== 'fixed' && !fits(element, 'dialog, [role=dialog]')) || !parent || layer.isFaded) return false;
+  if (isBackdrop(layer)) return showsSomething(scene, layer);
+  if (inside.some(it => fits(it.element, POPUPS)) || fits(parent.element, POPUPS)) return true;
   const opener = element.id ? document.querySelector(`[aria-expanded=true][aria-controls~="${CSS.escape(element.id)}"], [aria-describedby~="${CSS.escape(element.id)}"]`) : null;
   const before = memberOf(element, 'previousElementSibling');
   const hangsOut = areaOf(intersection(box, parent.box)) < 0.3 * areaOf(box);
   const hasTrigger = !!before && (fits(before, TARGETS) || !!before.querySelector('[aria-expanded=true]')) && hangsOut && !fits(element, TARGETS) && !!element.textContent?.trim();
   const items = inside.filter(it => it !== layer && fits(it.element, `${TARGETS}, li`)).length;
   const isBar = position === 'fixed' && box.width >= 0.9 * innerWidth && box.height < 0.4 * innerHeight;
-  const isPanel = !isBar && (items >= 2 || (position === 'fixed' && style.boxShadow !== 'none' && !fits(element, TARGETS)));
+  // A drawer slides, casts a shadow or has a backdrop.
+  const isSidebar = position === 'fixed' && box.height >= 0.8 * innerHeight && style.boxShadow === 'none' && style.transform === 'none' && style.transitionDuration === '0s' && !scene.some(it => it.position === 'fixed' && isBackdrop(it));
+  const isPanel = !isBar && !isSidebar && (items >= 2 || (position === 'fixed' && style.boxShadow !== 'none' && !fits(element, TARGETS)));
   const opacity = opacityOf(style.backgroundColor) * Number(style.opacity);
   const isVeil = opacity > 0 && opacity < 0.95 && areaOf(intersection(box, parent.box)) > 0.9 * areaOf(parent.box);
   return !!opener || hasTrigger || isPanel || isVeil;
@@ -143,10 +167,10 @@ function isMeantToCover(scene, shape, other, floats) {
 function staysCovered({part, ink}, other) {
   const shared = intersection(ink, other.ink);
   const [x, y] = [(shared.left + shared.right) / 2 - part.box.left, (shared.top + shared.bottom) / 2 - part.box.top];
-  /** @type {ScrollLogicalPosition[]} */
-  const places = ['center', 'start', 'end'];
-  const verdicts = places.map(block => {
-    part.element.scrollIntoView({block, inline: 'center', behavior: 'instant'});
+  /** @type {ScrollLogicalPosition[][]} */
+  const places = [['center', 'center'], ['start', 'center'], ['end', 'center'], ['center', 'start'], ['center', 'end']];
+  const verdicts = places.map(([block, inline]) => {
+    part.element.scrollIntoView({block, inline, behavior: 'instant'});
     const {left, top} = sizeOf(part.element);
     const stack = /** @type {Document | ShadowRoot} */ (part.element.getRootNode()).elementsFromPoint(left + x, top + y);
     const [own, cover] = [part, other.part].map(it => stack.findIndex(each => each === it.element || (each.shadowRoot && lineage(it.element).includes(each))));

@@ -43,7 +43,7 @@ function putScrollBack() {
  * @returns {Fault[]}
  */
 function findBrokenImages(scene) {
-  const isBroken = (/** @type {Element} */ it) => it instanceof HTMLImageElement && it.complete && !it.naturalWidth && !!it.getAttribute('src') && !it.naturalHeight;
+  const isBroken = (/** @type {Element} */ it) => it instanceof HTMLImageElement && it.complete && !it.naturalWidth && !!(it.getAttribute('src') || it.currentSrc) && !it.naturalHeight;
   const shown = scene.filter(part => isBroken(part.element) && part.isSeen && areaOf(remainderOf(part.box, part.around, true)) > 16);
   return shown.map(({element, box}) => ({kind: 'brokenImage', subject: element, pixels: Math.max(box.width, box.height), causes: []}));
 }

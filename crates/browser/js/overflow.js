@@ -126,8 +126,9 @@ function findClippedText(scene) {
     const cut = part.texts.length && part.isSeen && mayBeCut(part) ? cutOf(part) : null;
     if (!cut || opacityOf(part.style.color) === 0) return [];
     const {clipper, pixels, isSideways} = cut;
-    if (!deliberate.has(clipper)) deliberate.set(clipper, clipsOnPurpose(scene, clipper));
-    if (deliberate.get(clipper) || partsUpFrom(part, it => it === clipper.part).some(isShifted)) return [];
+    if (!deliberate.has(clipper)) deliberate.set(clipper, clipsOnPurpose(scene, clipper, isSideways));
+    const between = partsUpFrom(part, it => it === clipper.part);
+    if (deliberate.get(clipper) || (between.some(isShifted) && !between.some(isOpenMenu))) return [];
     const culprit = clipper.part.parent ? clipper.part.element : viewportStyleSource();
     const pinned = clipper === scene[0].withinFixed ? partsUpFrom(part, () => false).find(it => it.position === 'fixed') : undefined;
     const size = isSideways ? ['width', 'max-width', 'flex-basis'] : ['height', 'max-height'];
@@ -173,6 +174,15 @@ function cutOf(part) {
   return null;
 }
 
+/**
+ * A transform puts a menu in its place, and does not move it on.
+ * @param {Drawn} part
+ */
+function isOpenMenu({element, position}) {
+  const before = memberOf(element, 'previousElementSibling');
+  return position === 'absolute' && (fits(element, '[role=menu], [role=listbox]') || (!!before && fits(before, '[aria-expanded=true]')));
+}
+
 /** @param {Drawn} part */
 function isPlacedByScript({element, position}) {
   return position !== 'static' && position !== 'fixed' && /\b(left|top|inset):/.test(attributeOf(element, 'style') ?? '');
@@ -187,15 +197,17 @@ function isShifted(part) {
   const {element, style, parent} = part;
   // A script lays out a few panels so that they fit. Many, or one that begins outside, are content that it moves.
   const isMoved = isPlacedByScript(part) && (parseFloat(style.left) < 0 || parseFloat(style.top) < 0 || (parent?.element.childElementCount ?? 0) > MAX_PANELS);
-  return isMoved || style.transform !== 'none' || style.translate !== 'none' || /transform|translate|left/.test(style.transitionProperty + style.willChange) || element.getAnimations().length > 0;
+  const isTrack = element.childElementCount > 1 && /transform|translate|left/.test(style.transitionProperty + style.willChange);
+  return isMoved || isTrack || style.transform !== 'none' || style.translate !== 'none' || element.getAnimations().length > 0;
 }
 
 /**
  * Whether the box fades its content out, is scrolled by a script, or has a control that opens it.
  * @param {Drawn[]} scene
  * @param {Clipper} clipper
+ * @param {boolean} isSideways
  */
-function clipsOnPurpose(scene, clipper) {
+function clipsOnPurpose(scene, clipper, isSideways) {
   const {element, style, parent, order, last} = clipper.part;
   // A page that is kept from scrolling has a dialog open.
   if (!parent) return clipper !== scene[0].withinFixed && scene.some(it => it.position === 'fixed' && isBackdrop(it));
@@ -203,6 +215,6 @@ function clipsOnPurpose(scene, clipper) {
   const isFade = (/** @type {CSSStyleDeclaration} */ it) => it.position === 'absolute' && it.backgroundImage.includes('gradient');
   const fades = style.maskImage !== 'none' || isFade(getComputedStyle(element, '::after')) || isFade(getComputedStyle(element, '::before')) || near.some(it => isFade(it.style));
   const scrolls = element.scrollLeft !== 0 || element.scrollTop !== 0 || near.some(it => /scroll-?(bar|rail|thumb|button)|carousel/i.test(`${attributeOf(it.element, 'class')} ${attributeOf(it.element, 'role')} ${attributeOf(it.element, 'aria-roledescription')}`));
-  const isOpener = (/** @type {Drawn} */ it) => !holdsPart(clipper.part, it) && fits(it.element, CONTROLS) && (attributeOf(it.element, 'aria-expanded') === 'false' || /^((read|show|see|view) )?(more|all)\W*$|^expand/i.test(squeeze(it.element.textContent)));
+  const isOpener = (/** @type {Drawn} */ it) => !holdsPart(clipper.part, it) && fits(it.element, CONTROLS) && ((!isSideways && fits(it.element, '[aria-expanded=false]:not([aria-haspopup])')) || /^((read|show|see|view) )?(more|all)\W*$|^expand/i.test(squeeze(it.element.textContent)));
   return fades || scrolls || near.some(isOpener) || element.getAnimations().length > 0 || tagOf(element) === 'marquee';
 }

@@ -156,7 +156,9 @@ class Recorder {
     if (hovered) this.report({kind: 'hover'}, hovered);
     const box = sizeOf(element);
     const point = [Math.round(x - box.left), Math.round(y - box.top)];
-    const isPlaceMeant = tagOf(element) === 'canvas' || (element instanceof HTMLElement && element.isContentEditable) || (tagOf(element) === 'svg' && box.width > 100);
+    // A slider's track lies beside its thumb, in a box that holds little else.
+    const isTrack = !element.closest(CONTROLS) && lineage(element).slice(0, 3).some(it => sizeOf(it).height < 60 && !it.textContent?.trim().match(/\p{L}{3}/u) && it.querySelector('[role=slider], input[type=range]'));
+    const isPlaceMeant = isTrack || tagOf(element) === 'canvas' || (element instanceof HTMLElement && element.isContentEditable) || (tagOf(element) === 'svg' && box.width > 100);
     if (button) this.press = {report: this.report({kind: 'click', button, modifiers: modifiersOf(event), count: 1, point: isPlaceMeant ? point : null}, element), x, y, isNative: false};
   }
 

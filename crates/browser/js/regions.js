@@ -67,7 +67,29 @@ function findRestless() {
   const mayPlay = (/** @type {Element} */ it) => tagOf(it) === 'canvas' || (it instanceof HTMLImageElement && /\.(gif|webp|apng|avif|svg)\b|^data:image\/(gif|webp|apng|svg)/.test(it.currentSrc.slice(0, 2000)));
   const candidates = elements.filter(it => REPLACED_TAGS.has(tagOf(it)) || tagOf(it) === 'marquee' || attributeOf(it, 'contenteditable') !== null);
   const fields = candidates.filter(it => fits(it, ':read-write')).map(it => ({bounds: boundsOf(sizeOf(it)), caretHeight: parseFloat(getComputedStyle(it).fontSize) * 0.95}));
-  return {moving: [...animated, ...scripted.flat(), ...candidates.filter(plays).map(it => entry(it))], mayMove: candidates.filter(mayPlay).map(it => entry(it)), fields};
+  const scenery = [...running.flatMap(sceneryOf), ...candidates.filter(it => mayPlay(it) || (it instanceof HTMLVideoElement && !it.paused))];
+  const movers = new Set([...running.filter(it => !sceneryOf(it).length).flatMap(it => (it.effect instanceof KeyframeEffect ? it.effect.target ?? [] : [])), ...(restyling?.counts.keys() ?? [])]);
+  return {moving: [...animated, ...scripted.flat(), ...candidates.filter(plays).map(it => entry(it))], mayMove: candidates.filter(mayPlay).map(it => entry(it)), fields, texts: textsOver(scenery.slice(0, MAX_ELEMENTS), movers)};
+}
+
+/**
+ * The animation's element, if only its ornament or its background moves, and its content stands still.
+ * @param {Animation} animation
+ */
+function sceneryOf({effect}) {
+  if (!(effect instanceof KeyframeEffect) || !effect.target) return [];
+  const isAround = (/** @type {string} */ key) => /^(background|border.*Color|outline|boxShadow|offset$|computedOffset|easing|composite)/.test(key);
+  return effect.pseudoElement || effect.getKeyframes().flatMap(Object.keys).every(isAround) ? [effect.target] : [];
+}
+
+/**
+ * @param {Element[]} scenery
+ * @param {Set<Element>} movers
+ */
+function textsOver(scenery, movers) {
+  const boxes = scenery.map(sizeOf);
+  const isOver = (/** @type {Drawn} */ part) => part.isSeen && part.texts.length > 0 && boxes.some(box => areaOf(intersection(box, part.box)) > 0) && !lineage(part.element).some(it => movers.has(it));
+  return boxes.length ? readScene().filter(isOver).slice(0, 1000).flatMap(textLinesOf).map(boundsOf) : [];
 }
 
 /**

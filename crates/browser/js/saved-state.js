@@ -51,27 +51,41 @@ function fromBase64(text) {
 }
 
 /**
- * In the older of Playwright's two spellings, which all its versions read. Throws the name of a kind that it lacks.
+ * In the older of Playwright's two spellings, which all its versions read, unless the value has a map or a set, which
+ * only the newer can hold.
+ * @param {unknown} value
+ */
+function encodeValue(value) {
+  const older = {ids: new Map(), isNewer: false, hasCollection: false};
+  const code = encodeAs(value, older);
+  return older.hasCollection ? encodeAs(value, {...older, ids: new Map(), isNewer: true}) : code;
+}
+
+/**
+ * Throws the name of a kind that the format lacks.
  * @param {any} value
- * @param {unknown[]} around
+ * @param {{ids: Map<unknown, number>, isNewer: boolean, hasCollection: boolean}} spelling
  * @returns {unknown}
  */
-function encodeValue(value, around = []) {
+function encodeAs(value, spelling) {
   const special = Object.entries(SPECIAL_VALUES).find(([, each]) => Object.is(each, value));
   if (special) return {v: special[0]};
   if (typeof value !== 'object') return typeof value === 'bigint' ? {bi: String(value)} : value;
-  if (around.includes(value)) return {ref: around.indexOf(value) + 1};
-  const [id, inner] = [around.length + 1, (/** @type {unknown} */ each) => encodeValue(each, [...around, value])];
+  if (spelling.ids.has(value)) return {ref: spelling.ids.get(value)};
+  const [id, inner] = [spelling.ids.size + 1, (/** @type {unknown} */ each) => encodeAs(each, spelling)];
   const kind = Object.entries(TYPED_ARRAYS).find(([, type]) => value instanceof type)?.[0];
   if (kind) return {ta: {b: toBase64(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength)), k: kind}};
   if (value instanceof ArrayBuffer) return {ab: {b: toBase64(value)}};
   if (value instanceof Date) return {d: value.toJSON()};
   if (value instanceof RegExp) return {r: {p: value.source, f: value.flags}};
   if (value instanceof Error) return {e: {n: value.name, m: value.message, s: value.stack}};
+  spelling.ids.set(value, id);
+  spelling.hasCollection ||= value instanceof Map || value instanceof Set;
   if (value instanceof Map) return ['m', ...[...value].flat().map(inner)];
   if (value instanceof Set) return ['s', ...[...value].map(inner)];
-  if (Array.isArray(value)) return {a: Array.from(value, inner), id};
+  if (Array.isArray(value)) return spelling.isNewer ? ['a', ...Array.from(value, inner)] : {a: Array.from(value, inner), id};
   if (Object.getPrototypeOf(value) !== Object.prototype) throw new TypeError(value.constructor.name);
+  if (spelling.isNewer) return ['o', ...Object.entries(value).flatMap(([key, each]) => [key, inner(each)])];
   return {o: Object.entries(value).map(([k, each]) => ({k, v: inner(each)})), id};
 }
 
@@ -140,10 +154,12 @@ function checkOrigin(origin) {
 async function readStorage(origin) {
   checkOrigin(origin);
   const keys = Array.from({length: localStorage.length}, (_, at) => localStorage.key(at) ?? '').sort();
+  const items = keys.map(name => ({name, value: localStorage.getItem(name) ?? ''}));
+  // Libraries that compress into local storage leave halves of surrogate pairs, which UTF-8 cannot hold.
+  const isText = (/** @type {{name: string, value: string}} */ it) => it.name.isWellFormed() && it.value.isWellFormed();
   /** @type {SavedOrigin} */
-  const stored = {origin, localStorage: keys.map(name => ({name, value: localStorage.getItem(name) ?? ''})), indexedDB: []};
-  /** @type {Set<string>} */
-  const lost = new Set();
+  const stored = {origin, localStorage: items.filter(isText), indexedDB: []};
+  const lost = new Set(items.filter(it => !isText(it)).map(it => `text that is not Unicode, under ${it.name.toWellFormed()}`));
   for (const {name = ''} of await indexedDB.databases()) {
     const database = await resultOf(indexedDB.open(name));
     const stores = [...database.objectStoreNames].map(each => readStore(database.transaction(each).objectStore(each), lost));

@@ -57,6 +57,8 @@ pub struct Policy {
     pub allowed: Vec<UrlPattern>,
     pub no_scripts: bool,
     pub no_files: bool,
+    /// The real path of the file of secrets, which a screenshot would show.
+    pub secrets_file: Option<std::path::PathBuf>,
 }
 
 impl Policy {
@@ -71,6 +73,8 @@ impl Policy {
         }
         let flag = if self.no_files && url.scheme() == "file" {
             "--fileNavigations=false"
+        } else if self.is_secrets_file(url) {
+            "--secrets, and this is its file"
         } else if self.blocked.iter().any(|pattern| pattern.matches(url) || pattern.matches(&undotted)) {
             "--blockedUrlPattern"
         } else if !self_contained && !self.allowed.is_empty() && !self.allowed.iter().any(|it| it.matches(url)) {
@@ -79,6 +83,11 @@ impl Policy {
             return Ok(());
         };
         Err(Error::Forbidden { url: url.as_str().into(), flag })
+    }
+
+    fn is_secrets_file(&self, url: &Url) -> bool {
+        let real_path = || url.to_file_path().ok()?.canonicalize().ok();
+        url.scheme() == "file" && self.secrets_file.is_some() && real_path() == self.secrets_file
     }
 
     /// Why a request to `url` is refused, if it is.
@@ -130,7 +139,7 @@ impl Policy {
                 fix: "Update the browser, or name another with --executablePath.".into(),
             });
         }
-        if self.has_patterns() || self.no_files {
+        if self.has_patterns() || self.no_files || self.secrets_file.is_some() {
             let url_pattern = if self.has_patterns() { "*" } else { "file:*" };
             let enable =
                 fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]), handle_auth_requests: false };

@@ -51,6 +51,8 @@ pub struct Options {
     /// The pictures end where the viewport does, so content moves in and out at their bottom.
     pub is_cut_off: bool,
     pub ignored: Vec<Rect>,
+    /// Compared although they lie within what is ignored.
+    pub steady: Vec<Rect>,
     /// Text fields, each with the least height of its caret.
     pub fields: Vec<(Rect, u32)>,
 }

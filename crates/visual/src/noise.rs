@@ -8,6 +8,11 @@ use crate::{Options, Rect, Region};
 
 /// Moving a black line by half a pixel changes the mean of 3 by 3 pixels by a sixth of the contrast.
 const MAX_BLURRED_SHARE: f64 = 0.2;
+/// It changes one pixel by half the contrast.
+const MAX_PIXEL_SHARE: f64 = 0.6;
+/// Smoothing changes a whole word. In a region as small as a letter or two, even a faint change is another letter.
+const LETTER_SIZE: u32 = 24;
+const MAX_PIXEL_SHARE_IN_LETTER: f64 = 0.15;
 /// Smoothing moves ink about. A new colour or weight adds some, or takes some away.
 const MAX_NET_SHARE: f64 = 0.4;
 /// How far around a pixel its contrast is taken.
@@ -15,7 +20,7 @@ const REACH: i64 = 2;
 
 /// `offset` is how far the region's rows have moved.
 pub fn is_noise(base: &RgbImage, now: &RgbImage, region: &Region, offset: isize, options: &Options) -> bool {
-    is_caret(region, options) || is_smoothing(base, now, region, offset)
+    is_caret(region, options) || is_smoothing(base, now, region, offset, options.density)
 }
 
 /// It may be in one place in each picture.
@@ -27,7 +32,9 @@ fn is_caret(region: &Region, Options { density, fields, .. }: &Options) -> bool 
     fields.iter().any(is_within) && columns().len() as u32 <= 2 * density
 }
 
-fn is_smoothing(base: &RgbImage, now: &RgbImage, region: &Region, offset: isize) -> bool {
+fn is_smoothing(base: &RgbImage, now: &RgbImage, region: &Region, offset: isize, density: u32) -> bool {
+    let is_letter = region.area.width().max(region.area.height()) < LETTER_SIZE * density;
+    let pixel_share = if is_letter { MAX_PIXEL_SHARE_IN_LETTER } else { MAX_PIXEL_SHARE };
     let at = |image: &RgbImage, (x, y): (i64, i64), channel: usize| {
         let within = |place: i64, size: u32| place.clamp(0, i64::from(size) - 1) as u32;
         f64::from(image.get_pixel(within(x, image.width()), within(y, image.height()))[channel])
@@ -45,7 +52,10 @@ fn is_smoothing(base: &RgbImage, now: &RgbImage, region: &Region, offset: isize)
             };
             let (earlier, later) = (range(&was), range(&is));
             let blurred = around(place, 1).map(|near| is(near) - was(near)).sum::<f64>() / 9.0;
-            if blurred.abs() > (earlier.1 - earlier.0).max(later.1 - later.0) * MAX_BLURRED_SHARE + 1.0 {
+            let contrast = (earlier.1 - earlier.0).max(later.1 - later.0);
+            if blurred.abs() > contrast * MAX_BLURRED_SHARE + 1.0
+                || (is(place) - was(place)).abs() > contrast * pixel_share + 1.0
+            {
                 return false;
             }
             keeps_colours &= earlier == later;

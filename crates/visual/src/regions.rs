@@ -93,12 +93,18 @@ fn differing(
 
 fn add_stretches(stretches: &mut Vec<Stretch>, mut runs: Vec<Rect>, offset: Option<isize>, options: &Options) {
     let Some(&Rect { top, .. }) = runs.first() else { return };
+    let steady = options.steady.iter().filter(|it| (it.top..it.bottom).contains(&top));
+    let within =
+        |area: &Rect, run: &Rect| Rect { left: run.left.max(area.left), right: run.right.min(area.right), ..*run };
+    let kept: Vec<_> =
+        steady.flat_map(|area| runs.iter().map(|run| within(area, run))).filter(|it| it.width() > 0).collect();
     for ignored in options.ignored.iter().filter(|it| (it.top..it.bottom).contains(&top)) {
         let beside = |run: Rect| {
             [Rect { right: run.right.min(ignored.left), ..run }, Rect { left: run.left.max(ignored.right), ..run }]
         };
         runs = runs.into_iter().flat_map(beside).filter(|run| run.width() > 0).collect();
     }
+    runs.extend(kept);
     runs.sort_by_key(|run| run.left);
     for near in runs.chunk_by(|a, b| b.left <= a.right + REACH_ACROSS * options.density) {
         let area = near.iter().copied().reduce(Rect::union).unwrap_or_default();

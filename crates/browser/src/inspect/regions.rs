@@ -22,6 +22,8 @@ pub struct Restless {
     /// Canvases and images, of which only a second picture tells.
     pub may_move: Vec<Mover>,
     pub fields: Vec<Field>,
+    /// Lines of text that stand still within the box of something that moves.
+    pub texts: Vec<[f64; 4]>,
 }
 
 #[derive(Deserialize)]
@@ -80,7 +82,8 @@ impl Page {
         let find = |frame: Frame| async move {
             let mut own: Restless = self.call_in(&frame, "findRestless", json!([])).await?;
             let movers = own.moving.iter_mut().chain(&mut own.may_move).map(|it| &mut it.bounds);
-            let boxes: Vec<_> = movers.chain(own.fields.iter_mut().map(|it| &mut it.bounds)).collect();
+            let boxes: Vec<_> =
+                movers.chain(own.fields.iter_mut().map(|it| &mut it.bounds)).chain(&mut own.texts).collect();
             self.element_from(&frame, "() => document").await?.to_main_frame(boxes.into_iter()).await?;
             Ok(own)
         };
@@ -89,6 +92,7 @@ impl Page {
             all.moving.extend(own.moving);
             all.may_move.extend(own.may_move);
             all.fields.extend(own.fields);
+            all.texts.extend(own.texts);
         }
         Ok(all)
     }

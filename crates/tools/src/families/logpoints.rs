@@ -49,7 +49,7 @@ async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
             }
             Binding::Bound { at, generated: None } => phrase!("- {} logging `{expression}` [bound]", at),
             Binding::Waiting => {
-                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if one loads, as a server's code never does.")
+                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if the page loads one; a server's or a worker's code never does.")
             }
             Binding::Refused(why) => phrase!("- {asked} is not set: {}.", why),
         });

@@ -8,6 +8,7 @@ use url::Url;
 
 use super::FlagKind::{Choice, List, Number, Path, Text};
 use super::{Flag, FlagKind, Options};
+use crate::sign_in::secrets::SECRETS;
 use crate::sign_in::state_file;
 
 const LAUNCH: &str = "Launching a browser";
@@ -113,6 +114,7 @@ pub fn settings(options: &Options) -> Result<Settings, String> {
             allowed: patterns(&ALLOWED)?,
             no_scripts: !options.on(&JAVASCRIPT),
             no_files: !options.on(&FILE_NAVIGATIONS),
+            secrets_file: options.text(&SECRETS).and_then(|path| std::fs::canonicalize(path).ok()),
         },
         listing: Listing::default(),
         saved_state: options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()?,

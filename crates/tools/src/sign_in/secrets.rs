@@ -116,7 +116,9 @@ impl SecretsFile {
     }
 
     pub fn teach(&self, masker: &Masker) {
-        self.0.iter().for_each(|secret| masker.learn_secret(&secret.value));
+        // A style or a script may show what was typed in capitals.
+        let forms = self.0.iter().flat_map(|it| [it.value.clone(), it.value.to_uppercase(), it.value.to_lowercase()]);
+        forms.for_each(|form| masker.learn_secret(&form));
     }
 
     /// The file as it is now, if `pieces` name a secret, once each of those names is known to be in it.

@@ -178,7 +178,14 @@ impl Session {
         let owned = path.to_owned();
         let archive = tokio::task::spawn_blocking(move || zipped(&owned)).await.map_err(|it| failed(it.to_string()))?;
         let body = json!({"file": BASE64_STANDARD.encode(archive.map_err(|error| failed(error.to_string()))?)});
-        let sent = self.send(Method::POST, &["se", "file"], Some(&body)).await.map_err(|it| failed(it.to_string()))?;
+        let sent = match self.send(Method::POST, &["se", "file"], Some(&body)).await {
+            // The command is not in the standard, and a driver has it under another name than a grid.
+            Err(Refusal::Error { code, .. }) if code == "unknown command" => {
+                self.send(Method::POST, &["file"], Some(&body)).await
+            }
+            sent => sent,
+        };
+        let sent = sent.map_err(|refusal| failed(refusal.to_string()))?;
         sent.as_str().map(str::to_owned).ok_or_else(|| failed("the endpoint gave no path".into()))
     }
 

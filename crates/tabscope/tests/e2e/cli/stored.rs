@@ -57,6 +57,6 @@ fn a_tour_begins() {
         fs::read_to_string(&tour).unwrap().replace("http://localhost:3000/", &site.page("/", "<a href=#>Invoices</a>"));
     fs::write(&tour, moved).unwrap();
     let browser = format!("--chromeArg={LOOPBACK_ONLY}");
-    super::guide::Background::start(&shell, &["guide", "tour", tour.to_str().unwrap(), "--headless", &browser])
+    super::guide::Background::start(&shell, &["guide", "run", tour.to_str().unwrap(), "--headless", &browser])
         .await_line("Open your invoices.");
 }

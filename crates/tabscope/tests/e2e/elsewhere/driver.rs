@@ -57,7 +57,7 @@ fn an_upload_is_sent_to_the_browsers_machine() {
     tab.show("<input type=file aria-label=Scan id=field>");
     let file = tab.temp().join("résumé 1.txt");
     fs::write(&file, "content").unwrap();
-    tab.ok("upload_file", json!({"uid": "css=#field", "filePath": file}));
+    tab.ok("upload_file", json!({"uid": "css=#field", "filePaths": [file]}));
     fs::remove_file(file).unwrap();
     assert_eq!(tab.js("[field.files[0].name, await field.files[0].text()]"), json!(["résumé 1.txt", "content"]));
 }

@@ -33,9 +33,9 @@ fn the_session_is_deleted_however_the_server_ends() {
         let grid = Grid::with_slots(1);
         let tab = tab_on(&grid, &[]);
         if ending == "input" {
-            drop(tab.close())
+            tab.close();
         } else {
-            signal(tab.pid(), ending)
+            signal(tab.pid(), ending);
         }
         eventually(&format!("the session to go after {ending}"), || grid.session_count() == 0);
     }

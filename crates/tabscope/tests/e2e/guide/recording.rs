@@ -258,3 +258,13 @@ fn the_banner_moves_out_of_the_way() {
     scene.person.click_part(".back");
     eventually("the banner at the top", || scene.person.sees(".tip").unwrap().top < 50.0);
 }
+
+#[test]
+fn a_click_on_a_sliders_track_keeps_its_place() {
+    let scene = Scene::showing(
+        "<div style='position:relative;width:200px'><div id=rail style='height:20px' onclick='document.title = event.offsetX'></div>
+        <span role=slider id=thumb tabindex=0></span></div><b id=mark style='position:absolute;left:160px;top:12px;width:9px;height:9px;pointer-events:none'></b>",
+    );
+    let recording = scene.shows(|person| person.click("mark"));
+    assert!(replayed(&recording).eval(1, "() => +document.title").as_f64().unwrap() > 140.0, "{recording}");
+}

@@ -112,7 +112,7 @@ fn what_is_animated_is_left_out_and_named() {
     );
     let told =
         compared(&html, "for (let at = 0; at < 9; at++) await new Promise(requestAnimationFrame)", json!({})).text;
-    assert_has!(told, "No difference", "Left out, as they are animated", "<div#slider>");
+    assert_has!(told, "no difference", "Left out, as they are animated", "<div#slider>");
 }
 
 #[test]
@@ -161,5 +161,24 @@ fn a_base_that_is_no_whole_image_is_refused() {
     for (content, why) in [(&whole[..whole.len() / 2], "it is damaged"), (b"text", "it is no PNG")] {
         std::fs::write(&base, content).unwrap();
         assert_has!(tab.err("take_screenshot", json!({"baseFilePath": base})), why);
+    }
+}
+
+#[test]
+fn another_digit_in_small_text_is_a_difference() {
+    for (font, was, now) in [("12px Arial", "16", "18"), ("11px Arial", "15", "16"), ("11px monospace", "10", "18")] {
+        let html = format!("<p id=sum style='font:{font}'>Total {was}.00 EUR");
+        assert_has!(compared(&html, &format!("sum.textContent = 'Total {now}.00 EUR'"), json!({})).text, "<p#sum>");
+    }
+}
+
+#[test]
+fn text_beside_or_over_something_animated_is_compared() {
+    let pulse = "<style>@keyframes pulse { to { opacity: .3 } } div::before { content: '•'; animation: pulse 1s infinite }</style>";
+    let canvas = "<canvas id=plot style='position:fixed;inset:0;width:100%;height:100%;z-index:-1'></canvas><script>let n = 0;
+        setInterval(() => Object.assign(plot.getContext('2d'), {fillStyle: `hsl(${n += 37} 90% 50%)`}).fillRect(290, 140, 3, 3), 20)</script>";
+    for scenery in [pulse, canvas] {
+        let html = format!("{scenery}<div><h1 id=sum>Total 30</h1></div>");
+        assert_has!(compared(&html, "sum.textContent = 'Broken'", json!({})).text, "Changed at", "<h1#sum>");
     }
 }

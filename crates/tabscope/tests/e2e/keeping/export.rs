@@ -147,3 +147,28 @@ fn a_test_that_a_person_has_edited_is_not_replaced() {
     std::fs::write(&path, std::fs::read_to_string(&path).unwrap() + "// Mine").unwrap();
     assert_has!(tab.err("run_steps", arguments), "was not replaced");
 }
+
+#[test]
+fn what_comes_back_from_behind_a_dialog_is_not_what_is_asserted() {
+    let html = "<main id=app><p>My app<p>First text<p>Second text<button onclick='show(true)'>Save</button><p id=result></main>
+        <div id=modal role=dialog hidden><button onclick=\"show(false); result.textContent = 'All saved'\">Yes</button></div>
+        <script>const show = on => { modal.hidden = !on; app.inert = on; app.ariaHidden = on }</script>";
+    assert_has!(exported(&Tab::new(&[]), html, &["button \"Save\"", "button \"Yes\""].map(click), &[]), "All saved");
+}
+
+#[test]
+fn two_passwords_get_two_names() {
+    let html = "<label>旧密码 <input type=password id=old></label><label>新密码 <input type=password id=next></label>";
+    let steps = [fill("css=#old", "tr0ub4dor"), fill("css=#next", "c0rrect-h0rse")];
+    let source = exported(&Tab::new(&[]), html, &steps, &[("PASSWORD", "a"), ("PASSWORD_2", "b")]);
+    assert_has!(source, "secret('PASSWORD')", "secret('PASSWORD_2')");
+}
+
+#[test]
+fn a_late_failure_of_the_last_step_fails_the_test() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/save", |_| crate::support::Response::text("ok"));
+    exported(&tab, "<button onclick=\"fetch('/save')\">Save</button>", &[click("button \"Save\"")], &[]);
+    tab.site.route("/save", |_| crate::support::Response::empty(500).delayed(std::time::Duration::from_millis(500)));
+    assert_has!(playwright::run_tests(&tab.temp().join("tests"), 1, &[]).1.join("\n"), "/save");
+}

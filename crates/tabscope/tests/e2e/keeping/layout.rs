@@ -180,6 +180,8 @@ fn what_is_meant_is_no_fault() {
         "<p style='width:200px'><a href=/a>A link that wraps over lines</a> and <a href=/b>another that does too</a></p>",
         "<nav style='position:fixed;left:100%;width:300px;background:#fff'><a href=/a>Drawer</a></nav>",
         "<div style='height:40px;overflow:auto'><p><button>1</button><p><button>2</button><p><button>3</button></div><p style='margin:0;height:90px;background:#eee'>",
+        "<button>Under</button><div style='position:fixed;inset:0'></div><div class=float style='top:60px'><a href=/a>Menu</a></div>",
+        "<div style='overflow:auto'><table style='width:1200px'><tr><td style='position:sticky;left:0;width:220px;background:#eee'>A<td><button>Edit</button></table></div><img src onerror='this.previousSibling.scrollLeft = 100'>",
         "<img loading=lazy src=/late.png style='margin-top:9000px'><img src=/pixel.png width=1 height=1><img alt=Empty>",
     ];
     for html in cases {
@@ -229,4 +231,41 @@ fn a_uid_narrows_the_check() {
     let told = tab.ok("check_layout", json!({"uid": "css=main"}));
     assert_has!(told, "\"Main A");
     assert_lacks!(told, "\"Nav A");
+}
+
+#[test]
+fn what_only_looks_like_a_popup_is_a_cover() {
+    let layers = [
+        "<div id=layer style='position:fixed;inset:0'></div>",
+        "<div id=layer style='position:fixed;inset:0;background:#000;opacity:0'></div>",
+        "<div id=layer style='position:fixed;inset:0;background:#000;opacity:.5'></div>",
+        "<div id=layer style='position:fixed;top:0;left:0;width:300px;height:200px'><div></div></div>",
+        "<nav id=layer style='position:fixed;inset:0 auto 0 0;width:220px;background:#eee'><p><p><a href=/a>A</a> <a href=/b>B</a></nav>",
+        "<div style='position:relative;z-index:1'><div role=dialog style='position:fixed;top:90px;z-index:9'>Sure?</div></div>
+        <div id=layer style='position:fixed;inset:0;z-index:5;background:#000;opacity:.5'></div>",
+    ];
+    let tab = styled(&[], "");
+    for layer in layers {
+        tab.js(&format!("document.body.innerHTML = {}", json!(format!("<main><button>Order</button></main>{layer}"))));
+        assert_has!(format!("{layer}\n{}", check(&tab, &[1000])), "\"Order\" is 100% covered by");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_moving_or_folded_text_is_clipped() {
+    let cases = [
+        "<div class=box><a style='display:block;transition:transform .2s'>LONG</a></div>",
+        "<div><div class=box>LONG</div><button aria-expanded=false>Actions</button></div>",
+        "<div class=box style='position:relative;height:40px'><button aria-expanded=true>Menu</button><div style='position:absolute;transform:translateY(12px)'>Open</div></div>",
+    ];
+    let tab = styled(&[".box { width: 120px; overflow: hidden; white-space: nowrap }"], "");
+    for html in cases {
+        tab.js(&format!("document.body.innerHTML = {}", json!(html.replace("LONG", LONG))));
+        assert_has!(format!("{html}\n{}", check(&tab, &[1000])), "(site.css:1)");
+    }
+}
+
+#[test]
+fn an_image_with_only_a_srcset_can_be_broken() {
+    assert_has!(check(&styled(&[], "<img srcset='/gone.png 1x' alt=Hero width=90 height=90>"), &[1000]), "gone.png");
 }

@@ -193,3 +193,27 @@ fn a_malformed_file_names_its_fault_without_a_value() {
     assert_has!(refusal, "cookies[0].expires must be");
     assert_lacks!(refusal, SESSION);
 }
+
+#[test]
+fn playwright_reads_the_objects_in_a_map() {
+    let (tab, path, _) = saved();
+    tab.js("done(open_database.transaction('other', 'readwrite').objectStore('other').put(new Map([[1, {a: [2]}]]), 'map'))");
+    tab.ok("manage_storage", json!({"action": "save", "filePath": path}));
+    let read = "done(indexedDB.open('auth')).then(it => done(it.transaction('other').objectStore('other').get('map'))).then(it => JSON.stringify([...it]))";
+    let body = format!(
+        "const page = await (await browser.newContext({{storageState: {}}})).newPage();
+        await page.goto('{}');
+        return page.evaluate({});",
+        json!(path),
+        tab.site.url("/app"),
+        json!(read)
+    );
+    assert_eq!(playwright::script(tab.temp(), &body), r#"[[1,{"a":[2]}]]"#);
+}
+
+#[test]
+fn an_item_that_is_not_unicode_is_named_and_the_rest_is_saved() {
+    let (tab, path, _) = saved();
+    tab.js("localStorage.setItem('packed', '\\ud800')");
+    assert_has!(tab.ok("manage_storage", json!({"action": "save", "filePath": path})), "not Unicode, under packed");
+}

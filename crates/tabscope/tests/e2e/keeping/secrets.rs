@@ -104,3 +104,23 @@ fn a_malformed_file_stops_the_start() {
     let refusal = home.run(&["--secrets=secrets.json"]).fails(2);
     assert_has!(refusal, "has a path", "write https://app.example");
 }
+
+#[test]
+fn a_secret_in_capitals_is_masked() {
+    let tab = tab_with(&[]);
+    tab.js("echo.style.textTransform = 'uppercase'");
+    assert_has!(tab.fill("css=#user", "${secret:WORD}"), "YOU TYPED <redacted>");
+}
+
+#[test]
+fn no_page_shows_the_file() {
+    let tab = tab_with(&[]);
+    let address = |path| url::Url::from_file_path(path).unwrap().to_string();
+    let file = tab.home().work().join("secrets.json");
+    assert_has!(tab.err("navigate_page", json!({"url": address(file)})), "--secrets");
+    tab.ok(
+        "navigate_page",
+        json!({"url": address(tab.home().write("page.html", "<iframe src=secrets.json></iframe>"))}),
+    );
+    assert_lacks!(tab.snapshot(), "Not in git");
+}

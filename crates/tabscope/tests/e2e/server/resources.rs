@@ -7,9 +7,9 @@ use crate::support::*;
 
 /// The link in the reply to a call.
 fn link_of(client: &Client, tool: &str, arguments: Value) -> Value {
-    let mut reply = client.request("tools/call", json!({"name": tool, "arguments": arguments}));
+    let reply = client.request("tools/call", json!({"name": tool, "arguments": arguments}));
     assert_eq!(reply["result"]["isError"], false, "{reply}");
-    reply["result"]["content"][1].take()
+    reply["result"]["content"][1].clone()
 }
 
 fn read(client: &Client, uri: &Value) -> Value {
@@ -74,6 +74,8 @@ fn a_path_that_leads_out_of_the_clients_folder_is_refused() {
 fn a_saved_sign_in_is_not_handed_out() {
     let server = Http::launching(&[]);
     let client = server.join();
+    let site = Site::start();
+    client.ok("navigate_page", json!({"url": site.page("/", "<script>document.cookie = 'id=1'</script>")}));
     let uri = save_result(&client, "own.json")["uri"].as_str().unwrap().replace("own.json", "state.json");
     assert_eq!(link_of(&client, "manage_storage", json!({"action": "save", "filePath": "state.json"})), Value::Null);
     assert_has!(read(&client, &json!(uri))["error"].to_string(), "saved sign-in");

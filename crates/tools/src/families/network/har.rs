@@ -3,6 +3,8 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
+use futures::{StreamExt, stream};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabscope_browser::logs::{Body, Direction, Headers, Request};
 use tabscope_reply::{Data, Style};
@@ -13,6 +15,7 @@ use super::reasons;
 use crate::files::Destination;
 use crate::prelude::*;
 
+const BODIES_AT_ONCE: usize = 8;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What the writer is handed. Without `End`, the call was cancelled and the file is given up.
@@ -23,20 +26,23 @@ enum Piece {
 
 pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: &Destination) -> Result<PathBuf> {
     // One body that a stuck page never gives is waited for; a hundred are not.
-    let mut time_limit = if page.dialog().is_some() { Duration::from_millis(200) } else { BODY_TIMEOUT };
-    let mut bodies_of = async |request: &Request| {
+    let time_limit = &Mutex::new(if page.dialog().is_some() { Duration::from_millis(200) } else { BODY_TIMEOUT });
+    let with_bodies = |request: Arc<Request>| async move {
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
-            let sent = if request.has_body { page.logs().request_body(request).await.ok() } else { None };
-            (sent, if is_stream { None } else { page.logs().response_body(request).await.ok() })
+            let sent = if request.has_body { page.logs().request_body(&request).await.ok() } else { None };
+            (sent, if is_stream { None } else { page.logs().response_body(&request).await.ok() })
         };
-        timeout(time_limit, bodies).await.inspect_err(|_| time_limit = Duration::from_millis(30)).unwrap_or_default()
+        let limit = *time_limit.lock();
+        let bodies = timeout(limit, bodies).await.inspect_err(|_| *time_limit.lock() = Duration::from_millis(200));
+        (request, bodies.unwrap_or_default())
     };
+    let read = |requests: Vec<Arc<Request>>| stream::iter(requests).map(with_bodies).buffered(BODIES_AT_ONCE);
     // An early entry may hold a secret that only a later body names.
     let masker = cx.masker();
     cx.survey().await;
-    for request in requests.iter().filter(|request| request.may_name_secrets()) {
-        let (sent, received) = bodies_of(request).await;
+    let mut naming = read(requests.iter().filter(|request| request.may_name_secrets()).cloned().collect());
+    while let Some((_, (sent, received))) = naming.next().await {
         tokio::task::block_in_place(|| {
             sent.iter().chain(&received).filter_map(Body::text).for_each(|it| masker.learn(&it))
         });
@@ -53,9 +59,9 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: 
         writeln!(out, "\n]}}}}").and_then(|()| out.flush())
     });
     let reading = async {
-        for (at, request) in requests.iter().enumerate() {
-            let (sent, received) = bodies_of(request).await;
-            pieces.send(Piece::Entry(Data::build(|| entry(request, sent, received)))).await?;
+        let mut all = read(requests.to_vec()).enumerate();
+        while let Some((at, (request, (sent, received)))) = all.next().await {
+            pieces.send(Piece::Entry(Data::build(|| entry(&request, sent, received)))).await?;
             cx.progress(at as f64, Some(requests.len() as f64), "Writing the HAR file");
         }
         pieces.send(Piece::End).await

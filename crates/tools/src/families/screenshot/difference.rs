@@ -173,6 +173,10 @@ impl Pair<'_> {
         if !is_alike || (width, height) != (old_width, old_height) {
             report.heading = format!("## Differences from {}", base.path.display());
         }
+        if is_alike && !animated.is_empty() {
+            report.heading =
+                report.heading.replace("No difference from", "Apart from what is animated, no difference from");
+        }
         let lesser = found.regions.len().saturating_sub(MAX_REGIONS);
         let mut largest: Vec<_> = (0..found.regions.len()).collect();
         largest.sort_by_key(|at| std::cmp::Reverse(found.regions[*at].pixels()));
@@ -189,7 +193,14 @@ impl Pair<'_> {
                 phrase!("The last {rows} px have come into view, and had nothing to be compared with.")
             }),
             ((width, height) != (old_width, old_height)).then(|| {
-                let rest = if width == old_width { "" } else { " Only the width that both have was compared." };
+                let is_scaled = u64::from(width) * u64::from(old_height) == u64::from(height) * u64::from(old_width);
+                let rest = match width == old_width {
+                    true => "",
+                    false if is_scaled => {
+                        " That looks like another pixel ratio: emulate the earlier one, and compare again."
+                    }
+                    false => " Only the width that both have was compared.",
+                };
                 phrase!("The size has changed from {old_width}x{old_height} to {width}x{height}.{rest}")
             }),
             (!animated.is_empty())
@@ -218,22 +229,26 @@ impl Pair<'_> {
         let [mut moving, mut unsure] = [restless.moving, restless.may_move].map(|movers| {
             movers.into_iter().filter_map(|it| Some((if_met(it.bounds)?, it.element))).collect::<Vec<_>>()
         });
+        let is_in_doubt = |text: &Rect| moving.iter().chain(&unsure).any(|(area, _)| area.meets(*text));
+        let mut steady: Vec<_> = restless.texts.into_iter().filter_map(if_met).filter(is_in_doubt).collect();
         let caret = |height: f64| (height * self.density()) as u32;
         self.options.fields =
             restless.fields.iter().filter_map(|it| Some((if_met(it.bounds)?, caret(it.caret_height)))).collect();
         unsure.retain(|(own, _)| first.regions.iter().any(|it| it.change == Change::Changed && it.area.meets(*own)));
         for pause in PAUSES_MS.into_iter().take(if self.options.is_cut_off { PAUSES_MS.len() } else { 1 }) {
-            if unsure.is_empty() {
+            if unsure.is_empty() && steady.is_empty() {
                 break;
             }
             tokio::time::sleep(Duration::from_millis(pause)).await;
             let later = self.shot.take_as(self.page, self.shot.scale, format, self.shot.quality).await?;
             let later = block_in_place(|| labels::decode(&later)).map_err(undrawn)?;
             moving.extend(unsure.extract_if(.., |(area, _)| tabscope_visual::differs_within(&self.now, &later, *area)));
+            steady.retain(|text| !tabscope_visual::differs_within(&self.now, &later, *text));
         }
         if moving.is_empty() && self.options.fields.is_empty() {
             return Ok((first, Vec::new()));
         }
+        self.options.steady = steady;
         let mut names;
         (self.options.ignored, names) = moving.into_iter().unzip::<_, _, _, Vec<_>>();
         names.dedup();

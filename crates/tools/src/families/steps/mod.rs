@@ -71,14 +71,9 @@ impl Report {
         let message = (!reply.message.is_empty()).then(|| data!({"message": reply.message.joined().clip(10_000)}));
         let own = [data!({"tool": tool, "ok": failure.is_none()})].into_iter().chain(message);
         self.steps.push(Data::merge(parts().map(|part| part.data.clone()).chain(own)));
-        let outcome = if failure.is_some() {
-            " failed"
-        } else if reply.message.is_empty() {
-            ""
-        } else {
-            ": "
-        };
-        self.text.append(reply.message.clone().prefixed(&format!("{number}. {tool}{outcome}")));
+        let (outcome, colon) =
+            (if failure.is_some() { " failed" } else { "" }, if reply.message.is_empty() { "" } else { ": " });
+        self.text.append(reply.message.clone().prefixed(&format!("{number}. {tool}{outcome}{colon}")));
         parts().for_each(|part| self.text.append(part.text.clone()));
     }
 }
@@ -105,7 +100,7 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     if let Some(export) = export {
         outcome = match outcome {
             Ok(()) => export.write(&cx, is_strict).await,
-            Err(failure) => Err(failure.next("No test was written, since it would lack a part of the flow.")),
+            Err(failure) => Err(failure.after("No test was written, since it would lack a part of the flow.")),
         };
     }
     cx.add(report);

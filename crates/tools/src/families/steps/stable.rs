@@ -1,8 +1,10 @@
 //! Which of a page's words will be the same in another run, and may be written down.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use parking_lot::Mutex;
 use regex::Regex;
 use tabscope_reply::{Masker, holds_mask};
 
@@ -11,11 +13,13 @@ use crate::sign_in::secrets::{SecretsFile, placeholder};
 
 const MONTH: &str = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
 
+const CURRENCY: &str = r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|BRL|SEK|NOK|DKK|PLN|KRW)\b)";
+
 /// The first group is an amount of money, which only looks like an id.
 static VOLATILE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let weekday = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
     let patterns = [
-        r"([$€£¥] ?[0-9][0-9,.]*|[0-9][0-9,.]* ?[€£¥]|\b[0-9]+[.,][0-9]{2}\b(?:$|[^.,:0-9 ms]))".to_owned(),
+        format!(r"({CURRENCY} ?[0-9][0-9,.]*|[0-9][0-9,.]* ?{CURRENCY}|\b[0-9]+[.,][0-9]{{2}}\b(?:$|[^.,:0-9 ms]| [^0-9ms]))"),
         r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b".into(),
         r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:.]+(?:Z|[+-][0-9:]+)?)?|\b[0-9]{1,4}[./][0-9]{1,2}[./][0-9]{2,4}\b".into(),
         format!(r"\b{weekday}(?:{MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?|[0-9]{{1,2}}(?:st|nd|rd|th|\.)? {MONTH})(?:,? [0-9]{{4}})?\b"),
@@ -49,12 +53,14 @@ pub struct Censor {
     secrets: SecretsFile,
     /// What the steps typed.
     pub typed: Vec<String>,
+    /// The name that each secret from outside the file has been given.
+    names: Mutex<HashMap<Untrusted, String>>,
 }
 
 impl Censor {
     pub fn new(cx: &Cx) -> Self {
         let secrets = SecretsFile::read(cx.options()).unwrap_or_default();
-        Self { masker: cx.masker().strict(), secrets, typed: Vec::new() }
+        Self { masker: cx.masker().strict(), secrets, typed: Vec::new(), names: Mutex::default() }
     }
 
     /// `None` if it holds a secret.
@@ -79,16 +85,21 @@ impl Censor {
     }
 
     /// The name under which a secret value goes: that of `--secrets`, or else one made of its field's label.
+    /// Two values never share a name.
     pub fn secret_name(&self, value: &Untrusted, label: &Untrusted) -> String {
         const TAKEN: [&str; 7] = ["HOME", "LANG", "PATH", "PWD", "SHELL", "USER", "USERNAME"];
         let label = self.open(label).unwrap_or_default().to_ascii_uppercase();
         let words = label.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        match (self.secrets.name_of(value), words.take(4).collect::<Vec<_>>().join("_")) {
-            (Some(name), _) => name.into(),
+        let stem = match (self.secrets.name_of(value), words.take(4).collect::<Vec<_>>().join("_")) {
+            (Some(name), _) => return name.into(),
             (None, name) if !name.starts_with(char::is_alphabetic) => "PASSWORD".into(),
             (None, name) if TAKEN.contains(&&*name) => format!("SECRET_{name}"),
             (None, name) => name,
-        }
+        };
+        let mut names = self.names.lock();
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let free = [stem.clone()].into_iter().chain(numbered).find(|name| names.values().all(|other| other != name));
+        names.entry(value.clone()).or_insert(free.unwrap_or_default()).clone()
     }
 
     /// A typed value as a step takes it. The name of each secret is added to `names`.
@@ -140,9 +151,18 @@ mod tests {
 
     #[test]
     fn counts_prices_and_typed_text_are_stable() {
-        for text in
-            ["Cart (2)", "3 items left", "Total: $1299.00", "1200 €", "Sum 1250.00", "Added Call at 10:30", "h1"]
-        {
+        for text in [
+            "Cart (2)",
+            "3 items left",
+            "Total: $1299.00",
+            "1200 €",
+            "Sum 1250.00",
+            "1234.50 EUR",
+            "USD 1200",
+            "1234.50 in all",
+            "Added Call at 10:30",
+            "h1",
+        ] {
             assert_eq!(without_volatile(text), text);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tabscope_browser::snapshot::{Difference, Line, Node};
+use tabscope_browser::snapshot::{Difference, Key, Line, Node};
 use tabscope_browser::transcript::{Locator, Query};
 use tokio::time::{sleep, timeout};
 
@@ -39,6 +39,8 @@ pub struct Observer {
     latest: Option<(Arc<Page>, Arc<Line>)>,
     /// The elements that change by themselves.
     restless: HashSet<(u64, u32)>,
+    /// The lines that were there before others went. A background that comes back from behind a dialog tells little.
+    familiar: HashSet<(Key, Untrusted)>,
     watched: HashSet<(u64, u32)>,
     /// There is an element with a number that has not been watched for a tick.
     has_suspect: bool,
@@ -101,6 +103,11 @@ impl Observer {
         let rank = |(node, difference): &(Node, Difference)| match (difference, node.role) {
             _ if node.has_attribute("invisible") || self.restless.contains(&element_of(node)) => None,
             (Difference::Moved(_), _) | (_, "RootWebArea" | "progressbar" | "timer" | "tooltip") => None,
+            (Difference::Added, _)
+                if !announced.contains(&node.key) && self.familiar.contains(&(node.key, node.label())) =>
+            {
+                Some(6)
+            }
             (Difference::Removed(_), _) => Some(5),
             (Difference::Changed, _) => Some(2),
             _ if node.name().is_empty() => None,
@@ -114,6 +121,9 @@ impl Observer {
         let renewed: HashSet<_> = changes.iter().filter(|it| !is_gone(&it.1)).map(|it| element_of(&it.0)).collect();
         changes.retain(|it| rank(it).is_some() && !(is_gone(&it.1) && renewed.contains(&element_of(&it.0))));
         changes.sort_by_key(rank);
+        if changes.iter().any(|it| is_gone(&it.1)) {
+            self.familiar.extend(earlier.lines().map(|(line, _)| (line.key, line.label())));
+        }
         let mut observations = Vec::new();
         for (node, difference) in changes.into_iter().take(MAX_OBSERVATIONS) {
             let (element, has_number) = (element_of(&node), node.plain_name().contains(|it: char| it.is_ascii_digit()));

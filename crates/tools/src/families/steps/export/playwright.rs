@@ -20,6 +20,8 @@ const SECRET_FUNCTION: &str = "function secret(name = '') {
 ";
 
 const ERROR_LISTENERS: &str = "const errors = new Set();
+const answers = [];
+context.on('request', request => answers.push(request.response().catch(() => {})));
 context.on('weberror', event => errors.add(event.error().message));
 context.on('response', response => {
   if (response.status() >= 400 && !response.url().endsWith('/favicon.ico')) errors.add(`${response.status()} ${response.url()}`);
@@ -28,6 +30,13 @@ context.on('requestfailed', request => {
   if (request.failure()?.errorText !== 'net::ERR_ABORTED') errors.add(`Failed: ${request.url()}`);
 });
 ";
+
+/// The last step's requests may fail after it has returned. One that stays open is waited for only so long.
+const ERROR_CHECK: &str = "const nextFrame = () => Promise.all(context.pages().map(each => each.waitForFunction(() => new Promise(requestAnimationFrame))));
+await nextFrame();
+await Promise.race([Promise.all(answers), new Promise(giveUp => setTimeout(giveUp, 3000))]);
+await nextFrame();
+expect([...errors]).toEqual([]);";
 
 pub struct Test {
     pub source: String,
@@ -179,7 +188,7 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         }
     }
     if is_strict {
-        writer.line("expect([...errors]).toEqual([]);");
+        ERROR_CHECK.lines().for_each(|line| writer.line(line));
         writer.assertions += 1;
     }
     let may_have_state = export.start.as_ref().is_some_and(|start| start.may_have_state);
