@@ -16,7 +16,7 @@ PREFIX = PROGRAMS.parent / "wine"
 TABSCOPE = ["wine", str(PROGRAMS / "tabscope.exe")]
 STAND_IN = f"--executablePath=Z:{PROGRAMS / 'stand-in.exe'}"
 PAGE = "data:text/html,<button onclick=\"this.textContent = 'Paid'\">Pay</button>"
-TIMEOUT = 120
+TIMEOUT = 60
 
 
 def setUpModule():
@@ -141,9 +141,14 @@ class OnTheCommandLine(Case):
 
     def run_command(self, *words, code=0):
         """Returns only when no process holds its output any more."""
-        done = subprocess.run([*TABSCOPE, *words], cwd=self.project, capture_output=True, text=True, timeout=TIMEOUT)
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
-        return done.stdout + done.stderr
+        # Wine hands this machine's descriptor 2 to every process, whatever Windows would do. So errors go to a file.
+        with tempfile.TemporaryFile("a+") as errors:
+            streams = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
+            done = subprocess.run([*TABSCOPE, *words], cwd=self.project, timeout=TIMEOUT, **streams)
+            errors.seek(0)
+            said = done.stdout + errors.read()
+        self.assertEqual(done.returncode, code, said)
+        return said
 
     def test_the_first_command_returns_although_its_daemon_stays(self):
         self.assertIn("winget install", self.run_command("list_pages", code=1))
