@@ -1,5 +1,10 @@
 //! Reads source maps, for live pages and for traces alike. Lines and columns count from 0.
 
+mod names;
+mod paths;
+
+pub use names::{function_name, is_word, name_at};
+pub use paths::{is_library, package_of, project_path, without_install_folder};
 use sourcemap::DecodedMap;
 pub use sourcemap::{SourceMap, Token};
 
@@ -21,9 +26,4 @@ pub fn token_covering(map: &SourceMap, line: u32, column: u32) -> Option<Token<'
 /// The mapping that begins at a generated position, as that of an identifier does.
 pub fn token_starting_at(map: &SourceMap, line: u32, column: u32) -> Option<Token<'_>> {
     token_covering(map, line, column).filter(|token| token.get_dst_col() == column)
-}
-
-/// A library's file from its last `node_modules/` on, since a package is the same wherever it was installed.
-pub fn without_install_folder(path: &str) -> &str {
-    path.rfind("node_modules/").map_or(path, |start| &path[start..])
 }

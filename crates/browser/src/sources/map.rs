@@ -1,11 +1,10 @@
 //! One source map, and the questions we ask of it.
 
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_sourcemap::{Token, decode, token_covering, token_starting_at};
+use tabscope_sourcemap::{Token, decode, name_at, token_covering};
 use url::Url;
 
 use super::Position;
-use super::names::is_word;
 use super::paths::{is_library, project_path};
 
 pub struct SourceMap {
@@ -60,12 +59,7 @@ impl SourceMap {
 
     /// The original name of the identifier at a generated position.
     pub fn name_at(&self, line: u32, column: u32) -> Option<String> {
-        let token = token_starting_at(&self.map, line, column)?;
-        token.get_name().map(str::to_owned).or_else(|| {
-            let text = token.get_source_view()?.get_line(token.get_src_line())?;
-            let word: String = text.chars().skip(token.get_src_col() as usize).take_while(|&it| is_word(it)).collect();
-            (!matches!(word.as_str(), "" | "function" | "async" | "const" | "export")).then_some(word)
-        })
+        name_at(&self.map, line, column)
     }
 
     pub(super) fn files(&self) -> &[File] {

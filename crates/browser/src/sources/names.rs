@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tabscope_model::CallFrame;
+pub use tabscope_sourcemap::is_word;
 
 use super::Script;
 
@@ -30,11 +31,6 @@ pub(super) fn plain_name(function: &str) -> &str {
         }
         _ => function,
     }
-}
-
-/// Whether the character can stand in a JavaScript name.
-pub fn is_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 impl Script {

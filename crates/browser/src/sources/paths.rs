@@ -2,51 +2,16 @@
 
 use std::path::Path;
 
-use tabscope_sourcemap::without_install_folder;
+pub use tabscope_sourcemap::is_library;
 use url::Url;
-
-/// Whether a path or a script's URL is of a package, or of a bundler's own code.
-pub fn is_library(path: &str) -> bool {
-    let marks = ["node_modules/", "node_modules_", "/webpack/runtime/", "/@vite/", "/@react-refresh", "[turbopack]"];
-    marks.iter().any(|mark| path.contains(mark)) || path.ends_with("/webpack/bootstrap")
-}
 
 pub(super) fn is_evaluated_module(url: &str) -> bool {
     url.starts_with("webpack:") || url.starts_with("webpack-internal:")
 }
 
-/// `../../src/cart.js` and `webpack://shop/./src/cart.js` are both `src/cart.js`. `base` is what a relative source is
-/// relative to. With `is_local`, the page is served from this machine.
+/// With `is_local`, the page is served from this machine, whose disk then tells where its project begins.
 pub(crate) fn project_path(source: &str, base: Option<&Url>, is_local: bool) -> String {
-    let is_served = base.is_some_and(|base| matches!(base.scheme(), "http" | "https"));
-    let climbs = source.starts_with("../") && !base.is_some_and(|base| is_library(base.path()));
-    let resolved = Url::options().base_url(base.filter(|_| !climbs)).parse(source).ok();
-    let is_file = resolved.as_ref().is_some_and(|url| url.scheme() == "file");
-    let path = match &resolved {
-        Some(url) if !is_file || source.starts_with("file:") => url.path(),
-        _ => source.split('?').next().unwrap_or(source),
-    };
-    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().replace('\\', "/");
-    if path.contains("node_modules/") {
-        return without_install_folder(&path).into();
-    }
-    let (path, is_on_disk) = path.strip_prefix("/@fs").map_or((&*path, false), |path| (path, true));
-    let is_on_disk = is_on_disk || source.starts_with("file:") || source.starts_with('/') && !is_served;
-    let on_disk = || without_slash_before_drive(path);
-    match (is_local && (is_on_disk || source.starts_with('/'))).then(|| within_package(on_disk())).flatten() {
-        Some(relative) => relative,
-        None if is_on_disk => on_disk().into(),
-        None => {
-            let is_layered = source.contains(")/./");
-            let path = path.split_once(")/").filter(|_| is_layered).map_or(path, |(_layer, rest)| rest);
-            let is_prefix = |part: &&str| matches!(*part, "" | "." | ".." | "[project]");
-            path.split('/').skip_while(is_prefix).collect::<Vec<_>>().join("/")
-        }
-    }
-}
-
-fn without_slash_before_drive(path: &str) -> &str {
-    if path.get(2..4) == Some(":/") { path.trim_start_matches('/') } else { path }
+    tabscope_sourcemap::project_path(source, base, |path| is_local.then(|| within_package(path))?)
 }
 
 /// The path from the nearest folder that has a `package.json`.
