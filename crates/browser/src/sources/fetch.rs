@@ -91,7 +91,10 @@ impl Sources<'_> {
     }
 
     async fn fetch_by_browser(self, session: &Session, url: &Url) -> Option<Vec<u8>> {
-        let frame = self.page.frames().into_iter().find(|frame| frame.session == *session);
+        // A dedicated worker's session cannot load anything, so the main frame does for it.
+        let frame =
+            self.page.frames().into_iter().find(|frame| frame.session == *session).or(self.page.main_frame().ok());
+        let session = &frame.as_ref().map_or(session, |frame| &frame.session).clone();
         let options = LoadOptions { disable_cache: false, include_credentials: true };
         let load = LoadNetworkResource { frame_id: frame.map(|frame| frame.id), url: url.to_string(), options };
         let handle = session.call(load).await.ok()?.resource.stream?;
