@@ -14,6 +14,7 @@ pub type Headers = BTreeMap<String, String>;
 domain! {
     "Network"
     commands {
+        ClearBrowserCache = "clearBrowserCache" {} -> Done;
         ConfigureDurableMessages = "configureDurableMessages" {
             max_total_buffer_size: u64,
             max_resource_buffer_size: u64,
