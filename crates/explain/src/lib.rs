@@ -8,6 +8,7 @@ mod notes;
 mod observer;
 mod pauses;
 mod remote;
+mod render_counter;
 mod value;
 
 pub use account::{Account, Event, Happening, Render, Thrown, Unrendered};
@@ -16,4 +17,5 @@ pub use coverage::{Coverage, Ran};
 pub use element::{Component, Handler, Inspection, inspect};
 pub use notes::Reason;
 pub use observer::{Observer, Unplaced};
+pub use render_counter::RenderCounter;
 pub use value::{Change, Value};

@@ -27,6 +27,7 @@ const LIBRARY: &str = concat!(
     include_str!("../js/angular.js"),
     include_str!("../js/inspect.js"),
     include_str!("../js/probes.js"),
+    include_str!("../js/counter.js"),
 );
 const MAX_VARIABLES: usize = 5;
 const MAX_SCOPES: usize = 6;

@@ -1,0 +1,65 @@
+//! Has a page report the renders of its components into a running trace, in production builds too.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use serde_json::json;
+use tabscope_browser::Page;
+use tabscope_browser::cdp::runtime::{CallArgument, Evaluate};
+use tabscope_browser::logs::OWN_CONSOLE;
+use tabscope_model::CallFrame;
+use tokio::time::timeout;
+
+use crate::remote::Remote;
+
+/// A page that is busy for longer is traced without.
+const TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Dropping it ends the counting.
+pub struct RenderCounter {
+    remote: Remote,
+    /// The page's object.
+    counter: String,
+}
+
+impl RenderCounter {
+    /// `None` unless the main frame has an app of React or Vue by now.
+    pub async fn start(page: &Arc<Page>) -> Option<Self> {
+        let remote = Remote::new(page, &page.session().ok().filter(|_| page.dialog().is_none())?);
+        let start = async {
+            let anchor = Evaluate { object_group: Some(remote.group.clone()), ..Evaluate::new("({})") };
+            let anchor = remote.session.call(anchor).await.ok()?.result.object_id?;
+            let make = remote.with_library(
+                &anchor,
+                "new RenderCounter(...args)",
+                vec![CallArgument::value(json!(OWN_CONSOLE))],
+            );
+            let counter = Self { counter: remote.run(make).await.ok()?.object_id?, remote };
+            let start = counter.remote.call_on(&counter.counter, "return this.start()", Vec::new());
+            counter.remote.value::<bool>(start).await.ok()?.then_some(counter)
+        };
+        timeout(page.stretch(TIMEOUT), start).await.ok()?
+    }
+
+    /// The functions of the components, by the ids in the reports. Empty if the document has gone. This takes the
+    /// debugger, so call it once the trace has stopped.
+    pub async fn finish(self) -> Vec<(usize, CallFrame)> {
+        let remote = &self.remote;
+        let locate = async {
+            let kept = remote.run(remote.call_on(&self.counter, "return this.kept", Vec::new())).await.ok()?;
+            let kept = Some(remote.items(&kept).await).filter(|kept| !kept.is_empty())?;
+            let _debugger = remote.page.debug(&remote.session).await;
+            let frames =
+                kept.iter().map(|(&id, function)| async move { Some((id, remote.function(function).await?.frame)) });
+            Some(join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten().collect())
+        };
+        timeout(remote.page.stretch(TIMEOUT), locate).await.ok().flatten().unwrap_or_default()
+    }
+}
+
+impl Drop for RenderCounter {
+    fn drop(&mut self) {
+        self.remote.session.call(self.remote.call_on(&self.counter, "this.stop()", Vec::new())).ignore();
+    }
+}
