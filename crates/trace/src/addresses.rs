@@ -27,9 +27,7 @@ impl Origin {
     /// Empty for evaluated code.
     pub fn file_of(&self, code: &Code) -> Untrusted {
         let url = code.url.reveal();
-        // Bundlers put a scheme and the project's name before a path in the project.
-        let bundled = url.strip_prefix("webpack://").and_then(|rest| rest.split_once('/')).map(|(_, path)| path);
-        self.path(&url).filter(|path| !path.is_empty()).or(bundled).unwrap_or(&url).into()
+        self.path(&url).filter(|path| !path.is_empty()).unwrap_or(&url).into()
     }
 }
 

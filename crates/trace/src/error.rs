@@ -16,9 +16,15 @@ pub enum Error {
     #[error("one entry of the trace is larger than the limit of {} MB", crate::event::MAX_ENTRY_BYTES >> 20)]
     EntryTooLarge,
     #[error(
-        "the trace holds no web page; record it with the devtools.timeline, loading and blink.user_timing categories"
+        "the trace holds no web page and no CPU samples; record it with the devtools.timeline, loading and blink.user_timing categories"
     )]
     NoPage,
+    #[error(
+        "the baseline is of version {0}, and this tabscope reads version 1; upgrade it, or record the baseline again"
+    )]
+    LaterBaseline(u64),
+    #[error("the baseline's measurements are damaged; record it again")]
+    DamagedBaseline,
     #[error(transparent)]
     Io(io::Error),
 }

@@ -8,6 +8,9 @@ pub(crate) const MAX_ENTRY_BYTES: usize = 256 << 20;
 /// Microseconds on the trace's clock. A float, so that no timestamp in a file can overflow a sum.
 pub(crate) type Micros = f64;
 
+/// A start and an end.
+pub(crate) type Span = (Micros, Micros);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Thread {
     pub pid: u32,
@@ -40,6 +43,8 @@ pub(crate) struct Event<'a> {
     pub thread: Thread,
     pub ts: Micros,
     pub dur: Micros,
+    /// How much of `dur` the thread had a processor, where the trace says.
+    pub cpu: Option<Micros>,
     pub id: Id<'a>,
     /// A JSON object, left as text because most events' arguments are never looked at.
     pub args: &'a str,

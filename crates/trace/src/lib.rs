@@ -6,7 +6,10 @@
 
 mod addresses;
 mod analysis;
+mod baseline;
 mod compare;
+mod coverage;
+mod cpu_profile;
 mod error;
 mod event;
 mod insights;
@@ -17,10 +20,13 @@ mod report;
 mod sites;
 
 pub use addresses::Origin;
+pub use baseline::{Baseline, MEASURES, Measure, Run, Spread};
 pub use compare::{Comparison, InsightChange, MetricChange, Verdict, compare};
+pub use coverage::{Coverage, FileUsage};
+pub use cpu_profile::{CpuProfile, GroupBy, Question};
 pub use error::Error;
 pub use insights::{Finding, Insight, InsightName, Part, Savings, State};
-pub use json::{EmbeddedMap, Metadata, write_json};
+pub use json::{ComponentSite, EmbeddedMap, Metadata, write_json};
 pub use perfetto::TracedPage;
 pub use recording::{MapRequest, Recording};
 pub use report::*;

@@ -1,9 +1,9 @@
 //! What analysis finds. Times are milliseconds; `at_ms` counts from the start of the insight set.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tabscope_model::Untrusted;
 
-use crate::insights::{Insight, InsightName};
+use crate::{CpuProfile, Insight, InsightName, Run, State};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,15 +40,60 @@ pub struct InsightSet {
     pub unfinished_images: Vec<Untrusted>,
     /// All of them, the worst first.
     pub insights: Vec<Insight>,
+    /// The workers, and frames in other processes, that ran scripts for long. The busiest first.
+    pub other_threads: Vec<OtherThread>,
+    /// The minified scripts that ran and have no source map, in which the app cannot be told from its libraries.
+    pub unmapped_scripts: usize,
+    pub totals: Totals,
+    #[serde(skip)]
+    pub profile: CpuProfile,
+    /// What each run of a baseline measured. A single trace has one.
+    pub runs: Vec<Run>,
+}
+
+/// Sums over a whole set, for comparisons. `None` where the trace cannot tell.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Totals {
+    /// On the main thread.
+    pub script_ms: Option<f64>,
+    pub dropped_frames: usize,
+    pub renders: Option<u64>,
+    pub requests: usize,
+    /// Unknown if the cache spared any.
+    pub transferred_bytes: Option<f64>,
+    pub script_bytes: Option<f64>,
+    /// The processor time of the main thread's tasks, which a busy machine changes far less than their length.
+    pub cpu_ms: Option<f64>,
+    /// How much longer the main thread's tasks took than the processor time that they had. 1 on an idle machine.
+    pub contention: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OtherThread {
+    pub is_worker: bool,
+    pub url: Untrusted,
+    pub work: Work,
 }
 
 impl InsightSet {
+    /// The insights that found something. The samples always hold something, so they count only where they are all.
+    pub fn found(&self) -> impl Iterator<Item = &Insight> {
+        let is_news = |insight: &&Insight| insight.name != InsightName::CpuProfile || self.start == Start::NoPage;
+        self.insights.iter().filter(|insight| insight.state <= State::Informative).filter(is_news)
+    }
+
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        self.metrics.value(metric).filter(|_| self.start != Start::NoPage)
+    }
+
     pub fn insight(&self, name: InsightName) -> Option<&Insight> {
         self.insights.iter().find(|insight| insight.name == name)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Start {
     /// The page was already there.
@@ -56,6 +101,8 @@ pub enum Start {
     Load,
     /// A script changed the URL and the content in answer to an interaction.
     SoftNavigation,
+    /// There are only CPU samples.
+    NoPage,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -179,7 +226,7 @@ pub struct Interaction {
     pub input_delay_ms: f64,
     pub processing_ms: f64,
     pub presentation_delay_ms: f64,
-    pub functions: Vec<HotFunction>,
+    pub work: Work,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -241,17 +288,46 @@ pub struct LongTask {
     pub layout_ms: f64,
     /// The target of the interaction that the task handled.
     pub element: Option<Element>,
+    pub work: Work,
+}
+
+/// Whose scripts ran during some time. Each list has the largest first.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Work {
+    pub script_ms: f64,
+    /// The app's own.
     pub functions: Vec<HotFunction>,
+    /// What ran with none of the app's functions on the stack, as when a framework renders a library's components.
+    pub libraries: Vec<Share>,
+    /// Where none of the app's functions took long: its component that rendered most often.
+    pub rendered: Option<Rendered>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rendered {
+    pub code: Code,
+    pub count: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct HotFunction {
     pub code: Code,
-    /// Time in the function itself and in the built-ins it calls.
-    pub self_ms: f64,
-    /// Nearest first.
+    /// With all that it calls.
+    pub ms: f64,
+    /// The app's own, nearest first.
     pub callers: Vec<Code>,
+    pub callees: Vec<Share>,
+}
+
+/// The time of one of the app's functions, or that of a package with the function that had most of it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Share {
+    pub code: Code,
+    pub ms: f64,
 }
 
 /// A place in a script: in the original source if a source map covers it. Lines and columns count from 1.
@@ -262,6 +338,13 @@ pub struct Code {
     pub url: Untrusted,
     pub line: u32,
     pub column: u32,
+    /// The library, or the other site, whose code it is. `None` for the app's own.
+    pub package: Option<Untrusted>,
+}
+
+impl Code {
+    /// Stands for the function of code that is in none.
+    pub const TOP_LEVEL: &str = "(top level)";
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

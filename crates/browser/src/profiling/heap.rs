@@ -1,21 +1,25 @@
-//! Streams a heap snapshot from a page into a file.
+//! Streams a heap snapshot from a page or a worker into a file.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::time::Duration;
 
 use tokio::task::spawn_blocking;
 
+use super::Worker;
 use crate::cdp::heap_profiler::{
     AddHeapSnapshotChunk, CollectGarbage, Disable, Enable, ReportHeapSnapshotProgress, StartTrackingHeapObjects,
     StopTrackingHeapObjects, TakeHeapSnapshot,
 };
+use crate::cdp::network::ClearBrowserCache;
 use crate::cdp::{Command, Session};
-use crate::{Page, Result};
+use crate::{Page, Result, Source};
 
 /// The share of the progress that walking the heap takes. Sending the chunks is the rest.
 const WALK_PERCENT: f64 = 80.0;
+const CLEAR_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// A page's heap profiler, switched on. It stays on when this is dropped, or the next snapshot would have other ids.
+/// A page's or a worker's heap profiler, switched on. It stays on when this is dropped, or the next snapshot would have other ids.
 pub struct HeapProfiler<'a> {
     page: &'a Page,
     session: Session,
@@ -25,9 +29,9 @@ pub struct HeapProfiler<'a> {
 pub struct AllocationTracking(Option<Session>);
 
 impl<'a> HeapProfiler<'a> {
-    /// Waits for the page's main thread.
-    pub async fn enable(page: &'a Page) -> Result<Self> {
-        let session = page.session()?;
+    /// Waits for the worker's thread, or else the page's main thread.
+    pub async fn enable(page: &'a Page, worker: Option<&Worker>) -> Result<Self> {
+        let session = worker.map_or_else(|| page.session(), |worker| Ok(worker.session.clone()))?;
         // The debugger keeps scripts alive that the page has let go of.
         page.stop_following_timers();
         session.call(Enable {}).await?;
@@ -82,6 +86,17 @@ impl<'a> HeapProfiler<'a> {
         self.session.call(command).without_result().await?;
         drop(listening);
         Ok(writing.await.map_err(io::Error::other).flatten())
+    }
+}
+
+impl Page {
+    /// Has the browser drop the pages that it keeps for going back. They share the page's heap, and each makes a
+    /// snapshot slower by its own size. The only way also empties the HTTP cache, so a browser that is someone else's is
+    /// left alone. Simulated memory pressure would do it too, but keeps going back slow for good.
+    pub async fn drop_cached_pages(&self) {
+        if let (Source::Launch(_), Ok(session)) = (&self.browser().settings.source, self.session()) {
+            let _ = tokio::time::timeout(CLEAR_TIMEOUT, session.call(ClearBrowserCache {})).await;
+        }
     }
 }
 

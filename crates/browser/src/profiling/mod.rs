@@ -1,11 +1,18 @@
 //! Chrome's side of traces and heap snapshots. The crates `trace` and `heap` read what it gives.
 
 mod activity;
+mod coverage;
 mod heap;
 mod nodes;
+mod pace;
+mod starting_point;
 mod trace;
+mod workers;
 
 pub use activity::ActivityWatch;
+pub use coverage::{Coverage, CoverageRecorder, CoveredFile};
 pub use heap::{AllocationTracking, HeapProfiler};
 pub use nodes::NodeDescription;
+pub use starting_point::StartingPoint;
 pub use trace::{FinishedTrace, Trace, TraceLease, TraceOptions, TraceStartError};
+pub use workers::Worker;

@@ -12,7 +12,7 @@ use crate::cdp::tracing::{End, Start, TraceConfig, TracingComplete};
 use crate::page::cache::CacheBypass;
 use crate::{Error, Page, Stream, Subscription};
 
-const CATEGORIES: [&str; 15] = [
+const CATEGORIES: [&str; 14] = [
     "blink.console",
     "blink.user_timing",
     // The handling of protocol commands, which tells our own work from the page's.
@@ -24,12 +24,13 @@ const CATEGORIES: [&str; 15] = [
     "disabled-by-default-devtools.target-rundown",
     "disabled-by-default-devtools.timeline",
     "disabled-by-default-devtools.timeline.frame",
-    "disabled-by-default-devtools.timeline.invalidationTracking",
     "disabled-by-default-devtools.timeline.stack",
     "disabled-by-default-devtools.v8-source-rundown",
     "disabled-by-default-devtools.v8-source-rundown-sources",
     "disabled-by-default-v8.cpu_profiler",
 ];
+/// What changed, which names the cause of a shift. While CSS is covered, it makes inserting a rule take up to a second.
+const INVALIDATIONS: &str = "disabled-by-default-devtools.timeline.invalidationTracking";
 /// It slows style recalculation severalfold, so it is recorded only on request.
 const SELECTOR_STATS: &str = "disabled-by-default-blink.debug";
 const SCREENSHOTS: &str = "disabled-by-default-devtools.screenshot";
@@ -54,12 +55,15 @@ impl TraceLease {
     }
 }
 
+#[derive(Clone)]
 pub struct TraceOptions {
     /// A hard reload alone would still take from the cache what the page fetches after its load event.
     pub ignore_cache: bool,
     pub selector_stats: bool,
     /// For the filmstrip that DevTools shows of a saved trace.
     pub screenshots: bool,
+    /// Coverage is recorded beside the trace.
+    pub coverage: bool,
     pub buffer_mb: Option<u32>,
 }
 
@@ -106,7 +110,11 @@ impl Trace {
             _lease: lease,
             _measuring: Box::new(page.begin_measuring()),
         }));
-        let extras = [options.selector_stats.then_some(SELECTOR_STATS), options.screenshots.then_some(SCREENSHOTS)];
+        let extras = [
+            (!options.coverage).then_some(INVALIDATIONS),
+            options.selector_stats.then_some(SELECTOR_STATS),
+            options.screenshots.then_some(SCREENSHOTS),
+        ];
         let trace_config = TraceConfig {
             record_mode: "recordUntilFull",
             trace_buffer_size_in_kb: u64::from(options.buffer_mb.unwrap_or(DEFAULT_BUFFER_MB)) * 1024,

@@ -8,6 +8,10 @@ domain! {
         Enable = "enable" {} -> Done;
         GetComputedStyleForNode = "getComputedStyleForNode" { node_id: i64 } -> ComputedStyle;
         GetMatchedStylesForNode = "getMatchedStylesForNode" { node_id: i64 } -> MatchedStyles;
+        GetStyleSheetText = "getStyleSheetText" { style_sheet_id: String } -> StyleSheetText;
+        StartRuleUsageTracking = "startRuleUsageTracking" {} -> Done;
+        StopRuleUsageTracking = "stopRuleUsageTracking" {} -> Done;
+        TakeCoverageDelta = "takeCoverageDelta" {} -> RuleUsages;
     }
     events {
         StyleSheetAdded = "styleSheetAdded" { header: StyleSheetHeader }
@@ -50,6 +54,9 @@ domain! {
             nesting_selectors: Vec<String> = default,
         }
         RuleMatch { rule: Rule, matching_selectors: Vec<usize> }
+        /// Offsets count UTF-16 units.
+        RuleUsage { style_sheet_id: String, start_offset: f64, end_offset: f64, used: bool }
+        RuleUsages { coverage: Vec<RuleUsage> }
         Selector { text: String, range: Option<SourceRange> }
         SelectorList { selectors: Vec<Selector> }
         SourceRange { start_line: i64, start_column: i64 }
@@ -65,5 +72,6 @@ domain! {
             is_constructed: bool = default,
             start_line: f64 = default,
         }
+        StyleSheetText { text: String }
     }
 }

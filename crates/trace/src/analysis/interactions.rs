@@ -64,7 +64,7 @@ impl<'a> Scope<'a> {
             input_delay_ms: (start - gesture.ts) / 1e3,
             processing_ms: (end - start) / 1e3,
             presentation_delay_ms: (gesture.end() - end) / 1e3,
-            functions: self.hot_functions(gesture.thread, gesture.ts, gesture.end()),
+            work: self.work(gesture.thread, &[gesture.span()]),
         }
     }
 }

@@ -1,20 +1,29 @@
 //! Splits a recording at its navigations and measures each part.
 
 mod causes;
+pub(crate) mod delay;
+pub(crate) mod frames;
 mod interactions;
 mod loading;
 mod periods;
+pub(crate) mod renders;
 mod shifts;
 pub(crate) mod sources;
+pub(crate) mod spans;
+mod threads;
 mod tooling;
+pub(crate) mod work;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use crate::event::{Micros, Thread};
+use crate::event::{Micros, Span, Thread};
 use crate::recording::Recording;
 use crate::recording::network::Request;
 use crate::recording::tables::{Text, Timed, Timeline};
-use crate::{Element, Error, InsightSet, Metrics, Report, Start, State, insights};
+use crate::{
+    CpuProfile, Element, Error, InsightSet, Metrics, Report, Run, Start, Totals, baseline, cpu_profile, insights,
+};
 pub(crate) use loading::Paints;
 use periods::Period;
 use sources::Sources;
@@ -26,22 +35,30 @@ const LEAD_IN: Micros = 5e5;
 
 impl Recording {
     pub fn analyze(&self) -> Result<Report, Error> {
-        let frames = periods::Frames::of(self).ok_or(Error::NoPage)?;
-        let periods = periods::split(self, &frames);
+        let (frames, periods) = match periods::Frames::of(self) {
+            Some(frames) => {
+                let periods = periods::split(self, &frames);
+                (frames, periods)
+            }
+            None => (periods::Frames::default(), vec![Period::of_samples(self).ok_or(Error::NoPage)?]),
+        };
         let sources = Sources::new(self);
+        let functions = Arc::new(cpu_profile::functions(self, &sources));
+        let is_reloaded = self.metadata.starts_with_reload && periods.iter().any(|it| it.start == Start::Load);
         let mut sets = Vec::new();
-        for period in &periods {
+        for period in periods.iter().filter(|period| !is_reloaded || period.start != Start::TraceStart) {
             let scope = Scope::new(self, &sources, &frames, period);
-            let id = if period.start == Start::TraceStart {
+            let id = if matches!(period.start, Start::TraceStart | Start::NoPage) {
                 "NO_NAVIGATION".into()
             } else {
                 format!("NAVIGATION_{}", sets.len())
             };
-            let set = scope.measure(id);
+            let set = scope.measure(id, &functions);
             if periods.len() == 1 || !is_trivial(&set) {
                 sets.push(set);
             }
         }
+        baseline::add_runs(self.metadata.baseline.as_deref(), &mut sets)?;
         let (first, last) = (sets.first().ok_or(Error::NoPage)?, sets.last().ok_or(Error::NoPage)?);
         Ok(Report {
             url: sets
@@ -62,7 +79,7 @@ impl Recording {
 }
 
 fn is_trivial(set: &InsightSet) -> bool {
-    let uneventful = set.insights.iter().all(|insight| matches!(insight.state, State::Passed | State::Unmeasured));
+    let uneventful = set.found().next().is_none() && set.other_threads.is_empty();
     let brief = set.bounds.1 - set.bounds.0 < TRIVIAL_PERIOD;
     let lead_in = set.bounds.1 - set.bounds.0 < LEAD_IN && set.metrics.inp.is_none();
     set.start == Start::TraceStart
@@ -91,6 +108,7 @@ impl<'a> Scope<'a> {
         let started = &recording.network.requests;
         let started = &started[started.partition_point(|request| request.start < period.from)..];
         let requests: Vec<_> = (started.iter().take_while(|request| request.start <= period.to))
+            .filter(|request| request.start >= period.committed || request.sent.request_id == period.loader_id)
             .filter(|request| match &*request.sent.frame {
                 "" => recording.processes.may_contain(request.pid),
                 frame => frames.all.contains(frame),
@@ -101,7 +119,7 @@ impl<'a> Scope<'a> {
         Self { recording, sources, period, main_frame: frames.main, frames: &frames.all, requests, document }
     }
 
-    fn measure(&self, id: String) -> InsightSet {
+    fn measure(&self, id: String, functions: &Arc<cpu_profile::Functions>) -> InsightSet {
         let paints = self.paints();
         let interactions = self.interactions();
         let metrics = Metrics {
@@ -116,18 +134,59 @@ impl<'a> Scope<'a> {
         let loading = |request: &&&Request| {
             request.sent.resource_type == "Image" && request.finish.is_none_or(|finish| finish > self.period.to)
         };
-        InsightSet {
+        let profile = CpuProfile::new(self, functions);
+        let (other_threads, components, frames) =
+            (self.other_threads(), self.components(&[self.span()]), self.frames());
+        let context = insights::Context {
+            scope: self,
+            paints: &paints,
+            metrics: &metrics,
+            profile: &profile,
+            components: components.as_deref(),
+            frames: &frames,
+        };
+        let is_sampled = self.recording.samples.threads().contains_key(&self.period.main_thread);
+        let (cpu_ms, contention) = self.cpu_use().unzip();
+        let totals = Totals {
+            script_ms: is_sampled.then(|| self.script_time(self.period.main_thread, &[self.span()]) / 1e3),
+            dropped_frames: frames.dropped,
+            renders: components.as_ref().map(|all| all.iter().map(|component| component.count).sum()),
+            requests: self.requests.len(),
+            transferred_bytes: (self.requests.iter().all(|request| request.transferred > 0.0 && !request.was_spared()))
+                .then(|| self.requests.iter().fold(0.0, |sum, request| sum + request.transferred)),
+            script_bytes: insights::script_bytes(&context),
+            cpu_ms,
+            contention,
+        };
+        let mut set = InsightSet {
             id,
             url: self.url().into(),
             start: self.period.start,
             loader_id: Some(self.period.loader_id.clone()).filter(|id| !id.is_empty()),
             bounds: (self.period.from, self.period.to),
-            insights: insights::all(&insights::Context { scope: self, paints: &paints, metrics: &metrics }),
+            insights: insights::all(&context),
+            other_threads,
+            unmapped_scripts: insights::unmapped_scripts(&context),
+            totals,
+            profile,
+            runs: Vec::new(),
             metrics,
             long_tasks,
             long_task_count,
             unfinished_images: self.requests.iter().filter(loading).map(|request| request.url().into()).collect(),
-        }
+        };
+        set.runs = vec![Run::of(&set)];
+        set
+    }
+
+    /// The time in which the main thread ran this period's document.
+    pub fn span(&self) -> Span {
+        (self.period.committed, self.period.to)
+    }
+
+    pub fn is_last_load(&self) -> bool {
+        let later = self.recording.page.document_commits.between(self.period.committed + 1.0, f64::INFINITY);
+        self.period.start == Start::Load && later.iter().all(|commit| commit.value != self.main_frame)
     }
 
     pub fn url(&self) -> &str {
@@ -146,7 +205,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn within<T>(&self, timeline: &'a Timeline<T>) -> &'a [Timed<T>] {
-        timeline.between(self.period.from, self.period.to)
+        timeline.between(self.period.committed, self.period.to)
     }
 
     pub fn text(&self, id: Text) -> &'a str {

@@ -5,7 +5,7 @@ use tabscope_model::Reveal;
 
 use super::Scope;
 use crate::event::Micros;
-use crate::recording::activity::{AnimationStep, Invalidation};
+use crate::recording::activity::Invalidation;
 use crate::recording::args::{LayoutShift, Wrapped};
 use crate::recording::tables::Timed;
 use crate::{Change, Cls, Moved, Shift, ShiftCause};
@@ -120,28 +120,14 @@ impl Scope<'_> {
     }
 
     fn running_animations(&self, shift: &ShiftEvent, changes: &[&Timed<Invalidation>]) -> Vec<ShiftCause> {
-        let mut running = HashMap::new();
-        for event in self
-            .recording
-            .activity
-            .animations
-            .until(shift.ts)
-            .iter()
-            .filter(|event| event.thread.pid == shift.thread.pid)
-        {
-            match &event.value {
-                (id, AnimationStep::Start { node }) => drop(running.insert(id, (*node, false))),
-                (id, AnimationStep::NotComposited) => {
-                    running.get_mut(id).into_iter().for_each(|animation| animation.1 = true)
-                }
-                (id, AnimationStep::End) => drop(running.remove(id)),
-            }
-        }
         let relaid =
             |node: u64| changes.is_empty() || changes.iter().any(|change| change.is_layout && change.node == node);
-        let mut nodes: Vec<_> = running.into_values().filter(|&(node, on_main)| on_main && relaid(node)).collect();
+        let mut nodes: Vec<_> = (self.main_thread_animations(shift.thread.pid).into_iter())
+            .filter(|animation| (animation.span.0..animation.span.1).contains(&shift.ts) && relaid(animation.node))
+            .map(|animation| animation.node)
+            .collect();
         nodes.sort_unstable();
-        nodes.into_iter().map(|(node, _)| self.cause(shift, Change::Animated, node)).collect()
+        nodes.into_iter().map(|node| self.cause(shift, Change::Animated, node)).collect()
     }
 
     fn changed_nodes(&self, shift: &ShiftEvent, changes: &[&Timed<Invalidation>], moved: &[Moved]) -> Vec<ShiftCause> {

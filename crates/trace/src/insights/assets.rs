@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 use url::Url;
 
 use super::finding::finding;
-use super::{Context, Finding, Outcome, Part, Savings, State, count};
+use super::{Context, Finding, Outcome, Part, State, count};
 use crate::recording::network::Request;
 use crate::recording::page::ImagePaint;
 use crate::recording::tables::Timed;
@@ -111,10 +111,10 @@ pub fn fonts(context: &Context<'_>) -> Outcome {
         })
         .collect();
     hidden.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let Some(&(_, fcp_ms, _)) = hidden.first() else {
+    if hidden.is_empty() {
         let hidden = |request: &Request| request.was_spared() && request.sent.resource_type == "Font";
         return context.nothing_found(hidden, "No text stayed hidden while its font loaded.");
-    };
+    }
     let findings = hidden.iter().map(|&(request, ms, display)| {
         finding![request, format!(" has font-display: {display} and took {}", format_ms(ms))]
     });
@@ -123,7 +123,7 @@ pub fn fonts(context: &Context<'_>) -> Outcome {
         format!("Text stayed hidden while {} loaded.", count(hidden.len(), "font")),
         findings.collect(),
     )
-    .saving(Savings { fcp_ms, ..Savings::default() })
+    .saving(context.savings_from_fonts(hidden.iter().map(|&(request, ms, _)| (request, ms))))
 }
 
 pub fn cache(context: &Context<'_>) -> Outcome {

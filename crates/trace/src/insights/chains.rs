@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use url::Url;
 
 use super::finding::finding;
-use super::{Context, Finding, Outcome, Part, Savings, State, count};
+use super::{Context, Finding, Outcome, Part, State, count};
 use crate::recording::network::Request;
 use crate::{format_bytes, format_ms};
 
@@ -32,11 +32,11 @@ pub fn render_blocking(context: &Context<'_>) -> Outcome {
                 )
         })
         .collect();
-    let Some(last) = blocking.iter().map(|request| request.end()).max_by(f64::total_cmp) else {
+    if blocking.is_empty() {
         return Outcome::passed("No request held up the first paint.");
-    };
+    }
     blocking.sort_by(|a, b| b.duration_ms().total_cmp(&a.duration_ms()));
-    let fcp_ms = ((last - document.end()) / 1e3).max(0.0);
+    let gains = blocking.iter().map(|&request| (request, (request.end() - document.end()) / 1e3));
     let findings = blocking.iter().map(|&request| {
         finding![request, format!(" took {} ({})", format_ms(request.duration_ms()), format_bytes(request.transferred))]
     });
@@ -45,11 +45,7 @@ pub fn render_blocking(context: &Context<'_>) -> Outcome {
         format!("{} held up the first paint.", count(blocking.len(), "request")),
         findings.collect(),
     )
-    .saving(Savings {
-        fcp_ms,
-        lcp_ms: if context.paints.image.is_none() { fcp_ms } else { 0.0 },
-        ..Savings::default()
-    })
+    .saving(context.savings_from_time(gains))
 }
 
 fn is_critical(request: &Request, main_frame: &str) -> bool {

@@ -2,21 +2,31 @@
 
 mod assets;
 mod chains;
+mod delay;
 mod document;
-mod finding;
+mod duplicates;
+pub(crate) mod finding;
 mod rendering;
+mod renders;
+mod savings;
 mod scripts;
+mod smoothness;
+mod unused;
 mod vitals;
 
 use serde::Serialize;
 
+use crate::analysis::frames::Frames;
+use crate::analysis::renders::Component;
 use crate::analysis::{Paints, Scope};
 use crate::recording::network::Request;
-use crate::{Metric, Metrics, Start};
+use crate::{CpuProfile, Metric, Metrics, Question, Start};
 pub use finding::{Finding, Part};
+pub(crate) use scripts::{script_bytes, unmapped_scripts};
 
 /// For ranking only: wasted bytes that weigh as much as a whole good LCP.
 const HEAVY_BYTES: f64 = 4e6;
+const CAUSES_WITHOUT_PAGE: usize = 4;
 const MAX_FINDINGS: usize = 100;
 
 macro_rules! insights {
@@ -36,7 +46,7 @@ macro_rules! insights {
             }
 
             /// How the problem is usually fixed.
-            pub fn advice(self) -> &'static str {
+            fn advice(self) -> &'static str {
                 match self { $(Self::$name => $advice),* }
             }
 
@@ -72,7 +82,7 @@ insights! {
         "Render only what is in view, by virtualising long lists or with content-visibility: auto.";
     ThirdParties, "Third parties", scripts::third_parties,
         "Drop the ones that are not needed, and load the others after the page's own content.";
-    DuplicatedJavaScript, "Duplicated JavaScript", scripts::duplicated,
+    DuplicatedJavaScript, "Duplicated JavaScript", duplicates::duplicated,
         "Move shared modules into a common chunk, and settle on one version of each package.";
     SlowCSSSelector, "CSS selector costs", rendering::selectors,
         "End selectors in a class or id, and simplify those that are tried often and seldom match.";
@@ -86,9 +96,51 @@ insights! {
         "Serve these origins over HTTP/2 or HTTP/3, so that requests do not queue for one of six connections.";
     LegacyJavaScript, "Legacy JavaScript", scripts::legacy,
         "Build for current browsers: raise the compiler's target and drop polyfills of features that they all have.";
+    Smoothness, "Dropped frames", smoothness::dropped_frames,
+        "Keep each frame's handlers and callbacks under 10 ms, or move their work to a worker; animate transform and opacity only.";
+    Renders, "Component renders", renders::renders,
+        "Move the state down to where it is used, memoise the component and give it stable props, or render only the rows in view.";
+    UnusedCode, "Unused JavaScript and CSS", unused::unused_code,
+        "Load what other routes and rare actions need with import(), and import single modules of large packages.";
+    CpuProfile, "CPU profile", cpu_profile,
+        "Narrow it with query, fromMs and toMs, or sum it up with groupBy file or package.";
+}
+
+fn cpu_profile(context: &Context<'_>) -> Outcome {
+    let (scope, mut outcome) = (context.scope, context.profile.outcome(&Question::default()));
+    // Where there is no page, the summary has nothing else to show.
+    if scope.period.start == Start::NoPage {
+        let mut works: Vec<_> = scope.sampled_threads().into_iter().map(|it| scope.work(it, &[scope.span()])).collect();
+        works.sort_by(|a, b| b.script_ms.total_cmp(&a.script_ms));
+        let causes = works.iter().flat_map(|work| work.each_brief()).map(|finding| finding.key(true));
+        outcome.findings.splice(..0, causes.take(CAUSES_WITHOUT_PAGE));
+    }
+    outcome
 }
 
 impl InsightName {
+    /// Whether a slower machine could change its state.
+    pub(crate) fn is_timed(self) -> bool {
+        use InsightName::*;
+        matches!(
+            self,
+            INPBreakdown
+                | LCPBreakdown
+                | DocumentLatency
+                | DOMSize
+                | FontDisplay
+                | ForcedReflow
+                | SlowCSSSelector
+                | Smoothness
+        )
+    }
+
+    /// Whether it needs the requests of a load.
+    pub fn concerns_loading(self) -> bool {
+        use InsightName::*;
+        !matches!(self, INPBreakdown | Viewport | SlowCSSSelector | Smoothness | Renders | UnusedCode | CpuProfile)
+    }
+
     /// Ignores case, and anything but letters.
     pub fn find(name: &str) -> Option<Self> {
         let name: String = name.chars().filter(char::is_ascii_alphabetic).collect();
@@ -128,6 +180,8 @@ pub struct Insight {
     /// The most telling first.
     pub findings: Vec<Finding>,
     pub findings_left_out: usize,
+    /// How the problem is usually fixed.
+    pub advice: &'static str,
     pub savings: Savings,
     /// How much it matters, where 1 is a metric's whole allowance.
     pub impact: f64,
@@ -139,6 +193,10 @@ pub(crate) struct Context<'a> {
     pub scope: &'a Scope<'a>,
     pub paints: &'a Paints<'a>,
     pub metrics: &'a Metrics,
+    pub profile: &'a CpuProfile,
+    /// `None` if nothing reported on renders.
+    pub components: Option<&'a [Component]>,
+    pub frames: &'a Frames,
 }
 
 impl Context<'_> {
@@ -153,35 +211,10 @@ impl Context<'_> {
             Outcome::passed(headline)
         }
     }
-
-    /// What the paints would gain if each request were done so much sooner. Requests overlap, so gains do not add up.
-    fn savings_from_time<'r>(&self, gains: impl IntoIterator<Item = (&'r Request, f64)>) -> Savings {
-        let mut savings = Savings::default();
-        for (request, ms) in gains {
-            let blocks = request.blocks_rendering() && self.paints.contentful.is_some_and(|ts| request.end() <= ts);
-            let is_largest = self.paints.image.is_some_and(|image| std::ptr::eq(image, request));
-            if blocks {
-                savings.fcp_ms = savings.fcp_ms.max(ms);
-            }
-            if is_largest || (blocks && self.paints.image.is_none()) {
-                savings.lcp_ms = savings.lcp_ms.max(ms);
-            }
-        }
-        savings
-    }
-
-    /// The same for bytes that need not be sent, at the speed at which each request's body arrived.
-    fn savings_from_bytes<'r>(&self, wasted: impl IntoIterator<Item = (&'r Request, f64)> + Clone) -> Savings {
-        let gains = wasted.clone().into_iter().map(|(request, bytes)| {
-            let download_ms = self.scope.first_byte(request).map_or(0.0, |first| (request.end() - first) / 1e3);
-            (request, download_ms * (bytes / request.transferred.max(1.0)).min(1.0))
-        });
-        Savings { bytes: wasted.into_iter().fold(0.0, |sum, (_, bytes)| sum + bytes), ..self.savings_from_time(gains) }
-    }
 }
 
 /// What an insight's function returns.
-struct Outcome {
+pub(crate) struct Outcome {
     state: State,
     headline: String,
     findings: Vec<Finding>,
@@ -189,18 +222,21 @@ struct Outcome {
     /// Given where the savings do not express it.
     impact: f64,
     is_partial: bool,
+    /// Given where the insight's usual advice does not fit.
+    advice: Option<&'static str>,
 }
 
 impl Outcome {
-    fn new(state: State, headline: impl Into<String>, findings: Vec<Finding>) -> Self {
-        Self { state, headline: headline.into(), findings, savings: Savings::default(), impact: 0.0, is_partial: false }
+    pub fn new(state: State, headline: impl Into<String>, findings: Vec<Finding>) -> Self {
+        let (headline, savings) = (headline.into(), Savings::default());
+        Self { state, headline, findings, savings, impact: 0.0, is_partial: false, advice: None }
     }
 
     fn passed(headline: &str) -> Self {
         Self::new(State::Passed, headline, Vec::new())
     }
 
-    fn unmeasured(headline: &str) -> Self {
+    pub fn unmeasured(headline: &str) -> Self {
         Self::new(State::Unmeasured, headline, Vec::new())
     }
 
@@ -215,30 +251,37 @@ impl Outcome {
     fn weighing(self, impact: f64) -> Self {
         Self { impact, ..self }
     }
+
+    pub fn into_insight(self, name: InsightName) -> Insight {
+        let Self { state, headline, mut findings, savings, impact, is_partial, advice } = self;
+        let findings_left_out = findings.len().saturating_sub(MAX_FINDINGS);
+        findings.truncate(MAX_FINDINGS);
+        let impact = [
+            savings.lcp_ms / Metric::Lcp.good(),
+            savings.fcp_ms / Metric::Fcp.good(),
+            savings.inp_ms / Metric::Inp.good(),
+            savings.bytes / HEAVY_BYTES,
+        ]
+        .into_iter()
+        .fold(impact, f64::max);
+        let advice = advice.unwrap_or(name.advice());
+        Insight { name, state, headline, findings, findings_left_out, advice, savings, impact, is_partial }
+    }
 }
 
 /// Such as "1 request" or "2 requests".
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub(crate) fn all(context: &Context<'_>) -> Vec<Insight> {
-    let mut insights: Vec<_> = (InsightName::ALL.iter())
-        .map(|&name| {
-            let Outcome { state, headline, mut findings, savings, impact, is_partial } = name.compute(context);
-            let findings_left_out = findings.len().saturating_sub(MAX_FINDINGS);
-            findings.truncate(MAX_FINDINGS);
-            let impact = [
-                savings.lcp_ms / Metric::Lcp.good(),
-                savings.fcp_ms / Metric::Fcp.good(),
-                savings.inp_ms / Metric::Inp.good(),
-                savings.bytes / HEAVY_BYTES,
-            ]
-            .into_iter()
-            .fold(impact, f64::max);
-            Insight { name, state, headline, findings, findings_left_out, savings, impact, is_partial }
-        })
-        .collect();
+    let compute = |name: InsightName| match context.scope.period.start {
+        Start::NoPage if name != InsightName::CpuProfile => {
+            Outcome::unmeasured("The file has CPU samples and no page.")
+        }
+        _ => name.compute(context),
+    };
+    let mut insights: Vec<_> = InsightName::ALL.iter().map(|&name| compute(name).into_insight(name)).collect();
     insights.sort_by(|a, b| a.state.cmp(&b.state).then(b.impact.total_cmp(&a.impact)));
     insights
 }

@@ -23,6 +23,7 @@ pub fn forced_reflow(context: &Context<'_>) -> Outcome {
     let findings = reflows.into_iter().map(|reflow| {
         let cost = format!("{} in {} forced by ", format_ms(reflow.ms), count(reflow.count, "update"));
         finding![cost, reflow.code.map_or_else(|| "a script that the trace does not name".into(), Part::Code)]
+            .and(", under ", reflow.caller)
             .and(", after a change to ", reflow.dirtied)
     });
     Outcome::new(

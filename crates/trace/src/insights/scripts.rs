@@ -2,57 +2,96 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tabscope_sourcemap::{SourceMap, without_install_folder};
-
 use super::finding::finding;
 use super::{Context, Outcome, Part, Savings, State, count};
+use crate::analysis::work::sum_by_key;
 use crate::recording::network::Request;
 use crate::recording::scripts::Script;
+use crate::recording::tables::Text;
 use crate::sites::site;
-use crate::{Metric, format_bytes, format_ms};
+use crate::{Metric, Start, format_bytes, format_ms};
 
-const SMALLEST_COPY_BYTES: f64 = 512.0;
-/// A much smaller copy is a different part of the module, left by tree shaking.
-const SMALLEST_COPY_SHARE: f64 = 0.1;
+const LONGEST_WRITTEN_LINE: u32 = 5000;
+/// A script that ran for less hides no cause.
+const NOTABLE_MS: f64 = 5.0;
 /// What compression usually leaves of a script, for one that came from the cache.
 const USUAL_COMPRESSION: f64 = 0.33;
 
-struct Loaded<'a> {
-    script: &'a Script,
-    request: Option<&'a Request>,
+pub struct Loaded<'a> {
+    pub script: &'a Script,
+    pub request: Option<&'a Request>,
 }
 
-impl Loaded<'_> {
-    /// Bytes on the wire per byte of source.
-    fn compression(&self) -> f64 {
-        match self.request {
-            Some(request) if request.transferred < request.decoded / 100.0 => USUAL_COMPRESSION,
-            Some(request) if request.is_compressed() && request.decoded > 0.0 => request.transferred / request.decoded,
-            _ => 1.0,
-        }
+/// Bytes on the wire per byte of source.
+pub fn compression(request: Option<&Request>) -> f64 {
+    match request {
+        Some(request) if request.transferred < request.decoded / 100.0 => USUAL_COMPRESSION,
+        Some(request) if request.is_compressed() && request.decoded > 0.0 => request.transferred / request.decoded,
+        _ => 1.0,
     }
 }
 
-/// The page's scripts whose text the trace holds, or `None` if it was recorded without any.
-fn loaded<'a>(context: &Context<'a>) -> Option<Vec<Loaded<'a>>> {
+/// The document's scripts whose text the trace holds, or `None` if it was recorded without any.
+pub fn loaded<'a>(context: &Context<'a>) -> Option<Vec<Loaded<'a>>> {
     let scope = context.scope;
-    let scripts = &scope.recording.scripts.0;
+    let (period, recording) = (scope.period, scope.recording);
     let requests: HashMap<_, _> = scope.requests.iter().map(|&request| (request.first_url(), request)).collect();
+    // As a trace starts, V8 lists every script that it has, with those of the pages that were left.
+    let mut present: HashSet<&str> = HashSet::new();
+    if period.start == Start::TraceStart {
+        let spans = [scope.span()];
+        let ran = scope.stacks(period.main_thread, &spans).flat_map(|(stack, _)| stack).map(|site| site.url);
+        present.extend(ran.collect::<HashSet<_>>().into_iter().map(|url| scope.text(url)));
+        present.extend(recording.metadata.document_scripts.iter().map(String::as_str).chain([scope.url()]));
+    }
+    let is_present = |script: &Script| match period.start {
+        Start::TraceStart => present.contains(&*script.url),
+        _ => (period.committed..=period.to).contains(&script.ts),
+    };
     let mut seen = HashSet::new();
-    let loaded: Vec<_> = (scripts.iter())
-        .filter(|((thread, _), script)| *thread == scope.period.main_thread && !script.line_lengths.is_empty())
+    // The latest first, since a reload may bring other code under a URL.
+    let loaded: Vec<_> = (recording.scripts.0.iter().rev())
+        .filter(|((thread, _), script)| *thread == period.main_thread && !script.line_lengths.is_empty())
         .map(|(_, script)| Loaded { script, request: requests.get(&*script.url).copied() })
-        .filter(|loaded| loaded.request.is_some() || (scope.period.from..=scope.period.to).contains(&loaded.script.ts))
+        .filter(|loaded| loaded.request.is_some() || is_present(loaded.script))
         .filter(|loaded| ["http", "file:"].iter().any(|scheme| loaded.script.url.starts_with(scheme)))
-        .filter(|loaded| seen.insert((&loaded.script.url, &loaded.script.line_lengths)))
+        .filter(|Loaded { script, .. }| {
+            let is_inline = script.url == scope.url();
+            (!is_inline || is_present(script)) && seen.insert((&script.url, is_inline.then_some(&script.line_lengths)))
+        })
         .collect();
     let fetched_any = scope.requests.iter().any(|request| request.sent.resource_type == "Script");
     (!loaded.is_empty() || !fetched_any).then_some(loaded)
 }
 
-const NO_SOURCES: &str = "The trace does not hold the text of the page's scripts.";
+/// The length of the scripts that a load brought, whatever the cache had of them.
+pub fn script_bytes(context: &Context<'_>) -> Option<f64> {
+    let scripts = loaded(context).filter(|_| context.scope.period.start == Start::Load)?;
+    Some(scripts.iter().flat_map(|loaded| &loaded.script.line_lengths).fold(0.0, |sum, &it| sum + f64::from(it)))
+}
 
-fn savings(context: &Context<'_>, wasted: &[(&Loaded<'_>, f64)]) -> Savings {
+pub fn unmapped_scripts(context: &Context<'_>) -> usize {
+    let (scope, sources) = (context.scope, context.scope.sources);
+    let times = time_by_script(context);
+    let scripts = loaded(context).into_iter().flatten().map(|loaded| loaded.script);
+    (scripts.filter(|script| script.line_lengths.iter().any(|&length| length > LONGEST_WRITTEN_LINE)))
+        .filter(|script| {
+            scope.recording.texts.find(&script.url).and_then(|url| times.get(&url)).is_some_and(|&ms| ms >= NOTABLE_MS)
+        })
+        .filter(|script| sources.package_of_script(&script.url).is_none() && sources.map(&script.url).is_none())
+        .count()
+}
+
+/// Milliseconds on the main thread, by URL.
+fn time_by_script(context: &Context<'_>) -> BTreeMap<Text, f64> {
+    let (scope, spans) = (context.scope, [context.scope.span()]);
+    let stacks = scope.stacks(scope.period.main_thread, &spans);
+    sum_by_key(stacks.filter_map(|(stack, time)| Some((stack.first()?.url, time / 1e3))))
+}
+
+pub const NO_SOURCES: &str = "The trace does not hold the text of the page's scripts.";
+
+pub fn savings(context: &Context<'_>, wasted: &[(&Loaded<'_>, f64)]) -> Savings {
     let requested = wasted.iter().filter_map(|(loaded, bytes)| Some((loaded.request?, *bytes)));
     Savings { bytes: wasted.iter().map(|(_, bytes)| bytes).sum(), ..context.savings_from_bytes(requested) }
 }
@@ -60,7 +99,7 @@ fn savings(context: &Context<'_>, wasted: &[(&Loaded<'_>, f64)]) -> Savings {
 pub fn legacy(context: &Context<'_>) -> Outcome {
     let Some(scripts) = loaded(context) else { return Outcome::unmeasured(NO_SOURCES) };
     let mut wasted: Vec<_> = (scripts.iter().filter(|loaded| loaded.script.legacy.bytes > 0))
-        .map(|loaded| (loaded, loaded.script.legacy.bytes as f64 * loaded.compression()))
+        .map(|loaded| (loaded, loaded.script.legacy.bytes as f64 * compression(loaded.request)))
         .collect();
     if wasted.is_empty() {
         return Outcome::passed("No script carries much code for old browsers.");
@@ -80,64 +119,6 @@ pub fn legacy(context: &Context<'_>) -> Outcome {
     .saving(savings(context, &wasted))
 }
 
-/// How much of a bundle each original file became.
-fn module_sizes<'m>(map: &'m SourceMap, line_lengths: &[u32]) -> HashMap<&'m str, f64> {
-    let mut sizes = HashMap::new();
-    let mut tokens = map.tokens().peekable();
-    while let Some(token) = tokens.next() {
-        let (line, column) = token.get_dst();
-        let (Some(source), Some(&length)) = (token.get_source(), line_lengths.get(line as usize)) else { continue };
-        let end = tokens.peek().filter(|next| next.get_dst_line() == line).map_or(length, |next| next.get_dst_col());
-        let module = without_install_folder(source).trim_end_matches('?');
-        *sizes.entry(module).or_default() += f64::from(end.min(length).saturating_sub(column));
-    }
-    // Each bundle needs its own copy of the bundler's glue.
-    sizes.retain(|module, _| {
-        !["webpack/bootstrap", "webpack/runtime", "(webpack)/buildin", "external "]
-            .iter()
-            .any(|glue| module.contains(glue))
-    });
-    sizes
-}
-
-pub fn duplicated(context: &Context<'_>) -> Outcome {
-    let Some(scripts) = loaded(context) else { return Outcome::unmeasured(NO_SOURCES) };
-    let mut modules: BTreeMap<&str, Vec<(&Loaded<'_>, f64)>> = BTreeMap::new();
-    let mut mapped = 0;
-    for loaded in &scripts {
-        let Some(map) = context.scope.sources.map(&loaded.script.url) else { continue };
-        mapped += 1;
-        for (module, size) in module_sizes(map, &loaded.script.line_lengths) {
-            modules.entry(module).or_default().push((loaded, size * loaded.compression()));
-        }
-    }
-    let mut duplicated = Vec::new();
-    for (module, mut copies) in modules {
-        copies.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let smallest = copies.first().map_or(0.0, |largest| largest.1 * SMALLEST_COPY_SHARE).max(SMALLEST_COPY_BYTES);
-        copies.retain(|copy| copy.1 >= smallest);
-        if copies.len() > 1 {
-            duplicated.push((module, copies[1..].iter().map(|copy| copy.1).sum::<f64>(), copies));
-        }
-    }
-    if duplicated.is_empty() {
-        return match (mapped, scripts.len()) {
-            (0, 2..) => Outcome::unmeasured("No script has a source map, which is what shows the modules in a bundle."),
-            _ => Outcome::passed("No module is in more than one source-mapped bundle."),
-        };
-    }
-    duplicated.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let findings = duplicated.iter().map(|(module, bytes, copies)| {
-        let start = finding![Part::Quoted((*module).into()), format!(" wastes {} by being", format_bytes(*bytes))];
-        copies.iter().enumerate().fold(start, |finding, (index, (loaded, _))| {
-            finding.and(if index == 0 { " in " } else { " and " }, Some(Part::Url(loaded.script.url.as_str().into())))
-        })
-    });
-    let wasted: Vec<_> = duplicated.iter().flat_map(|(.., copies)| &copies[1..]).copied().collect();
-    Outcome::new(State::Failed, format!("Bundles repeat {}.", count(duplicated.len(), "module")), findings.collect())
-        .saving(savings(context, &wasted))
-}
-
 #[derive(Default)]
 struct Party {
     requests: usize,
@@ -153,11 +134,7 @@ pub fn third_parties(context: &Context<'_>) -> Outcome {
         party.requests += 1;
         party.bytes += request.transferred;
     }
-    let mut by_script = HashMap::new();
-    for (stack, time) in scope.stacks(scope.period.main_thread, scope.period.from, scope.period.to) {
-        *by_script.entry(stack.first().map(|site| site.url).unwrap_or_default()).or_insert(0.0) += time / 1e3;
-    }
-    for (url, ms) in by_script {
+    for (url, ms) in time_by_script(context) {
         parties.entry(site(scope.text(url))).or_default().script_ms += ms;
     }
     parties.remove(&site(scope.url()));

@@ -1,8 +1,11 @@
 //! The insights that explain LCP, INP and CLS themselves.
 
 use super::finding::finding;
-use super::{Context, Outcome, Part, Savings, State, count};
-use crate::{HotFunction, Metric, Shift, Start, format_ms};
+use super::{Context, Outcome, Part, State, count};
+use crate::{Metric, Shift, Start, format_ms};
+
+const TEXT_ADVICE: &str = "Shorten what comes before the text: send it in the HTML, ask for its scripts and data at once \
+    and not one after another, and paint it before the heavy work.";
 
 fn rated(metric: Metric, value: f64, detail: &str, findings: Vec<super::Finding>) -> Outcome {
     // CLS alone is no longer good at exactly its limit.
@@ -37,7 +40,9 @@ pub fn lcp(context: &Context<'_>) -> Outcome {
             finding!["The largest paint is ", element.clone()].and(", image ", lcp.image_url.clone().map(Part::Url)),
         );
     }
-    rated(Metric::Lcp, lcp.ms, &detail, findings)
+    findings.extend(super::delay::findings(context, lcp.ms));
+    let advice = context.paints.image.is_none().then_some(TEXT_ADVICE);
+    Outcome { advice, ..rated(Metric::Lcp, lcp.ms, &detail, findings) }
 }
 
 pub fn inp(context: &Context<'_>) -> Outcome {
@@ -52,11 +57,8 @@ pub fn inp(context: &Context<'_>) -> Outcome {
         ("Presentation delay", inp.presentation_delay_ms),
     ];
     let (phase_findings, detail) = phases(&named, inp.ms);
-    let mut target = finding![Part::Quoted(inp.event.clone())].and(" on ", inp.element.clone());
-    if let Some(hottest) = inp.functions.first() {
-        target = target.and(&format!(": {} in ", format_ms(hottest.self_ms)), Some(hottest.code.clone()));
-    }
-    let functions = inp.functions.iter().map(HotFunction::describe).map(|finding| finding.nested(1));
+    let target = finding![Part::Quoted(inp.event.clone())].and(" on ", inp.element.clone()).then(inp.work.brief(": "));
+    let functions = inp.work.details(1);
     rated(Metric::Inp, inp.ms, &detail, [target].into_iter().chain(functions).chain(phase_findings).collect())
 }
 
@@ -93,5 +95,5 @@ pub fn lcp_discovery(context: &Context<'_>) -> Outcome {
     let finding = finding![image, format!(" was requested {} after the HTML's first byte", format_ms(delay_ms))]
         .and(", for ", lcp.and_then(|lcp| lcp.element.clone()));
     Outcome::new(State::Failed, format!("The LCP image {}.", faults.join(", and ")), vec![finding])
-        .saving(Savings { lcp_ms: if found_late || lazy { delay_ms } else { 0.0 }, ..Savings::default() })
+        .saving(context.savings_from_time([(image, if found_late || lazy { delay_ms } else { 0.0 })]))
 }

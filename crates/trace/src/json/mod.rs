@@ -1,14 +1,18 @@
 //! The Trace Event JSON format, as DevTools, Puppeteer and Lighthouse save it.
 
+mod cpu_profile;
 mod read;
 mod write;
 
+use std::borrow::Borrow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
+use tabscope_model::{CallFrame, Reveal, Untrusted};
 
+use crate::Coverage;
 pub(crate) use read::read_json;
 pub use write::write_json;
 
@@ -28,8 +32,46 @@ pub struct Metadata {
     pub emulated_viewport: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cache_ignored: Option<bool>,
+    /// The recording was started in order to load the page anew, so what came before is of no interest.
+    pub starts_with_reload: bool,
+    /// The scripts that the document had fetched when the recording began. V8 lists those of earlier ones too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub document_scripts: Vec<String>,
+    /// The functions of the components whose renders were counted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub components: Vec<ComponentSite>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    /// Left as text, so that one of a later version can be told from a damaged one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Box<RawValue>>,
     pub data_loss_occurred: bool,
     pub source_maps: Vec<EmbeddedMap>,
+}
+
+/// Where a component's function starts in the script that ran. Lines and columns count from 0.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ComponentSite {
+    /// By which the reports of its renders name it.
+    pub id: usize,
+    pub function: String,
+    pub url: String,
+    pub line: i64,
+    pub column: i64,
+}
+
+impl ComponentSite {
+    pub fn new(id: usize, function: &CallFrame) -> Self {
+        let CallFrame { function, url, line, column, .. } = function;
+        Self { id, function: function.reveal().into(), url: url.reveal().into(), line: *line, column: *column }
+    }
+}
+
+impl Metadata {
+    pub fn list_document_scripts(&mut self, urls: impl Iterator<Item = impl Borrow<Untrusted>>) {
+        self.document_scripts = urls.map(|url| url.borrow().reveal().into()).collect();
+    }
 }
 
 /// A script's source map, kept in the trace so that it can be used without the site.

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::cpu_profile::ProfileFile;
 use super::{Metadata, parse};
 use crate::Error;
 use crate::event::{Event, Id, MAX_ENTRY_BYTES, Sink, Thread};
@@ -13,7 +14,7 @@ use crate::event::{Event, Id, MAX_ENTRY_BYTES, Sink, Thread};
 const WINDOW_BYTES: usize = 1 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// Reads `{"traceEvents": [...]}` or a bare array of events, plain or gzipped.
+/// Reads `{"traceEvents": [...]}`, a bare array of events or a `.cpuprofile`, plain or gzipped.
 pub(crate) fn read_json(input: impl Read, sink: &mut impl Sink) -> Result<Metadata, Error> {
     let mut input = BufReader::new(input);
     if !input.fill_buf()?.starts_with(&GZIP_MAGIC) {
@@ -46,6 +47,7 @@ fn read_text(input: &mut dyn Read, sink: &mut impl Sink) -> Result<Metadata, Err
 
 fn read_object(window: &mut Window<impl Read>, sink: &mut impl Sink) -> Result<Metadata, Error> {
     let (mut metadata, mut has_events) = (Metadata::default(), false);
+    let mut profile = ProfileFile::default();
     window.list(b'{', b'}', |window| {
         let key = window.raw(|key| text(key).into_owned())?;
         window.expect(b':')?;
@@ -58,10 +60,14 @@ fn read_object(window: &mut Window<impl Read>, sink: &mut impl Sink) -> Result<M
             "snapshot" if !has_events => Err(Error::Foreign("it is a heap snapshot")),
             "log" if !has_events => Err(Error::Foreign("it is a HAR file")),
             "lighthouseVersion" => Err(Error::Foreign("it is a Lighthouse report; --save-assets writes the trace")),
-            _ => window.raw(|_| ()),
+            key => window.raw(|raw| profile.take(key, raw)),
         }
     })?;
-    if has_events { Ok(metadata) } else { Err(Error::Foreign("it has no traceEvents")) }
+    if has_events || profile.emit(sink)? {
+        Ok(metadata)
+    } else {
+        Err(Error::Foreign("it has no traceEvents and no CPU samples"))
+    }
 }
 
 fn read_metadata(json: &str) -> Metadata {
@@ -145,6 +151,7 @@ fn emit(raw: &RawEvent<'_>, sink: &mut impl Sink) -> io::Result<bool> {
         thread: Thread { pid: number(raw.pid) as u32, tid: number(raw.tid) as u32 },
         ts: number(raw.ts),
         dur: number(raw.dur).max(0.0),
+        cpu: None,
         id,
         args: raw.args.map_or("{}", RawValue::get),
     })?;

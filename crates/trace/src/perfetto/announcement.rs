@@ -49,6 +49,7 @@ impl<'a, S: Sink> Announcer<'a, S> {
                 thread: Thread { pid, tid: 0 },
                 ts: self.start.unwrap_or(0.0),
                 dur: 0.0,
+                cpu: None,
                 id: Id::None,
                 args: &json!({ "data": data }).to_string(),
             })?;

@@ -130,6 +130,9 @@ pub struct TrackEvent {
     pub name_id: Option<u64>,
     #[prost(uint64, optional, tag = "11")]
     pub track: Option<u64>,
+    /// The first is the thread's processor time since its last event that had one, in microseconds.
+    #[prost(int64, repeated, tag = "12")]
+    pub counters: Vec<i64>,
     #[prost(bytes = "bytes", repeated, tag = "22")]
     pub categories: Vec<Bytes>,
     #[prost(bytes = "bytes", optional, tag = "23")]

@@ -98,13 +98,15 @@ struct Slice {
     category: String,
     thread: Thread,
     ts: Micros,
+    /// The processor time that the thread had had by then.
+    cpu: Option<Micros>,
     args: String,
 }
 
 impl Slice {
     fn event<'a>(&'a self, phase: char, id: Id<'a>) -> Event<'a> {
-        let Self { name, category, thread, ts, args } = self;
-        Event { name, category, phase, thread: *thread, ts: *ts, dur: 0.0, id, args }
+        let Self { name, category, thread, ts, args, .. } = self;
+        Event { name, category, phase, thread: *thread, ts: *ts, dur: 0.0, cpu: None, id, args }
     }
 }
 
@@ -142,7 +144,7 @@ impl<S: Sink> Decoder<'_, S> {
 
     fn name(&mut self, kind: &str, thread: Thread, name: &[u8]) -> io::Result<()> {
         let args = serde_json::json!({ "name": String::from_utf8_lossy(name) }).to_string();
-        let slice = Slice { name: kind.into(), category: "__metadata".into(), thread, ts: 0.0, args };
+        let slice = Slice { name: kind.into(), category: "__metadata".into(), thread, ts: 0.0, cpu: None, args };
         self.sink.accept(slice.event('M', Id::None))
     }
 
@@ -164,8 +166,11 @@ impl<S: Sink> Decoder<'_, S> {
         join_args(annotations::to_json(&event.annotations, sequence), &self.extensions.to_json(encoded))
     }
 
-    fn event(&mut self, encoded: Bytes, ts: Micros, sequence: &Sequence) -> io::Result<()> {
+    fn event(&mut self, encoded: Bytes, ts: Micros, sequence: &mut Sequence) -> io::Result<()> {
         let Ok(event) = TrackEvent::decode(encoded.clone()) else { return Ok(()) };
+        if let Some(&spent) = event.counters.first() {
+            *sequence.cpu.get_or_insert(0.0) += spent as f64;
+        }
         let phase = match (event.kind, &event.legacy) {
             (1, _) => 'B',
             (2, _) => 'E',
@@ -199,7 +204,8 @@ impl<S: Sink> Decoder<'_, S> {
             let args = self.args(&slice.name, &event, &encoded, sequence);
             if synchronous {
                 slice.args = join_args(slice.args, &args);
-                return self.sink.accept(Event { dur: (ts - slice.ts).max(0.0), ..slice.event('X', Id::None) });
+                let cpu = sequence.cpu.zip(slice.cpu).map(|(now, then)| now - then).filter(|&cpu| cpu >= 0.0);
+                return self.sink.accept(Event { dur: (ts - slice.ts).max(0.0), cpu, ..slice.event('X', Id::None) });
             }
             if self.open.get(&track).is_some_and(Vec::is_empty) {
                 self.open.remove(&track);
@@ -208,7 +214,7 @@ impl<S: Sink> Decoder<'_, S> {
         }
         let name = sequence.event_name(&event);
         let args = self.args(&name, &event, &encoded, sequence);
-        let slice = Slice { name, category: sequence.category(&event), thread, ts, args };
+        let slice = Slice { name, category: sequence.category(&event), thread, ts, cpu: sequence.cpu, args };
         match (phase, &event.legacy) {
             ('B', _) => {
                 if !synchronous {

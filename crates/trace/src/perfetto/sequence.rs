@@ -11,6 +11,8 @@ const FIRST_SEQUENCE_CLOCK: u32 = 64;
 #[derive(Default)]
 pub struct Sequence {
     pub track: u64,
+    /// The processor time that the thread has had, once an event has told of any.
+    pub cpu: Option<Micros>,
     pub annotation_names: HashMap<u64, String>,
     pub strings: HashMap<u64, String>,
     categories: HashMap<u64, String>,

@@ -7,11 +7,19 @@ use crate::event::{Event, Micros};
 use crate::json::parse;
 
 /// No finding concerns a shorter task, and they are most of a trace.
-const SHORTEST_TASK: Micros = 30_000.0;
+const SHORTEST_TASK: Micros = 1000.0;
+/// A shorter timer only yields to other tasks.
+const SHORTEST_TIMER_MS: f64 = 16.0;
 
 #[derive(Default)]
 pub struct Activity {
-    pub tasks: Timeline<()>,
+    /// Each with its processor time, where the trace says.
+    pub tasks: Timeline<Option<Micros>>,
+    /// Why scripts ran.
+    pub triggers: Timeline<Trigger>,
+    pub timers: Timeline<Timer>,
+    /// By timer id.
+    pub timer_firings: Timeline<u64>,
     pub profiler_starts: Timeline<()>,
     /// The handling of protocol commands.
     pub commands: Timeline<()>,
@@ -25,6 +33,20 @@ pub struct Activity {
     pub event_timings: Timeline<(Text, Option<Box<args::EventTiming>>)>,
     pub animations: Timeline<(Text, AnimationStep)>,
     pub selectors: Timeline<Vec<SelectorCost>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trigger {
+    /// With its type.
+    Event(Text),
+    AnimationFrame,
+    Timer,
+}
+
+pub struct Timer {
+    pub id: u64,
+    pub timeout_ms: f64,
+    pub stack: Box<[Site]>,
 }
 
 pub struct Reflow {
@@ -47,8 +69,8 @@ pub enum AnimationStep {
     Start {
         node: u64,
     },
-    /// It runs on the main thread, where it can change the layout.
-    NotComposited,
+    /// It runs on the main thread, where it can change the layout. With the properties that keep it there.
+    NotComposited(Box<[Text]>),
     End,
 }
 
@@ -61,7 +83,7 @@ pub struct SelectorCost {
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
-        "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, ())),
+        "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, e.cpu)),
         "CpuProfiler::StartProfiling" => |r, e| (e.dur > 0.0).then(|| r.activity.profiler_starts.push(e, ())),
         "DevToolsSession::DispatchProtocolCommandImpl" => |r, e| (e.dur > 0.0).then(|| r.activity.commands.push(e, ())),
         "FunctionCall" | "EvaluateScript" => |recording, event| {
@@ -69,7 +91,26 @@ pub fn handler(name: &str) -> Option<Handler> {
             recording.activity.script_runs.push(event, site);
             Some(())
         },
-        "RunMicrotasks" | "EventDispatch" | "v8.evaluateModule" | "v8.run" | "v8.callFunction" | "V8.Execute" => {
+        "EventDispatch" => |recording, event| {
+            (event.dur > 0.0).then(|| recording.activity.script_runs.push(event, None));
+            let dispatch: args::Dispatch = (event.dur >= SHORTEST_TASK).then(|| data(event))??;
+            recording.activity.triggers.push(event, Trigger::Event(recording.texts.intern(&dispatch.kind)));
+            Some(())
+        },
+        "FireAnimationFrame" => {
+            |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.triggers.push(e, Trigger::AnimationFrame))
+        }
+        "TimerFire" => |recording, event| {
+            (event.dur >= SHORTEST_TASK).then(|| recording.activity.triggers.push(event, Trigger::Timer));
+            data::<args::Timer>(event).map(|timer| recording.activity.timer_firings.push(event, timer.timer_id))
+        },
+        "TimerInstall" => |recording, event| {
+            let timer = data(event).filter(|timer: &args::Timer| timer.timeout >= SHORTEST_TIMER_MS)?;
+            let stack = recording.texts.sites(&timer.stack_trace);
+            recording.activity.timers.push(event, Timer { id: timer.timer_id, timeout_ms: timer.timeout, stack });
+            Some(())
+        },
+        "RunMicrotasks" | "v8.evaluateModule" | "v8.run" | "v8.callFunction" | "V8.Execute" => {
             |r, e| (e.dur > 0.0).then(|| r.activity.script_runs.push(e, None))
         }
         "Layout" | "UpdateLayoutTree" => reflow,
@@ -139,7 +180,10 @@ fn animation(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
             recording.name_node(event, node.node_id, &node.node_name);
             AnimationStep::Start { node: node.node_id }
         }
-        _ => (data::<args::Node>(event)?.composite_failed != 0).then_some(AnimationStep::NotComposited)?,
+        _ => {
+            let properties = data(event).filter(|it: &args::Node| it.composite_failed != 0)?.unsupported_properties;
+            AnimationStep::NotComposited(properties.iter().map(|name| recording.texts.intern(name)).collect())
+        }
     };
     recording.activity.animations.push(event, (recording.texts.intern(event.id.text()), step));
     Some(())
@@ -160,6 +204,9 @@ fn selector_stats(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
 impl Activity {
     pub(super) fn finish(&mut self) {
         self.tasks.sort();
+        self.triggers.sort();
+        self.timers.sort();
+        self.timer_firings.sort();
         self.profiler_starts.sort();
         self.commands.sort();
         self.script_runs.sort();

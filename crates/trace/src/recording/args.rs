@@ -26,7 +26,7 @@ pub type Stack = Option<Vec<CallFrame>>;
 
 arguments! {
     Named { name: String }
-    CallFrame { function_name: String, url: String, line_number: Option<Line>, column_number: Option<Line> }
+    CallFrame { script_id: serde_json::Value, function_name: String, url: String, line_number: Option<Line>, column_number: Option<Line> }
     TracingStarted { frames: Option<Vec<Frame>> }
     Frame {
         frame: String,
@@ -65,6 +65,7 @@ arguments! {
         content: String,
         disposition: String,
         composite_failed: u64,
+        unsupported_properties: Vec<String>,
     }
     PaintImage {
         frame: String,
@@ -79,6 +80,12 @@ arguments! {
         is_picture: bool,
         srcset_attribute: String,
     }
+    Worker { frame: String, url: String, worker_thread_id: u32 }
+    LayerTree { frame: String, layer_tree_id: u64 }
+    Dispatch { #[serde(rename = "type")] kind: String }
+    Timer { timer_id: u64, timeout: f64, stack_trace: Stack }
+    TimeStamp { message: String, track: String, color: String }
+    UserTiming { detail: String }
     Viewport { dpr: Option<f64> }
     Commit { frame: String, #[serde(rename = "is_mobile_optimized")] is_mobile_optimized: bool }
     FontLoad { id: u64, display: String }
@@ -108,7 +115,7 @@ arguments! {
         initiator: Option<Initiator>,
         stack_trace: Stack,
     }
-    Initiator { #[serde(rename = "type")] kind: String, url: String }
+    Initiator { #[serde(rename = "type")] kind: String, url: String, fetch_type: String }
     Response {
         request_id: String,
         status_code: i64,
@@ -131,9 +138,9 @@ arguments! {
         receive_headers_end: f64,
     }
     Finish { request_id: String, finish_time: f64, encoded_data_length: f64, decoded_body_length: f64 }
-    Profile { start_time: Option<f64>, cpu_profile: ProfileChunk, time_deltas: Vec<f64> }
+    Profile { start_time: Option<f64>, cpu_profile: ProfileChunk, time_deltas: Vec<f64>, lines: Vec<u32>, columns: Vec<u32> }
     ProfileChunk { nodes: Vec<ProfileNode>, samples: Vec<u32> }
-    ProfileNode { id: u32, parent: Option<u32>, call_frame: CallFrame }
+    ProfileNode { id: u32, parent: Option<u32>, children: Vec<u32>, call_frame: CallFrame }
     Script { script_id: u64, url: String, source_map_url: String, source_text: Option<String>, split_index: u32, split_count: u32 }
 }
 

@@ -2,16 +2,19 @@
 
 pub(crate) mod activity;
 pub(crate) mod args;
+pub(crate) mod frames;
 mod legacy;
 pub(crate) mod network;
 pub(crate) mod page;
 pub(crate) mod processes;
+pub(crate) mod renders;
 pub(crate) mod samples;
 pub(crate) mod scripts;
 pub(crate) mod tables;
 
 use std::collections::HashMap;
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
@@ -31,16 +34,26 @@ pub struct Recording {
     pub(crate) processes: processes::PageProcesses,
     pub(crate) activity: activity::Activity,
     pub(crate) network: network::Network,
-    pub(crate) samples: samples::Samples,
+    pub(crate) frames: frames::Frames,
+    pub(crate) renders: renders::Renders,
+    /// Shared with the report, which answers questions about them.
+    pub(crate) samples: Arc<samples::Samples>,
     pub(crate) scripts: scripts::Scripts,
 }
 
 impl Recording {
-    /// Reads a `.json` or `.json.gz` trace, whichever its first bytes say it is.
+    /// Reads a trace or a `.cpuprofile`, gzipped or not, whichever its first bytes say it is.
     pub fn from_json(input: impl Read) -> Result<Self, Error> {
         let mut collector = Collector::default();
-        collector.recording.metadata = json::read_json(input, &mut collector)?;
-        Ok(collector.finish())
+        let metadata = json::read_json(input, &mut collector)?;
+        Ok(collector.finish().with_metadata(metadata))
+    }
+
+    pub fn with_metadata(mut self, mut metadata: Metadata) -> Self {
+        let components = std::mem::take(&mut metadata.components);
+        self.metadata = metadata;
+        self.add_components(components);
+        self
     }
 
     /// Reads what Chrome streams for `streamFormat: "proto"`.
@@ -55,9 +68,17 @@ impl Recording {
 type Handler = fn(&mut Recording, &Event<'_>) -> Option<()>;
 
 fn handler(name: &str) -> Option<Handler> {
-    [activity::handler, page::handler, network::handler, samples::handler, scripts::handler]
-        .iter()
-        .find_map(|handler| handler(name))
+    [
+        activity::handler,
+        page::handler,
+        network::handler,
+        samples::handler,
+        scripts::handler,
+        frames::handler,
+        renders::handler,
+    ]
+    .iter()
+    .find_map(|handler| handler(name))
 }
 
 fn data<T: DeserializeOwned + Default>(event: &Event<'_>) -> Option<T> {
@@ -75,7 +96,7 @@ struct Collector {
 
 impl Sink for Collector {
     fn reads_args(&self, name: &str) -> bool {
-        handler(name).is_some() || name == "ProcessReadyInBrowser"
+        handler(name).is_some() || name == "ProcessReadyInBrowser" || renders::is_measure(name)
     }
 
     fn accept(&mut self, event: Event<'_>) -> io::Result<()> {
@@ -113,6 +134,8 @@ impl Collector {
             && let Some(handler) = handler(event.name)
         {
             handler(&mut self.recording, event);
+        } else if named_by_page && event.phase == 'b' && renders::is_measure(event.name) {
+            renders::measure(&mut self.recording, event);
         }
     }
 
@@ -122,7 +145,7 @@ impl Collector {
             let end = self.latest.get(&thread.pid).copied().unwrap_or_default();
             for (name, ts, args) in &slices {
                 let (ts, dur) = (*ts, (end - ts).max(0.0));
-                self.handle(&Event { name, category: "", phase: 'X', thread, ts, dur, id: Id::None, args });
+                self.handle(&Event { name, category: "", phase: 'X', thread, ts, dur, cpu: None, id: Id::None, args });
             }
         }
         let recording = &mut self.recording;
@@ -130,7 +153,9 @@ impl Collector {
         recording.page.finish();
         recording.activity.finish();
         recording.network.finish();
-        recording.samples.finish();
+        recording.frames.finish();
+        recording.renders.finish();
+        Arc::make_mut(&mut recording.samples).finish();
         self.recording
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::args::{self, Timing};
+use super::tables::Site;
 use super::{Handler, Recording, data};
 use crate::event::{Event, Micros};
 
@@ -30,6 +31,8 @@ pub struct Request {
     /// The last hop.
     pub sent: args::SendRequest,
     pub response: Option<args::Response>,
+    /// Of the script that asked for it, innermost first.
+    pub stack: Box<[Site]>,
     /// The process that sent it.
     pub pid: u32,
     pub start: Micros,
@@ -55,16 +58,17 @@ pub fn handler(name: &str) -> Option<Handler> {
             |r, e| update(r, e, |request, sent| request.later_blocking = Some(sent.render_blocking))
         }
         "ResourceSendRequest" => |recording, event| {
-            update(recording, event, |request, mut sent| {
-                if sent.url.starts_with("data:") {
-                    return;
-                }
-                request.hops.push((event.ts, sent.url.clone()));
-                sent.stack_trace = sent.stack_trace.map(|stack| stack.into_iter().take(1).collect());
-                if event.ts >= request.redirected {
-                    (request.redirected, request.pid, request.sent) = (event.ts, event.thread.pid, sent);
-                }
-            })
+            let mut sent = data(event).filter(|sent: &args::SendRequest| !sent.url.starts_with("data:"))?;
+            let request = recording.network.partial.entry(sent.request_id.clone()).or_default();
+            request.hops.push((event.ts, sent.url.clone()));
+            if request.stack.is_empty() {
+                request.stack = recording.texts.sites(&sent.stack_trace);
+            }
+            sent.stack_trace = sent.stack_trace.map(|stack| stack.into_iter().take(1).collect());
+            if event.ts >= request.redirected {
+                (request.redirected, request.pid, request.sent) = (event.ts, event.thread.pid, sent);
+            }
+            Some(())
         },
         "ResourceReceiveResponse" => |recording, event| {
             let mut response: args::Response = data(event)?;
@@ -189,6 +193,12 @@ impl Request {
 
     pub fn is_static(&self) -> bool {
         matches!(&*self.sent.resource_type, "Font" | "Image" | "Media" | "Script" | "Stylesheet")
+    }
+
+    /// Whether it is a script, or data that a script fetched.
+    pub fn feeds_scripts(&self) -> bool {
+        matches!(&*self.sent.resource_type, "Script" | "Fetch" | "XHR")
+            || self.sent.initiator.as_ref().is_some_and(|it| matches!(&*it.fetch_type, "fetch" | "xmlhttprequest"))
     }
 
     pub fn blocks_rendering(&self) -> bool {

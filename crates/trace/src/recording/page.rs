@@ -14,6 +14,9 @@ pub struct Page {
     /// The frames that were there when tracing started.
     pub first_frames: Vec<args::Frame>,
     pub committed_frames: Timeline<args::Frame>,
+    /// When a document took the place of another in its renderer, by frame.
+    pub document_commits: Timeline<String>,
+    pub workers: Timeline<args::Worker>,
     /// The main thread of each renderer process.
     pub main_threads: HashMap<u32, u32>,
     pub navigations: Timeline<Wrapped<args::NavigationStart>>,
@@ -59,7 +62,15 @@ pub fn handler(name: &str) -> Option<Handler> {
             recording.page.tracing_started = Some(event.ts);
             data::<args::TracingStarted>(event)?.frames.map(|frames| recording.page.first_frames.extend(frames))
         },
-        "FrameCommittedInBrowser" | "CommitLoad" => |r, e| data(e).map(|frame| r.page.committed_frames.push(e, frame)),
+        "FrameCommittedInBrowser" | "CommitLoad" => |recording, event| {
+            let frame: args::Frame = data(event)?;
+            if event.name == "CommitLoad" {
+                recording.page.document_commits.push(event, frame.frame.clone());
+            }
+            recording.page.committed_frames.push(event, frame);
+            Some(())
+        },
+        "TracingSessionIdForWorker" => |r, e| data(e).map(|worker| r.page.workers.push(e, worker)),
         "navigationStart" => |r, e| parse(e.args).map(|start| r.page.navigations.push(e, start)),
         "SoftNavigationStart" => |r, e| parse(e.args).map(|start| r.page.soft_navigations.push(e, start)),
         "firstPaint" => |r, e| data(e).map(|paint| r.page.first_paints.push(e, paint)),
@@ -120,6 +131,8 @@ impl Recording {
 impl Page {
     pub(super) fn finish(&mut self) {
         self.committed_frames.sort();
+        self.document_commits.sort();
+        self.workers.sort();
         self.navigations.sort();
         self.soft_navigations.sort();
         self.first_paints.sort();

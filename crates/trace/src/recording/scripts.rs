@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use url::Url;
 
 use super::legacy::{self, Legacy};
+use super::network::Request;
 use super::{Handler, Recording, args, data};
 use crate::event::{Event, Micros, Thread};
 use crate::json::EmbeddedMap;
@@ -51,7 +52,7 @@ fn add(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
     script.pieces.push_str(&text);
     if found.split_index.saturating_add(1) >= found.split_count {
         let text = std::mem::take(&mut script.pieces);
-        script.line_lengths = text.split('\n').map(|line| line.encode_utf16().count() as u32).collect();
+        script.line_lengths = line_lengths(&text);
         script.legacy = legacy::scan(&text);
         // V8 leaves a long inline map's URL out of its own event.
         if script.map_url.is_empty()
@@ -64,21 +65,26 @@ fn add(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
     Some(())
 }
 
-impl Script {
-    pub fn resolved_map_url(&self) -> Option<Url> {
-        let external = !self.map_url.is_empty() && !self.map_url.starts_with("data:");
-        external.then(|| Url::parse(&self.url).ok()?.join(&self.map_url).ok())?
-    }
+/// In UTF-16 units, as source maps and coverage count.
+pub fn line_lengths(text: &str) -> Vec<u32> {
+    text.split('\n').map(|line| line.encode_utf16().count() as u32).collect()
 }
 
 impl Recording {
     /// The maps to fetch and pass to [`Self::add_source_map`], so that findings name original files.
     pub fn missing_source_maps(&self) -> Vec<MapRequest> {
         let mut seen: HashSet<&str> = self.metadata.source_maps.iter().map(|map| &*map.url).collect();
-        let mapped = self.scripts.0.values().filter_map(|script| Some((script, script.resolved_map_url()?)));
-        mapped
-            .filter(|(script, _)| seen.insert(&script.url))
-            .map(|(script, map_url)| MapRequest { script_url: script.url.clone(), map_url: map_url.into() })
+        // A script of a page that was left is named nowhere but in V8's list.
+        let listed = self.metadata.document_scripts.iter();
+        let used: HashSet<_> =
+            self.network.requests.iter().map(Request::first_url).chain(listed.map(String::as_str)).collect();
+        let is_used = |url: &str| used.contains(url) || self.texts.find(url).is_some();
+        let scripts = self.scripts.0.values().filter(|script| is_used(&script.url)).map(|it| (&it.url, &it.map_url));
+        let covered = self.metadata.coverage.iter().flat_map(|it| &it.files).map(|it| (&it.url, &it.map_url));
+        (scripts.chain(covered).filter(|(_, map_url)| !map_url.is_empty() && !map_url.starts_with("data:")))
+            .filter_map(|(url, map_url)| Some((url, Url::parse(url).ok()?.join(map_url).ok()?)))
+            .filter(|(url, _)| seen.insert(url))
+            .map(|(url, map_url)| MapRequest { script_url: url.clone(), map_url: map_url.into() })
             .collect()
     }
 

@@ -5,7 +5,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::args::{CallFrame, Stack};
-use crate::event::{Event, Micros, Thread};
+use crate::event::{Event, Micros, Span, Thread};
+
+const FRAMES_KEPT: usize = 12;
 
 /// An interned string. The default is the empty string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,6 +58,11 @@ impl Texts {
         }
     }
 
+    /// The frames of a stack that are near enough to its top to be its cause.
+    pub fn sites(&mut self, stack: &Stack) -> Box<[Site]> {
+        stack.iter().flatten().take(FRAMES_KEPT).map(|frame| self.site(frame, 1)).collect()
+    }
+
     pub fn top_of(&mut self, stack: &Stack) -> Option<Site> {
         Some(self.site(stack.as_ref()?.first()?, 1))
     }
@@ -73,6 +80,10 @@ pub struct Timed<T> {
 impl<T> Timed<T> {
     pub fn new(event: &Event<'_>, value: T) -> Self {
         Self { ts: event.ts, dur: event.dur, thread: event.thread, value }
+    }
+
+    pub fn span(&self) -> Span {
+        (self.ts, self.end())
     }
 
     pub fn end(&self) -> Micros {

@@ -1,6 +1,6 @@
 use serde_json::json;
 use tabscope_model::Reveal;
-use tabscope_trace::{Change, InsightName, Metric, Recording, Verdict, compare};
+use tabscope_trace::{Change, InsightName, Metric, Recording};
 
 use crate::sample::*;
 
@@ -15,12 +15,9 @@ fn metrics_come_with_their_phases_and_causes() {
 
     let inp = set.metrics.inp.as_ref().unwrap();
     assert_eq!([inp.input_delay_ms, inp.processing_ms, inp.presentation_delay_ms], [10.0, 301.0, 9.0]);
-    let hottest = &inp.functions[0];
-    assert_eq!(
-        [hottest.code.function.reveal(), hottest.code.url.reveal()],
-        ["sortOrders", "https://shop.example/src/orders.ts"]
-    );
-    assert_eq!((hottest.code.line, hottest.self_ms, &*hottest.callers[0].function.reveal()), (12, 300.0, "h"));
+    let hottest = &inp.work.functions[0];
+    assert_eq!([hottest.code.function.reveal(), hottest.code.url.reveal()], ["sortOrders", "src/orders.ts"]);
+    assert_eq!((hottest.code.line, hottest.ms, &*hottest.callers[0].function.reveal()), (12, 300.0, "h"));
     assert_eq!(set.long_tasks[0].element.as_ref().unwrap().backend_node_id, 9);
     let reflow = shown(set.insight(InsightName::ForcedReflow).unwrap()).to_string();
     assert!(reflow.contains("sortOrders") && reflow.contains("45 ms"), "{reflow}");
@@ -30,7 +27,7 @@ fn metrics_come_with_their_phases_and_causes() {
         (cause.change, cause.element.as_ref().unwrap().label.as_ref().map(Reveal::reveal).as_deref()),
         (Change::Restyled, Some("DIV id='box'"))
     );
-    assert_eq!(set.insights.len(), 19);
+    assert_eq!(set.insights.len(), 23);
     assert_eq!(set.insights[0].name, InsightName::CLSCulprits);
 }
 
@@ -97,46 +94,6 @@ fn each_navigation_has_its_own_set() {
 }
 
 #[test]
-fn a_comparison_calls_nothing_fixed_that_was_not_measured() {
-    let mut later = events();
-    later.retain(|event| event["name"] != "LayoutShift" && event["name"] != "EventTiming");
-    let (before, after) = (analyze(&events()), analyze(&later));
-    let comparison = compare(&before.sets[0], &after.sets[0]);
-    let verdicts: Vec<_> = comparison.metrics.iter().map(|change| change.verdict).take(3).collect();
-    assert_eq!(verdicts, [Verdict::Same, Verdict::Unknown, Verdict::Better]);
-    let verdict = |name| comparison.insights.iter().find(|change| change.name == name).unwrap().verdict;
-    assert_eq!(verdict(InsightName::CLSCulprits), Verdict::Fixed);
-    assert_eq!(verdict(InsightName::INPBreakdown), Verdict::Unknown);
-    assert_eq!(compare(&after.sets[0], &before.sets[0]).insights[0].verdict, Verdict::New);
-}
-
-#[test]
-fn what_is_cached_or_not_loaded_again_is_not_fixed() {
-    let before = analyze(&events());
-    let verdict = |later: &[serde_json::Value], name| {
-        let after = analyze(later);
-        compare(&before.sets[0], &after.sets[0]).insights.iter().find(|change| change.name == name).unwrap().verdict
-    };
-    let with_image = |transferred: u32, decoded: u32| {
-        let mut events = events();
-        let finish = json!({"requestId": "7.2", "encodedDataLength": transferred, "decodedBodyLength": decoded});
-        *events.last_mut().unwrap() = instant("ResourceFinish", 300.0, finish);
-        events
-    };
-    assert_eq!(verdict(&with_image(1100, 1000), InsightName::ImageDelivery), Verdict::Fixed);
-    assert_eq!(verdict(&with_image(0, 90_000), InsightName::ImageDelivery), Verdict::Unknown);
-    assert_eq!(verdict(&with_image(0, 90_000), InsightName::Cache), Verdict::Unknown);
-    assert_eq!(verdict(&with_image(200, 90_000), InsightName::ImageDelivery), Verdict::Unknown);
-
-    let mut idle = events();
-    idle.retain(|event| event["name"] != "navigationStart" && !event["name"].as_str().unwrap().starts_with("Resource"));
-    assert_eq!(
-        [InsightName::ImageDelivery, InsightName::Cache].map(|name| verdict(&idle, name)),
-        [Verdict::Unknown; 2]
-    );
-}
-
-#[test]
 fn our_own_work_is_neither_a_long_task_nor_a_cause() {
     let command = |ms, dur_ms| slice("DevToolsSession::DispatchProtocolCommandImpl", ms, dur_ms, json!({}));
     let mut events = events();
@@ -147,7 +104,7 @@ fn our_own_work_is_neither_a_long_task_nor_a_cause() {
     profile["args"]["data"]["cpuProfile"]["nodes"][1]["callFrame"]["url"] = json!("tabscope:world.js");
     let set = &analyze(&events).sets[0];
     assert_eq!((set.long_task_count, set.metrics.tbt_ms), (1, 251.0));
-    let causes = shown(&[&set.long_tasks[0].functions, &set.metrics.inp.as_ref().unwrap().functions]).to_string();
+    let causes = shown(&[&set.long_tasks[0].work, &set.metrics.inp.as_ref().unwrap().work]).to_string();
     assert!(causes.contains("sortOrders") && !causes.contains("tabscope:"), "{causes}");
 }
 

@@ -16,7 +16,7 @@ fn seeds() -> std::ops::Range<u64> {
 /// Whether the trace could still be analysed.
 fn exercise(recording: Result<Recording, Error>) -> bool {
     let Ok(report) = recording.and_then(|recording| recording.analyze()) else { return false };
-    let comparison = compare(&report.sets[0], report.sets.last().unwrap());
+    let comparison = compare(&[(&report.sets[0], report.sets.last().unwrap())]);
     serde_json::to_string(&(&report, comparison)).is_ok()
 }
 
@@ -69,13 +69,45 @@ fn mutate_value(value: &mut Value, rng: &mut Rng) {
     }
 }
 
+/// The sample, with a little of all else that analysis reads.
+fn rich_trace() -> Value {
+    use sample::{BUNDLE, event, instant, slice};
+    let stack = json!([{"functionName": "n", "url": BUNDLE, "lineNumber": 1, "columnNumber": 15}]);
+    let render =
+        json!({"name": "n", "id": 0, "count": 200, "why": "props", "changes": [["a", "function"]], "stack": stack});
+    let mut events = sample::events();
+    events.extend(
+        (0..12).map(|frame| event("DroppedFrame", "I", f64::from(3000 + 16 * frame), json!({"layerTreeId": 1}))),
+    );
+    events.extend([
+        event("BeginFrame", "I", 2900.0, json!({"layerTreeId": 1})),
+        event("BeginFrame", "I", 2916.0, json!({"layerTreeId": 1})),
+        event("Animation", "b", 2900.0, json!({"data": {"nodeId": 5}})),
+        event("Animation", "n", 2901.0, json!({"data": {"compositeFailed": 1, "unsupportedProperties": ["top"]}})),
+        instant("CommitLoad", 31.0, json!({"frame": "MAIN"})),
+        instant("TimerInstall", 100.0, json!({"timerId": 1, "timeout": 50, "stackTrace": stack})),
+        slice("TimerFire", 150.0, 20.0, json!({"data": {"timerId": 1}})),
+        slice("RunTask", 150.0, 20.0, json!({})),
+        slice("EventDispatch", 3000.0, 300.0, json!({"data": {"type": "click"}})),
+        instant("TracingSessionIdForWorker", 500.0, json!({"frame": "MAIN", "workerThreadId": 9})),
+        instant("TimeStamp", 3200.0, json!({"message": format!("tabscope:renders{render}")})),
+    ]);
+    let mut trace = sample::file(&events);
+    let run = |ms: u32| json!([{"start": "load", "values": {"LCP": ms, "TBT": ms}, "pace": 40, "contention": 1}]);
+    let usage = json!({"url": BUNDLE, "mapUrl": "app.js.map", "lineLengths": [38], "unused": [[3, 9], [20, 30]]});
+    trace["metadata"]["baseline"] = json!({"version": 1, "runs": ([300, 320, 340, 350, 400].map(run))});
+    trace["metadata"]["coverage"] = json!({"files": [usage]});
+    trace["metadata"]["components"] = json!([{"id": 0, "function": "n", "url": BUNDLE, "line": 0, "column": 10}]);
+    trace
+}
+
 #[test]
 fn odd_values_are_survived() {
-    let whole = sample::file(&sample::events());
+    let whole = rich_trace();
     let survives = |&seed: &u64| {
         let (mut trace, mut rng) = (whole.clone(), Rng::with_seed(seed));
         for _ in 0..rng.usize(1..40) {
-            mutate_value(&mut trace[if rng.u8(..20) == 0 { "metadata" } else { "traceEvents" }], &mut rng);
+            mutate_value(&mut trace[if rng.u8(..10) == 0 { "metadata" } else { "traceEvents" }], &mut rng);
         }
         exercise(Recording::from_json(trace.to_string().as_bytes()))
     };

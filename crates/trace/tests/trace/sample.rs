@@ -2,7 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 use serde_json::{Value, json};
-use tabscope_trace::{Recording, Report};
+use tabscope_model::Reveal;
+use tabscope_trace::{Insight, InsightName, Part, Recording, Report};
 
 pub const PAGE: &str = "https://shop.example/";
 pub const BUNDLE: &str = "https://shop.example/app.js";
@@ -28,7 +29,7 @@ pub fn shift(ms: f64, score: f64) -> Value {
     instant("LayoutShift", ms, json!({"weighted_score_delta": score, "impacted_nodes": [moved]}))
 }
 
-fn request(id: &str, url: &str, kind: &str, from_ms: f64, to_ms: f64) -> [Value; 3] {
+pub fn request(id: &str, url: &str, kind: &str, from_ms: f64, to_ms: f64) -> [Value; 3] {
     let sent = json!({"requestId": id, "frame": "MAIN", "url": url, "resourceType": kind, "priority": "High",
         "renderBlocking": if kind == "Script" { "blocking" } else { "non_blocking" }, "initiator": {"type": "parser", "url": PAGE}});
     let response = json!({"requestId": id, "statusCode": 200, "protocol": "h2", "mimeType": "text/html",
@@ -125,4 +126,65 @@ pub fn shown(value: &impl serde::Serialize) -> Value {
 
 pub fn analyze(events: &[Value]) -> Report {
     Recording::from_json(file(events).to_string().as_bytes()).unwrap().analyze().unwrap()
+}
+
+/// With these source maps, each for a script's URL.
+pub fn analyze_with_maps(events: &[Value], maps: &[(&str, Value)]) -> Report {
+    let maps: Vec<_> = maps.iter().map(|(url, map)| json!({"url": url, "sourceMap": map})).collect();
+    let file = json!({"metadata": {"sourceMaps": maps}, "traceEvents": events});
+    Recording::from_json(file.to_string().as_bytes()).unwrap().analyze().unwrap()
+}
+
+/// A map that gives each line of a script to the next source.
+pub fn line_map(sources: &[&str]) -> Value {
+    json!({"version": 3, "sources": sources, "names": [], "mappings": format!("AAAA{}", ";ACAA".repeat(sources.len() - 1))})
+}
+
+/// A CPU profile in which each stack, outermost function first, runs for so many milliseconds. A function is its name
+/// and its line in [`BUNDLE`], from 0.
+pub fn cpu_profile(stacks: &[(&[(&str, u32)], f64)]) -> Value {
+    let mut nodes = vec![json!({"id": 1, "callFrame": {"functionName": "(root)"}})];
+    let (mut samples, mut deltas) = (Vec::new(), vec![0.0]);
+    for (stack, ms) in stacks {
+        let mut parent = 1;
+        for (name, line) in *stack {
+            let frame = json!({"functionName": name, "url": BUNDLE, "lineNumber": line, "columnNumber": 4});
+            nodes.push(json!({"id": nodes.len() + 1, "parent": parent, "callFrame": frame}));
+            parent = nodes.len();
+        }
+        samples.push(parent);
+        deltas.push(ms * 1e3);
+    }
+    samples.push(1);
+    json!({"nodes": nodes, "samples": samples, "timeDeltas": deltas})
+}
+
+/// The sample's events, with this profile from the start of the click's task on.
+pub fn sampled(profile: Value) -> Vec<Value> {
+    let mut events = events();
+    events.retain(|event| !event["name"].as_str().unwrap().starts_with("Profile"));
+    let chunk = json!({"data": {"timeDeltas": profile["timeDeltas"], "cpuProfile": profile}});
+    events.extend([event("Profile", "P", 3000.0, json!({})), event("ProfileChunk", "P", 3400.0, chunk)]);
+    events
+}
+
+/// The headline and a line for each finding.
+pub fn words(insight: &Insight) -> String {
+    let word = |part: &Part| match part {
+        Part::Words(words) => words.clone(),
+        Part::Quoted(text) | Part::Name(text) | Part::Url(text) => text.reveal().into(),
+        Part::Element(element) => format!("node {}", element.backend_node_id),
+        Part::Code(code) => format!("{} ({}:{})", code.function.reveal(), code.url.reveal(), code.line),
+    };
+    let lines = insight.findings.iter().map(|finding| finding.parts.iter().map(word).collect::<String>());
+    lines.fold(insight.headline.clone(), |all, line| format!("{all}\n{line}"))
+}
+
+pub fn told(report: &Report, name: InsightName) -> String {
+    words(report.sets.last().unwrap().insight(name).unwrap())
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
 }

@@ -1,19 +1,21 @@
 //! Repeats steps, with a snapshot after each run, and reports what grew every time.
 
-use std::fs::File;
+use std::cmp::Reverse;
 
-use tabscope_heap::{Census, Growth, Leak, PathStep, Snapshot, Source};
+use tabscope_heap::{Growth, Leak, PathStep, Source};
 
 use super::RETAINING_PATHS;
-use super::capture::{profiler, save, unwritable, while_healthy};
-use super::loading::in_background;
-use super::paths::{ANONYMOUS, locate, name_steps, step_line};
+use super::capture::{save, while_healthy};
+use super::paths::{ANONYMOUS, locate, name_steps, name_variables, step_line};
+use super::series::{Found, Series};
 use super::table::{NameLength, View, kilobytes};
-use crate::families::steps::{self, Step};
+use crate::families::performance::measured_steps;
+use crate::families::steps::Step;
 use crate::prelude::*;
 
 const DEFAULT_REPETITIONS: usize = 4;
 const MAX_LEAKS: usize = 5;
+const MAX_WORKERS: usize = 8;
 const MAX_CLASSES: usize = 4;
 /// A longer path is shown by its beginning and its end.
 const PATH_START: usize = 6;
@@ -35,16 +37,7 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let document = page.main_frame()?.document;
     let _measuring = page.begin_measuring();
     let run = async |number: usize| {
-        let mut stray = None;
-        let outcome = steps::run(&cx, &args.steps, |number, _, step, _| {
-            stray = stray.or(step.page().filter(|other| !Arc::ptr_eq(other, &page)).map(|other| (number, other.id())));
-        });
-        let outcome = outcome.await;
-        cx.set_page(&page);
-        if let Some((step, other)) = stray {
-            return Err(Failure::new(format!("Step {step} ran on page {other}, but page {} is measured.", page.id()))
-                .next("Give the pageId of the page to measure, and steps that stay on it."));
-        }
+        let outcome = measured_steps::run(&cx, &page, &args.steps).await;
         outcome.map_err(|failure| failure.after(format_args!("In run {number} of {}:", repetitions + 1)))?;
         if page.main_frame()?.document != document {
             return Err(Failure::new(
@@ -55,41 +48,60 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
         Ok(())
     };
 
+    page.drop_cached_pages().await;
     // The first run fills caches and loads code.
     run(1).await?;
-    let tracking = while_healthy(&page, async { Ok(profiler(&page).await?.track_allocations().await?) }).await?;
-    let (mut earlier, mut previous) = (Vec::new(), None);
-    for number in 2..=repetitions + 1 {
-        let snapshot = async { profiler(&page).await?.snapshot(|_| {}).await?.map_err(unwritable) };
-        let file = while_healthy(&page, snapshot).await?;
-        let (census, file) =
-            in_background(&cx, move |watch| Ok((Census::of(&Snapshot::read(&file, watch)?), file))).await?;
-        earlier.push(census);
-        previous = Some(file);
-        run(number).await?;
+    let workers = while_healthy(&page, async { Ok(page.workers().await) }).await?;
+    let mut worker_counts = vec![workers.len()];
+    let mut own = Series::start(&page, None).await?;
+    let mut others = Vec::new();
+    for worker in workers.iter().filter(|worker| worker.url.is_some()).take(MAX_WORKERS) {
+        others.extend(Series::start(&page, Some(worker.clone())).await.ok());
     }
-    let snapshot = async { profiler(&page).await?.last_snapshot(tracking).await?.map_err(unwritable) };
-    let last = while_healthy(&page, snapshot).await?;
-    let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
-    let analysing = in_background(&cx, move |watch| {
-        let mut leaks = Snapshot::read(&last, watch)?.leaks(&earlier, watch)?;
-        let lacks_origin = leaks.iter().any(|leak| leak.allocation_stack.is_empty());
-        if let Some(mut file) = previous.filter(|_| lacks_origin)
-            && std::io::Seek::rewind(&mut file).is_ok()
-        {
-            Snapshot::read(file, watch)?.add_allocation_stacks(&mut leaks);
+    for number in 2..=repetitions + 1 {
+        own.take_snapshot(&cx, &page).await?;
+        for mut series in std::mem::take(&mut others) {
+            // A worker that has ended or is busy is left out, and the reply says so.
+            others.extend(series.take_snapshot(&cx, &page).await.is_ok().then_some(series));
         }
-        Ok((leaks, last))
-    });
-    let (leaks, last) = analysing.await?;
-    cx.add(Report::of(&cx, &page, repetitions, leaks, last, view).await?);
+        run(number).await?;
+        worker_counts.push(page.worker_count());
+    }
+    let mut found = vec![own.finish(&cx, &page).await?];
+    for series in others {
+        found.extend(series.finish(&cx, &page).await.ok());
+    }
+    let rises = worker_counts.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
+    let measured_workers = found.len() - 1;
+    let coverage = Coverage {
+        repetitions,
+        measured_workers,
+        unmeasured_workers: workers.len().max(page.worker_count()).saturating_sub(measured_workers),
+        unmeasured_frames: page.frame_sessions().len().saturating_sub(1),
+        workers_per_repetition: rises.min().unwrap_or(0),
+    };
+    let view = NameLength { max_name_length: Some(NAME_LENGTH) }.view(&cx);
+    cx.add(Report::of(&cx, &page, coverage, found, view).await?);
     Ok(())
+}
+
+/// What was looked at.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Coverage {
+    repetitions: usize,
+    measured_workers: usize,
+    unmeasured_workers: usize,
+    unmeasured_frames: usize,
+    /// The least by which a repetition raised the number of running workers.
+    workers_per_repetition: usize,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Report {
-    repetitions: usize,
+    #[serde(flatten)]
+    coverage: Coverage,
     memory_leaks: Vec<Finding>,
     omitted_leaks: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,27 +121,48 @@ struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     defined_at: Option<Source>,
     path: Vec<PathStep>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worker: Option<InWorker>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct InWorker {
+    url: Untrusted,
+    heap_snapshot_file_path: String,
 }
 
 impl Report {
-    async fn of(
-        cx: &Cx,
-        page: &Arc<Page>,
-        repetitions: usize,
-        leaks: Vec<Leak>,
-        last: File,
-        view: View,
-    ) -> Result<Self> {
+    async fn of(cx: &Cx, page: &Arc<Page>, coverage: Coverage, mut found: Vec<Found>, view: View) -> Result<Self> {
+        let mut leaks: Vec<_> = (found.iter_mut().enumerate())
+            .flat_map(|(heap, it)| std::mem::take(&mut it.leaks).into_iter().map(move |leak| (heap, leak)))
+            .collect();
+        leaks.sort_by_key(|(_, leak)| Reverse(leak.bytes_per_repetition));
         let omitted_leaks = leaks.len().saturating_sub(MAX_LEAKS);
-        let findings = leaks.into_iter().take(MAX_LEAKS).map(|leak| Finding::of(page, leak, view));
-        let memory_leaks = futures::future::join_all(findings).await;
-        let mut heap_snapshot_file_path = None;
-        if !memory_leaks.is_empty() {
-            let saved =
-                save(cx, page, last, &cx.fresh_destination("leaks", "heapsnapshot", FileKind::HeapSnapshot)?).await?;
-            heap_snapshot_file_path = Some(saved.display().to_string());
+        leaks.truncate(MAX_LEAKS);
+        let mut heaps = Vec::new();
+        for (heap, Found { worker, last, .. }) in found.into_iter().enumerate() {
+            let mut path = None;
+            if leaks.iter().any(|(of, _)| *of == heap) {
+                let destination = cx.fresh_destination("leaks", "heapsnapshot", FileKind::HeapSnapshot)?;
+                path = Some(save(cx, page, last, &destination).await?.display().to_string());
+            }
+            heaps.push((worker, path));
         }
-        Ok(Self { repetitions, memory_leaks, omitted_leaks, heap_snapshot_file_path })
+        let findings = leaks.into_iter().map(|(heap, leak)| {
+            let (worker, path) = heaps[heap].clone();
+            async move {
+                Finding {
+                    worker: worker
+                        .zip(path)
+                        .map(|(url, path)| InWorker { url: url.clip(200), heap_snapshot_file_path: path }),
+                    ..Finding::of(page, leak, view).await
+                }
+            }
+        });
+        let memory_leaks = futures::future::join_all(findings.collect::<Vec<_>>()).await;
+        let heap_snapshot_file_path = heaps.into_iter().next().and_then(|(_, path)| path);
+        Ok(Self { coverage, memory_leaks, omitted_leaks, heap_snapshot_file_path })
     }
 }
 
@@ -142,6 +175,7 @@ impl Finding {
             let skipped: usize = path.drain(PATH_START..path.len() - PATH_END).map(|step| 1 + step.folded).sum();
             path[PATH_START].folded += skipped;
         }
+        name_variables(page, &mut path, &allocation_stack).await;
         allocation_stack.retain(Source::is_in_page_script);
         let on_path = path.iter_mut().filter_map(|step| step.source.as_mut());
         let in_library =
@@ -157,6 +191,7 @@ impl Finding {
             made_in: allocation_stack.into_iter().nth(own.unwrap_or(0)).map(named),
             defined_at: definition.map(named),
             path,
+            worker: None,
         }
     }
 
@@ -167,6 +202,9 @@ impl Finding {
         };
         let classes = Untrusted::join(self.classes.iter().map(growth), ", ");
         out.line(phrase!("### {number}. {} ({}) per repetition", classes, kilobytes(self.bytes_per_repetition)));
+        if let Some(InWorker { url, heap_snapshot_file_path }) = &self.worker {
+            out.line(phrase!("In the worker {}, whose snapshot is {heap_snapshot_file_path}", url));
+        }
         if let Some(source) = &self.made_in {
             out.line(phrase!("Made in {} ({})", source.function.or(ANONYMOUS), source.place()));
         }
@@ -179,15 +217,31 @@ impl Finding {
 impl Section for Report {
     fn render(&self, out: &mut Text) {
         out.line("## Memory leaks");
-        let runs = format!("each of the {} repetitions that followed a run to warm up", self.repetitions);
+        let runs = format!("each of the {} repetitions that followed a run to warm up", self.coverage.repetitions);
+        let Coverage { measured_workers, unmeasured_workers, unmeasured_frames, workers_per_repetition, .. } =
+            self.coverage;
+        if workers_per_repetition > 0 {
+            out.line(format_args!(
+                "Workers leak: {workers_per_repetition} more kept running in {runs}. Call terminate() on them."
+            ));
+        }
+        let holds = if measured_workers > 0 { "the page or its workers hold" } else { "the page holds" };
         match self.memory_leaks.len() + self.omitted_leaks {
-            0 => out.line(format_args!("No leak found: nothing that the page holds grew in {runs}.")),
+            0 if workers_per_repetition > 0 => {}
+            0 => out.line(format_args!("No leak found: nothing that {holds} grew in {runs}.")),
             1 => out.line(format_args!("1 leak grew in {runs}.")),
             count => out.line(format_args!("{count} leaks grew in {runs}.")),
         }
         (1..).zip(&self.memory_leaks).for_each(|(number, leak)| leak.render(number, out));
         if self.omitted_leaks > 0 {
             out.line(format_args!("{} smaller ones are not shown; fix these and run it again.", self.omitted_leaks));
+        }
+        let unmeasured = [
+            (unmeasured_workers, "of the workers (busy, new, ended, or beyond the first 8)"),
+            (unmeasured_frames, "of the frames (in other processes)"),
+        ];
+        for (count, what) in unmeasured.into_iter().filter(|(count, _)| *count > 0) {
+            out.line(format_args!("Not measured: {count} {what}."));
         }
         if let Some(path) = &self.heap_snapshot_file_path {
             out.line(format_args!("For further paths, give an @id and {path} to {RETAINING_PATHS}."));

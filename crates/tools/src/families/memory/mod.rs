@@ -7,6 +7,7 @@ mod leaks;
 mod loading;
 mod objects;
 mod paths;
+mod series;
 mod table;
 
 use crate::prelude::*;

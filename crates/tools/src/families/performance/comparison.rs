@@ -1,9 +1,10 @@
 //! Two traces, metric by metric and insight by insight.
 
-use tabscope_trace::{InsightSet, Metric, Report, Verdict, compare};
+use tabscope_trace::{InsightSet, MetricChange, Report, State, Verdict, compare};
 
+use super::START_TRACE;
 use super::names::{Names, address, shorten};
-use super::summary::{DATA_LOST, throttling, worst_first};
+use super::summary::{DATA_LOST, spread, throttling, worst_first};
 use crate::prelude::*;
 
 const PAIRS_SHOWN: usize = 3;
@@ -47,8 +48,22 @@ impl Comparison {
         }
         let names = Names::new(after, Default::default());
         let sets = only.map_or_else(|| worst_first(after), |set| vec![set]);
-        for set in sets.iter().take(PAIRS_SHOWN) {
-            counterpart(before, set).into_iter().for_each(|base| pair(&mut out, base, set, &names));
+        let pairs: Vec<_> =
+            sets.iter().take(PAIRS_SHOWN).filter_map(|&set| Some((counterpart(before, set)?, set))).collect();
+        let comparisons = compare(&pairs);
+        for (&(base, set), comparison) in pairs.iter().zip(&comparisons) {
+            pair(&mut out, base, set, comparison, &names);
+        }
+        let metrics = || comparisons.iter().flat_map(|comparison| &comparison.metrics);
+        if metrics().any(|change| change.p_value.is_some()) {
+            out.line(
+                "Medians (and ranges). Verdicts are by the Mann-Whitney U test, with Holm's correction for all metrics.",
+            );
+        }
+        if metrics().any(|change| change.verdict == Verdict::Untested) {
+            out.line(format_args!(
+                "Times differ by chance, and these are too few runs to tell. For a verdict, record both sides with {START_TRACE} and runs: 10."
+            ));
         }
         if sets.len() > PAIRS_SHOWN {
             out.line(format_args!("{} more insight sets; insightSetId compares one.", sets.len() - PAIRS_SHOWN));
@@ -69,29 +84,61 @@ fn word(verdict: Verdict) -> &'static str {
         Verdict::Fixed => "fixed",
         Verdict::Better => "better",
         Verdict::Same => "about the same",
+        Verdict::Unclear => "no clear difference",
+        Verdict::Untested => "no verdict",
         Verdict::Unknown => "measured in one trace only",
     }
 }
 
-fn pair(out: &mut Text, before: &InsightSet, after: &InsightSet, names: &Names<'_>) {
-    let comparison = compare(before, after);
+fn metric_line(change: &MetricChange) -> String {
+    let [before, after] =
+        [change.before, change.after].map(|it| it.map_or("none".into(), |it| spread(change.measure, it)));
+    let is_judged = matches!(change.verdict, Verdict::Better | Verdict::Worse);
+    let evidence = change
+        .p_value
+        .filter(|_| is_judged)
+        .map(|p| if p < 0.001 { " (p < 0.001)".into() } else { format!(" (p = {p:.3})") });
+    format!("  - {}: {before} → {after}, {}{}", change.measure.name, word(change.verdict), evidence.unwrap_or_default())
+}
+
+fn pair(
+    out: &mut Text,
+    before: &InsightSet,
+    after: &InsightSet,
+    comparison: &tabscope_trace::Comparison<'_>,
+    names: &Names<'_>,
+) {
     out.line(phrase!("### {} {} → {} {}", &before.id, address(&before.url), &after.id, address(&after.url)));
-    out.line("Metrics:");
-    for change in &comparison.metrics {
-        let metric: Metric = change.metric;
-        let [before, after] =
-            [change.before, change.after].map(|value| value.map_or("none".into(), |it| metric.format(it)));
-        out.line(format_args!("  - {}: {before} → {after}, {}", metric.name(), word(change.verdict)));
+    if let Some(slowdown) = comparison.machine_slowdown {
+        let side = if slowdown > 1.0 { "new" } else { "base" };
+        out.line(format_args!(
+            "Warning: the machine ran scripts {:.0}% slower for the {side} trace, by its load or by throttling. Verdicts allow for that.",
+            (slowdown.max(1.0 / slowdown) - 1.0) * 100.0
+        ));
     }
+    match (before.runs.len(), after.runs.len()) {
+        (1, 1) => out.line("Metrics:"),
+        (was, is) => out.line(format_args!("Metrics, of {was} → {is} runs:")),
+    }
+    comparison.metrics.iter().for_each(|change| out.line(metric_line(change)));
+    let is_slower =
+        comparison.metrics.iter().any(|change| change.measure.is_time() && change.verdict == Verdict::Worse);
     out.line(if comparison.insights.is_empty() { "Insights: none found anything in either" } else { "Insights:" });
     for change in &comparison.insights {
-        let start = format!("  - {}: {}.", change.name.as_str(), word(change.verdict));
+        let verdict =
+            if change.verdict == Verdict::Untested { String::new() } else { format!(" {}.", word(change.verdict)) };
+        let start = format!("  - {}:{verdict}", change.name.as_str());
         match change.verdict {
             Verdict::Fixed => out.line(format_args!("{start} Was: {}", change.before.headline)),
-            Verdict::New | Verdict::Same => out.line(format_args!("{start} {}", change.after.headline)),
+            Verdict::New => out.line(format_args!("{start} {}", change.after.headline)),
+            _ if change.before.headline == change.after.headline => {
+                out.line(format_args!("{start} In both: {}", change.after.headline))
+            }
             _ => out.line(format_args!("{start} Was: {} Now: {}", change.before.headline, change.after.headline)),
         }
-        if let Some(finding) = change.after.findings.first().filter(|_| change.verdict <= Verdict::Worse) {
+        let has_slowed = is_slower && change.after.state == State::Failed && change.verdict == Verdict::Untested;
+        if let Some(finding) = change.after.findings.first().filter(|_| change.verdict <= Verdict::Worse || has_slowed)
+        {
             out.line(phrase!("    cause: {}", names.brief(finding)));
         }
     }

@@ -2,26 +2,34 @@
 
 mod comparison;
 mod field_data;
+mod insight;
+pub mod measured_steps;
 mod names;
+mod plan;
 mod quiet;
 mod recorder;
+mod runs;
 mod saved;
 mod source_maps;
 mod spool;
 mod summary;
 
 use parking_lot::Mutex;
-use tabscope_browser::page::Destination;
+use tabscope_browser::page::Frame;
 use tabscope_browser::profiling::TraceOptions;
-use tabscope_trace::{InsightName, InsightSet, Report};
+use tabscope_trace::{Recording, Report};
 
 use super::navigation::keep_edits;
+use super::steps::{Runner, Step};
 use crate::files;
 use crate::prelude::*;
+use insight::ProfileArguments;
 use names::{Names, Nodes};
-use recorder::Recorder;
+use plan::Plan;
+use recorder::{Raw, Recorder};
+use runs::Measured;
 use saved::Unsaved;
-use summary::{InsightDetail, Summary};
+use summary::Summary;
 
 const START_TRACE: &str = "performance_start_trace";
 const STOP_TRACE: &str = "performance_stop_trace";
@@ -30,6 +38,8 @@ const ANALYZE_TRACE: &str = "performance_analyze_trace";
 
 /// Seconds. A full buffer has to be read, and perhaps written as JSON.
 const DEADLINE: u64 = 300;
+
+const NOT_QUIET: &str = "The page had not gone quiet when the trace stopped; autoStop false records for longer.";
 
 /// How long a page that is to be closed is kept for its trace.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -41,7 +51,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page(
             START_TRACE,
             &PERFORMANCE,
-            "Trace a page load, or actions with autoStop false: Web Vitals and their causes.",
+            "Trace a page load, steps, or actions with autoStop false: Web Vitals and their causes.",
             start,
         )
         .access(Access::Recover)
@@ -58,7 +68,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             ANALYZE_TRACE,
             &PERFORMANCE,
-            "Sum up a saved trace, or compare it with an earlier one.",
+            "Sum up a saved trace or .cpuprofile, or compare it with an earlier one.",
             saved::analyze,
         )
         .deadline(DEADLINE)
@@ -73,6 +83,13 @@ struct Traces {
     last: Mutex<Option<Arc<(Report, Nodes)>>>,
     /// The last trace, if it could be saved nowhere.
     unsaved: Mutex<Option<Arc<Unsaved>>>,
+}
+
+impl Traces {
+    fn forget_last(&self) {
+        self.last.lock().take();
+        self.unsaved.lock().take();
+    }
 }
 
 struct Running {
@@ -125,6 +142,14 @@ struct Start {
     selector_stats: bool,
     #[schemars(range(min = 1, max = 2000))]
     buffer_mb: Option<u32>,
+    /// Saves a baseline to compare; 10 is good
+    #[schemars(range(min = 1, max = 15))]
+    runs: Option<usize>,
+    #[schemars(length(max = 100))]
+    steps: Option<Vec<Step>>,
+    /// Finds unused JS and CSS
+    #[serde(default)]
+    coverage: bool,
 }
 
 async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
@@ -133,61 +158,65 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         return Err(Failure::new("A performance trace is already running on this page.")
             .next(format!("Call {STOP_TRACE} first.")));
     }
-    let file = checked(&cx, args.file_path)?;
+    let file = checked(&cx, args.file_path.clone())?;
     if let Some(dialog) = page.dialog() {
         return Err(tabscope_browser::Error::from(dialog).into());
     }
-    let reloads = args.reload.unwrap_or(true);
+    let (reloads, runs) = (args.reload.unwrap_or(true), args.runs.unwrap_or(1));
+    check_combination(&cx, &args)?;
     if args.reload.is_none() {
         keep_edits(&page, "Pass reload false to trace the page as it is, or reload true to load it anew anyway.")
             .await?;
+    } else if !reloads && runs > 1 {
+        keep_edits(&page, "Each run starts from a fresh load. Reload the page, and enter it in steps.").await?;
     }
-    if reloads {
-        if page.came_from_post().await {
-            return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
-                .next("Pass reload false, or navigate to the page's address first."));
-        }
-        // A reload keeps the scroll position, and a visitor's largest paint is at the top.
-        quiet::scroll_to_top(&page).await;
+    if (reloads || runs > 1) && page.came_from_post().await {
+        return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
+            .next("Pass reload false and no runs, or navigate to the page's address first."));
     }
     let options = TraceOptions {
         ignore_cache: args.ignore_cache,
         selector_stats: args.selector_stats,
-        screenshots: file.is_some(),
+        screenshots: file.is_some() && runs == 1,
+        coverage: args.coverage,
         buffer_mb: args.buffer_mb,
     };
-    let mut running = Running { recorder: Recorder::start(&page, options).await?, file, notes: Vec::new() };
-    if reloads {
-        reload(&cx, &page, args.ignore_cache).await?;
-        running.notes.extend((!args.ignore_cache).then_some("The cache was warm; ignoreCache shows a first visit."));
+    let steps = args.steps.unwrap_or_default();
+    let plan = Plan { options, reloads, steps, is_open_ended: !args.auto_stop };
+    let mut notes = plan.notes();
+    if runs > 1 {
+        let file = file.map_or_else(|| cx.fresh_destination("baseline", "json.gz", FileKind::Trace), Ok)?;
+        traces.forget_last();
+        let Measured { recording, raw, is_on_show, went_quiet } = runs::measure(&cx, &page, &plan, runs).await?;
+        notes.extend((!went_quiet).then_some(NOT_QUIET));
+        let frames = if is_on_show { page.frames() } else { Vec::new() };
+        return sum_up(&cx, &page, recording, Some((file, raw)), &frames, &notes).await;
     }
+    let recorder = plan.record(&cx, &page, quiet::LONG_SILENCE).await?;
     if !args.auto_stop {
-        *traces.running.lock() = Some(running);
+        *traces.running.lock() = Some(Running { recorder, file, notes });
         cx.say(format_args!("The performance trace is being recorded. Act on the page, then call {STOP_TRACE}."));
         return Ok(());
     }
-    if !quiet::wait(&page).await? {
-        running.notes.push("The page had not gone quiet when the trace stopped; autoStop false records for longer.");
-    }
-    finish(&cx, &page, running).await
+    notes.extend(quiet::wait(&page, quiet::LONG_SILENCE).await?.is_none().then_some(NOT_QUIET));
+    finish(&cx, &page, Running { recorder, file, notes }).await
 }
 
-async fn reload(cx: &Cx, page: &Page, ignore_cache: bool) -> Result {
-    let arrival = page.navigate(Destination::Reload { ignore_cache }.into()).await;
-    cx.with_answer(|answer| answer.told_arrival = true);
-    match arrival {
-        Ok(tabscope_browser::page::Arrival::Page { status: Some(status @ 400..), .. }) => {
-            cx.say(format_args!("The server answered the reload with HTTP status {status}."));
-        }
-        Ok(_) => {}
-        Err(tabscope_browser::Error::Stayed) => {
-            return Err(Failure::new("The page asks to stay, so it was not reloaded and no trace is running.").next(
-                "Start with reload and autoStop false, then reload with navigate_page and handleBeforeUnload: \"accept\".",
-            ));
-        }
-        Err(error) => return Err(Failure::from(error).after("No trace is running, because the reload failed.")),
+fn check_combination(cx: &Cx, args: &Start) -> Result {
+    let repeats = args.runs.is_some_and(|runs| runs > 1);
+    let conflicts = [
+        (repeats && !args.auto_stop, "each of several runs stops by itself, so give steps in place of autoStop false"),
+        (repeats && args.coverage, "coverage slows scripts and would spoil the times of runs, so record it by itself"),
+        (
+            args.coverage && args.reload == Some(false),
+            "coverage needs reload, or code that has run would count as unused",
+        ),
+    ];
+    if let Some((_, why)) = conflicts.into_iter().find(|(applies, _)| *applies) {
+        return Err(Failure::invalid_arguments(START_TRACE, why));
     }
-    Ok(())
+    // A step that is wrong is refused before the page is reloaded.
+    args.steps.iter().filter(|steps| !steps.is_empty()).try_for_each(|steps| Runner::new(cx, steps).map(drop))
 }
 
 /// Refuses a path that cannot take the trace before any work that it would waste.
@@ -218,16 +247,26 @@ async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
 }
 
 async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Running) -> Result {
-    let traces = page.slot::<Traces>();
-    traces.last.lock().take();
-    traces.unsaved.lock().take();
+    page.slot::<Traces>().forget_last();
     let frames = page.frames();
-    let (mut recording, raw) = recorder.stop(page, file.is_some()).await?;
+    let (recording, raw) = recorder.stop(page, file.is_some()).await?;
+    sum_up(cx, page, recording, file.zip(raw), &frames, &notes).await
+}
+
+/// `frames` are those in which the recording's elements may still be found.
+async fn sum_up(
+    cx: &Cx,
+    page: &Arc<Page>,
+    mut recording: Recording,
+    to_save: Option<(files::Destination, Raw)>,
+    frames: &[Frame],
+    notes: &[&str],
+) -> Result {
     source_maps::fetch(page, &mut recording).await;
     let (report, recording) = blocking(move || (recording.analyze(), recording)).await?;
 
     // A file that cannot be written must not cost the findings, nor the other way round.
-    let saved = match file.zip(raw) {
+    let saved = match to_save {
         Some((file, raw)) => {
             saved::write(cx, page, &file, Arc::new(Unsaved { raw, metadata: recording.metadata })).await
         }
@@ -235,9 +274,9 @@ async fn finish(cx: &Cx, page: &Arc<Page>, Running { recorder, file, notes }: Ru
     };
     cx.say("The performance trace has been stopped.");
     let report = report.map_err(unreadable)?;
-    let (nodes, field) = tokio::join!(Nodes::find(page, &frames, &report), field_data::fetch(cx, page, &report));
-    cx.add(Summary::new(&report, &Names::new(&report, nodes.alive(page)), &notes, Some(&field)));
-    *traces.last.lock() = Some(Arc::new((report, nodes)));
+    let (nodes, field) = tokio::join!(Nodes::find(page, frames, &report), field_data::fetch(cx, page, &report));
+    cx.add(Summary::new(&report, &Names::new(&report, nodes.alive(page)), notes, Some(&field)));
+    *page.slot::<Traces>().last.lock() = Some(Arc::new((report, nodes)));
     saved
 }
 
@@ -254,6 +293,8 @@ async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
 struct AnalyzeInsight {
     insight_set_id: Option<String>,
     insight_name: String,
+    #[serde(flatten)]
+    profile: ProfileArguments,
 }
 
 async fn analyze_insight(cx: Cx, page: Arc<Page>, args: AnalyzeInsight) -> Result {
@@ -262,36 +303,6 @@ async fn analyze_insight(cx: Cx, page: Arc<Page>, args: AnalyzeInsight) -> Resul
             .next(format!("Record one with {START_TRACE}, or give a saved one and insightName to {ANALYZE_TRACE}."))
     })?;
     let (report, nodes) = &*last;
-    add_insight(
-        &cx,
-        report,
-        &Names::new(report, nodes.alive(&page)),
-        args.insight_set_id.as_deref(),
-        &args.insight_name,
-    )
-}
-
-fn add_insight(cx: &Cx, report: &Report, names: &Names<'_>, set: Option<&str>, name: &str) -> Result {
-    let known = InsightName::find(name).ok_or_else(|| {
-        let all: Vec<_> = InsightName::ALL.iter().map(|name| name.as_str()).collect();
-        Failure::new(format!("No Insight with the name {} found.", clip(name, 80)))
-            .next(format!("Use one of {}.", all.join(", ")))
-    })?;
-    let sets = match set {
-        Some(id) => vec![find_set(report, id)?],
-        None => report.sets.iter().collect(),
-    };
-    // Without a set, the one in which this insight has the most to say.
-    let insights = sets.into_iter().filter_map(|set| Some((set, set.insight(known)?)));
-    let worst = insights.min_by(|(_, a), (_, b)| a.state.cmp(&b.state).then(b.impact.total_cmp(&a.impact)));
-    worst.into_iter().for_each(|(set, insight)| cx.add(InsightDetail::new(report, set, insight, names)));
-    Ok(())
-}
-
-fn find_set<'a>(report: &'a Report, id: &str) -> Result<&'a InsightSet> {
-    report.sets.iter().find(|set| set.id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
-        Failure::new(format!("The trace has no insight set {}.", clip(id, 80)))
-            .next("It has these:")
-            .details(report.sets.iter().take(50).map(|set| phrase!("{}: {}", &set.id, set.url.clip(200))))
-    })
+    let names = Names::new(report, nodes.alive(&page));
+    insight::add(&cx, report, &names, args.insight_set_id.as_deref(), &args.insight_name, &args.profile).await
 }

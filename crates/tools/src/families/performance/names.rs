@@ -13,7 +13,7 @@ const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
 const LOOKUPS_AT_ONCE: usize = 16;
 const MAX_NAME_BYTES: usize = 60;
 const MAX_URL_BYTES: usize = 160;
-const MAX_FINDING_BYTES: usize = 260;
+const MAX_FINDING_BYTES: usize = 340;
 
 /// The elements of a report that were found in the live page.
 pub struct Nodes(HashMap<Element, Node>);
@@ -79,6 +79,7 @@ impl<'a> Names<'a> {
         let part = |part: &Part| match part {
             Part::Words(words) => words.into(),
             Part::Quoted(text) => shorten(text, MAX_URL_BYTES).quoted(),
+            Part::Name(name) => shorten(name, MAX_URL_BYTES).styled(Style::Address),
             Part::Url(url) => self.url(url),
             Part::Element(element) => self.element(element),
             Part::Code(code) => self.code(code),
@@ -106,7 +107,11 @@ impl<'a> Names<'a> {
 
     fn code(&self, code: &Code) -> Untrusted {
         let Code { function, line, column, .. } = code;
-        let function = shorten(function, MAX_NAME_BYTES).styled(Style::Name).or("an anonymous function");
+        let function = if *function == Code::TOP_LEVEL {
+            "the top level".into()
+        } else {
+            shorten(function, MAX_NAME_BYTES).styled(Style::Name).or("an anonymous function")
+        };
         phrase!("{} ({}:{line}:{column})", function, address(&self.origin.file_of(code)).or("evaluated code"))
     }
 }

@@ -6,24 +6,33 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::prelude::*;
 
 /// Long enough to catch the banners and late images that timers bring in.
-const QUIET: Duration = Duration::from_secs(2);
+pub const LONG_SILENCE: Duration = Duration::from_secs(2);
+const SHORT_SILENCE: Duration = Duration::from_millis(400);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
-const POLL: Duration = Duration::from_millis(200);
+const POLL: Duration = Duration::from_millis(100);
+/// A thread that takes longer to answer is at work.
+const BUSY: Duration = Duration::from_millis(200);
 const SCRIPT_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Waits until nothing has loaded, shifted, painted larger or kept the page busy for a while. False if it gave up.
-pub async fn wait(page: &Page) -> Result<bool> {
+/// Waits until, for `silence`, nothing has loaded, shifted, painted larger or kept the page or a worker busy. Gives the
+/// longest pause after which the page went on, or `None` if it gave up.
+pub async fn wait(page: &Page, silence: Duration) -> Result<Option<Duration>> {
     let activity = ActivityWatch::start(page)?;
     let deadline = Instant::now() + page.stretch(LONGEST_WAIT);
     while Instant::now() < deadline && page.dialog().is_none() && !page.has_crashed() {
         sleep(POLL).await;
-        if is_loading(page) || !page.responds(POLL).await {
+        if is_loading(page) || !page.responds(BUSY).await || !page.workers_respond(BUSY).await {
             activity.note_activity();
-        } else if activity.quiet_for() >= QUIET {
-            return Ok(true);
+        } else if activity.quiet_for() >= silence {
+            return Ok(Some(activity.longest_pause()));
         }
     }
-    Ok(false)
+    Ok(None)
+}
+
+/// The silence that shows a page to be done, if it is known to pause for so long.
+pub fn silence_after(pause: Duration) -> Duration {
+    (pause + SHORT_SILENCE).min(LONG_SILENCE + SHORT_SILENCE)
 }
 
 fn is_loading(page: &Page) -> bool {
@@ -37,6 +46,11 @@ fn is_loading(page: &Page) -> bool {
 /// Chrome times an interaction only once its frame is on screen, which can be just after the action has returned.
 pub async fn next_paint(page: &Page) {
     if_responsive(page, page.next_paint()).await;
+}
+
+/// Waits for the main thread to finish what it has been given.
+pub async fn caught_up(page: &Page) {
+    if_responsive(page, page.responds(page.stretch(SCRIPT_TIMEOUT))).await;
 }
 
 pub async fn scroll_to_top(page: &Page) {

@@ -1,9 +1,10 @@
 //! Records a trace, and streams it into the engine.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 
-use tabscope_browser::profiling::{FinishedTrace, Trace, TraceOptions, TraceStartError};
-use tabscope_trace::{Recording, TracedPage};
+use tabscope_browser::profiling::{CoverageRecorder, FinishedTrace, Trace, TraceOptions, TraceStartError};
+use tabscope_explain::RenderCounter;
+use tabscope_trace::{ComponentSite, Coverage, FileUsage, Metadata, Recording, TracedPage};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -12,12 +13,17 @@ use super::{blocking, browser_is_tracing, unreadable};
 use crate::prelude::*;
 
 const PIXEL_RATIO_TIMEOUT: Duration = Duration::from_secs(3);
+/// To start coverage, and to read it with the texts of all scripts.
+const COVERAGE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A running trace. Dropping it stops the trace and discards it.
 pub struct Recorder {
     trace: Trace,
     page: TracedPage,
-    ignores_cache: bool,
+    /// What is known at the start.
+    metadata: Metadata,
+    coverage: Option<CoverageRecorder>,
+    renders: Option<RenderCounter>,
 }
 
 /// A finished trace as Chrome gave it.
@@ -27,19 +33,36 @@ pub struct Raw {
 }
 
 impl Recorder {
-    pub async fn start(page: &Arc<Page>, options: TraceOptions) -> Result<Self> {
-        let (traced, ignores_cache) =
-            (TracedPage { frame_id: page.target_id().into(), url: page.url() }, options.ignore_cache);
-        match Trace::start(page, options).await {
-            Ok(trace) => Ok(Self { trace, page: traced, ignores_cache }),
-            Err(TraceStartError::Busy) => Err(browser_is_tracing()),
-            Err(TraceStartError::Failed(error)) => Err(error.into()),
+    pub async fn start(page: &Arc<Page>, options: TraceOptions, reloads: bool) -> Result<Self> {
+        let traced = TracedPage { frame_id: page.target_id().into(), url: page.url() };
+        let mut metadata =
+            Metadata { cache_ignored: Some(options.ignore_cache), starts_with_reload: reloads, ..Metadata::default() };
+        if !reloads {
+            let requests = page.logs().requests(false).entries;
+            let scripts = requests.iter().filter(|request| request.kind == "script");
+            metadata.list_document_scripts(scripts.map(|request| request.url()));
         }
+        let covers = options.coverage;
+        let trace = Trace::start(page, options).await.map_err(|error| match error {
+            TraceStartError::Busy => browser_is_tracing(),
+            TraceStartError::Failed(error) => error.into(),
+        })?;
+        let mut coverage = None;
+        if covers {
+            let starting = timeout(page.stretch(COVERAGE_TIMEOUT), CoverageRecorder::start(page));
+            coverage = Some(starting.await.map_err(|_| Failure::stuck(page))??);
+        }
+        Ok(Self { trace, page: traced, metadata, coverage, renders: None })
+    }
+
+    /// From now on, and for as long as the document lasts.
+    pub async fn count_renders(&mut self, page: &Arc<Page>) {
+        self.renders = RenderCounter::start(page).await;
     }
 
     /// Gives the recording and, with `keep`, what it came from.
     pub async fn stop(self, page: &Page, keep: bool) -> Result<(Recording, Option<Raw>)> {
-        let Self { trace, page: traced, ignores_cache } = self;
+        let Self { trace, page: traced, mut metadata, coverage, renders } = self;
         let lost = || Failure::new("The browser did not hand the trace over.").next("Record it again.");
         let FinishedTrace { mut stream, lost_data } = trace.stop().await.ok_or_else(lost)?;
 
@@ -60,14 +83,12 @@ impl Recorder {
         };
         let (read, decoded) = tokio::join!(reading, decoding);
         read?;
-        let (mut recording, copy) = decoded?.map_err(unreadable)?;
+        let (recording, copy) = decoded?.map_err(unreadable)?;
 
         let emulation = page.emulation();
-        let metadata = &mut recording.metadata;
         metadata.data_loss_occurred = lost_data;
         metadata.cpu_throttling = Some(emulation.cpu_slowdown.unwrap_or(1.0));
         metadata.network_throttling = Some(emulation.network.map_or("none", |profile| profile.name).into());
-        metadata.cache_ignored = Some(ignores_cache);
         metadata.emulated_viewport = Some(emulation.viewport.as_ref().map_or("none".into(), |it| {
             format!(
                 "{}x{}x{}{}",
@@ -80,7 +101,28 @@ impl Recorder {
         if emulation.viewport.is_some() {
             metadata.host_dpr = timeout(PIXEL_RATIO_TIMEOUT, page.host_pixel_ratio()).await.ok().flatten();
         }
-        Ok((recording, copy))
+        if let Some(counter) = renders {
+            metadata.components = counter.finish().await.iter().map(|(id, at)| ComponentSite::new(*id, at)).collect();
+        }
+        if let Some(recorder) = coverage {
+            metadata.coverage = read_coverage(page, recorder).await;
+        }
+        Ok((recording.with_metadata(metadata), copy))
+    }
+}
+
+/// `None` if the page does not answer, which must not cost the trace.
+async fn read_coverage(page: &Page, recorder: CoverageRecorder) -> Option<Coverage> {
+    let covered = timeout(page.stretch(COVERAGE_TIMEOUT), recorder.finish(page)).await.ok()?.ok()?;
+    let files = covered.files.iter().map(|it| FileUsage::new(&it.url, &it.map_url, it.is_style, &it.text, &it.ranges));
+    Some(Coverage { files: files.collect(), has_styles: covered.has_styles })
+}
+
+impl Raw {
+    pub fn read(&self) -> Result<Recording, tabscope_trace::Error> {
+        let mut proto = self.proto.reader();
+        proto.rewind()?;
+        Recording::from_perfetto(proto, &self.page)
     }
 }
 

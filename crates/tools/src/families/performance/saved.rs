@@ -7,10 +7,11 @@ use tabscope_trace::{Metadata, Recording, Report};
 use tokio_util::sync::CancellationToken;
 
 use super::comparison::Comparison;
+use super::insight::{self, ProfileArguments, find_set};
 use super::names::Names;
 use super::recorder::Raw;
 use super::summary::Summary;
-use super::{ANALYZE_TRACE, START_TRACE, STOP_TRACE, Traces, add_insight, blocking, find_set};
+use super::{ANALYZE_TRACE, START_TRACE, STOP_TRACE, Traces, blocking};
 use crate::files::Destination;
 use crate::prelude::*;
 
@@ -21,12 +22,15 @@ pub struct Analyze {
     base_file_path: Option<FilePath>,
     insight_set_id: Option<String>,
     insight_name: Option<String>,
+    #[serde(flatten)]
+    profile: ProfileArguments,
 }
 
 pub async fn analyze(cx: Cx, args: Analyze) -> Result {
     let set = args.insight_set_id.as_deref();
+    let insight_name = args.insight_name.as_deref().or(args.profile.is_given().then_some("CpuProfile"));
     if let Some(base) = &args.base_file_path {
-        if args.insight_name.is_some() {
+        if insight_name.is_some() {
             return Err(Failure::invalid_arguments(
                 ANALYZE_TRACE,
                 "give baseFilePath to compare or insightName for detail, not both",
@@ -38,8 +42,8 @@ pub async fn analyze(cx: Cx, args: Analyze) -> Result {
     }
     let mut report = read(&cx, &args.file_path).await?;
     let names = Names::new(&report, Default::default());
-    if let Some(name) = &args.insight_name {
-        return add_insight(&cx, &report, &names, set, name);
+    if let Some(name) = insight_name {
+        return insight::add(&cx, &report, &names, set, name, &args.profile).await;
     }
     if let Some(id) = set {
         report.sets = vec![find_set(&report, id)?.clone()];
@@ -52,8 +56,9 @@ async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
     let (path, file) = cx.files().open(path)?;
     let input = Cancellable(file, cx.cancellation().clone());
     blocking(move || Recording::from_json(input)?.analyze()).await?.map_err(|error| {
-        Failure::new(format!("Cannot analyse {}: {error}.", path.display()))
-            .next(format!("Give a .json or .json.gz trace from DevTools, Puppeteer, Lighthouse or {START_TRACE}."))
+        Failure::new(format!("Cannot analyse {}: {error}.", path.display())).next(format!(
+            "Give a .json or .json.gz trace from DevTools, Puppeteer, Lighthouse or {START_TRACE}, or a .cpuprofile."
+        ))
     })
 }
 

@@ -1,7 +1,8 @@
 //! A trace in under 3,000 bytes, and one insight in full.
 
 use tabscope_trace::{
-    Insight, InsightSet, Interaction, Metric, Report, Savings, Start, State, format_bytes, format_ms,
+    Insight, InsightName, InsightSet, Interaction, MEASURES, Measure, Metric, Report, Savings, Spread, Start, State,
+    format_bytes, format_ms,
 };
 
 use super::names::{Names, address};
@@ -11,6 +12,9 @@ use crate::prelude::*;
 const MAX_BYTES: usize = 2700;
 const SETS_SHOWN: usize = 3;
 const SETS_NAMED: usize = 6;
+const THREADS_SHOWN: usize = 2;
+/// Beside the first.
+const KEY_FINDINGS_SHOWN: usize = 3;
 pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later events are missing.";
 
 #[derive(Serialize)]
@@ -37,10 +41,6 @@ impl Section for Summary {
     }
 }
 
-fn found(set: &InsightSet) -> impl Iterator<Item = &Insight> {
-    set.insights.iter().filter(|insight| insight.state <= State::Informative)
-}
-
 pub fn worst_first(report: &Report) -> Vec<&InsightSet> {
     let badness = |set: &InsightSet| {
         let failed = set.insights.first().filter(|insight| insight.state == State::Failed);
@@ -57,7 +57,7 @@ impl Summary {
         let sets = worst_first(report);
         let layout = Layout { report, sets: &sets, names, notes, field };
         // The fullest form that fits: fewer insights in detail first, then fewer sets.
-        let max_insights = tabscope_trace::InsightName::ALL.len();
+        let max_insights = InsightName::ALL.len();
         let with_detail =
             (1..=SETS_SHOWN).rev().flat_map(|shown| (2..=max_insights).rev().map(move |detailed| (shown, detailed)));
         let fitting = with_detail.chain([(1, 1)]).map(|(shown, detailed)| layout.text(shown, detailed));
@@ -68,7 +68,7 @@ impl Summary {
             Listed { insight_name: name, insight_key: name, insight_set_id: set.id.clone(), state: insight.state }
         };
         let metrics = |set: &InsightSet| {
-            let values = Metric::ALL.into_iter().map(|metric| (metric.name().into(), set.metrics.value(metric).into()));
+            let values = Metric::ALL.into_iter().map(|metric| (metric.name().into(), set.value(metric).into()));
             [("insightSetId".into(), set.id.as_str().into())].into_iter().chain(values).collect()
         };
         Self {
@@ -76,7 +76,7 @@ impl Summary {
             trace_insights: report
                 .sets
                 .iter()
-                .flat_map(|set| found(set).map(move |insight| listed(set, insight)))
+                .flat_map(|set| set.found().map(move |insight| listed(set, insight)))
                 .collect(),
             trace_metrics: report.sets.iter().map(metrics).collect(),
         }
@@ -95,6 +95,14 @@ impl Layout<'_> {
     fn text(&self, shown: usize, detailed: usize) -> Text {
         let (report, mut out) = (self.report, Text::default());
         out.line("## Summary of Performance trace findings:");
+        if let [set] = self.sets
+            && set.start == Start::NoPage
+        {
+            out.line("The file has CPU samples and no page, so it has no Web Vitals and no other insight.");
+            self.notes.iter().for_each(|note| out.line(format_args!("Note: {note}")));
+            set.found().for_each(|insight| self.listed(&mut out, insight, true));
+            return out;
+        }
         out.line(phrase!("URL: {}", address(&report.url)));
         out.line(format_args!("Trace bounds: {{min: {:.0}µs, max: {:.0}µs}}", report.bounds.0, report.bounds.1));
         let (cpu, network) = throttling(report);
@@ -124,6 +132,14 @@ impl Layout<'_> {
         out.line(format_args!("## insight set id: {}", set.id));
         let kind = if set.start == Start::SoftNavigation { " (soft navigation)" } else { "" };
         out.line(phrase!("URL: {}{kind}", address(&set.url)));
+        if set.runs.len() > 1 {
+            let spreads = MEASURES.iter().filter_map(|measure| Some((measure, measure.spread(&set.runs)?)));
+            let spreads = spreads.filter(|(_, spread)| spread.most > 0.0);
+            let spreads: Vec<_> =
+                spreads.map(|(measure, it)| format!("{} {}", measure.name, spread(measure, it))).collect();
+            out.line(format_args!("Medians (and ranges) of {} runs: {}", set.runs.len(), spreads.join(", ")));
+            out.line("What follows is of the median run.");
+        }
         self.metrics(out, set);
         if let Some(field) = self.field.filter(|_| is_first) {
             out.line(format_args!("Metrics (field / real users): {field}"));
@@ -132,16 +148,19 @@ impl Layout<'_> {
             let longest = self.names.brief(&task.describe());
             out.line(phrase!("Long tasks: {}; the longest took {}", set.long_task_count, longest));
         }
-        out.line(if found(set).next().is_some() {
+        for thread in set.other_threads.iter().take(if is_first { THREADS_SHOWN } else { 1 }) {
+            out.line(self.names.brief(&thread.describe()));
+        }
+        out.line(if set.found().next().is_some() {
             "Available insights:"
         } else {
             "Available insights: none found anything"
         });
-        for (rank, insight) in found(set).enumerate() {
-            out.line(format_args!("  - insight name: {}", insight.name.as_str()));
-            if rank < detailed {
-                self.insight(out, insight);
-            }
+        for (rank, insight) in set.found().enumerate() {
+            self.listed(out, insight, rank < detailed);
+        }
+        if is_first {
+            out.line(unmeasured(set));
         }
     }
 
@@ -180,10 +199,15 @@ impl Layout<'_> {
         }
     }
 
-    fn insight(&self, out: &mut Text, insight: &Insight) {
+    fn listed(&self, out: &mut Text, insight: &Insight, is_detailed: bool) {
+        out.line(format_args!("  - insight name: {}", insight.name.as_str()));
+        if !is_detailed {
+            return;
+        }
         let is_minor = insight.state == State::Informative;
         out.line(format_args!("    description: {}{}", insight.headline, if is_minor { " (informative)" } else { "" }));
-        if let Some(finding) = insight.findings.first() {
+        let key = insight.findings.iter().skip(1).filter(|finding| finding.is_key).take(KEY_FINDINGS_SHOWN);
+        for finding in insight.findings.first().into_iter().chain(key) {
             out.line(phrase!("    cause: {}", self.names.brief(finding)));
         }
         time_saved(&insight.savings)
@@ -192,6 +216,33 @@ impl Layout<'_> {
         bytes_saved(&insight.savings)
             .into_iter()
             .for_each(|bytes| out.line(format_args!("    estimated wasted bytes: {bytes}")));
+    }
+}
+
+/// What the summary has not looked at, so that its silence is not taken for an all-clear.
+fn unmeasured(set: &InsightSet) -> String {
+    let names = set.insights.iter().filter(|it| it.state == State::Unmeasured).map(|it| it.name.as_str());
+    let names: Vec<_> = if set.start == Start::Load {
+        names.collect()
+    } else {
+        let others = set.insights.iter().filter(|it| it.state == State::Unmeasured && !it.name.concerns_loading());
+        std::iter::once("the page's load").chain(others.map(|it| it.name.as_str())).collect()
+    };
+    let unmapped = format!("the originals of minified scripts without a source map ({})", set.unmapped_scripts);
+    let rest = ["service and shared workers"].into_iter().chain((set.unmapped_scripts > 0).then_some(&*unmapped));
+    let all: Vec<_> = names.into_iter().chain(rest).collect();
+    format!("Not measured: {}. An insight's detail says why; CpuProfile has the samples.", all.join(", "))
+}
+
+/// A median, with the range of its runs if they differ.
+pub fn spread(measure: &Measure, spread: Spread) -> String {
+    let [median, least, most] = [spread.median, spread.least, spread.most].map(measure.format);
+    let unit = most.rfind(' ').map_or("", |at| &most[at..]);
+    let is_steady = least == most;
+    match least.strip_suffix(unit).filter(|_| median.ends_with(unit)).zip(most.strip_suffix(unit)) {
+        _ if is_steady => median,
+        Some((least, most)) => format!("{median} ({least}–{most})"),
+        None => format!("{median} ({least}–{most})"),
     }
 }
 
@@ -233,7 +284,7 @@ impl InsightDetail {
         };
         out.line(format_args!("## Insight Title: {}", insight.name.title()));
         out.line("## Insight Summary:");
-        out.line(phrase!("{state} in {} ({}). {}", &set.id, address(&set.url), &insight.headline));
+        out.line(phrase!("{state} in {} ({}). {}", &set.id, address(&set.url).or("no page"), &insight.headline));
         if report.data_lost {
             out.line(format_args!("Warning: {DATA_LOST}"));
         }
@@ -244,7 +295,7 @@ impl InsightDetail {
         if insight.findings_left_out > 0 {
             out.line(format_args!("- and {} more", insight.findings_left_out));
         }
-        if insight.name == tabscope_trace::InsightName::INPBreakdown {
+        if insight.name == InsightName::INPBreakdown {
             // They are what delays input, whether or not any came while the trace ran.
             set.long_tasks
                 .iter()
@@ -257,7 +308,7 @@ impl InsightDetail {
         ));
         if insight.state <= State::Informative {
             out.line("## How to fix it:");
-            out.line(insight.name.advice());
+            out.line(insight.advice);
         }
         Self { trace_insight: out }
     }

@@ -1,0 +1,24 @@
+//! How fast the machine runs a page's scripts just now.
+
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use crate::Page;
+use crate::isolated::World;
+
+const LIBRARY: &str = concat!(include_str!("../../js/pace.js"), "\n//# sourceURL=tabscope:pace.js");
+const TIMEOUT: Duration = Duration::from_secs(3);
+
+impl Page {
+    /// The milliseconds that a fixed piece of work takes on the main thread. A trace shows when the thread had to wait
+    /// for a processor, but not when the processor itself was slower, as a shared or a hot one is.
+    pub async fn pace(&self) -> Option<f64> {
+        let timing = async {
+            let context =
+                World::new("tabscope-pace".into(), LIBRARY).enter(self, &self.main_frame().ok()?).await.ok()?;
+            context.call("timeFixedWork", &[]).await.ok()?.value.as_f64()
+        };
+        timeout(self.stretch(TIMEOUT), timing).await.ok()?
+    }
+}
