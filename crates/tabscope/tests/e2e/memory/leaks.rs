@@ -106,3 +106,58 @@ fn the_fixed_app_has_no_leak_and_bad_steps_are_explained() {
     let elsewhere = json!({"pageId": page, "steps": [step("take_snapshot", json!({"pageId": other}))]});
     assert_has!(server.err("find_memory_leaks", elsewhere), format!("Step 1 ran on page {other}"));
 }
+
+/// A page with a button that runs `handler`, and a worker whose line 1 is line 41 of `src/worker.js`.
+fn open_with_worker(server: &Server, site: &Site, handler: &str) {
+    let map = json!({"version": 3, "sources": ["src/worker.js"], "names": ["kept"], "mappings": "AAwCA;AACA,4BAA4BA"});
+    site.route("/worker.js.map", move |_| Response::json(map.clone()));
+    let script = "const k = [];\nonmessage = function add(e){k.push(new Array(5000).fill(1)); postMessage(0)}\n//# sourceMappingURL=worker.js.map";
+    site.route("/worker.js", move |_| Response::script(script));
+    let start = "const ask = worker => new Promise(done => { worker.onmessage = done; worker.postMessage(0) }), first = new Worker('/worker.js')";
+    let page =
+        server.open(site.page("/", format!("<script>{start}; const act = async () => {{ {handler} }}</script>")));
+    server.eval(page, "async () => { await ask(first) }");
+}
+
+fn act() -> Value {
+    json!({"steps": [step("evaluate_script", json!({"function": "() => act()"}))], "repeat": 3})
+}
+
+#[test]
+fn a_leak_in_a_worker_is_named_with_its_original_position() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    open_with_worker(&server, &site, "await ask(first)");
+    let report = server.ok("find_memory_leaks", act());
+    assert_has!(report, "Array +1", "In the worker http", "Made in add (src/worker.js:42:", "via context kept");
+}
+
+#[test]
+fn workers_that_are_never_ended_are_a_leak() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    open_with_worker(
+        &server,
+        &site,
+        "const worker = new Worker('/worker.js'); (window.all ??= []).push(worker); await ask(worker)",
+    );
+    assert_has!(server.ok("find_memory_leaks", act()), "Workers leak: 1 more", "Not measured: 3 of the workers");
+}
+
+#[test]
+fn a_snapshot_can_be_of_a_worker() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    open_with_worker(&server, &site, "");
+    let file = server.temp().join("worker.heapsnapshot");
+    assert_has!(server.err("take_heapsnapshot", json!({"filePath": file, "worker": "nope"})), "/worker.js");
+    server.ok("take_heapsnapshot", json!({"filePath": file, "worker": "worker.js"}));
+    assert!(std::fs::read_to_string(file).unwrap().contains("DedicatedWorkerGlobalScope / http"));
+}
+
+#[test]
+fn pages_that_were_left_are_dropped_from_the_heap() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    server.open(site.page("/left", "<script>window.kept = ['left', 'behind'].join('-')</script>"));
+    server.ok("navigate_page", json!({"url": bundled_page(&site, BODY, APP)}));
+    let report = server.ok("find_memory_leaks", json!({"steps": [click("Listener")], "repeat": 2}));
+    let file = report.split_once("give an @id and ").unwrap().1.split_once(" to get_").unwrap().0;
+    assert!(!std::fs::read_to_string(file).unwrap().contains("left-behind"));
+}

@@ -1,8 +1,11 @@
 //! Performance traces, checked against what the pages do and against DevTools' own engine.
 
+mod apps;
+mod baselines;
 mod field_data;
 mod insights;
 mod oracle;
+mod profiles;
 mod recording;
 mod site;
 
@@ -18,6 +21,10 @@ fn succeed(server: &Server, tool: &str, arguments: Value) -> Reply {
     let reply = server.call(tool, arguments);
     assert!(!reply.is_error && reply.text.len() < 3000, "{} bytes:\n{}", reply.text.len(), reply.text);
     reply
+}
+
+fn click(name: &str) -> Value {
+    json!({"tool": "click", "arguments": json!({"uid": format!("button \"{name}\"")}).to_string()})
 }
 
 fn insight(server: &Server, page: u64, name: &str) -> String {

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use crate::support::*;
 
+const OURS_ALONE: [&str; 3] = ["Renders", "Smoothness", "UnusedCode"];
+
 /// The insights of one set that found something: `failed` or `informative`, by name.
 pub type States = BTreeMap<String, String>;
 
@@ -38,7 +40,9 @@ pub fn agrees(reply: &Reply, file: &Path) -> States {
         let expected: States = found
             .map(|(name, state)| (name.clone(), if state == "fail" { "failed" } else { "informative" }.into()))
             .collect();
-        assert_eq!(states(reply, &ours["insightSetId"]), expected, "{context}");
+        let mut shared = states(reply, &ours["insightSetId"]);
+        shared.retain(|name, _| !OURS_ALONE.contains(&name.as_str()));
+        assert_eq!(shared, expected, "{context}");
     }
     states(reply, &ours[0]["insightSetId"])
 }

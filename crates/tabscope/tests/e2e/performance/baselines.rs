@@ -1,0 +1,88 @@
+//! Measuring several times, and comparing what was measured.
+
+use serde_json::{Value, json};
+
+use super::{START, STOP, click, succeed};
+use crate::support::*;
+
+const ANALYZE: &str = "performance_analyze_trace";
+
+fn busy_page(site: &Site, ms: u32) -> String {
+    site.page(
+        "/",
+        format!("<button onclick='for (const end = performance.now() + {ms}; performance.now() < end; );'>Go</button>"),
+    )
+}
+
+fn evaluate(function: &str) -> Value {
+    json!({"tool": "evaluate_script", "arguments": json!({"function": function}).to_string()})
+}
+
+#[test]
+fn two_single_traces_give_no_verdict_on_a_time() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let files = [20, 400].map(|ms| {
+        let file = server.temp().join(format!("{ms}.json"));
+        server.ok("navigate_page", json!({"url": busy_page(&site, ms)}));
+        server.ok(START, json!({"reload": false, "autoStop": false, "filePath": file}));
+        server.ok("click", json!({"uid": "button \"Go\""}));
+        server.ok(STOP, json!({}));
+        file
+    });
+    let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
+    assert_has!(compared, " ms, no verdict", "runs: 10");
+    assert_lacks!(compared, "better", "worse", "fixed", ": new");
+}
+
+#[test]
+fn two_baselines_are_compared_by_a_test() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let files = [20, 400].map(|ms| {
+        server.ok("navigate_page", json!({"url": busy_page(&site, ms)}));
+        let summary = succeed(&server, START, json!({"reload": false, "runs": 4, "steps": [click("Go")]})).text;
+        assert_has!(summary, "Medians (and ranges) of 4 runs: INP ");
+        summary.split_once("was saved to ").unwrap().1.lines().next().unwrap().trim_end_matches('.').to_owned()
+    });
+    let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
+    assert_has!(compared, "Metrics, of 4 → 4 runs:", "Mann-Whitney");
+    assert_has!(compared.lines().find(|line| line.starts_with("  - INP: ")).unwrap(), "worse (p = 0.030)");
+}
+
+#[test]
+fn each_run_starts_from_the_same_address_and_storage() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    site.route("/seen", |_| Response::text(""));
+    let page = server.open(site.page("/", "<h1>Cart</h1>"));
+    server.eval(page, "() => localStorage.items = 5");
+    let add = "async () => { await fetch('/seen', {method: 'POST', body: location.pathname + localStorage.items++}); history.pushState(null, '', '/paid') }";
+    let running = server.begin(START, json!({"runs": 2, "steps": [evaluate(add)]}));
+    eventually("the last run", || running.progress().iter().any(|it| it["message"] == "Run 2 of 2"));
+    assert!(!running.wait().is_error);
+    let seen: Vec<_> = site.requests().iter().filter(|it| it.path == "/seen").map(Request::text).collect();
+    assert_eq!(seen, ["/5"; 3], "one run to warm up, and two more");
+}
+
+#[test]
+fn a_step_that_fails_says_in_which_run_and_leaves_no_trace_running() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    server.open(site.page("/", "<h1>Cart</h1>"));
+    let once = evaluate("() => { if (document.cookie) throw new Error('again'); document.cookie = 'done=1' }");
+    assert_has!(server.err(START, json!({"runs": 2, "steps": [once]})), "In run 1 of 2", "Step 1 of 1");
+    server.ok(START, json!({"reload": false, "autoStop": false}));
+}
+
+#[test]
+fn arguments_that_cannot_work_are_refused_before_the_page_is_touched() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    server.open(site.page("/", "<h1>Cart</h1>"));
+    for (arguments, expected) in [
+        (json!({"runs": 16}), "15"),
+        (json!({"runs": 2, "autoStop": false}), "give steps"),
+        (json!({"runs": 2, "coverage": true}), "record it by itself"),
+        (json!({"coverage": true, "reload": false}), "coverage needs reload"),
+        (json!({"steps": [{"tool": "clack"}]}), "No step was run"),
+    ] {
+        assert_has!(server.err(START, arguments), expected);
+    }
+    assert_eq!(site.hits("/"), 1);
+}

@@ -1,0 +1,3 @@
+import {cloneDeep, orderBy} from 'lodash-es';
+
+window.sorted = rows => orderBy(cloneDeep(rows), 'id');
