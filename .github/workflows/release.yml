@@ -98,4 +98,6 @@ jobs:
         if: github.ref_type == 'tag'
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --notes-file CHANGELOG.md
+        run: |
+          awk '/^## / { version++ } version == 1' CHANGELOG.md >notes.md
+          gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --notes-file notes.md

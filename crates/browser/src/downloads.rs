@@ -16,18 +16,20 @@ use crate::{Browser, Page};
 pub(crate) struct Downloads {
     /// By id: the name, and the page that began it.
     running: Mutex<HashMap<String, (String, Weak<Page>)>>,
-    /// Where a launched browser saves, by browser context.
+    /// Where the browser was told to save, by browser context.
     folders: Mutex<HashMap<Option<String>, PathBuf>>,
 }
 
 impl Downloads {
-    /// A browser that we launched saves into `folder`, by default a new one; someone else's saves where it always does.
+    /// A browser that we launched saves into `folder`, by default a new one. So does a context that we made, which would
+    /// otherwise cancel each download. Elsewhere a browser saves where it always does.
     pub fn watch(&self, browser: &Browser, context: Option<&str>, folder: Option<&Path>) {
         // Chrome makes the folder, private to the user, at the first download.
         let fresh =
             |within: &Path| within.join(format!("tabscope-downloads-{:08x}", RandomState::new().hash_one(0) as u32));
         let folder = browser.shared_folder.as_deref().map(fresh).or(folder.map(Path::to_owned));
-        let folder = browser.is_launched().then(|| folder.unwrap_or_else(|| fresh(&std::env::temp_dir())));
+        let folder = (browser.is_launched() || context.is_some())
+            .then(|| folder.unwrap_or_else(|| fresh(&std::env::temp_dir())));
         self.folders.lock().extend(folder.clone().map(|folder| (context.map(str::to_owned), folder)));
         let behavior = SetDownloadBehavior {
             behavior: if folder.is_some() { "allowAndName" } else { "default" },
@@ -74,7 +76,9 @@ impl Downloads {
         let page = page.upgrade();
         let state = match update.file_path.or_else(|| self.saved_path(page.as_ref()?, &update.guid)) {
             _ if update.state != "completed" => DownloadState::Failed,
-            Some(path) if browser.is_launched() => DownloadState::Saved(Some(give_name(path, &name))),
+            Some(path) if path.ends_with(&update.guid) && path.exists() => {
+                DownloadState::Saved(Some(give_name(path, &name)))
+            }
             // That path is on another machine.
             _ if browser.webdriver.is_some() => DownloadState::Saved(None),
             path => DownloadState::Saved(path),

@@ -9,6 +9,8 @@ const OLDEST_SUPPORTED: u32 = 131;
 #[derive(Clone, Copy)]
 pub enum Feature {
     NavigationStarts,
+    /// Tracing what made the layout dirty. In 131 that crashes real pages.
+    InvalidationTracing,
     ClosedShadowRoots,
     /// The answer to a navigation says that it is a download.
     DownloadAnswers,
@@ -22,6 +24,7 @@ impl Feature {
     pub fn since(self) -> u32 {
         match self {
             Self::NavigationStarts => 134,
+            Self::InvalidationTracing => 138,
             Self::ClosedShadowRoots | Self::DownloadAnswers => 140,
             Self::DurableBodies => 145,
             Self::NetworkRules => 149,
@@ -30,8 +33,9 @@ impl Feature {
 }
 
 /// What is lost where tabscope has no other way.
-const LOSSES: [(Feature, &str); 3] = [
+const LOSSES: [(Feature, &str); 4] = [
     (Feature::NavigationStarts, "recording the address bar and the back button"),
+    (Feature::InvalidationTracing, "tracing the cause of a layout shift"),
     (Feature::ClosedShadowRoots, "reading closed shadow roots"),
     (Feature::DurableBodies, "response bodies from before a navigation"),
 ];

@@ -25,6 +25,8 @@ pub enum Error {
     LaterBaseline(u64),
     #[error("the baseline's measurements are damaged; record it again")]
     DamagedBaseline,
+    #[error("the CPU profile is damaged: a sample lacks its function or its time; save it again")]
+    DamagedProfile,
     #[error(transparent)]
     Io(io::Error),
 }

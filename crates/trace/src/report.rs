@@ -226,6 +226,8 @@ pub struct Interaction {
     pub input_delay_ms: f64,
     pub processing_ms: f64,
     pub presentation_delay_ms: f64,
+    /// Of style and layout, in all three phases.
+    pub layout_ms: f64,
     pub work: Work,
 }
 

@@ -199,7 +199,9 @@ impl Page {
     /// Whether it is blank and has never shown anything.
     pub fn is_untouched(&self) -> bool {
         let state = self.state.lock();
-        matches!(state.info.url.as_str(), "" | "about:blank" | "chrome://newtab/") && state.activity.inputs == 0
+        // ChromeDriver's first tab is at "data:,".
+        matches!(state.info.url.as_str(), "" | "about:blank" | "data:," | "chrome://newtab/")
+            && state.activity.inputs == 0
     }
 
     /// Whether it is the first page that its workspace saw of this browser.

@@ -10,7 +10,7 @@ use crate::cdp::Session;
 use crate::cdp::page::{GetLayoutMetrics, VisualViewport};
 use crate::cdp::tracing::{End, Start, TraceConfig, TracingComplete};
 use crate::page::cache::CacheBypass;
-use crate::{Error, Page, Stream, Subscription};
+use crate::{Error, Feature, Page, Stream, Subscription};
 
 const CATEGORIES: [&str; 14] = [
     "blink.console",
@@ -111,7 +111,7 @@ impl Trace {
             _measuring: Box::new(page.begin_measuring()),
         }));
         let extras = [
-            (!options.coverage).then_some(INVALIDATIONS),
+            (!options.coverage && page.browser().release().has(Feature::InvalidationTracing)).then_some(INVALIDATIONS),
             options.selector_stats.then_some(SELECTOR_STATS),
             options.screenshots.then_some(SCREENSHOTS),
         ];

@@ -21,6 +21,7 @@ pub mod io;
 pub mod log;
 pub mod network;
 pub mod page;
+pub mod performance;
 pub mod performance_timeline;
 pub mod profiler;
 pub mod pwa;
@@ -53,6 +54,7 @@ pub fn members() -> Vec<crate::schema::Member> {
         log::members,
         network::members,
         page::members,
+        performance::members,
         performance_timeline::members,
         profiler::members,
         pwa::members,

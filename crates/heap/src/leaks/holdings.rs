@@ -66,7 +66,10 @@ impl Series<'_> {
             watch.check()?;
             let (mut anchor, inherited_birth) =
                 routes.arrival(node).map_or(origin, |edge| lineages[graph.source(edge).at()]);
-            let birth = if has_lasting_id(graph, node) { self.birth(node) } else { inherited_birth };
+            // The id of a buffer's bytes tells nothing of their age.
+            let is_backing_store = graph.kind(node) == Kind::Native && is_internal(graph, node);
+            let birth =
+                if has_lasting_id(graph, node) && !is_backing_store { self.birth(node) } else { inherited_birth };
             // A store is replaced as it grows, so its owner stands for it.
             if birth.is_none() && !is_internal(graph, node) {
                 if has_lasting_id(graph, node) {

@@ -23,7 +23,7 @@ pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
         let executable = found.executable.map(|path| path.display().to_string());
         report += &match &executable {
             Some(path) => format!("\nBrowser: {path}\nIt starts and answers: {}", found.version),
-            None => format!("\nBrowser: not started here\nIt accepts the connection and answers: {}", found.version),
+            None => format!("\nBrowser: attached, or from WebDriver\nIt accepts the connection and answers: {}", found.version),
         };
         let lacks_display = needs_window && !has_display();
         if lacks_display {

@@ -105,6 +105,17 @@ pub fn as_flags(options: &tabscope_tools::Options) -> Vec<String> {
     fn spell(name: &str, value: &Value) -> Vec<String> {
         match value {
             _ if matches!(name, "wsHeaders" | "webdriverCapabilities") => vec![format!("--{name}=<redacted>")],
+            // A hosted browser's key may be in any part of its address.
+            Value::String(text)
+                if matches!(name, "webdriverUrl" | "wsEndpoint")
+                    && let Ok(url) = url::Url::parse(text) =>
+            {
+                let origin = url.origin().ascii_serialization();
+                vec![format!(
+                    "--{name}={origin}{}",
+                    if text.trim_end_matches('/') == origin { "" } else { "/<redacted>" }
+                )]
+            }
             // A proxy needs no scheme, by which the usual masking knows a URL.
             Value::String(text)
                 if (name == "proxyServer" || text.starts_with("--proxy-server"))

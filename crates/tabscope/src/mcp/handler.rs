@@ -68,7 +68,7 @@ impl Handler {
         let files = self
             .remote_toolbox()
             .filter(|_| knows_links)
-            .map(|toolbox| toolbox.made_files(|path| path.to_str().is_some_and(|path| text.contains(path))));
+            .map(|toolbox| toolbox.made_files(|path| resources::is_named_in(text, path)));
         files.iter().flatten().filter_map(resources::describe).map(ContentBlock::resource_link).collect()
     }
 

@@ -1,6 +1,6 @@
 //! A remote client's files as MCP resources.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::*;
@@ -16,6 +16,13 @@ pub fn describe(file: &MadeFile) -> Option<Resource> {
     let uri = Url::from_file_path(&file.path).ok()?.as_str().replacen("file", SCHEME, 1);
     let name = file.path.file_name()?.to_string_lossy();
     Some(Resource::new(uri, name).with_mime_type(file.mime_type()).with_size(file.bytes))
+}
+
+/// Whether `text` has the path, and not as the start of a longer one.
+pub fn is_named_in(text: &str, path: &Path) -> bool {
+    let goes_on =
+        |rest: &str| rest.trim_start_matches('.').starts_with(|it: char| it.is_alphanumeric() || "-_".contains(it));
+    text.split(&*path.to_string_lossy()).skip(1).any(|rest| !goes_on(rest))
 }
 
 fn path_of(uri: &str) -> Option<PathBuf> {

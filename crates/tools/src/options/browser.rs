@@ -129,6 +129,12 @@ fn source(options: &Options) -> Result<Source, String> {
     let address = |flag: &Flag, schemes: [&str; 2], otherwise: &str| {
         let Some(text) = options.text(flag) else { return Ok(None) };
         let fits = Url::parse(text).is_ok_and(|url| schemes.contains(&url.scheme()));
+        if !fits && text.contains('@') && Url::parse(text).is_err() {
+            return Err(format!(
+                "--{} is no URL. In a user or a key, write / as %2F, # as %23 and ? as %3F.",
+                flag.name
+            ));
+        }
         let [plain, secure] = schemes;
         fits.then(|| Some(text.to_owned()))
             .ok_or_else(|| format!("--{} must begin with {plain}:// or {secure}://. {otherwise}", flag.name))

@@ -64,6 +64,7 @@ impl<'a> Scope<'a> {
             input_delay_ms: (start - gesture.ts) / 1e3,
             processing_ms: (end - start) / 1e3,
             presentation_delay_ms: (gesture.end() - end) / 1e3,
+            layout_ms: self.layout_time(gesture.thread, &[gesture.span()]) / 1e3,
             work: self.work(gesture.thread, &[gesture.span()]),
         }
     }

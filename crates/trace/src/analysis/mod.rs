@@ -146,7 +146,7 @@ impl<'a> Scope<'a> {
             frames: &frames,
         };
         let is_sampled = self.recording.samples.threads().contains_key(&self.period.main_thread);
-        let (cpu_ms, contention) = self.cpu_use().unzip();
+        let (cpu_ms, contention) = self.cpu_use();
         let totals = Totals {
             script_ms: is_sampled.then(|| self.script_time(self.period.main_thread, &[self.span()]) / 1e3),
             dropped_frames: frames.dropped,

@@ -50,13 +50,13 @@ impl<'a> Scope<'a> {
     }
 
     /// The processor time of the main thread's tasks in milliseconds, and how many times longer they took.
-    pub(super) fn cpu_use(&self) -> Option<(f64, f64)> {
+    pub(super) fn cpu_use(&self) -> (Option<f64>, Option<f64>) {
         let timed = self
             .tasks(self.period.main_thread)
             .filter_map(|task| Some((task.dur, task.value?, self.tooling_time(&task))));
         let (wall, cpu) = timed
             .filter(|(wall, _, tooling)| *tooling < wall / 2.0)
             .fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        (cpu >= SHORTEST_WORK).then(|| (cpu / 1e3, (wall / cpu).max(1.0)))
+        ((cpu > 0.0).then_some(cpu / 1e3), (cpu >= SHORTEST_WORK).then(|| (wall / cpu).max(1.0)))
     }
 }

@@ -10,6 +10,7 @@ use crate::{HotFunction, Share, Work};
 
 const FUNCTIONS_NAMED: usize = 3;
 const CALLERS_NAMED: usize = 2;
+const CALLER_SHARE: f64 = 2.0 / 3.0;
 const SHARES_NAMED: usize = 3;
 /// Code with a smaller share of the scripts' time is not a cause.
 const SMALLEST_SHARE: f64 = 0.05;
@@ -98,12 +99,15 @@ impl Scope<'_> {
             let depth = path.own.iter().position(|&own| own == site)?;
             depth.checked_sub(1).map_or(path.library, |below| Some(path.own[below]))
         };
-        // The callers are those through which it spent the most.
+        // A caller is named only if most of the time came through it. A helper that many call has none.
+        let total = paths.values().sum::<f64>();
+        let through = |caller: &Site| paths.iter().filter(|it| it.0.own.contains(caller)).map(|it| it.1).sum::<f64>();
         let heaviest = paths.iter().max_by(|a, b| a.1.total_cmp(b.1)).map_or(&[][..], |(path, _)| &path.own);
-        let callers = heaviest.iter().skip_while(|&&own| own != site).skip(1).take(CALLERS_NAMED);
+        let callers = heaviest.iter().skip_while(|&&own| own != site).skip(1);
+        let callers = callers.filter(|caller| through(caller) >= total * CALLER_SHARE).take(CALLERS_NAMED);
         HotFunction {
             code: self.sources.function(site),
-            ms: paths.values().sum::<f64>() / 1e3,
+            ms: total / 1e3,
             callers: callers.map(|&caller| self.sources.function(caller)).collect(),
             callees: self.shares(paths.iter().filter_map(|(path, time)| Some((callee(path)?, *time))), least),
         }

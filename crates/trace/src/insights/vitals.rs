@@ -58,6 +58,8 @@ pub fn inp(context: &Context<'_>) -> Outcome {
     ];
     let (phase_findings, detail) = phases(&named, inp.ms);
     let target = finding![Part::Quoted(inp.event.clone())].and(" on ", inp.element.clone()).then(inp.work.brief(": "));
+    let layout = format!("; {} in style and layout", format_ms(inp.layout_ms));
+    let target = target.and("", (inp.layout_ms >= inp.ms / 4.0).then_some(layout));
     let functions = inp.work.details(1);
     rated(Metric::Inp, inp.ms, &detail, [target].into_iter().chain(functions).chain(phase_findings).collect())
 }

@@ -163,3 +163,20 @@ fn a_workers_time_is_told_apart_from_the_main_threads() {
     assert_eq!(set.other_threads[0].work.functions[0].code.function, "buildExport");
     assert!(set.long_tasks[0].work.functions.is_empty());
 }
+
+#[test]
+fn a_helper_that_several_call_is_not_put_on_one_of_them() {
+    let stacks = ["header", "rows", "footer"].map(|name| [HANDLE, (name, 1), ("format", 3)]);
+    let report = report(cpu_profile(&stacks.each_ref().map(|stack| (&stack[..], 100.0))));
+    assert_has(&told(&report, InsightName::INPBreakdown), &["300 ms in format (src/rows.js:1), from handleExport"]);
+}
+
+#[test]
+fn a_cpuprofile_whose_samples_do_not_fit_is_refused() {
+    for (key, value) in [("samples", json!([99, 99, 99, 99, 99])), ("timeDeltas", json!([1])), ("nodes", json!(5))] {
+        let mut profile = export();
+        profile[key] = value;
+        let error = Recording::from_json(profile.to_string().as_bytes()).err().unwrap();
+        assert_has(&error.to_string(), &["the CPU profile is damaged"]);
+    }
+}

@@ -68,7 +68,10 @@ impl Endpoint {
             Some(code) => {
                 let lines = value["message"].as_str().unwrap_or(code).lines().map(str::trim);
                 let lines: Vec<_> = lines.take_while(|line| !line.contains(" info: ")).collect();
-                Err(Refusal::Error { code: code.into(), message: crate::clip(&lines.join(" "), MAX_MESSAGE_BYTES) })
+                // A driver quotes a path that it does not know.
+                let path = Some(self.url.path().trim_matches('/')).filter(|path| !path.is_empty());
+                let message = path.into_iter().fold(lines.join(" "), |message, path| message.replace(path, "…"));
+                Err(Refusal::Error { code: code.into(), message: crate::clip(&message, MAX_MESSAGE_BYTES) })
             }
         }
     }

@@ -79,3 +79,32 @@ fn the_browser_ends_with_the_server() {
     tab.close();
     eventually("the session to end", || !driver.has_session());
 }
+
+#[test]
+fn the_drivers_blank_tab_makes_no_page_id_necessary() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&[]);
+    tab.open(tab.site.page("/", "<p>Opened"));
+    assert_has!(tab.ok("take_snapshot", json!({})), "Opened");
+}
+
+#[test]
+fn a_download_finishes_in_an_isolated_context() {
+    let Some(driver) = Driver::start() else { return };
+    let tab = driver.tab(&[]);
+    let url = tab.site.page("/", "<a download=notes.txt href='data:,hello'>Notes</a>");
+    tab.ok("new_page", json!({"url": url, "isolatedContext": "own"}));
+    let mut told = tab.click("link \"Notes\"");
+    eventually("the download", || {
+        told += &tab.snapshot();
+        told.contains("Downloaded")
+    });
+}
+
+#[test]
+fn a_key_in_the_endpoints_path_is_not_quoted() {
+    let Some(driver) = Driver::start() else { return };
+    let error = Server::start(&[&format!("{}/hub/my-key", driver.url)]).err("list_pages", json!({}));
+    assert_has!(error, "unknown command");
+    assert_lacks!(error, "my-key");
+}

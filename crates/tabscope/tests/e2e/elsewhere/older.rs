@@ -109,7 +109,10 @@ fn a_swallowed_error_is_explained() {
 #[test]
 fn a_trace_has_its_metrics() {
     on_older(|tab| {
-        tab.show("<h1>Traced</h1>");
+        tab.show(
+            "<style>.on b { color: red } :has(> .on) { margin: 1px }</style><h1>Traced</h1><p id=line><b>Text</b></p>
+            <script>line.offsetTop; line.className = 'on'; line.offsetTop</script>",
+        );
         assert_has!(tab.ok("performance_start_trace", json!({"reload": true, "autoStop": true})), "LCP");
     });
 }

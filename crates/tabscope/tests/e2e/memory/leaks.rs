@@ -161,3 +161,13 @@ fn pages_that_were_left_are_dropped_from_the_heap() {
     let file = report.split_once("give an @id and ").unwrap().1.split_once(" to get_").unwrap().0;
     assert!(!std::fs::read_to_string(file).unwrap().contains("left-behind"));
 }
+
+#[test]
+fn a_typed_array_counts_with_its_bytes() {
+    let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
+    let page =
+        "<button onclick='kept.push(new Float64Array(50000).fill(1))'>Keep</button><script>var kept = []</script>";
+    server.open(site.page("/", page));
+    let steps = json!([{"tool": "click", "arguments": {"uid": "button \"Keep\""}}]);
+    assert_has!(server.ok("find_memory_leaks", json!({"steps": steps})), "Float64Array +1", "(400 kB)");
+}

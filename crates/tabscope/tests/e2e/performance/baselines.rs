@@ -86,3 +86,23 @@ fn arguments_that_cannot_work_are_refused_before_the_page_is_touched() {
     }
     assert_eq!(site.hits("/"), 1);
 }
+
+/// The summary of a trace of one click, with `work(ms)` at hand.
+fn trace_of_click(handler: &str, runs: Option<u32>) -> String {
+    let (site, server) = (Site::start(), Server::start(&[]));
+    let work = "function work(ms) { for (const end = performance.now() + ms; performance.now() < end; ); }";
+    server.open(site.page("/", format!("<button id=go>Go</button><script>{work}\ngo.onclick = {handler}</script>")));
+    succeed(&server, START, json!({"reload": false, "steps": [click("Go")], "runs": runs})).text
+}
+
+#[test]
+fn each_run_waits_for_work_that_a_timer_puts_off() {
+    assert_has!(trace_of_click("() => setTimeout(() => work(500), 900)", Some(2)), "ms in work");
+}
+
+#[test]
+fn a_thread_that_is_full_of_short_tasks_is_not_quiet() {
+    let frames = "function frame(_, left = 100) { left ? (work(30), requestAnimationFrame(() => frame(0, left - 1))) : finale() }
+        function finale() { for (const end = performance.now() + 500; performance.now() < end; ); }";
+    assert_has!(trace_of_click(&format!("frame; {frames}"), None), "ms in finale");
+}

@@ -80,3 +80,11 @@ fn a_saved_sign_in_is_not_handed_out() {
     assert_eq!(link_of(&client, "manage_storage", json!({"action": "save", "filePath": "state.json"})), Value::Null);
     assert_has!(read(&client, &json!(uri))["error"].to_string(), "saved sign-in");
 }
+
+#[test]
+fn a_file_whose_name_begins_another_is_not_linked_with_it() {
+    let server = Http::launching(&[]);
+    let client = server.join();
+    save_result(&client, "a.json");
+    assert_eq!(save_result(&client, "a.json.old.json")["name"], "a.json.old.json");
+}

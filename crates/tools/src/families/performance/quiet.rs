@@ -12,6 +12,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(100);
 /// A thread that takes longer to answer is at work.
 const BUSY: Duration = Duration::from_millis(200);
+/// So is one whose tasks take this much of the processor between two polls, however short each of them is.
+const WORK: Duration = Duration::from_millis(30);
 const SCRIPT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Waits until, for `silence`, nothing has loaded, shifted, painted larger or kept the page or a worker busy. Gives the
@@ -19,9 +21,13 @@ const SCRIPT_TIMEOUT: Duration = Duration::from_secs(1);
 pub async fn wait(page: &Page, silence: Duration) -> Result<Option<Duration>> {
     let activity = ActivityWatch::start(page)?;
     let deadline = Instant::now() + page.stretch(LONGEST_WAIT);
+    let mut work_time = None;
     while Instant::now() < deadline && page.dialog().is_none() && !page.has_crashed() {
         sleep(POLL).await;
-        if is_loading(page) || !page.responds(BUSY).await || !page.workers_respond(BUSY).await {
+        let answer = timeout(BUSY, activity.work_time()).await;
+        let earlier = std::mem::replace(&mut work_time, answer.as_ref().ok().copied().flatten());
+        let has_worked = work_time.zip(earlier).is_some_and(|(now, earlier)| now.saturating_sub(earlier) >= WORK);
+        if is_loading(page) || answer.is_err() || has_worked || !page.workers_respond(BUSY).await {
             activity.note_activity();
         } else if activity.quiet_for() >= silence {
             return Ok(Some(activity.longest_pause()));
