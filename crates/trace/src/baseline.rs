@@ -10,6 +10,7 @@ use statrs::statistics::{Data, Median};
 use crate::{Error, InsightSet, Metric, Report, Start, State, format_bytes, format_ms};
 
 const VERSION: u64 = 1;
+const CPU_TIME: &str = "Main thread CPU time";
 /// Bounds the test's work on a file that was not written here.
 const MAX_RUNS: usize = 100;
 
@@ -63,7 +64,7 @@ fn whole(number: f64) -> String {
 pub static MEASURES: [Measure; 14] = [
     time("LCP", |set| set.value(Metric::Lcp)),
     time("INP", |set| set.value(Metric::Inp)),
-    Measure { kind: Kind::CpuTime, ..time("Main thread CPU time", |set| set.totals.cpu_ms) },
+    Measure { kind: Kind::CpuTime, ..time(CPU_TIME, |set| set.totals.cpu_ms) },
     amount("CLS", Kind::Fixed, 0.05, |score| Metric::Cls.format(score), |set| set.value(Metric::Cls)),
     time("Script time", |set| set.totals.script_ms),
     Measure { kind: Kind::BlockingTime, ..time("TBT", |set| set.value(Metric::Tbt)) },
@@ -128,6 +129,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub(crate) fn cpu_ms(&self) -> Option<f64> {
+        self.values.get(CPU_TIME).copied()
+    }
+
     pub(crate) fn of(set: &InsightSet) -> Self {
         let measured = set.insights.iter().filter(|insight| insight.state != State::Unmeasured);
         Self {

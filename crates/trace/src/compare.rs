@@ -103,6 +103,8 @@ struct Conditions {
     is_load: bool,
     /// On either side.
     is_busy: bool,
+    /// The page may work until a set time is over, and not until its work is done.
+    follows_clock: bool,
 }
 
 impl Conditions {
@@ -122,6 +124,7 @@ impl Conditions {
             pace,
             length,
             is_load: after.start == Start::Load,
+            follows_clock: follows_clock(if contention > 1.0 { &after.runs } else { &before.runs }),
             is_busy: is_busy(before) || is_busy(after),
         }
     }
@@ -134,7 +137,9 @@ impl Conditions {
         let factors = match measure.kind {
             // On a busier machine, work needs somewhat more of the processor, whose caches it has to share. Code that
             // works until a set time is over gets less of it.
-            Kind::CpuTime => [self.pace * self.contention.cbrt(), 1.0 / self.contention],
+            Kind::CpuTime => {
+                [self.pace * self.contention.cbrt(), if self.follows_clock { 1.0 / self.contention } else { 1.0 }]
+            }
             Kind::Time | Kind::BlockingTime => [self.slowdown() * self.contention.cbrt(), self.contention],
             Kind::Fetched if self.is_load => [1.0; 2],
             Kind::Accruing | Kind::Fetched => [self.length; 2],
@@ -143,6 +148,14 @@ impl Conditions {
         let share = if self.is_busy && measure.is_time() { SMALLEST_SHARE_WHEN_BUSY } else { SMALLEST_SHARE };
         Allowance { factors, share }
     }
+}
+
+/// True unless the length of the runs' tasks varies clearly more than their processor time.
+fn follows_clock(runs: &[Run]) -> bool {
+    let variation = |value: fn(&Run) -> Option<f64>| {
+        Spread::of(runs.iter().filter_map(value).collect()).map_or(0.0, |it| (it.most - it.least) / it.median)
+    };
+    variation(|run| Some(run.cpu_ms()? * run.contention?)) <= variation(Run::cpu_ms) * 1.25
 }
 
 /// How far a measure may move with no change to the page.

@@ -111,6 +111,18 @@ fn cpu_time_is_judged_beyond_what_a_busier_machine_explains() {
 }
 
 #[test]
+fn more_work_shows_in_cpu_time_though_the_machine_became_quieter() {
+    let rng = &mut Rng::with_seed(20);
+    let mut on = |load: f64, ms: f64| {
+        baseline(
+            10,
+            || json!({"values": {"Main thread CPU time": ms + rng.f64()}, "contention": 1.0 + load * rng.f64()}),
+        )
+    };
+    assert_eq!(verdict(&on(4.0, 200.0), &on(0.0, 240.0), "Main thread CPU time"), Verdict::Worse);
+}
+
+#[test]
 fn renders_that_a_longer_recording_explains_have_no_verdict() {
     let ticking =
         |seconds: u32, renders: u32| baseline(1, || json!({"values": {"Renders": renders}, "seconds": seconds}));
