@@ -109,7 +109,7 @@ impl Browser {
     }
 
     async fn configure(&self) -> Result<()> {
-        let release = Release::of(self.root.call(GetVersion {}).await?);
+        let release = Release::of(self.root.call(GetVersion {}).await.unwrap_or_default());
         self.notices.lock().extend(release.shortcomings().map(Notice::OldBrowser));
         self.settings.policy.enforce(&self.root, self.release.get_or_init(|| release)).await?;
         if self.settings.accept_insecure_certs {

@@ -1,5 +1,4 @@
 use std::fs;
-use std::process::Stdio;
 
 use serde_json::json;
 
@@ -135,7 +134,12 @@ fn long_work_shows_progress_on_a_terminal_alone() {
     shell.run(&["new_page", &site.page("/", "<p>Idle")]).ok();
     let wait = |program: &str, words: &[&str]| {
         let mut command = shell.command(program);
-        command.args(words).env("TERM", "xterm").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(words)
+            .env("TERM", "xterm")
+            .stdin(std::process::Stdio::null())
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped());
         command.spawn().unwrap()
     };
     let piped = wait(BINARY, &["wait_for", "Ready", "--timeout=100000"]);
