@@ -145,6 +145,7 @@ fn debug(sweep: &Sweep) {
     sweep.for_each(&requests, "reqid", "get_network_request");
     sweep.save("take_snapshot", "page.txt");
     sweep.save("list_network_requests", "all.har");
+    sweep.ok("check_layout", json!({"widths": [320]}));
     sweep.ok("get_css_styles", json!({"uid": "button \"Styled\""}));
     sweep.ok("get_css_styles", json!({"uid": "button \"Styled\"", "properties": ["--v", "background-image"]}));
     sweep.ok(
@@ -275,6 +276,8 @@ fn no_tool_shows_a_secret() {
     act(&sweep);
     guide(&sweep, json!({"uid": "link \"Link 1\"", "tip": "Here"}));
     sweep.ok("pick_element", json!({"timeout": 50}));
+    sweep.ok("record_steps", json!({"timeout": 50}));
+    sweep.ok("clear_highlight", json!({}));
     trace(&sweep);
     search_heap(&sweep);
     use_platform(&sweep);
