@@ -115,10 +115,12 @@ def verdicts(server: Client, orders: str, folder: Path) -> None:
         summary = server.attempt("performance_start_trace", 600, reload=False, runs=RUNS, steps=[click("Export")]).text
         return re.search(r"was saved to (\S+)\.\n", summary)[1]
 
-    def judged(base: str, new: str) -> list[str]:
+    def judged(base: str, new: str, verdict: str) -> list[bool]:
+        """Whether any line has the verdict, whether that of script work has, and whether another has."""
         comparison = server.call("performance_analyze_trace", baseFilePath=base, filePath=new)
         print(comparison, file=sys.stderr)
-        return re.findall(r"[,:] (better|worse|fixed|new)\b", comparison)
+        lines = [line.startswith("Script work") for line in comparison.splitlines() if re.search(rf"[,:] ({verdict})\b", line)]
+        return [bool(lines), True in lines, False in lines]
 
     bundle = next(folder.glob("dist/assets/index-*.js"))
     code = bundle.read_text()
@@ -128,20 +130,21 @@ def verdicts(server: Client, orders: str, folder: Path) -> None:
     burners = [multiprocessing.Process(target=burn, args=(seed,), daemon=True) for seed in range(os.cpu_count() // 2)]
     for burner in burners:
         burner.start()
-    last, false_verdicts, found = baseline(), 0, 0
+    last, unchanged, planted = baseline(), [], []
     for number in range(COMPARISONS):
         new = baseline()
-        false_verdicts, last = false_verdicts + bool(judged(last, new)), new
+        unchanged.append(judged(last, new, "better|worse|fixed|new"))
+        last = new
         if number < PLANTED_COMPARISONS:
             bundle.write_text(slower)
-            found += "worse" in judged(last, baseline())
+            planted.append(judged(last, baseline(), "worse"))
             bundle.write_text(code)
     for burner in burners:
         burner.terminate()
     table([
-        [f"Baselines of {RUNS} runs, on a busy machine", "With a verdict"],
-        ["The same page", f"{false_verdicts} of {COMPARISONS}"],
-        ["A fifth more work", f"{found} of {PLANTED_COMPARISONS}"],
+        [f"Baselines of {RUNS} runs, on a busy machine", "With a verdict", "On script work", "On a time"],
+        ["The same page", *(f"{sum(column)} of {COMPARISONS}" for column in zip(*unchanged))],
+        ["A fifth more work", *(f"{sum(column)} of {PLANTED_COMPARISONS}" for column in zip(*planted))],
     ])
 
 

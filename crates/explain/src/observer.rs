@@ -26,6 +26,8 @@ use crate::remote::Remote;
 
 const MAX_HEARD: usize = 800;
 /// A page that is busy for longer is not asked what it did.
+const COUNT_BLOCKS: profiler::StartPreciseCoverage =
+    profiler::StartPreciseCoverage { call_count: true, detailed: true };
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Observer {
@@ -78,7 +80,7 @@ impl Observer {
         let observer =
             Self { remote, log, places, probes: None, hears_renders: false, accountant, attendant, _listener, _pauses };
         session.call(profiler::Enable {}).ignore();
-        session.call(profiler::StartPreciseCoverage { call_count: true, detailed: true }).await?;
+        session.call(COUNT_BLOCKS).await?;
         Ok(observer)
     }
 
@@ -155,6 +157,8 @@ impl Observer {
         let remote = &self.remote;
         let read = async {
             let coverage = remote.session.call(profiler::TakePreciseCoverage {});
+            // This drops optimized code. V8 would not report a function that in the next step ran only as such.
+            remote.session.call(COUNT_BLOCKS).ignore();
             let call = |body| self.probes.as_ref().map(|(probes, _)| remote.call_on(probes, body, Vec::new()));
             let (mut ending, mut kept) = (Ending::default(), Default::default());
             if let Some((end, functions)) = call("return this.endStep()").zip(call("return this.kept")) {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use statrs::statistics::{Data, Median};
 
+use crate::compare::SMALLEST_TIME;
 use crate::{Error, InsightSet, Metric, Report, Start, State, format_bytes, format_ms};
 
 const VERSION: u64 = 1;
@@ -43,7 +44,7 @@ pub(crate) enum Kind {
 }
 
 const fn time(name: &'static str, value: fn(&InsightSet) -> Option<f64>) -> Measure {
-    Measure { name, kind: Kind::Time, smallest_change: 10.0, format: format_ms, value }
+    Measure { name, kind: Kind::Time, smallest_change: SMALLEST_TIME, format: format_ms, value }
 }
 
 const fn amount(
@@ -150,6 +151,9 @@ pub struct Baseline {
     version: u64,
     /// The insight sets of each run.
     runs: Vec<Vec<StoredSet>>,
+    /// The calls and loop iterations of each run that was counted in place of being timed.
+    #[serde(default, rename = "scriptWork")]
+    script_work: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,7 +165,7 @@ struct StoredSet {
 
 impl Default for Baseline {
     fn default() -> Self {
-        Self { version: VERSION, runs: Vec::new() }
+        Self { version: VERSION, runs: Vec::new(), script_work: Vec::new() }
     }
 }
 
@@ -169,6 +173,10 @@ impl Baseline {
     pub fn add(&mut self, report: &Report, pace: Option<f64>) {
         let run = |set| Run { pace, ..Run::of(set) };
         self.runs.push(report.sets.iter().map(|set| StoredSet { start: set.start, run: run(set) }).collect());
+    }
+
+    pub fn add_script_work(&mut self, counts: impl IntoIterator<Item = u64>) {
+        self.script_work.extend(counts);
     }
 
     /// The index of the run whose times, all together, are in the middle.
@@ -189,18 +197,19 @@ impl Baseline {
 }
 
 /// Gives each set the runs of a stored baseline. The second load of one run goes with the second load of another.
-pub(crate) fn add_runs(stored: Option<&RawValue>, sets: &mut [InsightSet]) -> Result<(), Error> {
+/// Returns the baseline's script work, which is of whole runs.
+pub(crate) fn add_runs(stored: Option<&RawValue>, sets: &mut [InsightSet]) -> Result<Option<Spread>, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u64,
     }
-    let Some(json) = stored.map(RawValue::get) else { return Ok(()) };
+    let Some(json) = stored.map(RawValue::get) else { return Ok(None) };
     let Versioned { version } = serde_json::from_str(json).map_err(|_| Error::DamagedBaseline)?;
     if version > VERSION {
         return Err(Error::LaterBaseline(version));
     }
     let baseline = serde_json::from_str(json).ok().filter(|it: &Baseline| it.runs.len() <= MAX_RUNS);
-    let Baseline { runs, .. } = baseline.ok_or(Error::DamagedBaseline)?;
+    let Baseline { runs, script_work, .. } = baseline.ok_or(Error::DamagedBaseline)?;
     for index in 0..sets.len() {
         let start = sets[index].start;
         let nth = sets[..index].iter().filter(|set| set.start == start).count();
@@ -210,5 +219,5 @@ pub(crate) fn add_runs(stored: Option<&RawValue>, sets: &mut [InsightSet]) -> Re
             sets[index].runs = found;
         }
     }
-    Ok(())
+    Ok(Spread::of(script_work.into_iter().map(|count| count as f64).collect()))
 }

@@ -12,7 +12,9 @@ const MAX_FALSE_VERDICT_RATE: f64 = 0.05;
 /// The same, where there are enough runs to reach it.
 const FALSE_VERDICT_RATE: f64 = 0.01;
 /// Two batches of runs drift apart by a few percent with no change to the page, which no test of ranks can know.
-const SMALLEST_SHARE: f64 = 0.08;
+pub(crate) const SMALLEST_SHARE: f64 = 0.08;
+/// In milliseconds.
+pub(crate) const SMALLEST_TIME: f64 = 10.0;
 /// The same on a machine that is busy, where tasks take this many times their processor time.
 const SMALLEST_SHARE_WHEN_BUSY: f64 = 0.12;
 const BUSY_CONTENTION: f64 = 1.5;

@@ -132,6 +132,20 @@ impl CpuProfile {
         Outcome::new(State::Informative, headline, findings)
     }
 
+    /// The time of each of the app's named functions, with that of the libraries and nameless functions that it calls.
+    pub(crate) fn app_times(&self) -> Vec<(&Code, Micros)> {
+        let table = self.table(&Question::default());
+        let mut times: Vec<_> = table.rows.iter().map(|row| (row.code, 0.0)).collect();
+        let is_named_own = |code: &Code| code.package.is_none() && !code.function.is_empty();
+        for (stack, time) in self.stacks(&table.places, self.span) {
+            if let Some(&(row, _)) = stack.iter().find(|(row, _)| is_named_own(table.rows[*row].code)) {
+                times[row].1 += time;
+            }
+        }
+        times.retain(|(_, time)| *time > 0.0);
+        times
+    }
+
     fn table(&self, question: &Question<'_>) -> Table<'_> {
         let (mut table, mut rows) = (Table { rows: Vec::new(), places: HashMap::new() }, HashMap::new());
         let mut functions: Vec<_> = self.functions.iter().collect();

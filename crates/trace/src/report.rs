@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tabscope_model::Untrusted;
 
-use crate::{CpuProfile, Insight, InsightName, Run, State};
+use crate::{CpuProfile, Insight, InsightName, Run, Spread, State};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +17,8 @@ pub struct Report {
     pub cache_ignored: Option<bool>,
     /// Chrome's buffer filled, so events are missing.
     pub data_lost: bool,
+    /// The calls and loop iterations of a baseline's counted runs.
+    pub script_work: Option<Spread>,
     /// In time order, and never empty.
     pub sets: Vec<InsightSet>,
 }
@@ -173,6 +175,14 @@ impl Metric {
 
 pub fn format_ms(ms: f64) -> String {
     if (0.05..9.95).contains(&ms) { format!("{ms:.1} ms") } else { format!("{:.0} ms", ms + 0.0) }
+}
+
+pub fn format_count(count: f64) -> String {
+    match count {
+        ..1e4 => format!("{count:.0}"),
+        ..1e6 => format!("{:.1} thousand", count / 1e3),
+        _ => format!("{:.2} million", count / 1e6),
+    }
 }
 
 pub fn format_bytes(bytes: f64) -> String {

@@ -58,7 +58,7 @@ impl Recording {
                 sets.push(set);
             }
         }
-        baseline::add_runs(self.metadata.baseline.as_deref(), &mut sets)?;
+        let script_work = baseline::add_runs(self.metadata.baseline.as_deref(), &mut sets)?;
         let (first, last) = (sets.first().ok_or(Error::NoPage)?, sets.last().ok_or(Error::NoPage)?);
         Ok(Report {
             url: sets
@@ -73,6 +73,7 @@ impl Recording {
             emulated_viewport: self.metadata.emulated_viewport.clone(),
             cache_ignored: self.metadata.cache_ignored,
             data_lost: self.metadata.data_loss_occurred,
+            script_work,
             sets,
         })
     }

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tabscope_trace::{Baseline, Comparison, InsightName, Recording, Report, Verdict, compare};
+use tabscope_trace::{Baseline, Comparison, InsightName, Recording, Report, Verdict, compare, compare_work};
 
 use crate::sample::*;
 
@@ -139,6 +139,37 @@ fn an_insight_that_fails_in_some_runs_only_is_not_fixed() {
     let after = analyze(&later);
     let changes = compared(&flaky, &after).insights;
     assert_eq!(changes.iter().find(|it| it.name == InsightName::CLSCulprits).unwrap().verdict, Verdict::Untested);
+}
+
+fn work_verdict(script_ms: f64, before: &[u64], after: &[u64]) -> Verdict {
+    let [before, after] = [before, after].map(|counts| {
+        let mut report = read_baseline(json!({"version": 1, "runs": [], "scriptWork": counts})).unwrap();
+        report.sets[0].totals.script_ms = Some(script_ms);
+        report
+    });
+    compare_work(&before, &after).unwrap().verdict
+}
+
+#[test]
+fn steady_script_work_is_judged_without_a_test() {
+    assert_eq!(work_verdict(200.0, &[1000, 1001], &[1200, 1200]), Verdict::Worse);
+    assert_eq!(work_verdict(200.0, &[1200, 1200], &[1000, 1001]), Verdict::Better);
+    assert_eq!(work_verdict(200.0, &[1000, 1000], &[1050, 1050]), Verdict::Same);
+}
+
+#[test]
+fn script_work_that_follows_the_clock_has_no_verdict() {
+    assert_eq!(work_verdict(200.0, &[1000, 1030], &[1400, 1390]), Verdict::Unclear);
+}
+
+#[test]
+fn script_work_that_takes_no_time_is_not_worth_a_verdict() {
+    assert_eq!(work_verdict(8.0, &[1000, 1000], &[10, 10]), Verdict::Same);
+}
+
+#[test]
+fn script_work_of_one_side_is_not_judged() {
+    assert_eq!(work_verdict(200.0, &[1000, 1000], &[]), Verdict::Unknown);
 }
 
 #[test]

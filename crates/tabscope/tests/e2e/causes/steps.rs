@@ -235,3 +235,12 @@ fn a_step_that_leaves_the_page_is_not_said_to_have_run_nothing() {
         "None of"
     );
 }
+
+#[test]
+fn a_function_that_has_become_hot_is_listed_in_each_step() {
+    let script = "function twice(n) { return n * 2 }
+        function sum() { let all = 0; for (let n = 0; n < 3e7; n++) all += twice(n & 7); return all }
+        document.querySelector('button').onclick = sum;";
+    let explained = explain(&scripted("", script), &["Go", "Go", "Go", "Go"]);
+    assert_eq!(explained.matches("twice (app.js:1)").count(), 4, "{explained}");
+}

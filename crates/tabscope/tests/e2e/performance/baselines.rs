@@ -14,6 +14,10 @@ fn busy_page(site: &Site, ms: u32) -> String {
     )
 }
 
+fn saved_to(summary: &str) -> String {
+    summary.split_once("was saved to ").unwrap().1.lines().next().unwrap().trim_end_matches('.').to_owned()
+}
+
 fn evaluate(function: &str) -> Value {
     json!({"tool": "evaluate_script", "arguments": json!({"function": function}).to_string()})
 }
@@ -41,11 +45,49 @@ fn two_baselines_are_compared_by_a_test() {
         server.ok("navigate_page", json!({"url": busy_page(&site, ms)}));
         let summary = succeed(&server, START, json!({"reload": false, "runs": 4, "steps": [click("Go")]})).text;
         assert_has!(summary, "Medians (and ranges) of 4 runs: INP ");
-        summary.split_once("was saved to ").unwrap().1.lines().next().unwrap().trim_end_matches('.').to_owned()
+        saved_to(&summary)
     });
     let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
     assert_has!(compared, "Metrics, of 4 → 4 runs:", "Mann-Whitney");
     assert_has!(compared.lines().find(|line| line.starts_with("  - INP: ")).unwrap(), "worse (p = 0.030)");
+}
+
+/// Its click makes so many calls, in as many iterations. Its load makes a million of each.
+fn counting_page(site: &Site, calls: u32) -> String {
+    let script = "const pad = n => String(n).padStart(40).trim().length;
+        function repeat(times) { let sum = 0; for (let n = 0; n < times; n++) sum += pad(n); return sum }
+        repeat(1e6);";
+    site.route("/app.js", move |_| Response::script(script).header("Cache-Control", "max-age=600"));
+    site.page("/", format!("<script src=/app.js></script><button onclick='repeat({calls})'>Go</button>"))
+}
+
+#[test]
+fn a_fifth_more_script_work_is_found_from_two_runs() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let files = [2_500_000, 3_000_000].map(|calls| {
+        server.ok("navigate_page", json!({"url": counting_page(&site, calls)}));
+        saved_to(&succeed(&server, START, json!({"reload": false, "runs": 2, "steps": [click("Go")]})).text)
+    });
+    let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
+    assert_has!(compared, "calls and loop iterations: 5.00 million → 6.00 million, worse.");
+}
+
+#[test]
+fn the_script_work_of_a_load_is_counted_without_that_of_our_own_scripts() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    server.open(site.page("/", "<button>Go</button><script>for (let n = 0; n < 700; n++) document.title = n</script>"));
+    let summary = succeed(&server, START, json!({"runs": 2, "steps": [click("Go")]})).text;
+    assert_has!(summary, "calls and loop iterations: 700\n");
+}
+
+#[test]
+fn script_work_is_not_counted_across_documents() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    site.page("/next", "<h1>Next</h1>");
+    server.open(site.page("/", "<button onclick='location = `/next`'>Go</button>"));
+    let summary = succeed(&server, START, json!({"reload": false, "runs": 2, "steps": [click("Go")]})).text;
+    assert_has!(summary, "Script work was not counted");
+    assert_lacks!(summary, "loop iterations");
 }
 
 #[test]
@@ -59,7 +101,7 @@ fn each_run_starts_from_the_same_address_and_storage() {
     eventually("the last run", || running.progress().iter().any(|it| it["message"] == "Run 2 of 2"));
     assert!(!running.wait().is_error);
     let seen: Vec<_> = site.requests().iter().filter(|it| it.path == "/seen").map(Request::text).collect();
-    assert_eq!(seen, ["/5"; 3], "one run to warm up, and two more");
+    assert_eq!(seen, ["/5"; 5], "two runs to count, one to warm up, and two more");
 }
 
 #[test]
@@ -67,7 +109,11 @@ fn a_step_that_fails_says_in_which_run_and_leaves_no_trace_running() {
     let (server, site) = (Server::start(&[]), Site::start());
     server.open(site.page("/", "<h1>Cart</h1>"));
     let once = evaluate("() => { if (document.cookie) throw new Error('again'); document.cookie = 'done=1' }");
-    assert_has!(server.err(START, json!({"runs": 2, "steps": [once]})), "In run 1 of 2", "Step 1 of 1");
+    assert_has!(
+        server.err(START, json!({"runs": 2, "steps": [once]})),
+        "In a run before the timed ones",
+        "Step 1 of 1"
+    );
     server.ok(START, json!({"reload": false, "autoStop": false}));
 }
 

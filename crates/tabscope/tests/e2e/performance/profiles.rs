@@ -1,5 +1,6 @@
 //! Profiles that have no page, and work that is another page's.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::json;
@@ -7,21 +8,45 @@ use serde_json::json;
 use super::{START, STOP, succeed};
 use crate::support::*;
 
+/// Of a script whose function `spin`, on `line`, works for `ms`.
+fn profile_of_node(server: &Server, line: usize, ms: u32) -> PathBuf {
+    let spin = format!("function spin() {{ for (const end = Date.now() + {ms}; Date.now() < end; ); }}\nspin()");
+    std::fs::write(server.temp().join("job.js"), "\n".repeat(line - 1) + &spin).unwrap();
+    let name = format!("{ms}.cpuprofile");
+    let mut node = Command::new("node");
+    node.args(["--cpu-prof", &format!("--cpu-prof-name={name}"), "job.js"]).current_dir(server.temp());
+    Run::from(node.output().unwrap()).ok();
+    server.temp().join(name)
+}
+
+#[test]
+fn two_cpuprofiles_are_compared_by_function_though_it_moved() {
+    let server = Server::start(&[]);
+    let files = json!({"baseFilePath": profile_of_node(&server, 1, 100), "filePath": profile_of_node(&server, 7, 900)});
+    let compared = server.ok("performance_analyze_trace", files);
+    assert_has!(compared, "Changed, in one run a side: spin (", "job.js:7:14): ", "no verdict");
+    assert_lacks!(compared, "job.js:1:14", "runs: 10");
+}
+
+#[test]
+fn a_cached_script_is_covered_branch_by_branch() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let unused: String = (0..3000).map(|n| format!("document.title = 'never {n}';")).collect();
+    let script = format!("function start() {{ if (window.never) {{ {unused} }} }} start()");
+    site.route("/app.js", move |_| Response::script(script.clone()).header("Cache-Control", "max-age=600"));
+    server.open(site.page("/", "<script src=/app.js></script>"));
+    // Chrome keeps compiled code from a script's second run.
+    (0..3).for_each(|_| drop(server.ok("navigate_page", json!({"type": "reload"}))));
+    assert_has!(
+        succeed(&server, START, json!({"coverage": true})).text,
+        "88.9 kB of 88.9 kB of JavaScript was not used"
+    );
+}
+
 #[test]
 fn a_cpuprofile_of_node_is_read() {
     let server = Server::start(&[]);
-    let script = server.temp().join("job.js");
-    std::fs::write(&script, "function spin() { for (const end = Date.now() + 200; Date.now() < end; ); }\nspin()")
-        .unwrap();
-    let mut node = Command::new("node");
-    Run::from(
-        node.args(["--cpu-prof", "--cpu-prof-name=job.cpuprofile", "job.js"])
-            .current_dir(server.temp())
-            .output()
-            .unwrap(),
-    )
-    .ok();
-    let file = server.temp().join("job.cpuprofile");
+    let file = profile_of_node(&server, 1, 200);
     let summary = succeed(&server, "performance_analyze_trace", json!({"filePath": file})).text;
     assert_has!(summary, "no page", " in spin (", "job.js:1:14)");
     assert_has!(server.ok("performance_analyze_trace", json!({"filePath": file, "groupBy": "package"})), "- node: ");

@@ -98,7 +98,7 @@ impl Findings {
         }
         if !self.hides_branches.is_empty() {
             let names = Untrusted::join(self.hides_branches.iter().take(3), ", ");
-            notes.push(phrase!("The branches of {} are unknown, as that code had run before. To see them, begin with a navigate_page step.", names));
+            notes.push(phrase!("The branches of {} are unknown, as that code had run before. To see them, begin with a navigate_page step that reloads with ignoreCache.", names));
         }
         self.report
     }

@@ -1,10 +1,13 @@
 //! Two traces, metric by metric and insight by insight.
 
-use tabscope_trace::{InsightSet, MetricChange, Report, State, Verdict, compare};
+use tabscope_trace::{
+    InsightSet, MetricChange, Report, Spread, Start, State, Verdict, WorkChange, compare, compare_work, format_count,
+    function_changes,
+};
 
 use super::START_TRACE;
 use super::names::{Names, address, shorten};
-use super::summary::{DATA_LOST, spread, throttling, worst_first};
+use super::summary::{DATA_LOST, SCRIPT_WORK, spread, throttling, worst_first};
 use crate::prelude::*;
 
 const PAIRS_SHOWN: usize = 3;
@@ -46,13 +49,22 @@ impl Comparison {
         for (_, name) in [(before, "base"), (after, "new")].iter().filter(|(report, _)| report.data_lost) {
             out.line(format_args!("Warning, in the {name} trace: {DATA_LOST}"));
         }
+        let work = compare_work(before, after);
+        work.iter().for_each(|change| out.line(work_line(change)));
+        let works_more = work.is_some_and(|change| change.verdict == Verdict::Worse);
         let names = Names::new(after, Default::default());
         let sets = only.map_or_else(|| worst_first(after), |set| vec![set]);
         let pairs: Vec<_> =
             sets.iter().take(PAIRS_SHOWN).filter_map(|&set| Some((counterpart(before, set)?, set))).collect();
         let comparisons = compare(&pairs);
         for (&(base, set), comparison) in pairs.iter().zip(&comparisons) {
-            pair(&mut out, base, set, comparison, &names);
+            pair(&mut out, base, set, comparison, works_more, &names);
+            let is_judged = |change: &MetricChange| change.measure.is_time() && is_judged(change.verdict);
+            if set.start == Start::NoPage || comparison.metrics.iter().any(is_judged) {
+                for change in function_changes([(before, base), (after, set)]) {
+                    out.line(phrase!("Changed, in one run a side: {}", names.brief(&change)));
+                }
+            }
         }
         let metrics = || comparisons.iter().flat_map(|comparison| &comparison.metrics);
         if metrics().any(|change| change.p_value.is_some()) {
@@ -60,7 +72,9 @@ impl Comparison {
                 "Medians (and ranges). Verdicts are by the Mann-Whitney U test, with Holm's correction for all metrics.",
             );
         }
-        if metrics().any(|change| change.verdict == Verdict::Untested) {
+        if sets.iter().all(|set| set.start == Start::NoPage) {
+            out.line("Times differ by chance, so one profile a side gives no verdict. Profile each side again to see by how much.");
+        } else if metrics().any(|change| change.verdict == Verdict::Untested) {
             out.line(format_args!(
                 "Times differ by chance, and these are too few runs to tell. For a verdict, record both sides with {START_TRACE} and runs: 10."
             ));
@@ -77,6 +91,10 @@ fn counterpart<'a>(before: &'a Report, set: &InsightSet) -> Option<&'a InsightSe
     before.sets.iter().max_by_key(|base| (base.start == set.start, base.has_path_of(set), base.id == set.id))
 }
 
+fn is_judged(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Better | Verdict::Worse)
+}
+
 fn word(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::New => "new",
@@ -90,15 +108,26 @@ fn word(verdict: Verdict) -> &'static str {
     }
 }
 
+fn sides(format: fn(f64) -> String, spreads: [Option<Spread>; 2]) -> String {
+    spreads.map(|side| side.map_or("none".into(), |it| spread(format, it))).join(" → ")
+}
+
+fn work_line(change: &WorkChange) -> String {
+    let caveat = if is_judged(change.verdict) {
+        " This is a count, not a time, so the machine's load does not change it."
+    } else {
+        ""
+    };
+    format!("{SCRIPT_WORK}: {}, {}.{caveat}", sides(format_count, [change.before, change.after]), word(change.verdict))
+}
+
 fn metric_line(change: &MetricChange) -> String {
-    let [before, after] =
-        [change.before, change.after].map(|it| it.map_or("none".into(), |it| spread(change.measure, it)));
-    let is_judged = matches!(change.verdict, Verdict::Better | Verdict::Worse);
+    let values = sides(change.measure.format, [change.before, change.after]);
     let evidence = change
         .p_value
-        .filter(|_| is_judged)
+        .filter(|_| is_judged(change.verdict))
         .map(|p| if p < 0.001 { " (p < 0.001)".into() } else { format!(" (p = {p:.3})") });
-    format!("  - {}: {before} → {after}, {}{}", change.measure.name, word(change.verdict), evidence.unwrap_or_default())
+    format!("  - {}: {values}, {}{}", change.measure.name, word(change.verdict), evidence.unwrap_or_default())
 }
 
 fn pair(
@@ -106,6 +135,7 @@ fn pair(
     before: &InsightSet,
     after: &InsightSet,
     comparison: &tabscope_trace::Comparison<'_>,
+    works_more: bool,
     names: &Names<'_>,
 ) {
     out.line(phrase!("### {} {} → {} {}", &before.id, address(&before.url), &after.id, address(&after.url)));
@@ -121,8 +151,8 @@ fn pair(
         (was, is) => out.line(format_args!("Metrics, of {was} → {is} runs:")),
     }
     comparison.metrics.iter().for_each(|change| out.line(metric_line(change)));
-    let is_slower =
-        comparison.metrics.iter().any(|change| change.measure.is_time() && change.verdict == Verdict::Worse);
+    let is_slower = works_more
+        || comparison.metrics.iter().any(|change| change.measure.is_time() && change.verdict == Verdict::Worse);
     out.line(if comparison.insights.is_empty() { "Insights: none found anything in either" } else { "Insights:" });
     for change in &comparison.insights {
         let verdict =

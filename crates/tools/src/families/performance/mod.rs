@@ -41,6 +41,9 @@ const DEADLINE: u64 = 300;
 
 const NOT_QUIET: &str = "The page had not gone quiet when the trace stopped; autoStop false records for longer.";
 
+const NOT_COUNTED: &str =
+    "Script work was not counted: the steps load another document, or the scripts come compiled from a service worker.";
+
 /// How long a page that is to be closed is kept for its trace.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -175,7 +178,8 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
             .next("Pass reload false and no runs, or navigate to the page's address first."));
     }
     let options = TraceOptions {
-        ignore_cache: args.ignore_cache,
+        // A cached script comes with its compiled code, whose branches V8 cannot cover.
+        ignore_cache: args.ignore_cache || args.coverage,
         selector_stats: args.selector_stats,
         screenshots: file.is_some() && runs == 1,
         coverage: args.coverage,
@@ -187,8 +191,10 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
     if runs > 1 {
         let file = file.map_or_else(|| cx.fresh_destination("baseline", "json.gz", FileKind::Trace), Ok)?;
         traces.forget_last();
-        let Measured { recording, raw, is_on_show, went_quiet } = runs::measure(&cx, &page, &plan, runs).await?;
+        let Measured { recording, raw, is_on_show, went_quiet, is_counted } =
+            runs::measure(&cx, &page, &plan, runs).await?;
         notes.extend((!went_quiet).then_some(NOT_QUIET));
+        notes.extend((!is_counted).then_some(NOT_COUNTED));
         let frames = if is_on_show { page.frames() } else { Vec::new() };
         return sum_up(&cx, &page, recording, Some((file, raw)), &frames, &notes).await;
     }

@@ -1,6 +1,6 @@
 //! Measures several times from the same state, and keeps the median run with the values of all.
 
-use tabscope_browser::profiling::StartingPoint;
+use tabscope_browser::profiling::{StartingPoint, WorkCounter};
 use tabscope_trace::{Baseline, Metadata, Recording};
 use tokio::time::{Instant, timeout};
 
@@ -10,6 +10,7 @@ use super::{DEADLINE, blocking, quiet, unreadable};
 use crate::prelude::*;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
+const UNTIMED_RUNS: usize = 3;
 
 pub struct Measured {
     /// Of the median run, with the baseline in its metadata.
@@ -18,23 +19,33 @@ pub struct Measured {
     /// Whether the page still shows the median run's document.
     pub is_on_show: bool,
     pub went_quiet: bool,
+    pub is_counted: bool,
 }
 
 pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Result<Measured> {
     let (began, _measuring) = (Instant::now(), page.begin_measuring());
-    let start =
-        timeout(page.stretch(ANSWER_TIMEOUT), StartingPoint::of(page)).await.map_err(|_| Failure::stuck(page))?;
+    let start = answered(page, StartingPoint::of(page)).await?;
     let announce = |run: usize, message: String| {
-        cx.progress(run as f64, Some(runs as f64 + 1.0), message);
+        cx.progress(run as f64, Some((UNTIMED_RUNS + runs) as f64), message);
         // Each run has the time of one trace.
         cx.deadline().allow(began.elapsed() + page.stretch(Duration::from_secs(DEADLINE)));
     };
-    announce(0, "Warming up".into());
-    let silence = warm_up(cx, page, plan).await.map_err(|failure| failure.after("In the run to warm up:"))?;
+    let rehearse = async |run: usize, silence: Duration, counts: bool| {
+        announce(run, if counts { "Counting the scripts' work" } else { "Warming up" }.into());
+        let rehearsal = rehearse(cx, page, plan, &start, silence, counts).await;
+        rehearsal.map_err(|failure| failure.after("In a run before the timed ones:"))
+    };
+    let first = rehearse(0, quiet::LONG_SILENCE, true).await?;
+    let silence = quiet::silence_after(first.longest_pause);
+    // The two runs differ in length, so a count that grows with time shows itself.
+    let counts = first.script_work.zip(rehearse(1, silence, true).await?.script_work);
+    // This fills the caches of the browser and the server, which the first timed run would otherwise pay for.
+    rehearse(2, silence, false).await?;
 
     let (mut baseline, mut kept, mut went_quiet) = (Baseline::default(), Vec::<(Raw, Metadata)>::new(), true);
+    baseline.add_script_work(counts.into_iter().flat_map(<[u64; 2]>::from));
     for run in 1..=runs {
-        announce(run, format!("Run {run} of {runs}"));
+        announce(UNTIMED_RUNS + run - 1, format!("Run {run} of {runs}"));
         let measuring = async {
             start.restore(page).await?;
             if !plan.reloads {
@@ -56,18 +67,48 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
     let metadata = Metadata { baseline: baseline.to_json(), ..metadata };
     let (recording, raw) = blocking(move || (raw.read(), raw)).await?;
     let recording = recording.map_err(unreadable)?.with_metadata(metadata);
-    Ok(Measured { recording, raw, is_on_show: median + 1 == runs, went_quiet })
+    Ok(Measured { recording, raw, is_on_show: median + 1 == runs, went_quiet, is_counted: counts.is_some() })
 }
 
-/// Fills the caches of the browser and the server, which the first run would otherwise pay for. Gives how long a
-/// silence shows that this page is done.
-async fn warm_up(cx: &Cx, page: &Arc<Page>, plan: &Plan) -> Result<Duration> {
-    let mut pause = load(cx, page, plan, quiet::LONG_SILENCE).await?;
+struct Rehearsal {
+    /// After which the page went on.
+    longest_pause: Duration,
+    script_work: Option<u64>,
+}
+
+/// A run without a trace.
+async fn rehearse(
+    cx: &Cx,
+    page: &Arc<Page>,
+    plan: &Plan,
+    start: &StartingPoint,
+    silence: Duration,
+    counts: bool,
+) -> Result<Rehearsal> {
+    start.restore(page).await?;
+    let mut counter = None;
+    if counts {
+        counter = Some(answered(page, WorkCounter::start(page)).await??);
+    }
+    let mut pause = load(cx, page, plan, silence).await?;
+    let document = page.main_frame()?.document;
+    if let Some(counter) = counter.as_ref().filter(|_| !plan.reloads) {
+        answered(page, counter.reset()).await??;
+    }
     if !plan.steps.is_empty() {
         plan.run_steps(cx, page).await?;
-        pause = pause.max(quiet::wait(page, quiet::LONG_SILENCE).await?);
+        pause = pause.max(quiet::wait(page, silence).await?);
     }
-    Ok(quiet::silence_after(pause.unwrap_or_default()))
+    // The counts of a document that was left may have gone with its process.
+    let script_work = match counter {
+        Some(counter) if page.main_frame()?.document == document => answered(page, counter.finish(page)).await?,
+        _ => None,
+    };
+    Ok(Rehearsal { longest_pause: pause.unwrap_or_default(), script_work })
+}
+
+async fn answered<T>(page: &Page, question: impl Future<Output = T>) -> Result<T> {
+    timeout(page.stretch(ANSWER_TIMEOUT), question).await.map_err(|_| Failure::stuck(page))
 }
 
 async fn load(cx: &Cx, page: &Arc<Page>, plan: &Plan, silence: Duration) -> Result<Option<Duration>> {

@@ -1,8 +1,8 @@
 //! A trace in under 3,000 bytes, and one insight in full.
 
 use tabscope_trace::{
-    Insight, InsightName, InsightSet, Interaction, MEASURES, Measure, Metric, Report, Savings, Spread, Start, State,
-    format_bytes, format_ms,
+    Insight, InsightName, InsightSet, Interaction, MEASURES, Metric, Report, Savings, Spread, Start, State,
+    format_bytes, format_count, format_ms,
 };
 
 use super::names::{Names, address};
@@ -15,6 +15,7 @@ const SETS_NAMED: usize = 6;
 const THREADS_SHOWN: usize = 2;
 /// Beside the first.
 const KEY_FINDINGS_SHOWN: usize = 3;
+pub const SCRIPT_WORK: &str = "Script work of a whole run, in calls and loop iterations";
 pub const DATA_LOST: &str = "The trace buffer filled, so data was lost and later events are missing.";
 
 #[derive(Serialize)]
@@ -111,6 +112,9 @@ impl Layout<'_> {
         if report.data_lost {
             out.line(format_args!("Warning: {DATA_LOST} Record for less time, or with a larger bufferMb."));
         }
+        if let Some(work) = report.script_work {
+            out.line(format_args!("{SCRIPT_WORK}: {}", spread(format_count, work)));
+        }
         self.notes.iter().for_each(|note| out.line(format_args!("Note: {note}")));
         out.line("# Available insight sets");
         for (rank, set) in self.sets.iter().take(shown).enumerate() {
@@ -136,7 +140,7 @@ impl Layout<'_> {
             let spreads = MEASURES.iter().filter_map(|measure| Some((measure, measure.spread(&set.runs)?)));
             let spreads = spreads.filter(|(_, spread)| spread.most > 0.0);
             let spreads: Vec<_> =
-                spreads.map(|(measure, it)| format!("{} {}", measure.name, spread(measure, it))).collect();
+                spreads.map(|(measure, it)| format!("{} {}", measure.name, spread(measure.format, it))).collect();
             out.line(format_args!("Medians (and ranges) of {} runs: {}", set.runs.len(), spreads.join(", ")));
             out.line("What follows is of the median run.");
         }
@@ -235,8 +239,8 @@ fn unmeasured(set: &InsightSet) -> String {
 }
 
 /// A median, with the range of its runs if they differ.
-pub fn spread(measure: &Measure, spread: Spread) -> String {
-    let [median, least, most] = [spread.median, spread.least, spread.most].map(measure.format);
+pub fn spread(format: fn(f64) -> String, spread: Spread) -> String {
+    let [median, least, most] = [spread.median, spread.least, spread.most].map(format);
     let unit = most.rfind(' ').map_or("", |at| &most[at..]);
     let is_steady = least == most;
     match least.strip_suffix(unit).filter(|_| median.ends_with(unit)).zip(most.strip_suffix(unit)) {
