@@ -128,7 +128,8 @@ function findClippedText(scene) {
     const {clipper, pixels, isSideways} = cut;
     if (!deliberate.has(clipper)) deliberate.set(clipper, clipsOnPurpose(scene, clipper, isSideways));
     const between = partsUpFrom(part, it => it === clipper.part);
-    if (deliberate.get(clipper) || (between.some(isShifted) && !between.some(isOpenMenu))) return [];
+    const isMoved = between.some(it => isShifted(it) && !(isSideways && isCentred(it))) && !between.some(isOpenMenu);
+    if (deliberate.get(clipper) || isMoved) return [];
     const culprit = clipper.part.parent ? clipper.part.element : viewportStyleSource();
     const pinned = clipper === scene[0].withinFixed ? partsUpFrom(part, () => false).find(it => it.position === 'fixed') : undefined;
     const size = isSideways ? ['width', 'max-width', 'flex-basis'] : ['height', 'max-height'];
@@ -181,6 +182,15 @@ function cutOf(part) {
 function isOpenMenu({element, position}) {
   const before = memberOf(element, 'previousElementSibling');
   return position === 'absolute' && (fits(element, '[role=menu], [role=listbox]') || (!!before && fits(before, '[aria-expanded=true]')));
+}
+
+/**
+ * Whether its transform only takes back half of its width, as that of a dialog at `left: 50%` does.
+ * @param {Drawn} part
+ */
+function isCentred({element, position, style, box}) {
+  const shift = new DOMMatrix(style.transform).e + (style.translate.startsWith('-50%') ? -box.width / 2 : 0);
+  return position === 'fixed' && Math.abs(shift + box.width / 2) < 1 && element.getAnimations().length === 0;
 }
 
 /** @param {Drawn} part */

@@ -23,6 +23,7 @@ mod sign_in;
 mod step;
 mod tool;
 mod toolbox;
+mod unambiguous;
 
 pub use call::{Call, Caller, Folders, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};

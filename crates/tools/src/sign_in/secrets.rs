@@ -10,6 +10,7 @@ use url::Url;
 
 use crate::failure::{Failure, Result};
 use crate::options::{Flag, FlagKind};
+use crate::unambiguous::Unambiguous;
 use crate::{Options, documents};
 
 pub static SECRETS: Flag = Flag::new(
@@ -86,7 +87,7 @@ impl SecretsFile {
     pub fn read(options: &Options) -> Result<Self, String> {
         let Some(path) = options.text(&SECRETS).map(Path::new) else { return Ok(Self::default()) };
         let read = || {
-            let content = documents::read_json("secrets file", path)?;
+            let Unambiguous(content) = documents::read_json("secrets file", path)?;
             Self::check(content).with_context(|| format!("Cannot use the secrets file {}", path.display()))
         };
         read().map_err(|error| format!("{error:#}."))

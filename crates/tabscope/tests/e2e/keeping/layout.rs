@@ -97,6 +97,15 @@ fn text_that_is_cut_at_the_bottom_is_found() {
 }
 
 #[test]
+fn a_centred_dialog_that_is_wider_than_the_screen_is_found() {
+    for centring in ["transform: translate(-50%, -50%)", "translate: -50% -50%"] {
+        let css = format!(".modal {{ position: fixed; top: 50%; left: 50%; width: 600px; {centring} }}");
+        let told = check(&styled(&[&css], &format!("<div class=modal role=dialog>{LONG}</div>")), &[390, 1000]);
+        assert_has!(told, "<div.modal>", "has its text clipped", "width: 600px", "Nothing is wrong at 1000 px.");
+    }
+}
+
+#[test]
 fn a_menu_in_a_stacking_context_is_told_with_that() {
     let css = [
         "header { transform: translateZ(0) }",

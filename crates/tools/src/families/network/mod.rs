@@ -97,10 +97,10 @@ impl Row {
     }
 
     fn line(&self) -> Untrusted {
-        let (start, end) = (self.start, self.end.map(|end| format!("{end:.3}")).unwrap_or_default());
+        let (start, end) = (self.start, self.end.map(|end| format!("..{end:.3}")).unwrap_or_default());
         let rival = self.overtaken_by.map(|id| format!(", ended after the later reqid={id}")).unwrap_or_default();
         let selected = if self.selected { " [selected in the DevTools Network panel]" } else { "" };
-        phrase!("{}{selected} {start:+.3}..{end}s{rival}", &self.summary)
+        phrase!("{}{selected} {start:+.3}{end}s{rival}", &self.summary)
     }
 }
 

@@ -10,6 +10,7 @@ use tabscope_reply::{Data, data};
 use super::{MAX_STEPS, Step};
 use crate::files::Destination;
 use crate::prelude::*;
+use crate::unambiguous::Unambiguous;
 use crate::{FailureKind, documents};
 
 const VERSION: u64 = 1;
@@ -27,7 +28,7 @@ pub fn read(cx: &Cx, path: &FilePath) -> Result<(Vec<Step>, bool)> {
     })
 }
 
-fn parse(content: Value) -> anyhow::Result<(Vec<Step>, bool)> {
+fn parse(Unambiguous(content): Unambiguous) -> anyhow::Result<(Vec<Step>, bool)> {
     let mut fields = match content {
         Value::Object(fields) => fields,
         list @ Value::Array(_) => Map::from_iter([("steps".to_owned(), list)]),
@@ -94,7 +95,7 @@ mod tests {
             (json!([{"tool": "click", "arguments": [1]}]), "step 1: its \"arguments\" must be an object"),
         ];
         for (content, fault) in faults {
-            assert_eq!(parse(content).err().map(|error| format!("{error:#}")).as_deref(), Some(fault));
+            assert_eq!(parse(Unambiguous(content)).err().map(|error| format!("{error:#}")).as_deref(), Some(fault));
         }
     }
 }
