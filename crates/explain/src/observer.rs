@@ -7,12 +7,13 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
+use tabscope_browser::cdp::Event;
 use tabscope_browser::cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
 use tabscope_browser::cdp::network::{LoadingFailed, ResponseReceived};
 use tabscope_browser::cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
-use tabscope_browser::cdp::{Event, profiler};
 use tabscope_browser::input::Element;
 use tabscope_browser::logs::OWN_CONSOLE;
+use tabscope_browser::profiling::Counters;
 use tabscope_browser::sources::{Pauses, Place, Spot, frames_of};
 use tabscope_browser::{Error, Page, Result, Subscription};
 use tabscope_model::{CallFrame, Untrusted};
@@ -26,8 +27,6 @@ use crate::remote::Remote;
 
 const MAX_HEARD: usize = 800;
 /// A page that is busy for longer is not asked what it did.
-const COUNT_BLOCKS: profiler::StartPreciseCoverage =
-    profiler::StartPreciseCoverage { call_count: true, detailed: true };
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Observer {
@@ -39,6 +38,7 @@ pub struct Observer {
     /// A framework tells of its renders.
     hears_renders: bool,
     accountant: Accountant,
+    counters: Counters,
     attendant: tokio::task::AbortHandle,
     _listener: Subscription,
     _pauses: Pauses,
@@ -74,14 +74,26 @@ impl Observer {
             Some(paused) => drop(sender.send(paused)),
             None => drop(hear(&shared, event)),
         });
+        let counters = Counters::start(page, true).await?;
         let _pauses = page.allow_pauses(&session).await;
         let attendant = tokio::spawn(pauses::attend(remote.clone(), log.clone(), pauses)).abort_handle();
         let accountant = Accountant::new(page);
-        let observer =
-            Self { remote, log, places, probes: None, hears_renders: false, accountant, attendant, _listener, _pauses };
-        session.call(profiler::Enable {}).ignore();
-        session.call(COUNT_BLOCKS).await?;
-        Ok(observer)
+        Ok(Self {
+            remote,
+            log,
+            places,
+            probes: None,
+            hears_renders: false,
+            accountant,
+            counters,
+            attendant,
+            _listener,
+            _pauses,
+        })
+    }
+
+    pub fn sees_branches(&self) -> bool {
+        self.counters.counts_blocks()
     }
 
     /// Has writes to the element reported under this index, for as long as its document lasts.
@@ -156,16 +168,14 @@ impl Observer {
     pub async fn end_step(&mut self) -> Account {
         let remote = &self.remote;
         let read = async {
-            let coverage = remote.session.call(profiler::TakePreciseCoverage {});
-            // This drops optimized code. V8 would not report a function that in the next step ran only as such.
-            remote.session.call(COUNT_BLOCKS).ignore();
+            let coverage = self.counters.take();
             let call = |body| self.probes.as_ref().map(|(probes, _)| remote.call_on(probes, body, Vec::new()));
             let (mut ending, mut kept) = (Ending::default(), Default::default());
             if let Some((end, functions)) = call("return this.endStep()").zip(call("return this.kept")) {
                 ending = remote.value(end).await.unwrap_or_default();
                 kept = remote.items(&remote.run(functions).await.unwrap_or_default()).await;
             }
-            Some((coverage.await.ok()?.result, ending, kept))
+            Some((coverage.await.ok()?, ending, kept))
         };
         let is_readable = remote.page.dialog().is_none() && !remote.page.has_crashed();
         let read = if is_readable { timeout(READ_TIMEOUT, read).await.ok().flatten() } else { None };
@@ -241,7 +251,5 @@ impl Drop for Observer {
             .iter()
             .for_each(|(probes, _)| session.call(self.remote.call_on(probes, "this.stop()", Vec::new())).ignore());
         session.call(SetBlackboxPatterns { patterns: Vec::new() }).ignore();
-        session.call(profiler::StopPreciseCoverage {}).ignore();
-        session.call(profiler::Disable {}).ignore();
     }
 }

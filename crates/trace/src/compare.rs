@@ -135,13 +135,15 @@ impl Conditions {
         self.contention * self.pace
     }
 
+    /// On a busier machine, work needs somewhat more of the processor, whose caches it has to share.
+    fn cpu_factor(&self) -> f64 {
+        self.pace * self.contention.cbrt()
+    }
+
     fn allowance(&self, measure: &Measure) -> Allowance {
         let factors = match measure.kind {
-            // On a busier machine, work needs somewhat more of the processor, whose caches it has to share. Code that
-            // works until a set time is over gets less of it.
-            Kind::CpuTime => {
-                [self.pace * self.contention.cbrt(), if self.follows_clock { 1.0 / self.contention } else { 1.0 }]
-            }
+            // Code that works until a set time is over gets less of a busier processor.
+            Kind::CpuTime => [self.cpu_factor(), if self.follows_clock { 1.0 / self.contention } else { 1.0 }],
             Kind::Time | Kind::BlockingTime => [self.slowdown() * self.contention.cbrt(), self.contention],
             Kind::Fetched if self.is_load => [1.0; 2],
             Kind::Accruing | Kind::Fetched => [self.length; 2],
@@ -150,6 +152,11 @@ impl Conditions {
         let share = if self.is_busy && measure.is_time() { SMALLEST_SHARE_WHEN_BUSY } else { SMALLEST_SHARE };
         Allowance { factors, share }
     }
+}
+
+/// How many times more processor time the same work would take on the later side.
+pub(crate) fn cpu_factor(before: &InsightSet, after: &InsightSet) -> f64 {
+    Conditions::of(before, after).cpu_factor()
 }
 
 /// True unless the length of the runs' tasks varies clearly more than their processor time.

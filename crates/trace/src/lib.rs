@@ -33,5 +33,5 @@ pub use json::{ComponentSite, EmbeddedMap, Metadata, write_json};
 pub use perfetto::TracedPage;
 pub use recording::{MapRequest, Recording};
 pub use report::*;
-pub use script_work::{WorkChange, compare_work};
+pub use script_work::{COUNTED_RUNS, Doubt, WorkChange, compare_work};
 pub use sites::has_public_name;

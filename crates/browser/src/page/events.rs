@@ -73,6 +73,7 @@ impl Page {
         self.update(|state| {
             if state.sessions.is_main(session) {
                 (state.crashed, state.crash_is_news) = (true, true);
+                state.crashes += 1;
                 (state.dialogs.open, state.load.requested) = (None, None);
             }
         });

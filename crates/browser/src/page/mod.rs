@@ -97,6 +97,7 @@ pub(crate) struct State {
     pub is_scratch: bool,
     pub crashed: bool,
     pub crash_is_news: bool,
+    pub crashes: u64,
     pub ended: Option<Error>,
 }
 
@@ -220,6 +221,11 @@ impl Page {
 
     pub fn has_crashed(&self) -> bool {
         self.state.lock().crashed
+    }
+
+    /// A reload mends a crash, and leaves this as it is.
+    pub fn crash_count(&self) -> u64 {
+        self.state.lock().crashes
     }
 
     pub(crate) fn take_crash_news(&self) -> bool {

@@ -7,10 +7,11 @@ use futures::StreamExt;
 use parking_lot::Mutex;
 use tabscope_model::Untrusted;
 
+use super::Counters;
 use crate::cdp::css::{self, StyleSheetAdded, StyleSheetHeader};
 use crate::cdp::debugger::{GetScriptSource, ScriptParsed};
 use crate::cdp::runtime::ExecutionContextsCleared;
-use crate::cdp::{Session, dom, profiler};
+use crate::cdp::{Session, dom};
 use crate::sources::DebuggerLease;
 use crate::{Page, Result, Subscription};
 
@@ -21,6 +22,7 @@ const TEXTS_AT_ONCE: usize = 8;
 /// ends the recording.
 pub struct CoverageRecorder {
     session: Session,
+    counters: Counters,
     sheets: Arc<Mutex<Vec<StyleSheetHeader>>>,
     _listener: Subscription,
     /// It lists the scripts, and keeps V8 from taking them out of its cache.
@@ -43,7 +45,7 @@ pub struct CoveredFile {
 }
 
 impl CoverageRecorder {
-    pub async fn start(page: &Page) -> Result<Self> {
+    pub async fn start(page: &Arc<Page>) -> Result<Self> {
         let (session, sheets) = (page.session()?, Arc::<Mutex<Vec<StyleSheetHeader>>>::default());
         let (own, announced) = (session.clone(), sheets.clone());
         let _listener = page.listen(move |session, event| {
@@ -56,10 +58,9 @@ impl CoverageRecorder {
                 }
             }
         });
-        let recorder = Self { _debugger: page.debug(&session).await, session, sheets, _listener };
+        let _debugger = page.debug(&session).await;
+        let recorder = Self { counters: Counters::start(page, false).await?, session, sheets, _listener, _debugger };
         let session = &recorder.session;
-        session.call(profiler::Enable {}).ignore();
-        session.call(profiler::StartPreciseCoverage { call_count: false, detailed: true }).await?;
         session.call(dom::GetDocument { depth: 0 }).await?;
         session.call(css::Enable {}).await?;
         session.call(css::StartRuleUsageTracking {}).await?;
@@ -75,7 +76,7 @@ impl CoverageRecorder {
     }
 
     async fn scripts(&self, page: &Page) -> Result<Vec<CoveredFile>> {
-        let covered = self.session.call(profiler::TakePreciseCoverage {}).await?.result;
+        let covered = self.counters.take().await?;
         let covered: HashMap<_, _> = covered.into_iter().map(|script| (script.script_id, script.functions)).collect();
         let read = async |script: Arc<ScriptParsed>| {
             let text = self.session.call(GetScriptSource { script_id: script.script_id.clone() }).await.ok()?;
@@ -125,8 +126,6 @@ async fn all(reads: Vec<impl Future<Output = Option<CoveredFile>>>) -> Vec<Cover
 
 impl Drop for CoverageRecorder {
     fn drop(&mut self) {
-        self.session.call(profiler::StopPreciseCoverage {}).ignore();
-        self.session.call(profiler::Disable {}).ignore();
         self.session.call(css::StopRuleUsageTracking {}).ignore();
         self.session.call(css::Disable {}).ignore();
         self.session.call(dom::Disable {}).ignore();

@@ -1,6 +1,7 @@
 //! Chrome's side of traces and heap snapshots. The crates `trace` and `heap` read what it gives.
 
 mod activity;
+mod counters;
 mod coverage;
 mod heap;
 mod nodes;
@@ -11,6 +12,7 @@ mod trace;
 mod workers;
 
 pub use activity::ActivityWatch;
+pub use counters::Counters;
 pub use coverage::{Coverage, CoverageRecorder, CoveredFile};
 pub use heap::{AllocationTracking, HeapProfiler};
 pub use nodes::NodeDescription;

@@ -3,47 +3,40 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::Counters;
 use crate::cdp::Session;
-use crate::cdp::profiler::{self, FunctionCoverage, StartPreciseCoverage};
-use crate::page::cache::CacheBypass;
+use crate::cdp::profiler::{CoverageRange, FunctionCoverage};
 use crate::sources::DebuggerLease;
 use crate::{Page, Result};
 
 /// Of the functions that ran, at most one in so many may lack counters.
 const MAX_UNCOUNTED: usize = 20;
-const COUNT_BLOCKS: StartPreciseCoverage = StartPreciseCoverage { call_count: true, detailed: true };
 
-/// Start it before the document loads: V8 puts counters only into functions that it compiles later. It slows scripts,
-/// until it is dropped.
+/// Start it before the document loads. It slows scripts, until it is dropped.
 pub struct WorkCounter {
     session: Session,
+    counters: Counters,
     /// It lists the scripts, and keeps V8 from taking them out of its cache.
     _debugger: DebuggerLease,
-    /// A cached script comes with its compiled code, which has no counters.
-    _cache_bypass: CacheBypass,
 }
 
 impl WorkCounter {
-    pub async fn start(page: &Arc<Page>) -> Result<Self> {
-        let session = page.session()?;
-        let counter = Self { _debugger: page.debug(&session).await, _cache_bypass: page.bypass_cache(), session };
-        counter.session.call(profiler::Enable {}).ignore();
-        counter.session.call(COUNT_BLOCKS).await?;
-        Ok(counter)
+    /// `None` if the page's loops cannot be counted.
+    pub async fn start(page: &Arc<Page>) -> Option<Self> {
+        let session = page.session().ok()?;
+        let _debugger = page.debug(&session).await;
+        let counters = Counters::start(page, true).await.ok().filter(Counters::counts_blocks)?;
+        Some(Self { session, counters, _debugger })
     }
 
     /// Forgets what was counted so far.
     pub async fn reset(&self) -> Result<()> {
-        self.session.call(profiler::TakePreciseCoverage {}).await?;
-        // This drops optimized code. V8 would not report a function that from now on ran only inlined in it.
-        self.session.call(COUNT_BLOCKS).await?;
-        Ok(())
+        self.counters.take().await.map(drop)
     }
 
-    /// The calls and loop iterations so far. `None` if scripts came compiled all the same, as those from a
-    /// service worker can.
+    /// The calls and loop iterations so far. `None` if scripts came compiled, or a count is past V8's 31 bits.
     pub async fn finish(self, page: &Page) -> Option<u64> {
-        let covered = self.session.call(profiler::TakePreciseCoverage {}).await.ok()?.result;
+        let covered = self.counters.take().await.ok()?;
         // V8 counts for the whole process, which also runs our scripts, extensions and other tabs.
         let is_foreign =
             |url: &str| url.is_empty() || url.starts_with("tabscope:") || url.starts_with("chrome-extension:");
@@ -56,15 +49,14 @@ impl WorkCounter {
     }
 }
 
-/// Its calls, or the iterations of its busiest loop. A sum over its blocks would leap when a rare branch is first
-/// taken, since V8 leaves out a block that ran as often as the one around it.
+/// Its calls, and how much more often each block ran than the one around it, as a loop's body does. A plain sum would
+/// leap when a rare branch is first taken, since V8 leaves out a block that ran as often as the one around it.
 fn work_of(function: &FunctionCoverage) -> u64 {
-    function.ranges.iter().map(|range| range.count).max().unwrap_or(0)
-}
-
-impl Drop for WorkCounter {
-    fn drop(&mut self) {
-        self.session.call(profiler::StopPreciseCoverage {}).ignore();
-        self.session.call(profiler::Disable {}).ignore();
+    let (mut around, mut work) = (Vec::<&CoverageRange>::new(), 0_u64);
+    for range in &function.ranges {
+        while around.pop_if(|outer| outer.end_offset <= range.start_offset).is_some() {}
+        work = work.saturating_add(range.count.saturating_sub(around.last().map_or(0, |outer| outer.count)));
+        around.push(range);
     }
+    work
 }

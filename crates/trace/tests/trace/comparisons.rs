@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tabscope_trace::{Baseline, Comparison, InsightName, Recording, Report, Verdict, compare, compare_work};
+use tabscope_trace::{Baseline, Comparison, Doubt, InsightName, Recording, Report, Verdict, compare, compare_work};
 
 use crate::sample::*;
 
@@ -141,35 +141,42 @@ fn an_insight_that_fails_in_some_runs_only_is_not_fixed() {
     assert_eq!(changes.iter().find(|it| it.name == InsightName::CLSCulprits).unwrap().verdict, Verdict::Untested);
 }
 
-fn work_verdict(script_ms: f64, before: &[u64], after: &[u64]) -> Verdict {
-    let [before, after] = [before, after].map(|counts| {
-        let mut report = read_baseline(json!({"version": 1, "runs": [], "scriptWork": counts})).unwrap();
-        report.sets[0].totals.script_ms = Some(script_ms);
-        report
+/// Each side has its counts, in thousands, and its CPU time.
+fn work_change(before: (&[u64], u32), after: (&[u64], u32)) -> (Verdict, Option<Doubt>) {
+    let [before, after] = [before, after].map(|(counts, ms)| {
+        let run = json!([{"start": "load", "values": {"Main thread CPU time": ms}}]);
+        let counts: Vec<_> = counts.iter().map(|count| count * 1000).collect();
+        read_baseline(json!({"version": 1, "runs": [run], "scriptWork": counts})).unwrap()
     });
-    compare_work(&before, &after).unwrap().verdict
+    let change = compare_work(&before, &after).unwrap();
+    (change.verdict, change.doubt)
 }
 
 #[test]
-fn steady_script_work_is_judged_without_a_test() {
-    assert_eq!(work_verdict(200.0, &[1000, 1001], &[1200, 1200]), Verdict::Worse);
-    assert_eq!(work_verdict(200.0, &[1200, 1200], &[1000, 1001]), Verdict::Better);
-    assert_eq!(work_verdict(200.0, &[1000, 1000], &[1050, 1050]), Verdict::Same);
+fn steady_script_work_is_judged_where_cpu_time_follows_it() {
+    assert_eq!(work_change((&[1000, 1001, 1000], 200), (&[1200; 3], 215)), (Verdict::Worse, None));
+    assert_eq!(work_change((&[1200; 3], 215), (&[1000, 1001, 1000], 200)), (Verdict::Better, None));
+}
+
+#[test]
+fn a_small_change_of_script_work_is_none() {
+    assert_eq!(work_change((&[1000; 3], 200), (&[1050; 3], 300)), (Verdict::Same, None));
 }
 
 #[test]
 fn script_work_that_follows_the_clock_has_no_verdict() {
-    assert_eq!(work_verdict(200.0, &[1000, 1030], &[1400, 1390]), Verdict::Unclear);
+    let change = work_change((&[1000, 1030, 1010], 200), (&[1400, 1390, 1400], 280));
+    assert_eq!(change, (Verdict::Unclear, Some(Doubt::Unsteady)));
 }
 
 #[test]
-fn script_work_that_takes_no_time_is_not_worth_a_verdict() {
-    assert_eq!(work_verdict(8.0, &[1000, 1000], &[10, 10]), Verdict::Same);
+fn more_calls_that_take_less_time_are_not_worse() {
+    assert_eq!(work_change((&[80; 3], 350), (&[160; 3], 17)), (Verdict::Unclear, Some(Doubt::TimeDisagrees)));
 }
 
 #[test]
 fn script_work_of_one_side_is_not_judged() {
-    assert_eq!(work_verdict(200.0, &[1000, 1000], &[]), Verdict::Unknown);
+    assert_eq!(work_change((&[1000; 3], 200), (&[], 100)), (Verdict::Unknown, None));
 }
 
 #[test]

@@ -62,14 +62,14 @@ fn counting_page(site: &Site, calls: u32) -> String {
 }
 
 #[test]
-fn a_fifth_more_script_work_is_found_from_two_runs() {
+fn script_work_is_counted_exactly_though_the_script_is_cached_and_hot() {
     let (server, site) = (Server::start(&[]), Site::start());
     let files = [2_500_000, 3_000_000].map(|calls| {
         server.ok("navigate_page", json!({"url": counting_page(&site, calls)}));
         saved_to(&succeed(&server, START, json!({"reload": false, "runs": 2, "steps": [click("Go")]})).text)
     });
     let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
-    assert_has!(compared, "calls and loop iterations: 5.00 million → 6.00 million, worse.");
+    assert_has!(compared, "calls and loop iterations: 5.00 million → 6.00 million, ");
 }
 
 #[test]
@@ -78,6 +78,56 @@ fn the_script_work_of_a_load_is_counted_without_that_of_our_own_scripts() {
     server.open(site.page("/", "<button>Go</button><script>for (let n = 0; n < 700; n++) document.title = n</script>"));
     let summary = succeed(&server, START, json!({"runs": 2, "steps": [click("Go")]})).text;
     assert_has!(summary, "calls and loop iterations: 700\n");
+}
+
+#[test]
+fn each_loop_of_a_function_counts() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let loops = "for (let n = 0; n < 701; n++) { if (n % 2) x = n } for (let n = 0; n < 301; n++) { x = n }";
+    server.open(site.page("/", format!("<h1>Loops</h1><script>{loops}</script>")));
+    assert_has!(succeed(&server, START, json!({"runs": 2})).text, "calls and loop iterations: 1001\n");
+}
+
+#[test]
+fn a_page_whose_service_worker_caches_its_script_is_timed_and_not_counted() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    let worker =
+        "oninstall = event => event.waitUntil(caches.open('all').then(it => it.add('/app.js')).then(skipWaiting));
+        onactivate = () => clients.claim();
+        onfetch = event => event.respondWith(caches.match(event.request).then(it => it ?? fetch(event.request)))";
+    site.route("/worker.js", move |_| Response::script(worker));
+    site.route("/app.js", |_| Response::script(cacheable_script()));
+    let html = "<button onclick=go()>Go</button><script src=/app.js></script><script>navigator.serviceWorker.register('/worker.js')</script>";
+    let page = server.open(site.page("/", html));
+    eventually("the worker", || server.eval(page, "() => !!navigator.serviceWorker.controller") == true);
+    let summary = succeed(&server, START, json!({"reload": false, "runs": 2, "steps": [click("Go")]})).text;
+    assert_has!(summary, "Medians (and ranges) of 2 runs", "Script work was not counted");
+    assert_lacks!(summary, "crashed");
+}
+
+/// Long enough for Chrome to keep its compiled code.
+fn cacheable_script() -> String {
+    format!("function go() {{ let sum = 0; for (let n = 0; n < 1e6; n++) sum += n }} go() // {}", "x".repeat(3000))
+}
+
+#[test]
+fn a_trace_after_explaining_the_load_of_a_cached_script_does_not_crash_the_page() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    site.route("/app.js", |_| Response::script(cacheable_script()).header("Cache-Control", "max-age=600"));
+    server.open(site.page("/", "<button onclick=go()>Go</button><script src=/app.js></script>"));
+    let reload = || drop(server.ok("navigate_page", json!({"type": "reload"})));
+    (0..3).for_each(|_| reload());
+    let steps = json!({"steps": [{"tool": "navigate_page", "arguments": {"type": "reload"}}, click("Go")]});
+    assert_lacks!(server.ok("explain_steps", steps), "are unknown");
+    reload();
+    assert_lacks!(succeed(&server, START, json!({"reload": false, "steps": [click("Go")]})).text, "crashed");
+}
+
+#[test]
+fn a_dialog_that_the_steps_leave_open_is_named() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    server.open(site.page("/", "<button onclick='alert(`Saved`)'>Go</button>"));
+    assert_lacks!(server.err(START, json!({"runs": 2, "steps": [click("Go")]})), "keeps it busy");
 }
 
 #[test]
@@ -101,7 +151,7 @@ fn each_run_starts_from_the_same_address_and_storage() {
     eventually("the last run", || running.progress().iter().any(|it| it["message"] == "Run 2 of 2"));
     assert!(!running.wait().is_error);
     let seen: Vec<_> = site.requests().iter().filter(|it| it.path == "/seen").map(Request::text).collect();
-    assert_eq!(seen, ["/5"; 5], "two runs to count, one to warm up, and two more");
+    assert_eq!(seen, ["/5"; 6], "three runs to count, one to warm up, and two more");
 }
 
 #[test]

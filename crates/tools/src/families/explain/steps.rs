@@ -68,6 +68,7 @@ struct Findings {
     changed: Vec<usize>,
     has_reached: bool,
     hides_branches: Vec<Untrusted>,
+    sees_branches: bool,
 }
 
 impl Findings {
@@ -98,7 +99,11 @@ impl Findings {
         }
         if !self.hides_branches.is_empty() {
             let names = Untrusted::join(self.hides_branches.iter().take(3), ", ");
-            notes.push(phrase!("The branches of {} are unknown, as that code had run before. To see them, begin with a navigate_page step that reloads with ignoreCache.", names));
+            let why = match self.sees_branches {
+                true => "that code had run before. To see them, begin with a navigate_page step",
+                false => "the page's service worker has a cache. To see them, use a page without that worker",
+            };
+            notes.push(phrase!("The branches of {} are unknown, as {why}.", names));
         }
         self.report
     }
@@ -132,7 +137,7 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 600 * args.at.len();
     let (first_action, mut observer) = (page.next_action(), Observer::start(&page, places).await?);
     let (mut findings, mut outcome, mut unplaced, mut watched_in) =
-        (Findings { room, ..Findings::default() }, Ok(()), Vec::new(), None);
+        (Findings { room, sees_branches: observer.sees_branches(), ..Findings::default() }, Ok(()), Vec::new(), None);
     for step in &args.steps {
         // After a navigation, the watched elements are those of the new document.
         let document = page.main_frame()?.document;

@@ -1,8 +1,8 @@
 //! Two traces, metric by metric and insight by insight.
 
 use tabscope_trace::{
-    InsightSet, MetricChange, Report, Spread, Start, State, Verdict, WorkChange, compare, compare_work, format_count,
-    function_changes,
+    Doubt, InsightSet, MetricChange, Report, Spread, Start, State, Verdict, WorkChange, compare, compare_work,
+    format_count, function_changes,
 };
 
 use super::START_TRACE;
@@ -61,7 +61,7 @@ impl Comparison {
             pair(&mut out, base, set, comparison, works_more, &names);
             let is_judged = |change: &MetricChange| change.measure.is_time() && is_judged(change.verdict);
             if set.start == Start::NoPage || comparison.metrics.iter().any(is_judged) {
-                for change in function_changes([(before, base), (after, set)]) {
+                for change in function_changes(base, set) {
                     out.line(phrase!("Changed, in one run a side: {}", names.brief(&change)));
                 }
             }
@@ -113,10 +113,14 @@ fn sides(format: fn(f64) -> String, spreads: [Option<Spread>; 2]) -> String {
 }
 
 fn work_line(change: &WorkChange) -> String {
-    let caveat = if is_judged(change.verdict) {
-        " This is a count, not a time, so the machine's load does not change it."
-    } else {
-        ""
+    let caveat = match change.doubt {
+        Some(Doubt::Unsteady) => " The page's count differs from run to run.",
+        Some(Doubt::TimeDisagrees) => " The main thread's CPU time did not follow it.",
+        Some(Doubt::UnlikeRuns) => " Only one side was recorded with the reload.",
+        None if is_judged(change.verdict) => {
+            " The machine's load does not change this count, and CPU time followed it."
+        }
+        None => "",
     };
     format!("{SCRIPT_WORK}: {}, {}.{caveat}", sides(format_count, [change.before, change.after]), word(change.verdict))
 }

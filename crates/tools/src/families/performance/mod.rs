@@ -41,8 +41,7 @@ const DEADLINE: u64 = 300;
 
 const NOT_QUIET: &str = "The page had not gone quiet when the trace stopped; autoStop false records for longer.";
 
-const NOT_COUNTED: &str =
-    "Script work was not counted: the steps load another document, or the scripts come compiled from a service worker.";
+const NOT_COUNTED: &str = "Script work was not counted. It cannot be across documents, under a service worker with a cache, or past 2 billion iterations.";
 
 /// How long a page that is to be closed is kept for its trace.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -178,7 +177,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
             .next("Pass reload false and no runs, or navigate to the page's address first."));
     }
     let options = TraceOptions {
-        // A cached script comes with its compiled code, whose branches V8 cannot cover.
+        // Coverage bypasses the cache in any case.
         ignore_cache: args.ignore_cache || args.coverage,
         selector_stats: args.selector_stats,
         screenshots: file.is_some() && runs == 1,

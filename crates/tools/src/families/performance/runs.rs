@@ -1,7 +1,7 @@
 //! Measures several times from the same state, and keeps the median run with the values of all.
 
 use tabscope_browser::profiling::{StartingPoint, WorkCounter};
-use tabscope_trace::{Baseline, Metadata, Recording};
+use tabscope_trace::{Baseline, COUNTED_RUNS, Metadata, Recording};
 use tokio::time::{Instant, timeout};
 
 use super::plan::Plan;
@@ -10,7 +10,8 @@ use super::{DEADLINE, blocking, quiet, unreadable};
 use crate::prelude::*;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
-const UNTIMED_RUNS: usize = 3;
+/// The last warms the caches.
+const UNTIMED_RUNS: usize = COUNTED_RUNS + 1;
 
 pub struct Measured {
     /// Of the median run, with the baseline in its metadata.
@@ -37,13 +38,18 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
     };
     let first = rehearse(0, quiet::LONG_SILENCE, true).await?;
     let silence = quiet::silence_after(first.longest_pause);
-    // The two runs differ in length, so a count that grows with time shows itself.
-    let counts = first.script_work.zip(rehearse(1, silence, true).await?.script_work);
+    // The first run is the longest, so a count that grows with time shows itself.
+    let mut counts = vec![first.script_work];
+    while counts.len() < COUNTED_RUNS && !counts.contains(&None) {
+        counts.push(rehearse(counts.len(), silence, true).await?.script_work);
+    }
+    let counts: Vec<_> = counts.into_iter().collect::<Option<_>>().unwrap_or_default();
     // This fills the caches of the browser and the server, which the first timed run would otherwise pay for.
-    rehearse(2, silence, false).await?;
+    rehearse(COUNTED_RUNS, silence, false).await?;
 
     let (mut baseline, mut kept, mut went_quiet) = (Baseline::default(), Vec::<(Raw, Metadata)>::new(), true);
-    baseline.add_script_work(counts.into_iter().flat_map(<[u64; 2]>::from));
+    baseline.add_script_work(counts.iter().copied());
+    let crashes = page.crash_count();
     for run in 1..=runs {
         announce(UNTIMED_RUNS + run - 1, format!("Run {run} of {runs}"));
         let measuring = async {
@@ -53,6 +59,9 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
             }
             let recorder = plan.record(cx, page, silence).await?;
             went_quiet &= quiet::wait(page, silence).await?.is_some();
+            if page.crash_count() != crashes {
+                return Err(tabscope_browser::Error::Crashed.into());
+            }
             let (recording, raw) = recorder.stop(page, true).await?;
             // Not in the background of the next run, which it would slow.
             let (report, metadata) = blocking(move || (recording.analyze(), recording.metadata)).await?;
@@ -67,7 +76,7 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
     let metadata = Metadata { baseline: baseline.to_json(), ..metadata };
     let (recording, raw) = blocking(move || (raw.read(), raw)).await?;
     let recording = recording.map_err(unreadable)?.with_metadata(metadata);
-    Ok(Measured { recording, raw, is_on_show: median + 1 == runs, went_quiet, is_counted: counts.is_some() })
+    Ok(Measured { recording, raw, is_on_show: median + 1 == runs, went_quiet, is_counted: !counts.is_empty() })
 }
 
 struct Rehearsal {
@@ -86,10 +95,7 @@ async fn rehearse(
     counts: bool,
 ) -> Result<Rehearsal> {
     start.restore(page).await?;
-    let mut counter = None;
-    if counts {
-        counter = Some(answered(page, WorkCounter::start(page)).await??);
-    }
+    let counter = if counts { answered(page, WorkCounter::start(page)).await? } else { None };
     let mut pause = load(cx, page, plan, silence).await?;
     let document = page.main_frame()?.document;
     if let Some(counter) = counter.as_ref().filter(|_| !plan.reloads) {
@@ -108,6 +114,9 @@ async fn rehearse(
 }
 
 async fn answered<T>(page: &Page, question: impl Future<Output = T>) -> Result<T> {
+    if let Some(dialog) = page.dialog() {
+        return Err(tabscope_browser::Error::from(dialog).into());
+    }
     timeout(page.stretch(ANSWER_TIMEOUT), question).await.map_err(|_| Failure::stuck(page))
 }
 
