@@ -52,7 +52,8 @@ fn judge((was, is): (Spread, Spread), earlier: &Report, later: &Report) -> Resul
         () if has_load(earlier) != has_load(later) => Err(Doubt::UnlikeRuns),
         () if change.abs() < SMALLEST_COUNT.max(was.median * SMALLEST_SHARE) => Ok(Verdict::Same),
         () if was.runs.min(is.runs) < COUNTED_RUNS || change.abs() < spread * SPREADS_APART => Err(Doubt::Unsteady),
-        () if !time_agrees || stands_for_ms < SMALLEST_TIME => Err(Doubt::TimeDisagrees),
+        () if !time_agrees => Err(Doubt::TimeDisagrees),
+        () if stands_for_ms < SMALLEST_TIME => Ok(Verdict::Same),
         () if change < 0.0 => Ok(Verdict::Better),
         () => Ok(Verdict::Worse),
     }

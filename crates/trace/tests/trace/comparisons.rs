@@ -161,6 +161,7 @@ fn steady_script_work_is_judged_where_cpu_time_follows_it() {
 #[test]
 fn a_small_change_of_script_work_is_none() {
     assert_eq!(work_change((&[1000; 3], 200), (&[1050; 3], 300)), (Verdict::Same, None));
+    assert_eq!(work_change((&[1000; 3], 40), (&[1200; 3], 55)), (Verdict::Same, None), "it stands for 9 ms");
 }
 
 #[test]
