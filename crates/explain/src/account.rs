@@ -7,10 +7,10 @@ use serde::Deserialize;
 use tabscope_browser::Page;
 use tabscope_browser::cdp::runtime::RemoteObject;
 use tabscope_browser::sources::Position;
-use tabscope_model::{Request, Reveal, Untrusted};
+use tabscope_model::{Reason, Request, Reveal, Untrusted};
 
 use crate::chain::{Link, chain_of, without_owners};
-use crate::notes::{Heard, Note, Reason, RenderNote};
+use crate::notes::{Heard, Note, RenderNote};
 use crate::remote::{Remote, Site};
 use crate::{Change, Coverage, Value};
 

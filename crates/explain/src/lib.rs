@@ -15,7 +15,7 @@ pub use account::{Account, Event, Happening, Render, Thrown, Unrendered};
 pub use chain::Link;
 pub use coverage::{Coverage, Ran};
 pub use element::{Component, Handler, Inspection, inspect, nearest_component};
-pub use notes::Reason;
 pub use observer::{Observer, Unplaced};
 pub use render_counter::RenderCounter;
+pub use tabscope_model::Reason;
 pub use value::{Change, Value};

@@ -1,7 +1,7 @@
 //! What is heard from the page while steps run, before any of it is traced to the sources.
 
 use serde::Deserialize;
-use tabscope_model::{CallFrame, Untrusted};
+use tabscope_model::{CallFrame, Reason, Untrusted};
 
 use crate::remote::Site;
 use crate::{Change, Value};
@@ -63,18 +63,4 @@ pub(crate) struct RenderNote {
     pub site: Option<Site>,
     #[serde(default)]
     pub updates: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
-pub enum Reason {
-    State,
-    Store,
-    Context,
-    Props,
-    Parent,
-    Mounted,
-    /// In place of another of its kind.
-    Remounted,
-    Unknown,
 }

@@ -9,6 +9,7 @@ mod journal;
 mod network;
 mod phrase;
 mod record;
+mod renders;
 mod serialize;
 mod settling;
 mod stack;
@@ -28,6 +29,7 @@ pub use network::{
 #[doc(hidden)]
 pub use phrase::PhraseBuilder;
 pub use record::{Event, Record};
+pub use renders::Reason;
 pub use serialize::{collect_texts, placeholder_index};
 pub use settling::UnderWay;
 pub use stack::CallFrame;

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tabscope_model::{Reveal, Untrusted};
+use tabscope_model::{Reason, Reveal, Untrusted};
 
 use super::Scope;
 use super::work::sum_by_key;
 use crate::event::Span;
-use crate::recording::renders::{Cause, Render, Why};
+use crate::recording::renders::{Cause, Render};
 use crate::recording::tables::{Site, Text, Timed, Timeline};
 use crate::{Code, Rendered};
 
@@ -48,8 +48,10 @@ impl<'a> Scope<'a> {
         let mut counts: BTreeMap<_, BTreeMap<Cause, u64>> = BTreeMap::new();
         for render in all {
             let site = render.id.map_or_else(|| by_name.get(&render.name), |id| by_id.get(&id)).copied();
-            let is_updated = render.id.is_none() && render.cause.why == Why::Unknown && updated.contains(&render.name);
-            let cause = if is_updated { Cause { why: Why::State, ..Cause::default() } } else { render.cause.clone() };
+            let is_updated =
+                render.id.is_none() && render.cause.why == Reason::Unknown && updated.contains(&render.name);
+            let cause =
+                if is_updated { Cause { why: Reason::State, ..Cause::default() } } else { render.cause.clone() };
             *counts.entry((site, render.name)).or_default().entry(cause).or_default() += u64::from(render.count);
         }
         let component = |((site, name), causes): ((Option<Site>, Text), BTreeMap<Cause, u64>)| {

@@ -1,10 +1,12 @@
 //! The components that rendered, the app's first, with the prop or state that made each do so.
 
+use tabscope_model::Reason;
+
 use super::finding::finding;
 use super::{Context, Finding, Outcome, Part, State, count};
 use crate::analysis::renders::Component;
 use crate::format_ms;
-use crate::recording::renders::{Cause, Novelty, Why};
+use crate::recording::renders::{Cause, Novelty};
 
 /// One of the app's components fails with this many renders in which no value had changed.
 const MANY_NEEDLESS: u64 = 100;
@@ -17,8 +19,8 @@ fn is_own(component: &Component) -> bool {
 
 fn needless(component: &Component) -> u64 {
     let is_needless = |Cause { why, changes, .. }: &Cause| match why {
-        Why::Parent => true,
-        Why::Props => !changes.is_empty() && changes.iter().all(|(_, novelty)| *novelty != Novelty::Value),
+        Reason::Parent => true,
+        Reason::Props => !changes.is_empty() && changes.iter().all(|(_, novelty)| *novelty != Novelty::Value),
         _ => false,
     };
     component.causes.iter().filter(|(cause, _)| is_needless(cause)).map(|(_, count)| count).sum()
@@ -39,7 +41,8 @@ pub fn renders(context: &Context<'_>) -> Outcome {
     let (own, libraries): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|component| is_own(component));
     let most_needless = own.first().map_or(0, |component| needless(component));
     // The component whose state began it all is half of the cause.
-    let has_state = |it: &&Component| it.causes.iter().any(|(cause, _)| matches!(cause.why, Why::State | Why::Store));
+    let has_state =
+        |it: &&Component| it.causes.iter().any(|(cause, _)| matches!(cause.why, Reason::State | Reason::Store));
     let origin = own.iter().position(has_state).filter(|_| most_needless >= MANY_NEEDLESS);
     let mut findings = Vec::new();
     for (rank, component) in own.iter().chain(libraries.iter().take(LIBRARY_COMPONENTS_LISTED)).enumerate() {
@@ -65,7 +68,7 @@ fn describe(context: &Context<'_>, component: &Component) -> Finding {
     let subject = code.clone().map_or_else(|| Part::Name(name.clone()), Part::Code);
     let mut finding = finding![subject, format!(" rendered {}", count(*times as usize, "time"))]
         .and(" in ", (*ms >= 1.0).then(|| format_ms(*ms)));
-    if let Some((cause, share)) = causes.first().filter(|(cause, _)| cause.why != Why::Unknown) {
+    if let Some((cause, share)) = causes.first().filter(|(cause, _)| cause.why != Reason::Unknown) {
         finding = finding.and(", ", (share != times).then(|| format!("{share} of them"))).then(reason(context, cause));
     }
     finding
@@ -73,14 +76,14 @@ fn describe(context: &Context<'_>, component: &Component) -> Finding {
 
 fn reason(context: &Context<'_>, Cause { why, changes, stack }: &Cause) -> Finding {
     let words = match why {
-        Why::State => " because its state changed",
-        Why::Store => " because a store changed",
-        Why::Context => " because a context changed",
-        Why::Props => " because of its props",
-        Why::Parent => " with its parent, though no prop had a new value",
-        Why::Mounted => " on being mounted",
-        Why::Remounted => " on being mounted anew",
-        Why::Unknown => " for a reason that the trace does not give",
+        Reason::State => " because its state changed",
+        Reason::Store => " because a store changed",
+        Reason::Context => " because a context changed",
+        Reason::Props => " because of its props",
+        Reason::Parent => " with its parent, though no prop had a new value",
+        Reason::Mounted => " on being mounted",
+        Reason::Remounted => " on being mounted anew",
+        Reason::Unknown => " for a reason that the trace does not give",
     };
     let named =
         changes.iter().map(|&(name, novelty)| (context.scope.text(name), novelty)).filter(|it| !it.0.is_empty());

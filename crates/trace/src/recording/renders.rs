@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use tabscope_model::Reason;
 
 use super::tables::{Site, Text, Timeline};
 use super::{Handler, Recording, args, data};
@@ -40,26 +41,11 @@ pub struct Render {
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cause {
-    pub why: Why,
+    pub why: Reason,
     /// The props or parts of the state that changed.
     pub changes: Box<[(Text, Novelty)]>,
     /// Of the code that gave the props, where the framework knows.
     pub stack: Box<[Site]>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Why {
-    State,
-    Store,
-    Context,
-    Props,
-    Parent,
-    Mounted,
-    Remounted,
-    #[default]
-    #[serde(other)]
-    Unknown,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -82,7 +68,7 @@ fn time_stamp(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
         name: String,
         id: usize,
         count: u32,
-        why: Why,
+        why: Reason,
         changes: Vec<(String, Novelty)>,
         stack: args::Stack,
     }
@@ -139,7 +125,7 @@ pub fn measure(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
     let mut changes: Vec<_> = rows.iter().filter_map(changed_prop).collect();
     changes.dedup_by_key(|(name, _)| *name);
     let changes: Box<[_]> = changes.iter().take(MAX_CHANGES).map(|(name, how)| (texts.intern(name), *how)).collect();
-    let why = if changes.is_empty() { Why::Parent } else { Why::Props };
+    let why = if changes.is_empty() { Reason::Parent } else { Reason::Props };
     renders.logged.push(
         event,
         Render { name: texts.intern(name), id: None, count: 1, cause: Cause { why, changes, stack: Box::default() } },
