@@ -81,6 +81,7 @@ impl Lighthouse {
         let url = page.url().reveal().into_owned();
         let keeps_size = mode == Mode::Snapshot && device == Device::Desktop && page.emulation().viewport.is_none();
         let job = json!({"url": url, "mode": mode, "device": device, "keepsSize": keeps_size});
+        let _measuring = page.begin_measuring();
         let _answers = page.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
         let stayed = Arc::new(Notify::new());
         let tell = stayed.clone();

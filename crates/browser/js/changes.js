@@ -8,6 +8,7 @@
  * @property {Element} [pressed] The control that the pointer last came onto.
  * @property {boolean} download
  * @property {string[]} invalid The fields for which the browser refused to submit a form.
+ * @property {number} moves How often the focus has moved or something has scrolled.
  * @property {WeakSet<Animation>} oldAnimations
  * @property {AbortController} end
  */
@@ -52,7 +53,7 @@ function watchChanges(readsText) {
   const oldAnimations = new WeakSet(document.getAnimations());
   const seen = {changed: false, changedElsewhere: false, scrolled: false, isOnCanvas: false, focused: null};
   /** @type {Watch} */
-  const watch = {batches: new WeakMap(), isFresh: false, seen, download: false, invalid: [], oldAnimations, end: new AbortController()};
+  const watch = {batches: new WeakMap(), isFresh: false, seen, download: false, invalid: [], moves: 0, oldAnimations, end: new AbortController()};
   watching = watch;
   if (!HAS_SCRIPTS) return;
 
@@ -76,6 +77,7 @@ function watchChanges(readsText) {
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, observeRoots, options);
   for (const type of ['input', 'toggle']) addEventListener(type, () => (watch.seen.changed = watch.seen.changedElsewhere = true), options);
   addEventListener('scroll', () => (watch.seen.scrolled = true), options);
+  for (const type of ['scroll', 'focusin', 'focusout']) addEventListener(type, () => watch.moves++, options);
   for (const type of ['pointerover', 'pointerdown', 'focusin']) addEventListener(type, event => notePointerOrFocus(watch, event), options);
   addEventListener('invalid', ({target}) => target instanceof Element && watch.invalid.push(describeInvalid(target)), options);
   /** @type {EventTarget | undefined} */
@@ -111,26 +113,32 @@ async function whenCalm(awaitFrame, readsText) {
     watch.isFresh = false;
     await nextFrame();
   }
-  return {seen: watch.seen, download: watch.download, invalid: watch.invalid.splice(0).slice(0, 10), animationMs: longestAnimation(watch)};
+  return {seen: watch.seen, download: watch.download, invalid: watch.invalid.splice(0).slice(0, 10), moves: watch.moves, animations: newAnimations(watch)};
 }
 
 /**
- * How long the new animations that move, show or hide something will still run. An endless one does not count.
+ * The new animations that move, show or hide something, the longest first. An endless one does not count.
  * @param {Watch} watch
  */
-function longestAnimation(watch) {
+function newAnimations(watch) {
+  const MAX_ANIMATIONS = 100;
   // Without a change of the DOM, most are a button's own answer to the pointer.
   const matters = watch.seen.changed ? /^(?!.*(color|shadow|background|outline|border|filter|decoration|fill|stroke))/i : /visibility|display|height/i;
-  const remaining = document.getAnimations().map(animation => {
+  const all = document.getAnimations().flatMap(animation => {
     const {effect, playState, playbackRate, timeline} = animation;
-    if (watch.oldAnimations.has(animation) || playState !== 'running' || timeline !== document.timeline) return 0;
-    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target) return 0;
-    const hasContent = effect.target.textContent?.trim() || effect.target.querySelector(`${FIELDS}, button`);
-    const properties = effect.getKeyframes().flatMap(Object.keys).filter(key => !/^(offset|computedOffset|easing|composite)$/.test(key));
-    const left = (Number(effect.getComputedTiming().endTime) - Number(animation.currentTime)) / playbackRate;
-    return hasContent && Number.isFinite(left) && properties.some(name => matters.test(name)) ? left : 0;
+    if (watch.oldAnimations.has(animation) || playState !== 'running' || timeline !== document.timeline) return [];
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target) return [];
+    const [target, keyframes] = [effect.target, effect.getKeyframes()];
+    const hasContent = target.textContent?.trim() || target.querySelector(`${FIELDS}, button`);
+    const properties = keyframes.flatMap(Object.keys).filter(key => !/^(offset|computedOffset|easing|composite)$/.test(key));
+    const elapsedMs = Number(animation.currentTime) / playbackRate;
+    const leftMs = Number(effect.getComputedTiming().endTime) / playbackRate - elapsedMs;
+    if (!hasContent || !(leftMs > 0 && leftMs < Infinity) || !properties.some(name => matters.test(name))) return [];
+    // Of its measures, only which are zero tells opening from closing.
+    const motion = JSON.stringify(keyframes).replaceAll(/[\d.]+/g, number => (+number ? '1' : '0'));
+    return {description: `${target.localName}#${target.id}.${target.getAttribute('class')} ${motion}`.toWellFormed(), elapsedMs, leftMs};
   });
-  return remaining.reduce((longest, each) => Math.max(longest, each), 0);
+  return all.sort((a, b) => b.leftMs - a.leftMs).slice(0, MAX_ANIMATIONS);
 }
 
 /**

@@ -31,30 +31,31 @@ async function unfoldPage() {
     for (const [element, height] of heights) if (more > 0 && height >= 0) hold(element, {minHeight: `${Math.max(height, element === root ? innerHeight : 0) + more}px`});
   }
   if (main.length) await nextFrame().then(nextFrame);
-  const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement));
-  root.scrollTo({left: own.scrolls[0][1], top: own.scrolls[0][2], behavior: 'instant'});
+  const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement), () => unfolded !== own);
+  if (unfolded === own) root.scrollTo({left: own.scrolls[0][1], top: own.scrolls[0][2], behavior: 'instant'});
   return {images, scrollers: scrollers.filter(each => scrolls(each) && viewOf(each) === each).length};
 }
 
 /**
  * Scrolls past each image that has not loaded. Gives how many are still loading when the time is up.
  * @param {HTMLImageElement[]} images
+ * @param {() => boolean} isCancelled
  */
-async function loadImages(images) {
+async function loadImages(images, isCancelled) {
   const deadline = performance.now() + 4000;
   const awaitsScript = (/** @type {HTMLImageElement} */ image) => image.naturalWidth <= 1 && (!image.currentSrc || image.currentSrc.startsWith('data:') || !!image.dataset.src);
   const waiting = images.filter(image => (!image.complete || awaitsScript(image)) && image.checkVisibility());
   const tops = waiting.map(image => image.getBoundingClientRect().top + scrollY).sort((a, b) => a - b);
   let reached = -Infinity;
   for (const top of tops) {
-    if (top < reached || performance.now() > deadline) continue;
+    if (top < reached || performance.now() > deadline || isCancelled()) continue;
     scrollTo({top, behavior: 'instant'});
     reached = top + innerHeight;
     await nextFrame().then(nextFrame);
   }
   // One that lies to the side, as in a carousel, is not in the picture and may never load.
   const isLoading = (/** @type {HTMLImageElement} */ image) => !image.complete && image.getBoundingClientRect().left < document.documentElement.scrollWidth;
-  while (HAS_SCRIPTS && waiting.some(isLoading) && performance.now() < deadline) await nextFrame();
+  while (HAS_SCRIPTS && waiting.some(isLoading) && performance.now() < deadline && !isCancelled()) await nextFrame();
   return waiting.filter(isLoading).length;
 }
 

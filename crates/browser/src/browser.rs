@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
+use futures::future::join_all;
 use parking_lot::Mutex;
 use tabscope_model::Reveal;
 use tokio::sync::watch;
@@ -20,9 +21,11 @@ use crate::start::launch::Process;
 use crate::start::{attach, launch, webdriver};
 use crate::targets::Targets;
 use crate::witness::Witnesses;
-use crate::{Error, Notice, Page, Release, Result, Settings, Source, Subscription};
+use crate::{Error, Lane, Notice, Page, Release, Result, Settings, Source, Subscription};
 
 const FIRST_ANSWER: Duration = Duration::from_secs(40);
+/// For each stage of leaving. A page that is stuck still gets its commands, and runs them if it recovers.
+const LEAVING_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Browser {
     root: Session,
@@ -43,6 +46,8 @@ pub struct Browser {
     release: OnceLock<Release>,
     process: tokio::sync::Mutex<Option<Process>>,
     pub(crate) webdriver: Option<webdriver::Session>,
+    /// A task that outlives its call, and leaves something behind if it is cut short, has a place here.
+    pub(crate) chores: Lane,
     listeners: Listeners,
     slots: Slots,
 }
@@ -81,6 +86,7 @@ impl Browser {
                 release: OnceLock::new(),
                 process: tokio::sync::Mutex::new(process),
                 webdriver,
+                chores: Lane::default(),
                 listeners: Listeners::default(),
                 slots: Slots::default(),
             }
@@ -143,9 +149,23 @@ impl Browser {
     pub(crate) async fn close(&self) {
         if self.is_launched() {
             let _ = tokio::time::timeout(Duration::from_secs(1), self.root.call(Close {})).await;
+        } else if !self.is_ours() {
+            self.leave_pages().await;
         }
         self.root.connection().close();
         self.end_process().await;
+    }
+
+    /// Lets all that undoes our work reach a person's tabs, before the connection ends.
+    async fn leave_pages(&self) {
+        let chores = async {
+            self.chores.join().reached().await;
+            join_all(self.pages().iter().map(async |page| page.lane().join().reached().await)).await;
+        };
+        let _ = tokio::time::timeout(LEAVING_TIMEOUT, chores).await;
+        let pages = self.pages();
+        let _ = tokio::time::timeout(LEAVING_TIMEOUT, join_all(pages.iter().map(|page| page.leave()))).await;
+        let _ = tokio::time::timeout(LEAVING_TIMEOUT, self.ping()).await;
     }
 
     async fn end_process(&self) {

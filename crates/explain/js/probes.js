@@ -25,9 +25,29 @@ class Probes {
   /** @type {Set<object>} */
   didRender = new Set();
 
-  /** @param {string} name That of a console whose messages are not logged. A trace comes with its asynchronous stack. */
-  constructor(name) {
+  /**
+   * @param {string} name That of a console whose messages are not logged. A trace comes with its asynchronous stack.
+   * @param {boolean} losesResizes Whether an observer would miss a size that is first drawn during a pause.
+   */
+  constructor(name, losesResizes) {
     this.console = Reflect.get(console, 'context')(name);
+    this.mayLoseResize = losesResizes ? this.watchLayout() : () => false;
+  }
+
+  /** Gives a function that tells whether a size may have changed since the last frame. */
+  watchLayout() {
+    let frame = 0;
+    const note = () => {
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(() => (frame = requestAnimationFrame(() => (frame = 0))));
+    };
+    const observer = new MutationObserver(note);
+    observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+    this.atEnd(() => observer.disconnect());
+    return () => {
+      if (observer.takeRecords().length) note();
+      return frame !== 0;
+    };
   }
 
   isNew = (/** @type {object} */ object) => !this.known.has(object) && !!this.known.add(object);
@@ -75,6 +95,7 @@ class Probes {
 
   /** A ticker must not use up the pauses that a handler needs. */
   mayPause() {
+    if (this.mayLoseResize()) return false;
     const kind = Reflect.get(window, 'event') instanceof UIEvent ? 'handlerPauses' : 'otherPauses';
     return (this.counts[kind] = (this.counts[kind] ?? 0) + 1) <= MAX_PAUSES_PER_STEP / 2;
   }

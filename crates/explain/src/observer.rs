@@ -14,7 +14,7 @@ use tabscope_browser::cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
 use tabscope_browser::input::Element;
 use tabscope_browser::logs::OWN_CONSOLE;
 use tabscope_browser::profiling::Counters;
-use tabscope_browser::sources::{Pauses, Place, Spot, frames_of};
+use tabscope_browser::sources::{AsyncStacks, Pauses, Place, Spot, frames_of};
 use tabscope_browser::{Error, Page, Result, Subscription};
 use tabscope_model::{CallFrame, Untrusted};
 use tokio::sync::mpsc;
@@ -42,6 +42,7 @@ pub struct Observer {
     attendant: tokio::task::AbortHandle,
     _listener: Subscription,
     _pauses: Pauses,
+    _async_stacks: AsyncStacks,
 }
 
 /// A place of `at` that has no code to stop at.
@@ -89,6 +90,7 @@ impl Observer {
             attendant,
             _listener,
             _pauses,
+            _async_stacks: page.record_async_stacks(),
         })
     }
 
@@ -119,7 +121,7 @@ impl Observer {
         let made = remote.run(remote.with_library(
             &anchor,
             "new Probes(...args)",
-            vec![CallArgument::value(json!(OWN_CONSOLE))],
+            [json!(OWN_CONSOLE), json!(remote.page.has_unknown_observers())].map(CallArgument::value).into(),
         ));
         Ok(self.probes.insert((made.await?.object_id.unwrap_or_default(), document)).0.clone())
     }

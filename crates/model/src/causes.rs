@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Action, ActionId, ActionKind, CallFrame, SessionId, Time, Untrusted};
+use crate::{Action, ActionId, ActionKind, CallFrame, Origin, SessionId, Time, Untrusted};
 
 const MAX_ACTIONS: usize = 1000;
 const MAX_TIMERS: usize = 500;
@@ -14,22 +14,25 @@ const MAX_TIMERS: usize = 500;
 const REACTION_TIME: Duration = Duration::from_millis(150);
 /// A timer of unknown cause that is this short only defers work, and is no clock or poll.
 const MAX_DEFERRAL: Duration = Duration::from_millis(20);
+const MAX_OWN_STACKS: usize = 20;
 
 /// A timer's id is unique only within its document.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TimerId {
     pub session: SessionId,
     pub context: i64,
     pub number: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum TimerChange {
     Set {
         delay: Duration,
         during: Task,
+        /// Empty if it is not known.
+        stack: Vec<CallFrame>,
     },
-    /// Its callback is about to run.
+    /// Its callback is about to run. A timer that was never reported as set is the page's own.
     Firing,
     /// Its callback has run, or it was cleared.
     Over,
@@ -44,7 +47,7 @@ pub enum Task {
     Other,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Timer {
     id: TimerId,
     pub cause: Option<ActionId>,
@@ -54,6 +57,12 @@ pub(crate) struct Timer {
     pub after_input: Duration,
     /// How many timers of the same delay led to this one.
     pub repeats: u32,
+    /// Where it was set.
+    pub stack: Vec<CallFrame>,
+    pub origin: Option<Origin>,
+    /// Its action does not wait for it.
+    pub is_excused: bool,
+    is_pages_own: bool,
     is_firing: bool,
 }
 
@@ -69,6 +78,15 @@ fn is_fresh(action: &Action, now: Time) -> bool {
     action.last_input.is_some_and(|time| now < time + REACTION_TIME)
 }
 
+/// Whether a stack, with its asynchronous parents, began in the functions that `earlier` began in.
+fn continues(stack: &[CallFrame], earlier: &[CallFrame]) -> bool {
+    // A function that goes on after its `await` has no parent if the timer called it directly.
+    let start = stack.iter().rposition(|frame| frame.async_step.is_some()).unwrap_or(stack.len().saturating_sub(1));
+    let (root, is_same) =
+        (&stack[start..], |(a, b): (&CallFrame, &CallFrame)| a.url == b.url && a.function == b.function);
+    (1..=earlier.len()).contains(&root.len()) && root.iter().rev().zip(earlier.iter().rev()).all(is_same)
+}
+
 #[derive(Default)]
 pub(crate) struct Causes {
     /// Oldest first.
@@ -77,6 +95,10 @@ pub(crate) struct Causes {
     depth: u32,
     timers: VecDeque<Timer>,
     wake: Option<Wake>,
+    /// How many timers of actions have run, but for those that only defer work.
+    pub timers_run: u64,
+    /// Those of the latest requests that the page's own timers sent.
+    own_stacks: VecDeque<Vec<CallFrame>>,
 }
 
 impl Causes {
@@ -132,11 +154,16 @@ impl Causes {
         self.timers.iter().filter(move |timer| timer.cause == Some(action))
     }
 
+    pub fn timers_of_mut(&mut self, action: ActionId) -> impl Iterator<Item = &mut Timer> {
+        self.timers.iter_mut().filter(move |timer| timer.cause == Some(action))
+    }
+
     pub fn on_input(&mut self, now: Time) {
         // A timer that is still firing is held by a dialog that this input answers, or its frame has gone.
         let is_input = self.open().is_some_and(|action| action.kind == ActionKind::Input);
-        let resumes_timer = is_input && self.timers.iter().any(|timer| timer.is_firing);
-        self.timers.retain(|timer| !(resumes_timer && timer.is_firing));
+        let is_held = |timer: &Timer| timer.is_firing && (!timer.is_pages_own || now > timer.due + REACTION_TIME);
+        let resumes_timer = is_input && self.timers.iter().any(is_held);
+        self.timers.retain(|timer| !(resumes_timer && is_held(timer)));
         if let Some(action) = self.open_mut() {
             action.last_input = Some(now);
             action.has_fired_timer |= resumes_timer;
@@ -152,7 +179,7 @@ impl Causes {
         let counts = |action: &&mut Action| is_new_document || action.kind == ActionKind::Navigation;
         self.open_mut().filter(counts).into_iter().for_each(|action| action.has_navigated = true);
         if is_new_document {
-            (self.timers, self.wake) = Default::default();
+            (self.timers, self.wake, self.own_stacks) = Default::default();
         }
     }
 
@@ -162,10 +189,12 @@ impl Causes {
 
     pub fn on_timer(&mut self, now: Time, id: TimerId, change: TimerChange) {
         match change {
-            TimerChange::Set { delay, during } => self.add_timer(now, id, delay, during),
+            TimerChange::Set { delay, during, stack } => self.add_timer(now, id, delay, during, stack),
             TimerChange::Firing => {
                 self.timers.retain(|timer| !timer.is_firing || timer.id.session != id.session);
-                let Some(timer) = self.timers.iter_mut().find(|timer| timer.id == id) else { return };
+                let Some(timer) = self.timers.iter_mut().find(|timer| timer.id == id) else {
+                    return self.push(Timer { id, due: now, is_pages_own: true, is_firing: true, ..Timer::default() });
+                };
                 timer.is_firing = true;
                 let cause = timer.cause;
                 let owner = self.actions.iter_mut().rfind(|action| Some(action.id) == cause);
@@ -173,14 +202,17 @@ impl Causes {
             }
             TimerChange::Over => {
                 let Some(at) = self.timers.iter().position(|timer| timer.id == id) else { return };
-                if let Some(Timer { cause: cause @ Some(_), is_firing: true, .. }) = self.timers.remove(at) {
+                if let Some(Timer { cause: cause @ Some(_), is_firing: true, delay, repeats, .. }) =
+                    self.timers.remove(at)
+                {
+                    self.timers_run += u64::from(delay > MAX_DEFERRAL && repeats == 0);
                     self.wake = Some(Wake { cause, time: now, is_response: false });
                 }
             }
         }
     }
 
-    fn add_timer(&mut self, now: Time, id: TimerId, delay: Duration, during: Task) {
+    fn add_timer(&mut self, now: Time, id: TimerId, delay: Duration, during: Task, stack: Vec<CallFrame>) {
         let parent = self.firing(&id.session).filter(|_| during != Task::InputHandler);
         let cause = match (parent, during, self.wake_at(now)) {
             (Some(parent), ..) => parent.cause,
@@ -200,14 +232,26 @@ impl Causes {
             }
         };
         let repeats = parent.filter(|it| it.delay == delay && !delay.is_zero()).map_or(0, |parent| parent.repeats + 1);
-        let timer =
-            Timer { id, cause, delay, due: now + delay, after_input: since_input + delay, repeats, is_firing: false };
+        let (due, after_input, origin) =
+            (now + delay, since_input + delay, (!stack.is_empty()).then(|| Origin::of(&stack)));
+        self.push(Timer { id, cause, delay, due, after_input, repeats, stack, origin, ..Timer::default() });
+    }
+
+    fn push(&mut self, timer: Timer) {
         self.timers.drain(..self.timers.len().saturating_sub(MAX_TIMERS - 1));
         self.timers.push_back(timer);
     }
 
-    fn firing(&self, session: &SessionId) -> Option<&Timer> {
+    pub fn firing(&self, session: &SessionId) -> Option<&Timer> {
         self.timers.iter().find(|timer| timer.is_firing && timer.id.session == *session)
+    }
+
+    pub fn firing_origins(&self) -> impl Iterator<Item = Origin> {
+        self.timers.iter().filter(|timer| timer.is_firing).filter_map(|timer| timer.origin)
+    }
+
+    pub fn newest_timer(&self) -> Option<&Timer> {
+        self.timers.back()
     }
 
     fn wake_at(&self, now: Time) -> Option<Wake> {
@@ -215,7 +259,11 @@ impl Causes {
     }
 
     /// The cause of a request. One that follows a poll's answer may as well come from the input.
-    pub fn of_request(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
+    pub fn of_request(&mut self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {
+        if self.firing(session).is_some_and(|timer| timer.is_pages_own) && !stack.is_empty() {
+            self.own_stacks.truncate(MAX_OWN_STACKS - 1);
+            self.own_stacks.push_front(stack.to_vec());
+        }
         self.of(now, session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
     }
 
@@ -232,11 +280,16 @@ impl Causes {
     fn of(&self, now: Time, session: &SessionId, stack: &[CallFrame], wake: Option<Wake>) -> Option<ActionId> {
         let engaged = self.engaged();
         if let Some(timer) = self.firing(session) {
-            return timer.cause.or(engaged.filter(|_| timer.delay <= MAX_DEFERRAL).map(|action| action.id));
+            let is_deferral = timer.delay <= MAX_DEFERRAL && !timer.is_pages_own;
+            return timer.cause.or(engaged.filter(|_| is_deferral).map(|action| action.id));
         }
         let steps = || stack.iter().filter_map(|frame| frame.async_step.as_deref());
         // Right after an input, code with no asynchronous parent is that input's handler.
         let may_be_handler = engaged.is_some_and(|action| is_fresh(action, now)) && steps().next().is_none();
+        let follows_own_response = self.wake_at(now).is_some_and(|wake| wake.cause.is_none()) && !may_be_handler;
+        if follows_own_response && self.own_stacks.iter().any(|earlier| continues(stack, earlier)) {
+            return None;
+        }
         if let Some(wake) = wake.filter(|_| !may_be_handler) {
             return wake.cause;
         }

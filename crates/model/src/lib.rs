@@ -5,6 +5,7 @@ mod causes;
 mod console;
 mod effects;
 mod frameworks;
+mod habits;
 mod journal;
 mod network;
 mod phrase;
@@ -21,6 +22,7 @@ pub use causes::{Task, TimerChange, TimerId};
 pub use console::{Affected, Argument, ConsoleLog, Issue, Message};
 pub use effects::{Earlier, Effects};
 pub use frameworks::{Blame, Digest};
+pub use habits::{Animation, Origin};
 pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal};
 pub use network::{
     BlockedCookie, Direction, Failure, GraphQl, Headers, Initiator, NetworkLog, Request, RequestChange, Response,
@@ -31,7 +33,7 @@ pub use phrase::PhraseBuilder;
 pub use record::{Event, Record};
 pub use renders::Reason;
 pub use serialize::{collect_texts, placeholder_index};
-pub use settling::UnderWay;
+pub use settling::{Progress, UnderWay};
 pub use stack::CallFrame;
 pub use store::Kept;
 pub use untrusted::{Clip, Node, Reveal, Role, Style, Untrusted};

@@ -3,9 +3,11 @@
 use crate::causes::Causes;
 use crate::console::ConsoleLog;
 use crate::effects::Told;
+use crate::habits::Habits;
 use crate::network::{NetworkLog, Progress};
 use crate::{
-    ActionId, ActionKind, Fact, Journal, Message, RequestChange, SessionId, Time, TimerChange, TimerId, Untrusted,
+    ActionId, ActionKind, CallFrame, Fact, Journal, Message, RequestChange, SessionId, Time, TimerChange, TimerId,
+    Untrusted,
 };
 
 /// What a page or its caller did, in terms that owe nothing to Chrome's protocol.
@@ -43,6 +45,7 @@ pub struct Record {
     pub(crate) network: NetworkLog,
     pub(crate) console: ConsoleLog,
     pub(crate) causes: Causes,
+    pub(crate) habits: Habits,
     pub(crate) told: Told,
     pub(crate) document: u64,
 }
@@ -58,6 +61,10 @@ impl Record {
 
     pub fn console(&self) -> &ConsoleLog {
         &self.console
+    }
+
+    pub fn documents_left(&self) -> u64 {
+        self.document
     }
 
     /// The id that the next action will get.
@@ -82,13 +89,14 @@ impl Record {
             Event::Input => self.causes.on_input(now),
             Event::Request(protocol_id, change) => self.on_request(now, protocol_id, change),
             Event::Message(message) => self.on_message(now, *message),
-            Event::Timer(id, change) => self.causes.on_timer(now, id, change),
+            Event::Timer(id, change) => self.on_timer(now, id, change),
             Event::Committed { url, loader_id, kept_documents } => {
                 self.console.begin_document(kept_documents);
                 let request = self.network.begin_document(kept_documents, &loader_id);
                 let by_request = request.and_then(|id| self.network.get(id)?.cause);
                 let cause = by_request.or_else(|| self.causes.of_other(now));
                 self.document += 1;
+                self.habits = Habits::default();
                 self.causes.on_navigation(true);
                 self.note(now, cause, Fact::Navigated { url, request });
             }
@@ -106,7 +114,37 @@ impl Record {
     }
 
     fn note(&mut self, now: Time, cause: Option<ActionId>, fact: Fact) {
+        // The same lines may hold other code now.
+        if matches!(fact, Fact::HotUpdate(_)) {
+            self.habits = Habits::default();
+        }
+        self.note_effect();
         self.journal.append(now, self.document, cause, fact);
+    }
+
+    fn note_effect(&mut self) {
+        self.habits.on_effect();
+        self.causes.firing_origins().for_each(|origin| self.habits.learn_effects_of(origin));
+    }
+
+    fn on_timer(&mut self, now: Time, id: TimerId, change: TimerChange) {
+        let (session, is_firing, is_set) =
+            (id.session.clone(), change == TimerChange::Firing, matches!(change, TimerChange::Set { .. }));
+        self.causes.on_timer(now, id, change);
+        if is_set && self.causes.newest_timer().is_some_and(|timer| timer.cause.is_some()) {
+            self.note_effect();
+        } else if is_firing && let Some(origin) = self.causes.firing(&session).and_then(|timer| timer.origin) {
+            self.habits.on_fired(origin);
+        }
+    }
+
+    /// The browser keeps asynchronous parents only during an action, and a timer may outlast that.
+    fn add_timers_stack(&self, session: &SessionId, stack: &mut Vec<CallFrame>) {
+        let Some(timer) = self.causes.firing(session) else { return };
+        if !stack.is_empty() && stack.iter().all(|frame| frame.async_step.is_none()) {
+            let stacks = [(None, std::mem::take(stack)), (Some("setTimeout".into()), timer.stack.clone())];
+            *stack = CallFrame::flatten(stacks.into_iter(), CallFrame::MAX_LOGGED);
+        }
     }
 
     fn cause_of(&self, now: Time, fact: &Fact) -> Option<ActionId> {
@@ -127,6 +165,10 @@ impl Record {
             // A loop that an action began is the page's own once that action is over.
             let is_loop = cause.is_some() && cause != self.open_action() && self.network.is_poll(now, request, cause);
             request.cause = cause.filter(|_| !is_loop);
+            self.add_timers_stack(&request.session, &mut request.initiator.stack);
+            if request.cause.is_some() {
+                self.note_effect();
+            }
         }
         let Some((request, progress)) = self.network.apply(now, protocol_id, change) else { return };
         let (id, cause) = (request.id, request.cause);
@@ -147,8 +189,9 @@ impl Record {
         }
     }
 
-    fn on_message(&mut self, now: Time, message: Message) {
+    fn on_message(&mut self, now: Time, mut message: Message) {
         let cause = self.causes.of_message(now, &message.session, &message.stack);
+        self.add_timers_stack(&message.session, &mut message.stack);
         // A failed request is a fact of its own.
         let is_error = message.is_error() && message.request_id.is_none();
         let is_told_unasked = is_error || message.is_logpoint || message.kind == "warn" && cause.is_some();

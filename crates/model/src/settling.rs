@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{ActionId, Cursor, DownloadState, Fact, Record, Request, Time};
+use crate::{ActionId, Cursor, DownloadState, Entry, Fact, Record, Request, Time};
 
 /// A timer is waited for if it fires this soon after the input, with the timers that led to it.
 const TIMER_HORIZON: Duration = Duration::from_millis(1100);
@@ -24,13 +24,24 @@ pub enum UnderWay {
     Stream(Arc<Request>),
 }
 
+/// How far the requests and timers of a page had come at some time.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    cursor: Cursor,
+    timers_run: u64,
+}
+
 impl Record {
-    /// Whether something that the action started is likely to end soon. `stretch` is the page's throttling factor.
-    pub fn is_settling(&self, action: ActionId, now: Time, stretch: f64) -> bool {
-        let mut timers = self.causes.timers_of(action).filter(|timer| timer.repeats < MAX_TIMER_REPEATS);
-        let timeout = REQUEST_TIMEOUT.mul_f64(stretch);
+    /// Whether a timer of the action is to be waited for.
+    pub fn awaits_timer(&self, action: ActionId, now: Time) -> bool {
+        let mut timers = self.causes.timers_of(action).filter(|it| it.repeats < MAX_TIMER_REPEATS && !it.is_excused);
         timers.any(|timer| timer.after_input <= TIMER_HORIZON && now < timer.due + MAX_TIMER_LATENESS)
-            || self.network.unfinished(action, now).any(|request| now < request.seen_at + timeout)
+    }
+
+    /// Whether a request of the action is likely to end soon. `stretch` is the page's throttling factor.
+    pub fn awaits_request(&self, action: ActionId, now: Time, stretch: f64) -> bool {
+        let timeout = REQUEST_TIMEOUT.mul_f64(stretch);
+        self.network.unfinished(action, now).any(|request| now < request.seen_at + timeout)
     }
 
     pub fn under_way(&self, action: ActionId, now: Time) -> Vec<UnderWay> {
@@ -44,9 +55,14 @@ impl Record {
         requests.chain(timers).collect()
     }
 
-    /// Whether one of the action's requests has advanced since `cursor`, so that the page may still be reacting.
-    pub fn had_response_since(&self, action: ActionId, cursor: Cursor) -> bool {
-        self.journal.since(cursor).any(|entry| entry.cause == Some(action) && matches!(entry.fact, Fact::Request(_)))
+    pub fn progress(&self) -> Progress {
+        Progress { cursor: self.journal.end(), timers_run: self.causes.timers_run }
+    }
+
+    /// Whether one of the action's requests has advanced or a timer has run, so that the page may still be reacting.
+    pub fn has_stirred_since(&self, action: ActionId, Progress { cursor, timers_run }: Progress) -> bool {
+        let is_response = |entry: &Entry| entry.cause == Some(action) && matches!(entry.fact, Fact::Request(_));
+        self.causes.timers_run > timers_run || self.journal.since(cursor).any(is_response)
     }
 
     /// The target ids of the tabs that the page has opened since `cursor`.

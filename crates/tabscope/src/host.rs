@@ -66,6 +66,7 @@ impl Host {
     }
 
     async fn shut_down(&self) {
+        self.engine.end_calls().await;
         self.recorder.save();
         let left_open = self.private_toolboxes.lock().iter().filter_map(Weak::upgrade).collect::<Vec<_>>();
         let closing: JoinSet<()> = left_open.into_iter().map(|toolbox| async move { toolbox.close().await }).collect();
@@ -156,7 +157,7 @@ pub fn runtime() -> Result<Runtime> {
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 3]);
+struct Signals([tokio::signal::unix::Signal; 4]);
 
 #[cfg(unix)]
 impl Signals {
@@ -164,12 +165,17 @@ impl Signals {
         use tokio::signal::unix::{SignalKind, signal};
         // With a handler, a write past the user's limit on file size fails, and does not end the process.
         let _ = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
-        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?]))
+        Ok(Self([
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::hangup())?,
+            signal(SignalKind::quit())?,
+        ]))
     }
 
     async fn next(&mut self) {
-        let [terminate, interrupt, hangup] = &mut self.0;
-        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {}, _ = hangup.recv() => {} }
+        let [terminate, interrupt, hangup, quit] = &mut self.0;
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {}, _ = hangup.recv() => {}, _ = quit.recv() => {} }
     }
 }
 

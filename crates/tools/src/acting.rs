@@ -20,7 +20,25 @@ impl Cx {
         page: &Page,
         work: impl Future<Output = tabscope_browser::Result<T>>,
     ) -> Result<Outcome<T>> {
-        let outcome = self.perform(page, ActionKind::Input, Wait::ForFrame, work).await?;
+        self.perform_input(page, Wait::ForFrame, work).await
+    }
+
+    /// As [`Self::give_input`], without the wait for what is known to change nothing.
+    pub async fn give_click<T>(
+        &self,
+        page: &Page,
+        work: impl Future<Output = tabscope_browser::Result<T>>,
+    ) -> Result<Outcome<T>> {
+        self.perform_input(page, Wait::ForWhatMatters, work).await
+    }
+
+    async fn perform_input<T>(
+        &self,
+        page: &Page,
+        wait: Wait,
+        work: impl Future<Output = tabscope_browser::Result<T>>,
+    ) -> Result<Outcome<T>> {
+        let outcome = self.perform(page, ActionKind::Input, wait, work).await?;
         self.with_answer(|answer| answer.tells_no_change = !matches!(outcome, Outcome::Interrupted(_)));
         Ok(outcome)
     }

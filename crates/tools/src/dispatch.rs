@@ -3,6 +3,7 @@
 use std::future::pending;
 use std::time::Duration;
 
+use futures::FutureExt;
 use futures::future::OptionFuture;
 use serde_json::{Map, Value};
 use tabscope_browser::{Error, Page};
@@ -22,13 +23,14 @@ const PROBE_DELAY: Duration = Duration::from_millis(500);
 
 /// Runs one tool, and leaves its whole reply in `cx`. A step of another call has no ticket.
 pub(crate) async fn run(cx: &Cx, name: &str, arguments: Map<String, Value>, ticket: Option<Ticket>) {
+    // Both halves are boxed, as the future of a whole call would nest too deeply for the compiler.
     let outcome = tokio::select! {
         biased;
-        outcome = dispatch(cx, name, arguments, ticket) => outcome.map_err(|it| it.in_view_of(cx.page().as_deref())),
+        outcome = dispatch(cx, name, arguments, ticket).boxed() => outcome.map_err(|it| it.in_view_of(cx.page().as_deref())),
         () = async { sleep(PROBE_DELAY).await; cx.browser_silence(SILENCE - PROBE_DELAY * 2).await } => Err(Failure::silent_browser()),
         allowed = cx.deadline().passed() => Err(Failure::late(allowed, cx.page().as_deref()).await),
     };
-    cx.conclude(outcome).await;
+    cx.conclude(outcome).boxed().await;
 }
 
 /// The tool, if this caller may use it, and the arguments as it takes them.

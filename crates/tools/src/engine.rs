@@ -1,13 +1,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_browser::{Host, Workspace};
+use tabscope_browser::{Host, Lane, Workspace};
+use tokio_util::sync::CancellationToken;
 
 use crate::failure::{Failure, Result};
 use crate::files::Scratch;
 use crate::registry::Registry;
 use crate::{Options, Toolbox};
+
+const CANCELLING_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One browser and one set of options, shared by any number of clients.
 pub struct Engine {
@@ -15,6 +19,10 @@ pub struct Engine {
     /// Settled options always give settings; the error is kept for those that were not settled.
     host: Result<Arc<Host>>,
     options: Mutex<Arc<Options>>,
+    /// Ends every call.
+    pub(crate) stopping: CancellationToken,
+    /// Each call that is running has a place here.
+    pub(crate) calls: Lane,
 }
 
 pub struct Diagnosis {
@@ -26,7 +34,13 @@ pub struct Diagnosis {
 impl Engine {
     pub(crate) fn new(registry: &'static Registry, options: Options) -> Arc<Self> {
         let host = registry.settings(&options).map(Host::new).map_err(Failure::new);
-        Arc::new(Self { registry, host, options: Mutex::new(Arc::new(options)) })
+        Arc::new(Self {
+            registry,
+            host,
+            options: Mutex::new(Arc::new(options)),
+            stopping: CancellationToken::new(),
+            calls: Lane::default(),
+        })
     }
 
     /// The options in force, which a watched config file may change.
@@ -69,7 +83,14 @@ impl Engine {
         diagnosis.await.map_err(|failure: Failure| failure.masked())
     }
 
+    /// Cancels the calls that are running, and waits until each has sent what undoes its work.
+    pub async fn end_calls(&self) {
+        self.stopping.cancel();
+        let _ = tokio::time::timeout(CANCELLING_TIMEOUT, self.calls.join().reached()).await;
+    }
+
     pub async fn shutdown(&self) {
+        self.end_calls().await;
         if let Ok(host) = &self.host {
             host.shutdown().await;
         }

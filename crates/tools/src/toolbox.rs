@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use serde_json::{Map, Value};
 use tabscope_browser::{Lane, Witness, Workspace};
 use tabscope_reply::{Masker, Secrets};
@@ -121,7 +122,7 @@ impl Toolbox {
 
     pub async fn call(self: &Arc<Self>, call: Call) -> Output {
         let Call { ticket, name, arguments, cancel, caller } = call;
-        let began = Instant::now();
+        let (began, _running) = (Instant::now(), self.engine.calls.join());
         // Other values may be what a person types into a page.
         let url = arguments.get("url").and_then(Value::as_str).map(tabscope_reply::Untrusted::from);
         let cx = Cx::new(self.clone(), self.engine.options(), caller, cancel.child_token());
@@ -136,8 +137,9 @@ impl Toolbox {
             }
         };
         let output = tokio::select! {
-            output = async { dispatch::run(&cx, &name, arguments, Some(ticket)).await; cx.leave_lane(); cx.finish().await } => output,
+            output = async { dispatch::run(&cx, &name, arguments, Some(ticket)).await; cx.leave_lane(); cx.finish().boxed().await } => output,
             () = cancel.cancelled() => Output::cancelled(),
+            () = self.engine.stopping.cancelled() => Output::cancelled(),
             never = heartbeat => never,
         };
         tracing::debug!(

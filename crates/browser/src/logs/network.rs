@@ -8,14 +8,9 @@ use tabscope_model::{
     Role, SessionId, StreamMessage, Timing, Untrusted, WireHeaders, clip, truncation_mark,
 };
 
-use crate::Page;
-use crate::cdp::runtime::BindingCalled;
 use crate::cdp::{Event, network as wire};
 use crate::sources::logged_frames;
 use crate::stream::from_base64;
-
-/// Through which `js/sockets.js` reports.
-pub(crate) const SOCKET_BINDING: &str = "tabscopeSocketClosed";
 
 const MAX_MESSAGE_BYTES: usize = 4000;
 const MAX_URL_BYTES: usize = 16_000;
@@ -222,15 +217,6 @@ fn frame(direction: Direction, frame: &wire::WebSocketFrame, time: f64) -> Reque
         ("binary", [Untrusted::binary(from_base64(kept).unwrap_or_default())].into_iter().chain(mark).collect())
     };
     RequestChange::Message(StreamMessage { direction, kind: kind.into(), data, time })
-}
-
-impl Page {
-    pub(crate) fn on_socket_report(&self, call: &BindingCalled) -> Option<()> {
-        let payload = (call.name == SOCKET_BINDING).then_some(&call.payload)?;
-        let (url, code, reason) = serde_json::from_str(payload).ok()?;
-        self.journal(tabscope_model::Event::SocketClosed { url, code, reason });
-        None
-    }
 }
 
 impl Logs<'_> {

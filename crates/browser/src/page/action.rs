@@ -1,6 +1,7 @@
 //! Runs one action on a page, and tells how it ended.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,8 +9,10 @@ use serde_json::json;
 use tabscope_model::{ActionId, ActionKind, Cursor, Event, Interrupter, Interruption, Outcome, Untrusted};
 use tokio::time::timeout;
 
+use super::wrappers::Mode;
 use super::{Frame, Page, State};
-use crate::snapshot::{Care, Change};
+use crate::snapshot::{Care, Change, Line};
+use crate::sources::AsyncStacks;
 use crate::{Error, Result};
 
 /// A command fails a moment before the news that its page has closed.
@@ -33,6 +36,8 @@ pub struct Intent {
 pub enum Wait {
     /// For a frame at least, and then for what the action started.
     ForFrame,
+    /// As `ForFrame`. But once the page has changed, not for timers and animations that are known to change nothing.
+    ForWhatMatters,
     /// For what the action started, if anything.
     IfStarted,
     Never,
@@ -81,7 +86,6 @@ pub(crate) struct Activity {
     /// How many traces and heap measurements are running, which nothing of ours may disturb.
     measurements: u32,
     pub expects_download: bool,
-    follows_timers: bool,
     pub(super) reads_page: bool,
     was_delivered: bool,
     /// The frames that the open action has touched.
@@ -97,6 +101,9 @@ pub(crate) struct Running<'a> {
     pub(super) cursor: Cursor,
     pub(super) arrivals: u64,
     pub(super) document: u64,
+    /// The page before the action, if that may pass over what is quiet.
+    pub(super) outline_before: Option<Arc<Line>>,
+    _async_stacks: Option<AsyncStacks>,
 }
 
 impl Page {
@@ -108,7 +115,7 @@ impl Page {
         observed: &mut Observed,
         work: impl Future<Output = Result<T>>,
     ) -> Result<Outcome<T>> {
-        let running = self.begin_action(intent.kind, intent.label);
+        let mut running = self.begin_action(intent.kind, intent.label);
         let inputs = self.state.lock().activity.inputs;
         let watched = async {
             // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
@@ -120,6 +127,11 @@ impl Page {
                             timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.snapshots().catch_up(Care::Quick))
                                 .await;
                         observed.earlier_changes = changes.ok().flatten().unwrap_or_default();
+                    }
+                    let _ = timeout(self.stretch(EARLIER_CHANGES_TIMEOUT), self.review_late_timers()).await;
+                    // The observer of `explain` is to see all that follows.
+                    if intent.wait == Wait::ForWhatMatters && !self.is_measured() && self.pause_count().is_none() {
+                        running.outline_before = self.snapshots().last_outline();
                     }
                 }
                 _ => _ = self.session()?.ping().await,
@@ -136,7 +148,7 @@ impl Page {
         let by = match result {
             Ok(value) => {
                 if intent.wait != Wait::Never {
-                    running.settle(intent.wait == Wait::ForFrame, observed).await;
+                    running.settle(intent.wait != Wait::IfStarted, observed).await;
                 }
                 return Ok(if observed.is_unresponsive { Outcome::Unverified(value) } else { Outcome::Done(value) });
             }
@@ -151,12 +163,16 @@ impl Page {
     }
 
     pub(crate) fn begin_action(&self, kind: ActionKind, label: Untrusted) -> Running<'_> {
+        let is_measured = self.is_measured();
+        let async_stacks = (!is_measured).then(|| self.record_async_stacks());
+        if !is_measured && self.state.lock().record.open_action().is_none() {
+            self.set_wrapper_mode(if kind == ActionKind::Input { Mode::Follow } else { Mode::Watch });
+        }
         self.update(|state| {
             let Activity { inputs, measurements, .. } = state.activity;
             let reads_page = measurements == 0 && kind != ActionKind::Navigation;
             let kind = if kind == ActionKind::Input && measurements > 0 { ActionKind::Other } else { kind };
-            let follows_timers = kind == ActionKind::Input;
-            state.activity = Activity { inputs, measurements, follows_timers, reads_page, ..Activity::default() };
+            state.activity = Activity { inputs, measurements, reads_page, ..Activity::default() };
             let (id, cursor) = (state.record.begin_action(kind, label), state.record.journal().end());
             Running {
                 page: self,
@@ -165,6 +181,8 @@ impl Page {
                 cursor,
                 arrivals: state.load.arrivals,
                 document: state.frames.main_document(),
+                outline_before: None,
+                _async_stacks: async_stacks,
             }
         })
     }
@@ -185,12 +203,21 @@ impl Page {
         self.state.lock().activity.was_delivered = is_sent;
     }
 
-    /// Until the guard is dropped, actions run without the debugger and without reading the page.
-    pub fn begin_measuring(self: &std::sync::Arc<Self>) -> impl Send + Sync + use<> {
+    /// Until the guard is dropped, the wrappers stand aside, and actions run without reading the page.
+    pub fn begin_measuring(self: &Arc<Self>) -> impl Send + Sync + use<> {
         self.state.lock().activity.measurements += 1;
-        self.stop_following_timers();
-        let page = std::sync::Arc::downgrade(self);
-        super::OnDrop(move || drop(page.upgrade().inspect(|page| page.state.lock().activity.measurements -= 1)))
+        self.rest_wrappers();
+        let (page, bare_documents) = (Arc::downgrade(self), self.begin_documents_bare());
+        let measuring = super::OnDrop(move || {
+            let Some(page) = page.upgrade() else { return };
+            page.state.lock().activity.measurements -= 1;
+            page.rest_wrappers();
+        });
+        (bare_documents, measuring)
+    }
+
+    fn rest_wrappers(&self) {
+        self.set_wrapper_mode(if self.is_measured() { Mode::Bare } else { Mode::Idle });
     }
 
     pub fn is_measured(&self) -> bool {
@@ -203,14 +230,10 @@ impl Page {
 
     /// Has the open action follow this frame too.
     pub(crate) async fn watch(&self, frame: &Frame) {
-        let (is_new, follows_timers, reads_page) = {
+        let (is_new, reads_page) = {
             let activity = &mut self.state.lock().activity;
-            (activity.frames.insert(frame.id.clone()), activity.follows_timers, activity.reads_page)
+            (activity.frames.insert(frame.id.clone()), activity.reads_page)
         };
-        if is_new && follows_timers {
-            // A browser that refuses costs the action its timers, and nothing else.
-            let _ = self.follow_timers(&frame.session).await;
-        }
         if is_new {
             // A frame that fails is going away.
             let _ = self.call_in::<()>(frame, "watchChanges", json!([reads_page])).await;
@@ -247,10 +270,8 @@ impl Drop for Running<'_> {
         });
         let linger = if is_under_way { LINGER_TIME } else { Duration::ZERO };
         page.watched_frames().iter().for_each(|frame| page.tell(frame, "endWatch", &[json!(linger.as_secs() * 1000)]));
-        // The handler that opened a dialog goes on when that is answered.
-        if page.dialog().is_none() {
-            page.pause_timer_reports();
+        if page.state.lock().record.open_action().is_none() && !page.is_measured() {
+            page.rest_wrappers();
         }
-        page.stop_following_timers_when_idle();
     }
 }

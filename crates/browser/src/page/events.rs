@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use tabscope_model::{self as model, RequestChange};
+use tabscope_model::{self as model, RequestChange, TimerChange, TimerId};
 
 use super::navigate::Stage;
 use super::{Page, State, session_id};
-use crate::cdp::runtime::{BindingCalled, ExecutionContextsCleared};
+use crate::cdp::runtime::{
+    BindingCalled, ConsoleApiCalled, ExecutionContextCreated, ExecutionContextDestroyed, ExecutionContextsCleared,
+};
 use crate::cdp::{Event, Session, debugger, fetch, inspector, network, page};
 use crate::logs;
 
@@ -14,18 +16,15 @@ impl Page {
     pub(crate) fn on_event(self: &Arc<Self>, session: &Session, event: Event) {
         match (event.method, event.domain()) {
             (page::FrameNavigated::METHOD, _) => self.on_navigated(session, event),
-            (_, page::DOMAIN) => {
-                // The next document loads without the debugger.
-                let start = event.parse::<page::FrameStartedNavigating>();
-                if start.is_some_and(|start| {
-                    start.frame_id == self.target_id
-                        && !matches!(start.navigation_type.as_str(), "sameDocument" | "historySameDocument")
-                }) {
-                    self.stop_following_timers();
-                }
-                self.update(|state| self.on_page_event(state, session, event));
+            (_, page::DOMAIN) => _ = self.update(|state| self.on_page_event(state, session, event)),
+            (ExecutionContextCreated::METHOD | ExecutionContextDestroyed::METHOD, _) => {
+                self.on_context_event(session, event)
             }
-            (ExecutionContextsCleared::METHOD, _) | (_, debugger::DOMAIN) => _ = self.on_debugger_event(session, event),
+            (ExecutionContextsCleared::METHOD, _) => {
+                self.forget_contexts(session);
+                self.on_debugger_event(session, event);
+            }
+            (_, debugger::DOMAIN) => _ = self.on_debugger_event(session, event),
             (fetch::AuthRequired::METHOD, _) => self.on_auth_required(session, event),
             (fetch::RequestPaused::METHOD, _) => self.on_request_paused(session, event),
             (BindingCalled::METHOD, _) => event.parse().iter().for_each(|call| self.on_report(session, call)),
@@ -37,6 +36,7 @@ impl Page {
                 }
                 self.update(|state| state.crashed &= !state.sessions.is_main(session));
             }
+            _ if self.is_workers_own(session, event) => self.record_as_pages_own(session, event),
             _ => self.record(session, event),
         }
         self.notify_listeners(session, event);
@@ -44,10 +44,30 @@ impl Page {
 
     /// From one of our scripts in the page.
     fn on_report(&self, session: &Session, call: &BindingCalled) {
-        self.on_timer_report(session, call);
+        self.on_wrapper_report(session, call);
         self.on_text_report(call);
         self.on_password_report(call);
-        self.on_socket_report(call);
+    }
+
+    /// Whether a worker's request or message comes from a task that nothing in the action has led to. All that the
+    /// page asks of a worker during an action has an asynchronous parent.
+    fn is_workers_own(&self, session: &Session, event: Event) -> bool {
+        let stack = || match event.method {
+            network::RequestWillBeSent::METHOD => event.parse::<network::RequestWillBeSent>()?.initiator.stack,
+            ConsoleApiCalled::METHOD => event.parse::<ConsoleApiCalled>()?.stack_trace,
+            _ => None,
+        };
+        let is_in_worker = self.dedicated_workers().contains(session);
+        is_in_worker
+            && self.state.lock().activity.reads_page
+            && stack().is_some_and(|stack| stack.parent.is_none() && stack.parent_id.is_none())
+    }
+
+    fn record_as_pages_own(self: &Arc<Self>, session: &Session, event: Event) {
+        let timer = TimerId { session: session_id(session), ..TimerId::default() };
+        self.journal(model::Event::Timer(timer.clone(), TimerChange::Firing));
+        self.record(session, event);
+        self.journal(model::Event::Timer(timer, TimerChange::Over));
     }
 
     /// Takes a console or network event into the record.
@@ -69,7 +89,7 @@ impl Page {
 
     fn on_crash(&self, session: &Session) {
         self.journal(model::Event::SessionEnded(session_id(session)));
-        self.stop_following_timers();
+        self.forget_contexts(session);
         self.update(|state| {
             if state.sessions.is_main(session) {
                 (state.crashed, state.crash_is_news) = (true, true);
@@ -103,13 +123,12 @@ impl Page {
             state.load.was_posted = request.map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
-            state.crashed = false;
+            (state.crashed, state.trial) = (false, None);
             state.info.url = url;
         });
         if frame.id == self.target_id {
             self.snapshots().forget();
             self.forget_build_error();
-            self.stop_following_timers();
         }
         if restored {
             self.learn_frames(session);

@@ -23,9 +23,10 @@ mod sessions;
 mod settle;
 mod sign_in;
 mod site;
-mod timers;
+mod trials;
 mod wait;
 mod world;
+pub(crate) mod wrappers;
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
@@ -83,6 +84,8 @@ pub(crate) struct State {
     pub dialogs: dialog::Dialogs,
     pub record: Record,
     pub activity: action::Activity,
+    /// How the page was when the last trial began. See `trials.rs`.
+    pub trial: Option<trials::Start>,
     pub emulation: Emulation,
     pub credentials: credentials::Scope,
     /// A viewport size that the window itself could not give.
@@ -235,6 +238,15 @@ impl Page {
     pub(crate) fn end(&self, why: Error) {
         self.update(|state| _ = state.ended.get_or_insert(why));
         self.slots.clear();
+    }
+
+    /// Takes back what we have put into a tab that will outlive us, and waits until that has been done.
+    pub(crate) async fn leave(&self) {
+        self.order_frames(wrappers::Order::Leave, None);
+        self.end(Error::BrowserGone);
+        if self.dialog().is_none() && !self.has_crashed() {
+            futures::future::join_all(self.frame_sessions().iter().map(Session::ping)).await;
+        }
     }
 
     /// Resolves when the page is closed or its browser is gone.

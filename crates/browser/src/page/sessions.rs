@@ -8,7 +8,6 @@ use tabscope_model::{Event, SessionId};
 use super::guards::GuardCommands;
 use super::{Page, State};
 use crate::cdp::{Session, audits, emulation, inspector, log, network, page, runtime, target};
-use crate::logs::network::SOCKET_BINDING;
 use crate::{Error, Result, TargetInfo};
 
 /// How much of a page's response bodies the browser keeps for us.
@@ -82,11 +81,15 @@ impl Page {
         sessions.main.iter().chain(&sessions.frames).cloned().collect()
     }
 
+    pub(crate) fn dedicated_workers(&self) -> Vec<Session> {
+        self.state.lock().sessions.workers.clone()
+    }
+
     /// The sessions of the page's dedicated workers, and of the service and shared workers of its origin.
     pub fn worker_sessions(&self) -> Vec<Session> {
         let shared = self.browser.pages().into_iter().filter(|worker| worker.is_worker && self.is_served_by(worker));
         let shared: Vec<_> = shared.filter_map(|worker| worker.session().ok()).collect();
-        self.state.lock().sessions.workers.iter().cloned().chain(shared).collect()
+        [self.dedicated_workers(), shared].concat()
     }
 
     /// Whether one of this page's frames has the origin of the service or shared `worker`.
@@ -146,6 +149,7 @@ impl Page {
     }
 
     pub(crate) fn on_detached(&self, session: &Session) {
+        self.forget_contexts(session);
         self.update(|state| {
             if state.sessions.is_main(session) {
                 state.sessions = Sessions::default();
@@ -177,8 +181,7 @@ impl Page {
         }
         session.call(runtime::Enable {}).ignore();
         if !is_worker {
-            add_reporter(session, SOCKET_BINDING, "sockets.js", include_str!("../../js/sockets.js"));
-            super::timers::prepare(session);
+            super::wrappers::install(session);
             super::passwords::watch_fields(session);
             super::effects::prepare(session);
         }
@@ -189,7 +192,7 @@ impl Page {
             }
             None => {}
         }
-        crate::sources::keep_async_stacks(session);
+        self.configure_stacks(session);
         session.call(log::Enable {}).ignore();
         session.call(audits::Enable {}).ignore();
         session.call(inspector::Enable {}).ignore();
@@ -197,11 +200,4 @@ impl Page {
         guards.call(target::SetAutoAttach::paused(&["iframe", "worker"]));
         guards
     }
-}
-
-/// Runs `function` in the page's own world at the start of each document, with the name of a binding to report by.
-pub(super) fn add_reporter(session: &Session, binding: &str, file: &str, function: &str) {
-    let source = format!("({function})('{binding}')\n//# sourceURL=tabscope:{file}");
-    session.call(runtime::AddBinding { name: binding.into(), execution_context_name: None }).ignore();
-    session.call(page::AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true }).ignore();
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_model::{ActionKind, Event, Fact, Untrusted};
-use tokio::time::{Instant, timeout};
+use tabscope_model::{ActionId, ActionKind, Animation, Event, Fact, Origin, Untrusted};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::State;
 use super::UnderWay;
 use super::action::{Observed, Running, Seen};
+use super::trials::Motion;
 
 /// For all the timers, requests and animations that follow one another, counted from the input or the load.
 const SETTLE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -22,7 +23,9 @@ const ARRIVAL_TIMEOUT: Duration = Duration::from_secs(1);
 const FRAME_TIMEOUT: Duration = Duration::from_secs(3);
 /// Waiting for a timer or a request can end without an event.
 const RECHECK_INTERVAL: Duration = Duration::from_millis(25);
-const MAX_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 24;
+/// Later rounds wait for all that is left at once.
+const MAX_TRIALS: usize = 8;
 
 /// What `js/changes.js` has seen in one frame.
 #[derive(Deserialize)]
@@ -31,7 +34,23 @@ struct Calm {
     seen: Seen,
     download: bool,
     invalid: Vec<Untrusted>,
-    animation_ms: f64,
+    moves: u64,
+    animations: Vec<RunningAnimation>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RunningAnimation {
+    description: String,
+    elapsed_ms: f64,
+    left_ms: f64,
+}
+
+impl From<RunningAnimation> for Animation {
+    fn from(it: RunningAnimation) -> Self {
+        let time = |ms: f64| Duration::try_from_secs_f64(ms.min(1e9) / 1000.0).unwrap_or_default();
+        Self { origin: Origin::of(&it.description), elapsed: time(it.elapsed_ms), left: time(it.left_ms) }
+    }
 }
 
 /// Whether a new tab has reached the address that its opener's reply should give.
@@ -55,7 +74,7 @@ impl Running<'_> {
         let page = self.page;
         let load_deadline = Instant::now() + page.navigation_timeout();
         let (mut began, mut arrivals) = (Instant::now(), self.arrivals);
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             if page.update(|state| state.load.requested.is_some() || state.load.arrivals > arrivals) {
                 page.finish_loading(load_deadline, false).await;
                 if page.pending_navigation().is_some() {
@@ -63,22 +82,27 @@ impl Running<'_> {
                 }
                 (began, arrivals) = (Instant::now(), page.state.lock().load.arrivals);
             }
-            let cursor = page.state.lock().record.journal().end();
-            let is_calm = page.unless_leaving(self.calm_frames(await_frame, observed)).await.is_some();
+            let cursor = page.state.lock().record.progress();
+            let motion = page.unless_leaving(self.calm_frames(await_frame, observed)).await;
             await_frame = true;
-            if !is_calm || page.pending_navigation().is_some() {
-                continue;
-            }
+            let Some(motion) = motion.filter(|_| page.pending_navigation().is_none()) else { continue };
             let deadline = began + page.stretch(SETTLE_TIMEOUT);
-            let animation =
-                observed.animation.filter(|left| began.elapsed() + *left <= page.stretch(ANIMATION_TIMEOUT));
             if Instant::now() >= deadline || observed.is_unresponsive {
                 break;
-            } else if page.is_settling(self.id) {
-                page.outlast(self.id, deadline).await;
+            }
+            let has_changed_page = self.try_out(&motion, deadline).await;
+            let is_trial = has_changed_page.is_some() && round < MAX_TRIALS;
+            let is_excusing = has_changed_page == Some(true) && observed.seen.changed;
+            if is_excusing {
+                page.state.lock().record.excuse_quiet_timers(self.id);
+            }
+            let time_left = page.stretch(ANIMATION_TIMEOUT).saturating_sub(began.elapsed());
+            let animation = self.animation_wait(&motion, time_left, is_excusing, is_trial);
+            if page.is_settling(self.id) {
+                self.outlast_some(deadline, animation.filter(|_| is_trial), is_trial).await;
             } else if let Some(left) = animation {
                 page.holds_within(left, |state| state.load.requested.is_some()).await;
-            } else if !page.state.lock().record.had_response_since(self.id, cursor) {
+            } else if !page.state.lock().record.has_stirred_since(self.id, cursor) {
                 break;
             }
         }
@@ -86,21 +110,58 @@ impl Running<'_> {
         self.read_form_problems().await;
     }
 
-    async fn calm_frames(&self, await_frame: bool, observed: &mut Observed) {
+    /// As [`Self::next_trial`], if there is something to try or a trial to end.
+    async fn try_out(&self, motion: &Motion, deadline: Instant) -> Option<bool> {
+        let page = self.page;
+        let is_wanted = page.update(|state| state.trial.is_some() || state.record.awaits_timer(self.id, page.now()));
+        if !is_wanted && motion.animations.is_empty() {
+            return None;
+        }
+        timeout_at(deadline, self.next_trial(motion)).await.ok()?
+    }
+
+    /// How long to wait for the animations that end within `time_left`, before the page is looked at again.
+    fn animation_wait(
+        &self,
+        motion: &Motion,
+        time_left: Duration,
+        is_excusing: bool,
+        is_trial: bool,
+    ) -> Option<Duration> {
+        let record = &self.page.state.lock().record;
+        let animations = || motion.animations.iter().filter(|it| it.left <= time_left);
+        let longest = animations().map(|it| if is_excusing { record.until_quiet(it) } else { it.left }).max()?;
+        let verdict = animations().filter_map(|it| record.until_verdict(it)).min().filter(|_| is_trial);
+        (!longest.is_zero()).then(|| verdict.unwrap_or(longest).min(longest))
+    }
+
+    /// Waits for the action's timers and requests. A trial ends sooner: with a timer, with the last request, or after
+    /// `time_limit`.
+    async fn outlast_some(&self, deadline: Instant, time_limit: Option<Duration>, is_trial: bool) {
+        let page = self.page;
+        let deadline = time_limit.map_or(deadline, |limit| deadline.min(Instant::now() + limit));
+        let had_request = page.awaits_request(self.id);
+        let is_over = || page.state.lock().record.has_timer_run() || had_request && !page.awaits_request(self.id);
+        page.outlast(self.id, deadline, || is_trial && is_over()).await;
+    }
+
+    async fn calm_frames(&self, await_frame: bool, observed: &mut Observed) -> Motion {
         let (page, frames) = (self.page, self.page.watched_frames());
         let arguments = json!([await_frame, page.state.lock().activity.reads_page]);
         let calls = frames.iter().map(|frame| page.call_in::<Calm>(frame, "whenCalm", arguments.clone()));
         let answers = timeout(page.stretch(FRAME_TIMEOUT), join_all(calls)).await;
-        (observed.is_unresponsive, observed.animation) = (answers.is_err(), None);
+        observed.is_unresponsive = answers.is_err();
+        let mut motion = Motion::default();
         // A frame that fails is going away.
         for calm in answers.into_iter().flatten().flatten() {
             observed.seen.add(calm.seen);
-            let left =
-                Duration::try_from_secs_f64(calm.animation_ms.min(1e9) / 1000.0).ok().filter(|left| !left.is_zero());
-            observed.animation = observed.animation.max(left);
+            motion.moves += calm.moves;
+            motion.animations.extend(calm.animations.into_iter().map(Animation::from));
             page.state.lock().activity.expects_download |= calm.download;
             calm.invalid.into_iter().for_each(|field| page.journal(Event::Fact(Fact::FormProblem(field))));
         }
+        observed.animation = motion.animations.iter().map(|it| it.left).max();
+        motion
     }
 
     async fn await_tabs_and_downloads(&self) {
@@ -127,9 +188,13 @@ impl Running<'_> {
 }
 
 impl super::Page {
-    fn is_settling(&self, action: tabscope_model::ActionId) -> bool {
+    fn is_settling(&self, action: ActionId) -> bool {
+        self.awaits_request(action) || self.state.lock().record.awaits_timer(action, self.now())
+    }
+
+    fn awaits_request(&self, action: ActionId) -> bool {
         let stretch = self.stretch(Duration::from_secs(1)).as_secs_f64();
-        self.state.lock().record.is_settling(action, self.now(), stretch)
+        self.state.lock().record.awaits_request(action, self.now(), stretch)
     }
 
     /// Whether the open action has a timer or a request that is likely to end soon.
@@ -140,7 +205,7 @@ impl super::Page {
 
     /// Waits up to `time_limit` for the requests of the actions from `first` on, and for those of their timers that are
     /// due soon. Gives whether there were any.
-    pub async fn outlast_actions(&self, first: tabscope_model::ActionId, time_limit: Duration) -> bool {
+    pub async fn outlast_actions(&self, first: ActionId, time_limit: Duration) -> bool {
         let is_awaited = |it: &UnderWay| match it {
             UnderWay::Request(_) => true,
             UnderWay::Timers { remaining, .. } => *remaining <= ANIMATION_TIMEOUT,
@@ -148,7 +213,7 @@ impl super::Page {
         };
         let is_busy = || {
             let record = &self.state.lock().record;
-            let actions = (first.0..record.next_action().0).map(tabscope_model::ActionId);
+            let actions = (first.0..record.next_action().0).map(ActionId);
             actions.flat_map(|id| record.under_way(id, self.now())).any(|it| is_awaited(&it))
         };
         let (deadline, was_busy) = (Instant::now() + self.stretch(time_limit), is_busy());
@@ -167,13 +232,17 @@ impl super::Page {
     /// Waits for the open action's timers and requests, so that the page has had its say.
     pub(crate) async fn await_reactions(&self) {
         let Some(action) = self.state.lock().record.open_action() else { return };
-        self.outlast(action, Instant::now() + self.stretch(SETTLE_TIMEOUT)).await;
+        self.outlast(action, Instant::now() + self.stretch(SETTLE_TIMEOUT), || false).await;
     }
 
-    async fn outlast(&self, action: tabscope_model::ActionId, deadline: Instant) {
+    async fn outlast(&self, action: ActionId, deadline: Instant, is_enough: impl Fn() -> bool) {
         let mut changes = self.changed.subscribe();
-        while Instant::now() < deadline && self.is_settling(action) && self.pending_navigation().is_none() {
-            let _ = timeout(RECHECK_INTERVAL, changes.changed()).await;
+        while Instant::now() < deadline
+            && self.is_settling(action)
+            && self.pending_navigation().is_none()
+            && !is_enough()
+        {
+            let _ = timeout_at(deadline.min(Instant::now() + RECHECK_INTERVAL), changes.changed()).await;
         }
     }
 }

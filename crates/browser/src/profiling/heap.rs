@@ -32,8 +32,6 @@ impl<'a> HeapProfiler<'a> {
     /// Waits for the worker's thread, or else the page's main thread.
     pub async fn enable(page: &'a Page, worker: Option<&Worker>) -> Result<Self> {
         let session = worker.map_or_else(|| page.session(), |worker| Ok(worker.session.clone()))?;
-        // The debugger keeps scripts alive that the page has let go of.
-        page.stop_following_timers();
         session.call(Enable {}).await?;
         Ok(Self { page, session })
     }

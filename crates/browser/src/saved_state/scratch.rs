@@ -6,25 +6,26 @@ use futures::FutureExt;
 
 use crate::cdp::target::{CloseTarget, CreateTarget};
 use crate::inspect::{MockAnswer, MockFilter, MockResponse};
+use crate::lane::Turn;
 use crate::page::Destination;
 use crate::{Browser, Page, Result};
 
 pub(crate) const SCRATCH_URL: &str = "about:blank#tabscope-scratch";
 
 /// Closes when dropped.
-pub(super) struct ScratchTab(pub Arc<Page>);
+pub(super) struct ScratchTab(pub Arc<Page>, #[expect(dead_code, reason = "held until the tab is closed")] Turn);
 
 impl ScratchTab {
     /// `context_id` is `None` for the browser's default context.
     pub async fn open(browser: &Arc<Browser>, context_id: Option<String>) -> Result<Self> {
-        let browser = browser.clone();
+        let (browser, chore) = (browser.clone(), browser.chores.join());
         // A task of its own, so that a call which is cancelled leaves no tab behind.
         let opening = tokio::spawn(async move {
             let create = CreateTarget { url: SCRATCH_URL.into(), browser_context_id: context_id, background: true };
             let created = browser.session().call(create).await?;
             let page = browser.page_where(|page| created.target_id == page.target_id()).await?;
             page.update(|state| state.is_scratch = true);
-            Ok::<_, crate::Error>(Self(page))
+            Ok::<_, crate::Error>(Self(page, chore))
         });
         let tab = opening.await.map_err(|_| crate::Error::BrowserGone)??;
         tab.0.attach().await?;

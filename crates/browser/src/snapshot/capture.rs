@@ -141,6 +141,16 @@ impl Snapshots<'_> {
         }
     }
 
+    /// The outline that the open action has taken since its last input, or else the one that the caller was last told.
+    pub(crate) fn last_outline(self) -> Option<Arc<Line>> {
+        self.fresh_outline().or_else(|| self.baselines().lock().told.clone())
+    }
+
+    pub(crate) fn fresh_outline(self) -> Option<Arc<Line>> {
+        let (latest, progress) = self.baselines().lock().latest.clone()?;
+        (Some(progress) == self.progress()).then_some(latest)
+    }
+
     fn progress(self) -> Option<Progress> {
         let state = self.page.state.lock();
         Some((state.record.open_action()?, state.activity.inputs))

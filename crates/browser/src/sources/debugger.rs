@@ -10,8 +10,9 @@ use crate::cdp::debugger::{
     Disable, Enable, Paused, Resume, Resumed, ScriptFailedToParse, ScriptParsed, SetBreakpointsActive,
     SetPauseOnExceptions, SetSkipAllPauses,
 };
-use crate::cdp::runtime::{ExecutionContextsCleared, SetAsyncCallStackDepth};
+use crate::cdp::runtime::ExecutionContextsCleared;
 use crate::cdp::{Event, Session};
+use crate::page::wrappers::Order;
 
 const MAX_SCRIPTS: usize = 10_000;
 
@@ -30,6 +31,7 @@ struct Debugger {
     is_paused: bool,
     /// Those with a URL that it has announced, oldest first.
     scripts: Vec<Arc<ScriptParsed>>,
+    restore_async_stacks: Box<dyn Fn() + Send + Sync>,
 }
 
 /// Keeps a session's debugger on.
@@ -42,13 +44,15 @@ pub struct ActiveBreakpoints(Arc<Debuggers>, Session);
 pub struct Pauses {
     _breakpoints: ActiveBreakpoints,
     lease: DebuggerLease,
+    page: Arc<Page>,
 }
 
 impl Page {
-    pub async fn allow_pauses(&self, session: &Session) -> Pauses {
+    pub async fn allow_pauses(self: &Arc<Self>, session: &Session) -> Pauses {
         let lease = self.debug(session).await;
+        self.order_frames(Order::ExpectPauses(true), Some(session));
         lease.set_pauses(true);
-        Pauses { _breakpoints: self.activate_breakpoints(session), lease }
+        Pauses { _breakpoints: self.activate_breakpoints(session), lease, page: self.clone() }
     }
 
     /// When this returns, [`Self::parsed_scripts`] has the session's scripts.
@@ -64,6 +68,7 @@ impl Page {
                 pauses: 0,
                 is_paused: false,
                 scripts: Vec::new(),
+                restore_async_stacks: Box::new(self.async_stack_restorer(session)),
             };
             let debugger = all.entry(session.id().to_owned()).or_insert_with(fresh);
             debugger.leases += 1;
@@ -79,6 +84,12 @@ impl Page {
         // A session that refuses has no scripts to show, and its users find that out by themselves.
         let _ = enabled.await;
         lease
+    }
+
+    /// Whether a pause can lose a notification for good, as the document made its observers before we came.
+    pub fn has_unknown_observers(&self) -> bool {
+        let state = self.state.lock();
+        state.was_open_before && state.record.documents_left() == 0
     }
 
     /// How often the page has paused. `None` unless it may.
@@ -115,6 +126,9 @@ impl Page {
         let script = event.parse().or_else(|| event.parse::<ScriptFailedToParse>().map(ScriptParsed::from));
         let debuggers = self.slot::<Debuggers>();
         let mut all = debuggers.0.lock();
+        if event.is::<Paused>() {
+            self.order_frames(Order::AfterPause, Some(session));
+        }
         // Chrome forgets to skip pauses when a navigation commits.
         if event.is::<Paused>() && !all.get(session.id()).is_some_and(|it| it.allows_pauses) {
             session.call(SetSkipAllPauses { skip: true }).ignore();
@@ -134,10 +148,6 @@ impl Page {
     }
 }
 
-pub(crate) fn keep_async_stacks(session: &Session) {
-    session.call(SetAsyncCallStackDepth { max_depth: 8 }).ignore();
-}
-
 impl DebuggerLease {
     fn set_pauses(&self, allowed: bool) {
         let Self(debuggers, session) = self;
@@ -151,6 +161,7 @@ impl Drop for Pauses {
         self.lease.set_pauses(false);
         self.lease.1.call(SetPauseOnExceptions { state: "none" }).ignore();
         self.lease.1.call(Resume {}).ignore();
+        self.page.order_frames(Order::ExpectPauses(false), Some(&self.lease.1));
     }
 }
 
@@ -161,10 +172,9 @@ impl Drop for DebuggerLease {
         let Some(debugger) = all.get_mut(session.id()) else { return };
         debugger.leases -= 1;
         if debugger.leases == 0 {
-            all.remove(session.id());
             session.call(Disable {}).ignore();
-            // Switching the debugger off also ends the recording of asynchronous stacks.
-            keep_async_stacks(session);
+            (debugger.restore_async_stacks)();
+            all.remove(session.id());
         }
     }
 }

@@ -1,7 +1,9 @@
 //! From a position in a script or style sheet that the browser runs to the original file and line, and back.
 
+mod async_stacks;
 mod debugger;
 mod fetch;
+mod fetched;
 mod map;
 mod names;
 pub(crate) mod paths;
@@ -12,7 +14,7 @@ mod search;
 mod sheets;
 mod stack;
 
-pub(crate) use debugger::keep_async_stacks;
+pub use async_stacks::AsyncStacks;
 pub use debugger::{ActiveBreakpoints, DebuggerLease, Pauses};
 pub use map::SourceMap;
 pub use names::{Variable, is_word};

@@ -1,19 +1,21 @@
 //! Finds a page's scripts and their maps when a position is first asked for.
 //!
-//! This takes the debugger only for that moment: left on, it distorts traces.
+//! A script that the network log lacks takes the debugger, only for that moment: left on, it slows the page.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 use parking_lot::Mutex;
 use tabscope_model::{CallFrame, Reveal};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 use url::Url;
 
+use super::fetched::map_reference;
 use super::map::SourceMap;
+use super::paths::is_library;
 use super::script::{Position, Script, line_and_column, position};
 use crate::Page;
 use crate::cdp::Session;
@@ -32,7 +34,7 @@ struct Cache {
     document: u64,
     /// Each with the document for which it was found. A document's URL may have several scripts.
     found: HashMap<Identity, (u64, Vec<Arc<Script>>)>,
-    /// By the hash of its text and its URL.
+    /// By the hash of its text or the id of its request, and its URL.
     loaded: HashMap<(String, String), Arc<OnceCell<Arc<Script>>>>,
 }
 
@@ -57,7 +59,22 @@ impl Page {
     }
 
     pub async fn locate_within(self: &Arc<Self>, frames: &[CallFrame], time_limit: Duration) -> Vec<Position> {
-        let (scripts, origin) = (self.scripts_of(frames, time_limit).await, self.sources().origin());
+        self.positions(frames, self.scripts_of(frames, time_limit).await)
+    }
+
+    /// As [`Self::locate`], but a frame in a library's script keeps its place in that. Such maps are the largest.
+    pub async fn locate_outside_libraries(self: &Arc<Self>, frames: &[CallFrame]) -> Vec<Position> {
+        let is_wanted = |frame: &CallFrame| !is_library(&frame.url.reveal());
+        let wanted: Vec<_> = frames.iter().filter(|frame| is_wanted(frame)).cloned().collect();
+        let mut scripts = self.scripts_of(&wanted, TIMEOUT).await.into_iter();
+        self.positions(
+            frames,
+            frames.iter().map(|frame| is_wanted(frame).then(|| scripts.next()).flatten().flatten()).collect(),
+        )
+    }
+
+    fn positions(&self, frames: &[CallFrame], scripts: Vec<Option<Arc<Script>>>) -> Vec<Position> {
+        let origin = self.sources().origin();
         // Logs come from few places, and finding one may mean a search through its script.
         let mut found = HashMap::new();
         let locate = |(frame, script): (_, Option<Arc<Script>>)| {
@@ -109,6 +126,23 @@ impl Sources<'_> {
     }
 
     async fn find_all(self, missing: HashSet<Identity>) {
+        let find_in_log = async |identity: Identity| {
+            // What was found for an earlier document is not replaced by the code that its URL has now.
+            let is_known = self.with_cache(|cache| cache.found.contains_key(&identity)) && !identity.1.is_empty();
+            let Some(script) = OptionFuture::from((!is_known).then(|| self.fetched(&identity.0))).await.flatten()
+            else {
+                return Some(identity);
+            };
+            self.with_cache(|cache| cache.found.insert(identity, (cache.document, vec![script])));
+            None
+        };
+        let missing: Vec<_> = join_all(missing.into_iter().map(find_in_log)).await.into_iter().flatten().collect();
+        if !missing.is_empty() {
+            self.find_by_debugger(missing).await;
+        }
+    }
+
+    async fn find_by_debugger(self, missing: Vec<Identity>) {
         let sessions = [self.page.frame_sessions(), self.page.worker_sessions()].concat();
         let debuggers = join_all(sessions.iter().map(|session| timeout(TIMEOUT / 2, self.page.debug(session)))).await;
         // A page that is busy now may answer next time.
@@ -155,7 +189,11 @@ impl Sources<'_> {
             let map = self.source_map(session, &script.url, &script.source_map_url).await;
             Arc::new(Script::new(start_of(script), source.await.unwrap_or_default().script_source, map))
         };
-        self.with_cache(|cache| cache.loaded.entry(key).or_default().clone()).get_or_init(load).await.clone()
+        self.cell(key).get_or_init(load).await.clone()
+    }
+
+    pub(super) fn cell(self, key: (String, String)) -> Arc<OnceCell<Arc<Script>>> {
+        self.with_cache(|cache| cache.loaded.entry(key).or_default().clone())
     }
 
     /// Fetching anything but a script again is not safe.
@@ -163,9 +201,9 @@ impl Sources<'_> {
         self.page.logs().requests(true).entries.iter().find(|it| it.kind == "script" && it.url() == url)?;
         let session = self.page.session().ok()?;
         let bytes = self.fetch_source(&session, &Url::parse(url).ok()?).await.unwrap_or_default();
-        let reference = sourcemap::locate_sourcemap_reference_slice(&bytes).ok().flatten();
-        let map = self.source_map(&session, url, reference.as_ref().map_or("", |it| it.get_url())).await;
-        Some(Arc::new(Script::new((0, 0), String::from_utf8_lossy(&bytes).into_owned(), map)))
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let map = self.source_map(&session, url, map_reference(&text).unwrap_or_default()).await;
+        Some(Arc::new(Script::new((0, 0), text, map)))
     }
 
     /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.

@@ -1,13 +1,15 @@
 //! Finds a line in the app's original files by its text, where no stack leads to it.
 
-use futures::future::join_all;
-use tabscope_model::Blame;
+use std::sync::Arc;
+
+use futures::future::{OptionFuture, join_all};
+use tabscope_model::{Blame, Reveal};
 use tokio::time::timeout;
 
 use super::names::is_word;
 use super::paths::is_library;
 use super::scripts::TIMEOUT;
-use super::{Position, Sources};
+use super::{Position, Script, Sources};
 
 const MAX_SCRIPTS: usize = 300;
 
@@ -54,15 +56,26 @@ impl Sources<'_> {
         self.search_text(file, |text| (0..).zip(text.lines()).find_map(|(at, line)| Some((at, find(line)?)))).await
     }
 
+    /// The scripts that were requested by a file's name, the newest first, if the network log has them all.
+    async fn served_alone(self, name: &str) -> Option<Vec<Arc<Script>>> {
+        let urls = self.script_requests().into_iter().rev().map(|request| request.url().reveal().into_owned());
+        let urls: Vec<_> = urls.filter(|url| url.contains(name) && !is_library(url)).take(MAX_SCRIPTS).collect();
+        let scripts: Option<Vec<_>> = join_all(urls.iter().map(|url| self.fetched(url))).await.into_iter().collect();
+        scripts.filter(|scripts| !scripts.is_empty())
+    }
+
     /// `find` gives a line and a column, both from 0.
     async fn search_text(self, file: Option<&str>, find: impl Fn(&str) -> Option<(u32, usize)>) -> Option<Position> {
         let session = self.page.session().ok().filter(|_| self.page.dialog().is_none())?;
+        let name = file.and_then(|file| file.rsplit('/').next());
         let work = async {
+            if let Some(scripts) = OptionFuture::from(name.map(|name| self.served_alone(name))).await.flatten() {
+                return scripts;
+            }
             let _debugger = self.page.debug(&session).await;
             let mut parsed = self.page.scripts_in(&session);
             parsed.retain(|script| !is_library(&script.url) && !script.source_map_url.is_empty());
             // Where each file is served by itself, only that one is needed.
-            let name = file.and_then(|file| file.rsplit('/').next());
             if let Some(name) = name.filter(|name| parsed.iter().any(|script| script.url.contains(name))) {
                 parsed.retain(|script| script.url.contains(name));
             }

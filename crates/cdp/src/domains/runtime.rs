@@ -34,6 +34,7 @@ domain! {
             user_gesture: bool,
         } -> Evaluated;
         GetProperties = "getProperties" { object_id: String, own_properties: bool } -> Properties;
+        QueryObjects = "queryObjects" { prototype_object_id: String, object_group: Option<String> } -> Instances;
         ReleaseObject = "releaseObject" { object_id: String } -> Done;
         ReleaseObjectGroup = "releaseObjectGroup" { object_group: String } -> Done;
         RunIfWaitingForDebugger = "runIfWaitingForDebugger" {} -> Done;
@@ -58,6 +59,7 @@ domain! {
             exception_details: ExceptionDetails,
         }
         ExecutionContextCreated = "executionContextCreated" { context: ExecutionContext }
+        ExecutionContextDestroyed = "executionContextDestroyed" { execution_context_id: i64 = default }
         ExecutionContextsCleared = "executionContextsCleared" {}
     }
     sent {
@@ -97,6 +99,7 @@ domain! {
             properties: Vec<PropertyPreview> = default,
             entries: Vec<EntryPreview> = default,
         }
+        Instances { objects: RemoteObject }
         InternalProperty { name: String, value: Option<RemoteObject> }
         Properties { result: Vec<Property>, internal_properties: Vec<InternalProperty> = default }
         Property { name: String, value: Option<RemoteObject> }
@@ -115,7 +118,14 @@ domain! {
             object_id: Option<String>,
             preview: Option<ObjectPreview>,
         }
-        StackTrace { description: Option<String>, call_frames: Vec<CallFrame>, parent: Option<Box<StackTrace>> }
+        StackTrace {
+            description: Option<String>,
+            call_frames: Vec<CallFrame>,
+            parent: Option<Box<StackTrace>>,
+            /// Set if the parent is in another thread.
+            parent_id: Option<StackTraceId>,
+        }
+        StackTraceId { id: String }
     }
 }
 

@@ -20,6 +20,10 @@ impl Headers {
     }
 
     /// Whether a value of the header has this word, in any case.
+    pub fn get(&self, name: &str) -> Option<Untrusted> {
+        self.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
     pub fn says(&self, name: &str, word: &str) -> bool {
         self.lines()
             .any(|(own, value)| own == name && value.trim().split([' ', ',']).any(|it| it.eq_ignore_ascii_case(word)))

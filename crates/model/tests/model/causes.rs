@@ -83,3 +83,18 @@ fn the_pages_interval_is_nobodys_after_the_actions_timer_has_fired() {
     page.set_timer(1, 10, Task::InputHandler).at(10).timer(1, TimerChange::Firing).timer(1, TimerChange::Over);
     assert_eq!(page.at(500).fetch("poll", Some("setInterval")).cause_of("poll"), None);
 }
+
+#[test]
+fn a_request_from_a_timer_that_no_action_set_is_nobodys() {
+    let mut page = Page::default();
+    page.click("idle");
+    assert_eq!(page.timer(0, TimerChange::Firing).fetch("poll", None).cause_of("poll"), None);
+}
+
+#[test]
+fn so_is_what_that_timer_goes_on_with() {
+    let mut page = Page::default();
+    page.click("idle");
+    page.timer(0, TimerChange::Firing).fetch("user", None).timer(0, TimerChange::Over);
+    assert_eq!(page.at(300).answer("user", 200).fetch("orders", Some("await")).cause_of("orders"), None);
+}

@@ -5,6 +5,7 @@ mod bounds;
 mod causes;
 mod effects;
 mod graphql;
+mod habits;
 mod settling;
 
 use std::time::Duration;
@@ -42,7 +43,7 @@ impl Page {
     }
 
     fn set_timer(&mut self, number: i64, delay: u64, during: Task) -> &mut Self {
-        self.timer(number, TimerChange::Set { delay: Duration::from_millis(delay), during })
+        self.timer(number, TimerChange::Set { delay: Duration::from_millis(delay), during, stack: stack(None) })
     }
 
     /// `step` is what led to the code that fetches, such as `setTimeout`.
@@ -81,7 +82,7 @@ impl Page {
     }
 
     fn is_settling(&self, action: ActionId) -> bool {
-        self.record.is_settling(action, self.now, 1.0)
+        self.record.awaits_timer(action, self.now) || self.record.awaits_request(action, self.now, 1.0)
     }
 
     fn reply(&mut self, first_own: Option<ActionId>) -> Effects {

@@ -18,4 +18,5 @@ mod platform;
 mod safety;
 mod seeing;
 mod server;
+mod watching;
 mod widgets;

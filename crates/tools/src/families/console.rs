@@ -6,7 +6,7 @@ use tabscope_browser::sources::Position;
 use tokio::time::timeout;
 
 use crate::prelude::*;
-use crate::sections::{Stack, seconds_into_document};
+use crate::sections::{Libraries, Stack, seconds_into_document};
 
 const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
 const MAX_LINE_TEXT: usize = 500;
@@ -178,7 +178,8 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     let (shown, pagination) = args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), bytes);
     let mut messages = shown.to_vec();
     let located: Vec<_> = shown.iter().map(|message| Some(&**message)).collect();
-    let (stacks, ()) = tokio::join!(Stack::of_messages(&page, &located), expand(&page, &mut messages, 3));
+    let (stacks, ()) =
+        tokio::join!(Stack::of_messages(&page, &located, Libraries::Mapped), expand(&page, &mut messages, 3));
     let row = |(message, stack): (&Arc<Message>, &Stack)| {
         Row::of(&page, message, message.brief().clip(MAX_LINE_TEXT), stack, args.include_stack_traces)
     };
@@ -272,7 +273,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
         related.push(("### Logged or rethrown at".into(), &message.stack));
     }
     let frames: Vec<_> = [message.cause_stack()].into_iter().chain(related.iter().map(|(_, frames)| *frames)).collect();
-    let mut stacks = Stack::of_each(&page, &frames).await.into_iter();
+    let mut stacks = Stack::of_each(&page, &frames, Libraries::Mapped).await.into_iter();
     let argument = |(it, text): (&tabscope_browser::logs::Argument, Untrusted)| {
         phrase!("{}{}", text, it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
     };

@@ -141,6 +141,13 @@ async fn set_width(cx: &Cx, page: &Page, resizer: &mut Resizer<'_>, width: u32) 
     Ok(())
 }
 
+/// Many apps build a form anew for another width, and nothing could bring back what it held.
+async fn keep_drafts(page: &Page) -> Result {
+    let Some(field) = page.field_at_risk_of_resizing().await else { return Ok(()) };
+    Err(Failure::new(phrase!("This page reacts to resizing, which could lose what was entered in {}.", field))
+        .next("Check it in a new tab. If that text may go, set each width with resize_page and leave widths out."))
+}
+
 async fn rendered_by(page: &Arc<Page>, uid: &str) -> Option<Untrusted> {
     // A place in a minified bundle helps nobody to find a rule.
     let component = super::explain::component_of(page, uid).await.filter(|it| it.position.mapped)?;
@@ -152,6 +159,9 @@ async fn check_layout(cx: Cx, page: Arc<Page>, args: CheckLayout) -> Result {
     let (own_width, mut report) = (resizer.own_width(), Report::default());
     for width in if args.widths.is_empty() { vec![own_width] } else { args.widths } {
         report.widths.extend((!report.widths.contains(&width)).then_some(width));
+    }
+    if report.widths != [own_width] {
+        keep_drafts(&page).await?;
     }
     let (mut left_out, mut unchecked_frames, mut widths) = (0, 0, report.widths.clone());
     // A menu that is open may close when the width changes.

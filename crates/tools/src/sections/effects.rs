@@ -9,7 +9,7 @@ use tabscope_browser::snapshot::{Change, Difference};
 use tabscope_browser::{DownloadState, Page, Workspace};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 
-use super::{Stack, change_line, duration_of, request_line};
+use super::{Libraries, Stack, change_line, duration_of, request_line};
 use crate::names::TAKE_SNAPSHOT;
 use crate::output::Answer;
 
@@ -71,7 +71,8 @@ impl Effects {
         effects.extend(rest(requests.len(), "requests not finished"));
         let animation = answer.observed.animation.filter(|_| !has_navigated);
         effects.extend(
-            animation.map(|left| format!("Animation still running, for {:.1} s more", left.as_secs_f64()).into()),
+            animation
+                .map(|left| format!("Animation still running, for {:.1} s more", left.as_secs_f64().max(0.1)).into()),
         );
 
         let changes = change_lines(page, answer.changes.as_deref().unwrap_or_default(), MAX_CHANGE_BYTES);
@@ -102,7 +103,7 @@ fn under_way_line(under_way: &UnderWay) -> Untrusted {
         UnderWay::Request(request) => phrase!("Request not finished: {}", request_line(request)),
         UnderWay::Stream(request) => phrase!("Response still streaming: {}", request_line(request)),
         UnderWay::Timers { count, remaining } => {
-            let (seconds, others) = (remaining.as_secs_f64(), count - 1);
+            let (seconds, others) = (remaining.as_secs_f64().max(0.1), count - 1);
             let others = if others > 0 { format!(", and {others} more after it") } else { String::new() };
             phrase!("Timer still running, due in {seconds:.1} s{others}")
         }
@@ -189,7 +190,8 @@ impl FactWriter<'_> {
         let groups = || all.chunk_by(|a, b| a.kind == b.kind);
         let shown = groups().flat_map(|group| group.iter().take(MAX_PER_KIND));
         let messages: Vec<_> = shown.map(|line| line.message.as_deref()).collect();
-        let (mut stacks, mut lines) = (Stack::of_messages(self.page, &messages).await.into_iter(), Vec::new());
+        let (mut stacks, mut lines) =
+            (Stack::of_messages(self.page, &messages, Libraries::Unmapped).await.into_iter(), Vec::new());
         for group in groups() {
             for (line, stack) in group.iter().take(MAX_PER_KIND).zip(&mut stacks) {
                 let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();

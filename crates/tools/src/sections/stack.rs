@@ -10,28 +10,49 @@ use tabscope_reply::{Untrusted, phrase};
 
 const MAX_SHOWN: usize = 12;
 
+/// Whether a stack that has only frames of libraries is worth reading a library's map, which can take seconds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Libraries {
+    Mapped,
+    Unmapped,
+}
+
 #[derive(Default)]
 pub struct Stack(Vec<(Option<String>, Position)>);
 
 impl Stack {
     pub async fn of(page: &Arc<Page>, frames: &[CallFrame]) -> Self {
-        Self::from(frames, page.locate(frames).await)
+        Self::of_each(page, &[frames], Libraries::Mapped).await.pop().unwrap_or_default()
     }
 
-    /// One lookup for many stacks, under one deadline.
-    pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]]) -> Vec<Self> {
-        let mut positions = page.locate(&stacks.concat()).await.into_iter();
-        stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()))).collect()
+    /// One lookup for many stacks.
+    pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]], libraries: Libraries) -> Vec<Self> {
+        let mut positions = page.locate_outside_libraries(&stacks.concat()).await.into_iter();
+        let mut all: Vec<_> =
+            stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()))).collect();
+        let (tops, frames): (Vec<_>, Vec<_>) = all
+            .iter_mut()
+            .zip(stacks)
+            .filter(|(stack, _)| {
+                libraries == Libraries::Mapped && stack.culprit().is_some_and(|it| it.ignored && !it.mapped)
+            })
+            .filter_map(|(stack, frames)| {
+                Some((&mut stack.0.first_mut()?.1, frames.iter().find(|it| it.has_url())?.clone()))
+            })
+            .unzip();
+        tops.into_iter().zip(page.locate(&frames).await).for_each(|(top, position)| *top = position);
+        all
     }
 
     /// As [`Self::of_each`]. Where a framework's message names a component, its line leads the stack.
-    pub async fn of_messages(page: &Arc<Page>, messages: &[Option<&Message>]) -> Vec<Self> {
+    pub async fn of_messages(page: &Arc<Page>, messages: &[Option<&Message>], libraries: Libraries) -> Vec<Self> {
         let frames: Vec<_> = messages.iter().map(|it| it.map_or(&[][..], Message::cause_stack)).collect();
         let blamed = async |message: &Option<&Message>| match message.as_ref()?.digest()? {
             Digest::Brief(_, blame) => page.sources().blamed(&blame?).await,
             Digest::Echo => None,
         };
-        let (mut stacks, blamed) = tokio::join!(Self::of_each(page, &frames), join_all(messages.iter().map(blamed)));
+        let (mut stacks, blamed) =
+            tokio::join!(Self::of_each(page, &frames, libraries), join_all(messages.iter().map(blamed)));
         for (stack, position) in stacks.iter_mut().zip(blamed) {
             stack.0.splice(..0, position.map(|position| (None, position)));
         }

@@ -93,16 +93,53 @@ fn the_pages_own_activity_is_no_effect() {
 }
 
 #[test]
-fn following_leaves_the_pages_timers_as_they_are() {
-    let tab = with_button(
-        "log([String(setTimeout), String(clearTimeout), Reflect.ownKeys(window).length - globals]);
-         setTimeout(() => log(new Error().stack.split('\\n').length), 20)",
-        "<script>var globals; go.onpointerover = () => globals = Reflect.ownKeys(window).length</script>",
-    );
+fn a_slow_poll_that_comes_round_during_an_action_is_no_effect() {
+    let tab = with_button("setTimeout(() => {}, 1050)", "");
+    tab.js("void setTimeout(async () => { await (await fetch('/ok?first')).json(); await fetch('/ok?second') }, 700)");
+    assert_lacks!(effects(&tab.click(GO)), "/ok");
+}
+
+#[test]
+fn a_workers_own_timer_is_no_effect() {
+    let tab = with_button("setTimeout(() => {}, 1050)", "");
+    tab.site.route("/worker.js", |_| Response::script("postMessage(1); setTimeout(() => fetch('/ok'), 700)"));
+    tab.js("await new Promise(done => (window.worker = new Worker('/worker.js')).onmessage = () => done(0))");
+    assert_lacks!(effects(&tab.click(GO)), "/ok");
+}
+
+#[test]
+fn what_a_worker_is_asked_to_do_is_an_effect() {
+    let tab = with_button("worker.postMessage(1); setTimeout(() => {}, 500)", "");
+    tab.site.route("/worker.js", |_| Response::script("postMessage(1); onmessage = () => fetch('/broken')"));
+    tab.js("await new Promise(done => (window.worker = new Worker('/worker.js')).onmessage = () => done(0))");
+    assert_has!(effects(&tab.click(GO)), "/broken [500]");
+}
+
+#[test]
+fn a_timer_that_is_given_as_text_is_followed() {
+    assert_has!(effects(&with_button("setTimeout('out.textContent = \"Done\"', 200)", "").click(GO)), "\"Done\"");
+}
+
+fn with_client_library(handler: &str) -> Tab {
+    let tab = with_button(handler, "");
+    let library = "async function get(url) { await null; return fetch(url) }\n//# sourceURL=/node_modules/client.js";
+    tab.js(&format!("(0, eval)({}) ?? 0", json!(library)));
+    tab
+}
+
+#[test]
+fn a_request_through_a_library_names_the_apps_line() {
+    let tab = with_client_library("get('/ok')");
     tab.click(GO);
-    let natives = ["setTimeout", "clearTimeout"].map(|name| format!("function {name}() {{ [native code] }}"));
-    assert_eq!(tab.js("logged"), json!([[natives[0], natives[1], 0], 2]));
-    assert_eq!(tab.js("Object.getOwnPropertyNames(window).filter(name => /tabscope/i.test(name))"), json!([]));
+    assert_has!(tab.request_detail("/ok"), "at go.onclick (");
+}
+
+#[test]
+fn a_request_from_a_timer_that_outlasts_its_action_names_the_line_that_set_that() {
+    let tab = with_client_library("setTimeout(get, 1500, '/ok')");
+    tab.click(GO);
+    eventually("the request", || tab.site.hits("/ok") == 1);
+    assert_has!(tab.request_detail("/ok"), "--- setTimeout ---\nat go.onclick (");
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
         count: args.count.unwrap_or(1 + u8::from(args.dbl_click)),
         offset: Offset { x: args.x, y: args.y },
     };
-    let remark = if_finished(cx.give_input(&page, async { page.element(&args.uid).await?.click(&click).await }).await?);
+    let remark = if_finished(cx.give_click(&page, async { page.element(&args.uid).await?.click(&click).await }).await?);
     let times = match click.count {
         2 => "double ",
         3 => "triple ",
@@ -80,7 +80,7 @@ pub struct ClickAt {
 }
 
 pub async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
-    let there = if_finished(cx.give_input(&page, page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?);
+    let there = if_finished(cx.give_click(&page, page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?);
     let (double, there) =
         (if args.dbl_click { "double " } else { "" }, there.map(|it| phrase!(", on {}", it)).unwrap_or_default());
     conclude(&cx, &page, phrase!("Successfully {double}clicked at the coordinates{}", there), args.include_snapshot)

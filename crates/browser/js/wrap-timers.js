@@ -1,0 +1,145 @@
+/**
+ * Reports the timers that an action sets, and when they fire. The browser still keeps every timer, so their order and
+ * their ids are its own.
+ * @param {Wrapping} wrapping
+ * @returns {() => () => void} Begins an action, and gives the function that ends it.
+ */
+function wrapTimers(wrapping) {
+  const MAX_DELAY = 10_000;
+  /** In one action. */
+  const [MAX_REPORTS, MAX_STACKS] = [1000, 100];
+  const STACK_FRAMES = 30;
+  /** Stands for each timer of the page's own. */
+  const PAGES_OWN = 0;
+  const INPUT = /^(pointer|mouse|touch|key|focus|drag|before)|^(click|dblclick|contextmenu|input|change|blur|submit|reset|drop|paste|wheel|scroll|toggle|close|cancel|hashchange|popstate|transitionend)$/;
+  const [{apply, defineProperty, get, getOwnPropertyDescriptor, set}, NativeError] = [Reflect, Error];
+  const [defer, setNative] = [queueMicrotask.bind(globalThis), setTimeout.bind(globalThis)];
+  const postTask = globalThis.scheduler?.postTask.bind(globalThis.scheduler) ?? setNative;
+  const currentEvent = getOwnPropertyDescriptor(globalThis, 'event')?.get?.bind(globalThis);
+
+  /** @type {Set<number>} */
+  const followed = new Set();
+  /**
+   * Sent after the page's code has returned, which must not be held up between two of its timers.
+   * @type {{line: string, stack?: Error}[]}
+   */
+  let unsent = [];
+  let [action, reports] = [0, 0];
+  /** @type {number | undefined} */
+  let firing;
+  /**
+   * A listener within a shadow tree gets no `window.event`.
+   * @type {Event | undefined}
+   */
+  let lastInput;
+  /** The observers of sizes are told in the frame of the event, and without one of their own. */
+  let resizedAt = -Infinity;
+
+  const captureStack = () => {
+    const limit = get(NativeError, 'stackTraceLimit');
+    set(NativeError, 'stackTraceLimit', STACK_FRAMES);
+    const error = new NativeError();
+    set(NativeError, 'stackTraceLimit', limit);
+    return error;
+  };
+
+  /**
+   * A page's own way to write stacks must not run because of us.
+   * @param {Error | undefined} error
+   */
+  const textOf = error => {
+    const custom = getOwnPropertyDescriptor(NativeError, 'prepareStackTrace');
+    if (!error || (custom && !defineProperty(NativeError, 'prepareStackTrace', {value: undefined}))) return '';
+    const text = String(error.stack);
+    if (custom) defineProperty(NativeError, 'prepareStackTrace', custom);
+    return text.replaceAll('\n', '\t');
+  };
+
+  const flush = () => {
+    const all = unsent;
+    unsent = [];
+    if (all.length) wrapping.send(all.map(({line, stack}) => `${line} ${textOf(stack)}`).join('\n'));
+  };
+
+  /**
+   * @param {string} line
+   * @param {Error} [stack]
+   */
+  const report = (line, stack) => void (unsent.push({line, stack}) === 1 && defer(flush));
+
+  /**
+   * The task that follows at once marks the end of the callback, and of all that it has awaited.
+   * @param {number} id
+   */
+  const onFiring = id => {
+    firing = id;
+    unsent.push({line: `firing ${id}`});
+    flush();
+    postTask(() => {
+      if (firing === id) firing = undefined;
+      report(`over ${id}`);
+    }, {priority: 'user-blocking'});
+  };
+
+  const onPagesOwnFiring = () => {
+    if ((wrapping.mode === 'watch' || wrapping.mode === 'follow') && firing !== PAGES_OWN && reports++ < 2 * MAX_REPORTS) onFiring(PAGES_OWN);
+  };
+
+  const runningTask = () => {
+    const type = currentEvent?.()?.type ?? '';
+    return INPUT.test(type) || lastInput?.eventPhase || Date.now() - resizedAt < 100 ? 'input' : type === 'message' ? 'message' : 'other';
+  };
+
+  /** @type {(target: Function, self: unknown, args: any[]) => unknown} */
+  const onSet = (target, self, args) => {
+    const [callback, asked] = args;
+    const delay = typeof asked === 'number' || typeof asked === 'string' ? Math.max(0, +asked | 0) : 0;
+    const task = wrapping.mode === 'follow' ? runningTask() : undefined;
+    const isPagesOwn = firing === PAGES_OWN && task !== 'input';
+    const isFollowed = task && !isPagesOwn && delay <= MAX_DELAY && reports < MAX_REPORTS;
+    // A proxy would let a function of a frame that has gone run after all.
+    const isWrapped = callback instanceof Function;
+    let [id, setIn] = [-1, isPagesOwn || wrapping.mode === 'idle' ? -1 : action];
+    const before = () => {
+      if (followed.delete(id)) onFiring(id);
+      else if (setIn !== action) onPagesOwnFiring();
+      // An interval that goes on is the page's own.
+      setIn = -1;
+    };
+    if (isWrapped) args[0] = announced(callback, before);
+    const result = apply(target, self, args);
+    if (!isFollowed || typeof result !== 'number') return result;
+    followed.add((id = result));
+    report(`set ${id} ${delay} ${task}`, reports++ < MAX_STACKS ? captureStack() : undefined);
+    if (!isWrapped) setNative(before, delay);
+    return result;
+  };
+
+  /** @type {typeof onSet} */
+  const onClear = (target, self, args) => {
+    if (followed.delete(args[0])) report(`over ${args[0]}`);
+    return apply(target, self, args);
+  };
+
+  for (const [key, trap] of Object.entries({setTimeout: onSet, setInterval: onSet, clearTimeout: onClear, clearInterval: onClear})) {
+    wrapping.undo.push(wrap(globalThis, key, {
+      get apply() {
+        return wrapping.mode === 'bare' && (trap === onSet || !followed.size) ? undefined : trap;
+      },
+    }));
+  }
+
+  return () => {
+    [action, reports] = [action + 1, 0];
+    const end = new AbortController();
+    const options = {capture: true, passive: true, signal: end.signal};
+    if (wrapping.mode === 'follow') {
+      for (const type of ['pointerdown', 'click', 'keydown', 'input']) addEventListener(type, event => void (lastInput = event), options);
+      addEventListener('resize', () => void (resizedAt = Date.now()), options);
+    }
+    return () => {
+      end.abort();
+      lastInput = undefined;
+    };
+  };
+}

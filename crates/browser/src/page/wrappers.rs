@@ -1,0 +1,176 @@
+//! Installs the wrappers of `js/wrappers.js`, gives them their orders, and takes in what they report.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tabscope_model::{CallFrame, Event, Fact, Task, TimerChange, TimerId};
+
+use super::{Frame, OnDrop, Page};
+use crate::cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluateOnNewDocument};
+use crate::cdp::runtime::{AddBinding, BindingCalled, Evaluate, ExecutionContextCreated, ExecutionContextDestroyed};
+use crate::cdp::{self, Session};
+
+const SOURCE: &str = concat!(
+    include_str!("../../js/wrappers.js"),
+    include_str!("../../js/wrap-timers.js"),
+    include_str!("../../js/wrap-sockets.js"),
+    include_str!("../../js/wrap-permissions.js"),
+    include_str!("../../js/wrap-resizes.js"),
+);
+
+/// As `WrapperMode` in `js/wrappers.js`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Idle,
+    Watch,
+    Follow,
+    Bare,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    SetMode(Mode),
+    ExpectPauses(bool),
+    AfterPause,
+    Leave,
+}
+
+/// The execution context of the page's own world in each frame.
+#[derive(Default)]
+struct Contexts(Mutex<Vec<Context>>);
+
+struct Context {
+    session: Session,
+    id: i64,
+    frame_id: String,
+}
+
+impl Mode {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Watch => "watch",
+            Self::Follow => "follow",
+            Self::Bare => "bare",
+        }
+    }
+}
+
+impl Order {
+    fn expression(self, session: &Session) -> String {
+        let call = match self {
+            Self::SetMode(mode) => format!("setMode('{}')", mode.name()),
+            Self::ExpectPauses(are_expected) => format!("expectPauses({are_expected})"),
+            Self::AfterPause => "afterPause()".into(),
+            Self::Leave => "leave()".into(),
+        };
+        format!("Reflect[Symbol.for('{}')]?.{call}", binding_name(session))
+    }
+
+    fn send(self, session: &Session, context_id: i64) {
+        let context_id = Some(context_id);
+        session.call(Evaluate { context_id, silent: true, ..Evaluate::new(self.expression(session)) }).ignore();
+    }
+}
+
+/// Two programs may be attached to one tab, and each has its own wrappers.
+fn binding_name(session: &Session) -> String {
+    format!("tabscope{}", session.id())
+}
+
+/// In each document of the session from its start.
+pub(super) fn install(session: &Session) {
+    let name = binding_name(session);
+    let source = format!("(() => {{{SOURCE}installWrappers('{name}')}})()\n//# sourceURL=tabscope:wrappers.js");
+    session.call(AddBinding { name, execution_context_name: None }).ignore();
+    session.call(AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true }).ignore();
+}
+
+impl Page {
+    /// Sends the order to every frame, or to those of one session, and does not wait.
+    pub(crate) fn order_frames(&self, order: Order, only: Option<&Session>) {
+        let contexts = self.slot::<Contexts>();
+        let contexts = contexts.0.lock();
+        for context in contexts.iter().filter(|context| only.is_none_or(|only| *only == context.session)) {
+            order.send(&context.session, context.id);
+        }
+    }
+
+    pub(super) fn set_wrapper_mode(&self, mode: Mode) {
+        self.order_frames(Order::SetMode(mode), None);
+    }
+
+    /// Has new documents begin in [`Mode::Bare`], until the guard is dropped.
+    pub(super) fn begin_documents_bare(&self) -> impl Send + Sync + use<> {
+        let add = |session: Session| {
+            let source = Order::SetMode(Mode::Bare).expression(&session);
+            let added = session.call(AddScriptToEvaluateOnNewDocument { source, ..Default::default() });
+            (session, tokio::spawn(added))
+        };
+        let mut scripts: Vec<_> = self.frame_sessions().into_iter().map(add).collect();
+        let runtime = tokio::runtime::Handle::current();
+        OnDrop(move || {
+            for (session, added) in scripts.drain(..) {
+                runtime.spawn(async move {
+                    let identifier = added.await.ok()?.ok()?.identifier;
+                    session.call(RemoveScriptToEvaluateOnNewDocument { identifier }).await.ok()
+                });
+            }
+        })
+    }
+
+    pub(super) fn on_context_event(&self, session: &Session, event: cdp::Event) {
+        if let Some(ExecutionContextCreated { context }) = event.parse() {
+            if context.aux_data["isDefault"] == true {
+                let frame_id = context.aux_data["frameId"].as_str().unwrap_or_default().to_owned();
+                self.slot::<Contexts>().0.lock().push(Context { session: session.clone(), id: context.id, frame_id });
+            }
+        } else if let Some(ExecutionContextDestroyed { execution_context_id }) = event.parse() {
+            self.slot::<Contexts>().0.lock().retain(|it| it.session != *session || it.id != execution_context_id);
+        }
+    }
+
+    /// The execution context in which the frame's own scripts run.
+    pub(super) fn own_world_of(&self, frame: &Frame) -> Option<i64> {
+        let is_meant = |it: &&Context| it.session == frame.session && it.frame_id == frame.id;
+        self.slot::<Contexts>().0.lock().iter().rfind(is_meant).map(|it| it.id)
+    }
+
+    pub(super) fn forget_contexts(&self, session: &Session) {
+        self.slot::<Contexts>().0.lock().retain(|it| it.session != *session);
+    }
+
+    pub(super) fn on_wrapper_report(&self, session: &Session, call: &BindingCalled) {
+        if call.name == binding_name(session) {
+            let timer =
+                |number| TimerId { session: super::session_id(session), context: call.execution_context_id, number };
+            call.payload.lines().filter_map(|line| event_of(line, timer)).for_each(|event| self.journal(event));
+        }
+    }
+}
+
+fn event_of(line: &str, timer: impl Fn(i64) -> TimerId) -> Option<Event> {
+    let (kind, rest) = line.split_once(' ')?;
+    let mut words = rest.splitn(4, ' ');
+    match kind {
+        "closed" => {
+            let (url, code, reason) = serde_json::from_str(rest).ok()?;
+            Some(Event::SocketClosed { url, code, reason })
+        }
+        "lacks" => super::PERMISSIONS.contains(&rest).then(|| Event::Fact(Fact::PermissionLacking(rest.into()))),
+        "firing" => Some(Event::Timer(timer(words.next()?.parse().ok()?), TimerChange::Firing)),
+        "over" => Some(Event::Timer(timer(words.next()?.parse().ok()?), TimerChange::Over)),
+        "set" => {
+            let id = timer(words.next()?.parse().ok()?);
+            let delay = Duration::from_millis(words.next()?.parse::<u32>().ok()?.into());
+            let during = match words.next()? {
+                "input" => Task::InputHandler,
+                "message" => Task::MessageHandler,
+                _ => Task::Other,
+            };
+            let (_, stack) = CallFrame::split_stack(&words.next().unwrap_or_default().replace('\t', "\n"));
+            Some(Event::Timer(id, TimerChange::Set { delay, during, stack }))
+        }
+        _ => None,
+    }
+}

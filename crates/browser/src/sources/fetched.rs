@@ -1,0 +1,70 @@
+//! Scripts as the network log has them. Switching the debugger on to read one would make the browser announce every
+//! script of the page, each with its inline map.
+
+use std::sync::Arc;
+
+use tabscope_model::{Request, Reveal};
+
+use super::{Script, Sources};
+
+impl Sources<'_> {
+    /// The finished requests for scripts of the present document.
+    pub(super) fn script_requests(self) -> Vec<Arc<Request>> {
+        let mut requests = self.page.logs().requests(false).entries;
+        requests.retain(|it| it.kind == "script" && it.ended.is_some() && matches!(it.status(), Some(200 | 304)));
+        requests
+    }
+
+    /// The script at `url`, unless that URL may have stood for other code too.
+    pub(super) async fn fetched(self, url: &str) -> Option<Arc<Script>> {
+        let mut namesakes = self.script_requests();
+        namesakes.retain(|request| request.url() == url);
+        let request = namesakes.pop()?;
+        let version = |request: &Request| request.response.as_ref()?.headers.get("etag");
+        let is_same = |other: &Arc<Request>| {
+            other.id == request.id
+                || other.url() != url
+                || version(other).is_some() && version(other) == version(&request)
+        };
+        // A stack may be that of an earlier document.
+        let rivals = self.page.logs().requests(self.page.has_been_rebuilt()).entries;
+        rivals.iter().all(is_same).then_some(())?;
+        let load = async || {
+            let body = self.page.logs().response_body(&request).await.ok().and_then(|body| body.text()).ok_or(())?;
+            let headers = request.response.as_ref().map(|response| &response.headers);
+            let in_header = headers.and_then(|it| it.get("sourcemap").or_else(|| it.get("x-sourcemap")));
+            let (text, session) = (body.reveal().into_owned(), self.page.session_by_id(&request.session));
+            let reference =
+                in_header.map(|it| it.reveal().into_owned()).or_else(|| map_reference(&text).map(String::from));
+            let map = self.source_map(&session, url, &reference.unwrap_or_default()).await;
+            Ok::<_, ()>(Arc::new(Script::new((0, 0), text, map)))
+        };
+        self.cell((request.protocol_id.clone(), url.into())).get_or_try_init(load).await.ok().cloned()
+    }
+}
+
+/// The address in the comment that ends a script. One further up belongs to a file that went into it, or is a string.
+pub(super) fn map_reference(script: &str) -> Option<&str> {
+    const MARK: &str = "# sourceMappingURL=";
+    let mut lines = script.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+    let line = lines.find(|line| !line.starts_with("//") || line.contains(MARK))?;
+    let (_, address) = line.rsplit_once(&format!("//{MARK}"))?;
+    (!address.contains(['"', '\'', '`', ' '])).then_some(address)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_is_named_by_the_last_comments_of_a_script() {
+        for (script, address) in [
+            ("run()\n//# sourceMappingURL=app.map\n", Some("app.map")),
+            ("run();//# sourceMappingURL=app.map\r\n//# debugId=1", Some("app.map")),
+            ("//# sourceMappingURL=part.map\nrun()", None),
+            ("eval(\"run()\\n//# sourceMappingURL=part.map\")", None),
+        ] {
+            assert_eq!(map_reference(script), address, "{script}");
+        }
+    }
+}
