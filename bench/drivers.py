@@ -34,8 +34,8 @@ class DevtoolsMcp:
         self.client.call("take_snapshot", pageId=2, filePath=str(path))
         return path.read_text()
 
-    def aim(self, name: str = "Count") -> None:
-        self.button = re.search(rf'uid=(\S+) button "{name}"', self.whole_snapshot())[1]
+    def aim(self, name: str = "Count", role: str = "button") -> None:
+        self.button = re.search(rf'uid=(\S+) {role} "{name}"', self.whole_snapshot())[1]
 
     def click(self) -> None:
         self.client.call("click", pageId=2, uid=self.button)
@@ -50,8 +50,8 @@ class DevtoolsMcp:
     def wait(self, text: str) -> None:
         self.client.call("wait_for", pageId=2, text=[text], timeout=100_000)
 
-    def evaluate(self) -> str:
-        return self.client.call("evaluate_script", pageId=2, function=f"() => {CLICKS}")
+    def evaluate(self, expression: str = CLICKS) -> str:
+        return self.client.call("evaluate_script", pageId=2, function=f"() => {expression}")
 
     def close(self) -> None:
         self.client.close()
@@ -84,8 +84,8 @@ class PlaywrightMcp:
 
     whole_snapshot = snapshot
 
-    def aim(self, name: str = "Count") -> None:
-        self.button = re.search(rf'button "{name}".*?ref=(\w+)', self.snapshot())[1]
+    def aim(self, name: str = "Count", role: str = "button") -> None:
+        self.button = re.search(rf'{role} "{name}".*?ref=(\w+)', self.snapshot())[1]
 
     def click(self) -> str:
         return self.client.call("browser_click", element="Button", target=self.button)
@@ -103,8 +103,8 @@ class PlaywrightMcp:
     def wait(self, text: str) -> None:
         self.client.call("browser_wait_for", text=text)
 
-    def evaluate(self) -> str:
-        return self.client.call("browser_evaluate", function=f"() => {CLICKS}")
+    def evaluate(self, expression: str = CLICKS) -> str:
+        return self.client.call("browser_evaluate", function=f"() => {expression}")
 
     def close(self) -> None:
         self.client.close()
@@ -136,8 +136,8 @@ class AgentBrowser:
 
     whole_snapshot = snapshot
 
-    def aim(self, name: str = "Count") -> None:
-        self.button = re.search(rf'button "{name}".*?ref=(\w+)', self.snapshot())[1]
+    def aim(self, name: str = "Count", role: str = "button") -> None:
+        self.button = re.search(rf'{role} "{name}".*?ref=(\w+)', self.snapshot())[1]
 
     def click(self) -> None:
         self.run("click", f"@{self.button}")
@@ -153,8 +153,8 @@ class AgentBrowser:
     def wait(self, text: str) -> None:
         self.run("wait", "--text", text)
 
-    def evaluate(self) -> str:
-        return self.run("eval", CLICKS)
+    def evaluate(self, expression: str = CLICKS) -> str:
+        return self.run("eval", expression)
 
     def close(self) -> None:
         self.run("close")
@@ -208,8 +208,8 @@ class RawProtocol:
         for kind in ("mouseMoved", "mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, x=20, y=18, button="left", clickCount=1)
 
-    def evaluate(self) -> str:
-        return self.send("Runtime.evaluate", expression=CLICKS)["result"]["value"]
+    def evaluate(self, expression: str = CLICKS) -> str:
+        return self.send("Runtime.evaluate", expression=expression)["result"]["value"]
 
     def close(self) -> None:
         self.process.stdin.close()

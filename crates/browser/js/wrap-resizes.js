@@ -63,7 +63,7 @@ function wrapResizeObservers({undo}) {
     construct(target, args, newTarget) {
       /** @type {Set<Observation>} */
       const all = new Set();
-      if (typeof args[0] === 'function') args[0] = announced(args[0], () => expectsPauses && all.forEach(each => (each.size = sizeOf(each))));
+      if (typeof args[0] === 'function') args[0] = new Proxy(args[0], announcing(() => expectsPauses && all.forEach(each => (each.size = sizeOf(each)))));
       const observer = construct(target, args, newTarget);
       observers.set(observer, {all, byTarget: new WeakMap()});
       return observer;

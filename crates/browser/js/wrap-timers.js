@@ -90,25 +90,28 @@ function wrapTimers(wrapping) {
     return INPUT.test(type) || lastInput?.eventPhase || Date.now() - resizedAt < 100 ? 'input' : type === 'message' ? 'message' : 'other';
   };
 
+  const pagesOwn = announcing(onPagesOwnFiring);
+
   /** @type {(target: Function, self: unknown, args: any[]) => unknown} */
   const onSet = (target, self, args) => {
-    const [callback, asked] = args;
-    const delay = typeof asked === 'number' || typeof asked === 'string' ? Math.max(0, +asked | 0) : 0;
     const task = wrapping.mode === 'follow' ? runningTask() : undefined;
-    const isPagesOwn = firing === PAGES_OWN && task !== 'input';
-    const isFollowed = task && !isPagesOwn && delay <= MAX_DELAY && reports < MAX_REPORTS;
     // A proxy would let a function of a frame that has gone run after all.
-    const isWrapped = callback instanceof Function;
-    let [id, setIn] = [-1, isPagesOwn || wrapping.mode === 'idle' ? -1 : action];
+    const isWrapped = args[0] instanceof Function;
+    if (wrapping.mode === 'idle' || (firing === PAGES_OWN && task !== 'input')) {
+      if (isWrapped) args[0] = new Proxy(args[0], pagesOwn);
+      return apply(target, self, args);
+    }
+    let [id, setIn] = [-1, action];
     const before = () => {
       if (followed.delete(id)) onFiring(id);
       else if (setIn !== action) onPagesOwnFiring();
       // An interval that goes on is the page's own.
       setIn = -1;
     };
-    if (isWrapped) args[0] = announced(callback, before);
+    if (isWrapped) args[0] = new Proxy(args[0], announcing(before));
     const result = apply(target, self, args);
-    if (!isFollowed || typeof result !== 'number') return result;
+    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(0, +args[1] | 0) : 0;
+    if (!task || delay > MAX_DELAY || reports >= MAX_REPORTS || typeof result !== 'number') return result;
     followed.add((id = result));
     report(`set ${id} ${delay} ${task}`, reports++ < MAX_STACKS ? captureStack() : undefined);
     if (!isWrapped) setNative(before, delay);

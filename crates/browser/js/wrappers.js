@@ -20,23 +20,21 @@
  */
 
 /**
- * A proxy without the traps that `Object.prototype` may have been given.
- * @template {object} T
- * @param {T} target
- * @param {ProxyHandler<T>} handler
+ * A handler without the traps that `Object.prototype` may have been given.
+ * @param {ProxyHandler<any>} traps
+ * @returns {ProxyHandler<any>}
  */
-function proxyOf(target, handler) {
-  return new Proxy(target, Object.setPrototypeOf(handler, null));
+function handlerOf(traps) {
+  return Object.setPrototypeOf(traps, null);
 }
 
 /**
- * A callback that calls `before` first. The proxy looks for a trap and finds none, so no frame of ours lies below the
- * callback in the page's stacks.
- * @param {Function} callback
+ * For the proxy of a callback: calls `before` first. The proxy looks for a trap and finds none, so no frame of ours lies
+ * below the callback in the page's stacks.
  * @param {() => void} before
  */
-function announced(callback, before) {
-  return proxyOf(callback, {
+function announcing(before) {
+  return handlerOf({
     get apply() {
       before();
       return undefined;
@@ -56,7 +54,7 @@ function wrap(object, key, handler) {
   while (owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
   const native = owner?.[key];
   if (typeof native !== 'function') return () => {};
-  const proxy = proxyOf(native, handler);
+  const proxy = new Proxy(native, handlerOf(handler));
   const swap = (/** @type {unknown} */ from, /** @type {unknown} */ to) => {
     if (owner[key] === from) Reflect.set(owner, key, to);
     if (native.prototype && native.prototype.constructor === from) Reflect.set(native.prototype, 'constructor', to);

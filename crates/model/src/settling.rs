@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::causes::Timer;
 use crate::{ActionId, Cursor, DownloadState, Entry, Fact, Record, Request, Time};
 
 /// A timer is waited for if it fires this soon after the input, with the timers that led to it.
@@ -11,6 +12,7 @@ const TIMER_HORIZON: Duration = Duration::from_millis(1100);
 const MAX_TIMER_LATENESS: Duration = Duration::from_secs(2);
 /// A timer that has set itself again this often is a clock or an animation.
 const MAX_TIMER_REPEATS: u32 = 2;
+const MIN_TRIAL_TIME: Duration = Duration::from_millis(30);
 /// From a request's start. This is all that a new long poll can cost.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -34,8 +36,17 @@ pub struct Progress {
 impl Record {
     /// Whether a timer of the action is to be waited for.
     pub fn awaits_timer(&self, action: ActionId, now: Time) -> bool {
-        let mut timers = self.causes.timers_of(action).filter(|it| it.repeats < MAX_TIMER_REPEATS && !it.is_excused);
-        timers.any(|timer| timer.after_input <= TIMER_HORIZON && now < timer.due + MAX_TIMER_LATENESS)
+        self.awaited_timers(action, now).next().is_some()
+    }
+
+    /// Whether the wait for a timer would take longer than the looks at the page that could spare it.
+    pub fn is_worth_trial(&self, action: ActionId, now: Time) -> bool {
+        self.awaited_timers(action, now).any(|timer| timer.origin.is_some() && timer.due > now + MIN_TRIAL_TIME)
+    }
+
+    fn awaited_timers(&self, action: ActionId, now: Time) -> impl Iterator<Item = &Timer> {
+        let timers = self.causes.timers_of(action).filter(|it| it.repeats < MAX_TIMER_REPEATS && !it.is_excused);
+        timers.filter(move |timer| timer.after_input <= TIMER_HORIZON && now < timer.due + MAX_TIMER_LATENESS)
     }
 
     /// Whether a request of the action is likely to end soon. `stretch` is the page's throttling factor.

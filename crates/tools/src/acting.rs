@@ -77,8 +77,9 @@ impl Cx {
     /// that to its call.
     pub async fn read_changes(&self, page: &Arc<Page>) {
         if !self.is_step() && !page.is_measured() {
+            let seen = self.with_answer(|answer| answer.observed.outline.take());
             let changes =
-                while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), page.snapshots().changes())).await;
+                while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), page.snapshots().changes(seen))).await;
             self.with_answer(|answer| answer.changes = changes.and_then(Result::ok).flatten());
         }
     }

@@ -51,6 +51,8 @@ pub struct Observed {
     pub seen: Seen,
     /// How much longer the action's longest animation runs.
     pub animation: Option<Duration>,
+    /// The page after the action, if settling ended with a look at it.
+    pub outline: Option<Arc<Line>>,
     /// A frame was too busy to say.
     pub is_unresponsive: bool,
 }

@@ -103,6 +103,7 @@ impl Running<'_> {
             } else if let Some(left) = animation {
                 page.holds_within(left, |state| state.load.requested.is_some()).await;
             } else if !page.state.lock().record.has_stirred_since(self.id, cursor) {
+                observed.outline = page.snapshots().fresh_outline().filter(|_| has_changed_page.is_some());
                 break;
             }
         }
@@ -113,7 +114,7 @@ impl Running<'_> {
     /// As [`Self::next_trial`], if there is something to try or a trial to end.
     async fn try_out(&self, motion: &Motion, deadline: Instant) -> Option<bool> {
         let page = self.page;
-        let is_wanted = page.update(|state| state.trial.is_some() || state.record.awaits_timer(self.id, page.now()));
+        let is_wanted = page.update(|state| state.trial.is_some() || state.record.is_worth_trial(self.id, page.now()));
         if !is_wanted && motion.animations.is_empty() {
             return None;
         }

@@ -88,11 +88,16 @@ impl Snapshots<'_> {
         Ok(if top.is_some() { part.lock().take().unwrap_or_default() } else { all })
     }
 
-    /// What has changed since the caller was last told, if the caller has been told of this document.
-    pub async fn changes(self) -> Option<Vec<Change>> {
+    /// What has changed since the caller was last told, if the caller has been told of this document. `seen` is an
+    /// outline that has just been taken.
+    pub async fn changes(self, seen: Option<Arc<Line>>) -> Option<Vec<Change>> {
         let document = self.page.state.lock().frames.main_document();
         self.baselines().lock().told.as_ref().filter(|told| told.key.document == document)?;
-        match self.catch_up(Care::Quick).await? {
+        let changes = match seen.filter(|seen| seen.key.document == document) {
+            Some(outline) => self.tell(&outline)?,
+            None => self.catch_up(Care::Quick).await?,
+        };
+        match changes {
             // "Nothing changed" is said only once the whole page has been searched.
             none if none.is_empty() => self.catch_up(Care::Thorough).await,
             changes => Some(changes),
@@ -109,9 +114,12 @@ impl Snapshots<'_> {
 
     /// As [`Self::changes`], but a document that is new becomes the baseline.
     pub(crate) async fn catch_up(self, care: Care) -> Option<Vec<Change>> {
-        let now = self.look(care).await.ok()?;
+        self.tell(&self.look(care).await.ok()?)
+    }
+
+    fn tell(self, now: &Arc<Line>) -> Option<Vec<Change>> {
         let earlier = self.baselines().lock().told.replace(now.clone())?;
-        (earlier.key == now.key).then(|| self.compare(&earlier, &now))
+        (earlier.key == now.key).then(|| self.compare(&earlier, now))
     }
 
     /// Those of a document that is gone would only hold memory.

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use tabscope_model::{Request, Reveal};
+use tabscope_model::{Request, Reveal, Untrusted};
 
 use super::{Script, Sources};
 
@@ -15,19 +15,18 @@ impl Sources<'_> {
         requests
     }
 
-    /// The script at `url`, unless that URL may have stood for other code too.
-    pub(super) async fn fetched(self, url: &str) -> Option<Arc<Script>> {
+    /// The script at `url`, unless that URL may have stood for other code too. `may_be_old` if the caller may mean
+    /// that of an earlier document.
+    pub(super) async fn fetched(self, url: &str, may_be_old: bool) -> Option<Arc<Script>> {
         let mut namesakes = self.script_requests();
         namesakes.retain(|request| request.url() == url);
         let request = namesakes.pop()?;
-        let version = |request: &Request| request.response.as_ref()?.headers.get("etag");
         let is_same = |other: &Arc<Request>| {
             other.id == request.id
                 || other.url() != url
-                || version(other).is_some() && version(other) == version(&request)
+                || version(other).is_some_and(|it| Some(it) == version(&request))
         };
-        // A stack may be that of an earlier document.
-        let rivals = self.page.logs().requests(self.page.has_been_rebuilt()).entries;
+        let rivals = self.page.logs().requests(may_be_old || self.page.has_been_rebuilt()).entries;
         rivals.iter().all(is_same).then_some(())?;
         let load = async || {
             let body = self.page.logs().response_body(&request).await.ok().and_then(|body| body.text()).ok_or(())?;
@@ -41,6 +40,13 @@ impl Sources<'_> {
         };
         self.cell((request.protocol_id.clone(), url.into())).get_or_try_init(load).await.ok().cloned()
     }
+}
+
+/// What tells the versions of a response apart. An answer of 304 may leave that to its request.
+fn version(request: &Request) -> Option<Untrusted> {
+    let response = request.response.as_ref()?;
+    let confirmed = || request.headers.get("if-none-match").filter(|_| response.status == 304);
+    response.headers.get("etag").or_else(confirmed)
 }
 
 /// The address in the comment that ends a script. One further up belongs to a file that went into it, or is a string.

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::{OptionFuture, join_all};
+use futures::future::join_all;
 use parking_lot::Mutex;
 use tabscope_model::{CallFrame, Reveal};
 use tokio::sync::OnceCell;
@@ -127,12 +127,9 @@ impl Sources<'_> {
 
     async fn find_all(self, missing: HashSet<Identity>) {
         let find_in_log = async |identity: Identity| {
-            // What was found for an earlier document is not replaced by the code that its URL has now.
-            let is_known = self.with_cache(|cache| cache.found.contains_key(&identity)) && !identity.1.is_empty();
-            let Some(script) = OptionFuture::from((!is_known).then(|| self.fetched(&identity.0))).await.flatten()
-            else {
-                return Some(identity);
-            };
+            // A new process gives out the ids of the last document's scripts again.
+            let may_be_old = self.with_cache(|cache| cache.found.contains_key(&identity));
+            let Some(script) = self.fetched(&identity.0, may_be_old).await else { return Some(identity) };
             self.with_cache(|cache| cache.found.insert(identity, (cache.document, vec![script])));
             None
         };

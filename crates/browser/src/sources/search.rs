@@ -60,7 +60,8 @@ impl Sources<'_> {
     async fn served_alone(self, name: &str) -> Option<Vec<Arc<Script>>> {
         let urls = self.script_requests().into_iter().rev().map(|request| request.url().reveal().into_owned());
         let urls: Vec<_> = urls.filter(|url| url.contains(name) && !is_library(url)).take(MAX_SCRIPTS).collect();
-        let scripts: Option<Vec<_>> = join_all(urls.iter().map(|url| self.fetched(url))).await.into_iter().collect();
+        let scripts: Option<Vec<_>> =
+            join_all(urls.iter().map(|url| self.fetched(url, false))).await.into_iter().collect();
         scripts.filter(|scripts| !scripts.is_empty())
     }
 
