@@ -138,7 +138,11 @@ struct Surveyed(Mutex<Vec<u32>>);
 
 /// A very small script is likely to be an app's settings.
 pub(crate) fn is_worth_surveying(request: &Request) -> bool {
-    let is_script = request.kind == "script";
+    // A script from the cache takes no bytes on the wire, however large it is.
+    let length = request.response.as_ref().and_then(|it| it.headers.get("content-length")?.reveal().parse().ok());
+    let is_script = request.kind == "script"
+        && length.is_none_or(|length: u64| length <= MAX_SURVEYED_SCRIPT_BYTES)
+        && !crate::sources::is_library(&request.url().reveal());
     let limit = if is_script { MAX_SURVEYED_SCRIPT_BYTES } else { MAX_SURVEYED_TRANSFER_BYTES };
     (request.may_name_secrets() || is_script) && request.transferred.is_some_and(|bytes| bytes <= limit)
 }

@@ -7,10 +7,12 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use crate::{ActionId, Record};
+use crate::{ActionId, Record, Time};
 
 const MAX_HABITS: usize = 2000;
 const MAX_FIRED: usize = 500;
+/// For a frame and a look at the page.
+const TIME_TO_LOOK: Duration = Duration::from_millis(80);
 /// What an animation brings into view is mostly there after this long, and the rest of it is tried by itself.
 const ANIMATION_ONSET: Duration = Duration::from_millis(30);
 
@@ -51,6 +53,8 @@ pub(crate) struct Habits {
     animations: Vec<(Origin, Duration)>,
     /// It has seen a fact, or a request or a timer of an action.
     has_effects: bool,
+    /// How many of `fired` had fired by the last of those.
+    suspects: usize,
 }
 
 impl Habits {
@@ -61,7 +65,7 @@ impl Habits {
     }
 
     pub fn on_effect(&mut self) {
-        self.has_effects = true;
+        (self.has_effects, self.suspects) = (true, self.fired.len());
     }
 
     pub fn learn_effects_of(&mut self, origin: Origin) {
@@ -79,7 +83,7 @@ impl Record {
     /// `animations` are those that run now.
     pub fn begin_trial(&mut self, animations: &[Animation]) {
         let habits = &mut self.habits;
-        (habits.fired, habits.has_effects) = Default::default();
+        (habits.fired, habits.has_effects, habits.suspects) = Default::default();
         habits.animations = animations.iter().map(|it| (it.origin, it.elapsed)).collect();
     }
 
@@ -89,11 +93,14 @@ impl Record {
         let earlier = std::mem::take(&mut habits.animations);
         let was_running = |origin: Origin| earlier.iter().find(|(other, _)| *other == origin);
         let has_new_animation = animations.iter().any(|it| was_running(it.origin).is_none());
-        let is_quiet = !has_changed && !habits.has_effects && !has_new_animation;
-        let fired = std::mem::take(&mut habits.fired).into_iter().map(|origin| (origin, Duration::ZERO));
-        let ended = earlier.iter().filter(|(origin, _)| animations.iter().all(|it| it.origin != *origin));
-        for (origin, since) in fired.chain(ended.copied()) {
-            habits.learn(origin, if is_quiet { Habit::QuietFrom(since) } else { Habit::HasEffects });
+        let is_same = !has_changed && !has_new_animation;
+        let is_quiet = is_same && !habits.has_effects;
+        let habit = |is_quiet, since| if is_quiet { Habit::QuietFrom(since) } else { Habit::HasEffects };
+        for (at, origin) in std::mem::take(&mut habits.fired).into_iter().enumerate() {
+            habits.learn(origin, habit(is_same && at >= habits.suspects, Duration::ZERO));
+        }
+        for (origin, since) in earlier.iter().filter(|(origin, _)| animations.iter().all(|it| it.origin != *origin)) {
+            habits.learn(*origin, habit(is_quiet, *since));
         }
         self.begin_trial(animations);
         if is_quiet {
@@ -128,6 +135,14 @@ impl Record {
             Some(Habit::QuietFrom(since)) => since.saturating_sub(animation.elapsed).min(animation.left),
             _ => animation.left,
         }
+    }
+
+    /// When to look at the page once more, so that what went before is not laid to a timer that is not known yet.
+    pub fn until_eve_of_timer(&self, action: ActionId, now: Time) -> Option<Duration> {
+        let is_new = |origin| !self.habits.known.contains_key(&origin);
+        let first =
+            self.awaited_timers(action, now).filter(|it| it.origin.is_some_and(is_new)).map(|it| it.due).min()?;
+        first.checked_sub(now + TIME_TO_LOOK).filter(|left| *left > TIME_TO_LOOK)
     }
 
     /// When the trial of an animation that is not known should end.

@@ -44,7 +44,7 @@ impl Record {
         self.awaited_timers(action, now).any(|timer| timer.origin.is_some() && timer.due > now + MIN_TRIAL_TIME)
     }
 
-    fn awaited_timers(&self, action: ActionId, now: Time) -> impl Iterator<Item = &Timer> {
+    pub(crate) fn awaited_timers(&self, action: ActionId, now: Time) -> impl Iterator<Item = &Timer> {
         let timers = self.causes.timers_of(action).filter(|it| it.repeats < MAX_TIMER_REPEATS && !it.is_excused);
         timers.filter(move |timer| timer.after_input <= TIMER_HORIZON && now < timer.due + MAX_TIMER_LATENESS)
     }

@@ -99,7 +99,9 @@ impl Running<'_> {
             let time_left = page.stretch(ANIMATION_TIMEOUT).saturating_sub(began.elapsed());
             let animation = self.animation_wait(&motion, time_left, is_excusing, is_trial);
             if page.is_settling(self.id) {
-                self.outlast_some(deadline, animation.filter(|_| is_trial), is_trial).await;
+                let eve = page.state.lock().record.until_eve_of_timer(self.id, page.now());
+                let time_limit = animation.into_iter().chain(eve).min().filter(|_| is_trial);
+                self.outlast_some(deadline, time_limit, is_trial).await;
             } else if let Some(left) = animation {
                 page.holds_within(left, |state| state.load.requested.is_some()).await;
             } else if !page.state.lock().record.has_stirred_since(self.id, cursor) {

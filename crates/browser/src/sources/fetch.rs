@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use serde_json::json;
-use tabscope_model::Reveal;
+use tabscope_model::{Headers, Reveal, Untrusted};
 use tokio::time::timeout;
 use url::Url;
 
@@ -36,7 +36,7 @@ impl Sources<'_> {
             "http" | "https" if self.page.browser().settings.policy.has_patterns() => {
                 self.fetch_as_page(session, url).await
             }
-            "http" | "https" => self.fetch_by_browser(session, url).await,
+            "http" | "https" => Some(self.fetch_by_browser(session, url).await?.0),
             _ => None,
         }
     }
@@ -90,15 +90,24 @@ impl Sources<'_> {
         Some(bytes)
     }
 
-    async fn fetch_by_browser(self, session: &Session, url: &Url) -> Option<Vec<u8>> {
+    /// What the browser's cache has at `url`, if the server still gives it this ETag.
+    pub(super) async fn fetch_version(self, session: &Session, url: &Url, etag: &Untrusted) -> Option<Vec<u8>> {
+        if self.page.browser().settings.policy.has_patterns() || self.is_barred_to_page(url).await {
+            return None;
+        }
+        let (bytes, headers) = self.fetch_by_browser(session, url).await?;
+        (headers.get("etag")?.reveal() == etag.reveal()).then_some(bytes)
+    }
+
+    async fn fetch_by_browser(self, session: &Session, url: &Url) -> Option<(Vec<u8>, Headers)> {
         // A dedicated worker's session cannot load anything, so the main frame does for it.
         let frame =
             self.page.frames().into_iter().find(|frame| frame.session == *session).or(self.page.main_frame().ok());
         let session = &frame.as_ref().map_or(session, |frame| &frame.session).clone();
         let options = LoadOptions { disable_cache: false, include_credentials: true };
         let load = LoadNetworkResource { frame_id: frame.map(|frame| frame.id), url: url.to_string(), options };
-        let handle = session.call(load).await.ok()?.resource.stream?;
-        let mut stream = Stream::new(session.clone(), handle);
+        let resource = session.call(load).await.ok()?.resource;
+        let mut stream = Stream::new(session.clone(), resource.stream?);
         let mut bytes = Vec::new();
         while let Some(piece) = stream.next().await.ok()? {
             bytes.extend(piece);
@@ -106,7 +115,7 @@ impl Sources<'_> {
                 return None;
             }
         }
-        Some(bytes)
+        Some((bytes, resource.headers.into()))
     }
 
     /// Says how local source maps may be read. Without this, none is.

@@ -4,8 +4,10 @@
 use std::sync::Arc;
 
 use tabscope_model::{Request, Reveal, Untrusted};
+use url::Url;
 
 use super::{Script, Sources};
+use crate::cdp::Session;
 
 impl Sources<'_> {
     /// The finished requests for scripts of the present document.
@@ -29,10 +31,10 @@ impl Sources<'_> {
         let rivals = self.page.logs().requests(may_be_old || self.page.has_been_rebuilt()).entries;
         rivals.iter().all(is_same).then_some(())?;
         let load = async || {
-            let body = self.page.logs().response_body(&request).await.ok().and_then(|body| body.text()).ok_or(())?;
+            let session = self.page.session_by_id(&request.session);
+            let text = self.text_of(&session, &request).await.filter(|text| !text.is_empty()).ok_or(())?;
             let headers = request.response.as_ref().map(|response| &response.headers);
             let in_header = headers.and_then(|it| it.get("sourcemap").or_else(|| it.get("x-sourcemap")));
-            let (text, session) = (body.reveal().into_owned(), self.page.session_by_id(&request.session));
             let reference =
                 in_header.map(|it| it.reveal().into_owned()).or_else(|| map_reference(&text).map(String::from));
             let map = self.source_map(&session, url, &reference.unwrap_or_default()).await;
@@ -40,13 +42,22 @@ impl Sources<'_> {
         };
         self.cell((request.protocol_id.clone(), url.into())).get_or_try_init(load).await.ok().cloned()
     }
+
+    async fn text_of(self, session: &Session, request: &Request) -> Option<String> {
+        // The log has no body for a script that the server only confirmed.
+        if request.status() == Some(304) {
+            let url = Url::parse(&request.url().reveal()).ok()?;
+            return String::from_utf8(self.fetch_version(session, &url, &version(request)?).await?).ok();
+        }
+        Some(self.page.logs().response_body(request).await.ok()?.text()?.reveal().into_owned())
+    }
 }
 
 /// What tells the versions of a response apart. An answer of 304 may leave that to its request.
 fn version(request: &Request) -> Option<Untrusted> {
     let response = request.response.as_ref()?;
     let confirmed = || request.headers.get("if-none-match").filter(|_| response.status == 304);
-    response.headers.get("etag").or_else(confirmed)
+    Some(response.headers.get("etag").or_else(confirmed)?.reveal().into())
 }
 
 /// The address in the comment that ends a script. One further up belongs to a file that went into it, or is a string.

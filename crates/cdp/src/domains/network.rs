@@ -193,7 +193,7 @@ domain! {
             has_post_data: bool = default,
             post_data_entries: Option<Vec<PostDataEntry>>,
         }
-        Resource { stream: Option<String> }
+        Resource { stream: Option<String>, headers: Headers = default }
         /// Milliseconds after `request_time`; negative where a phase did not happen.
         #[derive(Copy)]
         ResourceTiming {

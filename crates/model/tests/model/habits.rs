@@ -65,3 +65,13 @@ fn an_animation_that_ends_with_a_change_is_waited_for_whole() {
     record.end_trial(true, &[]);
     assert_eq!(record.until_quiet(&fade(10)).as_millis(), 290);
 }
+
+#[test]
+fn what_came_before_a_timer_fired_is_not_its_effect() {
+    let mut page = Page::default();
+    page.click("zoom");
+    page.set_timer(1, 500, Task::InputHandler).record.begin_trial(&[]);
+    page.fetch("save", None).answer("save", 200).timer(1, TimerChange::Firing).timer(1, TimerChange::Over);
+    page.record.end_trial(false, &[]);
+    assert!(is_timer_excused(&mut page));
+}

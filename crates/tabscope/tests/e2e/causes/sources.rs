@@ -28,6 +28,19 @@ fn a_new_script_at_an_old_url_has_its_own_map() {
 }
 
 #[test]
+fn a_script_that_the_server_only_confirms_has_its_map() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/app.js", |request| match request.header("if-none-match") {
+        Some(_) => Response::empty(304),
+        None => Response::script(mapped_script("I")).header("ETag", "\"1\"").header("Cache-Control", "no-cache"),
+    });
+    for _ in 0..3 {
+        tab.show("<button id=go>Go</button><script src=/app.js></script>");
+        assert_has!(tab.click("button \"Go\""), "at src/app.ts:5:");
+    }
+}
+
+#[test]
 fn a_map_is_read_under_a_strict_policy_without_an_error() {
     let tab = Tab::new(&[]);
     tab.site.route("/app.js", |_| {

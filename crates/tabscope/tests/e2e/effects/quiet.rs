@@ -42,6 +42,12 @@ fn a_quiet_timer_is_told_from_one_beside_it_that_is_not() {
 }
 
 #[test]
+fn a_change_that_comes_well_before_a_quiet_timer_is_not_laid_to_it() {
+    let later = "out.animate({color: ['red', 'blue']}, 200).onfinish = () => out.after('Seen')";
+    assert_has!(second_click(&counting(&format!("{later}; setTimeout(() => {{}}, 1000)"), "")), UNDER_WAY);
+}
+
+#[test]
 fn a_helper_that_sets_timers_is_judged_for_each_caller() {
     let script = "<script>const later = work => setTimeout(work, 600)</script>";
     let tab = counting("if (clicks == 1) later(() => {});\nelse later(() => out.textContent = 'Late')", script);
