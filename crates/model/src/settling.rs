@@ -15,6 +15,8 @@ const MAX_TIMER_REPEATS: u32 = 2;
 const MIN_TRIAL_TIME: Duration = Duration::from_millis(30);
 /// From a request's start. This is all that a new long poll can cost.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(1);
+/// For one of the app's own scripts, as its page loads.
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
 pub enum UnderWay {
@@ -53,6 +55,13 @@ impl Record {
     pub fn awaits_request(&self, action: ActionId, now: Time, stretch: f64) -> bool {
         let timeout = REQUEST_TIMEOUT.mul_f64(stretch);
         self.network.unfinished(action, now).any(|request| now < request.seen_at + timeout)
+    }
+
+    /// Whether a script that the action asked the host of `page` for is likely to come yet.
+    pub fn awaits_script(&self, action: ActionId, page: &url::Url, now: Time, stretch: f64) -> bool {
+        let timeout = SCRIPT_TIMEOUT.mul_f64(stretch);
+        let mut scripts = self.network.unfinished(action, now).filter(|request| request.kind == "script");
+        scripts.any(|request| now < request.seen_at + timeout && request.goes_to_host_of(page))
     }
 
     pub fn under_way(&self, action: ActionId, now: Time) -> Vec<UnderWay> {

@@ -86,6 +86,10 @@ impl Running<'_> {
             let motion = page.unless_leaving(self.calm_frames(await_frame, observed)).await;
             await_frame = true;
             let Some(motion) = motion.filter(|_| page.pending_navigation().is_none()) else { continue };
+            if self.kind == ActionKind::Navigation && self.await_own_scripts(load_deadline).await {
+                began = Instant::now();
+                continue;
+            }
             let deadline = began + page.stretch(SETTLE_TIMEOUT);
             if Instant::now() >= deadline || observed.is_unresponsive {
                 break;
@@ -111,6 +115,22 @@ impl Running<'_> {
         }
         self.await_tabs_and_downloads().await;
         self.read_form_problems().await;
+    }
+
+    /// An app cannot be used before its modules have come, which a development server compiles one by one. Gives
+    /// whether there were any to wait for.
+    async fn await_own_scripts(&self, deadline: Instant) -> bool {
+        let (page, stretch) = (self.page, self.page.stretch(Duration::from_secs(1)).as_secs_f64());
+        let Ok(address) = url::Url::parse(&page.address()) else { return false };
+        let is_loading = || {
+            Instant::now() < deadline && page.state.lock().record.awaits_script(self.id, &address, page.now(), stretch)
+        };
+        let was_loading = is_loading();
+        let mut changes = page.changed.subscribe();
+        while is_loading() && page.pending_navigation().is_none() {
+            let _ = timeout(RECHECK_INTERVAL, changes.changed()).await;
+        }
+        was_loading
     }
 
     /// As [`Self::next_trial`], if there is something to try or a trial to end.

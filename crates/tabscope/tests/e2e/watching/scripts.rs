@@ -119,3 +119,15 @@ fn a_draft_does_not_stop_a_check_of_a_page_that_ignores_its_size() {
     assert_has!(tab.ok("check_layout", json!({"widths": [390]})), "No layout faults");
     assert_eq!(tab.js("form.firstChild.value"), "A draft");
 }
+
+#[test]
+fn a_navigation_waits_for_modules_that_load_each_other() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/part.js", |request| {
+        let next = request.query.parse::<u32>().unwrap() + 1;
+        let code = if next < 3 { format!("import('/part.js?{next}')") } else { "document.body.append('Ready')".into() };
+        Response::script(code).delayed(std::time::Duration::from_millis(1300))
+    });
+    tab.show("<body onload=\"import('/part.js?0')\">");
+    assert_has!(tab.snapshot(), "Ready");
+}
