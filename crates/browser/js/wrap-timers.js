@@ -8,13 +8,16 @@ function wrapTimers(wrapping) {
   const MAX_DELAY = 10_000;
   /** In one action. */
   const [MAX_REPORTS, MAX_STACKS] = [1000, 100];
-  const STACK_FRAMES = 30;
+  const [STACK_FRAMES, MAX_SOURCE_LENGTH] = [30, 300];
+  /** How many rounds of microtasks after a callback still count as its timer's. */
+  const MICROTASK_ROUNDS = 100;
   /** Stands for each timer of the page's own. */
   const PAGES_OWN = 0;
   const INPUT = /^(pointer|mouse|touch|key|focus|drag|before)|^(click|dblclick|contextmenu|input|change|blur|submit|reset|drop|paste|wheel|scroll|toggle|close|cancel|hashchange|popstate|transitionend)$/;
   const [{apply, defineProperty, get, getOwnPropertyDescriptor, set}, NativeError] = [Reflect, Error];
   const [defer, setNative] = [queueMicrotask.bind(globalThis), setTimeout.bind(globalThis)];
-  const postTask = globalThis.scheduler?.postTask.bind(globalThis.scheduler) ?? setNative;
+  const listen = EventTarget.prototype.addEventListener.bind(globalThis);
+  const sourceOf = Function.prototype.call.bind(Function.prototype.toString);
   const currentEvent = getOwnPropertyDescriptor(globalThis, 'event')?.get?.bind(globalThis);
 
   /** @type {Set<number>} */
@@ -32,6 +35,8 @@ function wrapTimers(wrapping) {
    * @type {Event | undefined}
    */
   let lastInput;
+  /** Names the control that was pressed, since one helper may set timers for many. */
+  let pressed = '';
   /** The observers of sizes are told in the frame of the event, and without one of their own. */
   let resizedAt = -Infinity;
 
@@ -58,7 +63,7 @@ function wrapTimers(wrapping) {
   const flush = () => {
     const all = unsent;
     unsent = [];
-    if (all.length) wrapping.send(all.map(({line, stack}) => `${line} ${textOf(stack)}`).join('\n'));
+    if (all.length) wrapping.send(all.map(({line, stack}) => `${line.replace(/\s+/g, ' ')} ${textOf(stack)}`).join('\n').toWellFormed());
   };
 
   /**
@@ -68,21 +73,20 @@ function wrapTimers(wrapping) {
   const report = (line, stack) => void (unsent.push({line, stack}) === 1 && defer(flush));
 
   /**
-   * The task that follows at once marks the end of the callback, and of all that it has awaited.
+   * The end is reported within the timer's own task, as input may come before any later one.
    * @param {number} id
    */
-  const onFiring = id => {
+  const onFiring = async id => {
     firing = id;
     unsent.push({line: `firing ${id}`});
     flush();
-    postTask(() => {
-      if (firing === id) firing = undefined;
-      report(`over ${id}`);
-    }, {priority: 'user-blocking'});
+    for (let round = 0; round < MICROTASK_ROUNDS; round++) await undefined;
+    firing = undefined;
+    report(`over ${id}`);
   };
 
   const onPagesOwnFiring = () => {
-    if ((wrapping.mode === 'watch' || wrapping.mode === 'follow') && firing !== PAGES_OWN && reports++ < 2 * MAX_REPORTS) onFiring(PAGES_OWN);
+    if ((wrapping.mode === 'watch' || wrapping.mode === 'follow') && reports++ < 2 * MAX_REPORTS) onFiring(PAGES_OWN);
   };
 
   const runningTask = () => {
@@ -96,9 +100,9 @@ function wrapTimers(wrapping) {
   const onSet = (target, self, args) => {
     const task = wrapping.mode === 'follow' ? runningTask() : undefined;
     // A proxy would let a function of a frame that has gone run after all.
-    const isWrapped = args[0] instanceof Function;
+    const [callback, isWrapped] = [args[0], args[0] instanceof Function];
     if (wrapping.mode === 'idle' || (firing === PAGES_OWN && task !== 'input')) {
-      if (isWrapped) args[0] = new Proxy(args[0], pagesOwn);
+      if (isWrapped) args[0] = new Proxy(callback, pagesOwn);
       return apply(target, self, args);
     }
     let [id, setIn] = [-1, action];
@@ -108,12 +112,14 @@ function wrapTimers(wrapping) {
       // An interval that goes on is the page's own.
       setIn = -1;
     };
-    if (isWrapped) args[0] = new Proxy(args[0], announcing(before));
+    if (isWrapped) args[0] = new Proxy(callback, announcing(before));
     const result = apply(target, self, args);
     const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(0, +args[1] | 0) : 0;
     if (!task || delay > MAX_DELAY || reports >= MAX_REPORTS || typeof result !== 'number') return result;
     followed.add((id = result));
-    report(`set ${id} ${delay} ${task}`, reports++ < MAX_STACKS ? captureStack() : undefined);
+    const line = `set ${id} ${delay} ${task}`;
+    if (reports++ >= MAX_STACKS) report(line);
+    else report(`${line} ${pressed} ${isWrapped ? sourceOf(callback).slice(0, MAX_SOURCE_LENGTH) : ''}`, captureStack());
     if (!isWrapped) setNative(before, delay);
     return result;
   };
@@ -133,16 +139,28 @@ function wrapTimers(wrapping) {
   }
 
   return () => {
-    [action, reports] = [action + 1, 0];
+    [action, reports, pressed] = [action + 1, 0, ''];
     const end = new AbortController();
     const options = {capture: true, passive: true, signal: end.signal};
     if (wrapping.mode === 'follow') {
-      for (const type of ['pointerdown', 'click', 'keydown', 'input']) addEventListener(type, event => void (lastInput = event), options);
-      addEventListener('resize', () => void (resizedAt = Date.now()), options);
+      for (const type of ['pointerdown', 'click', 'keydown', 'input']) listen(type, event => void (lastInput = event), options);
+      listen('pointerdown', event => void (pressed = nameOfControl(event)), options);
+      listen('resize', () => void (resizedAt = Date.now()), options);
     }
     return () => {
       end.abort();
       lastInput = undefined;
     };
   };
+}
+
+/**
+ * Without its digits, so that the buttons of a list's rows are alike.
+ * @param {Event} event
+ */
+function nameOfControl(event) {
+  const elements = event.composedPath().filter(each => each instanceof Element);
+  const control = elements.find(each => each.matches('a, button, input, label, summary, [role]')) ?? elements[0];
+  const marks = ['id', 'name', 'aria-label', 'title'].map(name => control?.getAttribute(name));
+  return `${control?.localName} ${marks.join(' ')} ${control?.textContent?.slice(0, 60)}`.replace(/\d+/g, '');
 }

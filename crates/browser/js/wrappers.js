@@ -72,7 +72,8 @@ function installWrappers(binding) {
   const send = Reflect.get(globalThis, binding);
   Reflect.deleteProperty(globalThis, binding);
   const key = Symbol.for(binding);
-  if (!send || key in Reflect || matchMedia('(scripting: none)').matches) return;
+  // In a document that has already run, the app may have a `Proxy` of its own.
+  if (!send || key in Reflect || !Proxy.revocable || matchMedia('(scripting: none)').matches) return;
 
   /** @type {Wrapping} */
   const wrapping = {mode: 'idle', send, undo: []};

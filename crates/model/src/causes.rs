@@ -31,6 +31,7 @@ pub enum TimerChange {
         during: Task,
         /// Empty if it is not known.
         stack: Vec<CallFrame>,
+        origin: Option<Origin>,
     },
     /// Its callback is about to run. A timer that was never reported as set is the page's own.
     Firing,
@@ -189,7 +190,10 @@ impl Causes {
 
     pub fn on_timer(&mut self, now: Time, id: TimerId, change: TimerChange) {
         match change {
-            TimerChange::Set { delay, during, stack } => self.add_timer(now, id, delay, during, stack),
+            TimerChange::Set { delay, during, stack, origin } => {
+                let timer = self.new_timer(now, id, delay, during);
+                self.push(Timer { stack, origin, ..timer });
+            }
             TimerChange::Firing => {
                 self.timers.retain(|timer| !timer.is_firing || timer.id.session != id.session);
                 let Some(timer) = self.timers.iter_mut().find(|timer| timer.id == id) else {
@@ -212,7 +216,7 @@ impl Causes {
         }
     }
 
-    fn add_timer(&mut self, now: Time, id: TimerId, delay: Duration, during: Task, stack: Vec<CallFrame>) {
+    fn new_timer(&self, now: Time, id: TimerId, delay: Duration, during: Task) -> Timer {
         let parent = self.firing(&id.session).filter(|_| during != Task::InputHandler);
         let cause = match (parent, during, self.wake_at(now)) {
             (Some(parent), ..) => parent.cause,
@@ -232,9 +236,7 @@ impl Causes {
             }
         };
         let repeats = parent.filter(|it| it.delay == delay && !delay.is_zero()).map_or(0, |parent| parent.repeats + 1);
-        let (due, after_input, origin) =
-            (now + delay, since_input + delay, (!stack.is_empty()).then(|| Origin::of(&stack)));
-        self.push(Timer { id, cause, delay, due, after_input, repeats, stack, origin, ..Timer::default() });
+        Timer { id, cause, delay, due: now + delay, after_input: since_input + delay, repeats, ..Timer::default() }
     }
 
     fn push(&mut self, timer: Timer) {
@@ -248,6 +250,10 @@ impl Causes {
 
     pub fn firing_origins(&self) -> impl Iterator<Item = Origin> {
         self.timers.iter().filter(|timer| timer.is_firing).filter_map(|timer| timer.origin)
+    }
+
+    pub fn excused_timers(&self) -> impl Iterator<Item = &Timer> {
+        self.timers.iter().filter(|timer| timer.is_excused)
     }
 
     pub fn newest_timer(&self) -> Option<&Timer> {
@@ -265,6 +271,15 @@ impl Causes {
             self.own_stacks.push_front(stack.to_vec());
         }
         self.of(now, session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
+    }
+
+    /// Whether an action's timer or response has just woken the page.
+    pub fn is_woken_by_action(&self, now: Time, session: &SessionId) -> bool {
+        self.firing(session).is_some() || self.wake_at(now).is_some_and(|wake| wake.cause.is_some())
+    }
+
+    pub fn follows_input(&self, now: Time) -> bool {
+        self.engaged().is_some_and(|action| is_fresh(action, now))
     }
 
     pub fn of_message(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {

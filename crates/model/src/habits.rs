@@ -126,7 +126,14 @@ impl Record {
     /// From now on, the action does not wait for those of its timers that are known to be quiet.
     pub fn excuse_quiet_timers(&mut self, action: ActionId) {
         let is_quiet = |origin| matches!(self.habits.known.get(&origin), Some(Habit::QuietFrom(_)));
-        self.causes.timers_of_mut(action).for_each(|timer| timer.is_excused = timer.origin.is_some_and(is_quiet));
+        self.causes
+            .timers_of_mut(action)
+            .for_each(|timer| timer.is_excused = timer.is_near() && timer.origin.is_some_and(is_quiet));
+    }
+
+    /// When the last timer is due that its action did not wait for.
+    pub fn last_excused_timer(&self) -> Option<Time> {
+        self.causes.excused_timers().map(|timer| timer.due).max()
     }
 
     /// How much longer an animation can matter, if it is known to be quiet from some time on.

@@ -164,7 +164,10 @@ impl Record {
             let cause = self.causes.of_request(now, &request.session, &request.initiator.stack);
             // A loop that an action began is the page's own once that action is over.
             let is_loop = cause.is_some() && cause != self.open_action() && self.network.is_poll(now, request, cause);
-            request.cause = cause.filter(|_| !is_loop);
+            let is_routine = cause.is_some()
+                && !self.causes.is_woken_by_action(now, &request.session)
+                && self.network.is_routine(now, request, self.causes.follows_input(now));
+            request.cause = cause.filter(|_| !is_loop && !is_routine);
             self.add_timers_stack(&request.session, &mut request.initiator.stack);
             if request.cause.is_some() {
                 self.note_effect();

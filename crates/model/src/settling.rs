@@ -35,6 +35,12 @@ pub struct Progress {
     timers_run: u64,
 }
 
+impl Timer {
+    pub(crate) fn is_near(&self) -> bool {
+        self.after_input <= TIMER_HORIZON
+    }
+}
+
 impl Record {
     /// Whether a timer of the action is to be waited for.
     pub fn awaits_timer(&self, action: ActionId, now: Time) -> bool {
@@ -48,7 +54,7 @@ impl Record {
 
     pub(crate) fn awaited_timers(&self, action: ActionId, now: Time) -> impl Iterator<Item = &Timer> {
         let timers = self.causes.timers_of(action).filter(|it| it.repeats < MAX_TIMER_REPEATS && !it.is_excused);
-        timers.filter(move |timer| timer.after_input <= TIMER_HORIZON && now < timer.due + MAX_TIMER_LATENESS)
+        timers.filter(move |timer| timer.is_near() && now < timer.due + MAX_TIMER_LATENESS)
     }
 
     /// Whether a request of the action is likely to end soon. `stretch` is the page's throttling factor.

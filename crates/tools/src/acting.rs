@@ -69,6 +69,7 @@ impl Cx {
 
     /// Sets apart what has changed before a call's steps.
     pub async fn read_earlier_changes(&self, page: &Arc<Page>) {
+        page.outlast_excused().await;
         self.read_changes(page).await;
         self.with_answer(|answer| answer.observed.earlier_changes = answer.changes.take().unwrap_or_default());
     }

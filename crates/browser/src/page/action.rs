@@ -117,6 +117,11 @@ impl Page {
         observed: &mut Observed,
         work: impl Future<Output = Result<T>>,
     ) -> Result<Outcome<T>> {
+        // The clicks among a call's steps are told as one.
+        let is_click_step = intent.wait == Wait::ForWhatMatters && !intent.tells_changes;
+        if !is_click_step {
+            self.outlast_excused().await;
+        }
         let mut running = self.begin_action(intent.kind, intent.label);
         let inputs = self.state.lock().activity.inputs;
         let watched = async {

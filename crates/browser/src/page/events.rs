@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tabscope_model::{self as model, RequestChange, TimerChange, TimerId};
+use tabscope_model::{self as model, RequestChange};
 
 use super::navigate::Stage;
 use super::{Page, State, session_id};
 use crate::cdp::runtime::{
-    BindingCalled, ConsoleApiCalled, ExecutionContextCreated, ExecutionContextDestroyed, ExecutionContextsCleared,
+    BindingCalled, ExecutionContextCreated, ExecutionContextDestroyed, ExecutionContextsCleared,
 };
 use crate::cdp::{Event, Session, debugger, fetch, inspector, network, page};
 use crate::logs;
@@ -36,7 +36,6 @@ impl Page {
                 }
                 self.update(|state| state.crashed &= !state.sessions.is_main(session));
             }
-            _ if self.is_workers_own(session, event) => self.record_as_pages_own(session, event),
             _ => self.record(session, event),
         }
         self.notify_listeners(session, event);
@@ -47,27 +46,6 @@ impl Page {
         self.on_wrapper_report(session, call);
         self.on_text_report(call);
         self.on_password_report(call);
-    }
-
-    /// Whether a worker's request or message comes from a task that nothing in the action has led to. All that the
-    /// page asks of a worker during an action has an asynchronous parent.
-    fn is_workers_own(&self, session: &Session, event: Event) -> bool {
-        let stack = || match event.method {
-            network::RequestWillBeSent::METHOD => event.parse::<network::RequestWillBeSent>()?.initiator.stack,
-            ConsoleApiCalled::METHOD => event.parse::<ConsoleApiCalled>()?.stack_trace,
-            _ => None,
-        };
-        let is_in_worker = self.dedicated_workers().contains(session);
-        is_in_worker
-            && self.state.lock().activity.reads_page
-            && stack().is_some_and(|stack| stack.parent.is_none() && stack.parent_id.is_none())
-    }
-
-    fn record_as_pages_own(self: &Arc<Self>, session: &Session, event: Event) {
-        let timer = TimerId { session: session_id(session), ..TimerId::default() };
-        self.journal(model::Event::Timer(timer.clone(), TimerChange::Firing));
-        self.record(session, event);
-        self.journal(model::Event::Timer(timer, TimerChange::Over));
     }
 
     /// Takes a console or network event into the record.
@@ -123,7 +101,7 @@ impl Page {
             state.load.was_posted = request.map(|it| it.method == "POST");
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
-            (state.crashed, state.trial) = (false, None);
+            (state.crashed, state.trial, state.excused_animation_end) = (false, None, None);
             state.info.url = url;
         });
         if frame.id == self.target_id {

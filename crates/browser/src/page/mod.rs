@@ -86,6 +86,8 @@ pub(crate) struct State {
     pub activity: action::Activity,
     /// How the page was when the last trial began. See `trials.rs`.
     pub trial: Option<trials::Start>,
+    /// When the animations end that a click did not wait for.
+    pub excused_animation_end: Option<tabscope_model::Time>,
     pub emulation: Emulation,
     pub credentials: credentials::Scope,
     /// A viewport size that the window itself could not give.

@@ -124,6 +124,7 @@ impl Page {
         if navigation.init_script.is_some() {
             self.require_scripts_allowed("initScript")?;
         }
+        self.outlast_excused().await;
         self.make_responsive().await?;
         let leave = if navigation.leave_anyway { DialogAnswer::Accept(None) } else { DialogAnswer::Dismiss };
         let _answers = self.answer_dialogs(Some(leave), None);

@@ -109,6 +109,8 @@ impl Running<'_> {
             } else if let Some(left) = animation {
                 page.holds_within(left, |state| state.load.requested.is_some()).await;
             } else if !page.state.lock().record.has_stirred_since(self.id, cursor) {
+                let excused = motion.animations.iter().map(|it| it.left).filter(|left| *left <= time_left).max();
+                page.state.lock().excused_animation_end = excused.map(|left| page.now() + left);
                 observed.outline = page.snapshots().fresh_outline().filter(|_| has_changed_page.is_some());
                 break;
             }

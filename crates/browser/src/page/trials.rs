@@ -1,13 +1,20 @@
 //! Looks at the page while a click waits, so that the record can learn which timers and animations change nothing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use serde_json::json;
 use tabscope_model::Animation;
 use tabscope_outline::differences;
+use tokio::time::timeout;
 
-use super::Page;
 use super::action::Running;
+use super::{Page, State};
 use crate::snapshot::{Care, Line};
+
+/// How long after its time a timer or an animation may still end.
+const LATENESS: Duration = Duration::from_millis(50);
+const REACTION_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// How the page was when a trial began.
 pub(crate) struct Start {
@@ -46,6 +53,21 @@ impl Running<'_> {
 }
 
 impl Page {
+    /// Lets the timers and animations end that a click did not wait for. What they do after all must not be taken for
+    /// the next action's effect, and that action may need what they store.
+    pub async fn outlast_excused(&self) -> Option<()> {
+        // A dialog holds every timer back.
+        self.dialog().is_none().then_some(())?;
+        let (timer, animation) =
+            self.update(|state| (state.record.last_excused_timer(), state.excused_animation_end.take()));
+        let left = timer.max(animation)?.saturating_add(LATENESS).checked_sub(self.now())?;
+        let is_over =
+            |state: &State| state.record.last_excused_timer().is_none() && animation.is_none_or(|end| end < self.now());
+        self.holds_within(left, is_over).await;
+        let frame = self.main_frame().ok()?;
+        timeout(self.stretch(REACTION_TIMEOUT), self.call_in::<()>(&frame, "nextFrame", json!([]))).await.ok()?.ok()
+    }
+
     /// Before an action. A timer that the last one did not wait for may have changed the page after all.
     pub(super) async fn review_late_timers(&self) -> Option<()> {
         let start = self.update(|state| state.trial.take().filter(|_| state.record.has_timer_run()))?;

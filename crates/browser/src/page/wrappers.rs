@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_model::{CallFrame, Event, Fact, Task, TimerChange, TimerId};
+use tabscope_model::{CallFrame, Event, Fact, Origin, Task, TimerChange, TimerId};
 
 use super::{Frame, OnDrop, Page};
 use crate::cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluateOnNewDocument};
@@ -17,6 +17,10 @@ const SOURCE: &str = concat!(
     include_str!("../../js/wrap-permissions.js"),
     include_str!("../../js/wrap-resizes.js"),
 );
+
+/// Those that the wrappers use, taken before the page can declare others of the same names.
+const GLOBALS: &str = "AbortController, Boolean, Date, Element, Error, EventTarget, Function, JSON, Math, Object, Proxy, \
+    Reflect, Set, String, Symbol, WeakMap, WeakRef, getComputedStyle, globalThis, navigator";
 
 /// As `WrapperMode` in `js/wrappers.js`.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +85,8 @@ fn binding_name(session: &Session) -> String {
 /// In each document of the session from its start.
 pub(super) fn install(session: &Session) {
     let name = binding_name(session);
-    let source = format!("(() => {{{SOURCE}installWrappers('{name}')}})()\n//# sourceURL=tabscope:wrappers.js");
+    let source =
+        format!("(({{{GLOBALS}}}) => {{{SOURCE}installWrappers('{name}')}})(this)\n//# sourceURL=tabscope:wrappers.js");
     session.call(AddBinding { name, execution_context_name: None }).ignore();
     session.call(AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true }).ignore();
 }
@@ -168,8 +173,11 @@ fn event_of(line: &str, timer: impl Fn(i64) -> TimerId) -> Option<Event> {
                 "message" => Task::MessageHandler,
                 _ => Task::Other,
             };
-            let (_, stack) = CallFrame::split_stack(&words.next().unwrap_or_default().replace('\t', "\n"));
-            Some(Event::Timer(id, TimerChange::Set { delay, during, stack }))
+            // The control that was pressed, the callback and the stack.
+            let whence = words.next().unwrap_or_default();
+            let (_, stack) = CallFrame::split_stack(&whence.replace('\t', "\n"));
+            let origin = (!stack.is_empty()).then(|| Origin::of(&whence));
+            Some(Event::Timer(id, TimerChange::Set { delay, during, stack, origin }))
         }
         _ => None,
     }

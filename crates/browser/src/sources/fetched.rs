@@ -60,13 +60,11 @@ fn version(request: &Request) -> Option<Untrusted> {
     Some(response.headers.get("etag").or_else(confirmed)?.reveal().into())
 }
 
-/// The address in the comment that ends a script. One further up belongs to a file that went into it, or is a string.
+/// The address in a script's last comment that names a map. One with a quote after it is in a string.
 pub(super) fn map_reference(script: &str) -> Option<&str> {
-    const MARK: &str = "# sourceMappingURL=";
-    let mut lines = script.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    let line = lines.find(|line| !line.starts_with("//") || line.contains(MARK))?;
-    let (_, address) = line.rsplit_once(&format!("//{MARK}"))?;
-    (!address.contains(['"', '\'', '`', ' '])).then_some(address)
+    const MARK: &str = "//# sourceMappingURL=";
+    let addresses = script.rmatch_indices(MARK).filter_map(|(at, _)| script[at + MARK.len()..].lines().next());
+    addresses.map(str::trim).find(|address| !address.contains(['"', '\'', '`', ' ']))
 }
 
 #[cfg(test)]
@@ -74,11 +72,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_map_is_named_by_the_last_comments_of_a_script() {
+    fn a_map_is_named_by_the_last_such_comment() {
         for (script, address) in [
             ("run()\n//# sourceMappingURL=app.map\n", Some("app.map")),
             ("run();//# sourceMappingURL=app.map\r\n//# debugId=1", Some("app.map")),
-            ("//# sourceMappingURL=part.map\nrun()", None),
+            ("run()\n//# sourceMappingURL=app.map\n/* Licence */ more()", Some("app.map")),
             ("eval(\"run()\\n//# sourceMappingURL=part.map\")", None),
         ] {
             assert_eq!(map_reference(script), address, "{script}");

@@ -129,11 +129,20 @@ impl Sources<'_> {
         let find_in_log = async |identity: Identity| {
             // A new process gives out the ids of the last document's scripts again.
             let may_be_old = self.with_cache(|cache| cache.found.contains_key(&identity));
+            // Code that is evaluated may give itself the URL of a script that was fetched.
+            let is_rival = |(url, id): &Identity| *url == identity.0 && !id.is_empty() && *id != identity.1;
+            let has_rival = self.with_cache(|cache| {
+                let known = cache.found.iter().filter(|(_, (of, _))| *of == cache.document).map(|(other, _)| other);
+                known.chain(&missing).any(is_rival)
+            });
+            if has_rival && !identity.1.is_empty() {
+                return Some(identity);
+            }
             let Some(script) = self.fetched(&identity.0, may_be_old).await else { return Some(identity) };
             self.with_cache(|cache| cache.found.insert(identity, (cache.document, vec![script])));
             None
         };
-        let missing: Vec<_> = join_all(missing.into_iter().map(find_in_log)).await.into_iter().flatten().collect();
+        let missing: Vec<_> = join_all(missing.iter().cloned().map(find_in_log)).await.into_iter().flatten().collect();
         if !missing.is_empty() {
             self.find_by_debugger(missing).await;
         }

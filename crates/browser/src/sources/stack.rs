@@ -11,7 +11,7 @@ pub fn logged_frames(trace: StackTrace) -> Vec<CallFrame> {
 pub fn frames_of(trace: StackTrace, limit: usize) -> Vec<CallFrame> {
     let mut next = Some(trace);
     let stacks = std::iter::from_fn(|| {
-        let StackTrace { description, call_frames, parent, .. } = next.take()?;
+        let StackTrace { description, call_frames, parent } = next.take()?;
         next = parent.map(|parent| *parent);
         let frames = call_frames.into_iter().map(|it| CallFrame {
             script_id: it.script_id,

@@ -118,14 +118,7 @@ domain! {
             object_id: Option<String>,
             preview: Option<ObjectPreview>,
         }
-        StackTrace {
-            description: Option<String>,
-            call_frames: Vec<CallFrame>,
-            parent: Option<Box<StackTrace>>,
-            /// Set if the parent is in another thread.
-            parent_id: Option<StackTraceId>,
-        }
-        StackTraceId { id: String }
+        StackTrace { description: Option<String>, call_frames: Vec<CallFrame>, parent: Option<Box<StackTrace>> }
     }
 }
 

@@ -19,11 +19,11 @@ impl Headers {
         self.0.keys().any(|other| other.eq_ignore_ascii_case(name))
     }
 
-    /// Whether a value of the header has this word, in any case.
     pub fn get(&self, name: &str) -> Option<Untrusted> {
         self.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
+    /// Whether a value of the header has this word, in any case.
     pub fn says(&self, name: &str, word: &str) -> bool {
         self.lines()
             .any(|(own, value)| own == name && value.trim().split([' ', ',']).any(|it| it.eq_ignore_ascii_case(word)))

@@ -43,7 +43,15 @@ impl Page {
     }
 
     fn set_timer(&mut self, number: i64, delay: u64, during: Task) -> &mut Self {
-        self.timer(number, TimerChange::Set { delay: Duration::from_millis(delay), during, stack: stack(None) })
+        self.timer(
+            number,
+            TimerChange::Set {
+                delay: Duration::from_millis(delay),
+                during,
+                stack: stack(None),
+                origin: Some(Origin::of(&delay)),
+            },
+        )
     }
 
     /// `step` is what led to the code that fetches, such as `setTimeout`.

@@ -28,6 +28,16 @@ fn a_new_script_at_an_old_url_has_its_own_map() {
 }
 
 #[test]
+fn code_that_takes_the_url_of_a_fetched_script_has_its_own_map() {
+    let tab = Tab::new(&[]);
+    let url = tab.site.route("/app.js", |_| Response::script(mapped_script("C")));
+    tab.show("<button id=go>Go</button><script src=/app.js></script>");
+    assert_has!(tab.click("button \"Go\""), "at src/app.ts:2:");
+    tab.js(&format!("(0, eval)({}) && 0", json!(format!("{}\n//# sourceURL={url}", mapped_script("I")))));
+    assert_has!(tab.click("button \"Go\""), "at src/app.ts:5:");
+}
+
+#[test]
 fn a_script_that_the_server_only_confirms_has_its_map() {
     let tab = Tab::new(&[]);
     tab.site.route("/app.js", |request| match request.header("if-none-match") {

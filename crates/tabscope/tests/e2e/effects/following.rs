@@ -100,19 +100,34 @@ fn a_slow_poll_that_comes_round_during_an_action_is_no_effect() {
 }
 
 #[test]
-fn a_workers_own_timer_is_no_effect() {
-    let tab = with_button("setTimeout(() => {}, 1050)", "");
-    tab.site.route("/worker.js", |_| Response::script("postMessage(1); setTimeout(() => fetch('/ok'), 700)"));
-    tab.js("await new Promise(done => (window.worker = new Worker('/worker.js')).onmessage = () => done(0))");
-    assert_lacks!(effects(&tab.click(GO)), "/ok");
+fn a_poll_whose_timer_is_not_reported_is_no_effect() {
+    let poll = "let n = 0; setInterval(() => requestAnimationFrame(() => fetch(`/poll/${n++}`)), 250)";
+    let in_worker = "let n = 0; setInterval(() => fetch(`/poll/${n++}`), 250)";
+    for script in [poll, "window.worker = new Worker('/worker.js')"] {
+        let tab = with_button("setTimeout(() => {}, 900)", "");
+        tab.site.route("/worker.js", move |_| Response::script(in_worker));
+        tab.js(&format!("(() => {{ {script} }})() ?? 0"));
+        eventually("some rounds", || tab.site.hits("/poll/5") == 1);
+        assert_lacks!(effects(&tab.click(GO)), "/poll/");
+    }
 }
 
 #[test]
 fn what_a_worker_is_asked_to_do_is_an_effect() {
-    let tab = with_button("worker.postMessage(1); setTimeout(() => {}, 500)", "");
-    tab.site.route("/worker.js", |_| Response::script("postMessage(1); onmessage = () => fetch('/broken')"));
+    let tab = with_button("new BroadcastChannel('jobs').postMessage(1); setTimeout(() => {}, 500)", "");
+    let script = "(self.jobs = new BroadcastChannel('jobs')).onmessage = () => fetch('/broken'); postMessage(1)";
+    tab.site.route("/worker.js", move |_| Response::script(script));
     tab.js("await new Promise(done => (window.worker = new Worker('/worker.js')).onmessage = () => done(0))");
     assert_has!(effects(&tab.click(GO)), "/broken [500]");
+}
+
+#[test]
+fn a_click_between_two_of_the_pages_timers_keeps_its_request() {
+    let busy = "<script>setInterval(() => { for (const end = Date.now() + 20; Date.now() < end; ); })</script>";
+    let tab = with_button("await (await fetch('/broken')).text()", busy);
+    for _ in 0..5 {
+        assert_has!(effects(&tab.click(GO)), "/broken [500]");
+    }
 }
 
 #[test]

@@ -55,6 +55,33 @@ fn a_helper_that_sets_timers_is_judged_for_each_caller() {
 }
 
 #[test]
+fn a_timer_is_judged_for_each_control() {
+    let script = "<button>Other</button><script>onclick = ({target}) => {
+        out.textContent += '.'; setTimeout(() => target.id || fetch('/broken'), 600) }</script>";
+    let tab = with_button("", script);
+    assert_has!(second_click(&tab), UNDER_WAY);
+    assert_has!(effects(&tab.click("button \"Other\"")), "/broken [500]");
+}
+
+#[test]
+fn a_change_by_a_quiet_timer_is_not_the_next_clicks() {
+    let other = "<button onclick='setTimeout(() => {}, 1000)'>Other</button>";
+    let tab = counting("setTimeout(() => clicks > 1 && out.after('Limit'), 700)", other);
+    assert_has!(second_click(&tab), UNDER_WAY);
+    let reply = tab.click("button \"Other\"");
+    assert_has!(earlier(&reply), "Limit");
+    assert_lacks!(effects(&reply), "Limit");
+}
+
+#[test]
+fn a_reload_lets_a_quiet_timer_store_its_value_first() {
+    let tab = counting("setTimeout(() => localStorage.clicks = clicks, 900)", "");
+    assert_has!(second_click(&tab), UNDER_WAY);
+    tab.ok("navigate_page", json!({"type": "reload"}));
+    assert_eq!(tab.js("localStorage.clicks"), "2");
+}
+
+#[test]
 fn a_click_that_has_changed_nothing_waits_for_a_quiet_timer() {
     let handler = "if (++clicks == 1) out.textContent = 'First'; setTimeout(() => clicks > 1 && fetch('/broken'), 600)";
     assert_has!(second_click(&with_button(handler, "<script>var clicks = 0</script>")), "/broken [500]");

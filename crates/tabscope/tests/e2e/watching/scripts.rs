@@ -45,6 +45,13 @@ fn the_wrappers_look_like_the_browsers_functions() {
 }
 
 #[test]
+fn a_page_may_have_globals_named_like_the_browsers() {
+    let own = "class Proxy {} function WeakRef() { log('called') } function addEventListener() { log('called') }";
+    let tab = clicked("new ResizeObserver(() => {}).observe(go); setTimeout(() => log('fired'), 50)", own);
+    assert_eq!(tab.js("logged"), json!(["fired"]));
+}
+
+#[test]
 fn a_pages_own_way_to_write_stacks_is_not_called() {
     let tab =
         clicked("setTimeout(() => {}, 50)", "Error.stackTraceLimit = 3; Error.prepareStackTrace = () => log('called')");
