@@ -142,10 +142,11 @@ impl Snapshots<'_> {
 
     /// As a quick [`Self::look`], but the one that the open action has just taken serves again, once.
     pub(super) async fn glance(self) -> Result<Arc<Line>> {
-        let latest = self.baselines().lock().latest.take().filter(|(_, progress)| Some(*progress) == self.progress());
+        let (latest, now) = (self.baselines().lock().latest.take(), self.progress());
         match latest {
-            Some((root, _)) => Ok(root),
-            None => self.look(Care::Quick).await,
+            Some((root, then)) if Some(then) == now => Ok(root),
+            Some((_, (action, _))) if now.is_some_and(|(open, _)| open == action) => self.look(Care::Again).await,
+            _ => self.look(Care::Quick).await,
         }
     }
 

@@ -25,6 +25,8 @@ const BYTES_PER_ELEMENT: usize = 100;
 /// How far to search for listeners and closed shadow roots, which nothing announces.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Care {
+    /// In what is new. For an action that has already looked, and goes on to its next element.
+    Again,
     /// In what is new, and all over a small document.
     Quick,
     Thorough,

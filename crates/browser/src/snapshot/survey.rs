@@ -72,7 +72,7 @@ impl Snapshots<'_> {
         let was_complete = std::mem::take(&mut surveyor.is_complete);
         let arrivals = self.update(frame, live).await?;
         let is_small = self.with_mirror(frame, |mirror| mirror.size() <= SMALL_DOCUMENT);
-        let mut roots = arrivals.filter(|_| was_complete && care == Care::Quick && !is_small);
+        let mut roots = arrivals.filter(|_| was_complete && (care == Care::Again || care == Care::Quick && !is_small));
         // A closed shadow root that is found has listeners of its own.
         for _ in 0..MAX_ROUNDS {
             if roots.as_ref().is_some_and(Vec::is_empty) {
