@@ -55,6 +55,8 @@ pub(crate) struct Habits {
     has_effects: bool,
     /// How many of `fired` had fired by the last of those.
     suspects: usize,
+    /// How many of `fired` the page has had a frame to react to.
+    ripe: usize,
 }
 
 impl Habits {
@@ -83,8 +85,14 @@ impl Record {
     /// `animations` are those that run now.
     pub fn begin_trial(&mut self, animations: &[Animation]) {
         let habits = &mut self.habits;
-        (habits.fired, habits.has_effects, habits.suspects) = Default::default();
+        (habits.fired, habits.has_effects, habits.suspects, habits.ripe) = Default::default();
         habits.animations = animations.iter().map(|it| (it.origin, it.elapsed)).collect();
+    }
+
+    /// Call before the frame that leads to the trial's end. A timer that fires later may change the page after the
+    /// look, so only the next trial can prove it quiet.
+    pub fn ripen_trial(&mut self) {
+        self.habits.ripe = self.habits.fired.len();
     }
 
     /// Learns from the trial, and begins the next. `has_changed` is whether the page differs from its start.
@@ -96,13 +104,18 @@ impl Record {
         let is_same = !has_changed && !has_new_animation;
         let is_quiet = is_same && !habits.has_effects;
         let habit = |is_quiet, since| if is_quiet { Habit::QuietFrom(since) } else { Habit::HasEffects };
+        let mut unproven = Vec::new();
         for (at, origin) in std::mem::take(&mut habits.fired).into_iter().enumerate() {
-            habits.learn(origin, habit(is_same && at >= habits.suspects, Duration::ZERO));
+            match is_same && at >= habits.suspects {
+                true if at >= habits.ripe => unproven.push(origin),
+                is_quiet => habits.learn(origin, habit(is_quiet, Duration::ZERO)),
+            }
         }
         for (origin, since) in earlier.iter().filter(|(origin, _)| animations.iter().all(|it| it.origin != *origin)) {
             habits.learn(*origin, habit(is_quiet, *since));
         }
         self.begin_trial(animations);
+        self.habits.fired = unproven;
         if is_quiet {
             for (origin, since) in &mut self.habits.animations {
                 *since = was_running(*origin).map_or(*since, |(_, since)| *since);

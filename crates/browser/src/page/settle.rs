@@ -83,6 +83,7 @@ impl Running<'_> {
                 (began, arrivals) = (Instant::now(), page.state.lock().load.arrivals);
             }
             let cursor = page.state.lock().record.progress();
+            page.state.lock().record.ripen_trial();
             let motion = page.unless_leaving(self.calm_frames(await_frame, observed)).await;
             await_frame = true;
             let Some(motion) = motion.filter(|_| page.pending_navigation().is_none()) else { continue };

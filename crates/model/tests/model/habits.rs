@@ -4,7 +4,8 @@ use super::*;
 fn try_timer(page: &mut Page, has_changed: bool) {
     page.click("zoom");
     page.set_timer(1, 500, Task::InputHandler).record.begin_trial(&[]);
-    page.timer(1, TimerChange::Firing).timer(1, TimerChange::Over).record.end_trial(has_changed, &[]);
+    page.timer(1, TimerChange::Firing).timer(1, TimerChange::Over).record.ripen_trial();
+    page.record.end_trial(has_changed, &[]);
 }
 
 fn is_timer_excused(page: &mut Page) -> bool {
@@ -72,6 +73,19 @@ fn what_came_before_a_timer_fired_is_not_its_effect() {
     page.click("zoom");
     page.set_timer(1, 500, Task::InputHandler).record.begin_trial(&[]);
     page.fetch("save", None).answer("save", 200).timer(1, TimerChange::Firing).timer(1, TimerChange::Over);
+    page.record.ripen_trial();
     page.record.end_trial(false, &[]);
     assert!(is_timer_excused(&mut page));
+}
+
+#[test]
+fn a_timer_that_fires_during_a_look_is_judged_by_the_next() {
+    let mut page = Page::default();
+    page.click("zoom");
+    page.set_timer(1, 500, Task::InputHandler).record.begin_trial(&[]);
+    page.record.ripen_trial();
+    page.timer(1, TimerChange::Firing).timer(1, TimerChange::Over).record.end_trial(false, &[]);
+    page.record.ripen_trial();
+    page.record.end_trial(true, &[]);
+    assert!(!is_timer_excused(&mut page));
 }
