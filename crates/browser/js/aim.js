@@ -1,13 +1,13 @@
 /* Where to point at an element, and proof that the pointer got there. */
 
 /** @typedef {'press' | 'tap' | 'point' | 'hover' | 'type' | 'wheel'} Purpose */
-/** @typedef {'landed' | 'moved' | 'pressedOnly' | 'onlyOnce' | {stolen: string} | {releasedOn: string}} Verdict */
+/** @typedef {'landed' | 'moved' | 'pressedOnly' | 'onlyOnce' | {stolen: string} | {relabelled: string} | {releasedOn: string}} Verdict */
 /** @typedef {{at: Point} | {problem: string} | {never: string} | 'gone'} Aim */
 /** @typedef {{x: number | null, y: number | null}} Offset */
 
 /**
- * The aim being taken: what stands for the element, the point, and the frame time at which it was found.
- * @type {{node: Node, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, verdict: Verdict, end: AbortController, tapped?: Promise<unknown>} | undefined}
+ * The aim being taken: what stands for the element and what it says, the point, and the frame time at which it was found.
+ * @type {{node: Node, caption: string, hasRival: boolean, point: Point, box: DOMRect | undefined, time: unknown, pointer: Point | null, verdict: Verdict, end: AbortController, tapped?: Promise<unknown>} | undefined}
  */
 let aiming;
 
@@ -40,6 +40,8 @@ function obstacle(node, point) {
   if (own.includes(hit)) {
     return getComputedStyle(own[0]).pointerEvents === 'none' ? 'It has pointer-events: none.' : `It is clipped or covered by ${describeElement(hit)}, which holds it.`;
   }
+  const rival = rivalAt(node, point);
+  if (rival) return `A press on it would go to ${describeElement(rival)}, which it holds. Name the part that you mean, or give x and y.`;
   const layers = lineage(hit).filter(each => !own.includes(each));
   const cover = layers.findLast(each => getComputedStyle(each).position !== 'static') ?? hit;
   return `It is covered by ${describeElement(cover)}. Dismiss that first.`;
@@ -91,7 +93,7 @@ function aim(wanted, purpose, attempt, offset) {
     if (!point) continue;
     if (purpose !== 'type' && attempt < 10 && isMoving(node)) return {problem: 'It is still moving.'};
     /** @type {NonNullable<typeof aiming>} */
-    const taken = {node, point, box: boxesOf(node)[0], time: document.timeline.currentTime, pointer: null, verdict: 'landed', end: new AbortController()};
+    const taken = {node, caption: purpose === 'press' ? captionOf(node) : '', hasRival: !!rivalAt(node, point), point, box: boxesOf(node)[0], time: document.timeline.currentTime, pointer: null, verdict: 'landed', end: new AbortController()};
     aiming = taken;
     /** @param {MouseEvent} event */
     const follow = event => event.isTrusted && (taken.pointer = {x: event.clientX, y: event.clientY});
@@ -145,12 +147,22 @@ async function confirmAim(wanted, purpose) {
   // What a hover brings up may well cover or replace the element.
   if (purpose === 'hover' && arrived) return {at: point};
   if (!wanted.isConnected) return 'gone';
+  const relabelled = relabelling(node, taken.caption);
+  if (relabelled) return {never: relabelled};
   if (hasMoved(node, box)) return {problem: 'It keeps moving.'};
-  if (!hitQuality(node, point)) return {problem: obstacle(node, point)};
+  if (hasLost(taken)) return {problem: obstacle(node, point)};
   if (!arrived && !(hitAt(node, point) instanceof HTMLIFrameElement)) return {problem: 'The pointer does not reach it.'};
   if ((purpose === 'press' || purpose === 'tap') && HAS_SCRIPTS) armGuard(taken);
   if (purpose === 'tap' && HAS_SCRIPTS) taken.tapped = whenTapped(taken.end.signal);
   return {at: point};
+}
+
+/**
+ * Whether the point now belongs to something else than when it was chosen.
+ * @param {NonNullable<typeof aiming>} taken
+ */
+function hasLost({node, point, hasRival}) {
+  return !hitQuality(node, point) || (!hasRival && !!rivalAt(node, point));
 }
 
 /**
@@ -174,9 +186,12 @@ function armGuard(taken) {
   /** @param {Event} event */
   const guard = event => {
     if (!event.isTrusted) return;
-    const misses = () => !swallows && !hitQuality(node, point);
+    const misses = () => !swallows && hasLost(taken);
     const other = () => describeAt(point.x, point.y) ?? 'something';
-    if (event.type === 'pointerdown' && ++presses && misses()) {
+    const relabelled = event.type === 'pointerdown' && ++presses === 1 && relabelling(node, taken.caption);
+    if (relabelled) {
+      [swallows, taken.verdict] = [true, {relabelled}];
+    } else if (event.type === 'pointerdown' && misses()) {
       swallows = true;
       if (taken.verdict === 'landed') taken.verdict = presses > 1 ? 'onlyOnce' : {stolen: other()};
     } else if (event.type === 'pointerup' && presses === 1 && node.isConnected && isShown(node) && misses()) {

@@ -107,6 +107,31 @@ async function jumpToYear(field, year) {
 }
 
 /**
+ * The form of a date that a text tells, such as `['mm', '/', 'dd', '/', 'yyyy']`, in English letters.
+ * @param {string} text
+ */
+function datePatternIn(text) {
+  const part = '(dd?|tt|gg|mm?|yy(?:yy)?|aa(?:aa)?|jj(?:jj)?)';
+  const found = new RegExp(`(?<!\\p{L})${part}([-./ ]+)${part}([-./ ]+)${part}(?!\\p{L})`, 'u').exec(text.toLowerCase())?.slice(1);
+  // "j" is a day in French and a year in German.
+  const isFrench = found?.some(each => each.startsWith('a'));
+  const pattern = found?.map(each => each.replace(/[tg]/g, 'd').replace(/j/g, isFrench ? 'd' : 'y').replace(/a/g, 'y'));
+  return pattern && ['d', 'm', 'y'].every(letter => pattern.some(each => each.startsWith(letter))) ? pattern : undefined;
+}
+
+/**
+ * The form that the field asks for: in its placeholder, its description, its label, or a hint beside it.
+ * @param {Element} field
+ */
+function datePatternOf(field) {
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  const related = ['aria-describedby', 'aria-labelledby'].flatMap(name => attributeOf(field, name)?.split(/\s+/) ?? []).flatMap(id => root.getElementById(id) ?? []);
+  const own = ['placeholder', 'aria-placeholder', 'aria-description', 'aria-label', 'title'].map(name => attributeOf(field, name));
+  const around = [...related, ...(Reflect.get(field, 'labels') ?? []), widgetOf(field)].map(each => each.textContent?.slice(0, 500));
+  return [...own, ...around].values().map(text => datePatternIn(squeeze(text))).find(Boolean);
+}
+
+/**
  * The ways to type a day like 2026-03-31 into a field, the likeliest first. Nothing for another value.
  * @param {Element} field
  * @param {string} value
@@ -114,8 +139,8 @@ async function jumpToYear(field, year) {
 function daySpellings(field, value) {
   const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value.trim()) ?? [];
   if (!year) return [];
-  const pattern = /^([dmy]{1,4})([-./ ]+)([dmy]{1,4})([-./ ]+)([dmy]{1,4})$/i.exec(squeeze(attributeOf(field, 'placeholder')))?.slice(1);
-  if (pattern) return [pattern.map(part => ({d: day, m: month, y: year.slice(part.length === 2 ? 2 : 0)})[part[0].toLowerCase()] ?? part).join('')];
+  const pattern = datePatternOf(field);
+  if (pattern) return [pattern.map(part => ({d: day, m: month, y: year.slice(part.length === 2 ? 2 : 0)})[part[0]] ?? part).join('')];
   return [value.trim(), new Date(Number(year), Number(month) - 1, Number(day)).toLocaleDateString(undefined, {year: 'numeric', month: '2-digit', day: '2-digit'})];
 }
 
@@ -140,15 +165,21 @@ async function staysUnchosen(cell) {
 }
 
 /**
- * Whether the field shows that day, in any order of day, month and year.
+ * Whether the text shows that day: in the order of `pattern`, or else in one that some country writes.
  * @param {string} held
  * @param {string} value
+ * @param {string[]} [pattern]
  */
-function isSameDay(held, value) {
+function isSameDay(held, value, pattern) {
   const day = dayOf(value);
-  const sorted = (/** @type {number[]} */ numbers) => numbers.map(each => each % 100).sort().join();
   if (!day || (value.match(/\d+/g)?.length ?? 0) > 3) return false;
-  return dayOf(held) ? dayOf(held) === day : sorted((held.replace(/\d\d?:\d\d.*/, '').match(/\d+/g) ?? []).map(Number)) === sorted([Math.floor(day / 10_000), Math.floor(day / 100), day]);
+  if (dayOf(held)) return dayOf(held) === day;
+  const numbers = held.replace(/\d\d?:\d\d.*/, '').match(/\d+/g) ?? [];
+  /** @type {Record<string, number>} */
+  const wanted = {y: Math.floor(day / 10_000), m: Math.floor(day / 100) % 100, d: day % 100};
+  const orders = pattern ? [[0, 2, 4].map(at => pattern[at][0]).join('')] : ['mdy', 'dmy', 'ymd'];
+  const holdsIn = (/** @type {string} */ order) => numbers.every((text, at) => Number(text) === (text.length > 2 ? wanted[order[at]] : wanted[order[at]] % 100));
+  return numbers.length === 3 && orders.some(holdsIn);
 }
 
 /** @param {Element} field */

@@ -10,6 +10,7 @@
  * @property {string[]} invalid The fields for which the browser refused to submit a form.
  * @property {number} moves How often the focus has moved or something has scrolled.
  * @property {WeakSet<Animation>} oldAnimations
+ * @property {ReturnType<typeof watchOutputs>} [outputs]
  * @property {AbortController} end
  */
 
@@ -46,8 +47,9 @@ function nextPaint() {
 /**
  * Begins a watch.
  * @param {boolean} readsText Whether to report passing text, which forces styles and so disturbs a trace.
+ * @param {boolean} [readsOutputs]
  */
-function watchChanges(readsText) {
+function watchChanges(readsText, readsOutputs) {
   watching?.end.abort();
   lingering?.abort();
   const oldAnimations = new WeakSet(document.getAnimations());
@@ -72,6 +74,7 @@ function watchChanges(readsText) {
   observer.observe(document, ALL_CHANGES);
   const options = {signal: watch.end.signal, capture: true, passive: true};
   options.signal.addEventListener('abort', () => observer.disconnect());
+  watch.outputs = readsOutputs ? watchOutputs(options) : undefined;
   // An observer does not see into shadow trees, so it is given those that the input reaches.
   const observeRoots = (/** @type {Event} */ event) => event.composedPath().forEach(each => each instanceof ShadowRoot && observer.observe(each, ALL_CHANGES));
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, observeRoots, options);
@@ -113,7 +116,7 @@ async function whenCalm(awaitFrame, readsText) {
     watch.isFresh = false;
     await nextFrame();
   }
-  return {seen: watch.seen, download: watch.download, invalid: watch.invalid.splice(0).slice(0, 10), moves: watch.moves, animations: newAnimations(watch)};
+  return {seen: watch.seen, download: watch.download, invalid: watch.invalid.splice(0).slice(0, 10), moves: watch.moves, outputs: watch.outputs?.(), animations: newAnimations(watch)};
 }
 
 /**
@@ -123,7 +126,7 @@ async function whenCalm(awaitFrame, readsText) {
 function newAnimations(watch) {
   const MAX_ANIMATIONS = 100;
   // Without a change of the DOM, most are a button's own answer to the pointer.
-  const matters = watch.seen.changed ? /^(?!.*(color|shadow|background|outline|border|filter|decoration|fill|stroke))/i : /visibility|display|height/i;
+  const matters = watch.seen.changed ? /^(?!.*(color|shadow|background|outline|border|filter|decoration|fill|stroke))/i : /visibility|display|height|opacity/i;
   const all = document.getAnimations().flatMap(animation => {
     const {effect, playState, playbackRate, timeline} = animation;
     if (watch.oldAnimations.has(animation) || playState !== 'running' || timeline !== document.timeline) return [];

@@ -5,26 +5,6 @@ let dropping;
 /** @type {Promise<unknown>} */
 let folderListed;
 
-/** @type {{box: DOMRect, selection: string}} */
-let beforeDrag;
-
-/** @param {Node} node */
-function noteDragStart(node) {
-  beforeDrag = {box: frameOf(node), selection: String(getSelection())};
-}
-
-/**
- * How far the node has moved and grown since the drag began, and how many characters the drag has selected.
- * @param {Node} node
- */
-async function dragResult(node) {
-  await nextFrame();
-  const [{box, selection}, selected] = [beforeDrag, String(getSelection())];
-  const now = node.isConnected && boxesOf(node).length ? frameOf(node) : box;
-  const change = (/** @type {'x' | 'y' | 'width' | 'height'} */ side) => Math.round(now[side] - box[side]);
-  return {moved: [change('x'), change('y')], grown: [change('width'), change('height')], selected: selected === selection ? 0 : [...selected.trim()].length};
-}
-
 function watchDrop() {
   /** @type {typeof dropping} */
   const own = (dropping = {isDropped: false});
@@ -37,9 +17,15 @@ function acceptsDrop() {
   return !!dropping.over?.defaultPrevented;
 }
 
-async function wasDropped() {
+/** Why the page did not take the drop, if it did not. */
+async function dropRefusal() {
   if (!dropping.isDropped) await nextFrame().then(nextFrame);
-  return dropping.isDropped;
+  if (dropping.isDropped) return null;
+  if (!dropping.over) return 'the drag did not reach its document';
+  if (!acceptsDrop()) return 'nothing there cancels dragover';
+  const {dropEffect = 'none', effectAllowed = 'none'} = dropping.over.dataTransfer ?? {};
+  if (dropEffect === 'none') return 'its dragover handler sets dropEffect to none';
+  return `its dragover handler sets dropEffect to ${dropEffect}, but effectAllowed is ${effectAllowed}`;
 }
 
 /** @param {Node} node */

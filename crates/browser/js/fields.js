@@ -100,6 +100,8 @@ function planFill(field, value) {
   }
   if (field.matches(TOGGLES)) return planToggle(field, value);
   if (field instanceof HTMLSelectElement) {
+    // So are its options then, and the one that is wanted may be yet to come.
+    if (fits(field, ':disabled')) return 'disabled';
     const options = optionsNamed(field, value);
     const labels = [...field.options].slice(0, 30).map(each => shorten(squeeze(each.label), 60));
     const more = field.options.length > 30 ? ` and ${field.options.length - 30} more` : '';

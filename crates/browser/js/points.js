@@ -14,7 +14,7 @@ function hitAt(node, {x, y}) {
 }
 
 /**
- * 2 if a press at the point goes to the node, 1 if it goes to another control within it, else 0.
+ * 2 if a press at the point goes to the node, 1 if it goes to another control or item within it, else 0.
  * @param {Node} node
  * @param {Point} point
  */
@@ -24,7 +24,7 @@ function hitQuality(node, point) {
   const path = hit ? lineage(hit) : [];
   const slotted = (/** @type {Element} */ each) => [...own.querySelectorAll('slot')].some(slot => slot.assignedNodes().includes(each));
   const at = path.findIndex(each => each === own || (each instanceof HTMLLabelElement && each.control === own) || slotted(each));
-  if (at >= 0) return path.slice(0, at).some(each => fits(each, CONTROLS)) ? 1 : 2;
+  if (at >= 0) return path.slice(0, at).some(each => fits(each, PRESSABLE) || isNestedItem(own, each)) ? 1 : 2;
   if (hit && node === own && isOwnPart(own, hit)) return 1;
   // Text that lets the pointer through belongs to the control around it.
   return node instanceof Text && hit?.matches(CONTROLS) && lineage(node).includes(hit) ? 2 : 0;
@@ -51,11 +51,13 @@ function windowOf(node) {
 }
 
 /**
- * Points on the part of the node that is in view, the middle first.
+ * Points on the node's own part, as far as that is in view, the middle first.
  * @param {Node} node
  */
 function pointsOn(node) {
-  const boxes = node === document.documentElement || node === document.scrollingElement ? [new DOMRect(0, 0, innerWidth, innerHeight)] : boxesOf(node);
+  const isPage = node === document.documentElement || node === document.scrollingElement;
+  const label = labelBoxes(node);
+  const boxes = isPage ? [new DOMRect(0, 0, innerWidth, innerHeight)] : label.length ? label : boxesOf(node);
   const view = windowOf(node);
   return boxes.slice(0, 8).flatMap(box => {
     const [left, top] = [Math.max(box.left, view.left), Math.max(box.top, view.top)];
@@ -129,11 +131,13 @@ function bringPointIntoView(node, offset) {
  * @param {Offset} [offset]
  */
 function bestPoint(node, purpose, offset = {x: null, y: null}) {
-  const points = offset.x === null && offset.y === null ? pointsOn(node) : [visiblePoint(node, offset)].filter(point => point !== null);
+  const isFree = offset.x === null && offset.y === null;
+  const points = isFree ? pointsOn(node) : [visiblePoint(node, offset)].filter(point => point !== null);
+  const mayGoWithin = !isFree || (purpose !== 'press' && purpose !== 'tap');
   const isBest = purpose === 'wheel' ? (/** @type {Point} */ point) => scrollsAt(node, point) : (/** @type {Point} */ point) => hitQuality(node, point) === 2;
   // A place to drop on may be only an outline, which lets the pointer through.
   const isThrough = (/** @type {Point} */ point) => purpose === 'point' && lineage(node).slice(1, 3).some(each => each === hitAt(node, point));
-  return points.find(isBest) ?? points.find(point => hitQuality(node, point) > 0) ?? points.find(isThrough);
+  return points.find(isBest) ?? points.find(point => hitQuality(node, point) > 0 && (mayGoWithin || !rivalAt(node, point))) ?? points.find(isThrough);
 }
 
 /**

@@ -1,11 +1,32 @@
-/* Lays the whole page out for a picture, and puts it back. Animations hold the styles, so the DOM is not touched. */
+/* Lays the whole page out for a picture or a reading, and puts it back. Animations hold the styles, so the DOM is not touched. */
 
 /** @type {{animations: Animation[], scrolls: [Element, number, number][]} | undefined} */
 let unfolded;
 
 /**
- * Opens the element that scrolls in place of the page, and loads the images that wait to be scrolled to. Gives what
- * the picture will still lack.
+ * Begins a change that `foldPage` undoes.
+ * @param {Element[]} views Those whose scroll positions are to be put back.
+ */
+function beginUnfolding(views) {
+  const own = (unfolded = {animations: /** @type {Animation[]} */ ([]), scrolls: views.map(each => /** @type {[Element, number, number]} */ ([each, each.scrollLeft, each.scrollTop]))});
+  const hold = (/** @type {Element} */ element, /** @type {Keyframe} */ style) => unfolded === own && own.animations.push(element.animate([style, style], {fill: 'both'}));
+  return {hold, isCancelled: () => unfolded !== own, scrollBack: () => unfolded === own && restoreScrolls()};
+}
+
+/** Has the text show that waits to be scrolled to. Gives how many blocks there was no time for. */
+async function unfoldText() {
+  foldPage();
+  const blocks = veiledBlocks([...everyElement(document)]);
+  const {hold, isCancelled, scrollBack} = beginUnfolding([...new Set(blocks.flatMap(lineage))].filter(each => each.scrollHeight > each.clientHeight));
+  const {revealed, unreached} = await revealBlocks(blocks, isCancelled);
+  scrollBack();
+  await keepRevealed(revealed, hold);
+  return {images: 0, scrollers: 0, blocks: unreached};
+}
+
+/**
+ * Opens the element that scrolls in place of the page, and brings on the images and blocks that wait to be scrolled to.
+ * Gives what the picture will still lack.
  */
 async function unfoldPage() {
   const MAX_SCROLLERS = 3;
@@ -16,8 +37,7 @@ async function unfoldPage() {
   const lacks = (/** @type {Element} */ each) => viewOf(each).scrollHeight - viewOf(each).clientHeight;
   const scrolls = (/** @type {Element} */ each) => each !== root && lacks(each) > 2 && each.clientHeight > 0 && (viewOf(each) !== each || /auto|scroll/.test(getComputedStyle(each).overflowY));
   const scrollers = elements.filter(each => scrolls(each) && !fits(each, 'textarea, select'));
-  const own = (unfolded = {animations: /** @type {Animation[]} */ ([]), scrolls: [root, ...scrollers].map(viewOf).map(each => /** @type {[Element, number, number]} */ ([each, each.scrollLeft, each.scrollTop]))});
-  const hold = (/** @type {Element} */ element, /** @type {Keyframe} */ style) => own.animations.push(element.animate([style, style], {fill: 'both'}));
+  const {hold, isCancelled, scrollBack} = beginUnfolding([root, ...scrollers].map(viewOf));
   for (const element of elements) if (getComputedStyle(element).contentVisibility === 'auto') hold(element, {contentVisibility: 'visible'});
 
   const isPageStill = root.scrollHeight <= innerHeight + 2;
@@ -31,9 +51,11 @@ async function unfoldPage() {
     for (const [element, height] of heights) if (more > 0 && height >= 0) hold(element, {minHeight: `${Math.max(height, element === root ? innerHeight : 0) + more}px`});
   }
   if (main.length) await nextFrame().then(nextFrame);
-  const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement), () => unfolded !== own);
-  if (unfolded === own) root.scrollTo({left: own.scrolls[0][1], top: own.scrolls[0][2], behavior: 'instant'});
-  return {images, scrollers: scrollers.filter(each => scrolls(each) && viewOf(each) === each).length};
+  const {revealed, unreached} = await revealBlocks(veiledBlocks(elements), isCancelled);
+  const images = await loadImages(elements.filter(each => each instanceof HTMLImageElement), isCancelled);
+  scrollBack();
+  await keepRevealed(revealed, hold);
+  return {images, scrollers: scrollers.filter(each => scrolls(each) && viewOf(each) === each).length, blocks: unreached};
 }
 
 /**
@@ -59,8 +81,12 @@ async function loadImages(images, isCancelled) {
   return waiting.filter(isLoading).length;
 }
 
+function restoreScrolls() {
+  unfolded?.scrolls.forEach(([element, left, top]) => element.scrollTo({left, top, behavior: 'instant'}));
+}
+
 function foldPage() {
   unfolded?.animations.forEach(animation => animation.cancel());
-  unfolded?.scrolls.forEach(([element, left, top]) => element.scrollTo({left, top, behavior: 'instant'}));
+  restoreScrolls();
   unfolded = undefined;
 }

@@ -28,12 +28,13 @@ function replacementOf(field) {
 
 /**
  * Whether `held` is `wanted` with only separators, case, a currency sign or a dialling code changed.
+ * @param {Element} field
  * @param {string} held
  * @param {string} wanted
  */
-function isReformatted(held, wanted) {
+function isReformatted(field, held, wanted) {
   const text = wanted.trim();
-  if (dayOf(text)) return isSameDay(held, text);
+  if (dayOf(text)) return isSameDay(held, text, datePatternOf(field));
   if (/^-?\p{Sc}?[\d.,]+$/u.test(text) && text.split('.').length <= 2) {
     const readings = (/** @type {string} */ amount) => [amount.replace(/[^\d.-]/g, ''), amount.replace(/[^\d,-]/g, '').replace(',', '.')].filter(Boolean).map(Number);
     if (readings(held).includes(readings(text)[/,\d\d?$/.test(text) ? 1 : 0])) return true;
@@ -80,9 +81,9 @@ function compareValue(field, value) {
   // An editor may draw only part of a long text, or a placeholder when it is empty.
   const isPartlyDrawn = !isPlain && ((wanted ? squeeze(held).includes(squeeze(wanted)) : !hasEditableText(field)) || (held.length > 500 && squeeze(wanted).includes(squeeze(held).slice(0, 200))));
   const showsTags = () => !held.trim() && wanted.split(',').every(tag => widgetTexts(field).includes(squeeze(tag)));
-  const overlaps = !fieldWatcher().isPassword(field) && (isPartlyDrawn || isReformatted(held, wanted) || showsTags());
+  const overlaps = !fieldWatcher().isPassword(field) && (isPartlyDrawn || isReformatted(field, held, wanted) || showsTags());
   if (overlaps && !held.trim() && wanted) return reading(true, wanted);
-  return reading(even(held) === even(wanted), fieldWatcher().isPassword(field) ? null : held, overlaps);
+  return reading(even(held) === even(wanted) || held === daySpellings(field, value)[0], fieldWatcher().isPassword(field) ? null : held, overlaps);
 }
 
 /**

@@ -7,7 +7,7 @@
  * What the wrappers do:
  * - `idle`: between actions. They report nothing but a socket's close and the timers that an action left behind.
  * - `watch`: they also tell when a timer of the page's own fires.
- * - `follow`: they also report each new timer, and each request for a permission.
+ * - `follow`: they also report each new timer, each request for a permission, and what the page puts out.
  * - `bare`: during a measurement. Calls pass through without a frame of ours.
  * @typedef {'idle' | 'watch' | 'follow' | 'bare'} WrapperMode
  */
@@ -17,6 +17,7 @@
  * @property {WrapperMode} mode
  * @property {(lines: string) => void} send
  * @property {(() => void)[]} undo
+ * @property {Pick<Window, 'addEventListener' | 'requestAnimationFrame'>} natives From before the page could replace them.
  */
 
 /**
@@ -75,8 +76,9 @@ function installWrappers(binding) {
   // In a document that has already run, the app may have a `Proxy` of its own.
   if (!send || key in Reflect || !Proxy.revocable || matchMedia('(scripting: none)').matches) return;
 
+  const natives = {addEventListener: addEventListener.bind(globalThis), requestAnimationFrame: requestAnimationFrame.bind(globalThis)};
   /** @type {Wrapping} */
-  const wrapping = {mode: 'idle', send, undo: []};
+  const wrapping = {mode: 'idle', send, undo: [], natives};
   const beginAction = wrapTimers(wrapping);
   const resizes = wrapResizeObservers(wrapping);
   wrapSockets(wrapping);
@@ -86,7 +88,7 @@ function installWrappers(binding) {
   /** @param {WrapperMode} next */
   const setMode = next => {
     undoAfterAction.forEach(undo => undo());
-    undoAfterAction = next === 'follow' ? wrapPermissionRequests(wrapping) : [];
+    undoAfterAction = next === 'follow' ? [...wrapPermissionRequests(wrapping), ...wrapOutputs(wrapping)] : [];
     wrapping.mode = next;
     if (next === 'watch' || next === 'follow') undoAfterAction.push(beginAction());
   };

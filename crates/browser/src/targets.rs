@@ -102,11 +102,22 @@ impl Browser {
         }
         let page = stands_alone(info).then(|| Page::new(self.clone(), info.clone()))?;
         self.targets.lock().pages.push(page.clone());
-        if let Some(opener) = info.opener_id.as_deref().and_then(|id| self.page_of(id)) {
+        if let Some(opener) = self.opener_of(info) {
+            page.inherit_settings(&opener);
             opener.on_opened_tab(&page);
         }
         self.changed.send_replace(());
         Some(page)
+    }
+
+    /// The browser names no opener for a link that a middle click or a modifier has opened.
+    fn opener_of(&self, info: &TargetInfo) -> Option<Arc<Page>> {
+        match &info.opener_id {
+            Some(id) => self.page_of(id),
+            // Our own tabs start blank.
+            None if info.kind != "page" || info.url.starts_with("about:") => None,
+            None => self.pages().into_iter().find(|page| page.is_opening_tab_in(info)),
+        }
     }
 
     fn on_attached(self: &Arc<Self>, parent: Option<(Session, Arc<Page>)>, event: Event) {

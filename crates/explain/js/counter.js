@@ -27,7 +27,7 @@ class RenderCounter extends Probes {
 
   /** @type {Probes['rendered']} */
   rendered({name, definition, count, why, changes, site}) {
-    const novelty = (/** @type {Change} */ change) => (change.isFunction ? 'function' : change.after || why !== 'props' ? 'value' : 'identity');
+    const novelty = (/** @type {Change} */ change) => (change.isFunction ? 'function' : change.isEqual && why === 'props' ? 'identity' : 'value');
     // A changed value comes first, since it alone makes a render needed.
     const named = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).slice(0, 3).map(change => [change.name.slice(0, 100).toWellFormed(), novelty(change)]);
     // In a development build, React keeps the stack of the code that gave the props.

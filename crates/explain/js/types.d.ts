@@ -13,6 +13,7 @@ interface Change {
   before?: Shown;
   after?: Shown;
   isFunction?: boolean;
+  isEqual?: boolean;
 }
 
 /** One of several ways to find a place in the sources. */

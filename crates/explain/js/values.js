@@ -83,15 +83,55 @@ function changesOf(name, before, after, depth = 2) {
   if (depth && isPlain(before) && isPlain(after)) {
     const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])].slice(0, 100);
     const inner = keys.flatMap(key => changesOf(name ? `${name}.${key}` : key, own(before, key), own(after, key), depth - 1));
-    return inner.length ? inner.sort((a, b) => Number(!a.after) - Number(!b.after)) : [{name}];
+    return inner.length ? inner.sort((a, b) => Number(!a.after) - Number(!b.after)) : [firstDifference(name, before, after)];
   }
   const [was, is] = [shown(name, before), shown(name, after)];
   if (Array.isArray(before) && Array.isArray(after) && was.text.length + is.text.length > 160) {
-    const at = before.findIndex((each, index) => !Object.is(each, after[index]));
+    const at = before.findIndex((each, index) => !Object.is(each, after[index]) && !firstDifference('', each, after[index]).isEqual);
     if (before.length !== after.length) return changesOf(name ? `${name}.length` : 'length', before.length, after.length);
-    return at < 0 || !depth ? [{name}] : changesOf(`${name}[${at}]`, before[at], after[at], depth - 1);
+    return at < 0 || !depth ? [firstDifference(name, before, after)] : changesOf(`${name}[${at}]`, before[at], after[at], depth - 1);
   }
-  return [was.text === is.text && was.isString === is.isString && !was.text.includes('…') ? {name} : {name, before: was, after: is}];
+  return [was.text === is.text && was.isString === is.isString ? firstDifference(name, before, after) : {name, before: was, after: is}];
+}
+
+/**
+ * Compares two values whole. They are not called equal if they are too large for that, or keep something to themselves.
+ * @param {string} name
+ * @param {unknown} before
+ * @param {unknown} after
+ * @returns {Change}
+ */
+function firstDifference(name, before, after) {
+  const MAX_PAIRS = 2000;
+  const pairs = [{path: name, old: before, now: after}];
+  for (const {path, ...pair} of pairs) {
+    const [old, now] = [unwrap(pair.old), unwrap(pair.now)];
+    if (Object.is(old, now)) continue;
+    if (typeof old === 'function' && typeof now === 'function') return {name: path, isFunction: true};
+    const [had, has] = [partsOf(old, MAX_PAIRS), partsOf(now, MAX_PAIRS)];
+    if (!had || !has || classOf(old) !== classOf(now)) {
+      const [was, is] = [shown(path, old), shown(path, now)];
+      return was.text === is.text && was.isString === is.isString ? {name: path} : {name: path, before: was, after: is};
+    }
+    for (const key of new Set([...had.keys(), ...has.keys()])) pairs.push({path: /^\d+$/.test(key) ? `${path}[${key}]` : path ? `${path}.${key}` : key, old: had.get(key), now: has.get(key)});
+    if (pairs.length > MAX_PAIRS) return {name};
+  }
+  return {name, isEqual: true};
+}
+
+/**
+ * All that a plain object, a list, a map, a set or a date holds. Nothing for other values, or past `limit` parts.
+ * @param {any} value
+ * @param {number} limit
+ * @returns {Map<string, unknown> | undefined}
+ */
+function partsOf(value, limit) {
+  if (value instanceof Date) return new Map([['time', value.getTime()]]);
+  if (value instanceof Map || value instanceof Set) return value.size > limit ? undefined : partsOf([...value], limit);
+  const isPlain = classOf(value) === 'Object' && [Object.prototype, null].includes(Object.getPrototypeOf(value)) && !own(value, '$$typeof');
+  if (Array.isArray(value) ? value.length > limit : !isPlain) return undefined;
+  const properties = Object.entries(Object.getOwnPropertyDescriptors(value));
+  return properties.every(([, each]) => 'value' in each) ? new Map(properties.map(([key, each]) => [key, each.value])) : undefined;
 }
 
 /**

@@ -1,6 +1,6 @@
 //! The components that rendered an element, and the functions that handle its events.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,9 @@ pub struct Inspection {
     /// The app's own, from the inside out.
     pub components: Vec<Component>,
     pub handlers: Vec<Handler>,
+    /// If no handler of the app's was found: the events for which a library listens to the element.
+    #[serde(rename = "libraryEvents", skip_serializing_if = "Vec::is_empty")]
+    pub library_events: Vec<Untrusted>,
     /// What this build or this framework does not give.
     pub lacks: Option<String>,
 }
@@ -126,8 +129,17 @@ pub async fn inspect(element: &Element) -> Result<Inspection> {
         join_all(nodes.iter().map(|node| listeners(&remote, node, &kept))).await.into_iter().flatten().flatten(),
     );
     candidates.retain(|it| it.on.is_none() || BUBBLING.contains(&&*it.event));
+    let heard: BTreeSet<_> = candidates.iter().filter(|it| it.on.is_none()).map(|it| it.event.clone()).collect();
     let (components, handlers) = tokio::join!(components, own_handlers(&remote, &node, candidates));
-    Ok(Inspection { framework, components: components.into_iter().flatten().collect(), handlers, lacks })
+    let shown = if handlers.is_empty() { MAX_HANDLERS } else { 0 };
+    let library_events = heard.into_iter().take(shown).map(Untrusted::from).collect();
+    Ok(Inspection {
+        framework,
+        components: components.into_iter().flatten().collect(),
+        handlers,
+        library_events,
+        lacks,
+    })
 }
 
 async fn component(remote: &Remote, owner: Owner, kept: &HashMap<usize, RemoteObject>) -> Option<Component> {

@@ -34,7 +34,7 @@ impl From<Shown> for Value {
     }
 }
 
-/// Without values for a function, or an equal object, that was made anew.
+/// Without values for a function or an object that was made anew.
 #[derive(Clone, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
@@ -43,4 +43,7 @@ pub struct Change {
     pub after: Option<Value>,
     #[serde(default)]
     pub is_function: bool,
+    /// The two objects were compared whole, and hold the same.
+    #[serde(default)]
+    pub is_equal: bool,
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem::discriminant;
 
-use crate::{ActionId, Cursor, Entry, Fact, Record, Time, UnderWay, Untrusted};
+use crate::{ActionId, Cursor, Entry, Fact, Output, Record, Time, UnderWay, Untrusted};
 
 const MAX_TOLD_REQUESTS: usize = 200;
 
@@ -90,6 +90,9 @@ fn supersedes(later: &Fact, earlier: &Fact) -> bool {
     match (later, earlier) {
         (Fact::Download { id, .. }, Fact::Download { id: other, .. }) => id == other,
         (Fact::Navigated { .. } | Fact::MockFailed(_), _) => discriminant(later) == discriminant(earlier),
+        (Fact::Output(Output::Stored { store, .. }), Fact::Output(Output::Stored { store: other, .. })) => {
+            store == other
+        }
         // An update is announced before it is built.
         (Fact::BuildError(_), Fact::HotUpdate(_)) => true,
         (Fact::DialogAnswered { .. }, _) => false,

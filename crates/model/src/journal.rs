@@ -55,6 +55,29 @@ pub enum Fact {
     BuildError(Untrusted),
     /// A mock could not answer, for this reason, so its request was aborted.
     MockFailed(String),
+    Output(Output),
+}
+
+/// What input has made a page do beside its DOM and the network. Values are left out, as they may be secret.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    /// On this canvas.
+    Drawing(Untrusted),
+    /// The page was drawing on this canvas before the input came, so what that changed is not known.
+    Animation(Untrusted),
+    Clipboard,
+    /// The names that have changed in `localStorage`, `sessionStorage` or the cookies.
+    Stored {
+        store: Untrusted,
+        written: Vec<Untrusted>,
+        removed: Vec<Untrusted>,
+    },
+    /// A write to this object store of IndexedDB.
+    Database(Untrusted),
+    Media {
+        element: Untrusted,
+        plays: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -23,7 +23,7 @@ pub use console::{Affected, Argument, ConsoleLog, Issue, Message};
 pub use effects::{Earlier, Effects};
 pub use frameworks::{Blame, Digest};
 pub use habits::{Animation, Origin};
-pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal};
+pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal, Output};
 pub use network::{
     BlockedCookie, Direction, Failure, GraphQl, Headers, Initiator, NetworkLog, Request, RequestChange, Response,
     StreamMessage, Timing, WireHeaders,

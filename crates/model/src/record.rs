@@ -6,8 +6,8 @@ use crate::effects::Told;
 use crate::habits::Habits;
 use crate::network::{NetworkLog, Progress};
 use crate::{
-    ActionId, ActionKind, CallFrame, Fact, Journal, Message, RequestChange, SessionId, Time, TimerChange, TimerId,
-    Untrusted,
+    ActionId, ActionKind, CallFrame, Fact, Journal, Message, Output, RequestChange, SessionId, Time, TimerChange,
+    TimerId, Untrusted,
 };
 
 /// What a page or its caller did, in terms that owe nothing to Chrome's protocol.
@@ -118,7 +118,10 @@ impl Record {
         if matches!(fact, Fact::HotUpdate(_)) {
             self.habits = Habits::default();
         }
-        self.note_effect();
+        // Saving, and drawing that goes on anyway, make no timer worth a wait.
+        if !matches!(fact, Fact::Output(Output::Stored { .. } | Output::Database(_) | Output::Animation(_))) {
+            self.note_effect();
+        }
         self.journal.append(now, self.document, cause, fact);
     }
 
@@ -153,8 +156,8 @@ impl Record {
             |id| self.journal.since(Default::default()).find(|it| id_of(&it.fact) == Some(String::clone(id)));
         match (fact, id_of(fact).as_ref().and_then(same_download)) {
             (_, Some(start)) => start.cause,
-            // The page reports such text only in the wake of an action.
-            (Fact::TextPassed(_), _) => self.causes.last().map(|action| action.id),
+            // The page reports these only in the wake of an action.
+            (Fact::TextPassed(_) | Fact::Output(_), _) => self.causes.last().map(|action| action.id),
             _ => self.causes.of_other(now),
         }
     }

@@ -29,9 +29,15 @@ pub struct TextSearch {
     /// What attributes and fields say, which matches only as a whole.
     names: Vec<String>,
     pub has_canvas: bool,
+    /// A frame that shows could not be read.
+    pub is_partial: bool,
 }
 
 impl TextSearch {
+    pub fn of_unread_frame() -> Self {
+        Self { is_partial: true, ..Self::default() }
+    }
+
     /// `counts` is given each match and the block that it lies in.
     pub fn find(&self, wanted: &str, counts: impl Fn(&str, &Untrusted) -> bool) -> Presence {
         let wanted = crate::element::squeezed(wanted);
@@ -111,6 +117,7 @@ impl TextSearch {
             self.shown += &frame.shown;
             self.restyled += &frame.restyled;
             self.has_canvas |= frame.has_canvas;
+            self.is_partial |= frame.is_partial;
             self.names.extend(frame.names);
         } else {
             self.hidden += &frame.shown;

@@ -1,6 +1,7 @@
 //! The path of every call: find the tool, check the arguments, find the page, wait its turn, run, conclude.
 
 use std::future::pending;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -73,10 +74,26 @@ async fn dispatch(cx: &Cx, name: &str, arguments: Map<String, Value>, ticket: Op
     let probe = matches!(tool.access, Access::Read | Access::Act).then(|| page.responds(page.stretch(SILENCE)));
     tokio::select! {
         biased;
-        outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()) => outcome,
+        outcome = run_on_current_code(cx, tool, &page, arguments) => outcome,
         error = interruption(&page, tool.access) => Err(error.into()),
         Some(false) = OptionFuture::from(probe) => Err(Failure::stuck(&page)),
     }
+}
+
+/// An edit that the development server has announced is let in first.
+async fn run_on_current_code(cx: &Cx, tool: &Tool, page: &Arc<Page>, arguments: Map<String, Value>) -> Result {
+    let is_read = tool.access == Access::Read;
+    if is_read && !cx.is_step() {
+        page.allow_for_edit().await;
+    }
+    if is_read || tool.access == Access::Act {
+        page.await_hot_update().await;
+    }
+    let outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()).await;
+    if is_read && page.has_pending_update() {
+        cx.say("A hot update is still under way, so this may show the earlier code. Call again.");
+    }
+    outcome
 }
 
 /// The tool, with its element if it has one.

@@ -23,6 +23,8 @@ pub(super) enum Verdict {
     OnlyOnce,
     /// The guard kept the press from this other element.
     Stolen(Untrusted),
+    /// The guard kept the press from the element, which had come to say something else.
+    Relabelled(Untrusted),
     ReleasedOn(Untrusted),
 }
 
@@ -74,6 +76,7 @@ impl Element {
             let verdict = self.page.unless_leaving(self.call("disarmGuard", json!([]))).await.and_then(Result::ok);
             trouble = match verdict.unwrap_or(Verdict::Landed) {
                 Verdict::Stolen(other) => phrase!("{} got in the way just before the press", other),
+                Verdict::Relabelled(why) => return Err(self.refusal(why)),
                 Verdict::Landed => return Ok(None),
                 // Other buttons do their work on the press.
                 _ if click.button != Button::Left => return Ok(None),

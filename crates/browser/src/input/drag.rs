@@ -6,7 +6,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabscope_model::Untrusted;
+use tabscope_model::{Untrusted, phrase};
 use tokio::time::{sleep, timeout};
 
 use super::Element;
@@ -47,16 +47,30 @@ pub struct Dragged {
     pub onto: Option<Untrusted>,
     /// The route led out of the viewport, and was followed only to its edge.
     pub was_cut: bool,
-    pub result: DragResult,
 }
 
-/// What became of the dragged element, in CSS pixels.
-#[derive(Default, Deserialize)]
+/// What became of the dragged element, in CSS pixels, and of its document.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct DragResult {
     pub moved: (i64, i64),
     pub grown: (i64, i64),
     /// How many characters the drag selected.
     pub selected: usize,
+    /// The document is not as it was before the drag, or it took a drop.
+    pub has_changed: bool,
+    /// Why, should nothing have come of the drag.
+    pub refusal: Option<DragRefusal>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DragRefusal {
+    CancelledStart,
+    /// The element or a copy followed the pointer.
+    PutBack,
+    /// The browser took the pointer away from the page.
+    TakenOver,
 }
 
 /// The data of the HTML drag that the page has started, if it has.
@@ -138,7 +152,7 @@ impl Element {
         }
         let from = self.reach_at(if is_touch { Purpose::Point } else { Purpose::Press }, offset).await?;
         self.call::<Verdict>("disarmGuard", json!([])).await?;
-        self.call::<()>("noteDragStart", json!([])).await?;
+        self.call::<()>("watchDrag", json!([])).await?;
         let (mut points, was_cut) = self.waypoints(from, &route).await?;
         let first_sight = match target {
             Some((target, offset)) => target.visible_point(offset).await?,
@@ -172,6 +186,7 @@ impl Element {
             .await?;
         // A sensor that needs a hold has set a timer. A swipe must not wait for it.
         if !is_touch || target.is_some() {
+            page.unless_leaving(self.next_frame()).await;
             page.await_reactions().await;
         }
         let heading = first_sight.unwrap_or(Point { x: from.x + 20.0, y: from.y + 20.0 });
@@ -193,6 +208,7 @@ impl Element {
             sleep(page.stretch(REST_TIME)).await;
             grip.step_to(to).await?;
         }
+        page.unless_leaving(self.call::<()>("noteFollowing", json!([]))).await;
         let data = payload.lock().clone();
         if let Some(data) = data {
             let zone = target.map_or(self, |(target, _)| target);
@@ -201,8 +217,8 @@ impl Element {
             page.note_delivery(true);
             grip.drag_event("drop", data).await?;
             *payload.lock() = None;
-            if let Some(Ok(false)) = page.unless_leaving(zone.call("wasDropped", json!([]))).await {
-                return Err(zone.refusal("It does not accept the drop: nothing there cancels dragover."));
+            if let Some(Ok(Some::<Untrusted>(why))) = page.unless_leaving(zone.call("dropRefusal", json!([]))).await {
+                return Err(zone.refusal(phrase!("It does not accept the drop: {}.", why)));
             }
         }
         let_go.cancel();
@@ -217,8 +233,12 @@ impl Element {
             .await
             .and_then(Result::ok)
             .flatten();
-        let result = page.unless_leaving(self.call("dragResult", json!([]))).await.and_then(Result::ok);
-        Ok(Dragged { from: (from.x, from.y), to: (to.x, to.y), onto, was_cut, result: result.unwrap_or_default() })
+        Ok(Dragged { from: (from.x, from.y), to: (to.x, to.y), onto, was_cut })
+    }
+
+    /// Once the page has reacted to [`Self::drag`]. `None` if its document has gone.
+    pub async fn drag_result(&self) -> Option<DragResult> {
+        self.page.unless_leaving(self.call("dragResult", json!([]))).await?.ok()?
     }
 
     /// The points of a route that needs no other element, and whether one had to be brought into the viewport.

@@ -18,6 +18,8 @@ const MAX_RETYPED_CHARACTERS: usize = 100;
 #[serde(rename_all = "camelCase")]
 enum Plan {
     Refuse(Untrusted),
+    /// What it takes is known only once it is enabled.
+    Disabled,
     Text {
         /// It says that it offers options.
         suggests: bool,
@@ -51,7 +53,11 @@ impl Element {
     pub async fn fill(&self, value: &str) -> Result<Filled> {
         self.page.note_delivery(false);
         let field = self.related("fieldOf", json!([])).await?.ok_or_else(|| self.stale())?;
-        let plan = field.call("planFill", json!([value])).await?;
+        let mut plan = field.call("planFill", json!([value])).await?;
+        if matches!(plan, Plan::Disabled) {
+            field.reach(Purpose::Type).await?;
+            plan = field.call("planFill", json!([value])).await?;
+        }
         let keys = match &plan {
             Plan::Text { suggests: false, may_clamp: false } => Some(value.to_owned()),
             Plan::Day(spellings) => spellings.first().cloned(),
@@ -60,7 +66,10 @@ impl Element {
         let is_typed = matches!(plan, Plan::Text { .. });
         let way = field.follow(plan, value).await?;
         let mut remarks = Vec::new();
-        if is_typed && matches!(way, Way::Chosen(_)) {
+        if let Way::Chosen(options) = &way {
+            field.keep_only(options, list_in(value).is_some()).await?;
+        }
+        if is_typed && matches!(&way, Way::Chosen(options) if !options.is_empty()) {
             let labels = labels_in(value).into_iter().map(|label| quoted(&label));
             remarks.push(phrase!("Clicked the suggestion {}.", Untrusted::join(labels, ", ")));
         }
@@ -73,13 +82,11 @@ impl Element {
             return Ok(filled);
         }
         let mut reading = filled.settled_reading().await;
-        // A mask may take its characters only one at a time. A value that was sent somewhere is not sent twice.
+        // A mask may take its characters only one at a time.
         if let Some(keys) = keys
             && reading.as_ref().is_some_and(Reading::is_wrong)
-            && value.chars().count() <= MAX_RETYPED_CHARACTERS
-            && !value.contains(char::is_control)
             && matches!(filled.way, Way::Entered)
-            && !self.page.has_action_fetched()
+            && self.may_retype(value)
         {
             match filled.field.retype(&keys).await {
                 Ok(()) => reading = filled.settled_reading().await,
@@ -98,6 +105,7 @@ impl Element {
     async fn follow(&self, plan: Plan, value: &str) -> Result<Way> {
         match plan {
             Plan::Refuse(reason) => return Err(self.refusal(reason)),
+            Plan::Disabled => return Err(self.refusal("It is disabled. Do what enables it first.")),
             Plan::Text { suggests, may_clamp } => return self.enter_text(value, suggests, may_clamp).await,
             Plan::Day(spellings) => return self.enter_day(value, &spellings).await,
             Plan::Choose => return self.open_and_choose(value).await,
@@ -158,7 +166,11 @@ impl Element {
 
     async fn enter_text(&self, value: &str, suggests: bool, may_clamp: bool) -> Result<Way> {
         let mut chosen = Vec::new();
-        for label in if suggests { labels_in(value) } else { vec![value.to_owned()] } {
+        let labels = if suggests { labels_in(value) } else { vec![value.to_owned()] };
+        if labels.is_empty() {
+            self.replace_text("").await?;
+        }
+        for label in labels {
             self.replace_text(&label).await?;
             if may_clamp {
                 self.call::<()>("leaveAndReturn", json!([])).await?;
@@ -170,7 +182,13 @@ impl Element {
             if self.call("isCalendarOpen", json!([])).await? {
                 return Ok(Way::Entered);
             }
-            match self.choose(&label).await? {
+            let mut choice = self.choose(&label).await?;
+            // A list may gather its filter from the keys, and never read the field.
+            if suggests && matches!(&choice, Choice::Lacking(offer) if !offer.has_popup) && self.may_retype(&label) {
+                self.retype(&label).await?;
+                choice = self.choose(&label).await?;
+            }
+            match choice {
                 Choice::Made(names) => chosen.push(names),
                 Choice::Lacking(offer) if label == value => {
                     return Ok(if offer.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
@@ -210,8 +228,13 @@ impl Element {
     }
 
     async fn open_and_choose(&self, value: &str) -> Result<Way> {
-        let mut chosen = Vec::new();
-        for label in labels_in(value) {
+        let (mut chosen, labels) = (Vec::new(), labels_in(value));
+        // Only an open list shows all that is to be dropped.
+        if labels.is_empty() && !self.call::<bool>("isOpen", json!([])).await? {
+            self.click_once().await?;
+            self.await_popup().await?;
+        }
+        for label in labels {
             if !self.call::<bool>("isOpen", json!([])).await? && (chosen.is_empty() || !self.offer().await?.has_popup) {
                 self.click_once().await?;
             }
@@ -261,6 +284,13 @@ impl Element {
             self.page.keyboard().press(&Chord(vec![super::keys::Key::typing(character)])).await?;
         }
         Ok(())
+    }
+
+    /// A value that was sent somewhere is not sent twice.
+    fn may_retype(&self, value: &str) -> bool {
+        value.chars().count() <= MAX_RETYPED_CHARACTERS
+            && !value.contains(char::is_control)
+            && !self.page.has_action_fetched()
     }
 
     async fn retype(&self, value: &str) -> Result<()> {
@@ -319,10 +349,11 @@ fn is_long(text: &str) -> bool {
     text.matches('\n').nth(50).is_some()
 }
 
-/// Several are given as a JSON list.
+/// Several labels are given as a JSON list.
+fn list_in(value: &str) -> Option<Vec<String>> {
+    serde_json::from_str(value).ok()
+}
+
 fn labels_in(value: &str) -> Vec<String> {
-    serde_json::from_str(value)
-        .ok()
-        .filter(|labels: &Vec<_>| !labels.is_empty())
-        .unwrap_or_else(|| vec![value.to_owned()])
+    list_in(value).unwrap_or_else(|| vec![value.to_owned()])
 }

@@ -17,7 +17,7 @@ mod sending;
 mod step;
 mod upload;
 
-pub use drag::{DragResult, Dragged, Route};
+pub use drag::{DragRefusal, DragResult, Dragged, Route};
 pub use element::Element;
 pub use filled::{Filled, Verdict};
 pub use keyboard::{Focus, Keyboard};

@@ -6,6 +6,9 @@ use super::sending::Stroke;
 use crate::cdp::input::{DispatchMouseEvent, DispatchTouchEvent, TouchPoint};
 use crate::{Page, Result};
 
+/// What a pointer event reports while a button of a real mouse is down.
+const MOUSE_PRESSURE: f64 = 0.5;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Button {
     #[default]
@@ -53,7 +56,8 @@ pub struct Offset {
 pub(super) fn mouse_event(kind: &'static str, at: Point, held: bool, clicks: u8) -> DispatchMouseEvent {
     let button = Some(if held || clicks > 0 { "left" } else { "none" });
     let (buttons, click_count) = (Some(u8::from(held)), Some(clicks));
-    DispatchMouseEvent { kind, x: at.x, y: at.y, button, buttons, click_count, ..Default::default() }
+    let force = held.then_some(MOUSE_PRESSURE);
+    DispatchMouseEvent { kind, x: at.x, y: at.y, button, buttons, click_count, force, ..Default::default() }
 }
 
 /// `None` for the end of a touch.

@@ -22,6 +22,15 @@ pub(super) enum Stroke {
 }
 
 impl Stroke {
+    /// Whether it would have a link open in a new tab.
+    fn asks_for_tab(&self) -> bool {
+        match self {
+            Self::Key(event) => event.modifiers != 0 && event.key == "Enter",
+            Self::Mouse(event) => event.modifiers != 0 || event.button == Some("middle"),
+            Self::Touch(_) => false,
+        }
+    }
+
     fn send(self, session: &Session) -> Pending<Done> {
         match self {
             Self::Key(event) => session.call(event),
@@ -35,6 +44,7 @@ impl Page {
     /// All are sent even if the call is cancelled, so that no button or key stays down.
     pub(super) async fn send_strokes(&self, strokes: impl IntoIterator<Item = Stroke>) -> Result<()> {
         let (session, strokes) = (self.session()?, strokes.into_iter().collect::<VecDeque<_>>());
+        self.state.lock().activity.may_open_tab |= strokes.iter().any(Stroke::asks_for_tab);
         if self.pause_count().is_none() {
             try_join_all(strokes.into_iter().map(|stroke| stroke.send(&session))).await?;
             return Ok(());

@@ -28,6 +28,8 @@ pub struct Declaration {
     sets: Vec<String>,
 }
 
+const SYSTEM_FONT: &str = "-webkit-small-control";
+
 /// A style's declarations as written. The browser lists the longhands again, without a place in the source.
 pub(super) fn declarations(style: Style) -> Vec<Declaration> {
     let has_source = style.css_properties.iter().any(|property| property.range.is_some());
@@ -44,7 +46,19 @@ pub(super) fn declarations(style: Style) -> Vec<Declaration> {
             name,
         }
     };
-    written.map(declare).collect()
+    let mut all: Vec<_> = Vec::new();
+    for mut declaration in written.map(declare) {
+        // The browser gives no values for the parts of a system font, which is how its own sheet styles controls.
+        if !has_source && declaration.value.is_empty() && declaration.name.starts_with("font-") {
+            match all.iter_mut().find(|it: &&mut Declaration| it.name == "font") {
+                Some(font) => font.sets.append(&mut declaration.sets),
+                None => all.push(Declaration { name: "font".into(), value: SYSTEM_FONT.into(), ..declaration }),
+            }
+        } else {
+            all.push(declaration);
+        }
+    }
+    all
 }
 
 #[rustfmt::skip]

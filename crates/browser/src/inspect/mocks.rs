@@ -109,6 +109,13 @@ impl Mocks<'_> {
         self.set_mocking(true).await
     }
 
+    /// For a page that has no session yet. From here on, each page's list changes by itself.
+    pub(crate) fn inherit(self, from: Mocks<'_>) {
+        let (own, all) = (self.page.slot::<Registered>(), from.all());
+        *own.cache_bypass.lock() = (!all.is_empty()).then(|| self.page.bypass_cache());
+        *own.all.lock() = all;
+    }
+
     /// Gives how many `filter` selected.
     pub async fn remove(self, filter: &MockFilter) -> Result<usize> {
         let removed =

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tabscope_model::{self as model, Fact, Reveal, Untrusted};
 use tokio::time::timeout;
 
+use super::hot_update::Stage;
 use crate::Page;
 use crate::cdp::Event;
 use crate::cdp::network::{GetResponseBody, WebSocketFrameReceived};
@@ -16,11 +17,16 @@ const HYDRATION_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 const SOURCE_EXTENSIONS: [&str; 10] = ["js", "jsx", "ts", "tsx", ".vue", ".svelte", "css", ".less", ".html", ".mdx"];
 const MAX_FILES: usize = 10;
-const KINDS: [&str; 8] =
-    ["update", "full-reload", "error", "errors", "ok", "built", "turbopack-message", "serverComponentChanges"];
+#[rustfmt::skip]
+const KINDS: [&str; 14] = [
+    "connected", "update", "full-reload", "error", "errors", "ok", "still-ok", "warnings", "built", "sync", "building",
+    "invalid", "turbopack-message", "serverComponentChanges",
+];
 
 #[derive(Debug, PartialEq)]
 enum News {
+    Connected,
+    Building,
     Updated(Vec<String>),
     Broken { message: String, place: Option<String> },
     Built,
@@ -60,18 +66,31 @@ impl Page {
         self.on_build_news(news_of(&event.parse::<WebSocketFrameReceived>()?.response.payload_data)?)
     }
 
-    /// webpack names the modules of a hot update only in the script that brings them.
-    pub(crate) fn read_if_hot_update(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
+    /// webpack names the modules of a hot update only in the script that brings them, and Vite tells of a broken server
+    /// module only in its answer.
+    pub(crate) fn read_if_from_dev_server(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
         let request = self.logs().request_by_protocol_id(protocol_id)?;
-        request.url().reveal().ends_with(".hot-update.js").then_some(())?;
+        let news_in: fn(&str) -> Option<News> = if request.url().reveal().ends_with(".hot-update.js") {
+            |body| Some(News::Updated(modules_in(body)))
+        } else if request.kind == "document" && request.response.as_ref()?.status == 500 {
+            error_in_answer
+        } else {
+            return None;
+        };
         let body = self.session_by_id(&request.session).call(GetResponseBody { request_id: protocol_id.into() });
         let page = self.clone();
-        tokio::spawn(async move { page.on_build_news(News::Updated(modules_in(&body.await.ok()?.body))) });
+        tokio::spawn(async move { page.on_build_news(news_in(&body.await.ok()?.body)?) });
         None
     }
 
     fn on_build_news(&self, news: News) -> Option<()> {
+        self.on_dev_server(match news {
+            News::Building => Stage::Building,
+            News::Updated(_) => Stage::Delivering,
+            News::Connected | News::Built | News::Broken { .. } => Stage::Idle,
+        });
         let fact = match news {
+            News::Connected | News::Building => return None,
             News::Built => None,
             News::Updated(files) if files.is_empty() => return None,
             News::Updated(files) => Some(Fact::HotUpdate(Untrusted::join(files.iter().take(MAX_FILES), ", "))),
@@ -105,19 +124,20 @@ fn news_of(payload: &str) -> Option<News> {
             files.dedup();
             News::Updated(files)
         }
-        "full-reload" => News::Updated(message["triggeredBy"].as_str()?.rsplit('/').take(1).map(path).collect()),
-        "error" => {
-            let (error, at) = (&message["err"], &message["err"]["loc"]);
-            let file = at["file"].as_str().or(error["id"].as_str()).and_then(|file| file.split('?').next());
-            let place = file.map(|file| at["line"].as_u64().map_or(file.into(), |line| format!("{file}:{line}")));
-            broken(error["stack"].as_str().and(error["message"].as_str())?, place)
+        "full-reload" => {
+            let file = message["triggeredBy"].as_str().or(message["path"].as_str()).filter(|it| *it != "*");
+            News::Updated(file.and_then(|file| file.rsplit('/').next()).map(path).into_iter().collect())
         }
+        "error" => error_of_vite(&message["err"])?,
+        "connected" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Connected)?,
+        "building" | "invalid" => News::Building,
         "errors" => {
             let error = items("data").next()?;
             broken(error["message"].as_str()?, Some(error["moduleName"].as_str()?.into()))
         }
-        "ok" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Built)?,
-        "built" => match message["hash"].as_str().and(message["errors"].as_array())?.first() {
+        "warnings" => message["data"].as_array().map(|_| News::Built)?,
+        "ok" | "still-ok" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Built)?,
+        "built" | "sync" => match message["hash"].as_str().and(message["errors"].as_array())?.first() {
             Some(error) => broken(error["message"].as_str()?, error["moduleName"].as_str().map(String::from)),
             None => News::Built,
         },
@@ -131,6 +151,28 @@ fn news_of(payload: &str) -> Option<News> {
             News::Updated(files)
         }
     })
+}
+
+fn error_of_vite(error: &Value) -> Option<News> {
+    let at = &error["loc"];
+    let file = at["file"].as_str().or(error["id"].as_str()).and_then(|file| file.split('?').next());
+    let place = file.map(|file| at["line"].as_u64().map_or(file.into(), |line| format!("{file}:{line}")));
+    Some(broken(error["stack"].as_str().and(error["message"].as_str())?, place))
+}
+
+/// For a server module that Vite cannot compile. Its own error page holds the error as JSON, and an app's handler mostly
+/// answers with the stack. An error that the module throws when it runs names no file to compile.
+fn error_in_answer(body: &str) -> Option<News> {
+    match body.split_once("const error = ").filter(|_| body.contains("ErrorOverlay")) {
+        Some((_, rest)) => {
+            let error: Value = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
+            error["id"].as_str().and_then(|_| error_of_vite(&error))
+        }
+        None => {
+            let (report, stack) = body.split_once("\n    at ").filter(|_| !body.trim_start().starts_with('<'))?;
+            stack.contains("loadAndTransform").then(|| broken(report, None))
+        }
+    }
 }
 
 fn modules_in(hot_update: &str) -> Vec<String> {

@@ -3,6 +3,7 @@
 mod bodies;
 pub(crate) mod console;
 mod dev_server;
+mod hot_update;
 mod issues;
 pub(crate) mod network;
 #[cfg(test)]

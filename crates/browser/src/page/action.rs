@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use serde::Deserialize;
 use serde_json::json;
 use tabscope_model::{ActionId, ActionKind, Cursor, Event, Interrupter, Interruption, Outcome, Untrusted};
@@ -88,7 +89,11 @@ pub(crate) struct Activity {
     /// How many traces and heap measurements are running, which nothing of ours may disturb.
     measurements: u32,
     pub expects_download: bool,
+    /// The input was of the kind that opens a link in a new tab.
+    pub may_open_tab: bool,
     pub(super) reads_page: bool,
+    /// Whether the open action looks at storage, cookies and the clipboard.
+    reads_outputs: bool,
     was_delivered: bool,
     /// The frames that the open action has touched.
     frames: BTreeSet<String>,
@@ -123,7 +128,8 @@ impl Page {
             self.outlast_excused().await;
         }
         let mut running = self.begin_action(intent.kind, intent.label);
-        let inputs = self.state.lock().activity.inputs;
+        let Activity { inputs, reads_outputs, .. } = self.state.lock().activity;
+        let cookies = reads_outputs.then(|| self.ask_for_cookies()).flatten();
         let watched = async {
             // Also holds the action back from a page that is stuck, where it would happen after the call had failed.
             match self.main_frame() {
@@ -157,6 +163,7 @@ impl Page {
                 if intent.wait != Wait::Never {
                     running.settle(intent.wait != Wait::IfStarted, observed).await;
                 }
+                OptionFuture::from(cookies.map(|earlier| self.note_cookie_changes(earlier))).await;
                 return Ok(if observed.is_unresponsive { Outcome::Unverified(value) } else { Outcome::Done(value) });
             }
             Err(Error::Dialog { .. }) if had_input => Interrupter::Dialog,
@@ -179,7 +186,8 @@ impl Page {
             let Activity { inputs, measurements, .. } = state.activity;
             let reads_page = measurements == 0 && kind != ActionKind::Navigation;
             let kind = if kind == ActionKind::Input && measurements > 0 { ActionKind::Other } else { kind };
-            state.activity = Activity { inputs, measurements, reads_page, ..Activity::default() };
+            let reads_outputs = kind == ActionKind::Input;
+            state.activity = Activity { inputs, measurements, reads_page, reads_outputs, ..Activity::default() };
             let (id, cursor) = (state.record.begin_action(kind, label), state.record.journal().end());
             Running {
                 page: self,
@@ -237,13 +245,13 @@ impl Page {
 
     /// Has the open action follow this frame too.
     pub(crate) async fn watch(&self, frame: &Frame) {
-        let (is_new, reads_page) = {
+        let (is_new, arguments) = {
             let activity = &mut self.state.lock().activity;
-            (activity.frames.insert(frame.id.clone()), activity.reads_page)
+            (activity.frames.insert(frame.id.clone()), json!([activity.reads_page, activity.reads_outputs]))
         };
         if is_new {
             // A frame that fails is going away.
-            let _ = self.call_in::<()>(frame, "watchChanges", json!([reads_page])).await;
+            let _ = self.call_in::<()>(frame, "watchChanges", arguments).await;
         }
     }
 

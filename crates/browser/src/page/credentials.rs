@@ -47,13 +47,15 @@ pub(crate) struct Scope {
     arriving: Option<String>,
     /// The page itself asked for the navigation that is under way.
     pub is_page_navigating: bool,
+    /// The tab has no document yet, and a page of the site has opened it.
+    is_opened_by_site: bool,
     /// The latest requests that got the headers.
     granted: VecDeque<String>,
 }
 
 impl Scope {
     pub fn on_commit(&mut self, frame: &crate::cdp::page::Frame) {
-        (self.arriving, self.is_page_navigating) = (None, false);
+        (self.arriving, self.is_page_navigating, self.is_opened_by_site) = (None, false, false);
         if let Some((site, shown)) = self.site.as_mut().zip(Site::of(&frame.url, &frame.domain_and_registry)) {
             site.widen(&shown);
         }
@@ -102,6 +104,14 @@ impl Page {
         (scope.headers.iter().map(|(name, _)| name.clone()).collect(), scope.site.as_ref().map(Site::to_string))
     }
 
+    /// Those that have no site yet are for one that the caller opens, not a page.
+    pub(super) fn credentials_for_new_tab(&self) -> Scope {
+        let state = self.state.lock();
+        let Scope { headers, site: site @ Some(_), .. } = &state.credentials else { return Scope::default() };
+        let (headers, site, is_opened_by_site) = (headers.clone(), site.clone(), self.shows_pinned_site(&state));
+        Scope { headers, site, is_opened_by_site, is_page_navigating: true, ..Scope::default() }
+    }
+
     /// The pages and workers of this one's browser context.
     fn neighbours(&self) -> impl Iterator<Item = Arc<Self>> {
         self.browser.pages().into_iter().filter(|page| page.context_id == self.context_id)
@@ -148,7 +158,7 @@ impl Page {
         if pins {
             state.credentials.site = Site::of(&paused.request.url, "");
         }
-        let is_own = pins || is_callers || self.shows_pinned_site(&state);
+        let is_own = pins || is_callers || state.credentials.is_opened_by_site || self.shows_pinned_site(&state);
         state.credentials.arriving = Some(paused.request.url.clone());
         state.credentials.grant(paused, is_own)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tabscope_model::{self as model, RequestChange};
 
 use super::navigate::Stage;
+use super::posted::Posting;
 use super::{Page, State, session_id};
 use crate::cdp::runtime::{
     BindingCalled, ExecutionContextCreated, ExecutionContextDestroyed, ExecutionContextsCleared,
@@ -56,7 +57,7 @@ impl Page {
             let finished = matches!(change, RequestChange::Finished { .. }).then(|| id.clone());
             self.witness_change(&change);
             self.journal(model::Event::Request(id, change));
-            finished.as_ref().and_then(|id| self.read_if_hot_update(id));
+            finished.as_ref().and_then(|id| self.read_if_from_dev_server(id));
             finished.and_then(|id| self.read_if_urgent(&id));
         } else if let Some(mut message) = logs::console::message_of(event) {
             message.session = session_id(session);
@@ -98,7 +99,7 @@ impl Page {
                 .load
                 .commit(if restored { Stage::Loaded } else { Stage::Committed }, request.as_ref().map(|it| it.id));
             state.load.start_wall_time = request.as_ref().map_or_else(logs::wall_time, |it| it.wall_time);
-            state.load.was_posted = request.map(|it| it.method == "POST");
+            state.load.posting = Posting::of(&url, request.map(|it| it.method == "POST"));
             state.load.is_error_page = frame.unreachable_url.is_some();
             state.uids.forget_dead(&state.frames);
             (state.crashed, state.trial, state.excused_animation_end) = (false, None, None);
@@ -156,7 +157,9 @@ impl Page {
                 (state.load.requested, state.load.stage) = (None, Stage::Loaded);
             }
             page::NavigatedWithinDocument::METHOD => {
-                let url = event.parse::<page::NavigatedWithinDocument>().filter(|it| is_main(&it.frame_id))?.url;
+                let page::NavigatedWithinDocument { url, navigation_type, .. } =
+                    event.parse::<page::NavigatedWithinDocument>().filter(|it| is_main(&it.frame_id))?;
+                state.load.posting.on_move(&url, navigation_type == "historyApi");
                 self.witness(&url.as_str().into());
                 state.load.move_within_document(&url);
                 let frame = state.frames.get_mut(&self.target_id)?;

@@ -11,10 +11,12 @@ mod evaluate;
 mod events;
 pub(crate) mod frames;
 pub(crate) mod guards;
+mod inherit;
 pub(crate) mod interception;
 mod loaded;
 mod navigate;
 pub(crate) mod network_rules;
+mod outputs;
 pub(crate) mod passwords;
 mod permissions;
 mod posted;
@@ -44,11 +46,11 @@ use parking_lot::Mutex;
 pub use permissions::PERMISSIONS;
 pub use screenshot::{Area, Camera, Lacking, Region};
 pub use tabscope_model::{
-    ActionId, ActionKind, Cursor, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, UnderWay,
+    ActionId, ActionKind, Cursor, Earlier, Effects, Fact, Interrupter, Interruption, Outcome, Output, UnderWay,
 };
 use tabscope_model::{Record, Untrusted};
 use tokio::sync::watch;
-pub use wait::{Condition, Unmet, WantedState};
+pub use wait::{Condition, Finding, Unmet, WantedState};
 pub(crate) use world::{Extension, WORLD_NAME};
 
 use crate::cdp::target::ActivateTarget;

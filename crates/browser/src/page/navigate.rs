@@ -32,8 +32,7 @@ pub(crate) struct Load {
     pub requested: Option<String>,
     pub stage: Stage,
     pub is_error_page: bool,
-    /// Unknown for a document whose request was not logged.
-    pub was_posted: Option<bool>,
+    pub posting: super::posted::Posting,
     /// The caller has navigated the page at some time.
     pub was_by_caller: bool,
     /// When the document was requested, in seconds since 1970.

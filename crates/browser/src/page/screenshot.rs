@@ -6,7 +6,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::{Frame, Page};
-use crate::cdp::page::{CaptureScreenshot, Clip, PrintToPdf};
+use crate::cdp::page::{CaptureScreenshot, Clip, GetLayoutMetrics, PrintToPdf};
 use crate::input::Element;
 use crate::stream::{Stream, from_base64};
 use crate::{Error, Result};
@@ -30,12 +30,20 @@ pub struct Region {
     pub density: f64,
     /// The part of `density` that comes from a mobile page being zoomed to fit.
     zoom: f64,
+    /// The person's own zoom, by which a clip is measured.
+    browser_zoom: f64,
     scroll: (f64, f64),
     is_viewport: bool,
     fits_viewport: bool,
+    page_scrolls: bool,
 }
 
 impl Region {
+    /// Whether it is the viewport of a page that has more.
+    pub fn leaves_page_out(&self) -> bool {
+        self.is_viewport && self.page_scrolls
+    }
+
     /// A box in the region as a box in the viewport.
     pub fn in_viewport(&self, [x, y, width, height]: [f64; 4]) -> [f64; 4] {
         [x + self.x - self.scroll.0, y + self.y - self.scroll.1, width, height]
@@ -55,6 +63,8 @@ pub struct Lacking {
     pub images: usize,
     /// How many elements scroll on their own, and show only a part of their content.
     pub scrollers: usize,
+    /// How many blocks may wait to be scrolled to, for which there was no time.
+    pub blocks: usize,
 }
 
 #[derive(Deserialize)]
@@ -85,14 +95,23 @@ impl Page {
 impl<'a> Camera<'a> {
     /// Lays all of the page out, until the guard is dropped.
     pub async fn unfold(self) -> Result<(impl Send + Sync + use<'a>, Lacking)> {
+        let (guard, mut lacking) = self.unfold_with("unfoldPage").await?;
+        lacking.scrollers += self.cut_frames().await;
+        Ok((guard, lacking))
+    }
+
+    /// Has the text show that waits to be scrolled to, until the guard is dropped.
+    pub async fn unfold_text(self) -> Result<(impl Send + Sync + use<'a>, Lacking)> {
+        self.unfold_with("unfoldText").await
+    }
+
+    async fn unfold_with(self, function: &'static str) -> Result<(impl Send + Sync + use<'a>, Lacking)> {
         let frame = self.page.main_frame()?;
         let guard = super::OnDrop({
             let frame = frame.clone();
             move || self.page.tell(&frame, "foldPage", &[])
         });
-        let mut lacking: Lacking = self.page.call_in(&frame, "unfoldPage", json!([])).await?;
-        lacking.scrollers += self.cut_frames().await;
-        Ok((guard, lacking))
+        Ok((guard, self.page.call_in(&frame, function, json!([])).await?))
     }
 
     /// How many child frames show only a part of their document.
@@ -118,7 +137,12 @@ impl<'a> Camera<'a> {
 
     pub async fn region(self, area: Area<'_>) -> Result<Region> {
         let bounds = if let Area::Element(element) = area { Some(element.bounds().await?) } else { None };
-        let view: Metrics = self.page.call_in(&self.page.main_frame()?, "viewMetrics", json!([])).await?;
+        let layout = self.page.session()?.call(GetLayoutMetrics {});
+        let mut view: Metrics = self.page.call_in(&self.page.main_frame()?, "viewMetrics", json!([])).await?;
+        let layout = layout.await?;
+        // A script counts from where the page starts, which is its right side in Arabic. A clip counts from the left.
+        view.x += (layout.css_layout_viewport.page_x - view.x).trunc();
+        view.y += (layout.css_layout_viewport.page_y - view.y).trunc();
         let viewport = [view.x, view.y, view.width, view.height];
         let [x, y, width, height] = match (&area, bounds) {
             (_, Some([x, y, width, height])) => [view.x + x, view.y + y, width, height],
@@ -136,15 +160,18 @@ impl<'a> Camera<'a> {
             height,
             density: view.ratio * zoom,
             zoom,
+            browser_zoom: layout.css_visual_viewport.zoom.unwrap_or(1.0),
             scroll: (view.x, view.y),
             is_viewport,
             fits_viewport: fits_viewport || is_viewport,
+            page_scrolls: view.page_height > view.height + 2.0 || view.page_width > view.width + 2.0,
         })
     }
 
     /// The image's bytes. `scale` is at most 1; `quality` counts for JPEG and WebP.
     pub async fn screenshot(self, region: Region, scale: f64, format: &str, quality: Option<u8>) -> Result<Vec<u8>> {
-        let Region { x, y, width, height, .. } = region;
+        let [x, y, width, height] =
+            [region.x, region.y, region.width, region.height].map(|it| it * region.browser_zoom);
         let mut capture = self.page.session()?.call(CaptureScreenshot {
             format: format.into(),
             quality: quality.filter(|_| format != "png"),

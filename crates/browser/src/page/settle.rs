@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::State;
 use super::UnderWay;
 use super::action::{Observed, Running, Seen};
+use super::outputs::FrameOutputs;
 use super::trials::Motion;
 
 /// For all the timers, requests and animations that follow one another, counted from the input or the load.
@@ -35,6 +36,7 @@ struct Calm {
     download: bool,
     invalid: Vec<Untrusted>,
     moves: u64,
+    outputs: Option<FrameOutputs>,
     animations: Vec<RunningAnimation>,
 }
 
@@ -182,6 +184,7 @@ impl Running<'_> {
         for calm in answers.into_iter().flatten().flatten() {
             observed.seen.add(calm.seen);
             motion.moves += calm.moves;
+            page.note_outputs(calm.outputs.into_iter().flat_map(FrameOutputs::into_list));
             motion.animations.extend(calm.animations.into_iter().map(Animation::from));
             page.state.lock().activity.expects_download |= calm.download;
             calm.invalid.into_iter().for_each(|field| page.journal(Event::Fact(Fact::FormProblem(field))));
@@ -205,7 +208,7 @@ impl Running<'_> {
         let page = self.page;
         let is_new = |frame: &super::Frame| frame.document != self.document && page.pending_navigation().is_none();
         let frame = page.main_frame().ok().filter(|frame| self.kind != ActionKind::Navigation && is_new(frame))?;
-        let was_posted = page.state.lock().load.was_posted == Some(true);
+        let was_posted = page.state.lock().load.posting.answers_post();
         let problems = page.call_in::<Vec<Untrusted>>(&frame, "formProblems", json!([was_posted]));
         let problems = timeout(page.stretch(ARRIVAL_TIMEOUT), problems).await.ok()?.ok()?;
         problems.into_iter().for_each(|problem| page.journal(Event::Fact(Fact::FormProblem(problem))));
@@ -258,6 +261,8 @@ impl super::Page {
     /// Waits for the open action's timers and requests, so that the page has had its say.
     pub(crate) async fn await_reactions(&self) {
         let Some(action) = self.state.lock().record.open_action() else { return };
+        // The browser may confirm an input before the page's report of the timers that it set has come.
+        self.unless_leaving(join_all(self.watched_frames().iter().map(|frame| frame.session.ping()))).await;
         self.outlast(action, Instant::now() + self.stretch(SETTLE_TIMEOUT), || false).await;
     }
 

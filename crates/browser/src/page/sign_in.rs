@@ -15,6 +15,7 @@ const MAX_ANSWERED: usize = 500;
 #[derive(Default)]
 struct SignIn(Mutex<Option<Account>>);
 
+#[derive(Clone)]
 struct Account {
     user: String,
     password: String,
@@ -33,6 +34,12 @@ impl Page {
         let account = |(user, password)| Account { user, password, origin: self.origin(), answered: VecDeque::new() };
         *self.slot::<SignIn>().0.lock() = user_and_password.map(account);
         self.update_interception().await
+    }
+
+    /// Those that have no origin yet are for one that the caller opens, not a page.
+    pub(super) fn inherit_http_credentials(&self, opener: &Self) {
+        let account = opener.slot::<SignIn>().0.lock().clone();
+        *self.slot::<SignIn>().0.lock() = account.filter(|it| it.origin.is_some());
     }
 
     pub(super) fn has_http_credentials(&self) -> bool {

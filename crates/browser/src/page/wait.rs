@@ -41,6 +41,14 @@ pub enum WantedState {
     Unchecked,
 }
 
+/// What one look at the page has found.
+#[derive(Default)]
+pub struct Finding {
+    pub unmet: Vec<Unmet>,
+    /// The texts were not looked for in a frame that shows.
+    pub lacks_frame: bool,
+}
+
 /// A part of a condition that does not hold.
 pub enum Unmet {
     Text {
@@ -57,12 +65,12 @@ pub enum Unmet {
 }
 
 impl Page {
-    /// Resolves once the condition holds, and outlasts navigations. Meanwhile `unmet` has what failed at the last look.
+    /// Resolves once the condition holds, and outlasts navigations. `last` has what the last look found.
     /// `counts` is given each match of a text and the text around it.
     pub async fn wait_until(
         &self,
         condition: &Condition,
-        unmet: &mut Vec<Unmet>,
+        last: &mut Finding,
         counts: impl Fn(&str, &Untrusted) -> bool,
     ) -> Result<()> {
         let mut next_survey = Instant::now();
@@ -74,8 +82,12 @@ impl Page {
                 if began >= next_survey && (attempt > 0 || awaits_absence) { Care::Thorough } else { Care::Quick };
             next_survey = if care == Care::Thorough { began + THOROUGH_INTERVAL } else { next_survey };
             match self.check(condition, care, &counts).await {
-                Ok(found) if found.is_empty() => break,
-                Ok(found) => *unmet = found,
+                Ok(found) => {
+                    *last = found;
+                    if last.unmet.is_empty() {
+                        break;
+                    }
+                }
                 // The page is between two documents.
                 Err(Error::Cdp(_) | Error::Script { .. }) => {}
                 Err(error) => return Err(error),
@@ -91,19 +103,19 @@ impl Page {
         condition: &Condition,
         care: Care,
         counts: impl Fn(&str, &Untrusted) -> bool,
-    ) -> Result<Vec<Unmet>> {
-        let mut unmet = Vec::new();
+    ) -> Result<Finding> {
+        let mut found = Finding::default();
         let url = self.url();
         if condition.url.as_ref().is_some_and(|pattern| !has_pattern(&url, pattern, &counts)) {
-            return Ok(vec![Unmet::Url]);
+            return Ok(Finding { unmet: vec![Unmet::Url], ..found });
         }
         if !(condition.texts.is_empty() && condition.gone.is_empty()) {
-            unmet.extend(self.check_texts(condition, care, counts).await?);
+            found = self.check_texts(condition, care, counts).await?;
         }
         if let Some(wanted) = &condition.element {
-            unmet.extend(self.check_element(condition, wanted, &self.snapshots().look(care).await?).await?);
+            found.unmet.extend(self.check_element(condition, wanted, &self.snapshots().look(care).await?).await?);
         }
-        Ok(unmet)
+        Ok(found)
     }
 
     async fn check_texts(
@@ -111,9 +123,9 @@ impl Page {
         condition: &Condition,
         care: Care,
         counts: impl Fn(&str, &Untrusted) -> bool,
-    ) -> Result<Vec<Unmet>> {
+    ) -> Result<Finding> {
         let read = |document: &mut Document, frames| document.text_search(frames);
-        let (search, _) = self.snapshots().read(care, read, |_, _| TextSearch::default()).await?;
+        let (search, _) = self.snapshots().read(care, read, |_, _| TextSearch::of_unread_frame()).await?;
         let enough = if condition.counts_hidden { Presence::Hidden } else { Presence::Shown };
         let best = condition.texts.iter().map(|text| search.find(text, &counts)).max();
         let missing = best
@@ -121,7 +133,7 @@ impl Page {
             .map(|best| Unmet::Text { has_hidden_match: best == Presence::Hidden, has_canvas: search.has_canvas });
         let staying =
             condition.gone.iter().filter(|text| search.find(text, &counts) >= enough).cloned().map(Unmet::StillThere);
-        Ok(missing.into_iter().chain(staying).collect())
+        Ok(Finding { unmet: missing.into_iter().chain(staying).collect(), lacks_frame: search.is_partial })
     }
 
     async fn check_element(&self, condition: &Condition, wanted: &str, root: &Arc<Line>) -> Result<Option<Unmet>> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_model::{CallFrame, Event, Fact, Origin, Task, TimerChange, TimerId};
+use tabscope_model::{CallFrame, Event, Fact, Origin, Output, Task, TimerChange, TimerId, clip};
 
 use super::{Frame, OnDrop, Page};
 use crate::cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluateOnNewDocument};
@@ -15,6 +15,7 @@ const SOURCE: &str = concat!(
     include_str!("../../js/wrap-timers.js"),
     include_str!("../../js/wrap-sockets.js"),
     include_str!("../../js/wrap-permissions.js"),
+    include_str!("../../js/wrap-outputs.js"),
     include_str!("../../js/wrap-resizes.js"),
 );
 
@@ -163,6 +164,10 @@ fn event_of(line: &str, timer: impl Fn(i64) -> TimerId) -> Option<Event> {
             Some(Event::SocketClosed { url, code, reason })
         }
         "lacks" => super::PERMISSIONS.contains(&rest).then(|| Event::Fact(Fact::PermissionLacking(rest.into()))),
+        "drew" => Some(Event::Fact(Fact::Output(Output::Drawing(clip(rest, 100).into())))),
+        "animates" => Some(Event::Fact(Fact::Output(Output::Animation(clip(rest, 100).into())))),
+        "copied" => Some(Event::Fact(Fact::Output(Output::Clipboard))),
+        "stored" => Some(Event::Fact(Fact::Output(Output::Database(clip(rest, 100).into())))),
         "firing" => Some(Event::Timer(timer(words.next()?.parse().ok()?), TimerChange::Firing)),
         "over" => Some(Event::Timer(timer(words.next()?.parse().ok()?), TimerChange::Over)),
         "set" => {

@@ -25,6 +25,7 @@ domain! {
             button: Option<&'static str>,
             buttons: Option<u8>,
             click_count: Option<u8>,
+            force: Option<f64>,
             modifiers: u8,
             delta_x: Option<f64>,
             delta_y: Option<f64>,

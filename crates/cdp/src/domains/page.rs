@@ -64,7 +64,7 @@ domain! {
             default_prompt: String = default,
         }
         LoadEventFired = "loadEventFired" {}
-        NavigatedWithinDocument = "navigatedWithinDocument" { frame_id: String, url: String }
+        NavigatedWithinDocument = "navigatedWithinDocument" { frame_id: String, url: String, navigation_type: String = default }
         ScreencastFrame = "screencastFrame" { data: String, session_id: i64 }
     }
     sent {
@@ -84,7 +84,8 @@ domain! {
         FrameTree { frame: Frame, child_frames: Vec<FrameTree> = default }
         Frames { frame_tree: FrameTree }
         IsolatedWorld { execution_context_id: i64 }
-        LayoutMetrics { visual_viewport: VisualViewport, css_visual_viewport: VisualViewport }
+        LayoutMetrics { visual_viewport: VisualViewport, css_visual_viewport: VisualViewport, css_layout_viewport: LayoutViewport }
+        LayoutViewport { page_x: f64, page_y: f64 }
         NavigationEntry { id: i64, url: String, transition_type: String }
         NavigationHistory { current_index: usize, entries: Vec<NavigationEntry> }
         NavigationStart {
@@ -97,6 +98,6 @@ domain! {
         Printed { stream: Option<String> }
         ResourceContent { content: String, base64_encoded: bool }
         Screenshot { data: String }
-        VisualViewport { client_width: f64 }
+        VisualViewport { client_width: f64, zoom: Option<f64> }
     }
 }

@@ -6,6 +6,7 @@ use crate::acting::finished;
 use crate::prelude::*;
 use crate::sections::{hindrance_line, outcome_of};
 
+const SOUGHT: &str = "Looked for: sideways overflow, covered or overlapping controls, clipped text, broken images.";
 const MAX_FAULTS: usize = 10;
 
 pub fn tools() -> Vec<Tool> {
@@ -56,7 +57,7 @@ fn listed(widths: &[u32]) -> String {
 impl Section for Report {
     fn render(&self, out: &mut Text) {
         if self.layout_faults.is_empty() {
-            out.line(format_args!("No layout faults at {}.", listed(&self.widths)));
+            out.line(format_args!("No layout faults at {}. {SOUGHT}", listed(&self.widths)));
         } else {
             out.line("## Layout faults, worst first");
         }
@@ -104,7 +105,7 @@ impl Report {
         let is_clean = |width: &u32| self.layout_faults.iter().all(|it| !it.widths.contains(width));
         let clean: Vec<_> = self.widths.iter().copied().filter(is_clean).collect();
         if left_out == 0 && (1..self.widths.len()).contains(&clean.len()) {
-            self.notes.push(format!("Nothing is wrong at {}.", listed(&clean)));
+            self.notes.push(format!("None of these faults is at {}.", listed(&clean)));
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Waiting for a page to show something.
 
-use tabscope_browser::page::{Condition, Unmet, WantedState};
+use tabscope_browser::page::{Condition, Finding, Unmet, WantedState};
 
 use super::navigation::time_limit;
 use super::snapshot::add_outcome_of_wait;
 use crate::prelude::*;
 
 const WAIT_FOR: &str = "wait_for";
+const UNREAD_FRAME: &str = "One or more frames could not be read, and were not searched.";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub fn tools() -> Vec<Tool> {
@@ -121,23 +122,27 @@ async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
         value: args.value.clone(),
     };
     let time_limit = time_limit(args.timeout).unwrap_or(page.stretch(DEFAULT_TIMEOUT));
-    let (masker, mut unmet) = (cx.masker(), Vec::new());
+    let (masker, mut last) = (cx.masker(), Finding::default());
     let counts = |wanted: &str, context: &Untrusted| masker.may_confirm(wanted, context);
-    let Ok(outcome) = tokio::time::timeout(time_limit, page.wait_until(&condition, &mut unmet, counts)).await else {
-        return Err(timed_out(&page, &args, &unmet, time_limit).await);
+    let Ok(outcome) = tokio::time::timeout(time_limit, page.wait_until(&condition, &mut last, counts)).await else {
+        return Err(timed_out(&page, &args, &last, time_limit).await);
     };
     outcome?;
     args.confirmations(&page).into_iter().for_each(|sentence| cx.say(sentence));
+    if last.lacks_frame && !args.text_gone.is_empty() {
+        cx.say(UNREAD_FRAME);
+    }
     if cx.is_step() { Ok(()) } else { add_outcome_of_wait(&cx, &page, &args.text).await }
 }
 
-async fn timed_out(page: &Arc<Page>, args: &WaitFor, unmet: &[Unmet], time_limit: Duration) -> Failure {
+async fn timed_out(page: &Arc<Page>, args: &WaitFor, last: &Finding, time_limit: Duration) -> Failure {
+    let Finding { unmet, lacks_frame } = last;
     let waited = format!("Timed out after waiting {}ms.", time_limit.as_millis());
     if !page.responds(Duration::from_secs(1)).await {
         return Failure::stuck(page).after(waited);
     }
     let causes = [waited.into()].into_iter().chain(unmet.iter().map(|unmet| args.explain(unmet, page)));
-    let failure = Failure::new(Untrusted::join(causes, " "));
+    let failure = Failure::new(Untrusted::join(causes.chain(lacks_frame.then(|| UNREAD_FRAME.into())), " "));
     if unmet.iter().any(|it| matches!(it, Unmet::Text { has_canvas: true, has_hidden_match: false })) {
         let advice =
             format!("The page has a canvas, and text drawn there is only in a picture: call {TAKE_SCREENSHOT}.");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tabscope_browser::logs::{Digest, Message};
-use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, UnderWay};
+use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, Output, UnderWay};
 use tabscope_browser::snapshot::{Change, Difference};
 use tabscope_browser::{DownloadState, Page, Workspace};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
@@ -145,6 +145,7 @@ enum Kind {
     Logpoint,
     Warning,
     Request,
+    Output,
     Text,
 }
 
@@ -158,6 +159,7 @@ impl Kind {
             Self::Logpoint => "lines from logpoints",
             Self::Warning => "warnings",
             Self::Request => "requests",
+            Self::Output => "drawings or writes to storage",
             Self::Text => "texts",
         }
     }
@@ -235,6 +237,7 @@ impl FactWriter<'_> {
                     "The page asked for the permission {name}, which it lacks; emulate gives it with permissions: [\"{name}\"]"
                 ),
             ),
+            Fact::Output(output) => (Kind::Output, output_line(output)),
             Fact::FormProblem(problem) => (Kind::FormProblem, problem.clip(500)),
             Fact::TextPassed(text) => (Kind::Text, phrase!("Shown for a moment: {}", text.clip(200).quoted())),
             Fact::Logged(id) => {
@@ -260,6 +263,25 @@ impl FactWriter<'_> {
             }
             Fact::SocketSent(id) => (Kind::Request, phrase!("Sent a message on the socket reqid={id}")),
         })
+    }
+}
+
+fn output_line(output: Output) -> Untrusted {
+    match output {
+        Output::Drawing(canvas) => phrase!("The canvas {} was redrawn; a screenshot shows it", canvas),
+        Output::Animation(canvas) => phrase!("The canvas {} was already being redrawn; a screenshot shows it", canvas),
+        Output::Clipboard => "Copied to the clipboard".into(),
+        Output::Database(store) => phrase!("IndexedDB: wrote to the store {}", store.quoted()),
+        Output::Media { element, plays } => phrase!("{} {}", element, if plays { "began to play" } else { "stopped" }),
+        Output::Stored { store, written, removed } => {
+            let part = |(verb, names): (&str, Vec<Untrusted>)| {
+                let more = rest(names.len(), "names");
+                let names = names.into_iter().take(MAX_PER_KIND).map(|name| name.clip(100).quoted()).chain(more);
+                phrase!("{verb} {}", Untrusted::join(names, ", "))
+            };
+            let parts = [("set", written), ("removed", removed)].into_iter().filter(|(_, names)| !names.is_empty());
+            phrase!("{}: {}", store, Untrusted::join(parts.map(part), "; "))
+        }
     }
 }
 

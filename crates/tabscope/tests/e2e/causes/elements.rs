@@ -62,3 +62,12 @@ fn a_picked_element_comes_with_its_component_and_line() {
     person.click("document.querySelector('button')");
     assert_has!(pending.wait().text, r#""component":"Counter","source":"src/Counter.vue:2""#);
 }
+
+#[test]
+fn a_listener_of_a_library_is_not_called_no_handler() {
+    let tab = Tab::new(&[]);
+    let library = "function dispatch(event) { this.handlers[event.type](event) } function on(node, type, handler) { node.handlers = {[type]: handler}; node.addEventListener(type, dispatch) }";
+    tab.site.route("/node_modules/events/index.js", move |_| Response::script(library));
+    tab.show("<button id=go>Go</button><script src=/node_modules/events/index.js></script><script>on(go, 'click', log)</script>");
+    assert_has!(inspect(&tab, "button \"Go\""), "A library listens to it for click");
+}

@@ -129,3 +129,31 @@ fn a_secret_in_a_state_is_masked() {
 fn each_update_of_one_render_has_its_line() {
     assert_has!(explain(&App::open("react"), &["Rotate"]), "turns 0 > 1), set at src/Shop.jsx:42 and src/Shop.jsx:43");
 }
+
+/// The render of a list of long orders, after a click has set it to `next`.
+fn render_after_setting(next: &str) -> String {
+    let tab = Tab::new(&[]);
+    tab.site.serve_dir("/node_modules", npm_set("react18").join("node_modules"));
+    tab.show(&format!(
+        "<div id=root></div><script src=/node_modules/react/umd/react.development.js></script>
+        <script src=/node_modules/react-dom/umd/react-dom.development.js></script><script>
+        const order = (id, qty) => ({{id, lines: [{{sku: 'lamp', note: 'long '.repeat(30), qty}}]}});
+        function Orders() {{
+            const [orders, setOrders] = React.useState([order(1, 1), order(2, 1)]);
+            return React.createElement('button', {{onClick: () => setOrders({next})}}, 'Go');
+        }}
+        ReactDOM.createRoot(root).render(React.createElement(Orders))</script>"
+    ));
+    tab.ok("wait_for", json!({"uid": "css=button"}));
+    explain(&tab, &["Go"])
+}
+
+#[test]
+fn a_value_that_differs_deep_down_is_not_called_equal() {
+    assert_has!(render_after_setting("[order(1, 1), order(2, 2)]"), "[1].lines[0].qty 1 > 2");
+}
+
+#[test]
+fn a_copy_is_called_equal() {
+    assert_has!(render_after_setting("structuredClone(orders)"), "new, but equal");
+}

@@ -36,9 +36,13 @@ impl App {
 
     /// Gives the replies up to the one that tells of `news`.
     fn edit(&self, file: &str, old: &str, new: &str, news: &str) -> String {
+        self.save(file, old, new);
+        self.replies_until(news)
+    }
+
+    fn save(&self, file: &str, old: &str, new: &str) {
         let path = self.temp().join("app/src").join(file);
         std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(old, new)).unwrap();
-        self.replies_until(news)
     }
 
     fn replies_until(&self, news: &str) -> String {

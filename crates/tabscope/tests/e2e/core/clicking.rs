@@ -110,7 +110,7 @@ fn a_drag_drops_once_with_html_or_pointer_events() {
         tab.call("drag", json!({"from_uid": format!("\"{from}\""), "to_uid": format!("\"{to}\"")}))
     };
     assert_has!(drag("Card", "Bin").text, "Successfully dragged");
-    assert_has!(drag("Piece", "Slot").text, "Successfully dragged");
+    assert_has!(drag("Piece", "Slot").text, "let go over");
     assert_has!(drag("Card", "Slot").text, "does not accept the drop");
     assert_eq!(tab.js("logged"), json!(["dropped card", "slot"]));
 }

@@ -102,3 +102,10 @@ fn storage_is_read_and_changed_for_the_pages_own_site_only() {
     tab.ok("new_page", json!({"url": tab.site.cross_site_url("/"), "isolatedContext": "other"}));
     assert_has!(tab.ok("manage_storage", json!({"pageId": 2, "action": "list", "kind": "cookies"})), "(0)");
 }
+
+#[test]
+fn a_plain_button_has_no_empty_declaration() {
+    let styles = Tab::with("<button>Go</button>").ok("get_css_styles", json!({"uid": "\"Go\""}));
+    assert_has!(styles, "font: -webkit-small-control");
+    assert_lacks!(styles, ": ;");
+}

@@ -15,6 +15,7 @@ mod guards;
 mod inspecting;
 mod navigation;
 mod network;
+mod opened_tabs;
 mod protocol;
 mod refused_guards;
 mod replies;

@@ -113,7 +113,7 @@ fn a_large_page_comes_in_pages_and_narrows_by_subtree_query_and_diff() {
     tab.js("(note.firstChild.data = 'Busy', document.querySelector('a').remove(), note.after(document.createElement('input')))");
     let diff = ask(json!({"diff": true}));
     assert_has!(diff, "~ uid=", "\"Busy\"", "- uid=1_2 link \"Home\"", "+ uid=2_0 textbox");
-    assert_has!(ask(json!({"diff": true})), "Nothing has changed");
+    assert_has!(ask(json!({"diff": true})), "No text or control has changed");
     let file = tab.temp().join("all.txt");
     ask(json!({"filePath": file}));
     assert_eq!(std::fs::read_to_string(file).unwrap().matches("button \"Ship").count(), 1500);

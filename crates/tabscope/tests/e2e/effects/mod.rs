@@ -4,6 +4,7 @@ mod earlier;
 mod fields;
 mod following;
 mod limits;
+mod outputs;
 mod quiet;
 mod requests;
 mod telling;

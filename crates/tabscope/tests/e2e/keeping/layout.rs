@@ -25,7 +25,7 @@ fn an_overflow_is_told_with_its_width_and_its_rule() {
         styled(&["p { margin: 0 }", ".chart { width: 520px; height: 9px }"], "<main><div class=chart></div></main>");
     let told = check(&tab, &[390, 1000]);
     assert_has!(told, "1. At 390 px: uid=", "<div.chart> sticks out by 138 px", "width: 520px (site.css:2)");
-    assert_has!(told, "Nothing is wrong at 1000 px.");
+    assert_has!(told, "None of these faults is at 1000 px.");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_centred_dialog_that_is_wider_than_the_screen_is_found() {
     for centring in ["transform: translate(-50%, -50%)", "translate: -50% -50%"] {
         let css = format!(".modal {{ position: fixed; top: 50%; left: 50%; width: 600px; {centring} }}");
         let told = check(&styled(&[&css], &format!("<div class=modal role=dialog>{LONG}</div>")), &[390, 1000]);
-        assert_has!(told, "<div.modal>", "has its text clipped", "width: 600px", "Nothing is wrong at 1000 px.");
+        assert_has!(told, "<div.modal>", "has its text clipped", "width: 600px", "None of these faults is at 1000 px.");
     }
 }
 
@@ -229,7 +229,7 @@ fn a_phone_stays_a_phone() {
     let tab = styled(&["div { width: 520px }"], "<meta name=viewport content='width=device-width'><div>a</div>");
     tab.ok("emulate", json!({"viewport": "390x844x3,mobile,touch"}));
     let told = check(&tab, &[390, 600]);
-    assert_has!(told, "1. At 390 px", "Nothing is wrong at 600 px.");
+    assert_has!(told, "1. At 390 px", "None of these faults is at 600 px.");
     assert_eq!(tab.js("[document.documentElement.clientWidth, devicePixelRatio]"), json!([390, 3]));
 }
 

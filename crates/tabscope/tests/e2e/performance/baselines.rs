@@ -50,6 +50,7 @@ fn two_baselines_are_compared_by_a_test() {
     let compared = server.ok(ANALYZE, json!({"baseFilePath": files[0], "filePath": files[1]}));
     assert_has!(compared, "Metrics, of 4 → 4 runs:", "Mann-Whitney");
     assert_has!(compared.lines().find(|line| line.starts_with("  - INP: ")).unwrap(), "worse (p = 0.030)");
+    assert_lacks!(compared.lines().find(|line| line.contains("needs more runs")).unwrap_or_default(), "INP");
 }
 
 /// Its click makes so many calls, in as many iterations. Its load makes a million of each.

@@ -137,6 +137,18 @@ fn a_form_is_not_sent_again() {
 }
 
 #[test]
+fn a_page_that_has_moved_on_from_a_forms_answer_is_traced() {
+    let (server, site) = (Server::start(&[]), Site::start());
+    site.page("/order", "<button onclick=\"history.pushState(0, '', '/list')\">On</button>");
+    site.page("/list", "<h1>Orders</h1>");
+    server.open(site.page("/", "<form method=post action=/order><button>Send</button></form>"));
+    server.ok("click", json!({"uid": "button \"Send\""}));
+    server.ok("click", json!({"uid": "button \"On\""}));
+    server.ok(START, json!({}));
+    assert_eq!([site.hits("/order"), site.hits("/list")], [1, 1]);
+}
+
+#[test]
 fn a_snapshot_is_no_work_of_the_page() {
     let (server, site) = (Server::start(&[]), Site::start());
     let rows = "<li><a href=#>Row</a> <b>new</b></li>".repeat(600);

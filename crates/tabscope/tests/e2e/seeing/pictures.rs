@@ -15,6 +15,17 @@ fn picture(tab: &Tab, mut arguments: Value) -> (String, RgbImage) {
     (tab.ok("take_screenshot", arguments), image::open(file).unwrap().into_rgb8())
 }
 
+/// Four green sections, which show by the class that `on_crossing` gives them.
+pub(super) fn revealed_on_scroll(on_crossing: &str) -> String {
+    let sections =
+        ["Intro", "Features", "Pricing", "Questions"].map(|name| format!("<section>{name}</section>")).concat();
+    format!(
+        "<style>body {{ margin: 0 }} section {{ height: 900px; background: green; opacity: 0; transition: opacity .3s }} .in {{ opacity: 1 }}</style>{sections}
+        <script>const observer = new IntersectionObserver(all => all.forEach(({{target, isIntersecting}}) => {{ {on_crossing} }}));
+        document.querySelectorAll('section').forEach(each => observer.observe(each))</script>"
+    )
+}
+
 fn near_bottom(image: &RgbImage) -> [u8; 3] {
     image.get_pixel(30, image.height() - 20).0
 }
@@ -102,4 +113,44 @@ fn a_frame_of_another_origin_that_stays_cut_is_told() {
     tab.site.page("/long", "<div style=height:3000px></div>");
     tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/long")));
     assert_has!(picture(&tab, json!({"fullPage": true})).0, "a part of their content: 1");
+}
+
+#[test]
+fn the_full_page_has_what_shows_only_once_it_is_scrolled_to() {
+    let tab = Tab::with(&revealed_on_scroll("if (isIntersecting) target.className = 'in'"));
+    assert_eq!(near_bottom(&picture(&tab, json!({"fullPage": true})).1), GREEN);
+    assert_eq!(tab.js("scrollY"), 0);
+}
+
+#[test]
+fn the_full_page_has_what_hides_again_out_of_view() {
+    let tab = Tab::with(&revealed_on_scroll("target.className = isIntersecting ? 'in' : ''"));
+    assert_eq!(near_bottom(&picture(&tab, json!({"fullPage": true})).1), GREEN);
+}
+
+const FAR_BOX: &str = "<div style=width:2000px;height:1500px;display:flex;justify-content:end;align-items:end><p style=width:100px;height:100px;background:green></div>";
+
+fn corners_of_box(tab: &Tab) -> [[u8; 3]; 2] {
+    let (_, image) = picture(tab, json!({"uid": "css=p"}));
+    [image.get_pixel(2, 2).0, image.get_pixel(image.width() - 3, image.height() - 3).0]
+}
+
+#[test]
+fn an_element_of_a_page_that_runs_from_the_right_is_pictured() {
+    assert_eq!(corners_of_box(&Tab::with(&format!("<html dir=rtl>{FAR_BOX}"))), [GREEN; 2]);
+}
+
+#[test]
+fn an_element_is_pictured_in_a_profile_that_is_zoomed() {
+    let home = Home::new();
+    let level = 1.5_f64.ln() / 1.2_f64.ln();
+    home.write("profile/Default/Preferences", json!({"partition": {"default_zoom_level": {"x": level}}}).to_string());
+    let profile = format!("--userDataDir={}", home.work().join("profile").display());
+    let tab = Tab {
+        server: Server::builder().home(&home).bare().flags(&["--headless", &profile]).start(),
+        site: Site::start(),
+    };
+    tab.show(FAR_BOX);
+    assert_eq!(tab.js("devicePixelRatio"), 1.5);
+    assert_eq!(corners_of_box(&tab), [GREEN; 2]);
 }

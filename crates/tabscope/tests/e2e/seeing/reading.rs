@@ -90,3 +90,9 @@ fn cells_after_a_span_stay_in_their_columns() {
     let tab = Tab::with("<table><tr><th colspan=2>A<th>C<tr><td rowspan=2>1<td>2<td>3<tr><td>5<td>6</table>");
     assert_eq!(markdown(&tab, json!({})), "|A||C|\n|-|-|-|\n|1|2|3|\n||5|6|");
 }
+
+#[test]
+fn the_text_has_what_shows_only_once_it_is_scrolled_to() {
+    let tab = Tab::with(&super::pictures::revealed_on_scroll("if (isIntersecting) target.className = 'in'"));
+    assert_has!(markdown(&tab, json!({})), "Intro", "Features", "Pricing", "Questions");
+}

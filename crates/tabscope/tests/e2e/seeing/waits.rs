@@ -177,3 +177,13 @@ fn a_wait_that_fails_does_not_quote_a_secret() {
     let tab = Tab::with("<dl><dt>API key<dd>q8Zr2LmX94hTw7KdPp31sd</dl>");
     assert_lacks!(timed_out(&tab, json!({"uid": "css=dd", "value": "x"})), "q8Zr2LmX94hTw7Kd");
 }
+
+#[test]
+fn text_is_not_called_gone_from_a_frame_that_could_not_be_read() {
+    let tab = Tab::new(&[]);
+    tab.site.page("/busy", "Loading<script>onmessage = () => { fetch('/stuck'); for (;;); }</script>");
+    tab.show(&format!("<iframe src={}></iframe>", tab.site.cross_site_url("/busy")));
+    tab.js("frames[0].postMessage(0, '*')");
+    eventually("the frame to hang", || tab.site.hits("/stuck") > 0);
+    assert_has!(tab.ok("wait_for", json!({"textGone": ["Loading"], "timeout": 20_000})), "frames could not be read");
+}

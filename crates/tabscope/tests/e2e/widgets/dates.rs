@@ -86,3 +86,18 @@ fn a_far_year_is_reached_by_the_calendars_own_field() {
     tab.fill("\"Due\"", "1885-03-04");
     assert_eq!(tab.js("logged"), json!(["3/4/1885"]));
 }
+
+#[test]
+fn a_day_is_typed_as_the_description_says() {
+    let tab = Tab::with(
+        "<input id=field aria-label=Start role=combobox aria-haspopup=dialog aria-describedby=hint><p id=hint>Format: mm/dd/yyyy",
+    );
+    assert_lacks!(tab.fill("\"Start\"", "2027-03-14"), "The page changed the value");
+    assert_eq!(tab.js("field.value"), "03/14/2027");
+}
+
+#[test]
+fn another_day_with_the_same_numbers_is_not_taken_for_the_day() {
+    let tab = Tab::with("<input aria-label=Start oninput=\"value = '03/26/2004'\">");
+    assert_has!(refused_fill(&tab, "\"Start\"", "2026-03-04"), "03/26/2004");
+}

@@ -74,3 +74,43 @@ fn under_touch_a_drag_is_a_swipe() {
     tab.ok("drag", json!({"from_uid": "\"Card\"", "deltaX": 150}));
     assert_eq!(tab.js("logged.at(-1)"), json!([250, 100, "touch"]));
 }
+
+#[test]
+fn a_held_button_has_the_pressure_of_a_mouse() {
+    let tab = Tab::with(&card("log(it.pressure)"));
+    tab.ok("drag", json!({"from_uid": "\"Card\"", "path": [{"x": 10, "y": 10}, {"x": 90, "y": 90}]}));
+    assert_eq!(tab.js("[...new Set(logged.filter(Number.isFinite))]"), json!([0.5]));
+}
+
+fn refused_native_drag(on_start: &str, on_over: &str) -> String {
+    let tab = Tab::with(&format!(
+        "<p draggable=true ondragstart=\"{on_start}\">Card<p ondragover=\"event.preventDefault(); {on_over}\">Bin"
+    ));
+    tab.err("drag", json!({"from_uid": "\"Card\"", "to_uid": "\"Bin\""}))
+}
+
+#[test]
+fn a_drag_whose_start_is_cancelled_is_an_error() {
+    assert_has!(refused_native_drag("event.preventDefault()", ""), "The page refused the drag", "dragstart");
+}
+
+#[test]
+fn a_drop_whose_effect_is_not_allowed_is_an_error() {
+    let refusal =
+        refused_native_drag("event.dataTransfer.effectAllowed = 'copy'", "event.dataTransfer.dropEffect = 'move'");
+    assert_has!(refusal, "dropEffect to move, but effectAllowed is copy");
+}
+
+#[test]
+fn an_element_that_is_put_back_was_not_dragged() {
+    let tab =
+        Tab::with(&format!("{}<script>card.onpointerup = () => card.style.translate = ''</script>", card("true")));
+    assert_has!(tab.err("drag", json!({"from_uid": "\"Card\"", "deltaX": 120})), "was then put back");
+}
+
+#[test]
+fn a_drag_that_nothing_follows_is_no_success() {
+    let reply = Tab::with(&card("false")).ok("drag", json!({"from_uid": "\"Card\"", "deltaX": 120}));
+    assert_has!(reply, "Nothing followed the pointer");
+    assert_lacks!(reply, "Successfully");
+}

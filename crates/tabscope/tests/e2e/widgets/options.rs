@@ -170,3 +170,18 @@ fn the_options_of_a_hidden_select_are_not_what_the_widget_shows() {
     tab.fill("combobox \"Fruit\"", "Pear");
     assert_eq!(tab.js("logged"), json!(["Pear"]));
 }
+
+#[test]
+fn a_list_that_filters_on_the_release_of_a_printable_key_offers_its_options() {
+    let tab = picker(SEARCH, "role=listbox", "role=option", "field.onkeyup = ({key}) => key.length == 1 && search()");
+    assert_has!(tab.fill(FRUIT, "Apple"), "Successfully");
+    assert_eq!(tab.js("logged"), json!(["Apple"]));
+}
+
+#[test]
+fn a_disabled_select_is_blamed_and_not_its_option() {
+    let tab = Tab::with("<fieldset disabled><select aria-label=Size><option>S<option>L</select></fieldset>");
+    let refusal = refused_fill(&tab, "\"Size\"", "L");
+    assert_has!(refusal, "disabled");
+    assert_lacks!(refusal, "option");
+}

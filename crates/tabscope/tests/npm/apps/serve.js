@@ -20,12 +20,20 @@ cpSync(join(import.meta.dirname, app), join(root, 'src'), {recursive: true});
 symlinkSync(join(import.meta.dirname, 'node_modules'), join(root, 'node_modules'));
 writeFileSync(join(root, 'package.json'), '{}');
 writeFileSync(join(root, 'index.html'), `<!doctype html><link rel=icon href=data:,><div id=app></div><script type=module src=/src/main.${app === 'react' ? 'jsx' : 'js'}></script>`);
+// Renders /rendered on the server. With ?own, it answers an error itself, as Vite's templates do.
+const rendering = {
+  name: 'rendering',
+  configureServer: vite => void vite.middlewares.use('/rendered', (request, response, next) => {
+    const fail = error => (request.url.includes('own') ? response.writeHead(500).end(error.stack) : next(error));
+    vite.ssrLoadModule('/src/server.js').then(({page}) => response.end(page), fail);
+  }),
+};
 const [plugin, include] = APPS[app];
 const server = await createServer({
   root,
   logLevel: 'silent',
   cacheDir: join(root, 'cache/node_modules/.vite'),
-  plugins: [await plugin()],
+  plugins: [await plugin(), rendering],
   optimizeDeps: {include, noDiscovery: true},
   server: {host: '127.0.0.1', port: 20_000 + (process.pid % 20_000)},
 });

@@ -4,6 +4,7 @@ use tabscope_browser::inspect::Hindrance;
 use tabscope_explain::{Component, Handler, Inspection, Value};
 
 use super::assignments;
+use super::steps::EXPLAIN_STEPS;
 use crate::prelude::*;
 use crate::sections::hindrance_line;
 
@@ -35,7 +36,7 @@ struct Details {
 impl Section for Report {
     fn render(&self, out: &mut Text) {
         let Details { uid, role, name, bounds, hindrances, inspection } = &self.element;
-        let Inspection { framework, components, handlers, lacks } = inspection;
+        let Inspection { framework, components, handlers, library_events, lacks } = inspection;
         let place = bounds.map(|[x, y, width, height]| format!(" at {x:.0},{y:.0} {width:.0}x{height:.0}"));
         let name = (!name.is_empty()).then(|| name.clip(100).quoted());
         let label =
@@ -52,7 +53,14 @@ impl Section for Report {
         }
         handlers.iter().for_each(|handler| out.line(handler_line(handler)));
         if handlers.is_empty() {
-            out.line("No handler of the app's own is on it or on its ancestors.");
+            out.line("No handler of the app's own was found on it or on its ancestors.");
+        }
+        if !library_events.is_empty() {
+            let events = Untrusted::join(library_events, ", ");
+            out.line(phrase!(
+                "A library listens to it for {}, and may call the app; {EXPLAIN_STEPS} shows what runs.",
+                events
+            ));
         }
         components.iter().filter_map(component_line).take(MAX_DETAILED).for_each(|line| out.line(line));
         lacks.iter().for_each(|lacks| out.line(lacks));

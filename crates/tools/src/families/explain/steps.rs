@@ -95,7 +95,7 @@ impl Findings {
         notes.extend(still.map(|(_, uid)| phrase!("No script wrote to {}.", Untrusted::from(uid).clip(100))));
         notes.extend(unplaced.iter().map(unplaced_line));
         if !self.has_reached && args.at.len() > unplaced.len() {
-            notes.push("No line of at ran.".into());
+            notes.push("No line of at got as far as its first statement or call.".into());
         }
         if !self.hides_branches.is_empty() {
             let names = Untrusted::join(self.hides_branches.iter().take(3), ", ");

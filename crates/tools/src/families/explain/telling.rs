@@ -191,15 +191,17 @@ fn times(count: u64) -> String {
 }
 
 fn changes_text(changes: &[Change]) -> Untrusted {
-    let text = |Change { name, before, after, is_function }: &Change| match before.as_ref().zip(after.as_ref()) {
-        Some((before, after)) if before.text.len() + after.text.len() > MAX_CHANGE_BYTES => {
-            phrase!("{} is another value", name.or("it"))
-        }
-        Some((before, after)) => {
-            phrase!("{}{}{} > {}", name, if name.is_empty() { "" } else { " " }, &before.text, &after.text)
-        }
-        None => phrase!("{} is {}", name.or("it"), if *is_function { "a new function" } else { "new, but equal" }),
-    };
+    let text =
+        |Change { name, before, after, is_function, is_equal }: &Change| match before.as_ref().zip(after.as_ref()) {
+            Some((before, after)) if before.text.len() + after.text.len() > MAX_CHANGE_BYTES => {
+                phrase!("{} is another value", name.or("it"))
+            }
+            Some((before, after)) => {
+                phrase!("{}{}{} > {}", name, if name.is_empty() { "" } else { " " }, &before.text, &after.text)
+            }
+            None if *is_function => phrase!("{} is a new function", name.or("it")),
+            None => phrase!("{} is {}", name.or("it"), if *is_equal { "new, but equal" } else { "another value" }),
+        };
     Untrusted::join(changes.iter().map(text), ", ")
 }
 

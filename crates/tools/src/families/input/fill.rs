@@ -7,13 +7,10 @@ use tabscope_browser::input::{Filled, Verdict};
 use tabscope_browser::page::Outcome;
 use tokio::time::timeout;
 
-use super::conclude;
+use super::{READ_BACK_TIMEOUT, conclude};
 use crate::acting::{interrupted, while_readable};
 use crate::prelude::*;
 use crate::sign_in::secrets::{Piece, SecretsFile};
-
-/// A page that does not say what its fields hold by then is busy, which the reply tells.
-const READ_BACK_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize, JsonSchema)]
 struct Field {

@@ -1,12 +1,14 @@
 //! Clicking, typing, dragging and scrolling. Each says what it caused.
 
+mod drag;
 mod fill;
 mod pointer;
 mod scroll;
 
+use drag::drag;
 use fill::{fill, fill_form};
 use futures::future::OptionFuture;
-use pointer::{click, click_at, drag, hover};
+use pointer::{click, click_at, hover};
 use scroll::scroll;
 use tabscope_browser::Error;
 use tabscope_browser::input::{Chord, Focus, Uploaded};
@@ -21,6 +23,9 @@ use crate::sign_in::secrets::{Piece, SecretsFile};
 static VISION: Flag =
     Flag::new("experimentalVision", "Tools", FlagKind::OFF, "Offer click_at, which clicks by coordinates");
 pub static FLAGS: &[&Flag] = &[&VISION];
+
+/// A page that does not say by then what has become of an input is busy, which the reply tells.
+const READ_BACK_TIMEOUT: Duration = Duration::from_secs(2);
 
 const WAY_TO_EDIT: &str = "Change only the other part: select it with press_key and use type_text, or call \
     evaluate_script with the uid in args and (el) => { el.focus(); el.select(); \

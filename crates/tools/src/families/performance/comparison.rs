@@ -1,5 +1,7 @@
 //! Two traces, metric by metric and insight by insight.
 
+use std::collections::BTreeSet;
+
 use tabscope_trace::{
     Doubt, InsightSet, MetricChange, Report, Spread, Start, State, Verdict, WorkChange, compare, compare_work,
     format_count, function_changes,
@@ -74,10 +76,8 @@ impl Comparison {
         }
         if sets.iter().all(|set| set.start == Start::NoPage) {
             out.line("Times differ by chance, so one profile a side gives no verdict. Profile each side again to see by how much.");
-        } else if metrics().any(|change| change.verdict == Verdict::Untested) {
-            out.line(format_args!(
-                "Times differ by chance, and these are too few runs to tell. For a verdict, record both sides with {START_TRACE} and runs: 10."
-            ));
+        } else if let Some(line) = lack_of_runs(metrics()) {
+            out.line(line);
         }
         if sets.len() > PAIRS_SHOWN {
             out.line(format_args!("{} more insight sets; insightSetId compares one.", sets.len() - PAIRS_SHOWN));
@@ -89,6 +89,14 @@ impl Comparison {
 /// The likeliest same step of the earlier trace: the site may have moved to another port or host in between.
 fn counterpart<'a>(before: &'a Report, set: &InsightSet) -> Option<&'a InsightSet> {
     before.sets.iter().max_by_key(|base| (base.start == set.start, base.has_path_of(set), base.id == set.id))
+}
+
+/// Names the metrics that have no verdict, so that the sentence casts no doubt on the others.
+fn lack_of_runs<'a>(metrics: impl Iterator<Item = &'a MetricChange>) -> Option<String> {
+    let untested = metrics.filter(|change| change.verdict == Verdict::Untested).map(|change| change.measure.name);
+    let names = Vec::from_iter(untested.collect::<BTreeSet<_>>()).join(", ");
+    let advice = format!("Record both sides with {START_TRACE} and runs: 10.");
+    (!names.is_empty()).then(|| format!("A verdict on {names} needs more runs, as times differ by chance. {advice}"))
 }
 
 fn is_judged(verdict: Verdict) -> bool {

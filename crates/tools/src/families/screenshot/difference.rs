@@ -138,6 +138,9 @@ pub async fn compare(cx: &Cx, page: &Arc<Page>, args: &TakeScreenshot, base: &Fi
         };
         Pair { page, shot: &shot, base: earlier, now, options }.tell(cx, &base, &mut report).await?;
     }
+    if report.differences.is_empty() && shot.region.leaves_page_out() {
+        report.notes.push("Only the viewport was compared; fullPage takes in the rest.".into());
+    }
     if let Some(destination) = destination {
         let picture = if shot.format == base.format { picture } else { shot.take(page, shot.scale).await? };
         let path = save(cx, &destination, picture).await?;

@@ -56,7 +56,7 @@ enum Format {
     Webp,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct TakeScreenshot {
     uid: Option<String>,
@@ -177,7 +177,10 @@ async fn print(cx: &Cx, page: &Page, args: &TakeScreenshot, path: &FilePath) -> 
     Ok(())
 }
 
-fn tell_lacking(cx: &Cx, Lacking { images, scrollers }: &Lacking) {
+pub fn tell_lacking(cx: &Cx, Lacking { images, scrollers, blocks }: &Lacking) {
+    if *blocks > 0 {
+        cx.say(format_args!("Blocks that are still hidden, and may show when you scroll to them: {blocks}."));
+    }
     if *scrollers > 0 {
         cx.say(format_args!("Elements that scroll on their own, and show only a part of their content: {scrollers}."));
     }
@@ -187,23 +190,34 @@ fn tell_lacking(cx: &Cx, Lacking { images, scrollers }: &Lacking) {
 }
 
 async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Result {
+    capture(&cx, &page, args.clone()).await?;
+    // A picture takes long enough for an edit to arrive meanwhile.
+    if page.has_pending_update() {
+        cx.with_answer(std::mem::take);
+        page.await_hot_update().await;
+        capture(&cx, &page, args).await?;
+    }
+    Ok(())
+}
+
+async fn capture(cx: &Cx, page: &Arc<Page>, args: TakeScreenshot) -> Result {
     if let Some(path) = args.file_path.as_ref().filter(|path| path.extension().as_deref() == Some("pdf")) {
-        return print(&cx, &page, &args, path).await;
+        return print(cx, page, &args, path).await;
     }
     if args.uid.is_some() && args.full_page {
         return Err(Failure::invalid_arguments(TAKE_SCREENSHOT, "give uid or fullPage, not both"));
     }
     if let Some(base) = &args.base_file_path {
-        return difference::compare(&cx, &page, &args, base).await;
+        return difference::compare(cx, page, &args, base).await;
     }
     let unfolded = if args.full_page { Some(page.camera().unfold().await?) } else { None };
-    let shot = Shot::plan(&cx, &page, &args).await?;
-    let image = shot.take(&page, shot.scale).await?;
+    let shot = Shot::plan(cx, page, &args).await?;
+    let image = shot.take(page, shot.scale).await?;
     let (width, height) = shot.size(shot.scale);
     let is_too_large = width.max(height) > MAX_INLINE_SIDE || image.len() > MAX_INLINE_BYTES;
     let wants_file = args.file_path.is_some();
     let path = if wants_file || is_too_large {
-        Some(save(&cx, &shot.destination(&cx, args.file_path)?, image.clone()).await?)
+        Some(save(cx, &shot.destination(cx, args.file_path)?, image.clone()).await?)
     } else {
         None
     };
@@ -212,7 +226,7 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
         (None, true) => cx.say("Took a screenshot of the full current page."),
         (None, false) => cx.say("Took a screenshot of the current page's viewport."),
     }
-    unfolded.iter().for_each(|(_, lacking)| tell_lacking(&cx, lacking));
+    unfolded.iter().for_each(|(_, lacking)| tell_lacking(cx, lacking));
     if args.labels {
         cx.say(format_args!("Controls labelled with their uids: {}.", shot.labels.len()));
     }
@@ -229,9 +243,9 @@ async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Resul
     cx.say(format_args!("Saved screenshot to {}.", path.display()));
     if !wants_file {
         let scale = shot.scale * (MAX_INLINE_SIDE / width.max(height)).min(1.0);
-        let (mut format, mut preview) = (shot.format, shot.take(&page, scale).await?);
+        let (mut format, mut preview) = (shot.format, shot.take(page, scale).await?);
         if preview.len() > MAX_INLINE_BYTES {
-            (format, preview) = ("jpeg", shot.take_as(&page, scale, "jpeg", Some(40)).await?);
+            (format, preview) = ("jpeg", shot.take_as(page, scale, "jpeg", Some(40)).await?);
         }
         let (small_width, small_height) = shot.size(scale);
         cx.say(format_args!(

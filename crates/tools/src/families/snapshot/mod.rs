@@ -194,7 +194,10 @@ async fn add_markdown(
     root: Option<&str>,
     destination: Option<Destination>,
 ) -> Result {
+    let (unfolded, lacking) = page.camera().unfold_text().await?;
     let (all, filter) = (page.snapshots().markdown(root).await?, args.filter());
+    drop(unfolded);
+    super::screenshot::tell_lacking(cx, &lacking);
     let lines = cx.searching(filter.query, |search| filter.apply_to_text(all, search)).await;
     if let Some(destination) = destination {
         return save(cx, &destination, move |masker| masker.show(&Untrusted::join(lines, "\n")) + "\n").await;

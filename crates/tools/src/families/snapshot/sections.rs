@@ -111,7 +111,7 @@ impl Section for Diff {
         out.line("## Changes since the last snapshot (+ new, ~ changed, - gone)");
         self.snapshot_changes.iter().for_each(|line| out.line(line));
         match (self.snapshot_changes.len(), self.left_out) {
-            (0, _) => out.line("Nothing has changed."),
+            (0, _) => out.line("No text or control has changed."),
             (_, 0) => {}
             (_, more) => {
                 out.line(format_args!("... and {more} more. Take a snapshot without diff for the whole page."))

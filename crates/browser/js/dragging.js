@@ -1,0 +1,108 @@
+/* What a page does with a drag: whether it follows the pointer, and what of that lasts. */
+
+/**
+ * @typedef {object} DragWatch
+ * @property {DOMRect} box Where the dragged node was.
+ * @property {string} selection
+ * @property {Map<Node, Map<string, string | null>>} values The first value of each attribute that has changed, and under "" of a text.
+ * @property {Map<Node, {parent: Node, after: Node | null} | null>} places Where each node that came, went or moved was, if it was there.
+ * @property {boolean} hasLasted Something has happened that cannot be taken back, or too much to follow.
+ * @property {boolean} hasFollowed
+ * @property {Event} [start] The `dragstart` event.
+ * @property {boolean} wasTakenOver The browser has cancelled the pointer.
+ * @property {AbortController} end
+ */
+
+/** @type {DragWatch | undefined} */
+let dragging;
+
+/** @param {Node} node */
+function watchDrag(node) {
+  const [MAX_NODES, MAX_TIME] = [5000, 60_000];
+  dragging?.end.abort();
+  /** @type {DragWatch} */
+  const drag = (dragging = {box: frameOf(node), selection: String(getSelection()), values: new Map(), places: new Map(), hasLasted: !HAS_SCRIPTS, hasFollowed: false, wasTakenOver: false, end: new AbortController()});
+  if (!HAS_SCRIPTS) return;
+  const observer = new MutationObserver(records => {
+    drag.hasLasted ||= drag.values.size + drag.places.size + records.length > MAX_NODES;
+    if (!drag.hasLasted) records.forEach(record => noteFirstState(drag, record));
+  });
+  for (const root of new Set([document, ...lineage(node).flatMap(each => [each.getRootNode(), each.shadowRoot ?? document])])) {
+    observer.observe(root, {...ALL_CHANGES, attributeOldValue: true, characterDataOldValue: true});
+  }
+  const options = {capture: true, passive: true, signal: AbortSignal.any([drag.end.signal, AbortSignal.timeout(MAX_TIME)])};
+  options.signal.addEventListener('abort', () => observer.disconnect());
+  addEventListener('dragstart', event => (drag.start = event), options);
+  addEventListener('pointercancel', () => (drag.wasTakenOver = !drag.start), options);
+  for (const type of ['input', 'drop', 'scroll']) addEventListener(type, () => (drag.hasLasted = true), options);
+}
+
+/**
+ * @param {DragWatch} drag
+ * @param {MutationRecord} record
+ */
+function noteFirstState({values, places}, {type, target, attributeName, oldValue, addedNodes, removedNodes, previousSibling}) {
+  // Sensors announce a cancelled drag too.
+  if (lineage(target).some(each => fits(each, '[aria-live]:not([aria-live=off])') && sizeOf(each).height <= 1)) return;
+  for (const node of removedNodes) if (!places.has(node)) places.set(node, {parent: target, after: previousSibling});
+  for (const node of addedNodes) if (!places.has(node)) places.set(node, null);
+  if (type === 'childList') return;
+  const first = values.get(target) ?? new Map();
+  if (!first.has(attributeName ?? '')) values.set(target, first.set(attributeName ?? '', oldValue));
+}
+
+/**
+ * Just before the release: notes whether the node, or a copy of it, has gone along with the pointer.
+ * @param {Node} node
+ */
+function noteFollowing(node) {
+  if (!dragging) return;
+  const isCopy = (/** @type {Node} */ added) => added instanceof Element && added.isConnected && added.textContent === lineage(node)[0]?.textContent;
+  dragging.hasFollowed = Math.hypot(...displacementOf(node, dragging.box).moved) > 2 || [...dragging.places].some(([each, place]) => !place && isCopy(each));
+}
+
+/**
+ * @param {Node} node
+ * @param {DOMRect} box Where it was.
+ */
+function displacementOf(node, box) {
+  const now = node.isConnected && boxesOf(node).length ? frameOf(node) : box;
+  const change = (/** @type {'x' | 'y' | 'width' | 'height'} */ side) => Math.round(now[side] - box[side]);
+  return {moved: [change('x'), change('y')], grown: [change('width'), change('height')]};
+}
+
+/**
+ * An attribute's value in one spelling. The browser respells a style when a script sets any part of it.
+ * @param {string} name
+ * @param {string | null} value
+ */
+function canonical(name, value) {
+  if (name !== 'style') return squeeze(value);
+  const {style} = new Image();
+  style.cssText = value ?? '';
+  return style.cssText;
+}
+
+/**
+ * Whether the document is not as it was before the drag. What was only made for the drag does not count.
+ * @param {DragWatch} drag
+ */
+function differsFromStart({values, places}) {
+  const hasNewPlace = [...places].some(([node, was]) => (was ? was.parent.isConnected && (node.parentNode !== was.parent || (node.previousSibling !== was.after && !places.has(was.after ?? node))) : node.isConnected));
+  const valueOf = (/** @type {Node} */ node, /** @type {string} */ name) => (node instanceof Element ? attributeOf(node, name) : node.nodeValue);
+  return hasNewPlace || [...values].some(([node, first]) => node.isConnected && [...first].some(([name, value]) => canonical(name, value) !== canonical(name, valueOf(node, name))));
+}
+
+/**
+ * Ends the watch, once the page has reacted to the release.
+ * @param {Node} node
+ */
+function dragResult(node) {
+  const drag = dragging;
+  dragging = undefined;
+  if (!drag) return null;
+  drag.end.abort();
+  const selected = String(getSelection());
+  const refusal = drag.start?.defaultPrevented && !drag.hasFollowed ? 'cancelledStart' : drag.hasFollowed ? 'putBack' : drag.wasTakenOver ? 'takenOver' : null;
+  return {...displacementOf(node, drag.box), selected: selected === drag.selection ? 0 : [...selected.trim()].length, hasChanged: drag.hasLasted || differsFromStart(drag), refusal};
+}

@@ -1,0 +1,129 @@
+//! Drags, and what the page made of them.
+
+use tabscope_browser::input::{DragRefusal, DragResult, Dragged, Offset, Route};
+use tabscope_browser::page::{Fact, Outcome, Output};
+use tokio::time::timeout;
+
+use super::{READ_BACK_TIMEOUT, conclude};
+use crate::acting::{interrupted, while_readable};
+use crate::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+struct Place {
+    x: f64,
+    y: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Drag {
+    #[serde(rename = "from_uid")]
+    from_uid: String,
+    #[serde(rename = "to_uid")]
+    to_uid: Option<String>,
+    delta_x: Option<f64>,
+    delta_y: Option<f64>,
+    /// Points within from_uid
+    #[schemars(length(min = 2, max = 500))]
+    path: Option<Vec<Place>>,
+    from_x: Option<f64>,
+    from_y: Option<f64>,
+    to_x: Option<f64>,
+    to_y: Option<f64>,
+    #[serde(default)]
+    include_snapshot: bool,
+}
+
+impl Drag {
+    /// The element that it ends in. Without `to_uid`, a point to go to lies in the dragged element itself.
+    fn target(&self) -> Result<Option<&str>> {
+        let target = self.to_uid.as_deref().or(self.to_x.or(self.to_y).map(|_| &*self.from_uid));
+        let has_distance = [self.delta_x, self.delta_y].into_iter().flatten().any(|delta| delta != 0.0);
+        let ways = [target.is_some(), has_distance, self.path.is_some()];
+        match ways.iter().filter(|is_given| **is_given).count() {
+            1 if self.path.is_some() && self.from_x.or(self.from_y).is_some() => Err(Failure::invalid_arguments(
+                "drag",
+                "a path begins at its first point, so leave out fromX and fromY",
+            )),
+            1 => Ok(target),
+            _ => Err(Failure::invalid_arguments(
+                "drag",
+                "give just one of: to_uid, a deltaX or deltaY other than 0, or path",
+            )),
+        }
+    }
+}
+
+pub async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
+    let (target, path) = (args.target()?, args.path.as_deref().unwrap_or_default());
+    let start =
+        path.first().map_or(Offset { x: args.from_x, y: args.from_y }, |it| Offset { x: Some(it.x), y: Some(it.y) });
+    let work = async {
+        let source = page.element(&args.from_uid).await?;
+        let route = match (target, path) {
+            (Some(target), _) => Route::To(&page.element(target).await?, Offset { x: args.to_x, y: args.to_y }),
+            (None, [_, rest @ ..]) => Route::Along(rest.iter().map(|it| (it.x, it.y)).collect()),
+            (None, []) => Route::By(args.delta_x.unwrap_or(0.0), args.delta_y.unwrap_or(0.0)),
+        };
+        let dragged = source.drag(start, route).await?;
+        Ok((source, dragged))
+    };
+    let mut cursor = page.journal_end();
+    let done = match cx.give_input(&page, work).await? {
+        Outcome::Done((source, dragged)) => {
+            let result = while_readable(&page, timeout(page.stretch(READ_BACK_TIMEOUT), source.drag_result())).await;
+            let caused = page.facts_since(&mut cursor).into_iter().filter(|(_, cause)| cause.is_some());
+            let (animations, effects): (Vec<_>, Vec<_>) =
+                caused.partition(|(fact, _)| matches!(fact, Fact::Output(Output::Animation(_))));
+            // What a drag does on a canvas that is always redrawn cannot be seen, or denied.
+            let result = result.and_then(|it| it.ok().flatten()).filter(|it| it.has_changed || animations.is_empty());
+            describe(dragged, result, !effects.is_empty())?
+        }
+        Outcome::Unverified((_, dragged)) => describe(dragged, None, false)?,
+        Outcome::Interrupted(it) if it.was_delivered => "Dragged the element and dropped it".into(),
+        Outcome::Interrupted(it) => return Err(interrupted(it, "the element was dropped")),
+    };
+    conclude(&cx, &page, done, args.include_snapshot).await
+}
+
+/// `has_effects` if a request, a drawing or the like has followed.
+fn describe(dragged: Dragged, result: Option<DragResult>, has_effects: bool) -> Result<Untrusted> {
+    let Dragged { from: (from_x, from_y), to: (to_x, to_y), onto, was_cut } = dragged;
+    let (is_proven, remark) = match result {
+        Some(DragResult { grown: (x, y), .. }) if (x, y) != (0, 0) => {
+            (true, format!(" Its size changed by ({x}, {y})."))
+        }
+        Some(DragResult { moved: (x, y), .. }) if (x, y) != (0, 0) => (true, format!(" It moved by ({x}, {y}).")),
+        Some(DragResult { has_changed: false, refusal: Some(why), .. }) if !has_effects => return Err(refused(why)),
+        Some(DragResult { selected: selected @ 1.., .. }) => (true, format!(" Characters selected: {selected}.")),
+        Some(DragResult { has_changed: false, .. }) if !has_effects => {
+            (false, " Nothing followed the pointer. If it should have, drag it by its handle.".into())
+        }
+        Some(_) => (true, String::new()),
+        None => (has_effects, String::new()),
+    };
+    let head = match (was_cut, is_proven) {
+        (true, _) => "Dragged only as far as the edge of the viewport,",
+        (false, true) => "Successfully dragged an element",
+        (false, false) => "Dragged the pointer",
+    };
+    let onto = onto.map(|onto| phrase!(", and let go over {}", onto)).unwrap_or_default();
+    Ok(phrase!("{head} from ({from_x:.0}, {from_y:.0}) to ({to_x:.0}, {to_y:.0}){}.{remark}", onto))
+}
+
+fn refused(why: DragRefusal) -> Failure {
+    let (why, next) = match why {
+        DragRefusal::CancelledStart => {
+            ("it cancels the element's dragstart", "Unlock the element, or drag its handle.")
+        }
+        DragRefusal::PutBack => (
+            "the element followed the pointer, and was then put back",
+            "Drop it at another place, or see the effects for why.",
+        ),
+        DragRefusal::TakenOver => (
+            "the browser took the gesture for scrolling, and cancelled the pointer",
+            "The element needs touch-action: none, or a drag with to_uid, which holds it first.",
+        ),
+    };
+    Failure::new(format!("The page refused the drag: {why}.")).next(next)
+}
