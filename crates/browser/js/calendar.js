@@ -69,7 +69,7 @@ async function nextCalendarStep(field, value) {
   turning = {first: cells[0][1], turns: turning.first === cells[0][1] ? turning.turns + 1 : 0};
   if (turning.turns > MAX_IDLE_TURNS) return void (turning.turns = 0);
   const isBack = day < cells[0][1];
-  const hintOf = (/** @type {Element} */ each) => ['aria-label', 'title', 'class', 'name'].map(name => attributeOf(each, name) ?? '').join(' ');
+  const hintOf = (/** @type {Element} */ each) => [...each.attributes].filter(({name}) => /^(aria-label|title|class|name|id|part|data-.*)$/.test(name)).map(({value}) => value).join(' ');
   const turns = (/** @type {Element} */ each) => (isBack ? /prev/i : /next/i).test(hintOf(each)) && !/\d/.test(each.textContent ?? '') && !/year|decade/i.test(hintOf(each)) && isPerceived(each);
   const buttons = calendarBoxes(field, cells[0][0]).values().map(each => [...drawnElements(each)].filter(turns)).find(all => all.length) ?? [];
   // The buttons for months lie within those for years.
@@ -147,6 +147,14 @@ function daySpellings(field, value) {
 /** @param {Element} field */
 function announcesCalendar(field) {
   return fits(field, '[aria-haspopup=dialog], [aria-haspopup=grid]');
+}
+
+/**
+ * @param {Element} _field
+ * @param {string} value
+ */
+function isDay(_field, value) {
+  return !!dayOf(value);
 }
 
 /** @param {Element} element */

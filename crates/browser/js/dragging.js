@@ -2,7 +2,8 @@
 
 /**
  * @typedef {object} DragWatch
- * @property {DOMRect} box Where the dragged node was.
+ * @property {Node} node
+ * @property {DOMRect} box Where it was.
  * @property {string} selection
  * @property {Map<Node, Map<string, string | null>>} values The first value of each attribute that has changed, and under "" of a text.
  * @property {Map<Node, {parent: Node, after: Node | null} | null>} places Where each node that came, went or moved was, if it was there.
@@ -21,7 +22,7 @@ function watchDrag(node) {
   const [MAX_NODES, MAX_TIME] = [5000, 60_000];
   dragging?.end.abort();
   /** @type {DragWatch} */
-  const drag = (dragging = {box: frameOf(node), selection: String(getSelection()), values: new Map(), places: new Map(), hasLasted: !HAS_SCRIPTS, hasFollowed: false, wasTakenOver: false, end: new AbortController()});
+  const drag = (dragging = {node, box: frameOf(node), selection: String(getSelection()), values: new Map(), places: new Map(), hasLasted: !HAS_SCRIPTS, hasFollowed: false, wasTakenOver: false, end: new AbortController()});
   if (!HAS_SCRIPTS) return;
   const observer = new MutationObserver(records => {
     drag.hasLasted ||= drag.values.size + drag.places.size + records.length > MAX_NODES;
@@ -42,8 +43,8 @@ function watchDrag(node) {
  * @param {MutationRecord} record
  */
 function noteFirstState({values, places}, {type, target, attributeName, oldValue, addedNodes, removedNodes, previousSibling}) {
-  // Sensors announce a cancelled drag too.
-  if (lineage(target).some(each => fits(each, '[aria-live]:not([aria-live=off])') && sizeOf(each).height <= 1)) return;
+  // Sensors announce a cancelled drag too, and write their style sheets anew.
+  if (lineage(target).some(each => fits(each, 'head') || (fits(each, '[aria-live]:not([aria-live=off])') && sizeOf(each).height <= 1))) return;
   for (const node of removedNodes) if (!places.has(node)) places.set(node, {parent: target, after: previousSibling});
   for (const node of addedNodes) if (!places.has(node)) places.set(node, null);
   if (type === 'childList') return;
@@ -59,6 +60,18 @@ function noteFollowing(node) {
   if (!dragging) return;
   const isCopy = (/** @type {Node} */ added) => added instanceof Element && added.isConnected && added.textContent === lineage(node)[0]?.textContent;
   dragging.hasFollowed = Math.hypot(...displacementOf(node, dragging.box).moved) > 2 || [...dragging.places].some(([each, place]) => !place && isCopy(each));
+}
+
+/**
+ * What lies under the pointer, beneath whatever has followed it there.
+ * @param {number} x
+ * @param {number} y
+ */
+function describeDropAt(x, y) {
+  const carried = dragging?.hasFollowed && lineage(dragging.node)[0];
+  const isCarried = (/** @type {Element | null} */ each) => lineage(each).some(around => around === carried);
+  const beneath = isCarried(deepestAt(x, y)) && document.elementsFromPoint(x, y).find(each => !isCarried(each));
+  return beneath ? describeElement(beneath) : describeAt(x, y);
 }
 
 /**

@@ -5,6 +5,7 @@ const TOGGLES = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [
 const CHOOSERS = '[role=combobox], [role=listbox], [role=radiogroup], [aria-haspopup=listbox]';
 
 const LIST_OPENERS = `${CHOOSERS}, [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]:not([aria-autocomplete=none]), [role=combobox] *, input[readonly]`;
+const SUGGESTING = '[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *';
 const RANGES = '[role=slider]:not(input), [role=spinbutton]:not(input)';
 
 /**
@@ -96,7 +97,7 @@ function planFill(field, value) {
   if (segments.length) {
     const names = segments.map(each => each.ariaLabel ?? each.textContent).map(squeeze).join(', ');
     const parts = value.trim() ? segmentValues(segments, value) : segments.map(() => '');
-    return parts ? {parts} : {refuse: `It has these parts: ${shorten(names, 200)}. Give one value for each, in that order, or a date like 2026-03-31.`};
+    return parts ? {parts} : {refuse: `It has these parts: ${shorten(names, 200)}. Give one value for each, in that order${dayOf(value) ? '' : ', or a date like 2026-03-31'}.`};
   }
   if (field.matches(TOGGLES)) return planToggle(field, value);
   if (field instanceof HTMLSelectElement) {
@@ -109,11 +110,20 @@ function planFill(field, value) {
     return options.some(each => each?.matches(':disabled')) ? {refuse: `The option ${JSON.stringify(value)} is disabled.`} : 'assign';
   }
   if (showsChoice(field, value)) return 'chosen';
+  if (takesTags(field) && /^\s*\[\s*(".*"\s*)?\]\s*$/s.test(value)) return {text: {suggests: true, may_clamp: false}};
   if (isHelper(field) && !field.matches('[role=combobox]')) return 'rich';
   if ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && !field.readOnly) return planInput(field, value);
   if (field instanceof HTMLElement && (field.isContentEditable || Reflect.get(field, 'editContext'))) return 'rich';
   if (field.matches(LIST_OPENERS)) return 'choose';
   return {refuse: `${describeElement(field)} is not a field. Click it, or press keys on it.`};
+}
+
+/**
+ * Whether a list stands for its tags, and is no text to be entered.
+ * @param {Element} field
+ */
+function takesTags(field) {
+  return fits(field, ':read-write:not(textarea, [aria-multiline=true])') && (fits(field, SUGGESTING) || hasTags(field));
 }
 
 /**
@@ -191,7 +201,7 @@ function planInput(field, value) {
   const {min, max} = rangeOf(field);
   const statesBounds = min !== null || max !== null;
   const mayClamp = statesBounds ? Number(value) < (min ?? -Infinity) || Number(value) > (max ?? Infinity) : field.matches('[role=spinbutton], [inputmode=decimal]') || (field.inputMode === 'numeric' && widgetOf(field).querySelectorAll('button').length === 2);
-  const suggests = field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *');
+  const suggests = field.matches(SUGGESTING);
   return {text: {suggests, may_clamp: value.trim() !== '' && Number.isFinite(Number(value)) && mayClamp}};
 }
 
@@ -209,6 +219,30 @@ function assignValue(field, value) {
     field.value = value.trim();
   }
   announceChange(field);
+}
+
+/**
+ * The widget that stands in for a hidden select, if it does not show what that select now holds.
+ * @param {Element} select
+ */
+async function staleStandIn(select) {
+  if (!(select instanceof HTMLSelectElement) || select.tabIndex >= 0) return undefined;
+  const beside = select.nextElementSibling ? [select.nextElementSibling, ...drawnElements(select.nextElementSibling).take(300)] : [];
+  const widget = [...lineage(select).slice(1, 4), ...beside].find(each => fits(each, '[role=combobox]'));
+  if (!widget) return undefined;
+  const labels = [...select.selectedOptions].map(labelOfOption).filter(Boolean);
+  const isStale = () => !labels.every(label => [Reflect.get(widget, 'value'), ...widgetTexts(widget)].some(text => text?.includes(label))) || (select.multiple && surplusOf(widget, labels).length + bareTagsOf(widget).filter(text => !labels.includes(text)).length > 0);
+  for (let frames = 0; frames < 6 && isStale(); frames++) await nextFrame();
+  return isStale() ? widget : undefined;
+}
+
+/**
+ * What the select holds, as a value to fill in.
+ * @param {HTMLSelectElement} select
+ */
+function chosenLabels(select) {
+  const labels = [...select.selectedOptions].map(labelOfOption);
+  return select.multiple ? JSON.stringify(labels) : (labels[0] ?? '');
 }
 
 /** @param {Element} field */
@@ -252,6 +286,7 @@ function chooseOption(option) {
 function focusAndSelect(field) {
   field.focus({preventScroll: true});
   if (field instanceof HTMLInputElement || (field instanceof HTMLTextAreaElement && !isHelper(field))) field.select();
+  else if (field.isContentEditable && field.ariaMultiLine === 'false') getSelection()?.selectAllChildren(field);
   return /** @type {Document | ShadowRoot} */ (field.getRootNode()).activeElement === field;
 }
 

@@ -50,7 +50,7 @@ function floatingAround(field, element) {
  * @param {string} value
  */
 function showsChoice(field, value) {
-  return !!value && !isOpen(field) && fits(field, LIST_OPENERS) && [Reflect.get(field, 'value'), ...widgetTexts(field)].includes(value) && !popupsOf(field).length;
+  return !!value && !isOpen(field) && fits(field, LIST_OPENERS) && ([Reflect.get(field, 'value'), ...widgetTexts(field)].includes(value) || tagsOf(field).some(({names}) => names.includes(value))) && !popupsOf(field).length;
 }
 
 /** @param {Element} field */
@@ -179,11 +179,11 @@ function describeOption(field, option) {
   if (before && isTyped) before.typed = Reflect.get(field, 'value');
   const isMarked = option.ariaChecked === 'true' || isOneOfChosen(field, option);
   // The text in a field may be only what was typed to search.
-  const isTagged = !fits(field, '[role=listbox], [role=radiogroup]') && widgetTexts(field).some(text => names.includes(text));
+  const isShownChosen = !fits(field, '[role=listbox], [role=radiogroup]') && widgetTexts(field).some(text => names.includes(text));
   const isDisabled = fits(option, '[disabled], [aria-disabled=true]') || getComputedStyle(option).pointerEvents === 'none';
   const leadsAway = [...lineage(option).slice(0, 2), ...drawnElements(option)].some(each => fits(each, '[role=menuitem], a[href]:not([href="#"], [href^=javascript])'));
   noteChoice(field, option);
-  return {names, isDisabled, isCommand: isTyped && (leadsAway || !!before?.hadInlineList), isChosen: isMarked, mayBeChosen: isTagged || option.ariaSelected === 'true'};
+  return {names, isDisabled, isCommand: isTyped && (leadsAway || !!before?.hadInlineList), isChosen: isMarked, mayBeChosen: isShownChosen || option.ariaSelected === 'true'};
 }
 
 /**

@@ -1,4 +1,4 @@
-/* Shows the content that a page keeps transparent until it is scrolled to. */
+/* Shows the content that a page keeps transparent, shrunk or turned away until it is scrolled to. */
 
 /**
  * The kinds of element that stayed hidden when they were scrolled to, such as a row's buttons that wait for a hover.
@@ -8,8 +8,11 @@ const neverRevealed = new Set();
 
 /** @param {Element} element */
 function isVeiled(element) {
-  const {opacity, visibility} = getComputedStyle(element);
-  return opacity === '0' || visibility === 'hidden';
+  const style = getComputedStyle(element);
+  if (style.opacity === '0' || style.visibility === 'hidden' || style.scale === '0') return true;
+  if (style.transform === 'none') return false;
+  const {a, b, c, d, m33} = new DOMMatrix(style.transform);
+  return Math.abs(a * d - b * c) < 0.001 || (m33 < 0 && style.backfaceVisibility === 'hidden');
 }
 
 /**
@@ -20,7 +23,8 @@ function veiledBlocks(elements) {
   const [MIN_WIDTH, MIN_HEIGHT, PICTURES] = [40, 10, 'img, svg, video, canvas, iframe'];
   return elements.filter(each => {
     if (!isVeiled(each) || neverRevealed.has(selectorKind(each)) || lineage(each).slice(1).some(isVeiled)) return false;
-    const {width, height, top, bottom} = sizeOf(each);
+    const {top, bottom} = sizeOf(each);
+    const {width, height} = each instanceof HTMLElement ? {width: each.offsetWidth, height: each.offsetHeight} : sizeOf(each);
     // A page mostly waits until a good part of the element is in view.
     const isAway = top > innerHeight * 0.7 || bottom < 0;
     const hasContent = each.textContent?.trim() || fits(each, PICTURES) || each.querySelector(PICTURES);

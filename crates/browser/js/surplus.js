@@ -25,6 +25,51 @@ function tagsOf(field) {
 }
 
 /**
+ * The texts of the tags that stand before a field to type in, and have no control to remove them.
+ * @param {Element} field
+ */
+function bareTagsOf(field) {
+  if (!fits(field, 'input:read-write, [contenteditable]') || tagsOf(field).length) return [];
+  const widget = widgetOf(field);
+  const wrapper = lineage(field).slice(0, 3).find(each => each !== widget && lineage(each).includes(widget) && each.previousElementSibling);
+  const siblings = [...(wrapper?.parentElement?.children ?? [])];
+  const isTag = (/** @type {Element} */ each) => !fits(each, 'label, legend, select, [aria-live], [aria-hidden=true], [class*=placeholder i]') && isPerceived(each) && sizeOf(each).top >= sizeOf(widget).top;
+  const tags = siblings.slice(0, wrapper ? siblings.indexOf(wrapper) : 0).filter(isTag);
+  return tags.map(each => shownTexts(each).join(' ')).filter(text => /[\p{L}\p{N}]/u.test(text) && !/^\+\s*\d+/.test(text));
+}
+
+/**
+ * @param {Element} field
+ * @param {string[]} wanted
+ */
+async function bareSurplus(field, wanted) {
+  await nextFrame();
+  return field.isConnected ? bareTagsOf(field).filter(text => !isAmong([text], wanted)).map(text => shorten(text, 60)) : [];
+}
+
+/**
+ * @param {string[]} names
+ * @param {string[]} wanted
+ */
+function isAmong(names, wanted) {
+  return names.some(name => wanted.some(each => squeeze(each).toLowerCase() === name.toLowerCase()));
+}
+
+/**
+ * Whether a tag has this label. Its option may then be left out, or a click on it may drop it.
+ * @param {Element} field
+ * @param {string} label
+ */
+function isTagged(field, label) {
+  return isAmong([...tagsOf(field).flatMap(({names}) => names), ...bareTagsOf(field)], [label]);
+}
+
+/** @param {Element} field */
+function hasTags(field) {
+  return tagsOf(field).length > 0;
+}
+
+/**
  * What is chosen and has none of the `wanted` names, each with the element on which a click drops it.
  * @param {Element} field
  * @param {string[]} wanted
@@ -32,9 +77,8 @@ function tagsOf(field) {
 function surplusOf(field, wanted) {
   const isMarked = (/** @type {Element} */ option) => option.ariaChecked === 'true' || isOneOfChosen(field, option) || (fits(field, '[role=listbox]') && option.ariaSelected === 'true');
   const options = shownOptions(field).filter(isMarked).map(control => ({names: optionNames(control), control}));
-  const kept = new Set(wanted.map(name => squeeze(name).toLowerCase()));
   const tags = fits(field, '[role=listbox], [role=radiogroup]') ? [] : tagsOf(field);
-  return [...options, ...tags].filter(({names}) => !names.some(name => kept.has(name.toLowerCase())));
+  return [...options, ...tags].filter(({names}) => !isAmong(names, wanted));
 }
 
 /**

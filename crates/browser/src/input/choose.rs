@@ -8,7 +8,7 @@ use tabscope_model::{Untrusted, phrase};
 use tokio::time::{Instant, sleep};
 
 use super::filled::quoted;
-use super::{Click, Element, Modifiers};
+use super::{Chord, Click, Element, Modifiers};
 use crate::{Error, Result};
 
 /// How long options get to appear, beyond the timers and requests that bring them.
@@ -144,6 +144,26 @@ impl Element {
                 self.page.await_reactions().await;
             }
         }
+    }
+
+    /// Tags without a control of their own go with Backspace, the last one first. Those that are wanted may go too.
+    pub(super) async fn drop_bare_tags(&self, wanted: &[String]) -> Result<()> {
+        const MAX_IDLE_PRESSES: usize = 2;
+        self.replace_text("").await?;
+        let (mut shown, mut idle_presses) = (self.bare_surplus(&[]).await.len(), 0);
+        // The first press may only mark a tag.
+        while idle_presses < MAX_IDLE_PRESSES && !self.bare_surplus(wanted).await.is_empty() {
+            self.page.keyboard().press(&Chord::parse("Backspace")?).await?;
+            let earlier = std::mem::replace(&mut shown, self.bare_surplus(&[]).await.len());
+            idle_presses = if shown < earlier { 0 } else { idle_presses + 1 };
+        }
+        Ok(())
+    }
+
+    /// The texts before the field that look like tags, and are not among `wanted`.
+    pub(super) async fn bare_surplus(&self, wanted: &[String]) -> Vec<Untrusted> {
+        let found = self.page.unless_leaving(self.call("bareSurplus", json!([wanted]))).await;
+        found.and_then(Result::ok).unwrap_or_default()
     }
 
     /// Chooses again the options, each given by its names, that a later click has dropped.

@@ -209,6 +209,10 @@ impl Element {
             grip.step_to(to).await?;
         }
         page.unless_leaving(self.call::<()>("noteFollowing", json!([]))).await;
+        // The drop may move everything.
+        let main = page.main_frame()?;
+        let onto = page.unless_leaving(page.call_in(&main, "describeDropAt", json!([to.x, to.y]))).await;
+        let onto = onto.and_then(Result::ok).flatten();
         let data = payload.lock().clone();
         if let Some(data) = data {
             let zone = target.map_or(self, |(target, _)| target);
@@ -227,12 +231,6 @@ impl Element {
         let released =
             page.send_strokes(stroke(touch_event("touchEnd", None), mouse_event("mouseReleased", to, false, 1)));
         timeout(page.stretch(Duration::from_secs(5)), released).await.ok().transpose()?;
-        let main = page.main_frame()?;
-        let onto = page
-            .unless_leaving(page.call_in(&main, "describeAt", json!([to.x, to.y])))
-            .await
-            .and_then(Result::ok)
-            .flatten();
         Ok(Dragged { from: (from.x, from.y), to: (to.x, to.y), onto, was_cut })
     }
 

@@ -64,14 +64,20 @@ impl Element {
             _ => None,
         };
         let is_typed = matches!(plan, Plan::Text { .. });
+        let is_assigned = matches!(plan, Plan::Assign);
         let way = field.follow(plan, value).await?;
+        if is_assigned
+            && let Some(Ok(Some(widget))) = self.page.unless_leaving(field.related("staleStandIn", json!([]))).await
+        {
+            return Box::pin(widget.fill(&field.call::<String>("chosenLabels", json!([])).await?)).await;
+        }
         let mut remarks = Vec::new();
         if let Way::Chosen(options) = &way {
             field.keep_only(options, list_in(value).is_some()).await?;
         }
-        if is_typed && matches!(&way, Way::Chosen(options) if !options.is_empty()) {
-            let labels = labels_in(value).into_iter().map(|label| quoted(&label));
-            remarks.push(phrase!("Clicked the suggestion {}.", Untrusted::join(labels, ", ")));
+        // One label may have been meant as plain text.
+        if is_typed && matches!(way, Way::Chosen(_)) && list_in(value).is_none() {
+            remarks.push(phrase!("Clicked the suggestion {}.", quoted(value)));
         }
         if matches!(way, Way::Chosen(_) | Way::Picked) {
             remarks.extend(field.confirm_choice().await?);
@@ -167,10 +173,15 @@ impl Element {
     async fn enter_text(&self, value: &str, suggests: bool, may_clamp: bool) -> Result<Way> {
         let mut chosen = Vec::new();
         let labels = if suggests { labels_in(value) } else { vec![value.to_owned()] };
-        if labels.is_empty() {
-            self.replace_text("").await?;
+        let is_list = suggests && list_in(value).is_some();
+        if is_list {
+            self.drop_bare_tags(&labels).await?;
         }
         for label in labels {
+            if is_list && self.call("isTagged", json!([label])).await? {
+                chosen.push(vec![label]);
+                continue;
+            }
             self.replace_text(&label).await?;
             if may_clamp {
                 self.call::<()>("leaveAndReturn", json!([])).await?;
@@ -180,7 +191,7 @@ impl Element {
             }
             // The days of a calendar are no options.
             if self.call("isCalendarOpen", json!([])).await? {
-                return Ok(Way::Entered);
+                return self.commit_draft().await;
             }
             let mut choice = self.choose(&label).await?;
             // A list may gather its filter from the keys, and never read the field.
@@ -190,13 +201,29 @@ impl Element {
             }
             match choice {
                 Choice::Made(names) => chosen.push(names),
-                Choice::Lacking(offer) if label == value => {
+                // The calendar has come up late.
+                Choice::Lacking(_) if self.call("isCalendarOpen", json!([])).await? => return self.commit_draft().await,
+                Choice::Lacking(offer) if !is_list => {
                     return Ok(if offer.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
                 }
-                Choice::Lacking(offer) => return Err(self.lacks_option(&label, &offer, chosen.len())),
+                // Any text can be a tag there.
+                Choice::Lacking(offer) if !offer.has_popup && self.call("hasTags", json!([])).await? => {
+                    self.page.keyboard().press(&Chord::parse("Enter")?).await?;
+                    chosen.push(vec![label]);
+                }
+                Choice::Lacking(offer) => {
+                    self.replace_text("").await?;
+                    return Err(self.lacks_option(&label, &offer, chosen.len()));
+                }
             }
         }
         Ok(Way::Chosen(chosen))
+    }
+
+    /// A field with a calendar may read its text only when it is left.
+    async fn commit_draft(&self) -> Result<Way> {
+        self.call::<()>("leaveAndReturn", json!([])).await?;
+        Ok(Way::Entered)
     }
 
     /// Text in a field with a calendar may be no more than a draft, so the day is clicked too.
@@ -208,10 +235,12 @@ impl Element {
                 return Ok(Way::Picked);
             }
         }
-        Err(self.refusal(phrase!(
-            "The day was typed, but its calendar does not lead to {}, which may be out of range.",
-            quoted(day)
-        )))
+        Err(self.lacks_day(day))
+    }
+
+    fn lacks_day(&self, day: &str) -> crate::Error {
+        let why = "The day is out of range, or no button was found that turns the month. Click your way there.";
+        self.refusal(phrase!("Its calendar does not lead to {}. {why}", quoted(day)))
     }
 
     /// For a field that does not say that it offers anything.
@@ -243,13 +272,10 @@ impl Element {
                 return Err(self.refusal("It is read-only."));
             }
             if self.call("isCalendarOpen", json!([])).await? {
-                let refusal = || {
-                    self.refusal(phrase!(
-                        "Its calendar does not lead to {}. Write a day like 2026-03-31.",
-                        quoted(value)
-                    ))
-                };
-                return self.choose_day(value).await?.then_some(Way::Picked).ok_or_else(refusal);
+                if !self.call::<bool>("isDay", json!([value])).await? {
+                    return Err(self.refusal("It has a calendar. Write a day like 2026-03-31."));
+                }
+                return self.choose_day(value).await?.then_some(Way::Picked).ok_or_else(|| self.lacks_day(value));
             }
             match self.choose(&label).await? {
                 Choice::Made(names) => chosen.push(names),
@@ -300,7 +326,7 @@ impl Element {
         self.type_keys(value).await
     }
 
-    async fn replace_text(&self, value: &str) -> Result<()> {
+    pub(super) async fn replace_text(&self, value: &str) -> Result<()> {
         self.enter().await?;
         let Some((at, last)) = value.char_indices().next_back() else {
             self.page.note_delivery(true);
@@ -350,7 +376,7 @@ fn is_long(text: &str) -> bool {
 }
 
 /// Several labels are given as a JSON list.
-fn list_in(value: &str) -> Option<Vec<String>> {
+pub(super) fn list_in(value: &str) -> Option<Vec<String>> {
     serde_json::from_str(value).ok()
 }
 

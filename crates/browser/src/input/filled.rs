@@ -5,6 +5,7 @@ use serde_json::json;
 use tabscope_model::{Untrusted, phrase};
 
 use super::choose::Offer;
+use super::fill::list_in;
 use super::{Chord, Element};
 
 #[derive(Deserialize)]
@@ -105,7 +106,15 @@ impl Filled {
                     None => return gone(),
                 }
             }
-            return Verdict::Kept;
+            if list_in(&self.value).is_none() {
+                return Verdict::Kept;
+            }
+            let others = self.field.bare_surplus(&options.concat()).await;
+            if others.is_empty() {
+                return Verdict::Kept;
+            }
+            let others = Untrusted::join(others.into_iter().take(15).map(Untrusted::quoted), ", ");
+            return Verdict::Unverified(phrase!("{uid} also shows {}, which the list does not have.", others));
         }
         let Some(reading) = self.read().await else { return gone() };
         match &self.way {

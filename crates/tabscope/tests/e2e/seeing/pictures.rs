@@ -154,3 +154,10 @@ fn an_element_is_pictured_in_a_profile_that_is_zoomed() {
     assert_eq!(tab.js("devicePixelRatio"), 1.5);
     assert_eq!(corners_of_box(&tab), [GREEN; 2]);
 }
+
+#[test]
+fn the_full_page_has_what_turns_to_face_the_reader() {
+    let turned = "<style>section { opacity: 1; backface-visibility: hidden; transform: rotateY(100deg) } .in { transform: none }</style>";
+    let tab = Tab::with(&(revealed_on_scroll("if (isIntersecting) target.className = 'in'") + turned));
+    assert_eq!(near_bottom(&picture(&tab, json!({"fullPage": true})).1), GREEN);
+}

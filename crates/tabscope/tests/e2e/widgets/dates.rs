@@ -101,3 +101,11 @@ fn another_day_with_the_same_numbers_is_not_taken_for_the_day() {
     let tab = Tab::with("<input aria-label=Start oninput=\"value = '03/26/2004'\">");
     assert_has!(refused_fill(&tab, "\"Start\"", "2026-03-04"), "03/26/2004");
 }
+
+#[test]
+fn a_calendar_is_turned_by_buttons_that_only_their_data_names() {
+    let tab = calendar("readonly", TAKE);
+    tab.js("[...box.querySelectorAll(':scope > button')].map(it => { it.dataset.action = it.ariaLabel.slice(0, 4); it.ariaLabel = null })");
+    tab.fill("\"Due\"", "2026-03-14");
+    assert_eq!(tab.js("logged"), json!(["3/14/2026"]));
+}

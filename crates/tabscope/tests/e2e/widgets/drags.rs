@@ -114,3 +114,21 @@ fn a_drag_that_nothing_follows_is_no_success() {
     assert_has!(reply, "Nothing followed the pointer");
     assert_lacks!(reply, "Successfully");
 }
+
+#[test]
+fn an_announcement_does_not_make_a_drag_a_success() {
+    let tab = Tab::with(&format!(
+        "{}<p id=said aria-live=assertive style=height:1px;overflow:hidden></p><script>card.addEventListener('pointerdown', () => said.textContent = 'Lifted');
+        card.onpointerup = () => {{ card.style.translate = ''; said.textContent = 'Returned' }}</script>",
+        card("true")
+    ));
+    assert_has!(tab.err("drag", json!({"from_uid": "\"Card\"", "deltaX": 120})), "was then put back");
+}
+
+#[test]
+fn the_place_of_a_drop_is_what_lay_there_before_it() {
+    let tab = Tab::with(
+        "<p id=card draggable=true style=height:100px>Card<p id=done style=height:50px ondragover=event.preventDefault() ondrop=card.remove()>Done<p style=height:300px>Locked",
+    );
+    assert_has!(tab.ok("drag", json!({"from_uid": "\"Card\"", "to_uid": "\"Done\""})), "let go over <p#done>");
+}

@@ -62,15 +62,63 @@ fn a_choice_that_cannot_be_dropped_is_an_error() {
     assert_has!(refused_fill(&tab, TOPPINGS, r#"["Corn"]"#), "does not drop", "\"Ham\"");
 }
 
-#[test]
-fn a_tag_that_the_list_lacks_is_removed() {
-    let tab = Tab::with(
-        "<div style=display:flex;width:400px><span id=tags></span><input id=field role=combobox aria-label=Toppings aria-controls=list></div>
+const INPUT: &str = "<input id=field role=combobox aria-label=Toppings aria-controls=list>";
+const REMOVER: &str = "<button aria-label=Remove onclick=parentNode.remove()></button>";
+
+/// A field with the tags Ham and Egg. Its list offers Corn, and nothing that is chosen.
+fn tagged(field: &str, remover: &str, script: &str) -> Tab {
+    Tab::with(&format!(
+        "<select id=native multiple tabindex=-1 style=position:absolute;opacity:0;width:1px><option selected>Ham<option selected>Egg<option>Corn</select>
+        <div id=box style=display:flex;width:400px>{field}</div>
         <div id=list role=listbox hidden style=position:absolute><div role=option>Corn</div></div><script>
-        const tag = text => tags.insertAdjacentHTML('beforeend', `<span>${text}<button aria-label=Remove onclick=parentNode.remove()>×</button></span>`);
-        tag('Ham'); field.oninput = () => list.hidden = false;
-        list.onclick = ({target}) => { tag(target.textContent); field.value = ''; list.hidden = true }</script>",
-    );
-    tab.fill(TOPPINGS, r#"["Corn"]"#);
-    assert_eq!(tab.js("tags.textContent"), "Corn×");
+        const tag = text => field.insertAdjacentHTML('beforebegin', `<b>${{text}}{remover}</b>`);
+        const take = text => {{ tag(text); field.value = field.textContent = ''; list.hidden = true }};
+        tag('Ham'); tag('Egg'); field.oninput = () => list.hidden = false; list.onclick = ({{target}}) => take(target.textContent);
+        {script}</script>"
+    ))
+}
+
+fn tags(tab: &Tab) -> serde_json::Value {
+    tab.js("[...box.querySelectorAll('b')].map(it => it.textContent)")
+}
+
+#[track_caller]
+fn assert_takes_list(tab: &Tab, uid: &str) {
+    assert_has!(tab.fill(uid, r#"["Egg", "Corn"]"#), "Successfully");
+    assert_eq!(tags(tab), json!(["Egg", "Corn"]));
+}
+
+#[test]
+fn a_tag_is_kept_or_removed_as_the_list_says() {
+    assert_takes_list(&tagged(INPUT, REMOVER, ""), TOPPINGS);
+}
+
+#[test]
+fn an_editable_box_takes_a_list_as_tags() {
+    let field = "<span id=field contenteditable role=textbox aria-multiline=false aria-autocomplete=both aria-label=Toppings aria-controls=list style=flex:1></span>";
+    assert_takes_list(&tagged(field, REMOVER, ""), TOPPINGS);
+}
+
+#[test]
+fn a_field_of_free_tags_takes_each_with_enter() {
+    let script = "field.oninput = null; field.onkeydown = ({key}) => key == 'Enter' && take(field.value)";
+    assert_takes_list(&tagged("<input id=field aria-label=Toppings>", REMOVER, script), TOPPINGS);
+}
+
+#[test]
+fn a_hidden_select_is_filled_through_a_widget_that_does_not_follow_it() {
+    assert_takes_list(&tagged(INPUT, REMOVER, ""), "css=#native");
+}
+
+#[test]
+fn tags_without_a_control_are_dropped_with_backspace() {
+    let tab =
+        tagged(INPUT, "", "field.onkeydown = ({key}) => key == 'Backspace' && field.previousElementSibling?.remove()");
+    assert_has!(tab.fill(TOPPINGS, r#"["Corn"]"#), "Successfully");
+    assert_eq!(tags(&tab), json!(["Corn"]));
+}
+
+#[test]
+fn tags_that_stay_leave_the_list_unverified() {
+    assert_has!(tagged(INPUT, "", "").fill(TOPPINGS, "[]"), "unverified", "also shows \"Ham\", \"Egg\"");
 }

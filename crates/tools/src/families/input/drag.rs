@@ -73,6 +73,8 @@ pub async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
         Outcome::Done((source, dragged)) => {
             let result = while_readable(&page, timeout(page.stretch(READ_BACK_TIMEOUT), source.drag_result())).await;
             let caused = page.facts_since(&mut cursor).into_iter().filter(|(_, cause)| cause.is_some());
+            // Sensors announce a drag that they cancel too.
+            let caused = caused.filter(|(fact, _)| !matches!(fact, Fact::TextPassed(_)));
             let (animations, effects): (Vec<_>, Vec<_>) =
                 caused.partition(|(fact, _)| matches!(fact, Fact::Output(Output::Animation(_))));
             // What a drag does on a canvas that is always redrawn cannot be seen, or denied.
