@@ -95,6 +95,12 @@ impl Toolbox {
         self.engine.registry.offered(&options).map(|tool| tool.info(Some(&options))).collect()
     }
 
+    /// What to say of a name that is no tool's. One that is only switched off is known.
+    pub fn why_unknown(&self, name: &str) -> Option<String> {
+        let registry = Some(self.engine.registry).filter(|it| it.tools.iter().all(|tool| tool.name != name))?;
+        registry.find(name, &self.engine.options(), false).err().map(|failure| failure.masked())
+    }
+
     pub fn instructions(&self) -> Option<&'static str> {
         self.engine.registry.mode(&self.engine.options()).is_none().then_some(
             "To find why an app misbehaves, call explain_steps with the steps that show it, or inspect_element. \

@@ -10,13 +10,15 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::model::{
-    BooleanSchema, CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
-    ElicitationSchema, InputRequest, InputRequiredResult, ListRootsRequest, ListRootsResult, PrimitiveSchemaDefinition,
+    BooleanSchema, CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
+    ElicitationAction, ElicitationSchema, InputRequest, InputRequiredResult, ListRootsRequest, ListRootsResult,
+    PrimitiveSchemaDefinition, ServerRequest,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{PeerRequestOptions, RequestContext};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tabscope_tools::{Folders, Toolbox};
+
+use super::rounds::{Round, Signer};
 
 /// Some clients offer roots and never answer.
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(2);
@@ -31,15 +33,7 @@ pub struct ClientFolders {
     /// As last listed. They serve only for source maps: a path in a call is checked against a fresh list.
     last_roots: Mutex<Option<Vec<PathBuf>>>,
     allowed: Mutex<Vec<PathBuf>>,
-}
-
-/// What a call that is made again needs of its last round. A client could change it, but its roots and its person's
-/// answer are its own to give in any case.
-#[derive(Default, Serialize, Deserialize)]
-struct Round {
-    roots: Vec<PathBuf>,
-    /// The paths that the person was asked about.
-    asked: Vec<PathBuf>,
+    pub signer: Signer,
 }
 
 /// One call's questions.
@@ -47,6 +41,7 @@ pub struct Inquiry<'a> {
     pub known: &'a ClientFolders,
     pub toolbox: &'a Toolbox,
     pub request: &'a CallToolRequestParams,
+    pub round: Option<Round>,
     pub context: &'a RequestContext<RoleServer>,
 }
 
@@ -54,7 +49,6 @@ impl Inquiry<'_> {
     /// The folders for the call, or the question with which to end it. `before_person` runs before a wait for a person.
     pub async fn folders(&self, before_person: impl FnOnce()) -> Result<Folders, InputRequiredResult> {
         let offered = self.context.client_capabilities().unwrap_or_default();
-        let round = self.request.request_state.as_deref().and_then(|state| serde_json::from_str::<Round>(state).ok());
         let mut folders = Folders { allowed: self.known.allowed.lock().clone(), ..Folders::default() };
         let last_roots = self.known.last_roots.lock().clone();
         let wants_source_maps = || last_roots.is_none() && self.toolbox.has_local_page(self.request.arguments.as_ref());
@@ -62,7 +56,7 @@ impl Inquiry<'_> {
             return Ok(Folders { roots: last_roots.unwrap_or_default(), ..folders });
         }
         if offered.roots.is_some() {
-            folders.roots = self.roots(round.as_ref()).await?;
+            folders.roots = self.roots().await?;
         }
         *self.known.last_roots.lock() = Some(folders.roots.clone());
 
@@ -70,7 +64,7 @@ impl Inquiry<'_> {
         if !outside.is_empty() && offered.elicitation.is_some_and(|it| it.supports_form()) {
             before_person();
             let asked = Round { roots: folders.roots.clone(), asked: outside };
-            let answer = self.consent(&asked, round.as_ref()).await?;
+            let answer = self.consent(&asked).await?;
             let allowed = answer.map(|answer| allowed_by(&answer, asked.asked)).unwrap_or_default();
             folders.allowed.extend(allowed.iter().cloned());
             let mut remembered = self.known.allowed.lock();
@@ -89,42 +83,58 @@ impl Inquiry<'_> {
         self.context.protocol_version().is_none_or(|version| version.has_initialize())
     }
 
-    fn answer<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        serde_json::from_value(self.request.input_responses.as_ref()?.get(key)?.clone()).ok()
+    /// The answer that the repeated call has brought. Without one, the question is asked, if need be again.
+    fn answer_to<T: DeserializeOwned>(
+        &self,
+        key: &str,
+        request: InputRequest,
+        round: &Round,
+    ) -> Result<T, InputRequiredResult> {
+        let was_asked = self.round.as_ref().is_some_and(|last| last.asked == round.asked);
+        let answer = self.request.input_responses.as_ref().filter(|_| was_asked).and_then(|answers| answers.get(key));
+        answer.and_then(|answer| serde_json::from_value(answer.clone()).ok()).ok_or_else(|| {
+            InputRequiredResult::new(
+                Some([(key.to_owned(), request)].into()),
+                self.known.signer.sign(round, self.request),
+            )
+        })
     }
 
-    async fn roots(&self, round: Option<&Round>) -> Result<Vec<PathBuf>, InputRequiredResult> {
-        let listed = match (self.can_send_requests(), round) {
-            (true, _) => {
+    async fn roots(&self) -> Result<Vec<PathBuf>, InputRequiredResult> {
+        let listed: Option<ListRootsResult> = match &self.round {
+            _ if self.can_send_requests() => {
                 tokio::time::timeout(ROOTS_TIMEOUT, self.context.peer.list_roots()).await.ok().and_then(Result::ok)
             }
-            (false, Some(round)) if !round.asked.is_empty() => return Ok(round.roots.clone()),
-            (false, Some(_)) => self.answer::<ListRootsResult>(ROOTS_KEY),
-            (false, None) => {
-                return Err(question(
-                    ROOTS_KEY,
-                    InputRequest::ListRoots(ListRootsRequest::default()),
-                    &Round::default(),
-                ));
-            }
+            Some(round) if !round.asked.is_empty() => return Ok(round.roots.clone()),
+            _ => Some(self.answer_to(
+                ROOTS_KEY,
+                InputRequest::ListRoots(ListRootsRequest::default()),
+                &Round::default(),
+            )?),
         };
         let roots = listed.map(|listed| listed.roots).unwrap_or_default();
         Ok(roots.iter().filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok()).collect())
     }
 
-    async fn consent(&self, asked: &Round, round: Option<&Round>) -> Result<Option<ElicitResult>, InputRequiredResult> {
+    async fn consent(&self, round: &Round) -> Result<Option<ElicitResult>, InputRequiredResult> {
+        let form = ElicitRequest::new(self.form(&round.asked));
         if self.can_send_requests() {
-            let asking =
-                self.context.peer.create_elicitation_with_timeout(self.form(&asked.asked), Some(CONSENT_TIMEOUT));
-            return Ok(self.context.ct.run_until_cancelled(asking).await.and_then(Result::ok));
+            return Ok(self.show(form).await);
         }
-        match round.filter(|round| round.asked == asked.asked) {
-            Some(_) => Ok(self.answer(CONSENT_KEY)),
-            None => Err(question(
-                CONSENT_KEY,
-                InputRequest::Elicitation(ElicitRequest::new(self.form(&asked.asked))),
-                asked,
-            )),
+        self.answer_to(CONSENT_KEY, InputRequest::Elicitation(form), round).map(Some)
+    }
+
+    /// Waits for the person's answer. The form is withdrawn if the call is cancelled, or if no answer comes.
+    async fn show(&self, form: ElicitRequest) -> Option<ElicitResult> {
+        let (request, options) = (ServerRequest::ElicitRequest(form), PeerRequestOptions::no_options());
+        let mut shown = self.context.peer.send_cancellable_request(request, options).await.ok()?;
+        match self.context.ct.run_until_cancelled(tokio::time::timeout(CONSENT_TIMEOUT, &mut shown.rx)).await {
+            Some(Ok(Ok(Ok(ClientResult::ElicitResult(answer))))) => Some(answer),
+            Some(Ok(_)) => None,
+            None | Some(Err(_)) => {
+                let _ = shown.cancel(Some("The call has ended.".into())).await;
+                None
+            }
         }
     }
 
@@ -146,10 +156,6 @@ impl Inquiry<'_> {
             ),
         }
     }
-}
-
-fn question(key: &str, request: InputRequest, round: &Round) -> InputRequiredResult {
-    InputRequiredResult::new(Some([(key.to_owned(), request)].into()), serde_json::to_string(round).ok())
 }
 
 fn folder_of(path: &Path) -> &Path {

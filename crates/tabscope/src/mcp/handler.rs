@@ -186,10 +186,14 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let toolbox = self.toolbox()?;
         let mut admitted = context.extensions.get::<Admission>().and_then(|admission| admission.0.lock().take());
+        if let Some(why) = toolbox.why_unknown(&request.name) {
+            return Err(ErrorData::invalid_params(why, None));
+        }
         let mut caller = Caller { text_only: !self.host.options().structured_content(), ..Caller::default() };
         // A remote client's roots would name folders on this machine that are not its to give.
         if matches!(self.client, Client::Local(_)) {
-            let inquiry = Inquiry { known: &self.folders, toolbox, request: &request, context: &context };
+            let round = self.folders.signer.last_round(&request)?;
+            let inquiry = Inquiry { known: &self.folders, toolbox, request: &request, round, context: &context };
             // Later calls do not wait in line while a person decides.
             match inquiry.folders(|| admitted = None).await {
                 Ok(folders) => caller.folders = folders,

@@ -6,4 +6,5 @@ mod handler;
 pub mod http;
 mod line_limit;
 mod resources;
+mod rounds;
 pub mod stdio;

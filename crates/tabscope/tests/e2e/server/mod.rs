@@ -4,6 +4,7 @@ mod config;
 mod flags;
 mod http;
 mod official_client;
+mod questions;
 mod records;
 mod registry;
 mod resources;

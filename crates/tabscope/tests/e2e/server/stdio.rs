@@ -110,3 +110,10 @@ fn leaving_or_a_signal_ends_the_server_cleanly_even_during_a_call() {
         assert_lacks!(server.home().run(&["status"]).ok(), "mcp-");
     }
 }
+
+#[test]
+fn an_unknown_tool_is_an_error_of_the_protocol() {
+    let error = &Server::start(&[]).request("tools/call", json!({"name": "clik"}))["error"];
+    assert_eq!(error["code"], -32602);
+    assert_has!(error["message"].as_str().unwrap(), "Did you mean click?");
+}

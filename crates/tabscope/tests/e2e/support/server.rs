@@ -105,7 +105,7 @@ impl Builder {
         self
     }
 
-    /// Offers elicitation, and gives this result to each question.
+    /// Offers elicitation, and gives this result to each question. With `Null`, it leaves them open.
     pub fn answering(mut self, result: Value) -> Self {
         self.elicitation = Some(result);
         self
@@ -180,7 +180,9 @@ impl Wire {
                 }
                 (Some("elicitation/create"), _) => {
                     self.notifications.lock().unwrap().push(message.clone());
-                    self.write(json!({"id": message["id"], "result": elicitation}));
+                    if let Some(result) = elicitation.filter(|result| !result.is_null()) {
+                        self.write(json!({"id": message["id"], "result": result}));
+                    }
                 }
                 (Some(_), _) => self.notifications.lock().unwrap().push(message),
                 (None, _) => {
@@ -349,8 +351,12 @@ impl Server {
 
     /// The parameters of each notification of this method so far.
     pub fn notifications(&self, method: &str) -> Vec<Value> {
-        let all = self.wire.notifications.lock().unwrap();
-        all.iter().filter(|message| message["method"] == method).map(|message| message["params"].clone()).collect()
+        self.messages(method).iter_mut().map(|message| message["params"].take()).collect()
+    }
+
+    /// Each notification or request of this method that the server has sent so far.
+    pub fn messages(&self, method: &str) -> Vec<Value> {
+        self.wire.notifications.lock().unwrap().iter().filter(|message| message["method"] == method).cloned().collect()
     }
 
     /// The server's TMPDIR, where file tools may read and write.
