@@ -38,29 +38,44 @@ need_rust() {
   has cc || [ "${OS:-}" = Windows_NT ] || install_package build-essential gcc base-devel gcc
 }
 
-need_browser() {
-  for name in chromium chromium-browser google-chrome google-chrome-stable; do
-    has "$name" && return
+# Prints the browser that the tests use.
+find_browser() {
+  for name in chromium chromium-browser google-chrome google-chrome-stable \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    command -v "$name" && return
   done
-  [ -d "/Applications/Google Chrome.app" ] && return
+}
+
+need_browser() {
+  find_browser >/dev/null && return
   local packages="chromium chromium-sandbox fonts-liberation"
   grep -qs '^ID=ubuntu' /etc/os-release && packages=chromium-browser
   install_package "$packages" chromium chromium "--cask google-chrome"
 }
 
-# Only Debian and its kin package the headless shell. Elsewhere its tests are skipped, unless it is on PATH.
-need_headless_shell() {
-  if has chromium-headless-shell || has chrome-headless-shell || ! has apt-get; then return; fi
-  apt-cache show chromium-headless-shell >/dev/null 2>&1 || as_root apt-get update -qq
-  if apt-cache show chromium-headless-shell 2>/dev/null | grep '^Package:' >/dev/null; then
-    install_package chromium-headless-shell
+# need_browser_part NAME DEBIAN: Debian's package, or elsewhere Google's build for the browser's version.
+need_browser_part() {
+  if has "$1" || has "$2"; then return; fi
+  if grep -qs '^ID=debian' /etc/os-release; then
+    install_package "$2"
+    return
   fi
+  need_node
+  local version program
+  version=$("$(find_browser)" --version | grep -Eo '[0-9]+' | head -n 1)
+  program=$(npx --yes @puppeteer/browsers@2 install "$1@$version" --path "${CARGO_TARGET_DIR:-$PWD/target}/programs") ||
+    fail "The tests need $1. Put it on PATH and run this again."
+  PATH=$(dirname "${program#* }"):$PATH
 }
 
-# Elsewhere its tests are skipped, unless it is on PATH.
-need_chromedriver() {
-  if has chromedriver || ! grep -qs '^ID=debian' /etc/os-release; then return; fi
-  install_package chromium-driver
+need_headless_shell() { need_browser_part chrome-headless-shell chromium-headless-shell; }
+
+need_chromedriver() { need_browser_part chromedriver chromium-driver; }
+
+# For Selenium Grid. On macOS, `java` is there even without a runtime.
+need_java() {
+  java -version >/dev/null 2>&1 ||
+    install_package default-jre-headless java-latest-openjdk-headless jre-openjdk-headless "--cask temurin"
 }
 
 need_node() {
@@ -69,6 +84,16 @@ need_node() {
 
 need_python() {
   python3 -c 'import ensurepip, venv' 2>/dev/null || install_package "python3 python3-venv" python3 python python
+}
+
+# need_zig FOLDER: installs cargo-zigbuild there once, and puts it first on PATH.
+need_zig() {
+  need_python
+  [ -x "$1/bin/cargo-zigbuild" ] || {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet cargo-zigbuild ziglang
+  } >&2
+  PATH=$1/bin:$PATH
 }
 
 need_test_programs() {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use reqwest::Method;
+use reqwest::header::CONTENT_TYPE;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
@@ -57,7 +58,9 @@ impl Endpoint {
     pub async fn send(&self, method: Method, path: &[&str], body: Option<&Value>) -> Result<Value, Refusal> {
         let mut url = self.url.clone();
         url.path_segments_mut().into_iter().for_each(|mut segments| _ = segments.pop_if_empty().extend(path));
-        let request = body.into_iter().fold(self.client.request(method, url), reqwest::RequestBuilder::json);
+        // Selenium Grid refuses JSON that does not name its encoding.
+        let request = self.client.request(method, url).header(CONTENT_TYPE, "application/json; charset=utf-8");
+        let request = body.into_iter().fold(request, reqwest::RequestBuilder::json);
         let response = request.send().await.map_err(|error| Refusal::Unreachable(root_cause(&error.without_url())))?;
         let status = response.status();
         let value = response.json::<Value>().await.ok().and_then(|mut answer| Some(answer.get_mut("value")?.take()));

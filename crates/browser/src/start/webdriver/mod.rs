@@ -72,7 +72,8 @@ pub fn still_queued(how: &WebDriver) -> Error {
 fn no_session(how: &WebDriver, refusal: &Refusal) -> Error {
     let fix = match refusal {
         Refusal::Unreachable(_) => "Check --webdriverUrl, and that the grid or driver is running.",
-        Refusal::Foreign(401 | 403) => "Give its credentials in --webdriverUrl, as in https://USER:KEY@host.",
+        // An example in the form of a whole URL would be masked.
+        Refusal::Foreign(401 | 403) => "Give its credentials in --webdriverUrl: put USER:KEY@ before the host.",
         Refusal::Error { code, message } if code == "session not created" && message.contains("timed out") => {
             "The grid is full. Call again, or end a session there."
         }

@@ -214,29 +214,21 @@ fn under_an_allow_list_a_pdf_shows_and_a_blocked_frame_says_why() {
     eventually("the viewer", || tab.snapshot().contains("Page number"));
 }
 
-/// The flag that launches the headless shell. `scripts/test` installs it where `apt` has it, and only there must it be.
-fn headless_shell() -> Option<String> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let names = ["chromium-headless-shell", "chrome-headless-shell"];
-    let shell = std::env::split_paths(&path).flat_map(|it| names.map(|name| it.join(name))).find(|it| it.is_file());
-    if shell.is_none() {
-        let listing = std::process::Command::new("apt-cache").args(["show", names[0]]).output();
-        assert!(!listing.is_ok_and(|it| !it.stdout.is_empty()), "no headless shell found; scripts/test installs it");
-        eprintln!("skipped: this system has no package of the headless shell");
-    }
-    shell.map(|shell| format!("--executablePath={}", shell.display()))
+/// The flag that launches the headless shell.
+fn headless_shell() -> String {
+    format!("--executablePath={}", program(&["chromium-headless-shell", "chrome-headless-shell"]).display())
 }
 
 #[test]
 fn a_blocked_pattern_holds_on_the_headless_shell() {
-    let (Some(shell), other) = (headless_shell(), Site::start()) else { return };
+    let (shell, other) = (headless_shell(), Site::start());
     let pattern = format!("--blockedUrlPattern=*://127.0.0.1:{}/*", other.port());
     nothing_reaches(&Tab::new(&["--categoryNetworkMocks", &shell, &pattern]), &other);
 }
 
 #[test]
 fn an_allowed_pattern_holds_on_the_headless_shell() {
-    let (Some(shell), site) = (headless_shell(), Site::start()) else { return };
+    let (shell, site) = (headless_shell(), Site::start());
     let pattern = format!("--allowedUrlPattern=http://*:{}/*", site.port());
     nothing_reaches(
         &Tab { server: Server::start(&["--categoryNetworkMocks", &shell, &pattern]), site },

@@ -1,4 +1,4 @@
-//! `--webdriverUrl` with the real ChromeDriver. These pass at once on a system that does not package it.
+//! `--webdriverUrl` with the real ChromeDriver.
 
 use std::fs::{self, File};
 use std::process::Child;
@@ -12,15 +12,20 @@ struct Driver {
 }
 
 impl Driver {
-    fn start() -> Option<Self> {
+    fn start() -> Self {
         let home = Home::new();
         let log = home.path().join("log");
-        let child = home.command("chromedriver").arg("--port=0").stdout(File::create(&log).unwrap()).spawn().ok()?;
+        let child = home
+            .command(program(&["chromedriver"]))
+            .arg("--port=0")
+            .stdout(File::create(&log).unwrap())
+            .spawn()
+            .unwrap();
         let port = || {
             Some(fs::read_to_string(&log).ok()?.split_once("successfully on port ")?.1.split_once('.')?.0.to_owned())
         };
         eventually("the driver's port", || port().is_some());
-        Some(Self { child, home, url: format!("--webdriverUrl=http://127.0.0.1:{}", port()?) })
+        Self { child, home, url: format!("--webdriverUrl=http://127.0.0.1:{}", port().unwrap()) }
     }
 
     fn tab(&self, flags: &[&str]) -> Tab {
@@ -42,7 +47,7 @@ impl Drop for Driver {
 
 #[test]
 fn a_dialog_is_left_for_the_caller_to_answer() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&[]);
     tab.show("<button onclick=log(confirm('Sure?'))>Go</button>");
     assert_has!(tab.click("button \"Go\""), "Sure?");
@@ -52,7 +57,7 @@ fn a_dialog_is_left_for_the_caller_to_answer() {
 
 #[test]
 fn an_upload_is_sent_to_the_browsers_machine() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&[]);
     tab.show("<input type=file aria-label=Scan id=field>");
     let file = tab.temp().join("résumé 1.txt");
@@ -64,7 +69,7 @@ fn an_upload_is_sent_to_the_browsers_machine() {
 
 #[test]
 fn url_patterns_hold_in_a_drivers_browser() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&["--blockedUrlPattern=*://*:*/private"]);
     tab.show("<p>Open");
     assert_eq!((tab.js("await fetch('/private').catch(() => 'cut')"), tab.site.hits("/private")), (json!("cut"), 0));
@@ -72,7 +77,7 @@ fn url_patterns_hold_in_a_drivers_browser() {
 
 #[test]
 fn the_browser_ends_with_the_server() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&[]);
     tab.show("<p>Open");
     assert!(driver.has_session());
@@ -82,7 +87,7 @@ fn the_browser_ends_with_the_server() {
 
 #[test]
 fn the_drivers_blank_tab_makes_no_page_id_necessary() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&[]);
     tab.open(tab.site.page("/", "<p>Opened"));
     assert_has!(tab.ok("take_snapshot", json!({})), "Opened");
@@ -90,7 +95,7 @@ fn the_drivers_blank_tab_makes_no_page_id_necessary() {
 
 #[test]
 fn a_download_finishes_in_an_isolated_context() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let tab = driver.tab(&[]);
     let url = tab.site.page("/", "<a download=notes.txt href='data:,hello'>Notes</a>");
     tab.ok("new_page", json!({"url": url, "isolatedContext": "own"}));
@@ -103,7 +108,7 @@ fn a_download_finishes_in_an_isolated_context() {
 
 #[test]
 fn a_key_in_the_endpoints_path_is_not_quoted() {
-    let Some(driver) = Driver::start() else { return };
+    let driver = Driver::start();
     let error = Server::start(&[&format!("{}/hub/my-key", driver.url)]).err("list_pages", json!({}));
     assert_has!(error, "unknown command");
     assert_lacks!(error, "my-key");

@@ -1,153 +1,147 @@
-//! `--webdriverUrl` with a grid.
+//! `--webdriverUrl` with a real Selenium Grid.
 
-use super::mock_grid::Grid;
+use super::selenium::{Grid, USER};
 use super::*;
 
-fn tab_on(grid: &Grid, flags: &[&str]) -> Tab {
-    let tab = Tab::new(&[&[grid.flag().as_str()], flags].concat());
-    tab.show("<button onclick=log(1)>Go</button>");
+const NEW_BROWSER: &str = "This is a new browser";
+
+fn server_on(grid: &Grid) -> Server {
+    Server::start(&grid.flags().each_ref().map(String::as_str))
+}
+
+fn tab_on(grid: &Grid) -> Tab {
+    let tab = Tab::new(&grid.flags().each_ref().map(String::as_str));
+    tab.show("<button onclick=log(1)>Go</button><input type=file id=field>");
     tab
+}
+
+fn serving(grid: &Grid) -> Http {
+    let flags = grid.flags();
+    Http::launching(&[&flags[0], &flags[1], "--headless"])
+}
+
+/// Four clients, each with a page that has its number as its title.
+fn four_clients<'a>(server: &'a Http, site: &Site) -> [Client<'a>; 4] {
+    [0, 1, 2, 3].map(|number| {
+        let client = server.join();
+        client.ok(
+            "navigate_page",
+            json!({"url": site.page(&format!("/{number}"), &format!("<title>Client {number}</title>"))}),
+        );
+        client
+    })
+}
+
+/// The text of a reply, whether or not it is an error.
+fn pages_of(client: &Client) -> String {
+    client.request("tools/call", json!({"name": "list_pages"}))["result"]["content"].to_string()
 }
 
 #[test]
 fn a_browser_is_driven_through_the_grids_own_address() {
-    let grid = Grid::with_slots(1);
-    let tab = tab_on(&grid, &[]);
+    let grid = Grid::standalone(1, &[]);
+    let tab = tab_on(&grid);
+    let file = tab.temp().join("scan.txt");
+    std::fs::write(&file, "content").unwrap();
     tab.click("button \"Go\"");
-    assert_eq!((tab.js("logged"), grid.site.hits("/session/1/se/cdp")), (json!([1]), 1));
+    tab.ok("upload_file", json!({"uid": "css=#field", "filePaths": [file]}));
+    std::fs::remove_file(file).unwrap();
+    assert_eq!(tab.js("[logged, await field.files[0].text()]"), json!([[1], "content"]));
+    assert!(grid.inner_address.requests().is_empty());
 }
 
 #[test]
-fn capabilities_and_browser_arguments_are_asked_for_together() {
-    let grid = Grid::with_slots(1);
-    let wanted = json!({"browserName": "MicrosoftEdge", "ms:edgeOptions": {"args": ["lang=de"], "binary": "/edge"}});
-    tab_on(&grid, &[&format!("--webdriverCapabilities={wanted}"), "--chromeArg=--mute-audio"]);
-    let asked = grid.asked_capabilities();
-    assert_eq!((&asked["browserName"], &asked["ms:edgeOptions"]["binary"]), (&json!("MicrosoftEdge"), &json!("/edge")));
-    assert_has!(asked["ms:edgeOptions"]["args"].to_string(), "--lang=de", "--mute-audio", "--headless");
+fn a_wrong_password_is_met_with_an_example_that_can_be_read() {
+    let grid = Grid::standalone(1, &[]);
+    let flag = format!("--webdriverUrl=http://{USER}:hunter2@{}", grid.address());
+    let error = Server::start(&[&flag]).err("list_pages", json!({}));
+    assert_has!(error, "401", "USER:KEY@");
+    assert_lacks!(error, "hunter2", "redacted");
 }
 
 #[test]
 fn the_session_is_deleted_however_the_server_ends() {
+    let grid = Grid::standalone(1, &[]);
     for ending in ["input", "TERM", "KILL"] {
-        let grid = Grid::with_slots(1);
-        let tab = tab_on(&grid, &[]);
+        let tab = tab_on(&grid);
+        assert_eq!(grid.sessions().len(), 1);
         if ending == "input" {
             tab.close();
         } else {
             signal(tab.pid(), ending);
         }
-        eventually(&format!("the session to go after {ending}"), || grid.session_count() == 0);
+        eventually(&format!("the session to go after {ending}"), || grid.sessions().is_empty());
     }
 }
 
 #[test]
 fn a_session_that_comes_after_its_client_has_left_is_deleted() {
-    let grid = Grid::with_slots(1);
-    let (first, second) = (tab_on(&grid, &[]), Server::start(&[&grid.flag()]));
+    let grid = Grid::standalone(1, &[]);
+    let (first, second) = (tab_on(&grid), server_on(&grid));
     let _waiting = second.begin("list_pages", json!({}));
-    eventually("the second request", || grid.site.hits("/session") == 2);
+    eventually("the second request", || grid.queue_length() == 1);
     second.close();
     first.close();
-    eventually("the late session's deletion", || grid.site.hits("/session/2") == 1);
-}
-
-#[test]
-fn each_client_over_http_has_its_own_browser_until_it_leaves() {
-    let grid = Grid::with_slots(2);
-    let server = Http::start(Home::new(), &[&grid.flag()]);
-    let (first, second) = (server.join(), server.join());
-    first.ok("list_pages", json!({}));
-    second.ok("list_pages", json!({}));
-    assert_eq!(grid.session_count(), 2);
-    first.leave();
-    eventually("the first session to go", || grid.session_count() == 1);
-    assert_lacks!(second.ok("list_pages", json!({})), "new browser");
-}
-
-#[test]
-fn a_call_on_a_full_grid_fails_and_keeps_its_place_in_the_queue() {
-    let grid = Grid::with_slots(1);
-    let (first, second) = (tab_on(&grid, &[]), Server::start(&[&grid.flag()]));
-    assert_has!(second.err("list_pages", json!({})), "the grid may be full", "call again");
-    first.close();
-    second.ok("list_pages", json!({}));
-    assert_eq!(grid.site.hits("/session"), 2);
+    eventually("the late session's deletion", || grid.sessions_given() == 2 && grid.sessions().is_empty());
 }
 
 #[test]
 fn a_request_that_the_grid_gives_up_is_told_without_its_build_information() {
-    let grid = Grid::with_slots(0);
-    grid.give_up_on_requests();
-    let error = Server::start(&[&grid.flag()]).err("list_pages", json!({}));
-    assert_has!(error, "New session request timed out. The grid is full.");
+    let grid = Grid::standalone(1, &["--session-request-timeout", "8", "--session-request-timeout-period", "1"]);
+    let _first = tab_on(&grid);
+    let error = server_on(&grid).err("list_pages", json!({}));
+    assert_has!(error, "timed out. The grid is full.");
 }
 
 #[test]
 fn an_idle_session_is_kept_in_use() {
-    let grid = Grid::with_slots(1);
-    let tab = tab_on(&grid, &[]);
-    eventually("a command to the session", || grid.site.hits("/session/1/timeouts") > 0);
+    let grid = Grid::standalone(2, &["--session-timeout", "10"]);
+    let tab = tab_on(&grid);
+    let options = json!({"args": ["--headless", "--no-sandbox", LOOPBACK_ONLY]});
+    let asked = json!({"capabilities": {"alwaysMatch": {"browserName": "chrome", "goog:chromeOptions": options}}});
+    let unused = grid.send("POST", "/session", &asked.to_string()).unwrap()["sessionId"].take();
+    assert_eq!(grid.sessions().len(), 2);
+    eventually("a younger session to time out", || grid.sessions().iter().all(|session| session.id != unused));
     assert_eq!(tab.js("logged"), json!([]));
 }
 
 #[test]
-fn a_session_that_has_timed_out_is_replaced() {
-    let grid = Grid::with_slots(1);
-    let tab = tab_on(&grid, &[]);
-    drop(grid.forget(1));
-    eventually("the news of a new browser", || {
-        tab.call("list_pages", json!({})).text.contains("This is a new browser")
-    });
-    assert_eq!(grid.session_count(), 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_machine_that_falls_silent_is_replaced() {
-    let grid = Grid::with_slots(1);
-    let tab = tab_on(&grid, &[]);
-    let lost = grid.forget(1);
-    signal(lost.pid(), "STOP");
-    eventually("the news of a new browser", || {
-        tab.call("list_pages", json!({})).text.contains("This is a new browser")
-    });
-    assert_eq!(grid.session_count(), 1);
+fn a_session_that_the_grid_ends_is_replaced() {
+    let grid = Grid::standalone(1, &[]);
+    let tab = tab_on(&grid);
+    grid.send("DELETE", &format!("/session/{}", grid.sessions()[0].id), "");
+    eventually("the news of a new browser", || tab.call("list_pages", json!({})).text.contains(NEW_BROWSER));
+    assert_eq!(grid.sessions().len(), 1);
 }
 
 #[test]
-fn credentials_go_with_the_commands_and_the_socket() {
-    let grid = Grid::with_slots(1);
-    Server::start(&[&grid.flag().replace("//", "//ann:k%40y@")]).ok("list_pages", json!({}));
-    let sent: Vec<_> = grid.site.requests().iter().map(|it| it.header("Authorization").map(str::to_owned)).collect();
-    assert!(sent.len() > 2 && sent.iter().all(|it| it.as_deref() == Some("Basic YW5uOmtAeQ==")), "{sent:?}");
+fn a_fifth_client_of_a_hub_with_four_slots_keeps_its_place_in_the_queue() {
+    let (grid, site) = (Grid::hub_with_two_nodes(2), Site::start());
+    let server = serving(&grid);
+    let (clients, fifth) = (four_clients(&server, &site), server.join());
+    assert_has!(fifth.err("list_pages", json!({})), "the grid may be full", "call again");
+    assert_eq!((grid.sessions().len(), grid.queue_length()), (4, 1));
+    clients[0].leave();
+    assert_lacks!(fifth.ok("list_pages", json!({})), "Client");
+    assert_eq!((grid.sessions_given(), grid.queue_length()), (5, 0));
 }
 
 #[test]
-fn an_endpoint_that_refuses_is_named_without_its_credentials() {
-    let site = Site::start();
-    site.route("/key-in-path/session", |_| Response::empty(401));
-    let flag = format!("--webdriverUrl={}", site.url("/key-in-path/").replace("//", "//ann:hunter2@"));
-    let error = Server::start(&[&flag]).err("list_pages", json!({}));
-    assert_has!(error, site.url(""), "401", "credentials");
-    assert_lacks!(error, "hunter2", "key-in-path");
-}
-
-#[test]
-fn a_browser_that_cannot_be_driven_is_given_back() {
-    let site = Site::start();
-    site.route("/session", |_| Response::json(json!({"value": {"sessionId": "7", "capabilities": {}}})));
-    let error = Server::start(&[&format!("--webdriverUrl={}", site.url(""))]).err("list_pages", json!({}));
-    assert_has!(error, "neither se:cdp nor a debugger address");
-    eventually("the session's deletion", || site.hits("/session/7") == 1);
-}
-
-#[test]
-fn another_browser_at_the_debugger_address_is_left_alone() {
-    let (site, stranger) = (Site::start(), Chrome::start(&[]));
-    let granted = json!({"goog:chromeOptions": {"debuggerAddress": format!("localhost:{}", stranger.port())}});
-    site.route("/session", move |_| Response::json(json!({"value": {"sessionId": "7", "capabilities": granted}})));
-    site.route("/session/7/window", |_| Response::json(json!({"value": "A-WINDOW-ELSEWHERE"})));
-    let error = Server::start(&[&format!("--webdriverUrl={}", site.url(""))]).err("list_pages", json!({}));
-    assert_has!(error, "another browser answers");
+fn only_the_clients_of_a_lost_node_get_new_browsers() {
+    let (grid, site) = (Grid::hub_with_two_nodes(4), Site::start());
+    let server = serving(&grid);
+    let (clients, sessions) = (four_clients(&server, &site), grid.sessions());
+    let lost = sessions[0].node_port;
+    assert_eq!(sessions.iter().filter(|session| session.node_port == lost).count(), 2);
+    grid.freeze_node(lost);
+    eventually("the hub to give the node up", || grid.sessions().iter().all(|session| session.node_port != lost));
+    let is_replaced = |(number, client): &(usize, &Client)| {
+        let mut pages = String::new();
+        eventually("its own page, or a new browser", || {
+            pages = pages_of(client);
+            pages.contains(NEW_BROWSER) || pages.contains(&format!("Client {number}"))
+        });
+        pages.contains(NEW_BROWSER)
+    };
+    assert_eq!(clients.iter().enumerate().filter(is_replaced).count(), 2);
 }

@@ -9,9 +9,9 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use super::{Home, LOOPBACK_ONLY, TIMEOUT, eventually};
+use super::{Home, LOOPBACK_ONLY, TIMEOUT, eventually, program};
 
-const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", MACOS];
 const MACOS: &str = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 
 pub struct Chrome {
@@ -24,9 +24,7 @@ pub struct Chrome {
 
 impl Chrome {
     pub fn executable() -> PathBuf {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let on_path = NAMES.iter().flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)));
-        on_path.chain([MACOS.into()]).find(|file| file.is_file()).expect("no browser found; scripts/test installs one")
+        program(NAMES)
     }
 
     /// Headless, with a debugging port. It opens the URL among `arguments`, or else a blank tab.

@@ -8,14 +8,14 @@ mod proxy;
 mod server;
 mod site;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use chrome::{Cdp, Chrome};
 pub use home::{Home, Run};
 pub use http::{Client, Http};
 pub use packages::{npm_set, old_chromium, python_with_mcp};
-pub use proxy::{RefusingProxy, relay_to};
+pub use proxy::RefusingProxy;
 pub use server::{Builder, Image, Pending, Reply, Server};
 pub use site::{Gate, Request, Response, Site};
 
@@ -68,6 +68,14 @@ pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "gave up waiting for: {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
+}
+
+/// The first of these programs that is on `PATH`. Without one the test fails.
+#[track_caller]
+pub fn program(names: &[&str]) -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut files = names.iter().flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)));
+    files.find(|file| file.is_file()).unwrap_or_else(|| panic!("no {} found; scripts/test installs it", names[0]))
 }
 
 /// Sends a signal, such as `TERM`, to a process that the test started.

@@ -43,11 +43,6 @@ impl RefusingProxy {
     }
 }
 
-/// Answers a socket's handshake, and passes everything on.
-pub fn relay_to(chrome: &Chrome, request: &Request) -> Response {
-    upgrade(request, &chrome.ws_endpoint(), chrome.port(), Rule::default())
-}
-
 fn upgrade(request: &Request, endpoint: &str, port: u16, rule: Rule) -> Response {
     let browser = tungstenite::client(endpoint, TcpStream::connect(("127.0.0.1", port)).unwrap()).unwrap().0;
     Response::websocket(request, move |client| _ = relay(client, browser, &rule))
