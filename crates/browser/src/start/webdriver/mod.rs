@@ -75,7 +75,8 @@ fn no_session(how: &WebDriver, refusal: &Refusal) -> Error {
         // An example in the form of a whole URL would be masked.
         Refusal::Foreign(401 | 403) => "Give its credentials in --webdriverUrl: put USER:KEY@ before the host.",
         Refusal::Error { code, message } if code == "session not created" && message.contains("timed out") => {
-            "The grid is full. Call again, or end a session there."
+            "The grid is full, or no node offers the browser that is asked for. Call again, end a session there, or \
+             check --webdriverCapabilities."
         }
         Refusal::Error { code, .. } if code != "unknown command" => {
             "Check --webdriverCapabilities. A machine without a display needs --headless, and a driver that runs as \

@@ -281,7 +281,7 @@ fn speculation_rules_fetch_nothing_that_is_ruled_out() {
 
 #[test]
 fn speculation_rules_fetch_nothing_that_is_ruled_out_on_the_headless_shell() {
-    headless_shell().inspect(|shell| no_speculation_rule_is_followed(&[shell]));
+    no_speculation_rule_is_followed(&[&headless_shell()]);
 }
 
 #[test]

@@ -39,8 +39,10 @@ fn a_browser_that_exits_is_quoted_with_the_fix() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_packaged_chromium_is_found_and_a_windows_one_is_passed_over() {
-    if std::path::Path::new("/opt/google/chrome/chrome").exists() {
-        return;
+    let google_chrome = "/opt/google/chrome/chrome";
+    if std::path::Path::new(google_chrome).exists() {
+        // It cannot be hidden, and comes before any Chromium.
+        return assert_has!(Home::new().run(&["doctor"]).ok(), google_chrome);
     }
     let reports =
         "echo \"ran $0 $*\" | tr ' ' '\\n' | /bin/grep -E 'ran|/|proxy|mute|sync|features' | tr '\\n' ' ' >&2; exit 1";

@@ -87,10 +87,11 @@ fn a_session_that_comes_after_its_client_has_left_is_deleted() {
 
 #[test]
 fn a_request_that_the_grid_gives_up_is_told_without_its_build_information() {
-    let grid = Grid::standalone(1, &["--session-request-timeout", "8", "--session-request-timeout-period", "1"]);
-    let _first = tab_on(&grid);
-    let error = server_on(&grid).err("list_pages", json!({}));
-    assert_has!(error, "timed out. The grid is full.");
+    let impatient = ["--session-request-timeout", "1", "--session-request-timeout-period", "1"];
+    let grid = Grid::standalone(1, &[&impatient[..], &["--reject-unsupported-caps", "false"]].concat());
+    let edge = format!("--webdriverCapabilities={}", json!({"browserName": "MicrosoftEdge"}));
+    let error = Server::start(&[&grid.flags()[0], &edge]).err("list_pages", json!({}));
+    assert_has!(error, "timed out. The grid is full, or no node offers the browser");
 }
 
 #[test]

@@ -4,8 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const INVALID_PARAMS: i32 = -32602;
-
 /// A client of the revision without sessions, which saves a snapshot outside the project.
 struct Repeater {
     server: Server,
@@ -24,15 +22,22 @@ impl Repeater {
             "io.modelcontextprotocol/clientCapabilities": self.capabilities,
         });
         let arguments = json!({"filePath": self.server.home().path().join(name)});
-        let call = json!({
+        let mut call = json!({
             "name": "take_snapshot", "arguments": arguments, "requestState": state, "inputResponses": answers, "_meta": meta
         });
+        call.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         self.server.request("tools/call", call)
     }
 
     fn first_state(&self, name: &str) -> Value {
         self.save(name, &Value::Null, Value::Null)["result"]["requestState"].take()
     }
+}
+
+#[track_caller]
+fn assert_state_refused(reply: Value) {
+    assert_eq!(reply["error"]["code"], -32602, "{reply}");
+    assert_has!(reply["error"].to_string(), "did not give that requestState");
 }
 
 fn consent() -> Value {
@@ -71,11 +76,11 @@ fn a_call_that_is_repeated_with_the_answer_goes_ahead() {
 fn a_state_that_the_client_wrote_is_refused() {
     let client = Repeater::offering("elicitation");
     let state = json!({"roots": [], "asked": [client.server.home().path().join("a.txt")]}).to_string();
-    assert_eq!(client.save("a.txt", &state.into(), consent())["error"]["code"], INVALID_PARAMS);
+    assert_state_refused(client.save("a.txt", &state.into(), consent()));
 }
 
 #[test]
 fn the_state_of_another_call_is_refused() {
     let client = Repeater::offering("elicitation");
-    assert_eq!(client.save("b.txt", &client.first_state("a.txt"), consent())["error"]["code"], INVALID_PARAMS);
+    assert_state_refused(client.save("b.txt", &client.first_state("a.txt"), consent()));
 }
