@@ -40,7 +40,7 @@ const UNLISTED_TAGS = new Set(['head', 'script', 'style', 'template', 'link', 'm
 const LEAF_TAGS = new Set(['textarea', 'iframe', 'video', 'audio', 'object', 'input', 'img', 'progress', 'meter']);
 const SHAPE_TAGS = new Set(['circle', 'ellipse', 'line', 'path', 'polygon', 'polyline', 'rect']);
 const STATEFUL_TAGS = new Set(['input', 'textarea', 'option', 'select', 'progress', 'meter', 'label', 'dialog', 'video', 'audio']);
-const KEPT_ATTRIBUTE = /^(aria-|data-(icon|testid|tooltip)$|(accesskey|alt|class|colspan|contenteditable|controls|disabled|draggable|href|id|inert|label|list|max|min|multiple|name|open|placeholder|readonly|required|reversed|role|rowspan|scope|size|start|summary|tabindex|title|type|xlink:href)$)/;
+const KEPT_ATTRIBUTE = /^(aria-|data-(icon|testid|tooltip)$|(accesskey|alt|class|colspan|contenteditable|controls|disabled|draggable|href|id|inert|label|list|max|min|multiple|name|open|placeholder|readonly|required|reversed|role|rowspan|scope|size|start|summary|tabindex|title|type|xlink:href|xlink:title)$)/;
 const MAX_ATTRIBUTE_LENGTH = 2000;
 const MAX_CLASS_LENGTH = 200;
 
@@ -230,6 +230,7 @@ function generatedText(element, side) {
  * @property {string} [before]
  * @property {string} [after]
  * @property {string} [value]
+ * @property {string} [copiedTitle] For an SVG `<use>`, the title of its original.
  * @property {number} [control] The field of a label.
  * @property {number[]} [labelledBy]
  * @property {number[]} [describedBy]

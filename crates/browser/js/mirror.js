@@ -35,8 +35,9 @@ class Mirror {
   watched = new Set();
   /** @type {Set<Element>} Those that could get a shadow root, which is no mutation. */
   possibleHosts = new Set();
-  /** @type {Element[]} */
-  animated = [];
+  /** @type {Set<Element>} */
+  animated = new Set();
+  originals = new Originals();
   /** @type {RuleIndex | null} */
   rules = null;
   observer = new MutationObserver(records => this.note(records));
@@ -85,6 +86,9 @@ class Mirror {
       this.possibleHosts.delete(element);
       if (!isGone) this.renew(element);
     }
+    for (const copy of this.originals.staleCopies()) this.edited.add(copy);
+    const earlierAnimated = this.animated;
+    this.animated = new Set(document.getAnimations().flatMap(({effect}) => (effect instanceof KeyframeEffect && effect.target) || []));
     const isCurrent = (/** @type {Element} */ element) => this.told.has(element) && isConnected(element);
     const edited = [...this.edited].filter(isCurrent);
     const isNew = !this.told.has(top);
@@ -92,17 +96,15 @@ class Mirror {
     for (const element of edited) this.relist(element);
     for (const slot of [...this.watched]) if (slot instanceof HTMLSlotElement && isCurrent(slot)) this.relist(slot);
 
-    const animated = document.getAnimations().flatMap(({effect}) => (effect instanceof KeyframeEffect && effect.target) || []);
     const restyled = isNew || (this.rules && this.rules === earlierRules) ? this.restyled : [top];
     for (const element of restyled) if (isCurrent(element)) this.restyle(element, true);
-    for (const element of [...edited, ...this.animated, ...animated]) if (isCurrent(element)) this.restyle(element, false);
+    for (const element of [...edited, ...earlierAnimated, ...this.animated]) if (isCurrent(element)) this.restyle(element, false);
     for (const element of this.watched) {
       const told = this.told.get(element);
       if (!told || !isCurrent(element)) this.watched.delete(element);
       else if (told.isVolatile) this.restyle(element, false);
       else if (told.pass !== this.pass) this.tellState(element, told);
     }
-    this.animated = animated;
     this.edited.clear();
     this.restyled.clear();
   }
@@ -190,13 +192,15 @@ class Mirror {
     // The sheets of shadow trees are not indexed.
     const isScoped = !!told.hosting || (!!parent && tagOf(parent) === 'slot') || Node.prototype.getRootNode.call(element) !== document;
     const rules = isScoped ? null : this.rules;
-    const isSuspect = !isCutOff && (!rules || !!(above & LOOK.hidesText) || mayBeConcealed(rules, element));
-    const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element, isSuspect));
+    const isSuspect = !isCutOff && (!rules || !!(above & LOOK.hidesText) || this.animated.has(element) || mayBeConcealed(rules, element));
+    const copied = !isCutOff && tagOf(element) === 'use' && element instanceof SVGUseElement ? this.originals.wordsOf(element) : undefined;
+    // A copy of a text stands apart, as the text does.
+    const look = (told.look = isCutOff ? LOOK.unrendered : lookOf(element, isSuspect) | (copied?.before ? LOOK.block : 0));
     told.isSlide = !!(above & LOOK.displaced && look & (LOOK.block | LOOK.inlineBox));
     told.isVolatile = !isCutOff && !!this.rules && (!rules || isSuspect || hasIndirectStyle(element) || isSubject(rules.volatile, element));
     const mayGenerate = !(look & (LOOK.unrendered | LOOK.hidesContent)) && (!rules || isSubject(rules.generating, element));
     const [before, after] = mayGenerate ? [generatedText(element, '::before'), generatedText(element, '::after')] : [];
-    told.generated = before || after ? {before, after} : undefined;
+    told.generated = before || after ? {before, after} : copied;
     told.isLive = told.isSlide || hasLiveState(element, look);
     if (told.isVolatile || told.isLive || tagOf(element) === 'slot') this.watched.add(element);
     else this.watched.delete(element);

@@ -19,7 +19,17 @@
 /** The properties that `lookOf` and `generatedText` read, and those that decide them. */
 const LOOK_DECLARATION = /(?:^|; )(?:all|clip|clip-path|content|content-visibility|cursor|display|float|opacity|overflow|overflow-[xy]|position|text-transform|visibility|white-space|white-space-collapse): [^;]*/g;
 /** The values that `concealment` and `isIconWord` look for. Their properties are too common to follow with any value. */
-const CONCEALING_DECLARATION = /(?:^|;) *(?:font(?:-size)?: *0(?![.\d])|font(?:-family)?:[^;]*(?:icon|symbols)|(?:text-indent|left|top): *-\d{3}|filter:[^;]*opacity\(0\)|clip-path: *(?:inset|circle)|scale: *0(?![.\d])|(?:transform|translate):[^;]*(?:scale\w*\((?:[^)]*, *)?0[,)]|\d{3}[.\d]*(?:px|%|v[wh])|var\())/i;
+const CONCEALING_DECLARATION = new RegExp(`(?:^|;) *(?:${[
+  /font(?:-size)?: *0(?![.\d])/,
+  /font(?:-family)?:[^;]*(?:icon|symbols)/,
+  /(?:text-indent|left|top): *-\d{3}/,
+  /filter:[^;]*opacity\(0%?\)/,
+  /clip-path: *(?:inset|circle)/,
+  /scale:(?:[^;]* )?0(?![.\d])/,
+  /(?:transform|translate):[^;]*(?:scale\w*\((?:[^)]*, *)?0%?[,)]|matrix|\d{3}[.\d]*(?:px|%|v[wh]))/,
+  /(?:clip-path|filter|scale|text-indent|transform|translate):[^;]*\b(?:var|attr|if|env)\(/,
+  /(?:clip-path|scale|text-indent):[^;]*calc\(/,
+].map(pattern => pattern.source).join('|')})`, 'i');
 const INDIRECT_VALUE = /\b(var|attr|if|env)\(/;
 /** Reading the look of one element takes about as long as comparing this much CSS. */
 const CSS_PER_ELEMENT = 400;

@@ -56,6 +56,8 @@ pub(crate) struct Details {
     pub before: Option<String>,
     pub after: Option<String>,
     pub value: Option<String>,
+    /// For an SVG `<use>`, the `<title>` of what it draws.
+    pub copied_title: Option<String>,
     pub control: Option<NodeId>,
     pub labelled_by: Vec<NodeId>,
     pub described_by: Vec<NodeId>,
@@ -92,6 +94,7 @@ static NO_DETAILS: Details = Details {
     before: None,
     after: None,
     value: None,
+    copied_title: None,
     control: None,
     labelled_by: Vec::new(),
     described_by: Vec::new(),
@@ -143,6 +146,10 @@ impl Element {
 
     pub fn is_field(&self) -> bool {
         matches!(self.tag.as_str(), "input" | "select" | "textarea")
+    }
+
+    pub fn is_labelled(&self) -> bool {
+        self.words("aria-label").is_some() || !self.details().labelled_by.is_empty()
     }
 
     /// Kept from assistive technology on purpose.

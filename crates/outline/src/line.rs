@@ -19,7 +19,7 @@ pub(crate) type Attribute = (&'static str, Option<String>);
 pub struct Key {
     pub document: u64,
     pub node: NodeId,
-    /// Not 0 for text that a style rule puts beside the node's content.
+    /// Not 0 for text that a style rule puts beside the node's content, and for a notice in place of that content.
     pub part: u8,
 }
 

@@ -126,6 +126,9 @@ impl<'a> Writer<'a> {
                 _ => {}
             }
         }
+        if let Some(why) = self.mirror.depth_notice(element, depth + 1).filter(|_| is_seen) {
+            self.write(&format!(" (Content that is {why} is left out.) "));
+        }
         self.close(closing);
     }
 

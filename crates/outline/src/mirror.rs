@@ -278,6 +278,13 @@ impl Mirror {
         std::iter::from_fn(next).take(self.elements.len())
     }
 
+    /// For an element at this depth, counted from 1: what to say in place of the elements within it.
+    pub(crate) fn depth_notice(&self, element: &Element, depth: usize) -> Option<String> {
+        let is_rendered = |id| self.get(id).is_some_and(|child| !child.is(Look::UNRENDERED));
+        let is_cut = depth == MAX_DEPTH && element.child_elements().any(is_rendered);
+        is_cut.then(|| format!("nested more than {MAX_DEPTH} deep"))
+    }
+
     pub(crate) fn labels_of(&self, field: NodeId) -> impl Iterator<Item = NodeId> {
         self.labels.range((field, 0)..=(field, NodeId::MAX)).map(|(_, label)| *label)
     }

@@ -1,5 +1,7 @@
 //! Accessible names, descriptions and values, as the W3C's name computation gives them.
 
+use rustc_hash::FxHashSet;
+
 use crate::Mirror;
 use crate::element::{Element, KEPT_SPACE, Look, NodeId, squeezed};
 use crate::mirror::Part;
@@ -13,13 +15,16 @@ pub(crate) struct Namer<'a> {
     pub mirror: &'a Mirror,
     /// The elements that were read, other than the named ones and their descendants.
     pub sources: Vec<NodeId>,
+    /// The labels and referenced elements that the current name has used, and does not use again.
+    used: FxHashSet<NodeId>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Walk {
     /// The element being named, which is no part of its own label.
     subject: NodeId,
-    follows_references: bool,
+    /// The walk has followed a reference such as `aria-labelledby`. It takes all content, and follows no other.
+    is_referenced: bool,
     /// The walk began at something hidden, so all within it counts.
     takes_hidden: bool,
     depth: usize,
@@ -27,11 +32,16 @@ struct Walk {
 
 impl<'a> Namer<'a> {
     pub fn new(mirror: &'a Mirror) -> Self {
-        Self { mirror, sources: Vec::new() }
+        Self { mirror, sources: Vec::new(), used: FxHashSet::default() }
+    }
+
+    fn begin(&mut self, subject: NodeId) -> Walk {
+        self.used.clear();
+        Walk { subject, ..Walk::default() }
     }
 
     pub fn name(&mut self, id: NodeId, element: &Element, role: &str, from_content: bool) -> String {
-        let walk = Walk { subject: id, follows_references: true, takes_hidden: false, depth: 0 };
+        let walk = self.begin(id);
         if let Some(name) = self.given_name(id, element, walk) {
             return name;
         }
@@ -39,29 +49,34 @@ impl<'a> Namer<'a> {
         if from_content && roles::is_named_by_content(role) {
             self.add_content(element, walk, &mut content);
         }
-        let hints = ["title", "placeholder", "aria-placeholder"].into_iter().filter_map(|name| element.words(name));
-        [content.as_str()].into_iter().chain(hints).map(squeezed).find(|name| !name.is_empty()).unwrap_or_default()
+        [content.as_str()]
+            .into_iter()
+            .chain(hint(element))
+            .map(squeezed)
+            .find(|name| !name.is_empty())
+            .unwrap_or_default()
     }
 
     pub fn description(&mut self, id: NodeId, element: &Element, name: &str) -> Option<String> {
-        let given = self.text_of_all(element.details().described_by.iter().copied(), id, false);
+        let walk = Walk { is_referenced: true, ..self.begin(id) };
+        let given = self.text_of_all(element.details().described_by.iter().copied(), walk);
         let own = || ["aria-description", "title"].into_iter().find_map(|name| element.words(name)).map(squeezed);
         given.or_else(own).filter(|description| description != name)
     }
 
     /// What an element would give to a name around it.
     pub fn text_of(&mut self, id: NodeId) -> Option<String> {
-        self.text_of_all([id], 0, false)
+        let walk = Walk { is_referenced: true, ..self.begin(0) };
+        self.text_of_all([id], walk)
     }
 
     /// The name that an attribute, a label or a caption gives.
     fn given_name(&mut self, id: NodeId, element: &Element, walk: Walk) -> Option<String> {
         let mirror = self.mirror;
-        let references = element.details().labelled_by.iter().copied().filter(|_| walk.follows_references);
-        let name = self.text_of_all(references, 0, false).or_else(|| element.words("aria-label").map(squeezed));
-        let name = name
-            .filter(|name| !name.is_empty())
-            .or_else(|| walk.follows_references.then(|| self.text_of_all(mirror.labels_of(id), id, true)).flatten());
+        let references = element.details().labelled_by.iter().copied().filter(|_| !walk.is_referenced);
+        let name = self.text_of_all(references, Walk { is_referenced: true, ..walk });
+        let name = name.or_else(|| element.words("aria-label").map(squeezed)).filter(|name| !name.is_empty());
+        let name = name.or_else(|| self.text_of_labels(id, walk));
         if name.is_some() {
             return name;
         }
@@ -83,27 +98,29 @@ impl<'a> Namer<'a> {
             ("details", _) if mirror.child_with_tag(element, "summary").is_none() => Some("Details".into()),
             ("fieldset", _) => caption(self, "legend"),
             ("table", _) => caption(self, "caption").or(element.words("summary").map(String::from)),
-            _ => caption(self, "title"),
+            ("a", _) => caption(self, "title").or(element.words("xlink:title").map(String::from)),
+            _ => caption(self, "title").or_else(|| element.details().copied_title.clone()),
         };
         name.map(|name| squeezed(&name)).filter(|name| !name.is_empty())
     }
 
-    fn text_of_all(
-        &mut self,
-        ids: impl IntoIterator<Item = NodeId>,
-        subject: NodeId,
-        are_labels: bool,
-    ) -> Option<String> {
+    fn text_of_labels(&mut self, field: NodeId, walk: Walk) -> Option<String> {
+        let mirror = self.mirror;
+        self.sources.extend(mirror.labels_of(field));
+        let is_shown = |id: &NodeId| mirror.get(*id).is_some_and(|label| !label.is(Look::UNRENDERED | Look::HIDDEN));
+        let labels: Vec<_> = mirror.labels_of(field).filter(|id| is_shown(id) && !self.used.contains(id)).collect();
+        self.text_of_all(labels, Walk { subject: field, ..walk })
+    }
+
+    fn text_of_all(&mut self, ids: impl IntoIterator<Item = NodeId>, walk: Walk) -> Option<String> {
         let mut text = String::new();
-        for id in ids {
+        for id in ids.into_iter().filter(|_| walk.depth < MAX_NAME_DEPTH) {
             self.sources.push(id);
             let Some(element) = self.mirror.get(id) else { continue };
             let takes_hidden = element.is(Look::UNRENDERED | Look::HIDDEN) || element.is_muted();
-            if !(are_labels && element.is(Look::UNRENDERED | Look::HIDDEN)) {
-                let walk = Walk { subject, follows_references: false, takes_hidden, depth: 0 };
-                self.add(id, element, walk, &mut text);
-                text.push(' ');
-            }
+            self.used.insert(id);
+            self.add(id, element, Walk { takes_hidden, ..walk }, &mut text);
+            text.push(' ');
         }
         Some(squeezed(&text)).filter(|text| !text.is_empty())
     }
@@ -114,35 +131,64 @@ impl<'a> Namer<'a> {
             match part {
                 _ if out.len() > MAX_NAME_BYTES => break,
                 Part::Text(_, text) | Part::Generated(_, text) if is_shown => *out += &element.drawn(text),
-                Part::Element(_, child) if !walk.takes_hidden && (child.is(Look::UNRENDERED) || child.is_muted()) => {}
-                Part::Element(id, child) if walk.depth < MAX_NAME_DEPTH && id != walk.subject => {
-                    self.add(id, child, Walk { depth: walk.depth + 1, ..walk }, out);
+                Part::Element(_, child) if !walk.takes_hidden && (child.is(Look::UNRENDERED) || child.is_muted()) => {
+                    out.extend(child.is(Look::BLOCK).then_some(' '));
                 }
+                Part::Element(id, child) if id == walk.subject && (child.is_field() || !walk.is_referenced) => {
+                    out.push(' ')
+                }
+                Part::Element(id, _) if !walk.is_referenced && self.used.contains(&id) => out.push(' '),
+                Part::Element(id, child) if walk.depth < MAX_NAME_DEPTH => self.add(id, child, walk, out),
                 _ => {}
             }
         }
     }
 
+    /// Adds what an element gives to a name that it is part of.
     fn add(&mut self, id: NodeId, element: &Element, walk: Walk, out: &mut String) {
+        let walk = Walk { depth: walk.depth + 1, ..walk };
         let role = Setting::default().role_of(self.mirror, id, element);
         let is_shown = walk.takes_hidden || !element.is(Look::HIDDEN);
-        let is_apart =
-            element.is(Look::BLOCK | Look::INLINE_BOX | Look::UNRENDERED | Look::TRANSPARENT) || element.tag == "br";
-        let value = || self.value(id, element, role).filter(|_| !element.is(Look::PASSWORD) && role != "button");
-        let own = is_shown.then(value).flatten();
-        if let Some(own) = own.or_else(|| (is_shown && role != "none").then(|| self.given_name(id, element, walk))?) {
+        if element.details().control.is_some() {
+            self.used.insert(id);
+        }
+        if let Some(own) = (is_shown && role != "none").then(|| self.own_words(id, element, role, walk)).flatten() {
             return out.extend([" ", &own, " "]);
         }
+        let is_apart = element.is(Look::BLOCK | Look::INLINE_BOX | Look::UNRENDERED | Look::TRANSPARENT)
+            || element.tag == "br"
+            || roles::is_control(role) && role != "link";
         out.extend(is_apart.then_some(' '));
         let start = out.len();
-        let is_closed = walk.depth > 0 && walk.follows_references && roles::is_container(role) && element.tag != "g";
+        let is_closed = !walk.is_referenced && roles::keeps_its_content(element, role);
         if !is_closed && !matches!(element.tag.as_str(), "select" | "title" | "desc") {
             self.add_content(element, walk, out);
         }
-        if let Some(title) = element.words("title").filter(|_| is_shown && out[start..].trim().is_empty()) {
-            out.extend([" ", title, " "]);
+        let has_hint = walk.is_referenced || element.has("tabindex") || roles::takes_a_name(role);
+        if let Some(hint) = hint(element).filter(|_| is_shown && has_hint && out[start..].trim().is_empty()) {
+            out.extend([" ", hint, " "]);
         }
         out.extend(is_apart.then_some(' '));
+    }
+
+    /// What stands for an element's content. A field gives its value to the names of others, and its label to its own.
+    fn own_words(&mut self, id: NodeId, element: &Element, role: &str, walk: Walk) -> Option<String> {
+        let value =
+            |namer: &Self| namer.value(id, element, role).filter(|_| !element.is(Look::PASSWORD) && role != "button");
+        if id == walk.subject {
+            let typed = |namer: &Self| hint(element).map(String::from).or_else(|| value(namer));
+            let is_typed_into = matches!(element.tag.as_str(), "input" | "textarea");
+            return self.given_name(id, element, walk).or_else(|| is_typed_into.then(|| typed(self))?);
+        }
+        let held = if role == "listbox" { self.chosen_options(id, walk) } else { value(self) };
+        held.or_else(|| self.given_name(id, element, walk))
+    }
+
+    fn chosen_options(&mut self, list: NodeId, walk: Walk) -> Option<String> {
+        let is_chosen = |it: &Element| it.tag == "option" && it.is(Look::CHECKED) || it.is_true("aria-selected");
+        let options = self.mirror.subtree(list).skip(1).filter(|(_, it)| is_chosen(it));
+        let unused: Vec<_> = options.map(|(id, _)| id).filter(|id| self.used.insert(*id)).collect();
+        self.text_of_all(unused, walk)
     }
 
     /// What a field or a range holds.
@@ -155,7 +201,7 @@ impl<'a> Namer<'a> {
             }
             "combobox" if element.tag == "select" => {
                 let (id, chosen) = self.mirror.subtree(id).find(|(_, option)| option.is(Look::CHECKED))?;
-                let walk = Walk { subject: 0, follows_references: false, takes_hidden: true, depth: 1 };
+                let walk = Walk { is_referenced: true, takes_hidden: true, ..Walk::default() };
                 let mut text = String::new();
                 Self::new(self.mirror).add(id, chosen, walk, &mut text);
                 Some(squeezed(&text))
@@ -202,4 +248,13 @@ impl<'a> Namer<'a> {
         add(self.mirror, editor, 0, &mut text);
         text.trim_end_matches([' ', '\n']).replace(KEPT_SPACE, " ")
     }
+}
+
+/// The last resort of a name. An image whose `alt` is empty has none on purpose.
+fn hint(element: &Element) -> Option<&str> {
+    let is_decoration = element.tag == "img" && element.attribute("alt") == Some("");
+    ["title", "placeholder", "aria-placeholder"]
+        .into_iter()
+        .find_map(|name| element.words(name))
+        .filter(|_| !is_decoration)
 }

@@ -1,7 +1,7 @@
 //! Roles, under the names that Chrome's accessibility tree gives them.
 
 use crate::Mirror;
-use crate::element::{Element, NodeId};
+use crate::element::{Element, Look, NodeId};
 
 /// Sorted.
 #[rustfmt::skip]
@@ -12,15 +12,14 @@ const ARIA_ROLES: &[&str] = &[
     "graphics-symbol", "grid", "gridcell", "group", "heading", "image", "insertion", "link", "list", "listbox",
     "listitem", "log", "main", "mark", "marquee", "math", "menu", "menubar", "menuitem", "menuitemcheckbox",
     "menuitemradio", "meter", "navigation", "none", "note", "option", "paragraph", "progressbar", "radio", "radiogroup",
-    "region", "row", "rowgroup", "rowheader", "scrollbar", "search", "searchbox", "separator", "slider", "spinbutton",
-    "status", "strong", "subscript", "superscript", "switch", "tab", "table", "tablist", "tabpanel", "term", "textbox",
-    "time", "timer", "toolbar", "tooltip", "tree", "treegrid", "treeitem",
+    "region", "row", "rowgroup", "rowheader", "scrollbar", "search", "searchbox", "sectionfooter", "sectionheader",
+    "separator", "slider", "spinbutton", "status", "strong", "subscript", "suggestion", "superscript", "switch", "tab",
+    "table", "tablist", "tabpanel", "term", "textbox", "time", "timer", "toolbar", "tooltip", "tree", "treegrid", "treeitem",
 ];
 
 /// Chrome's own roles, beside those of ARIA, begin with a capital.
 pub fn may_be_role(word: &str) -> bool {
-    let is_own = word.starts_with(char::is_uppercase) || matches!(word, "sectionheader" | "sectionfooter");
-    is_own || ARIA_ROLES.binary_search(&word).is_ok()
+    word.starts_with(char::is_uppercase) || ARIA_ROLES.binary_search(&word).is_ok()
 }
 
 pub(crate) fn is_control(role: &str) -> bool {
@@ -117,8 +116,35 @@ pub(crate) fn is_named_by_content(role: &str) -> bool {
         )
 }
 
+/// Whether a `title` is its name to Chrome. For a wrapper or a run of text it is only a description.
+pub(crate) fn takes_a_name(role: &str) -> bool {
+    !matches!(
+        role,
+        "caption"
+            | "code"
+            | "definition"
+            | "deletion"
+            | "emphasis"
+            | "generic"
+            | "insertion"
+            | "mark"
+            | "none"
+            | "paragraph"
+            | "strong"
+            | "subscript"
+            | "suggestion"
+            | "superscript"
+            | "term"
+            | "time"
+    )
+}
+
 /// What it holds is no part of an ancestor's name.
-pub(crate) fn is_container(role: &str) -> bool {
+pub(crate) fn keeps_its_content(element: &Element, role: &str) -> bool {
+    is_container(role) && !matches!(element.tag.as_str(), "address" | "details" | "g" | "svg")
+}
+
+fn is_container(role: &str) -> bool {
     matches!(
         role,
         "alert"
@@ -126,6 +152,7 @@ pub(crate) fn is_container(role: &str) -> bool {
             | "application"
             | "article"
             | "banner"
+            | "blockquote"
             | "complementary"
             | "dialog"
             | "document"
@@ -134,8 +161,13 @@ pub(crate) fn is_container(role: &str) -> bool {
             | "form"
             | "grid"
             | "group"
+            | "image"
             | "listbox"
             | "log"
+            | "marquee"
+            | "sectionfooter"
+            | "sectionheader"
+            | "timer"
             | "main"
             | "menu"
             | "menubar"
@@ -156,6 +188,7 @@ pub(crate) fn is_container(role: &str) -> bool {
 /// What the roles of elements owe to their ancestors.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Setting {
+    in_main: bool,
     in_section: bool,
     table: Table,
     /// The row has cells that are no headers.
@@ -174,8 +207,9 @@ enum Table {
 impl Setting {
     /// The setting within an element that has this one.
     pub fn within(mut self, mirror: &Mirror, element: &Element, role: &str) -> Self {
-        self.in_section |= matches!(element.tag.as_str(), "article" | "aside" | "main" | "nav" | "section")
-            || matches!(role, "article" | "complementary" | "main" | "navigation");
+        self.in_section |= matches!(element.tag.as_str(), "article" | "aside" | "nav" | "section")
+            || matches!(role, "article" | "complementary" | "navigation");
+        self.in_main |= element.tag == "main" || role == "main";
         match (element.tag.as_str(), role) {
             (_, "grid" | "treegrid") => self.table = Table::Grid,
             (_, "table") => self.table = Table::Data,
@@ -188,18 +222,18 @@ impl Setting {
     }
 
     pub fn role_of(self, mirror: &Mirror, id: NodeId, element: &Element) -> &'static str {
-        let has_name = || element.words("aria-label").is_some() || !element.details().labelled_by.is_empty();
+        let Some(listed) = element.words("role") else { return self.native_role(mirror, id, element) };
+        // These two are landmarks only with a name. Without one, the next in the list counts.
+        let holds = |role: &&str| !matches!(*role, "form" | "region") || element.is_labelled() || element.has("title");
         let is_focusable = || element.has("tabindex") || is_control(self.native_role(mirror, id, element));
-        match element.words("role").and_then(explicit_role) {
-            Some("none") if has_name() || is_focusable() => self.native_role(mirror, id, element),
-            Some("region") if !has_name() && !element.has("title") => self.native_role(mirror, id, element),
-            Some(role) => role,
-            None => self.native_role(mirror, id, element),
-        }
+        let role = listed.to_ascii_lowercase().split_whitespace().filter_map(aria_role).find(holds);
+        let role = role.filter(|role| *role != "none" || !(element.is_labelled() || is_focusable()));
+        role.unwrap_or_else(|| self.native_role(mirror, id, element))
     }
 
     fn native_role(self, mirror: &Mirror, id: NodeId, element: &Element) -> &'static str {
-        let is_named = || ["aria-label", "aria-labelledby", "title"].iter().any(|name| element.words(name).is_some());
+        let is_named = || element.is_labelled() || element.has("title");
+        let is_image_marked = || element.is_labelled() || element.has("aria-label") || element.words("title").is_some();
         match element.tag.as_str() {
             "div" | "span" => "generic",
             "a" | "area" if element.has("href") || element.has("xlink:href") || element.listens => "link",
@@ -208,17 +242,19 @@ impl Setting {
             "select" => "combobox",
             "textarea" => "textbox",
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => "heading",
-            "img" if element.attribute("alt") == Some("") && !is_named() => "none",
+            "img" if element.attribute("alt") == Some("") && !is_image_marked() => "none",
             "img" | "svg" => "image",
-            "header" if self.in_section => "sectionheader",
+            "aside" if self.in_section && !is_named() => "generic",
+            "header" if self.in_section || self.in_main => "sectionheader",
             "header" => "banner",
-            "footer" if self.in_section => "sectionfooter",
+            "footer" if self.in_section || self.in_main => "sectionfooter",
             "footer" => "contentinfo",
             "section" if is_named() => "region",
             "li" if self.in_plain_list => "none",
             "table" if is_data_table(mirror, id, element) => "table",
             "table" => "LayoutTable",
             "tr" | "td" | "th" | "thead" | "tbody" | "tfoot" if self.table == Table::Layout => "none",
+            "tbody" if !is_named() && !element.has("tabindex") => "none",
             "td" if self.table == Table::Grid => "gridcell",
             "th" if element.attribute("scope").map_or(self.in_data_row, |it| it.starts_with("row")) => "rowheader",
             // The browser draws a summary of its own.
@@ -228,25 +264,45 @@ impl Setting {
                 Some(_) => "DisclosureTriangle",
                 None => "generic",
             },
-            "circle" | "ellipse" | "line" | "path" | "polygon" | "polyline" | "rect" => "graphics-symbol",
-            tag => fixed_role(tag),
+            tag => match drawing_role(tag) {
+                Some(role) if is_named() || stands_out_of_its_drawing(mirror, element) => role,
+                Some(_) => "none",
+                None => fixed_role(tag),
+            },
         }
     }
 }
 
-fn explicit_role(list: &str) -> Option<&'static str> {
-    list.to_ascii_lowercase().split_whitespace().find_map(|role| match role {
+fn aria_role(word: &str) -> Option<&'static str> {
+    match word {
         "img" => Some("image"),
         "presentation" => Some("none"),
         "directory" => Some("list"),
-        _ => ARIA_ROLES.binary_search(&role).ok().map(|at| ARIA_ROLES[at]),
-    })
+        _ => ARIA_ROLES.binary_search(&word).ok().map(|at| ARIA_ROLES[at]),
+    }
+}
+
+fn drawing_role(tag: &str) -> Option<&'static str> {
+    match tag {
+        "circle" | "ellipse" | "line" | "path" | "polygon" | "polyline" | "rect" => Some("graphics-symbol"),
+        "g" => Some("group"),
+        "image" => Some("image"),
+        "use" => Some("graphics-object"),
+        _ => None,
+    }
+}
+
+/// Whether a part of an SVG has a title or reacts, rather than being a mere stroke.
+fn stands_out_of_its_drawing(mirror: &Mirror, part: &Element) -> bool {
+    let has_title = part.details().copied_title.is_some() || mirror.child_with_tag(part, "title").is_some();
+    let invites = part.details().shape.is_some() || part.tag == "g" && part.is(Look::POINTER);
+    has_title || invites || part.listens || part.has("tabindex")
 }
 
 fn fixed_role(tag: &str) -> &'static str {
     match tag {
         "abbr" => "Abbr",
-        "address" | "details" | "fieldset" | "hgroup" | "optgroup" | "g" => "group",
+        "address" | "details" | "fieldset" | "hgroup" | "optgroup" => "group",
         "article" => "article",
         "aside" => "complementary",
         "audio" => "Audio",
@@ -275,7 +331,7 @@ fn fixed_role(tag: &str) -> &'static str {
         "main" => "main",
         "mark" => "mark",
         "math" => "MathMLMath",
-        "menu" | "ol" | "ul" => "list",
+        "dir" | "menu" | "ol" | "ul" => "list",
         "meter" => "meter",
         "nav" => "navigation",
         "object" => "PluginObject",

@@ -129,6 +129,7 @@ impl<'a> Shaper<'a> {
             };
             self.add_text(&subject, part, start, before);
         }
+        self.add_depth_notice(&subject);
         self.finish(&subject, start);
         self.keep(&subject, start, size);
         self.path.pop();
@@ -207,6 +208,14 @@ impl<'a> Shaper<'a> {
         self.lines.push(Arc::new(Line { key, name: text.into(), is_name_made_up, ..self.blank_line(id, inner) }));
     }
 
+    fn add_depth_notice(&mut self, Subject { id, element, inner, .. }: &Subject) {
+        if let Some(why) = self.mirror.depth_notice(element, self.path.len()).filter(|_| self.is_listed(inner.sight)) {
+            let (key, attributes) =
+                (Key { document: self.document, node: *id, part: 3 }, vec![("unavailable", Some(why))]);
+            self.lines.push(Arc::new(Line { key, element: *id, role: "generic", attributes, ..Line::default() }));
+        }
+    }
+
     fn blank_line(&self, id: NodeId, Scope { sight, block, flow, .. }: Scope) -> Line {
         let key = Key { document: self.document, node: id, part: 0 };
         let attributes = if sight.is_seen() { Vec::new() } else { vec![("invisible", None)] };
@@ -277,8 +286,10 @@ impl<'a> Shaper<'a> {
         let Subject { id, element, role, outer, inner } = *subject;
         let is_verbose = self.is_verbose();
         // A control's name has the words of what is in it.
-        let is_in_name =
-            outer.control.is_some() && !is_clickable && !is_verbose && (role == "generic" || element.tag == "svg");
+        let is_in_name = outer.control.is_some()
+            && !is_clickable
+            && !is_verbose
+            && (role == "generic" || matches!(element.tag.as_str(), "svg" | "use"));
         let is_decoration = role == "none" || role == "image" && inner.sight.is_muted || is_in_name;
         let name = if is_decoration {
             String::new()

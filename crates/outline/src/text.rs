@@ -3,7 +3,7 @@
 use tabscope_model::Untrusted;
 
 use crate::element::{Element, Look, NodeId};
-use crate::mirror::{MAX_DEPTH, Part};
+use crate::mirror::Part;
 use crate::sight::Sight;
 use crate::{Document, Frames, Mirror, roles};
 
@@ -31,6 +31,14 @@ pub struct TextSearch {
     pub has_canvas: bool,
 }
 
+/// The search keeps its own stack, so that no text is too deep for it.
+enum Step<'a> {
+    Enter(NodeId, &'a Element, Option<Sight>),
+    Shown(&'a Element, &'a str),
+    Hidden(&'a str),
+    Leave { is_apart: bool, is_rendered: bool },
+}
+
 impl TextSearch {
     /// `counts` is given each match and the block that it lies in.
     pub fn find(&self, wanted: &str, counts: impl Fn(&str, &Untrusted) -> bool) -> Presence {
@@ -56,14 +64,14 @@ impl TextSearch {
         }
     }
 
-    fn add(
+    /// Adds what lies before the element's content, and gives the steps that follow, last first.
+    fn enter<'a>(
         &mut self,
-        mirror: &Mirror,
-        (id, element): (NodeId, &Element),
+        mirror: &'a Mirror,
+        (id, element): (NodeId, &'a Element),
         outer: Option<Sight>,
-        depth: usize,
         frames: &mut Frames<Self>,
-    ) {
+    ) -> impl Iterator<Item = Step<'a>> + use<'a> {
         let sight = outer.and_then(|sight| sight.enter(mirror, id, element)).filter(|_| !is_folded_away(mirror, id));
         let is_seen = sight.is_some_and(Sight::is_seen) && !element.is(Look::HIDDEN);
         let is_apart = element.is(Look::BLOCK | Look::UNRENDERED) || matches!(element.tag.as_str(), "br" | "text");
@@ -77,21 +85,21 @@ impl TextSearch {
         if let Some(frame) = frames.remove(&id) {
             self.add_frame(frame, is_seen);
         }
-        for part in if depth < MAX_DEPTH { mirror.parts(element) } else { Vec::new() } {
-            match part {
-                Part::Element(id, child) => {
-                    self.add(mirror, (id, child), sight.filter(|_| element.tag != "canvas"), depth + 1, frames)
-                }
-                Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.shows_text() => {
-                    append(&mut self.shown, &element.drawn(text));
-                    if element.is(Look::UPPERCASE | Look::LOWERCASE | Look::CAPITALIZED) {
-                        append(&mut self.restyled, text);
-                    }
-                }
-                Part::Text(_, text) | Part::Generated(_, text) => append(&mut self.hidden, text),
+        let content = mirror.parts(element).into_iter().map(move |part| match part {
+            Part::Element(id, child) => Step::Enter(id, child, sight.filter(|_| element.tag != "canvas")),
+            Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.shows_text() => {
+                Step::Shown(element, text)
             }
+            Part::Text(_, text) | Part::Generated(_, text) => Step::Hidden(text),
+        });
+        content.chain([Step::Leave { is_apart, is_rendered: sight.is_some() }]).rev()
+    }
+
+    fn add_shown(&mut self, element: &Element, text: &str) {
+        append(&mut self.shown, &element.drawn(text));
+        if element.is(Look::UPPERCASE | Look::LOWERCASE | Look::CAPITALIZED) {
+            append(&mut self.restyled, text);
         }
-        self.part(is_apart, sight.is_some());
     }
 
     fn part(&mut self, is_apart: bool, is_rendered: bool) {
@@ -138,8 +146,15 @@ fn append(all: &mut String, text: &str) {
 impl Document {
     pub fn text_search(&self, mut frames: Frames<TextSearch>) -> TextSearch {
         let (mut search, mirror) = (TextSearch::default(), self.mirror());
-        if let Some(top) = mirror.get(mirror.top) {
-            search.add(mirror, (mirror.top, top), Some(Sight::at_top(mirror)), 0, &mut frames);
+        let top = mirror.get(mirror.top).map(|top| Step::Enter(mirror.top, top, Some(Sight::at_top(mirror))));
+        let mut left = Vec::from_iter(top);
+        while let Some(step) = left.pop() {
+            match step {
+                Step::Enter(id, element, outer) => left.extend(search.enter(mirror, (id, element), outer, &mut frames)),
+                Step::Shown(element, text) => search.add_shown(element, text),
+                Step::Hidden(text) => append(&mut search.hidden, text),
+                Step::Leave { is_apart, is_rendered } => search.part(is_apart, is_rendered),
+            }
         }
         search.names.push(crate::element::squeezed(&mirror.title));
         search

@@ -24,6 +24,7 @@ const LIBRARY: &str = concat!(
     include_str!("../../js/inspect.js"),
     include_str!("../../js/rules.js"),
     include_str!("../../js/facts.js"),
+    include_str!("../../js/copies.js"),
     include_str!("../../js/mirror.js"),
     include_str!("../../js/nodes.js"),
     include_str!("../../js/unfold.js"),

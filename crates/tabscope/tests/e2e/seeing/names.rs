@@ -63,3 +63,16 @@ fn a_name_prefers_the_element_that_shows() {
     tab.click("button \"Save\"");
     assert_eq!(tab.js("logged"), json!(["shown"]));
 }
+
+#[test]
+fn a_field_that_names_itself_goes_by_its_label_and_not_its_value() {
+    let html = "<span id=due>Due</span><div id=day role=spinbutton tabindex=0 aria-label=day aria-valuenow=10 aria-labelledby='day due'>10</div>";
+    assert_has!(outline_of(html), "spinbutton \"day Due\"");
+}
+
+#[test]
+fn a_long_chain_of_labels_ends() {
+    let chain: String =
+        (0..3000).map(|n| format!("<label for=f{n}><input type=checkbox id=f{}></label>", n + 1)).collect();
+    assert_has!(outline_of(&format!("<button>First</button>{chain}")), "button \"First\"");
+}

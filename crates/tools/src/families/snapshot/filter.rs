@@ -7,6 +7,8 @@ use tabscope_reply::{Search, Untrusted};
 
 use crate::sections::node_line;
 
+const MAX_GAPS: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct Filter<'a> {
     pub query: Option<&'a str>,
@@ -28,6 +30,9 @@ impl Filter<'_> {
             is_picked = widened(&is_picked, self.context);
             is_picked.iter_mut().zip(nodes).for_each(|(is_picked, node)| *is_picked &= self.takes(node, None));
         }
+        // What is sought may be in a part that could not be read.
+        let gaps = is_picked.iter_mut().zip(nodes).filter(|(_, node)| node.has_attribute("unavailable"));
+        gaps.take(MAX_GAPS).for_each(|(is_picked, _)| *is_picked = true);
         Node::with_ancestors(nodes, &is_picked, search.is_some() && !self.interactive_only)
     }
 
