@@ -36,6 +36,9 @@ pub struct ClientFolders {
     pub signer: Signer,
 }
 
+/// Ends a call, so that the client repeats it with the answer.
+type Question = Box<InputRequiredResult>;
+
 /// One call's questions.
 pub struct Inquiry<'a> {
     pub known: &'a ClientFolders,
@@ -47,7 +50,7 @@ pub struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     /// The folders for the call, or the question with which to end it. `before_person` runs before a wait for a person.
-    pub async fn folders(&self, before_person: impl FnOnce()) -> Result<Folders, InputRequiredResult> {
+    pub async fn folders(&self, before_person: impl FnOnce()) -> Result<Folders, Question> {
         let offered = self.context.client_capabilities().unwrap_or_default();
         let mut folders = Folders { allowed: self.known.allowed.lock().clone(), ..Folders::default() };
         let last_roots = self.known.last_roots.lock().clone();
@@ -84,23 +87,16 @@ impl Inquiry<'_> {
     }
 
     /// The answer that the repeated call has brought. Without one, the question is asked, if need be again.
-    fn answer_to<T: DeserializeOwned>(
-        &self,
-        key: &str,
-        request: InputRequest,
-        round: &Round,
-    ) -> Result<T, InputRequiredResult> {
+    fn answer_to<T: DeserializeOwned>(&self, key: &str, request: InputRequest, round: &Round) -> Result<T, Question> {
         let was_asked = self.round.as_ref().is_some_and(|last| last.asked == round.asked);
         let answer = self.request.input_responses.as_ref().filter(|_| was_asked).and_then(|answers| answers.get(key));
         answer.and_then(|answer| serde_json::from_value(answer.clone()).ok()).ok_or_else(|| {
-            InputRequiredResult::new(
-                Some([(key.to_owned(), request)].into()),
-                self.known.signer.sign(round, self.request),
-            )
+            let state = self.known.signer.sign(round, self.request);
+            Box::new(InputRequiredResult::new(Some([(key.to_owned(), request)].into()), state))
         })
     }
 
-    async fn roots(&self) -> Result<Vec<PathBuf>, InputRequiredResult> {
+    async fn roots(&self) -> Result<Vec<PathBuf>, Question> {
         let listed: Option<ListRootsResult> = match &self.round {
             _ if self.can_send_requests() => {
                 tokio::time::timeout(ROOTS_TIMEOUT, self.context.peer.list_roots()).await.ok().and_then(Result::ok)
@@ -116,7 +112,7 @@ impl Inquiry<'_> {
         Ok(roots.iter().filter_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok()).collect())
     }
 
-    async fn consent(&self, round: &Round) -> Result<Option<ElicitResult>, InputRequiredResult> {
+    async fn consent(&self, round: &Round) -> Result<Option<ElicitResult>, Question> {
         let form = ElicitRequest::new(self.form(&round.asked));
         if self.can_send_requests() {
             return Ok(self.show(form).await);

@@ -197,7 +197,7 @@ impl ServerHandler for Handler {
             // Later calls do not wait in line while a person decides.
             match inquiry.folders(|| admitted = None).await {
                 Ok(folders) => caller.folders = folders,
-                Err(question) => return Ok(question.into()),
+                Err(question) => return Ok((*question).into()),
             }
         }
         let (report, reports) = watch::channel(None);
