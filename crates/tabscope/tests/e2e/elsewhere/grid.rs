@@ -26,7 +26,7 @@ fn four_clients<'a>(server: &'a Http, site: &Site) -> [Client<'a>; 4] {
         let client = server.join();
         client.ok(
             "navigate_page",
-            json!({"url": site.page(&format!("/{number}"), &format!("<title>Client {number}</title>"))}),
+            json!({"url": site.page(&format!("/{number}"), format!("<title>Client {number}</title>"))}),
         );
         client
     })
