@@ -1,10 +1,11 @@
-/* Reads and writes an origin's local storage and IndexedDB, in Playwright's format. */
+/* Reads and writes an origin's web storage and IndexedDB, in Playwright's format. */
 
 /** @typedef {{keyPath?: string, keyPathArray?: string[]}} SavedKeyPath */
 /** @typedef {SavedKeyPath & {name: string, unique: boolean, multiEntry: boolean}} SavedIndex */
 /** @typedef {SavedKeyPath & {name: string, autoIncrement: boolean, indexes?: SavedIndex[], records?: Record<string, any>[]}} SavedStore */
 /** @typedef {{name: string, version: number, stores: SavedStore[]}} SavedDatabase */
-/** @typedef {{origin: string, localStorage: {name: string, value: string}[], indexedDB: SavedDatabase[]}} SavedOrigin */
+/** @typedef {{name: string, value: string}} SavedEntry */
+/** @typedef {{origin: string, localStorage: SavedEntry[], sessionStorage: SavedEntry[], indexedDB: SavedDatabase[]}} SavedOrigin */
 
 const TYPED_ARRAYS = {i8: Int8Array, ui8: Uint8Array, ui8c: Uint8ClampedArray, i16: Int16Array, ui16: Uint16Array, i32: Int32Array, ui32: Uint32Array, f32: Float32Array, f64: Float64Array, bi64: BigInt64Array, bui64: BigUint64Array};
 const SPECIAL_VALUES = {undefined, null: null, NaN, Infinity, '-Infinity': -Infinity, '-0': -0};
@@ -51,41 +52,29 @@ function fromBase64(text) {
 }
 
 /**
- * In the older of Playwright's two spellings, which all its versions read, unless the value has a map or a set, which
- * only the newer can hold.
- * @param {unknown} value
- */
-function encodeValue(value) {
-  const older = {ids: new Map(), isNewer: false, hasCollection: false};
-  const code = encodeAs(value, older);
-  return older.hasCollection ? encodeAs(value, {...older, ids: new Map(), isNewer: true}) : code;
-}
-
-/**
- * Throws the name of a kind that the format lacks.
+ * In the older of Playwright's two spellings, which its newer versions read too. Throws the name of a kind that the
+ * format lacks.
  * @param {any} value
- * @param {{ids: Map<unknown, number>, isNewer: boolean, hasCollection: boolean}} spelling
+ * @param {Map<unknown, number>} ids
  * @returns {unknown}
  */
-function encodeAs(value, spelling) {
+function encodeValue(value, ids = new Map()) {
   const special = Object.entries(SPECIAL_VALUES).find(([, each]) => Object.is(each, value));
   if (special) return {v: special[0]};
   if (typeof value !== 'object') return typeof value === 'bigint' ? {bi: String(value)} : value;
-  if (spelling.ids.has(value)) return {ref: spelling.ids.get(value)};
-  const [id, inner] = [spelling.ids.size + 1, (/** @type {unknown} */ each) => encodeAs(each, spelling)];
+  if (ids.has(value)) return {ref: ids.get(value)};
+  const [id, inner] = [ids.size + 1, (/** @type {unknown} */ each) => encodeValue(each, ids)];
   const kind = Object.entries(TYPED_ARRAYS).find(([, type]) => value instanceof type)?.[0];
   if (kind) return {ta: {b: toBase64(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength)), k: kind}};
   if (value instanceof ArrayBuffer) return {ab: {b: toBase64(value)}};
   if (value instanceof Date) return {d: value.toJSON()};
   if (value instanceof RegExp) return {r: {p: value.source, f: value.flags}};
   if (value instanceof Error) return {e: {n: value.name, m: value.message, s: value.stack}};
-  spelling.ids.set(value, id);
-  spelling.hasCollection ||= value instanceof Map || value instanceof Set;
-  if (value instanceof Map) return ['m', ...[...value].flat().map(inner)];
-  if (value instanceof Set) return ['s', ...[...value].map(inner)];
-  if (Array.isArray(value)) return spelling.isNewer ? ['a', ...Array.from(value, inner)] : {a: Array.from(value, inner), id};
+  ids.set(value, id);
+  if (value instanceof Map) return {m: [...value].map(([key, each]) => ({k: inner(key), v: inner(each)})), id};
+  if (value instanceof Set) return {s: [...value].map(inner), id};
+  if (Array.isArray(value)) return {a: Array.from(value, inner), id};
   if (Object.getPrototypeOf(value) !== Object.prototype) throw new TypeError(value.constructor.name);
-  if (spelling.isNewer) return ['o', ...Object.entries(value).flatMap(([key, each]) => [key, inner(each)])];
   return {o: Object.entries(value).map(([k, each]) => ({k, v: inner(each)})), id};
 }
 
@@ -105,7 +94,8 @@ function decodeValue(code, seen = {byId: new Map(), count: 0}) {
   if ('e' in code) return Object.assign(new Error(code.e.m), {name: code.e.n, stack: code.e.s});
   if ('ab' in code) return fromBase64(code.ab.b);
   if ('ta' in code) return new (Reflect.get(TYPED_ARRAYS, code.ta.k))(fromBase64(code.ta.b));
-  const older = () => (code.a ? ['a', ...code.a] : code.o ? ['o', ...code.o.flatMap((/** @type {any} */ it) => [it.k, it.v])] : []);
+  const tag = ['a', 'o', 'm', 's'].find(each => each in code) ?? '';
+  const older = () => [tag, ...(code[tag] ?? []).flatMap((/** @type {any} */ it) => ('om'.includes(tag) ? [it.k, it.v] : [it]))];
   const [kind, ...items] = Array.isArray(code) ? code : older();
   const container = Reflect.get({a: [], o: {}, m: new Map(), s: new Set()}, kind);
   if (!container) throw new TypeError('A record is encoded in a way that is not known');
@@ -133,7 +123,8 @@ function savedKeyPath({keyPath}) {
 async function readStore(store, lost) {
   const indexes = [...store.indexNames].map(name => store.index(name)).map(it => ({name: it.name, multiEntry: it.multiEntry, unique: it.unique, ...savedKeyPath(it)}));
   const [keys, values] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
-  const field = (/** @type {string} */ name, /** @type {unknown} */ value) => (isPlainJson(value) ? {[name]: value} : {[`${name}Encoded`]: encodeValue(value)});
+  // Older versions of Playwright take a plain `null` for a value that is missing.
+  const field = (/** @type {string} */ name, /** @type {unknown} */ value) => (value !== null && isPlainJson(value) ? {[name]: value} : {[`${name}Encoded`]: encodeValue(value)});
   const records = values.flatMap((value, at) => {
     try {
       return [{...(store.keyPath === null ? field('key', keys[at]) : {}), ...field('value', value)}];
@@ -150,22 +141,40 @@ function checkOrigin(origin) {
   if (self.origin !== origin) throw new Error(`The page has left ${origin}`);
 }
 
+/**
+ * @param {Storage} storage
+ * @param {Set<string>} lost
+ * @returns {SavedEntry[]}
+ */
+function readEntries(storage, lost) {
+  const keys = Array.from({length: storage.length}, (_, at) => storage.key(at) ?? '').sort();
+  return keys.map(name => ({name, value: storage.getItem(name) ?? ''})).filter(({name, value}) => {
+    // Libraries that compress into web storage leave halves of surrogate pairs, which UTF-8 cannot hold.
+    const isText = name.isWellFormed() && value.isWellFormed();
+    if (!isText) lost.add(`text that is not Unicode, under ${name.toWellFormed()}`);
+    return isText;
+  });
+}
+
+/** Whether the origin private file system has any. Fails outside a secure context, which has none. */
+async function hasPrivateFiles() {
+  const root = await navigator.storage.getDirectory();
+  return !(await Reflect.get(root, 'keys').call(root).next()).done;
+}
+
 /** @param {string} origin */
 async function readStorage(origin) {
   checkOrigin(origin);
-  const keys = Array.from({length: localStorage.length}, (_, at) => localStorage.key(at) ?? '').sort();
-  const items = keys.map(name => ({name, value: localStorage.getItem(name) ?? ''}));
-  // Libraries that compress into local storage leave halves of surrogate pairs, which UTF-8 cannot hold.
-  const isText = (/** @type {{name: string, value: string}} */ it) => it.name.isWellFormed() && it.value.isWellFormed();
+  /** @type {Set<string>} */
+  const lost = new Set();
   /** @type {SavedOrigin} */
-  const stored = {origin, localStorage: items.filter(isText), indexedDB: []};
-  const lost = new Set(items.filter(it => !isText(it)).map(it => `text that is not Unicode, under ${it.name.toWellFormed()}`));
+  const stored = {origin, localStorage: readEntries(localStorage, lost), sessionStorage: readEntries(sessionStorage, lost), indexedDB: []};
   for (const {name = ''} of await indexedDB.databases()) {
     const database = await resultOf(indexedDB.open(name));
     const stores = [...database.objectStoreNames].map(each => readStore(database.transaction(each).objectStore(each), lost));
     stored.indexedDB.push({name, version: database.version, stores: await Promise.all(stores).finally(() => database.close())});
   }
-  return {stored, lost: [...lost]};
+  return {stored, lost: [...lost], hasFiles: await hasPrivateFiles().catch(() => false)};
 }
 
 /**
@@ -188,6 +197,7 @@ function createStore(database, saved) {
 async function writeStorage(saved) {
   checkOrigin(saved.origin);
   for (const {name, value} of saved.localStorage) localStorage.setItem(name, value);
+  for (const {name, value} of saved.sessionStorage) sessionStorage.setItem(name, value);
   for (const {name, version, stores} of saved.indexedDB) {
     const request = indexedDB.open(name, version);
     /** @type {unknown} */

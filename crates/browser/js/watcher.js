@@ -5,6 +5,7 @@
  * @property {WeakMap<Element, string | null>} edited Each field that took input, with what it held before if that is known.
  * @property {(element: unknown) => element is HTMLInputElement} isPassword Whether it is or was a password field.
  * @property {(field: HTMLInputElement, value?: string) => void} report
+ * @property {(field: HTMLInputElement) => string} namesOf What may tell that its value is a secret, one name to a line.
  * @property {(root: ParentNode) => void} scan
  * @property {() => string[]} revealedPasswords
  * @property {(type: string, signal: AbortSignal, listener: (event: Event) => void) => void} hearFirst Listens at the window, ahead of the page if it can.
@@ -32,6 +33,28 @@ function startFieldWatcher() {
    */
   let passwords = [];
   const recordOf = (/** @type {Element} */ field) => passwords.find(each => each.field.deref() === field);
+  let lastCode = '';
+
+  /** @type {FieldWatcher['namesOf']} */
+  const namesOf = field => {
+    const label = [field.ariaLabel, field.labels?.[0]?.textContent, field.placeholder, field.name, field.id].find(name => name?.trim()) ?? '';
+    return `${label.replace(/\s+/g, ' ').slice(0, 100)}\n${field.autocomplete}`.toWellFormed();
+  };
+
+  /**
+   * All the boxes of the one-time code or PIN of which this field takes one character. None for a puzzle or a postcode.
+   * @param {HTMLInputElement} field
+   */
+  const secretBoxesOf = field => {
+    const BOX = 'input:is([maxlength="1"], [size="1"], [autocomplete=one-time-code]):not([type=hidden])';
+    if (!field.matches(BOX)) return [];
+    const boxes = /** @type {HTMLInputElement[]} */ ([.../** @type {ParentNode} */ (field.getRootNode()).querySelectorAll(BOX)].filter(box => Reflect.get(box, 'form') === field.form));
+    if (boxes.length < 4 || boxes.length > 8) return [];
+    let group = field.parentElement;
+    while (group && !boxes.every(box => group?.contains(box))) group = group.parentElement;
+    const words = [namesOf(boxes[0]), group?.ariaLabel, group?.textContent?.slice(0, 200), group?.previousElementSibling?.textContent?.slice(0, 200)].join();
+    return !/post|zip/i.test(words) && (boxes.length === 6 || /code|otp|\bpin|verif/i.test(words)) ? boxes : [];
+  };
 
   /** @type {FieldWatcher['isPassword']} */
   const isPassword = /** @returns {element is HTMLInputElement} */ element =>
@@ -39,10 +62,18 @@ function startFieldWatcher() {
     (element.type === 'password' ||
       element.autocomplete.endsWith('-password') ||
       !!recordOf(element) ||
+      secretBoxesOf(element).length > 0 ||
       !['', 'none'].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security')));
 
   /** @type {FieldWatcher['report']} */
   const report = (field, value = field.value) => {
+    const boxes = secretBoxesOf(field);
+    if (boxes.length) {
+      // One character is no secret by itself.
+      const code = value.length >= boxes.length ? value : boxes.map(box => box.value).join('');
+      if (code.length >= boxes.length && code !== lastCode) Reflect.get(globalThis, 'tabscopePassword')?.((lastCode = code).toWellFormed());
+      return;
+    }
     const earlier = recordOf(field);
     if (earlier?.value === value || value.length > MAX_LENGTH) return;
     passwords = [...passwords.filter(each => each !== earlier).slice(1 - MAX_FIELDS), {field: new WeakRef(field), value}];
@@ -69,7 +100,9 @@ function startFieldWatcher() {
     if (!(field instanceof HTMLElement)) return;
     const isBefore = event.type === 'beforeinput';
     if (event.isTrusted && !edited.has(field)) edited.set(field, isBefore ? (Reflect.get(field, 'value') ?? field.textContent) : null);
-    if (!isBefore && isPassword(field)) report(field);
+    if (isBefore || !(field instanceof HTMLInputElement)) return;
+    if (/^[\d -]{15,23}$/.test(field.value)) Reflect.get(globalThis, 'tabscopeNumber')?.(`${field.value}\n${namesOf(field)}`);
+    if (isPassword(field)) report(field);
   };
 
   /**
@@ -108,5 +141,5 @@ function startFieldWatcher() {
     for (const type of early.keys()) addEventListener(type, relay, true);
   }
   if (document.readyState !== 'loading') scan(document);
-  return {edited, isPassword, report, scan, revealedPasswords, hearFirst};
+  return {edited, isPassword, report, namesOf, scan, revealedPasswords, hearFirst};
 }

@@ -44,7 +44,7 @@ pub use tabscope_cdp as cdp;
 use tabscope_cdp::target::TargetInfo;
 pub use tabscope_model::DownloadState;
 use tabscope_model::clip;
-pub use witness::Witness;
+pub use witness::{Survey, Witness};
 pub use workspace::{Notice, Workspace};
 
 /// An HTTP client for what tabscope fetches itself. It follows no redirect, so that the caller can check each one.

@@ -286,6 +286,7 @@ fn cannot_open(error: cdp::Error) -> Error {
 
 fn dispose(browser: &Browser, context_id: &str) -> Pending<Done> {
     browser.slot::<VisitsByContext>().forget(context_id);
+    browser.slot::<crate::saved_state::SeedsByContext>().forget(context_id);
     browser.downloads.forget(context_id);
     browser.session().call(DisposeBrowserContext { browser_context_id: context_id.into() })
 }

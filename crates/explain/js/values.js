@@ -39,6 +39,12 @@ function unwrap(value) {
   return own(raw, '$id') && own(raw, '$patch') ? Object.fromEntries(dataOf(raw.$state)) : raw;
 }
 
+/** @param {string} text */
+function isOnPage(text) {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll('input:not([type=password], [type=hidden]), textarea, select'));
+  return !!document.body?.textContent?.includes(text) || fields.values().some(field => field.value === text);
+}
+
 /**
  * @param {string} name
  * @param {unknown} wrapped
@@ -48,7 +54,7 @@ function shown(name, wrapped) {
   const value = unwrap(wrapped);
   const isElement = own(value, '$$typeof') || own(value, '__v_isVNode');
   const text = typeof value === 'string' ? value.slice(0, 2000) : isElement ? '<…>' : describeValue(value, 3, MAX_SHOWN_FIELDS, each => (own(each, '$$typeof') ? '<…>' : unwrap(each)));
-  const mayBeSecret = !name && typeof value === 'string' && /^\S{8,}$/.test(value) && !document.body?.textContent?.includes(value);
+  const mayBeSecret = !name && typeof value === 'string' && /^\S{8,}$/.test(value) && !isOnPage(value);
   return {name: name.toWellFormed(), text: text.toWellFormed(), isString: typeof value === 'string', mayBeSecret};
 }
 

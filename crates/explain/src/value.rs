@@ -25,11 +25,10 @@ struct Shown {
 impl From<Shown> for Value {
     fn from(Shown { name, text, is_string, may_be_secret }: Shown) -> Self {
         const MAX_BYTES: usize = 120;
-        let own_name = if may_be_secret { "secret" } else { name.rsplit('.').next().unwrap_or_default() };
-        let text = match is_string {
-            true => Untrusted::with_role(text, Role::Field(own_name.into())).clip_with(MAX_BYTES, "…").quoted(),
-            false => Untrusted::from(text).clip_with(MAX_BYTES, "…"),
-        };
+        let own_name = name.rsplit('.').next().filter(|_| is_string).unwrap_or_default();
+        let role = if may_be_secret { Role::Unnamed } else { Role::Variable(own_name.into()) };
+        let text = Untrusted::with_role(text, role).clip_with(MAX_BYTES, "…");
+        let text = if is_string { text.quoted() } else { text };
         Self { name: Untrusted::from(name).clip_with(MAX_BYTES, "…"), text }
     }
 }

@@ -31,6 +31,12 @@ pub enum Role {
     Sent,
     /// The value of a stored entry or a field with this name, or with these names, one to a line.
     Field(Box<str>),
+    /// The value of a variable with this name, which may be a piece that the code has cut from a secret.
+    Variable(Box<str>),
+    /// The value of a variable without a name, of which nothing tells whether it is a secret.
+    Unnamed,
+    /// What the page shows to anyone, so that none of its words is a secret.
+    Public,
     /// One value of the header with this name.
     Header(Box<str>),
     /// The value of the cookie with this name.

@@ -12,7 +12,10 @@ mod search;
 mod text;
 
 pub use data::Data;
-pub use mask::{MASK, Secrets, holds_mask, is_credential, is_credential_name, may_be_credential_header};
+pub use mask::{
+    MASK, SECRET_OPENING, Secrets, Suspicion, holds_mask, is_credential, is_credential_name, is_secret_name,
+    may_be_credential_header,
+};
 pub use masker::Masker;
 pub use paging::{Pagination, Paging};
 pub use reply::{Part, Reply, Section, Written};

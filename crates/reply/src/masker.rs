@@ -16,7 +16,7 @@ const MIN_TEXT_IN_BINARY: usize = 24;
 /// Masks for one client. The default knows no secret yet.
 #[derive(Clone, Default)]
 pub struct Masker {
-    secrets: Arc<Secrets>,
+    pub(crate) secrets: Arc<Secrets>,
     /// Only password fields, source lines and listed secrets are masked.
     is_relaxed: bool,
 }
@@ -63,6 +63,18 @@ impl Masker {
         self.write(|writer| writer.show(text))
     }
 
+    /// The text with what `name` gives in place of each secret. That gets the secret, and the masked text before it.
+    pub fn show_with_names(&self, text: &Untrusted, mut name: impl FnMut(Untrusted, &str) -> String) -> String {
+        let text = text.reveal();
+        let (mut out, mut done) = (String::new(), 0);
+        for Find { range, .. } in self.write(|writer| writer.finder.find(&text, &Role::Plain)) {
+            out.push_str(&text[done..range.start]);
+            done = range.end;
+            out += &name(text[range].into(), &out);
+        }
+        out + &text[done..]
+    }
+
     /// Runs `write`, and again if that met a new secret, which what it wrote earlier may hold without its name.
     pub(crate) fn write<T>(&self, write: impl Fn(&Writer) -> T) -> T {
         let writer = self.writer();
@@ -78,6 +90,7 @@ impl Masker {
 fn learn(finder: &Finder, text: &Untrusted) {
     match text.node() {
         Node::Text(password, Role::Password) => finder.learn_password(password),
+        Node::Text(text, Role::Public) => finder.learn_public(text),
         // Every header of every request comes here.
         Node::Text(_, Role::Header(name)) if !may_carry_secret(name) => {}
         Node::Text(text, role) => drop(finder.find(text, role)),

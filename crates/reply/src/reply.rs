@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::mask::has_token_like_word;
+use crate::mask::Suspicion;
 use crate::masker::Writer;
 use crate::{Data, DataFormat, Masker, Text};
 
@@ -58,17 +58,28 @@ pub struct Written {
 }
 
 impl Written {
-    /// Whether it shows a word that could be a secret of which nothing is known yet.
-    pub fn may_show_unknown_secret(&self) -> bool {
-        fn holds_token(value: &Value) -> bool {
+    fn texts(&self) -> Vec<&str> {
+        let (mut texts, mut left) = (vec![self.text.as_str()], Vec::from_iter(self.structured.values()));
+        while let Some(value) = left.pop() {
             match value {
-                Value::String(text) => has_token_like_word(text),
-                Value::Array(items) => items.iter().any(holds_token),
-                Value::Object(fields) => fields.values().any(holds_token),
-                _ => false,
+                Value::String(text) => texts.push(text),
+                Value::Array(items) => left.extend(items),
+                Value::Object(fields) => left.extend(fields.values()),
+                _ => {}
             }
         }
-        has_token_like_word(&self.text) || self.structured.values().any(holds_token)
+        texts
+    }
+}
+
+impl Masker {
+    pub fn suspicion_of(&self, reply: &Written) -> Suspicion {
+        reply.texts().into_iter().map(|text| self.secrets.suspicion_of(text)).max().unwrap_or_default()
+    }
+
+    /// For a reply that goes out.
+    pub fn note_shown(&self, reply: &Written) {
+        reply.texts().into_iter().for_each(|text| self.secrets.note_shown(text));
     }
 }
 

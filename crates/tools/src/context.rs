@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use base64::prelude::*;
 use parking_lot::Mutex;
+use tabscope_browser::Survey;
 use tabscope_browser::page::ActionId;
 use tabscope_browser::{Page, Turn, Workspace};
-use tabscope_reply::{Masker, Part, Search, Section, Untrusted};
+use tabscope_reply::{Masker, Part, Search, Section, Suspicion, Untrusted};
 use tokio_util::sync::CancellationToken;
 
 use crate::deadline::Deadline;
@@ -57,7 +58,7 @@ struct Own {
     label: Untrusted,
     may_overwrite: bool,
     /// The page has been searched for secrets since the call last read from it.
-    is_surveyed: bool,
+    surveyed: Option<Survey>,
     /// The effects of its steps are told once, by the call itself.
     gathers_effects: bool,
     answer: Answer,
@@ -158,9 +159,13 @@ impl Cx {
     /// Learns the secrets that the page keeps and has not sent. A reply does this by itself if it shows a word that
     /// could be one; a file, a search and a script's result always need it.
     pub async fn survey(&self) {
+        self.survey_as(Survey::Thorough).await;
+    }
+
+    pub async fn survey_as(&self, survey: Survey) {
         let page = self.page().filter(|_| self.options().masks_credentials());
-        futures::future::OptionFuture::from(page.as_ref().map(|page| page.survey_secrets())).await;
-        self.own.lock().is_surveyed = true;
+        futures::future::OptionFuture::from(page.as_ref().map(|page| page.survey_secrets(survey))).await;
+        self.own.lock().surveyed = Some(survey);
     }
 
     /// Runs `work` with a search for `query`, if there is one, without holding up other calls.
@@ -339,10 +344,18 @@ impl Cx {
             if reply.size() > MAX_INLINE_BYTES { tokio::task::block_in_place(write) } else { write() }
         };
         let mut written = write();
-        let needs_survey = !self.own.lock().is_surveyed && written.may_show_unknown_secret();
-        if needs_survey && masker.learns_during(self.survey()).await {
+        let needed = match masker.suspicion_of(&written) {
+            Suspicion::None => None,
+            Suspicion::Slight => Some(Survey::Quick),
+            Suspicion::Strong => Some(Survey::Thorough),
+        };
+        let needed = needed.filter(|_| needed > self.own.lock().surveyed);
+        if let Some(survey) = needed
+            && masker.learns_during(self.survey_as(survey)).await
+        {
             written = write();
         }
+        masker.note_shown(&written);
         let (is_error, error_kind) = (failure.is_some(), failure.map(|failure| failure.kind).unwrap_or_default());
         Output { text: written.text, images, structured: written.structured, is_error, error_kind }
     }

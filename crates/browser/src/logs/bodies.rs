@@ -14,7 +14,6 @@ use tokio::time::timeout;
 
 use crate::cdp::network::{GetRequestPostData, GetResponseBody, StreamResourceContent};
 use crate::stream::from_base64;
-use crate::witness::is_worth_surveying;
 use crate::{Error, Page, Result};
 
 /// A body that unpacks to more stays packed.
@@ -85,16 +84,17 @@ fn gone<E>(_: E) -> Error {
 }
 
 impl Page {
-    /// Reads at once the two kinds of answer that cannot wait for a reply to ask: GraphQL's, whose errors decide
-    /// whether the request failed, and a sign-in's, whose tab may close.
+    /// Reads at once what cannot wait for a reply to ask: the secrets in an answer, and GraphQL's errors, which decide
+    /// whether the request failed.
     pub(crate) fn read_if_urgent(self: &Arc<Self>, protocol_id: &str) -> Option<()> {
         let request = self.logs().request_by_protocol_id(protocol_id)?;
-        let is_urgent = request.graphql.is_some() || request.method == "POST" && is_worth_surveying(&request);
-        let page = is_urgent.then(|| self.clone())?;
+        self.witness_answer(request.clone());
+        let page = request.graphql.is_some().then(|| self.clone())?;
         tokio::spawn(async move {
             let is_small = request.transferred.is_some_and(|bytes| bytes <= MAX_URGENT_BYTES);
-            let read = OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.survey_body(&request))));
-            let text = read.await.and_then(Result::ok).flatten();
+            let read =
+                OptionFuture::from(is_small.then(|| timeout(URGENT_TIMEOUT, page.logs().response_body(&request))));
+            let text = read.await.and_then(|body| body.ok()?.ok()?.text());
             page.journal(Event::Request(request.protocol_id.clone(), RequestChange::GraphQlAnswer(text)));
         });
         None

@@ -105,6 +105,7 @@ impl Page {
             state.info.url = url;
         });
         if frame.id == self.target_id {
+            self.note_session_entries_set(&frame.url);
             self.snapshots().forget();
             self.forget_build_error();
         }

@@ -128,6 +128,7 @@ impl Page {
         self.make_responsive().await?;
         let leave = if navigation.leave_anyway { DialogAnswer::Accept(None) } else { DialogAnswer::Dismiss };
         let _answers = self.answer_dialogs(Some(leave), None);
+        self.accept_session_entries().await?;
         let mut script = None;
         if let Some(source) = &navigation.init_script {
             let add = page::AddScriptToEvaluateOnNewDocument { source: source.clone(), ..Default::default() };

@@ -1,5 +1,6 @@
-//! Playwright's storage state format.
+//! Playwright's storage state format, with session storage added, which Playwright passes over.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,11 +12,43 @@ use crate::cdp::network::{self, SetCookie};
 pub struct SavedState {
     pub(super) cookies: Vec<Cookie>,
     pub(super) origins: Vec<Stored>,
+    /// Playwright's passkeys.
+    #[serde(skip_serializing)]
+    pub(super) credentials: Vec<IgnoredAny>,
 }
+
+/// For each tag of an encoded value that Playwright 1.51 does not know: the minor version that first reads it.
+const LATER_TAGS: [(&str, u32, &str); 4] =
+    [("ta", 52, "a typed array"), ("ab", 59, "an ArrayBuffer"), ("m", 64, "a Map"), ("s", 64, "a Set")];
 
 impl SavedState {
     pub fn write_to(&self, file: &mut std::fs::File) -> std::io::Result<()> {
         std::io::Write::write_all(file, &serde_json::to_vec_pretty(self)?)
+    }
+
+    pub fn has_session_storage(&self) -> bool {
+        self.origins.iter().any(|stored| !stored.session_entries.is_empty())
+    }
+
+    /// Says which Playwright it needs, if an earlier one would garble a record without a word.
+    pub fn playwright_note(&self) -> Option<String> {
+        let stores = self.origins.iter().flat_map(|stored| &stored.databases).flat_map(|database| &database.stores);
+        let records = stores.filter_map(|store| store["records"].as_array()).flatten();
+        let mut left: Vec<_> = records.flat_map(|record| [&record["keyEncoded"], &record["valueEncoded"]]).collect();
+        let mut needed = None;
+        while let Some(code) = left.pop() {
+            // An error has a message under `m`, and a stack under `s`.
+            let fields = code.as_object().into_iter().flatten().filter(|(tag, _)| *tag != "e");
+            for (tag, inner) in fields {
+                let later = LATER_TAGS.iter().find(|(later, ..)| later == tag);
+                needed = needed.max(later.map(|(_, version, what)| (version, what)));
+                left.push(inner);
+            }
+            left.extend(code.as_array().into_iter().flatten());
+        }
+        needed.map(|(version, what)| {
+            format!("Playwright reads the state only from version 1.{version} on, as a record holds {what}.")
+        })
     }
 }
 
@@ -113,6 +146,12 @@ pub(super) struct Stored {
     pub entries: Vec<Entry>,
     #[serde(rename = "indexedDB", default, skip_serializing_if = "Vec::is_empty")]
     pub databases: Vec<Database>,
+    /// Of the tab that was saved.
+    #[serde(rename = "sessionStorage", default, skip_serializing_if = "Vec::is_empty")]
+    pub session_entries: Vec<Entry>,
+    /// Playwright's copy of the origin private file system.
+    #[serde(default, skip_serializing)]
+    pub opfs: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -1,7 +1,8 @@
-//! Saves and loads what keeps a person signed in: cookies, local storage and IndexedDB.
+//! Saves and loads what keeps a person signed in: cookies, web storage and IndexedDB.
 
 mod format;
 mod scratch;
+mod session;
 mod visits;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use scratch::ScratchTab;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+pub(crate) use session::SeedsByContext;
 use tabscope_model::{Reveal, Role, Untrusted, phrase};
 pub(crate) use visits::VisitsByContext;
 use visits::web_url;
@@ -35,6 +37,7 @@ const MAX_WITNESSED_BYTES: usize = 256 << 10;
 pub struct Tally {
     pub cookies: usize,
     pub entries: usize,
+    pub session_entries: usize,
     pub databases: usize,
     /// Those with entries or databases.
     pub origins: Vec<Untrusted>,
@@ -45,8 +48,14 @@ pub struct Tally {
 impl Tally {
     fn add(&mut self, stored: &Stored) {
         self.entries += stored.entries.len();
+        self.session_entries += stored.session_entries.len();
         self.databases += stored.databases.len();
         self.origins.push((&stored.origin).into());
+    }
+
+    fn omit_files(&mut self, origin: &str, has_files: bool) {
+        let sentence = || phrase!("The files of {origin} in the origin private file system (opfs) were left out.");
+        self.omissions.extend(has_files.then(sentence));
     }
 
     fn omit_cookies(&mut self, cookies: &[&Cookie], why: &str) {
@@ -57,10 +66,12 @@ impl Tally {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Reading {
     stored: Stored,
     /// The kinds of value for which the format has no place.
     lost: Vec<Untrusted>,
+    has_files: bool,
 }
 
 impl Page {
@@ -72,13 +83,15 @@ impl Page {
         let mut cookies = self.all_cookies().await?;
         cookies.retain(|cookie| visits.gets_cookies_of(&cookie.domain));
         let mut tally = Tally { cookies: cookies.len(), ..Tally::default() };
-        let (mut state, mut scratch) = (SavedState { cookies, origins: Vec::new() }, None);
+        let (mut state, mut scratch) = (SavedState { cookies, ..SavedState::default() }, None);
         for origin in &visits.origins {
             let Some(page) = self.document_of(origin, &mut scratch, &mut tally).await? else { continue };
-            let Reading { stored, lost } = page.with_storage("readStorage", json!(origin)).await?;
+            let Reading { mut stored, lost, has_files } = page.with_storage("readStorage", json!(origin)).await?;
+            stored.session_entries.retain(|_| Arc::ptr_eq(&page, self));
+            tally.omit_files(origin, has_files);
             let lost = (!lost.is_empty()).then(|| Untrusted::join(lost, ", "));
             tally.omissions.extend(lost.map(|it| phrase!("Records of {origin} were left out, as they hold: {}.", it)));
-            if stored.entries.len() + stored.databases.len() > 0 {
+            if stored.entries.len() + stored.session_entries.len() + stored.databases.len() > 0 {
                 tally.add(&stored);
                 state.origins.push(stored);
             }
@@ -89,12 +102,16 @@ impl Page {
 
     /// Sets what the state has, in place of anything of the same name. The rest stays.
     pub async fn load_state(self: &Arc<Self>, state: &SavedState) -> Result<Tally> {
-        self.load_state_with(state, None).await
+        let tally = self.load_state_with(state, None).await?;
+        self.accept_session_entries().await?;
+        Ok(tally)
     }
 
     async fn load_state_with(self: &Arc<Self>, state: &SavedState, mut scratch: Option<ScratchTab>) -> Result<Tally> {
         self.witness_state(state);
         let mut tally = self.load_cookies(&state.cookies).await?;
+        let passkeys = || phrase!("Passkeys (credentials) were left out: {}.", state.credentials.len());
+        tally.omissions.extend((!state.credentials.is_empty()).then(passkeys));
         for stored in &state.origins {
             let origin = web_url(&stored.origin).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
             if origin.is_empty() {
@@ -108,8 +125,12 @@ impl Page {
                 let delete = DeleteDatabase { security_origin: origin.clone(), database_name: database.name.clone() };
                 page.session()?.call(delete).await?;
             }
-            let argument = json!({"origin": origin, "localStorage": stored.entries, "indexedDB": stored.databases});
+            let argument = json!({"origin": origin, "localStorage": stored.entries, "sessionStorage": stored.session_entries, "indexedDB": stored.databases});
             page.with_storage::<bool>("writeStorage", argument).await?;
+            if !stored.session_entries.is_empty() {
+                self.offer_session_entries(&origin, &stored.session_entries, Arc::ptr_eq(&page, self));
+            }
+            tally.omit_files(&origin, !stored.opfs.is_empty());
             self.note_visit(&origin, true);
             tally.add(stored);
         }
@@ -182,7 +203,7 @@ impl Page {
         }
         let is_small = |text: &str| text.len() <= MAX_WITNESSED_BYTES;
         for stored in &state.origins {
-            for entry in stored.entries.iter().filter(|entry| is_small(&entry.value)) {
+            for entry in stored.entries.iter().chain(&stored.session_entries).filter(|entry| is_small(&entry.value)) {
                 self.witness(&Untrusted::with_role(&entry.value, Role::Field(entry.name.as_str().into())));
             }
             let stores = stored.databases.iter().flat_map(|database| &database.stores).map(Value::to_string);

@@ -7,14 +7,17 @@ use std::ops::Range;
 
 use super::names::{Kind, kind_of, kind_of_segment};
 use super::values::{
-    JUDGED_BYTES, Setting, could_be_secret, has_digit, is_random, is_unmistakable_token, is_uuid, is_worth_remembering,
+    JUDGED_BYTES, Setting, could_be_postcode, could_be_secret, has_digit, is_random, is_unmistakable_token, is_uuid,
+    is_worth_remembering,
 };
-use super::{Find, MASK, cookies, run_end};
+use super::{Find, MASK, cookies, placeholder_length, run_end};
 
 /// How far a list or an object under a credential's name is read.
 const MAX_GROUP_BYTES: usize = 16 << 10;
 /// How far before an unmistakable token its name may stand.
 const MAX_NAME_DISTANCE: usize = 64;
+/// How far from a postcode the rest of its address may stand.
+const MAX_ADDRESS_BYTES: usize = 120;
 const SCHEMES: &[&str] = &["bearer", "basic", "token", "digest", "negotiate", "ntlm", "oauth", "dpop", "apikey", "jwt"];
 
 pub struct Scanner<'a> {
@@ -51,6 +54,11 @@ impl<'a> Scanner<'a> {
         while let Some(&byte) = bytes.get(at) {
             at = match byte {
                 b'<' if bytes[at..].starts_with(MASK.as_bytes()) => at + MASK.len(),
+                b'{' if self.before(at) == b'$'
+                    && let Some(length) = placeholder_length(&self.text[at - 1..]) =>
+                {
+                    at - 1 + length
+                }
                 b'<' | b'>' | b'{' | b'}' => {
                     self.pair = (None, None);
                     if byte == b'<' { self.element(at + 1) } else { at + 1 }
@@ -288,6 +296,10 @@ impl<'a> Scanner<'a> {
             &self.text[range.start..self.text.floor_char_boundary(range.end.min(range.start + JUDGED_BYTES))],
             range.end,
         );
+        if kind == Kind::PinCode && could_be_postcode(value) {
+            self.found.extend((!self.is_in_address(range.start)).then(|| Find::unremembered(range)));
+            return end;
+        }
         // What merely follows a name may be a variable, which must not vanish from the rest of the source.
         let is_sure = match (kind, setting) {
             (Kind::Vague, _) => setting == Setting::Parameter && value.len() >= 16 && is_random(value),
@@ -299,6 +311,13 @@ impl<'a> Scanner<'a> {
         let is_remembered = is_sure && is_worth_remembering(kind, value);
         self.found.push(Find { is_remembered, ..Find::unremembered(range) });
         end
+    }
+
+    fn is_in_address(&self, at: usize) -> bool {
+        let near = self.text.floor_char_boundary(at.saturating_sub(MAX_ADDRESS_BYTES))
+            ..self.text.floor_char_boundary(at + MAX_ADDRESS_BYTES);
+        let mut words = self.text[near].split(|it: char| !it.is_ascii_alphabetic());
+        words.any(|word| ["city", "street", "district"].iter().any(|it| it.eq_ignore_ascii_case(word)))
     }
 
     /// For the two halves of `{"name": "password", "value": …}` and `<meta content=… name=csrf>`, in either order.

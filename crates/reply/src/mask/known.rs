@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::values::{is_distinctive, is_everyday_word};
+use super::values::{has_digit, is_distinctive, is_everyday_word, is_random};
 use super::{Find, MASK};
 
 /// Secrets are searched for by this many first bytes, so that the automaton stays small however long they are.
@@ -12,6 +12,8 @@ pub const HEAD_BYTES: usize = 5;
 /// A shorter secret is masked only where it is not part of a longer word or number.
 const MIN_EMBEDDED_BYTES: usize = 10;
 const MIN_FRAGMENT_BYTES: usize = 6;
+/// So much of the start of a random secret is masked though no mark tells of a cut.
+const MIN_UNMARKED_FRAGMENT_BYTES: usize = 16;
 
 pub struct Known {
     /// Sorted.
@@ -73,6 +75,17 @@ impl Known {
         fragment
     }
 
+    /// Whether `text` is a part of a secret, and more of one than chance would give.
+    pub fn has_slice(&self, text: &str) -> bool {
+        let is_rare = text.len() >= 8 && is_distinctive(text) || has_digit(text) && text.contains(char::is_alphabetic);
+        let mut large_enough = self.secrets.iter().filter(|secret| is_rare || 2 * text.len() >= secret.len());
+        text.len() >= 4 && !is_everyday_word(text) && large_enough.any(|secret| secret.contains(text))
+    }
+
+    pub fn has_common(&self, text: &str) -> bool {
+        self.common.iter().any(|password| **password == *text)
+    }
+
     /// Short and common passwords, where one is a whole value in a body that the page sent. One that is merely short
     /// is found as a parameter of any URL too, where a form may put it.
     pub fn find_common(&self, body: &str, is_sent: bool, found: &mut Vec<Find>) {
@@ -110,9 +123,12 @@ fn fragment_length(text: &str, secret: &str) -> Option<usize> {
     // The dots of a cut may pass for the secret's own.
     let head = text[..shared].trim_end_matches('.');
     let after = &text[head.len()..];
-    if shared == secret.len() || head.len() < MIN_FRAGMENT_BYTES || !after.starts_with('…') && !after.starts_with("...")
-    {
+    if shared == secret.len() || head.len() < MIN_FRAGMENT_BYTES {
         return None;
+    } else if !after.starts_with('…') && !after.starts_with("...") {
+        // Another token may begin alike and go on differently.
+        let is_all = !after.starts_with(|it: char| it.is_ascii_alphanumeric() || "_-.".contains(it));
+        return (is_all && head.len() >= MIN_UNMARKED_FRAGMENT_BYTES && is_random(head)).then_some(head.len());
     }
     let tail = after.strip_prefix('…').and_then(|after| {
         let ends = (1..=after.len().min(secret.len()).min(100)).rev().filter(|end| after.is_char_boundary(*end));

@@ -5,10 +5,14 @@
 mod cookies;
 mod escapes;
 mod fields;
+mod groups;
 mod known;
 mod names;
+mod pieces;
+mod pool;
 mod secrets;
 mod shapes;
+mod shown;
 mod values;
 
 use std::ops::Range;
@@ -22,10 +26,13 @@ pub(crate) use known::Known;
 use names::{Kind, kind_of};
 pub(crate) use secrets::MAX_SECRET_BYTES;
 pub use secrets::Secrets;
+pub use shown::Suspicion;
 use values::Setting;
-pub(crate) use values::has_token_like_word;
 
 pub const MASK: &str = "<redacted>";
+/// How `${secret:NAME}` begins.
+pub const SECRET_OPENING: &str = "${secret:";
+const MAX_SECRET_NAME_BYTES: usize = 100;
 
 /// JSON in a string of JSON in a URL is three layers of escapes.
 const MAX_LAYERS: usize = 3;
@@ -81,7 +88,12 @@ impl<'a> Finder<'a> {
         match role {
             _ if text.is_empty() => return found,
             Role::Password | Role::Credential => return vec![Find::unremembered(0..text.len())],
-            Role::Field(name) => name
+            // A guess hides the value where it stands, and teaches nothing.
+            Role::Unnamed => {
+                let is_likely = values::could_be_secret(Kind::Token, text, Setting::Field);
+                found.extend(is_likely.then(|| Find::unremembered(0..text.len())));
+            }
+            Role::Field(name) | Role::Variable(name) => name
                 .lines()
                 .filter_map(kind_of)
                 .for_each(|kind| Scanner::new(text, &mut found).judge_whole(kind, Setting::Field)),
@@ -89,7 +101,10 @@ impl<'a> Finder<'a> {
             Role::Cookie { name, is_http_only } => {
                 found.extend(cookies::find_in_value(text, name, 0..text.len(), *is_http_only))
             }
-            Role::Plain | Role::Json | Role::Source | Role::Sent => {}
+            Role::Plain | Role::Json | Role::Source | Role::Sent | Role::Public => {}
+        }
+        if let (Role::Variable(_) | Role::Unnamed, Some(known)) = (role, &self.known) {
+            pieces::find_slices(known, text, &mut found);
         }
         self.find_in_layers(text, *role == Role::Sent, MAX_LAYERS, &mut found);
         found.sort_unstable_by_key(|find| (find.range.start, std::cmp::Reverse(find.range.end), find.quote.is_empty()));
@@ -114,15 +129,23 @@ impl<'a> Finder<'a> {
         self.secrets.add_password(password);
     }
 
+    pub fn learn_public(&self, text: &str) {
+        self.secrets.note_shown(text);
+    }
+
     /// Adds to `found`, and learns from all that it holds.
     fn find_in_layers(&self, text: &str, is_sent: bool, layers: usize, found: &mut Vec<Find>) {
         Scanner::new(text, found).scan();
         shapes::find(text, found);
-        let remembered = found.iter().filter(|find| find.is_remembered).map(|find| &text[find.range.clone()]);
-        remembered.filter(|value| values::is_distinctive(value)).for_each(|value| self.secrets.add_credential(value));
+        for Find { range, .. } in found.iter().filter(|find| find.is_remembered) {
+            if values::is_distinctive(&text[range.clone()]) {
+                self.secrets.add_credential(&text[range.clone()], &text[..range.start]);
+            }
+        }
         if let Some(known) = &self.known {
             known.find(text, found);
             known.find_common(text, is_sent, found);
+            pieces::find_spreads(known, text, found);
         }
         if let Some(decoded) = (layers > 0).then(|| Decoded::of(text)).flatten() {
             let mut inner = Vec::new();
@@ -151,7 +174,7 @@ impl<'a> Finder<'a> {
                 password
                     .filter(|it| values::is_distinctive(it))
                     .into_iter()
-                    .for_each(|it| self.secrets.add_credential(it));
+                    .for_each(|it| self.secrets.add_credential(it, "Basic"));
                 Scanner::new(value, found).judge_whole(kind, Setting::Parameter);
             }
             _ => {}
@@ -189,6 +212,19 @@ pub fn may_be_credential_header(name: &str, value: &str) -> bool {
     let mut shaped = Vec::new();
     shapes::find(value, &mut shaped);
     header_kind(&name.to_ascii_lowercase()).is_some() || !shaped.is_empty() || values::is_random(value)
+}
+
+/// The length of the `${secret:NAME}` that `text` begins with. It names a secret, and is none.
+fn placeholder_length(text: &str) -> Option<usize> {
+    let name = text.strip_prefix(SECRET_OPENING)?;
+    let (name, _) = name[..name.floor_char_boundary(MAX_SECRET_NAME_BYTES + 1)].split_once('}')?;
+    is_secret_name(name.trim()).then_some(SECRET_OPENING.len() + name.len() + 1)
+}
+
+/// Whether `text` may stand for `NAME` in `${secret:NAME}`.
+pub fn is_secret_name(text: &str) -> bool {
+    (1..=MAX_SECRET_NAME_BYTES).contains(&text.len())
+        && text.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
 }
 
 /// Whether `text` holds the mask, plain or escaped.

@@ -10,6 +10,8 @@ pub enum Kind {
     Authorization,
     /// Digits are the secret: a PIN, a one-time code, a card number.
     Code,
+    /// A PIN, or else a postcode, which India calls a PIN code.
+    PinCode,
     /// Also names a talk or an object, so a word is no secret.
     Session,
     /// Mostly names something harmless, so only a random value is a secret.
@@ -92,14 +94,15 @@ fn kind_of_word(word: &str, before: Option<&str>) -> Option<Kind> {
             | "functions" | "shared" | "stream" | "recovery" | "consumer" | "server") => Kind::Token,
         ("key" | "keys", "public" | "publishable" | "site" | "idempotency" | "cache" | "sort" | "primary" | "foreign"
             | "partition" | "object" | "storage" | "row" | "query" | "issue" | "project" | "file" | "websocket") => return None,
+        ("code", "pin") | ("pincode", _) => Kind::PinCode,
         ("code" | "codes", "auth" | "authorization" | "verification" | "recovery" | "backup" | "access" | "security" | "sms"
-            | "mfa" | "fa" | "otp" | "totp" | "reset" | "login" | "secret" | "pin" | "activation" | "device" | "time" | "pass" | "oob") => Kind::Code,
+            | "mfa" | "fa" | "otp" | "totp" | "reset" | "login" | "secret" | "activation" | "device" | "time" | "pass" | "oob") => Kind::Code,
         ("otp" | "totp" | "hotp" | "pin" | "cvv" | "cvc" | "csc" | "ssn" | "cardnumber" | "creditcard" | "ccnumber", _)
             | ("number" | "num" | "no", "card" | "cc") | ("card", "credit") => Kind::Code,
         ("session" | "sess" | "sid" | "auth" | "authentication", _) | ("id", "session" | "sess")
             | ("key" | "keys", "license" | "licence") => Kind::Session,
         ("key" | "keys" | "signature" | "sig" | "hmac" | "ticket" | "assertion", _) | ("code", "") => Kind::Vague,
-        ("number" | "pan", _) => Kind::Number,
+        ("number" | "pan" | "card" | "cc", _) | ("details", "card") => Kind::Number,
         ("cookie" | "cookies", _) => Kind::Cookies,
         // Names such as `csrftoken` and `PHPSESSID` show no boundary between their words.
         _ if word.len() < 6 => return None,

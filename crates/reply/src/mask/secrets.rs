@@ -1,22 +1,22 @@
 //! What one client has come to know as secret. It is bounded, and lives in memory only.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use base64::prelude::*;
 use encoding_rs::WINDOWS_1252;
 use parking_lot::Mutex;
 
-use super::Find;
 use super::escapes::Decoded;
 use super::known::{HEAD_BYTES, Known};
-use super::values::is_distinctive;
+use super::pool::{Pool, Sort};
+use super::shown::{Shown, Suspicion};
+use super::values::{is_distinctive, is_random};
+use super::{Find, groups};
 
 const MAX_PASSWORDS: usize = 200;
 const MAX_CREDENTIALS: usize = 2000;
 const MAX_COMMON_PASSWORDS: usize = 8;
-/// For each pool.
-const MAX_POOL_BYTES: usize = 1 << 20;
 pub const MAX_SECRET_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
@@ -31,6 +31,7 @@ struct State {
     listed: Pool,
     only_listed: Option<Arc<Known>>,
     common: VecDeque<Arc<str>>,
+    shown: Shown,
     last_password: String,
     /// The last password is new, and came key by key, so it may be only the start of one.
     is_unfinished: bool,
@@ -38,55 +39,25 @@ struct State {
     known: Option<Arc<Known>>,
 }
 
-#[derive(Default)]
-struct Pool {
-    /// Each with the tick at which it was last seen.
-    values: HashMap<Arc<str>, u64>,
-    bytes: usize,
-    tick: u64,
-}
-
-impl Pool {
-    /// Whether the value is new. Those that were seen longest ago make room.
-    fn add(&mut self, value: &str, capacity: usize) -> bool {
-        self.tick += 1;
-        if let Some(seen) = self.values.get_mut(value) {
-            *seen = self.tick;
-            return false;
-        }
-        self.bytes += value.len();
-        self.values.insert(value.into(), self.tick);
-        if self.values.len() > capacity || self.bytes > MAX_POOL_BYTES {
-            // A quarter at once, so that a flood costs little.
-            let mut ticks: Vec<_> = self.values.values().copied().collect();
-            let oldest_kept = *ticks.select_nth_unstable(self.values.len() / 4).1;
-            self.values.retain(|_, seen| *seen >= oldest_kept);
-            self.bytes = self.values.keys().map(|value| value.len()).sum();
-        }
-        true
-    }
-
-    fn add_forms(&mut self, value: &str, capacity: usize) -> bool {
-        forms_of(value).iter().filter(|form| self.add(form, capacity)).count() > 0
-    }
-
-    fn remove(&mut self, value: &str) {
-        self.bytes -= self.values.remove(value).map_or(0, |_| value.len());
-    }
+/// Whether any spelling of the value is new.
+fn add_forms(pool: &mut Pool, value: &str, sort: Sort, capacity: usize) -> bool {
+    forms_of(value).iter().filter(|form| pool.add(form, sort, capacity)).count() > 0
 }
 
 impl Secrets {
-    pub(super) fn add_credential(&self, value: &str) {
+    /// `before` is the text that led up to it.
+    pub(super) fn add_credential(&self, value: &str, before: &str) {
         let mut state = self.0.lock();
-        if state.credentials.add_forms(value, MAX_CREDENTIALS) {
+        if add_forms(&mut state.credentials, value, Sort::of(value, before), MAX_CREDENTIALS) {
             state.known = None;
         }
     }
 
     pub(crate) fn add_listed(&self, value: &str) {
         let mut state = self.0.lock();
-        if state.listed.add_forms(value, usize::MAX) | state.listed.add_forms(&encoded(value), usize::MAX) {
-            state.only_listed = Some(Arc::new(Known::new(state.listed.values.keys().cloned().collect(), Vec::new())));
+        let mut add = |value: &str| add_forms(&mut state.listed, value, Sort::default(), usize::MAX);
+        if add(value) | add(&encoded(value)) {
+            state.only_listed = Some(Arc::new(Known::new(state.listed.values().collect(), Vec::new())));
             state.known = None;
         }
     }
@@ -111,8 +82,11 @@ impl Secrets {
             forms_of(&earlier).iter().chain([&encoded(&earlier)]).for_each(|form| state.passwords.remove(form));
             state.known = None;
         }
-        let is_new = if is_distinctive(value) {
-            state.passwords.add_forms(value, MAX_PASSWORDS) | state.passwords.add(&encoded(value), MAX_PASSWORDS)
+        // A word that the page has shown, such as the name of its product, is as common as `test`.
+        let is_public = state.shown.has(value) && !is_random(value) && !state.passwords.has(value);
+        let is_new = if is_distinctive(value) && !is_public {
+            let (pool, sort) = (&mut state.passwords, Sort::default());
+            add_forms(pool, value, sort, MAX_PASSWORDS) | pool.add(&encoded(value), sort, MAX_PASSWORDS)
         } else if state.common.iter().all(|other| **other != *value) {
             state.common.truncate(MAX_COMMON_PASSWORDS - 1);
             state.common.push_front(value.into());
@@ -126,10 +100,18 @@ impl Secrets {
         state.known.take_if(|_| is_new);
     }
 
+    pub(crate) fn note_shown(&self, text: &str) {
+        self.0.lock().shown.add(text);
+    }
+
+    pub(crate) fn suspicion_of(&self, text: &str) -> Suspicion {
+        self.0.lock().shown.suspicion_of(text)
+    }
+
     pub(super) fn known(&self) -> Arc<Known> {
         let state = &mut *self.0.lock();
         let pools = [&state.passwords, &state.credentials, &state.listed];
-        let all = || pools.iter().flat_map(|pool| pool.values.keys()).cloned().collect();
+        let all = || pools.iter().flat_map(|pool| pool.values()).collect();
         state.known.get_or_insert_with(|| Arc::new(Known::new(all(), state.common.iter().cloned().collect()))).clone()
     }
 
@@ -148,7 +130,7 @@ fn forms_of(value: &str) -> Vec<String> {
     let misread =
         (!value.is_ascii()).then(|| WINDOWS_1252.decode_without_bom_handling(value.as_bytes()).0.into_owned());
     let forms = [Some(value.to_owned()), decoded, misread, value.contains(' ').then(|| value.replace(' ', "+"))];
-    forms.into_iter().flatten().filter(|form| form.len() >= HEAD_BYTES).collect()
+    forms.into_iter().flatten().chain(groups::spellings(value)).filter(|form| form.len() >= HEAD_BYTES).collect()
 }
 
 /// As `btoa` gives it, which some apps take for encryption.

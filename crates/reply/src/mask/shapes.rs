@@ -7,7 +7,7 @@ use base64::prelude::*;
 
 use super::names::{Kind, kind_of};
 use super::values::{JUDGED_BYTES, Setting, could_be_secret, is_random};
-use super::{Find, run_end};
+use super::{Find, groups, placeholder_length, run_end};
 
 /// A key's prefix, and how many characters follow at least.
 #[rustfmt::skip]
@@ -56,6 +56,8 @@ pub fn find(text: &str, found: &mut Vec<Find>) {
             first if first.is_ascii() && beginnings[bucket(rest)] => prefixed(text, at).map(Find::unremembered),
             _ => None,
         };
+        let is_group = rest.get(4) == Some(&b' ') && rest.get(9) == Some(&b' ');
+        let secret = secret.or_else(|| is_group.then(|| groups::key_at(text, at))?.map(Find::credential));
         at = secret
             .as_ref()
             .map_or_else(|| run_end(bytes, at, |it| it.is_ascii_alphanumeric()), |it| it.range.end)
@@ -129,6 +131,7 @@ fn user_info(text: &str, start: usize) -> Option<Range<usize>> {
     let end = run_end(text.as_bytes(), start, |it| !it.is_ascii_whitespace() && !b"/?#\"`<>\\".contains(&it));
     let info = &text[start..start + text[start..end].rfind('@')?];
     match info.split_once(':') {
+        _ if info.find('$').is_some_and(|at| placeholder_length(&info[at..]) == Some(info.len() - at)) => None,
         // In `http://host:80,ada@example.com` the port is no password.
         Some((_, password)) if password.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with([',', ';']) => {
             None

@@ -1,6 +1,7 @@
 //! Which values could be secrets, and which of those are rare enough to be masked wherever they turn up.
 
 use super::MASK;
+use super::groups::is_grouped;
 use super::names::{Kind, Words, kind_of};
 
 /// Only the start of a value is judged, which keeps a scan linear.
@@ -28,6 +29,7 @@ pub enum Setting {
 }
 
 pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
+    let kind = if kind == Kind::PinCode { Kind::Code } else { kind };
     // A language model's tokens are words, most with a space before them.
     if kind == Kind::Token && setting == Setting::Field && is_model_token(value) {
         return false;
@@ -39,6 +41,9 @@ pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
     }
     if is_number(value) {
         return !is_date(value) && is_secret_number(kind, value, setting);
+    }
+    if is_quoted && is_code_in_groups(kind, value) {
+        return true;
     }
     let is_unquoted = matches!(setting, Setting::Alone | Setting::Bare | Setting::Prose);
     if is_harmless(value) || is_unquoted && is_code(value) || setting == Setting::Prose && !is_one_word(value) {
@@ -62,16 +67,25 @@ pub fn could_be_secret(kind: Kind, value: &str, setting: Setting) -> bool {
     }
 }
 
+fn is_code_in_groups(kind: Kind, value: &str) -> bool {
+    matches!(kind, Kind::Code | Kind::Token | Kind::Password) && is_grouped(value)
+}
+
+/// Six digits, as India's are.
+pub fn could_be_postcode(value: &str) -> bool {
+    is_number(value) && value.bytes().filter(u8::is_ascii_digit).count() == 6 && !value.starts_with('0')
+}
+
 fn is_secret_number(kind: Kind, value: &str, setting: Setting) -> bool {
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     let is_text = matches!(setting, Setting::Parameter | Setting::Field);
     match kind {
-        Kind::Code => digits >= if setting == Setting::Prose { 4 } else { 3 },
+        Kind::Code | Kind::PinCode => digits >= if setting == Setting::Prose { 4 } else { 3 },
         Kind::Password | Kind::Phrase => digits >= if setting == Setting::Prose { 6 } else { 4 },
         Kind::Token | Kind::Authorization | Kind::Cookies => is_text && digits >= 6,
         Kind::Session | Kind::Vague => is_text && digits >= 16,
         Kind::Number => {
-            (15..=16).contains(&digits) && value.starts_with(['3', '4', '5', '6']) && passes_luhn_check(value)
+            (15..=16).contains(&digits) && value.starts_with(['2', '3', '4', '5', '6']) && passes_luhn_check(value)
         }
     }
 }
@@ -102,21 +116,29 @@ pub fn is_secret_cookie(name: &str, value: &str, is_http_only: bool) -> bool {
     !value.is_empty() && !value.starts_with(MASK) && (is_http_only || !is_plain || kind_of(name).is_some())
 }
 
-/// Other cookies hold preferences and public ids, which must stay readable elsewhere.
+/// Other cookies hold preferences and public ids, which must stay readable elsewhere. A server keeps those from scripts
+/// too, so `HttpOnly` alone tells nothing.
 pub fn is_session_cookie(name: &str, value: &str, is_http_only: bool) -> bool {
     let is_id = Words::of(name).iter().next_back() == Some("id");
-    let is_unnamed_token = value.len() >= 16 && is_random(value) && !is_id && !is_uuid(value);
-    is_worth_remembering(Kind::Session, value) && (is_http_only || kind_of(name).is_some() || is_unnamed_token)
+    let is_named = kind_of(name).is_some_and(|kind| !matches!(kind, Kind::Vague | Kind::Number | Kind::PinCode));
+    let is_unnamed_token = is_random(value) && (is_http_only || value.len() >= 16 && !is_id && !is_uuid(value));
+    let is_public_id =
+        Words::of(name).iter().any(|word| matches!(word, "tenant" | "org" | "organization" | "workspace"));
+    is_worth_remembering(Kind::Session, value) && (is_named || is_unnamed_token && !is_public_id)
 }
 
 /// Whether a value that was found under a credential's name is to be masked everywhere. A translation, a slug or an
 /// address is found under such names too.
 pub fn is_worth_remembering(kind: Kind, value: &str) -> bool {
+    if is_code_in_groups(kind, value) {
+        return true;
+    }
     let is_url = value.starts_with("http") || is_path(value);
     let is_email = value.split_once(['@', '%']).is_some_and(|(_, host)| is_file(host)) && kind != Kind::Password;
     let is_phrase =
         value.len() >= 20 && !value.contains('.') && !value.starts_with(char::is_uppercase) || is_constant(value);
-    let is_plain = !has_digit(value) && !is_phrase || kind != Kind::Password && is_slug(value) || is_email;
+    let is_plain =
+        !has_digit(value) && !is_phrase || !matches!(kind, Kind::Password | Kind::Code) && is_slug(value) || is_email;
     let is_public = is_url || is_date(value) || is_wallet_address(value) || is_status(value);
     (!is_plain || is_random(value) && !is_email) && !is_public && is_distinctive(value)
 }
@@ -147,13 +169,6 @@ pub fn is_distinctive(value: &str) -> bool {
 pub fn is_everyday_word(value: &str) -> bool {
     let stem = value.trim_end_matches(|it: char| !it.is_alphabetic()).to_lowercase();
     is_common_word(&stem) || is_status_word(&stem)
-}
-
-/// Whether a text has a word that could be a token of which nothing is known yet.
-pub fn has_token_like_word(text: &str) -> bool {
-    let mut words = text.split(|it: char| !it.is_ascii_alphanumeric() && !"_-!$*@^~".contains(it));
-    words
-        .any(|word| word.len() >= 20 || word.len() >= 6 && has_digit(word) && (has_letter(word) || !word.contains('_')))
 }
 
 fn is_harmless(value: &str) -> bool {

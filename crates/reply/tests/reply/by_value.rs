@@ -160,3 +160,74 @@ fn ordinary_values_under_a_credentials_name_are_not_remembered() {
         assert_eq!(masker.show(&value.into()), value);
     }
 }
+
+fn knowing(body: &str) -> Masker {
+    let masker = Masker::default();
+    masker.learn(&body.into());
+    masker
+}
+
+#[test]
+fn a_flood_of_tokens_under_one_name_pushes_out_none_under_another() {
+    let masker = knowing(r#"{"access_token":"q8Zr2k7Lp0Xy"}"#);
+    (0..10_000).for_each(|number| masker.learn(&format!(r#"{{"csrf":"q8Zr2k{number:05}x"}}"#).into()));
+    assert_eq!(masker.show(&"q8Zr2k7Lp0Xy".into()), MASK);
+}
+
+#[test]
+fn a_secret_in_groups_is_masked_however_it_is_parted() {
+    check_with(
+        || {
+            knowing(
+                r#"{"secret":"JBSW Y3DP EHPK 3PXP","otp":"481937","card":"3782-822463-10005","backup_codes":["4f9c2-a71be"]}"#,
+            )
+        },
+        &[("JBSWY3DPEHPK3PXP, jbsw-y3dp-ehpk-3pxp", "*, *"), ("481 937, 378282246310005, 4F9C2 A71BE", "*, *, *")],
+    );
+}
+
+#[test]
+fn the_start_of_a_random_secret_is_masked_without_a_mark_of_its_cut() {
+    check_with(
+        || knowing("token=x9Kq2Lm8Zp4Rt7Vw1Bn5Hs3"),
+        &[("using x9Kq2Lm8Zp4Rt7Vw1B now", "using * now"), ("x9Kq2Lm8Zp4Rt7Vw1other", "x9Kq2Lm8Zp4Rt7Vw1other")],
+    );
+}
+
+#[test]
+fn pieces_of_a_secret_in_a_variable_are_masked() {
+    let variable = |value| with_role(value, Role::Variable("".into()));
+    check_with(
+        || after_typing("blue Tractor\"91"),
+        &[
+            (variable("ctor\"91"), "*"),
+            (variable(r#"{words: ["blue", "Tractor\"91"], mode: "fast"}"#), r#"{words: ["blue", "*"], mode: "fast"}"#),
+            (variable(r#"["b", "l", "u", "e", " ", "T", "r", "a", …]"#), r#"["*", …]"#),
+            (variable(r#"{0: "b", 1: "l", 2: "u", 3: "e", 4: " ", 5: "T", 6: "r", 7: "a", …}"#), r#"{0: "*", …}"#),
+            (variable("[98, 108, 117, 101, 32, 84, 114, 97, …]"), "[*, …]"),
+            (variable(r#"["a", "b", "c", "d"] [1, 2, 3, 4]"#), r#"["a", "b", "c", "d"] [1, 2, 3, 4]"#),
+        ],
+    );
+}
+
+#[test]
+fn a_short_password_that_is_spread_is_masked_in_any_text() {
+    check_with(|| after_typing("hunter"), &[(r#"got ["h","u","n","t","e","r"]"#, r#"got ["*"]"#)]);
+}
+
+#[test]
+fn a_guess_hides_a_value_only_where_it_stands() {
+    for guess in [with_role("ab12cd81", Role::Unnamed), r#"{"pin_code":"560034"}"#.into()] {
+        let masker = Masker::default();
+        assert!(masker.show(&guess).contains(MASK));
+        assert_eq!(masker.show(&"ab12cd81 560034".into()), "ab12cd81 560034");
+    }
+}
+
+#[test]
+fn a_random_password_is_masked_though_the_page_has_shown_it() {
+    let masker = Masker::default();
+    masker.learn(&with_role("Use x9Kq2Lm8Zp4R", Role::Public));
+    masker.learn(&with_role("x9Kq2Lm8Zp4R", Role::Password));
+    assert_eq!(masker.show(&"x9Kq2Lm8Zp4R".into()), MASK);
+}

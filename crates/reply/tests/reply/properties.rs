@@ -19,7 +19,7 @@ fn jumble(random: &mut Rng) -> String {
         "token", "password", "key", "pin", "cookie", "name", "value", "Authorization", "Bearer ", "hunter2", "x9Kq2Lm8Zp4Rt7Vw1",
         "1234", "abc", "=", "=", ":", ": ", "\"", "\"", "'", "\\", "\\\"", "\\u00", "%22", "%3D", "%", "&", "&quot;", "?", ";", ",",
         " ", " ", "\n", "\r\n\r\n", "{", "}", "[", "]", "<", ">", "</", "://", "@", "/", ".", "...", "…", "é", "🙂", "eyJhbGciOiJ9",
-        "sk_live_", "-----BEGIN PRIVATE KEY-----", MASK,
+        "sk_live_", "-----BEGIN PRIVATE KEY-----", MASK, "${secret:", "Y3DP ", "Y3DP Y3DP Y3DP ", "\"h\",", "pin_code",
     ];
     (0..random.usize(..16)).map(|_| pick(random, &pieces)).collect()
 }
@@ -84,7 +84,8 @@ fn repetitive_text_is_masked_to_its_end() {
     #[rustfmt::skip]
     let pieces = [
         ";a=1", "?a=", "key=", "key:\"", "key:[", "key:{'", "cookie:", "cookie=a;", "<key ", "<pin>", "eyJ-", "eyJa.", "sk-", "://",
-        "Bearer ", "%25", "\\", "name=pin value=", "hunter", "x9Kq2…", "-----BEGIN ", "a", "key=.", "key ",
+        "Bearer ", "%25", "\\", "name=pin value=", "hunter", "x9Kq2…", "-----BEGIN ", "a", "key=.", "key ", "Y3DP ",
+        "\"a\",", "${secret:",
     ];
     for piece in pieces {
         let text = piece.repeat(100_000 / piece.len()) + "\nhunter2";

@@ -61,7 +61,7 @@ struct NavigatePage {
 
 async fn navigate_page(cx: Cx, page: Arc<Page>, args: NavigatePage) -> Result {
     let to = match (args.kind.unwrap_or(Kind::Url), args.url) {
-        (Kind::Url, Some(url)) => Destination::Url(url),
+        (Kind::Url, Some(url)) => Destination::Url(SecretsFile::expand_url(cx.options(), &cx.masker(), url)?),
         (Kind::Url, None) => {
             return Err(Failure::invalid_arguments(NAVIGATE_PAGE, "give a url, or the type back, forward or reload"));
         }

@@ -46,15 +46,16 @@ struct NewPage {
 }
 
 async fn new_page(cx: Cx, args: NewPage) -> Result {
+    let url = crate::sign_in::secrets::SecretsFile::expand_url(cx.options(), &cx.masker(), args.url)?;
     let workspace = cx.workspace().await?;
-    workspace.browser().await?.settings().policy.check_navigation(&args.url)?;
+    workspace.browser().await?.settings().policy.check_navigation(&url)?;
     let page =
         workspace.open_page(args.isolated_context.as_deref().filter(|name| !name.is_empty()), args.background).await?;
     cx.take_turn(&page, None).await?;
     workspace.select(&page);
     cx.set_page(&page);
     let arrived =
-        go(&cx, &page, Navigation { timeout: time_limit(args.timeout), ..Destination::Url(args.url).into() }).await;
+        go(&cx, &page, Navigation { timeout: time_limit(args.timeout), ..Destination::Url(url).into() }).await;
     add_pages(&cx).await?;
     arrived
 }

@@ -96,7 +96,7 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
 /// What to show of a script's value. A script may give a secret that the page keeps, without its name.
 pub async fn result(cx: &Cx, value: Option<Untrusted>) -> Untrusted {
     if value.is_some() {
-        cx.survey().await;
+        cx.survey_as(tabscope_browser::Survey::Quick).await;
     }
     value.unwrap_or_else(|| "undefined".into())
 }

@@ -107,6 +107,7 @@ async fn save(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
         let failure = Failure::new("No site that has been opened keeps a cookie or any storage, so nothing was saved.");
         return Err(failure.next("Open the site and sign in first.").details(tally.omissions));
     }
+    let note = state.playwright_note();
     let write = move |file: &mut std::fs::File| {
         state.write_to(file)?;
         let too_large = format!("the state is over {} MiB, and could not be loaded", state_file::MAX_MEBIBYTES);
@@ -116,6 +117,7 @@ async fn save(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
     };
     let path = cx.save(&destination, write).await?;
     tell(cx, format!("Saved the state to {}", path.display()), tally);
+    note.into_iter().for_each(|note| cx.say(note));
     cx.say("Whoever has the file can sign in with it, so keep it out of version control.");
     Ok(())
 }
@@ -129,9 +131,12 @@ async fn load(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
     Ok(())
 }
 
-fn tell(cx: &Cx, done: String, Tally { cookies, entries, databases, origins, omissions }: Tally) {
+fn tell(cx: &Cx, done: String, Tally { cookies, entries, session_entries, databases, origins, omissions }: Tally) {
     let of = (!origins.is_empty()).then(|| phrase!(", of {}", Untrusted::join(origins, ", ").clip(500)));
-    let counts = format!("Cookies: {cookies}. Local storage entries: {entries}. IndexedDB databases: {databases}");
+    let session =
+        if session_entries > 0 { format!(" Session storage entries: {session_entries}.") } else { String::new() };
+    let counts =
+        format!("Cookies: {cookies}. Local storage entries: {entries}.{session} IndexedDB databases: {databases}");
     cx.say(phrase!("{done}. {counts}{}.", of.unwrap_or_default()));
     omissions.into_iter().take(10).for_each(|line| cx.say(line));
 }

@@ -12,7 +12,7 @@ use cap_std::fs::{Dir, OpenOptions};
 use parking_lot::Mutex;
 
 use super::reach::Place;
-use super::{FileKind, OVERWRITE};
+use super::{FileKind, OVERWRITE, ledger};
 use crate::failure::{Failure, Result};
 
 const MAX_REMEMBERED_FILES: usize = 1000;
@@ -55,6 +55,8 @@ pub struct Destination {
     pub(super) place: Place,
     pub(super) kind: FileKind,
     pub(super) may_overwrite: bool,
+    /// The client shares this machine's folders with others, whose tests and results are not its own.
+    pub(super) is_remote: bool,
     pub(super) own_files: Arc<OwnFiles>,
 }
 
@@ -85,13 +87,23 @@ impl Destination {
             _ if metadata.permissions().readonly() => "is read-only".to_owned(),
             // Scripts reserve a name with an empty file.
             0 => return Ok(None),
-            _ if self.place.open().and_then(|file| self.kind.is_in(file)).unwrap_or(false) => return Ok(Some(name)),
+            _ if self.holds_earlier_output(&metadata) => return Ok(Some(name)),
             _ if self.own_files.has(path, &metadata) => return Ok(Some("file")),
-            _ if matches!(self.kind, FileKind::Data) => "holds something that this server did not write".to_owned(),
-            _ => format!("is no {name}"),
+            _ => format!("is no {name} that tabscope wrote there, or has changed since"),
         };
         Err(Failure::new(format!("{} exists and {why}, so it was not replaced.", path.display()))
             .next(format!("Give another path or, if its content may be lost, pass {OVERWRITE}: true.")))
+    }
+
+    fn holds_earlier_output(&self, metadata: &Metadata) -> bool {
+        let may_be_anothers = self.is_remote && matches!(self.kind, FileKind::Data);
+        !may_be_anothers && ledger::has(self.path(), self.kind, metadata)
+    }
+
+    /// Notes that the file at the path is tabscope's own, as it is now.
+    pub fn claim(&self, metadata: &Metadata) {
+        self.own_files.add(self.path(), metadata);
+        ledger::add(self.path(), self.kind, metadata);
     }
 
     pub fn unwritable(&self, error: io::Error) -> Failure {
@@ -162,7 +174,7 @@ impl Draft {
             self.folder.rename(&self.name, &self.folder, destination.path().file_name().unwrap_or_default())?;
             self.file.metadata()
         };
-        destination.own_files.add(destination.path(), &put().map_err(|error| destination.unwritable(error))?);
+        destination.claim(&put().map_err(|error| destination.unwritable(error))?);
         let path = destination.path().to_owned();
         self.is_kept = true;
         Ok(Saved { path, replaced })

@@ -1,8 +1,9 @@
 //! The files that a client on another machine has made, and may therefore fetch.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{FileKind, Files};
+use super::Files;
 use crate::failure::{Failure, Result};
 
 /// A file goes to its client in one message.
@@ -19,6 +20,15 @@ impl MadeFile {
     }
 }
 
+fn is_storage_state(file: impl Read) -> Option<bool> {
+    const HEAD_BYTES: u64 = 16 << 10;
+    let mut head = Vec::new();
+    file.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+    let text: String = String::from_utf8_lossy(&head).trim_start_matches('\u{feff}').split_whitespace().collect();
+    let has_cookie = text.starts_with(r#"{"cookies":[{"name":"#) && text.contains(r#""httpOnly":"#);
+    Some(has_cookie || text.starts_with(r#"{"cookies":[],"origins":["#))
+}
+
 impl Files {
     /// What tools wrote for this client and nobody has changed since, and what its pages downloaded.
     pub(crate) fn made(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<MadeFile> {
@@ -30,7 +40,7 @@ impl Files {
         let describe = |path: PathBuf| {
             let file = self.place(&path).ok()?.open().ok()?;
             // A saved sign-in is for this machine's browsers, and goes to no client.
-            let is_sign_in = FileKind::StorageState.is_in(&file).ok()?;
+            let is_sign_in = is_storage_state(&file)?;
             (!is_sign_in).then_some(MadeFile { path, bytes: file.metadata().ok()?.len() })
         };
         paths.into_iter().filter_map(describe).collect()

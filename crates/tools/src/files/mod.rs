@@ -2,6 +2,7 @@
 
 mod destination;
 mod kind;
+mod ledger;
 mod made;
 mod reach;
 mod scratch;
@@ -169,8 +170,9 @@ impl Files {
         let mut files = self.clone();
         let is_allowed = |whole: &PathBuf| self.folders.allowed.contains(&whole.with_extension(""));
         files.folders.allowed.extend(self.if_out_of_reach(path).filter(is_allowed));
+        let is_remote = self.scratch.is_private;
         let (place, own_files) = (files.place(path.0.as_ref())?, files.own_files);
-        let destination = Destination { place, kind, may_overwrite, own_files };
+        let destination = Destination { place, kind, may_overwrite, is_remote, own_files };
         destination.check()?;
         Ok(destination)
     }

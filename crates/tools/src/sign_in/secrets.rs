@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
 use tabscope_browser::Error;
-use tabscope_reply::{Masker, Untrusted, clip, quoted};
+use tabscope_reply::{Masker, SECRET_OPENING as OPENING, Untrusted, clip, is_secret_name as is_name, quoted};
 use url::Url;
 
 use crate::failure::{Failure, Result};
@@ -20,9 +20,10 @@ pub static SECRETS: Flag = Flag::new(
     "A JSON file of values by origin and name, which ${secret:NAME} types",
 );
 
-const OPENING: &str = "${secret:";
 const EXAMPLE: &str = r#"{"https://app.example": {"PASSWORD": "…"}}"#;
 const MAX_VALUE_BYTES: usize = 8 << 10;
+/// A shorter value is masked only in its field, and a URL is shown in many places.
+const MIN_BYTES_IN_URL: usize = 5;
 
 /// A part of the text that a caller wants typed.
 #[derive(Debug, PartialEq)]
@@ -69,8 +70,9 @@ pub fn escaped(text: &str) -> String {
     text.replace(OPENING, &format!("${OPENING}"))
 }
 
-fn is_name(text: &str) -> bool {
-    (1..=100).contains(&text.len()) && text.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
+/// As a part of a URL.
+fn encoded(value: &str) -> String {
+    url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")
 }
 
 struct Secret {
@@ -118,7 +120,10 @@ impl SecretsFile {
 
     pub fn teach(&self, masker: &Masker) {
         // A style or a script may show what was typed in capitals.
-        let forms = self.0.iter().flat_map(|it| [it.value.clone(), it.value.to_uppercase(), it.value.to_lowercase()]);
+        let forms = self
+            .0
+            .iter()
+            .flat_map(|it| [it.value.clone(), it.value.to_uppercase(), it.value.to_lowercase(), encoded(&it.value)]);
         forms.for_each(|form| masker.learn_secret(&form));
     }
 
@@ -162,9 +167,42 @@ impl SecretsFile {
         texts.collect()
     }
 
+    /// `address` with the value of each secret that it names. Those must be for its own origin.
+    pub fn expand_url(options: &Options, masker: &Masker, address: String) -> Result<String> {
+        let pieces = Piece::split(&address);
+        if pieces.iter().all(|piece| piece.secret_name().is_none()) {
+            return Ok(address);
+        }
+        let file = Self::for_typing(options, masker, &pieces)?;
+        let origin_of = |address: &str| Url::parse(address).ok().map(|url| url.origin().ascii_serialization());
+        let plain = pieces.iter().filter_map(|piece| if let Piece::Plain(text) = piece { Some(&**text) } else { None });
+        let origin = origin_of(&plain.collect::<String>());
+        let refusal = |why: String| Failure::new(format!("{why}, so the URL was not opened."));
+        let part = |piece: &Piece| match piece {
+            Piece::Plain(text) => Ok(text.clone()),
+            Piece::Secret(name) => match file.value(name, origin.as_deref().unwrap_or_default()) {
+                Ok(value) if value.len() >= MIN_BYTES_IN_URL => Ok(encoded(value)),
+                Ok(_) => Err(refusal(format!("The secret {name} is too short to be masked in a URL"))),
+                Err(_) => Err(refusal(format!("The secret {name} is not for this URL's origin"))
+                    .next("Begin the URL with the origin under which the file of --secrets has it.")),
+            },
+        };
+        let whole = pieces.iter().map(part).collect::<Result<String>>()?;
+        (origin_of(&whole) == origin)
+            .then_some(whole)
+            .ok_or_else(|| refusal("A secret cannot be part of a host".into()))
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.0.iter().any(|secret| secret.name == name)
+    }
+
     /// The name under which the file has this value.
     pub fn name_of(&self, value: &Untrusted) -> Option<&str> {
-        self.0.iter().find(|secret| *value == *secret.value).map(|secret| &*secret.name)
+        self.0
+            .iter()
+            .find(|secret| *value == *secret.value || *value == *encoded(&secret.value))
+            .map(|secret| &*secret.name)
     }
 }
 

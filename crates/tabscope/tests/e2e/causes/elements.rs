@@ -20,6 +20,33 @@ fn a_secret_that_a_handler_sees_is_masked() {
     assert_has!(inspect(&tab, "button \"Go\""), "apiKey = \"<redacted>\"");
 }
 
+#[test]
+fn pieces_of_a_secret_that_a_handler_sees_are_masked() {
+    let tab = scripted(
+        "<input type=password id=field value=Tractor-91x><input type=hidden name=csrf id=held value=q8Zr2LmX94hTw7Kd5Vb3Np6Ys1Gc0FjE>",
+        "{ const start = held.value.slice(0, 30), end = held.value.slice(-9), letters = [...field.value];
+        go.onclick = () => log(start, end, letters) }",
+    );
+    let reply = inspect(&tab, "button \"Go\"");
+    assert_has!(reply, "start = \"<redacted>\"", "end = \"<redacted>\"", "letters = [\"<redacted>\"");
+}
+
+#[test]
+fn a_colour_in_a_state_without_a_name_is_shown() {
+    let tab = Tab::new(&[]);
+    tab.site.serve_dir("/lib", npm_set("react18").join("node_modules"));
+    tab.show(
+        "<div id=root></div><script src=/lib/react/umd/react.development.js></script>
+        <script src=/lib/react-dom/umd/react-dom.development.js></script>
+        <script>const useText = first => React.useState(first)[0];
+        const Pick = ({color}) => React.createElement('input', {'aria-label': 'Hex', value: useText(color), readOnly: true});
+        ReactDOM.createRoot(root).render(React.createElement(Pick, {color: 'ab12cd81'}))</script>",
+    );
+    let replies = inspect(&tab, "textbox \"Hex\"") + &tab.snapshot();
+    assert_has!(replies, "value=\"ab12cd81\"");
+    assert_lacks!(replies, "<redacted>");
+}
+
 fn hindered(css: &'static str, html: &str, uid: &str) -> String {
     let tab = Tab::new(&[]);
     tab.site.route("/css/app.css", move |_| Response::bytes("text/css", css));

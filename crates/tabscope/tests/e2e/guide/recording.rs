@@ -268,3 +268,31 @@ fn a_click_on_a_sliders_track_keeps_its_place() {
     let recording = scene.shows(|person| person.click("mark"));
     assert!(replayed(&recording).eval(1, "() => +document.title").as_f64().unwrap() > 140.0, "{recording}");
 }
+
+#[test]
+fn a_card_a_code_and_a_token_in_the_url_are_recorded_by_name() {
+    let scene = Scene::showing("");
+    let form = format!(
+        "<label>Card <input id=card></label><div id=boxes oninput='event.target.nextSibling?.focus()'>{}</div>
+        <button id=pay onclick=\"out.textContent = card.value + ' and ' + [...boxes.children].map(it => it.value).join('')\">Pay</button><p id=out>",
+        "<input maxlength=1>".repeat(6)
+    );
+    scene.visit(&format!("{}?token=q8Zr2LmX94hTw7Kd", scene.site.page("/pay", form)));
+    let path = scene.server.temp().join("pay.json");
+    let pending = record(&scene, json!({"filePath": path}));
+    scene.person.click("card");
+    scene.person.write("4000 0566 5566 5556");
+    scene.person.click("boxes.firstChild");
+    "481937".chars().for_each(|digit| scene.person.press(&digit.to_string()));
+    scene.person.click("pay");
+    let (recording, file) = (finish(&scene, pending), std::fs::read_to_string(&path).unwrap());
+    assert_eq!(recording["secrets"], json!(["TOKEN", "CARD", "CODE"]));
+    assert_has!(recording["caused"].to_string(), "<redacted> and <redacted>");
+    assert_lacks!(recording.to_string() + &file, "5556", "481937", "q8Zr2", "\\\"7\\\"");
+
+    let values = json!({"TOKEN": "a1b2c3d4e5", "CARD": "4242 4242 4242 4242", "CODE": "730492"});
+    let secrets = scene.server.home().write("secrets.json", json!({scene.site.url(""): values}).to_string());
+    let fresh = Server::start(&["--allowUnrestrictedPaths", "--secrets", secrets.to_str().unwrap()]);
+    fresh.ok("run_steps", json!({"filePath": path}));
+    assert_eq!(fresh.eval(1, "() => out.textContent === '4242 4242 4242 4242 and 730492'"), true);
+}

@@ -172,3 +172,31 @@ fn a_late_failure_of_the_last_step_fails_the_test() {
     tab.site.route("/save", |_| crate::support::Response::empty(500).delayed(std::time::Duration::from_millis(500)));
     assert_has!(playwright::run_tests(&tab.temp().join("tests"), 1, &[]).1.join("\n"), "/save");
 }
+
+#[test]
+fn a_token_in_a_url_comes_from_the_environment() {
+    let tab = Tab::new(&[]);
+    let html = "<script>document.write(new URLSearchParams(location.search).get('token').length === 13 ? 'Welcome' : 'No')</script>";
+    let url = format!("{}?token=q8Zr2LmX%2B94hT", tab.site.page("/magic", html));
+    let steps = [open(&url), step("wait_for", json!({"text": ["Welcome"]}))];
+    let source = exported(&tab, "", &steps, &[("TOKEN", "q8Zr2LmX+94hT")]);
+    assert_has!(source, "goto('/magic?token=' + encodeURIComponent(secret('TOKEN')))");
+}
+
+#[test]
+fn a_test_starts_with_the_session_storage_of_its_state() {
+    let tab = Tab::new(&[]);
+    let entries = json!([{"name": "account", "value": "kim"}]);
+    let state = json!({"cookies": [], "origins": [{"origin": tab.site.url(""), "localStorage": [], "sessionStorage": entries}]});
+    let path = tab.temp().join("state.json");
+    std::fs::write(&path, state.to_string()).unwrap();
+    let steps = [
+        step("manage_storage", json!({"action": "load", "filePath": path})),
+        step("navigate_page", json!({"type": "reload"})),
+        step("wait_for", json!({"text": ["Hello kim"]})),
+    ];
+    assert_has!(
+        exported(&tab, "<script>document.write(`Hello ${sessionStorage.account}`)</script>", &steps, &[]),
+        "Hello kim"
+    );
+}

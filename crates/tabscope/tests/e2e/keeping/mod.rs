@@ -7,6 +7,7 @@ mod layout;
 mod playwright;
 mod saved_state;
 mod secrets;
+mod session_storage;
 mod steps_files;
 
 use serde_json::{Value, json};

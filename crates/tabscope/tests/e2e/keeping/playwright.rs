@@ -20,8 +20,18 @@ fn launch_options() -> Value {
 
 /// The JSON that `body` returns. It has `browser`.
 pub fn script(folder: &Path, body: &str) -> Value {
+    script_with("@playwright/test", folder, body)
+}
+
+/// As [`script`], with a version 1.x of `tests/npm/playwright`.
+pub fn script_in_version(minor: u32, folder: &Path, body: &str) -> Value {
+    let module = npm_set("playwright").join(format!("node_modules/playwright-{minor}/index.mjs"));
+    script_with(&format!("file://{}", module.display()), folder, body)
+}
+
+fn script_with(module: &str, folder: &Path, body: &str) -> Value {
     let source = format!(
-        "import {{chromium}} from '@playwright/test';
+        "import {{chromium}} from '{module}';
         const browser = await chromium.launch({});
         console.log(JSON.stringify(await (async () => {{ {body} }})() ?? null));
         await browser.close();",

@@ -145,17 +145,21 @@ fn playwright_starts_from_our_file() {
     assert_eq!(playwright::script(tab.temp(), &body), SIGNED_IN);
 }
 
-#[test]
-fn we_start_from_playwrights_file() {
-    let (site, home) = (site(), Home::new());
-    let body = format!(
+/// A script for Playwright that leaves `state.json`.
+fn signing_in(site: &Site) -> String {
+    format!(
         "const page = await browser.newPage();
         await page.goto('{}');
         await page.evaluate('signIn()');
         await page.context().storageState({{path: 'state.json', indexedDB: true}});",
         site.url("/app")
-    );
-    playwright::script(home.work(), &body);
+    )
+}
+
+#[test]
+fn we_start_from_playwrights_file() {
+    let (site, home) = (site(), Home::new());
+    playwright::script(home.work(), &signing_in(&site));
     assert_eq!(state_in(&started_from(&home.work().join("state.json")), json!({"url": site.url("/app")})), SIGNED_IN);
 }
 
@@ -195,11 +199,23 @@ fn a_malformed_file_names_its_fault_without_a_value() {
 }
 
 #[test]
-fn playwright_reads_the_objects_in_a_map() {
+fn an_item_that_is_not_unicode_is_named_and_the_rest_is_saved() {
     let (tab, path, _) = saved();
-    tab.js("done(open_database.transaction('other', 'readwrite').objectStore('other').put(new Map([[1, {a: [2]}]]), 'map'))");
-    tab.ok("manage_storage", json!({"action": "save", "filePath": path}));
-    let read = "done(indexedDB.open('auth')).then(it => done(it.transaction('other').objectStore('other').get('map'))).then(it => JSON.stringify([...it]))";
+    tab.js("localStorage.setItem('packed', '\\ud800')");
+    assert_has!(tab.ok("manage_storage", json!({"action": "save", "filePath": path})), "not Unicode, under packed");
+}
+
+/// Saves a record, and gives the reply and what each of these versions of Playwright and the newest make of it.
+fn read_by_playwright(record: &str, versions: &[u32]) -> (String, Vec<Value>) {
+    let tab = Tab { server: Server::start(&[]), site: site() };
+    tab.ok("navigate_page", json!({"url": tab.site.url("/app")}));
+    let create = format!("{{onupgradeneeded() {{ this.result.createObjectStore('all').put({record}, 1) }}}}");
+    tab.js(&format!("void await done(Object.assign(indexedDB.open('one'), {create})), sessionStorage.tab = 1"));
+    let path = tab.temp().join("state.json");
+    let reply = tab.ok("manage_storage", json!({"action": "save", "filePath": path}));
+    let read = "done(indexedDB.open('one')).then(it => done(it.transaction('all').objectStore('all').get(1)))
+        .then(it => it && `${it.constructor.name} ${JSON.stringify([...(it.byteLength ? new Uint8Array(it) : it)])}`)
+        .then(String)";
     let body = format!(
         "const page = await (await browser.newContext({{storageState: {}}})).newPage();
         await page.goto('{}');
@@ -208,12 +224,51 @@ fn playwright_reads_the_objects_in_a_map() {
         tab.site.url("/app"),
         json!(read)
     );
-    assert_eq!(playwright::script(tab.temp(), &body), r#"[[1,{"a":[2]}]]"#);
+    let older = versions.iter().map(|minor| playwright::script_in_version(*minor, tab.temp(), &body));
+    (reply, older.chain([playwright::script(tab.temp(), &body)]).collect())
 }
 
 #[test]
-fn an_item_that_is_not_unicode_is_named_and_the_rest_is_saved() {
-    let (tab, path, _) = saved();
-    tab.js("localStorage.setItem('packed', '\\ud800')");
-    assert_has!(tab.ok("manage_storage", json!({"action": "save", "filePath": path})), "not Unicode, under packed");
+fn every_playwright_reads_a_record_that_is_null() {
+    let (reply, read) = read_by_playwright("null", &[51, 64]);
+    assert_eq!(read, ["null"; 3]);
+    assert_lacks!(reply, "Playwright");
+}
+
+#[test]
+fn the_playwright_that_the_reply_names_reads_a_record() {
+    for (record, minor, wanted) in [
+        ("new Uint8Array([1, 2])", 52, "Uint8Array [1,2]"),
+        ("new Uint8Array([1, 2]).buffer", 59, "ArrayBuffer [1,2]"),
+        ("new Map([[1, {a: [null]}]])", 64, r#"Map [[1,{"a":[null]}]]"#),
+    ] {
+        let (reply, read) = read_by_playwright(record, &[minor]);
+        assert_has!(reply, format!("only from version 1.{minor} on"));
+        assert_eq!(read, [wanted; 2]);
+    }
+}
+
+#[test]
+fn we_start_from_the_file_of_a_playwright_with_the_older_spelling() {
+    let (site, home) = (site(), Home::new());
+    playwright::script_in_version(64, home.work(), &signing_in(&site));
+    assert_eq!(state_in(&started_from(&home.work().join("state.json")), json!({"url": site.url("/app")})), SIGNED_IN);
+}
+
+#[test]
+fn private_files_in_a_state_are_named() {
+    let tab = Tab::with("");
+    let files = json!([{"path": "notes.db", "type": "file", "base64": "AA=="}]);
+    let state = json!({"cookies": [], "origins": [{"origin": tab.site.url(""), "localStorage": [], "opfs": files}]});
+    let path = tab.temp().join("state.json");
+    std::fs::write(&path, state.to_string()).unwrap();
+    assert_has!(tab.ok("manage_storage", json!({"action": "load", "filePath": path})), "(opfs) were left out");
+}
+
+#[test]
+fn private_files_that_are_not_saved_are_named() {
+    let (tab, path, first) = saved();
+    assert_lacks!(first, "opfs");
+    tab.js("void await (await navigator.storage.getDirectory()).getFileHandle('notes.db', {create: true})");
+    assert_has!(tab.ok("manage_storage", json!({"action": "save", "filePath": path})), "(opfs) were left out");
 }

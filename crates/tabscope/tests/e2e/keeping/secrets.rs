@@ -131,3 +131,26 @@ fn no_page_shows_the_file() {
     );
     assert_lacks!(tab.snapshot(), "Not in git");
 }
+
+#[test]
+fn a_url_of_another_origin_gets_no_secret() {
+    let tab = tab_with(&[]);
+    let url = tab.site.cross_site_url("/got?word=${secret:WORD}");
+    for tool in ["navigate_page", "new_page"] {
+        assert_has!(tab.err(tool, json!({"url": url})), "is not for this URL's origin");
+    }
+    assert_eq!(tab.site.hits("/got"), 0);
+}
+
+#[test]
+fn a_secret_is_no_part_of_a_host() {
+    let tab = tab_with(&[]);
+    let url = tab.site.url("/").replace("://", "://${secret:WORD}");
+    assert_has!(tab.err("navigate_page", json!({"url": url})), "so the URL was not opened");
+}
+
+#[test]
+fn a_secret_that_a_url_would_show_is_refused() {
+    let tab = tab_with(&[]);
+    assert_has!(tab.err("navigate_page", json!({"url": tab.site.url("/?n=${secret:PIN}")})), "too short to be masked");
+}

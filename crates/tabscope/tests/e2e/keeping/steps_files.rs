@@ -92,3 +92,40 @@ fn one_of_several_alike_is_named_by_its_place() {
     assert_eq!(tab.js("logged"), json!([2]));
     assert_has!(tab.err("click", json!({"uid": "button \"Add\" nth=3"})), "nth=3");
 }
+
+const TOKEN: &str = "q8Zr2LmX94hTw7Kd+/5V";
+const TOKEN_IN_URL: &str = "q8Zr2LmX94hTw7Kd%2B%2F5V";
+
+#[test]
+fn saved_steps_hold_the_names_of_their_secrets_and_run() {
+    let tab = Tab::new(&[]);
+    let form =
+        "<label>Password <input type=password id=old></label><label>Password <input type=password id=next></label>";
+    let url = format!("{}?token={TOKEN_IN_URL}&tab=1", tab.site.page("/reset", form));
+    let (path, steps) =
+        (tab.temp().join("flow.json"), [open(&url), fill("css=#old", "tr0ub4dor"), fill("css=#next", "c0rrect-h0rse")]);
+    assert_has!(
+        tab.ok("run_steps", json!({"steps": steps, "testFilePath": path})),
+        "with: TOKEN, PASSWORD, PASSWORD_2."
+    );
+    assert_has!(std::fs::read_to_string(&path).unwrap(), "?token=${secret:TOKEN}&tab=1", "${secret:PASSWORD_2}");
+
+    let values = json!({tab.site.url(""): {"TOKEN": TOKEN, "PASSWORD": "other-w0rd", "PASSWORD_2": "third-w0rd"}});
+    let secrets = tab.home().write("secrets.json", values.to_string());
+    let fresh = Server::start(&["--allowUnrestrictedPaths", "--secrets", secrets.to_str().unwrap()]);
+    assert_lacks!(fresh.ok("run_steps", json!({"filePath": path})), "q8Zr2");
+    let check = format!("() => [location.href === '{url}', next.value === 'third-w0rd']");
+    assert_eq!(fresh.eval(1, &check), json!([true, true]));
+}
+
+#[test]
+fn steps_with_a_secret_that_can_have_no_name_are_not_saved() {
+    let tab = Tab::with("");
+    let path = tab.temp().join("flow.json");
+    let steps = [super::step("evaluate_script", json!({"function": format!("() => log({{apiKey: '{TOKEN}'}})")}))];
+    assert_has!(
+        tab.err("run_steps", json!({"steps": steps, "testFilePath": path})),
+        "Step 2 of the file would hold a secret"
+    );
+    assert!(!path.exists());
+}

@@ -1,4 +1,4 @@
-//! A file is replaced whole, and only if nothing of another kind is lost by that.
+//! A file is replaced whole, and only if tabscope made it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -54,14 +54,37 @@ fn a_refused_path_is_refused_before_the_script_runs() {
 }
 
 #[test]
-fn a_file_of_the_same_kind_is_replaced_by_a_later_server() {
-    let (first, second) = (Tab::with("<p>Hello"), Tab::with("<p>Hello"));
-    for (at, kind) in [(0, "image"), (1, "page snapshot"), (2, "HAR file"), (5, "trace"), (6, "heap snapshot")] {
-        let (earlier, path) = (first.temp().join(format!("{at}.out")), second.temp().join(format!("{at}.out")));
-        let (tool, arguments) = writers(&earlier)[at].clone();
-        first.ok(tool, arguments);
-        fs::copy(earlier, &path).unwrap();
-        assert_has!(second.ok(tool, writers(&path)[at].1.clone()), format!("Replaced the {kind} that was at"));
+fn no_tool_replaces_a_file_of_its_kind_that_tabscope_did_not_put_there() {
+    let tab = Tab::with("<p>Hello");
+    for at in 0..7 {
+        let (own, adopted) = (tab.temp().join(format!("{at}.out")), tab.temp().join(format!("logo-{at}.out")));
+        let (tool, arguments) = writers(&own)[at].clone();
+        tab.ok(tool, arguments);
+        fs::copy(&own, &adopted).unwrap();
+        assert_has!(tab.err(tool, writers(&adopted)[at].1.clone()), "was not replaced");
+        assert!(fs::read(own).unwrap() == fs::read(adopted).unwrap(), "{tool}");
+    }
+}
+
+#[test]
+fn a_later_server_replaces_what_an_earlier_one_wrote() {
+    let home = Home::new();
+    let write_all = || {
+        let tab = Tab { server: Server::builder().home(&home).start(), site: Site::start() };
+        tab.show("<p>Hello");
+        let write = |at: usize| {
+            let (tool, arguments) = writers(&tab.temp().join(format!("{at}.out")))[at].clone();
+            tab.ok(tool, arguments)
+        };
+        let mut replies: Vec<_> = (0..7).map(write).collect();
+        tab.ok("screencast_start", json!({"filePath": tab.temp().join("demo.mp4")}));
+        replies.push(tab.ok("screencast_stop", json!({})));
+        replies
+    };
+    write_all();
+    let kinds = ["image", "page snapshot", "HAR file", "file", "file", "trace", "heap snapshot", "video"];
+    for (reply, kind) in write_all().into_iter().zip(kinds) {
+        assert_has!(reply, format!("Replaced the {kind} that was at"));
     }
 }
 

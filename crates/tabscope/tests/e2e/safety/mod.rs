@@ -1,9 +1,11 @@
 //! Default settings leak no secret, hide no ordinary data and lose no work.
 
+mod codes;
 mod edits;
 mod files;
 mod folders;
 mod hints;
+mod learning;
 mod masked_input;
 mod masking;
 mod passwords;

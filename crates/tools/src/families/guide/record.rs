@@ -146,14 +146,16 @@ async fn record_steps(cx: Cx, page: Arc<Page>, args: RecordSteps) -> Result {
     // The reply tells them, step by step.
     page.take_effects(None);
     let StepWriter { secrets, notes, .. } = writer;
+    let path = path.transpose();
     let extras = [
         (!secrets.is_empty()).then(|| data!({"secrets": secrets})),
         (!notes.is_empty()).then(|| data!({"notes": notes})),
-        path.transpose()?.map(|path| data!({"filePath": path.display().to_string()})),
+        path.iter().flatten().next().map(|path| data!({"filePath": path.display().to_string()})),
     ];
     let own = [status, data!({"steps": steps, "caused": caused})];
     cx.add(Told(Data::merge(own.into_iter().chain(extras.into_iter().flatten()))));
-    Ok(())
+    // A person's work is told even if its file could not be written.
+    path.map(drop)
 }
 
 async fn effects_of(cx: &Cx, page: &Arc<Page>, recorded: &[RecordedStep]) -> Result<Vec<Data>> {
@@ -218,11 +220,7 @@ impl StepWriter {
                 self.notes.push(format!("Step {number} has the names of its files, and needs their paths."));
                 ("upload_file", json!({"uid": uid, "filePaths": names}))
             }
-            Deed::Open(url) => {
-                let note = format!("The URL of step {number} held a secret, so that step needs another.");
-                self.notes.extend(open(url).is_none().then_some(note));
-                return data!({"tool": NAVIGATE_PAGE, "arguments": {"url": url}});
-            }
+            Deed::Open(url) => (NAVIGATE_PAGE, json!({"url": self.censor.as_url(url, &mut self.secrets)})),
             Deed::Back => (NAVIGATE_PAGE, json!({"type": "back"})),
             Deed::Forward => (NAVIGATE_PAGE, json!({"type": "forward"})),
             Deed::Reload => (NAVIGATE_PAGE, json!({"type": "reload"})),

@@ -73,6 +73,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
     let destination = cx.destination(&path, FileKind::Video)?;
     let (path, mut draft) = (destination.path().to_owned(), destination.draft()?);
     let file = draft.file.try_clone().map_err(|error| destination.unwritable(error))?;
+    let video = file.try_clone().map_err(|error| destination.unwritable(error))?;
     let (stop, written) =
         screencast::start(&page, recorder, options.number(&FPS).map(|fps| fps.round() as u32), file).await?;
     // A video is written as it goes, so that it outlasts the server. It takes the place of a file only once it is whole.
@@ -82,7 +83,10 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
     };
     let saved = tokio::spawn(async move {
         let incomplete = format!("The recording in {} is incomplete.", so_far.display());
-        written.await.map_err(|why| Failure::from(why).after(incomplete))?;
+        let written = written.await;
+        // A video that was put in place at once has grown since.
+        video.metadata().iter().filter(|_| draft.is_none()).for_each(|metadata| destination.claim(metadata));
+        written.map_err(|why| Failure::from(why).after(incomplete))?;
         let saved = draft.map(|draft| draft.commit()).transpose();
         let saved =
             saved.map_err(|failure| failure.after(format_args!("The recording is in {}.", so_far.display())))?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use serde_json::{Map, Value};
-use tabscope_reply::{Data, data};
+use tabscope_reply::{Data, data, holds_mask};
 
 use super::{MAX_STEPS, Step};
 use crate::files::Destination;
@@ -69,10 +69,14 @@ fn check_keys(fields: &Map<String, Value>, known: &[&str]) -> anyhow::Result<()>
     )
 }
 
-/// One step to a line, masked.
+/// One step to a line. A step with a secret that has no name would not run if it were masked, so it is refused.
 pub async fn write(cx: &Cx, destination: &Destination, steps: &[Data], is_strict: bool) -> Result<PathBuf> {
     let masked = cx.masker().strict().show_data(&data!(steps));
     let lines: Vec<_> = masked.as_array().into_iter().flatten().map(|step| format!("    {step}")).collect();
+    if let Some(at) = lines.iter().position(|line| holds_mask(line)) {
+        let cause = format!("Step {} of the file would hold a secret where no name can stand for it.", at + 1);
+        return Err(Failure::new(cause).next("Leave the secret out of that step, or type it with fill."));
+    }
     let strict = if is_strict { "\n  \"failOnErrors\": true," } else { "" };
     let text = format!("{{\n  \"version\": {VERSION},{strict}\n  \"steps\": [\n{}\n  ]\n}}\n", lines.join(",\n"));
     cx.save(destination, move |file| file.write_all(text.as_bytes())).await

@@ -9,7 +9,7 @@ use regex::Regex;
 use tabscope_reply::{Masker, holds_mask};
 
 use crate::prelude::*;
-use crate::sign_in::secrets::{SecretsFile, placeholder};
+use crate::sign_in::secrets::{Piece, SecretsFile, placeholder};
 
 const MONTH: &str = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
 
@@ -98,8 +98,21 @@ impl Censor {
         };
         let mut names = self.names.lock();
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        let free = [stem.clone()].into_iter().chain(numbered).find(|name| names.values().all(|other| other != name));
+        let is_free = |name: &String| names.values().all(|other| other != name) && !self.secrets.has_name(name);
+        let free = [stem.clone()].into_iter().chain(numbered).find(is_free);
         names.entry(value.clone()).or_insert(free.unwrap_or_default()).clone()
+    }
+
+    /// A URL as a step takes it, with the name of each secret in it. The names are added to `names`.
+    pub fn as_url(&self, url: &Untrusted, names: &mut Vec<String>) -> String {
+        let named = self.masker.show_with_names(url, |secret, before| {
+            let parameter = before.strip_suffix('=').and_then(|it| it.rsplit(['?', '&', '#', ';']).next());
+            let label =
+                parameter.filter(|name| name.len() > 1 && name.starts_with(|it: char| it.is_ascii_alphabetic()));
+            placeholder(&self.secret_name(&secret, &label.unwrap_or("token").into()))
+        });
+        note_names(&Piece::split(&named), names);
+        named
     }
 
     /// A typed value as a step takes it. The name of each secret is added to `names`.
@@ -118,6 +131,13 @@ impl Censor {
                 placeholder(&name)
             }
         }
+    }
+}
+
+/// Adds the names of the secrets among `pieces`, each once.
+pub fn note_names(pieces: &[Piece], names: &mut Vec<String>) {
+    for name in pieces.iter().filter_map(Piece::secret_name) {
+        names.extend(names.iter().all(|it| it != name).then(|| name.to_owned()));
     }
 }
 

@@ -199,7 +199,7 @@ impl Export {
         let unwritten = |failure: Failure| failure.after("The steps ran, but could not be written down.");
         if self.is_steps_file {
             let (steps, secrets) = steps_file::steps(&self.performed, &censor).map_err(unwritten)?;
-            let path = super::file::write(cx, &self.destination, &steps, is_strict).await?;
+            let path = super::file::write(cx, &self.destination, &steps, is_strict).await.map_err(unwritten)?;
             cx.say(format_args!("Wrote {} steps to {}.", steps.len(), path.display()));
             secrets
                 .first()

@@ -11,11 +11,23 @@ use super::{Export, Performed};
 use crate::families::steps::stable::Censor;
 use crate::options::browser::STORAGE_STATE;
 use crate::prelude::*;
+use crate::sign_in::secrets::Piece;
+use crate::sign_in::state_file;
 
 const SECRET_FUNCTION: &str = "function secret(name = '') {
   const value = process.env[name];
   if (!value) throw new Error(`Set the environment variable ${name}.`);
   return value;
+}
+";
+
+/// Playwright ignores a state's session storage. Only a document of its origin can set that.
+const SESSION_STORAGE_LOADER: &str = "const { readFileSync } = await import('node:fs');
+for (const { origin, sessionStorage: entries } of JSON.parse(readFileSync(String(storageState), 'utf8')).origins) {
+  if (!entries) continue;
+  await page.route(`${origin}/`, route => route.fulfill({ contentType: 'text/html', body: '' }), { times: 1 });
+  await page.goto(`${origin}/`);
+  await page.evaluate(all => { for (const { name, value } of all) sessionStorage.setItem(name, value); }, entries);
 }
 ";
 
@@ -95,9 +107,16 @@ impl Writer<'_> {
     }
 
     pub fn go_to(&mut self, url: &Untrusted) {
-        let address = match self.censor.open(url) {
-            Some(url) => string(self.relative(Url::parse(&url).as_ref().map_or(url.as_str(), Url::as_str))),
-            None => self.secret(&format!("URL_{}", self.secrets.len() + 1)),
+        let url = self.censor.as_url(url, &mut Vec::new());
+        let pieces = Piece::split(self.relative(&url));
+        let address = if pieces.iter().any(|piece| piece.secret_name().is_some()) {
+            let code = |piece: &Piece| match piece {
+                Piece::Plain(text) => string(text),
+                Piece::Secret(name) => format!("encodeURIComponent({})", self.secret(name)),
+            };
+            pieces.iter().map(code).collect::<Vec<_>>().join(" + ")
+        } else {
+            string(self.relative(Url::parse(&url).as_ref().map_or(url.as_str(), Url::as_str)))
         };
         self.line(format!("await {}.goto({address});", self.page));
     }
@@ -159,7 +178,7 @@ fn base_of(export: &Export, censor: &Censor) -> Option<String> {
             Some(url) => [Untrusted::from(url), step.urls[1].clone()],
             None => step.urls.clone(),
         });
-    let urls = first.filter_map(|url| Url::parse(&censor.open(&url)?).ok());
+    let urls = first.filter_map(|url| Url::parse(&censor.as_url(&url, &mut Vec::new())).ok());
     urls.filter(|url| url.scheme().starts_with("http")).map(|url| url.origin().ascii_serialization()).next()
 }
 
@@ -191,6 +210,11 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         ERROR_CHECK.lines().for_each(|line| writer.line(line));
         writer.assertions += 1;
     }
+    let state = writer.storage_state.as_deref().map(std::path::Path::new);
+    let state = state.and_then(|path| state_file::parse(path, std::fs::File::open(path)).ok()).unwrap_or_default();
+    if state.has_session_storage() {
+        writer.lines.splice(..0, SESSION_STORAGE_LOADER.lines().chain([""]).map(String::from));
+    }
     let may_have_state = export.start.as_ref().is_some_and(|start| start.may_have_state);
     let notes = [
         (!writer.secrets.is_empty()).then(|| format!("It reads these environment variables: {}.", writer.secrets.join(", "))),
@@ -200,8 +224,12 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
             "It starts without this browser's cookies. If it needs a sign-in, begin with those steps or with manage_storage load.".into()
         }),
     ];
-    let notes = notes.into_iter().flatten().collect();
-    Ok(Test { source: source_of(&writer, export), assertions: writer.assertions, notes })
+    let notes = notes.into_iter().flatten().chain(state.playwright_note()).collect();
+    let source = source_of(&writer, export);
+    if tabscope_reply::holds_mask(&source) {
+        return Err(Failure::new("A step holds the mask, which no page has.").next("Leave that text out of it."));
+    }
+    Ok(Test { source, assertions: writer.assertions, notes })
 }
 
 fn source_of(writer: &Writer, export: &Export) -> String {
@@ -210,8 +238,9 @@ fn source_of(writer: &Writer, export: &Export) -> String {
     let body = writer.lines.join("\n");
     let uses =
         |name: &str| writer.lines.iter().any(|line| line.starts_with(name) || line.contains(&format!("await {name}.")));
-    let fixtures: Vec<_> =
+    let mut fixtures: Vec<_> =
         ["page"].into_iter().chain(["context", "browser"].into_iter().filter(|it| uses(it))).collect();
+    fixtures.extend(body.starts_with(SESSION_STORAGE_LOADER).then_some("storageState"));
     let mut source = String::from("import { test, expect } from '@playwright/test';\n\ntest.use({\n");
     source.extend(writer.settings(export).iter().map(|setting| format!("  {setting},\n")));
     source.extend(

@@ -6,7 +6,7 @@ use tabscope_browser::transcript::{Gesture, Locator};
 use tabscope_reply::Data;
 
 use super::Performed;
-use crate::families::steps::stable::Censor;
+use crate::families::steps::stable::{Censor, note_names};
 use crate::prelude::*;
 use crate::sign_in::secrets::Piece;
 
@@ -14,7 +14,8 @@ use crate::sign_in::secrets::Piece;
 pub fn steps(performed: &[Performed], censor: &Censor) -> Result<(Vec<Data>, Vec<String>)> {
     let (mut steps, mut secrets) = (Vec::new(), Vec::new());
     if let Some(first) = performed.first().filter(|it| it.text("url").is_none() && it.urls[0] != "about:blank") {
-        steps.push(tabscope_reply::data!({"tool": NAVIGATE_PAGE, "arguments": {"url": first.urls[0]}}));
+        let url = censor.as_url(&first.urls[0], &mut secrets);
+        steps.push(tabscope_reply::data!({"tool": NAVIGATE_PAGE, "arguments": {"url": url}}));
     }
     for (number, step) in (1..).zip(performed) {
         let mut arguments = Value::from(step.arguments.clone());
@@ -47,6 +48,10 @@ impl Rewriter<'_> {
                 ("args", Value::Array(uids)) => uids.iter_mut().try_for_each(|uid| self.rename(uid))?,
                 ("uid" | "from_uid" | "to_uid", uid) => self.rename(uid)?,
                 ("value", Value::String(text)) if step.tool.name.starts_with("fill") => self.conceal(text, field),
+                ("url", Value::String(url)) if [NAVIGATE_PAGE, NEW_PAGE].contains(&step.tool.name) => {
+                    *url = self.censor.as_url(&url.as_str().into(), self.secrets);
+                }
+                ("promptText", Value::String(text)) => self.conceal(text, None),
                 ("text", Value::String(text)) if step.tool.name == "type_text" => {
                     let fields = step
                         .gestures
@@ -69,13 +74,12 @@ impl Rewriter<'_> {
 
     fn conceal(&mut self, text: &mut String, field: Option<&Locator>) {
         let pieces = Piece::split(text);
-        let named: Vec<_> = pieces.iter().filter_map(Piece::secret_name).map(String::from).collect();
         match &pieces[..] {
             [Piece::Plain(plain)] => {
                 let (label, is_password) = field.map(|it| (it.label.clone(), it.is_password)).unwrap_or_default();
                 *text = self.censor.as_argument(&plain.into(), &label, is_password, self.secrets);
             }
-            _ => self.secrets.extend(named.into_iter().filter(|it| !self.secrets.contains(it)).collect::<Vec<_>>()),
+            _ => note_names(&pieces, self.secrets),
         }
     }
 }

@@ -1,0 +1,87 @@
+/* The places for a secret that cost more to read than web storage does: IndexedDB, and the page's own text. */
+
+/** @typedef {[name: string, value: string]} KeptValue */
+
+/** The codes that follow words such as "Recovery codes". */
+function listedRecoveryCodes() {
+  const [LABEL, MAX_DISTANCE] = [/(recovery|backup|scratch)[ -]codes/i, 60];
+  const CODE = /^(?=.*\d)([a-z\d]{4,6}([ -][a-z\d]{4,6}){1,3}|[a-z\d]{8,16})$/i;
+  if (!LABEL.test(document.body?.textContent ?? '')) return [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  /** @type {string[]} */
+  const found = [];
+  for (let distance = Infinity; texts.nextNode(); ) {
+    const text = texts.currentNode.nodeValue?.trim();
+    if (!text || texts.currentNode.parentElement?.closest('script, style')) continue;
+    distance = LABEL.test(text) ? 0 : texts.currentNode.parentElement?.closest('h1, h2, h3') ? Infinity : distance + 1;
+    const parts = (/** @type {string} */ line) => (CODE.test(line) ? [line] : line.split(/[\s,]+/).filter(word => CODE.test(word)));
+    if (distance < MAX_DISTANCE) found.push(...text.slice(0, 2000).split('\n').flatMap(line => parts(line.trim())));
+  }
+  // They come as a set of one length, which a date or a name nearby does not.
+  const byLength = Map.groupBy(found, code => code.length);
+  return [...byLength.values()].filter(codes => codes.length > 1).flat().map(code => /** @type {KeptValue} */ (['recovery code', code]));
+}
+
+/**
+ * The first records of a store. A record that is a plain text goes by its key.
+ * @param {IDBObjectStore} store
+ * @param {AbortSignal} end
+ * @returns {Promise<KeptValue[]>}
+ */
+function firstRecordsOf(store, end) {
+  const [MAX_RECORDS, MAX_LENGTH] = [200, 200_000];
+  const withoutBytes = (/** @type {string} */ _, /** @type {unknown} */ part) => (ArrayBuffer.isView(part) || typeof part === 'bigint' ? null : part instanceof Map ? Object.fromEntries(part) : part);
+  /** @type {KeptValue[]} */
+  const records = [];
+  let length = 0;
+  return new Promise(resolve => {
+    const request = store.openCursor();
+    request.onerror = () => resolve(records);
+    request.onsuccess = () => {
+      const cursor = request.result;
+      if (!cursor || end.aborted || records.length >= MAX_RECORDS || length > MAX_LENGTH) return resolve(records);
+      try {
+        const text = typeof cursor.value === 'string' ? cursor.value : (JSON.stringify(cursor.value, withoutBytes) ?? '');
+        length += text.length;
+        records.push([typeof cursor.key === 'string' ? cursor.key : store.name, text]);
+      } catch {
+        // A record that holds itself has no JSON.
+      }
+      cursor.continue();
+    };
+  });
+}
+
+/**
+ * Holds the database only briefly, as an open connection keeps the app from upgrading it.
+ * @param {string} name
+ * @param {AbortSignal} end
+ * @returns {Promise<KeptValue[]>}
+ */
+function firstRecordsIn(name, end) {
+  const MAX_STORES = 30;
+  return new Promise(resolve => {
+    const request = indexedDB.open(name);
+    // It has been deleted since it was listed, and must not come back.
+    request.onupgradeneeded = () => request.transaction?.abort();
+    request.onerror = () => resolve([]);
+    request.onsuccess = () => {
+      const database = request.result;
+      const stores = [...database.objectStoreNames].slice(0, MAX_STORES).map(each => firstRecordsOf(database.transaction(each).objectStore(each), end));
+      // It closes once those transactions are over.
+      database.close();
+      Promise.all(stores).then(all => resolve(all.flat()));
+    };
+    end.addEventListener('abort', () => request.readyState === 'pending' && resolve([]));
+  });
+}
+
+async function newDeeplyKeptValues() {
+  const [MAX_DATABASES, MAX_TOTAL, TIME_LIMIT] = [10, 2_000_000, 1500];
+  const codes = listedRecoveryCodes();
+  // No listener runs in a frame without scripts, and a document without an origin has no databases.
+  const databases = HAS_SCRIPTS ? await indexedDB.databases().catch(() => []) : [];
+  const end = databases.length ? AbortSignal.timeout(TIME_LIMIT) : AbortSignal.abort();
+  const records = await Promise.all(databases.slice(0, MAX_DATABASES).map(({name = ''}) => firstRecordsIn(name, end)));
+  return notYetGiven([...codes, ...records.flat()], MAX_TOTAL);
+}

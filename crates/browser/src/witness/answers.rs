@@ -1,0 +1,111 @@
+//! Reads each answer that may hand out a secret, once, and apart from any reply.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use tabscope_model::{Request, Reveal, Untrusted};
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+
+use crate::Page;
+
+const MAX_WAITING: usize = 3000;
+const MAX_LIGHT_BYTES: u64 = 64 << 10;
+const MAX_TRANSFER_BYTES: u64 = 16 << 20;
+/// A very small script is likely to be settings. A development server puts those among its own scripts too.
+const MAX_SCRIPT_BYTES: u64 = 2 << 10;
+const MAX_TEXT_BYTES: usize = 32 << 20;
+const MAX_READ_AT_ONCE: usize = 16;
+/// Lets the load or the action end that brought a heavy answer.
+const HEAVY_DELAY: Duration = Duration::from_secs(1);
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Weight {
+    /// A small answer to a fetch, or a small document.
+    Light,
+    /// A large one, or a script, of which a load may bring a thousand.
+    Heavy,
+}
+
+#[derive(Default)]
+struct Backlog {
+    waiting: Mutex<VecDeque<Arc<Request>>>,
+    reading: tokio::sync::Mutex<()>,
+}
+
+/// One for each weight.
+#[derive(Default)]
+struct Backlogs([Backlog; 2]);
+
+impl Backlog {
+    /// As many as are read at once, so that no two large bodies are in memory.
+    fn take_batch(&self) -> Vec<Arc<Request>> {
+        let mut waiting = self.waiting.lock();
+        let is_small = |request: &&Arc<Request>| request.transferred <= Some(MAX_LIGHT_BYTES);
+        let count = waiting.iter().take(MAX_READ_AT_ONCE).take_while(is_small).count().max(1).min(waiting.len());
+        waiting.drain(..count).collect()
+    }
+}
+
+/// `None` for an answer that is not read.
+fn weight_of(request: &Request) -> Option<Weight> {
+    let (response, transferred) = (request.response.as_ref()?, request.transferred?);
+    // An answer from the cache takes no bytes on the wire, however large it is.
+    let declared = response.headers.get("content-length").and_then(|length| length.reveal().parse().ok());
+    let size = transferred.max(declared.unwrap_or(0));
+    let is_text = ["text/", "json", "xml", "javascript"].iter().any(|mark| response.mime_type.contains(mark));
+    match request.may_name_secrets() {
+        true if size <= MAX_LIGHT_BYTES => Some(Weight::Light),
+        true => (is_text && size <= MAX_TRANSFER_BYTES).then_some(Weight::Heavy),
+        false => (request.kind == "script" && size <= MAX_SCRIPT_BYTES).then_some(Weight::Heavy),
+    }
+}
+
+impl Page {
+    /// For a request that has finished.
+    pub(crate) fn witness_answer(self: &Arc<Self>, request: Arc<Request>) {
+        let Some(weight) = weight_of(&request) else { return };
+        let backlogs = self.slot::<Backlogs>();
+        let mut waiting = backlogs.0[weight as usize].waiting.lock();
+        waiting.push_back(request);
+        if waiting.len() > MAX_WAITING {
+            waiting.pop_front();
+        } else if waiting.len() == 1 {
+            let delay = if weight == Weight::Heavy { HEAVY_DELAY } else { Duration::ZERO };
+            tokio::spawn(self.clone().read_answers(weight, delay));
+        }
+    }
+
+    /// Ends once every answer of this weight that has come is read. Dropping it does not stop the reading.
+    pub(super) fn finish_answers(self: &Arc<Self>, weight: Weight) -> JoinHandle<()> {
+        tokio::spawn(self.clone().read_answers(weight, Duration::ZERO))
+    }
+
+    async fn read_answers(self: Arc<Self>, weight: Weight, delay: Duration) {
+        if !delay.is_zero() {
+            sleep(delay).await;
+        }
+        let backlogs = self.slot::<Backlogs>();
+        let backlog = &backlogs.0[weight as usize];
+        let _turn = backlog.reading.lock().await;
+        while let batch @ [_, ..] = &backlog.take_batch()[..] {
+            join_all(batch.iter().map(|request| timeout(READ_TIMEOUT, self.read_answer(request)))).await;
+        }
+    }
+
+    async fn read_answer(self: &Arc<Self>, request: &Request) -> Option<()> {
+        let body = self.logs().response_body(request).await.ok().filter(|body| body.size() <= MAX_TEXT_BYTES)?;
+        if body.size() as u64 <= MAX_LIGHT_BYTES {
+            self.witness(&body.text()?);
+            return Some(());
+        }
+        // A script from the cache may turn out to be a whole library.
+        let page = (request.kind != "script").then(|| self.clone())?;
+        let witness = move || body.text().iter().for_each(|text: &Untrusted| page.witness(text));
+        tokio::task::spawn_blocking(witness).await.ok()
+    }
+}
