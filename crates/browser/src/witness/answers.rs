@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
@@ -21,6 +21,8 @@ const MAX_TEXT_BYTES: usize = 32 << 20;
 const MAX_READ_AT_ONCE: usize = 16;
 /// Lets the load or the action end that brought a heavy answer.
 const HEAVY_DELAY: Duration = Duration::from_secs(1);
+/// A tab that takes longer over a batch is busy, and no further reply waits for it.
+const STALL: Duration = Duration::from_secs(2);
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +37,8 @@ pub(super) enum Weight {
 struct Backlog {
     waiting: Mutex<VecDeque<Arc<Request>>>,
     reading: tokio::sync::Mutex<()>,
+    /// Of the batch that is being read.
+    began: Mutex<Option<Instant>>,
 }
 
 /// One for each weight.
@@ -81,8 +85,11 @@ impl Page {
     }
 
     /// Ends once every answer of this weight that has come is read. Dropping it does not stop the reading.
-    pub(super) fn finish_answers(self: &Arc<Self>, weight: Weight) -> JoinHandle<()> {
-        tokio::spawn(self.clone().read_answers(weight, Duration::ZERO))
+    /// `None` if the reading has stalled.
+    pub(super) fn finish_answers(self: &Arc<Self>, weight: Weight) -> Option<JoinHandle<()>> {
+        let began = *self.slot::<Backlogs>().0[weight as usize].began.lock();
+        let is_moving = began.is_none_or(|began| began.elapsed() < self.stretch(STALL));
+        is_moving.then(|| tokio::spawn(self.clone().read_answers(weight, Duration::ZERO)))
     }
 
     async fn read_answers(self: Arc<Self>, weight: Weight, delay: Duration) {
@@ -93,7 +100,9 @@ impl Page {
         let backlog = &backlogs.0[weight as usize];
         let _turn = backlog.reading.lock().await;
         while let batch @ [_, ..] = &backlog.take_batch()[..] {
+            *backlog.began.lock() = Some(Instant::now());
             join_all(batch.iter().map(|request| timeout(READ_TIMEOUT, self.read_answer(request)))).await;
+            *backlog.began.lock() = None;
         }
     }
 

@@ -48,7 +48,7 @@ impl Page {
             let weights = if survey == Survey::Quick { &[Weight::Light][..] } else { &[Weight::Light, Weight::Heavy] };
             let mut answers = Vec::new();
             for tab in &tabs {
-                answers.extend(weights.iter().map(|weight| tab.finish_answers(*weight)));
+                answers.extend(weights.iter().filter_map(|weight| tab.finish_answers(*weight)));
             }
             let frames = &frames[..if is_held_up || page.is_worker() { 0 } else { frames.len().min(MAX_FRAMES) }];
             tokio::join!(

@@ -17,7 +17,7 @@ async function signIn() {
   const request = indexedDB.open('auth', 3);
   request.onupgradeneeded = () => {
     const user = {id: 1, since: new Date(5), key: new Uint8Array([1, 2]), roles: new Map([['a', new Set([1n])]]), none: undefined};
-    const loop = {list: [NaN]};
+    const loop = {list: [NaN], since: new Date(0)};
     loop.list.push(loop);
     request.result.createObjectStore('users', {keyPath: 'id'}).createIndex('bySince', 'since', {unique: true}).objectStore.put(user);
     request.result.createObjectStore('other').put(loop, new Date(7));
