@@ -81,3 +81,38 @@ function newKeptValues() {
   const inFields = [...fields].map(each => [fieldWatcher().namesOf(each), each.value]);
   return notYetGiven([...entriesOf('localStorage'), ...entriesOf('sessionStorage'), ...inMarkup, ...inFields], MAX_TOTAL);
 }
+
+/**
+ * @param {StorageName} name
+ * @param {string} key
+ * @param {string} value
+ */
+function store(name, key, value) {
+  window[name].setItem(key, value);
+}
+
+/**
+ * @param {StorageName} name
+ * @param {string | null} key
+ */
+function deleteStored(name, key) {
+  const storage = window[name];
+  const before = storage.length;
+  if (key === null) storage.clear();
+  else storage.removeItem(key);
+  return before - storage.length;
+}
+
+/**
+ * @param {string} url
+ * @param {number} limit
+ */
+async function fetchText(url, limit) {
+  const response = await fetch(url, {signal: AbortSignal.timeout(15_000)});
+  const text = response.ok ? await response.text() : null;
+  return text && text.length <= limit ? text : null;
+}
+
+function securityPolicies() {
+  return [...document.querySelectorAll('meta[http-equiv=content-security-policy i]')].map(meta => meta.getAttribute('content') ?? '');
+}

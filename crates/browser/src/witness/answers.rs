@@ -11,12 +11,15 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use crate::Page;
+use crate::sources::is_library;
 
 const MAX_WAITING: usize = 3000;
 const MAX_LIGHT_BYTES: u64 = 64 << 10;
 const MAX_TRANSFER_BYTES: u64 = 16 << 20;
-/// A very small script is likely to be settings. A development server puts those among its own scripts too.
+/// A very small script is likely to be settings.
 const MAX_SCRIPT_BYTES: u64 = 2 << 10;
+/// A development server puts an app's settings into a script of its own, with some code and a source map.
+const MAX_LIBRARY_SCRIPT_BYTES: u64 = 16 << 10;
 const MAX_TEXT_BYTES: usize = 32 << 20;
 const MAX_READ_AT_ONCE: usize = 16;
 /// Lets the load or the action end that brought a heavy answer.
@@ -65,7 +68,11 @@ fn weight_of(request: &Request) -> Option<Weight> {
     match request.may_name_secrets() {
         true if size <= MAX_LIGHT_BYTES => Some(Weight::Light),
         true => (is_text && size <= MAX_TRANSFER_BYTES).then_some(Weight::Heavy),
-        false => (request.kind == "script" && size <= MAX_SCRIPT_BYTES).then_some(Weight::Heavy),
+        false if request.kind == "script" => {
+            let limit = if is_library(&request.url().reveal()) { MAX_LIBRARY_SCRIPT_BYTES } else { MAX_SCRIPT_BYTES };
+            (size <= limit).then_some(Weight::Heavy)
+        }
+        false => None,
     }
 }
 

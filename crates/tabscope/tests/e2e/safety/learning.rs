@@ -68,7 +68,9 @@ fn the_look_into_indexed_db_does_not_block_an_upgrade() {
 #[test]
 fn a_key_in_a_script_of_the_development_server_is_masked() {
     let (tab, path) = (Tab::new(&[]), "/node_modules/vite/dist/client/env.mjs");
-    tab.site.route(path, |_| Response::script(format!("const defines = {{\"__API_KEY__\": \"{TOKEN}\"}}")));
+    // As long as Vite's is, with its source map.
+    let source = format!("const defines = {{\"__API_KEY__\": \"{TOKEN}\"}}\n//{}", "A".repeat(3500));
+    tab.site.route(path, move |_| Response::script(source.clone()));
     tab.show(&format!("{SHOW}<script src={path}></script><script>held = defines.__API_KEY__</script>"));
     assert_masked_when_shown(&tab);
 }
