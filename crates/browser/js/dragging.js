@@ -85,7 +85,7 @@ function displacementOf(node, box) {
 }
 
 /**
- * An attribute's value in one spelling. The browser respells a style when a script sets any part of it.
+ * An attribute's value in one spelling. A style loses what sensors leave behind and nobody sees.
  * @param {string} name
  * @param {string | null} value
  */
@@ -93,6 +93,8 @@ function canonical(name, value) {
   if (name !== 'style') return squeeze(value);
   const {style} = new Image();
   style.cssText = value ?? '';
+  const isUnseen = (/** @type {string} */ property) => /^(transition|will-change|touch-action|cursor|pointer-events)|user-select/.test(property) || /^translate(3d)?\((0px(, )?)+\)$/.test(style.getPropertyValue(property));
+  [...style].filter(isUnseen).forEach(property => style.removeProperty(property));
   return style.cssText;
 }
 

@@ -202,7 +202,9 @@ impl Element {
             match choice {
                 Choice::Made(names) => chosen.push(names),
                 // The calendar has come up late.
-                Choice::Lacking(_) if self.call("isCalendarOpen", json!([])).await? => return self.commit_draft().await,
+                Choice::Lacking(_) if self.call("isCalendarOpen", json!([])).await? => {
+                    return self.commit_draft().await;
+                }
                 Choice::Lacking(offer) if !is_list => {
                     return Ok(if offer.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
                 }

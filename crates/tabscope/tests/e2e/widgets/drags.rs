@@ -103,8 +103,10 @@ fn a_drop_whose_effect_is_not_allowed_is_an_error() {
 
 #[test]
 fn an_element_that_is_put_back_was_not_dragged() {
-    let tab =
-        Tab::with(&format!("{}<script>card.onpointerup = () => card.style.translate = ''</script>", card("true")));
+    let tab = Tab::with(&format!(
+        "{}<script>card.onpointerup = () => Object.assign(card.style, {{translate: '', transition: 'opacity 1s'}})</script>",
+        card("true")
+    ));
     assert_has!(tab.err("drag", json!({"from_uid": "\"Card\"", "deltaX": 120})), "was then put back");
 }
 
