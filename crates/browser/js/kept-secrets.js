@@ -2,26 +2,6 @@
 
 /** @typedef {[name: string, value: string]} KeptValue */
 
-/** The codes that follow words such as "Recovery codes". */
-function listedRecoveryCodes() {
-  const [LABEL, MAX_DISTANCE] = [/(recovery|backup|scratch)[ -]codes/i, 60];
-  const CODE = /^(?=.*\d)([a-z\d]{4,6}([ -][a-z\d]{4,6}){1,3}|[a-z\d]{8,16})$/i;
-  if (!LABEL.test(document.body?.textContent ?? '')) return [];
-  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  /** @type {string[]} */
-  const found = [];
-  for (let distance = Infinity; texts.nextNode(); ) {
-    const text = texts.currentNode.nodeValue?.trim();
-    if (!text || texts.currentNode.parentElement?.closest('script, style')) continue;
-    distance = LABEL.test(text) ? 0 : texts.currentNode.parentElement?.closest('h1, h2, h3') ? Infinity : distance + 1;
-    const parts = (/** @type {string} */ line) => (CODE.test(line) ? [line] : line.split(/[\s,]+/).filter(word => CODE.test(word)));
-    if (distance < MAX_DISTANCE) found.push(...text.slice(0, 2000).split('\n').flatMap(line => parts(line.trim())));
-  }
-  // They come as a set of one length, which a date or a name nearby does not.
-  const byLength = Map.groupBy(found, code => code.length);
-  return [...byLength.values()].filter(codes => codes.length > 1).flat().map(code => /** @type {KeptValue} */ (['recovery code', code]));
-}
-
 /**
  * The first records of a store. A record that is a plain text goes by its key.
  * @param {IDBObjectStore} store
@@ -78,7 +58,7 @@ function firstRecordsIn(name, end) {
 
 async function newDeeplyKeptValues() {
   const [MAX_DATABASES, MAX_TOTAL, TIME_LIMIT] = [10, 2_000_000, 1500];
-  const codes = listedRecoveryCodes();
+  const codes = listedCodes();
   // No listener runs in a frame without scripts, and a document without an origin has no databases.
   const databases = HAS_SCRIPTS ? await indexedDB.databases().catch(() => []) : [];
   const end = databases.length ? AbortSignal.timeout(TIME_LIMIT) : AbortSignal.abort();

@@ -37,8 +37,25 @@ function startFieldWatcher() {
 
   /** @type {FieldWatcher['namesOf']} */
   const namesOf = field => {
-    const label = [field.ariaLabel, field.labels?.[0]?.textContent, field.placeholder, field.name, field.id].find(name => name?.trim()) ?? '';
-    return `${label.replace(/\s+/g, ' ').slice(0, 100)}\n${field.autocomplete}`.toWellFormed();
+    const names = [field.ariaLabel, field.labels?.[0]?.textContent, field.placeholder, field.name, field.id];
+    const label = names.find(name => name?.trim()) ?? '';
+    // Under this name, only a card's number is a secret.
+    const card = /card|karte|carte|carta|cartão|tarjeta|kaart|payment/i.test(names.join()) ? 'card' : '';
+    return `${label.replace(/\s+/g, ' ').slice(0, 100)}\n${field.autocomplete}\n${card}`.toWellFormed();
+  };
+
+  /**
+   * For boxes that only their label tells from other fields: those beside this one that have the same label.
+   * @param {HTMLInputElement} field
+   */
+  const labelledBoxesOf = field => {
+    const nameOf = (/** @type {HTMLInputElement} */ box) => namesOf(box).replace(/\d/g, '');
+    const isBox = (/** @type {HTMLInputElement} */ box) => ['text', 'tel', 'number'].includes(box.type) && box.value.length <= 1;
+    if (!isBox(field) || !/otp|verif|one.time|\bpin\b|(security|login|pass) ?code/i.test(nameOf(field) + field.closest('fieldset')?.querySelector('legend')?.textContent)) return [];
+    let group = field.parentElement;
+    for (let level = 0; level < 2 && group?.getElementsByTagName('input').length === 1; level++) group = group.parentElement;
+    const inputs = group?.getElementsByTagName('input') ?? [];
+    return inputs.length > 9 ? [] : [...inputs].filter(box => isBox(box) && nameOf(box) === nameOf(field));
   };
 
   /**
@@ -47,8 +64,8 @@ function startFieldWatcher() {
    */
   const secretBoxesOf = field => {
     const BOX = 'input:is([maxlength="1"], [size="1"], [autocomplete=one-time-code]):not([type=hidden])';
-    if (!field.matches(BOX)) return [];
-    const boxes = /** @type {HTMLInputElement[]} */ ([.../** @type {ParentNode} */ (field.getRootNode()).querySelectorAll(BOX)].filter(box => Reflect.get(box, 'form') === field.form));
+    const marked = () => /** @type {HTMLInputElement[]} */ ([.../** @type {ParentNode} */ (field.getRootNode()).querySelectorAll(BOX)].filter(box => Reflect.get(box, 'form') === field.form));
+    const boxes = field.matches(BOX) ? marked() : labelledBoxesOf(field);
     if (boxes.length < 4 || boxes.length > 8) return [];
     let group = field.parentElement;
     while (group && !boxes.every(box => group?.contains(box))) group = group.parentElement;
@@ -101,7 +118,7 @@ function startFieldWatcher() {
     const isBefore = event.type === 'beforeinput';
     if (event.isTrusted && !edited.has(field)) edited.set(field, isBefore ? (Reflect.get(field, 'value') ?? field.textContent) : null);
     if (isBefore || !(field instanceof HTMLInputElement)) return;
-    if (/^[\d -]{15,23}$/.test(field.value)) Reflect.get(globalThis, 'tabscopeNumber')?.(`${field.value}\n${namesOf(field)}`);
+    if (/^[\d -]{14,23}$/.test(field.value)) Reflect.get(globalThis, 'tabscopeNumber')?.(`${field.value}\n${namesOf(field)}`);
     if (isPassword(field)) report(field);
   };
 

@@ -132,7 +132,7 @@ impl Page {
         }
     }
 
-    pub(crate) async fn note_typing(&self) {
+    pub async fn note_typing(&self) {
         let page =
             self.is_transcribed().then(|| self.browser().pages().into_iter().find(|it| std::ptr::eq(&**it, self)));
         if let Some(page) = page.flatten()

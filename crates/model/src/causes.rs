@@ -273,13 +273,10 @@ impl Causes {
         self.of(now, session, stack, self.wake_at(now).filter(|wake| wake.cause.is_some()))
     }
 
-    /// Whether an action's timer or response has just woken the page.
-    pub fn is_woken_by_action(&self, now: Time, session: &SessionId) -> bool {
-        self.firing(session).is_some() || self.wake_at(now).is_some_and(|wake| wake.cause.is_some())
-    }
-
-    pub fn follows_input(&self, now: Time) -> bool {
+    /// Whether an action's input, timer or response has just woken the page.
+    pub fn follows_action(&self, now: Time) -> bool {
         self.engaged().is_some_and(|action| is_fresh(action, now))
+            || self.wake_at(now).is_some_and(|it| it.cause.is_some())
     }
 
     pub fn of_message(&self, now: Time, session: &SessionId, stack: &[CallFrame]) -> Option<ActionId> {

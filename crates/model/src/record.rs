@@ -168,8 +168,8 @@ impl Record {
             // A loop that an action began is the page's own once that action is over.
             let is_loop = cause.is_some() && cause != self.open_action() && self.network.is_poll(now, request, cause);
             let is_routine = cause.is_some()
-                && !self.causes.is_woken_by_action(now, &request.session)
-                && self.network.is_routine(now, request, self.causes.follows_input(now));
+                && self.causes.firing(&request.session).is_none()
+                && self.network.is_routine(now, request, self.causes.follows_action(now));
             request.cause = cause.filter(|_| !is_loop && !is_routine);
             self.add_timers_stack(&request.session, &mut request.initiator.stack);
             if request.cause.is_some() {

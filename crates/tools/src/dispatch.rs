@@ -90,10 +90,25 @@ async fn run_on_current_code(cx: &Cx, tool: &Tool, page: &Arc<Page>, arguments: 
         page.await_hot_update().await;
     }
     let outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()).await;
-    if is_read && page.has_pending_update() {
-        cx.say("A hot update is still under way, so this may show the earlier code. Call again.");
-    }
+    cx.with_answer(|answer| answer.has_read_page = is_read);
     outcome
+}
+
+impl Cx {
+    /// Reads once more if an edit has arrived meanwhile.
+    pub(crate) async fn read_current_code<F: Future<Output = Result>>(
+        &self,
+        page: &Page,
+        read: impl Fn() -> F,
+    ) -> Result {
+        read().await?;
+        if page.has_pending_update() {
+            self.with_answer(std::mem::take);
+            page.await_hot_update().await;
+            read().await?;
+        }
+        Ok(())
+    }
 }
 
 /// The tool, with its element if it has one.

@@ -19,6 +19,8 @@ pub struct Answer {
     pub observed: Observed,
     /// The call gave input, so it is news if nothing came of that.
     pub tells_no_change: bool,
+    /// The call read the page, so it is news if an edit is not yet in.
+    pub has_read_page: bool,
     /// The reply has a whole snapshot.
     pub shows_page: bool,
     /// The message already says where the page went.

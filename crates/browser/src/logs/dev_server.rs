@@ -18,17 +18,22 @@ const MAX_MESSAGE_BYTES: usize = 4 << 20;
 const SOURCE_EXTENSIONS: [&str; 10] = ["js", "jsx", "ts", "tsx", ".vue", ".svelte", "css", ".less", ".html", ".mdx"];
 const MAX_FILES: usize = 10;
 #[rustfmt::skip]
-const KINDS: [&str; 14] = [
+const KINDS: [&str; 15] = [
     "connected", "update", "full-reload", "error", "errors", "ok", "still-ok", "warnings", "built", "sync", "building",
-    "invalid", "turbopack-message", "serverComponentChanges",
+    "invalid", "hash", "turbopack-message", "serverComponentChanges",
 ];
 
 #[derive(Debug, PartialEq)]
 enum News {
     Connected,
+    /// webpack has named a build, and will tell how it ended.
+    Hashed,
     Building,
     Updated(Vec<String>),
-    Broken { message: String, place: Option<String> },
+    Broken {
+        message: String,
+        place: Option<String>,
+    },
     Built,
 }
 
@@ -63,7 +68,14 @@ impl Page {
     }
 
     pub(crate) fn on_socket_frame(&self, event: Event) -> Option<()> {
-        self.on_build_news(news_of(&event.parse::<WebSocketFrameReceived>()?.response.payload_data)?)
+        let frame = event.parse::<WebSocketFrameReceived>()?;
+        let news = news_of(&frame.response.payload_data)?;
+        // Only its messages tell webpack's socket from an app's own.
+        let socket = self.logs().request_by_protocol_id(&frame.request_id);
+        if news == News::Hashed || socket.is_some_and(|it| it.is_for_dev_server()) {
+            self.note_dev_server();
+        }
+        self.on_build_news(news)
     }
 
     /// webpack names the modules of a hot update only in the script that brings them, and Vite tells of a broken server
@@ -85,12 +97,13 @@ impl Page {
 
     fn on_build_news(&self, news: News) -> Option<()> {
         self.on_dev_server(match news {
+            News::Hashed => return None,
             News::Building => Stage::Building,
             News::Updated(_) => Stage::Delivering,
             News::Connected | News::Built | News::Broken { .. } => Stage::Idle,
         });
         let fact = match news {
-            News::Connected | News::Building => return None,
+            News::Connected | News::Hashed | News::Building => return None,
             News::Built => None,
             News::Updated(files) if files.is_empty() => return None,
             News::Updated(files) => Some(Fact::HotUpdate(Untrusted::join(files.iter().take(MAX_FILES), ", "))),
@@ -130,6 +143,10 @@ fn news_of(payload: &str) -> Option<News> {
         }
         "error" => error_of_vite(&message["err"])?,
         "connected" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Connected)?,
+        "hash" => message["data"]
+            .as_str()
+            .filter(|it| it.len() >= 16 && it.bytes().all(|it| it.is_ascii_hexdigit()))
+            .map(|_| News::Hashed)?,
         "building" | "invalid" => News::Building,
         "errors" => {
             let error = items("data").next()?;

@@ -38,15 +38,18 @@ pub(super) enum Stage {
 }
 
 impl Page {
+    pub(super) fn note_dev_server(&self) {
+        self.slot::<Mutex<Updates>>().lock().has_server = true;
+    }
+
     pub(super) fn on_dev_server(&self, stage: Stage) {
         let (updates, request) = (self.slot::<Mutex<Updates>>(), self.last_request());
         let mut updates = updates.lock();
-        // An app's own socket may use the same word.
-        if matches!(stage, Stage::Building) && !updates.has_server {
+        // An app's own socket may use the same words.
+        if !updates.has_server {
             return;
         }
         let was_building = std::mem::replace(&mut updates.is_building, matches!(stage, Stage::Building));
-        updates.has_server = true;
         if was_building || !matches!(stage, Stage::Idle) {
             let earlier = updates.pending.filter(|it| it.announced.elapsed() < UPDATE_TIMEOUT);
             updates.pending =

@@ -173,18 +173,18 @@ impl NetworkLog {
     }
 
     /// For a loop whose timer is not reported, as in a worker: whether the same code keeps sending requests by itself.
-    /// Right after input it must do so quickly, as a person may have pressed the same button before.
-    pub(crate) fn is_routine(&self, now: Time, request: &Request, follows_input: bool) -> bool {
+    /// Right after an action it must do so quickly, as a person may have pressed the same button before.
+    pub(crate) fn is_routine(&self, now: Time, request: &Request, follows_action: bool) -> bool {
         let stack = &request.initiator.stack;
         // After an `await`, the calls may be a library's, and the same for every request.
         let is_direct = stack.iter().filter_map(|it| it.async_step.as_deref()).all(|it| it == "requestAnimationFrame");
         let is_same = |other: &&Arc<Request>| {
             other.cause.is_none()
-                && (!follows_input || now < other.seen_at + POLL_MEMORY)
+                && (!follows_action || now < other.seen_at + POLL_MEMORY)
                 && other.initiator.has_same_code(&request.initiator)
         };
         let earlier = self.store.current().rev().take(100).filter(is_same);
-        request.is_fetch() && !stack.is_empty() && is_direct && earlier.count() >= if follows_input { 3 } else { 2 }
+        request.is_fetch() && !stack.is_empty() && is_direct && earlier.count() >= if follows_action { 3 } else { 2 }
     }
 
     fn add_wire_headers(&mut self, protocol_id: String, wire: WireHeaders) -> Option<(u32, Progress)> {

@@ -57,7 +57,7 @@ pub fn find(text: &str, found: &mut Vec<Find>) {
             _ => None,
         };
         let is_group = rest.get(4) == Some(&b' ') && rest.get(9) == Some(&b' ');
-        let secret = secret.or_else(|| is_group.then(|| groups::key_at(text, at))?.map(Find::credential));
+        let secret = secret.or_else(|| is_group.then(|| groups::key_at(text, at))?.map(Find::unremembered));
         at = secret
             .as_ref()
             .map_or_else(|| run_end(bytes, at, |it| it.is_ascii_alphanumeric()), |it| it.range.end)

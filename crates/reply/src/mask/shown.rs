@@ -59,10 +59,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The digest of each two words in a row that could be groups of a key or of a card number.
 fn group_pairs(text: &str) -> impl Iterator<Item = u64> {
     let is_group = |word: &str| word.len() == 4 && (has_digit(word) || !word.contains(char::is_lowercase));
-    let mut before = "";
-    words(text).filter_map(move |word| {
+    let (mut before, mut run) = ("", 0);
+    words(text).flat_map(|word| word.split('-')).filter_map(move |word| {
         let first = std::mem::replace(&mut before, word);
-        (first.len() == 4 && word.len() == 4 && is_group(first) && is_group(word)).then(|| digest(&[first, word]))
+        run = if word.len() == 4 { run + 1 } else { 0 };
+        (run >= 4 || is_group(first) && is_group(word)).then(|| digest(&[first, word]))
     })
 }
 

@@ -84,10 +84,15 @@ fn is_secret_number(kind: Kind, value: &str, setting: Setting) -> bool {
         Kind::Password | Kind::Phrase => digits >= if setting == Setting::Prose { 6 } else { 4 },
         Kind::Token | Kind::Authorization | Kind::Cookies => is_text && digits >= 6,
         Kind::Session | Kind::Vague => is_text && digits >= 16,
-        Kind::Number => {
-            (15..=16).contains(&digits) && value.starts_with(['2', '3', '4', '5', '6']) && passes_luhn_check(value)
-        }
+        Kind::Number => is_card_number(value),
     }
+}
+
+fn is_card_number(value: &str) -> bool {
+    let digits = value.bytes().filter(u8::is_ascii_digit).count();
+    let is_issued =
+        matches!((digits, value.chars().next()), (14, Some('3')) | (15 | 16, Some('2'..='6')) | (19, Some('4' | '6')));
+    is_issued && passes_luhn_check(value)
 }
 
 fn passes_luhn_check(number: &str) -> bool {
@@ -122,8 +127,10 @@ pub fn is_session_cookie(name: &str, value: &str, is_http_only: bool) -> bool {
     let is_id = Words::of(name).iter().next_back() == Some("id");
     let is_named = kind_of(name).is_some_and(|kind| !matches!(kind, Kind::Vague | Kind::Number | Kind::PinCode));
     let is_unnamed_token = is_random(value) && (is_http_only || value.len() >= 16 && !is_id && !is_uuid(value));
-    let is_public_id =
-        Words::of(name).iter().any(|word| matches!(word, "tenant" | "org" | "organization" | "workspace"));
+    let is_public_id = Words::of(name).iter().any(|word| {
+        matches!(word, "tenant" | "org" | "organization" | "workspace" | "build" | "release" | "commit" | "version")
+            || is_id && matches!(word, "cart" | "order" | "user" | "customer" | "account" | "project" | "team")
+    });
     is_worth_remembering(Kind::Session, value) && (is_named || is_unnamed_token && !is_public_id)
 }
 
@@ -156,7 +163,7 @@ pub fn is_distinctive(value: &str) -> bool {
     if is_number(value) {
         let digits: Vec<_> = value.bytes().filter(u8::is_ascii_digit).collect();
         let is_run = digits.windows(2).all(|pair| pair[1].abs_diff(pair[0]) <= 1 || pair == b"90");
-        return digits.len() >= 6 && !is_run && value.trim_end_matches('0').len() > 3;
+        return digits.len() >= 6 && !is_run && value.trim_end_matches('0').len() > 3 || is_card_number(value);
     }
     let is_common = is_everyday_word(value) || is_jargon(value);
     match value.chars().all(char::is_alphabetic) {

@@ -51,6 +51,7 @@ impl Effects {
     /// The call's own actions are those from `first_own` on.
     pub async fn gather(workspace: &Workspace, page: &Arc<Page>, first_own: Option<ActionId>, answer: &Answer) -> Self {
         let taken = page.take_effects(first_own);
+        let may_be_stale = answer.has_read_page && page.has_pending_update();
         let has_navigated = taken.own.iter().any(|fact| matches!(fact, Fact::Navigated { request: Some(_), .. }));
         // The overlay that comes with a build error only repeats it.
         let has_overlay =
@@ -61,6 +62,10 @@ impl Effects {
         let (mut earlier, mut effects) = tokio::join!(writer.lines(earlier), writer.lines(own));
         earlier.extend(
             (taken.dropped > 0).then(|| phrase!("{} more messages or requests came too fast to keep", taken.dropped)),
+        );
+
+        earlier.extend(
+            may_be_stale.then(|| "An update is under way, so this may show the earlier code. Call again".into()),
         );
 
         let navigation = page.pending_navigation().filter(|_| page.dialog().is_none());

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
 use tabscope_browser::Error;
+use tabscope_reply::MASK;
 use tabscope_reply::{Masker, SECRET_OPENING as OPENING, Untrusted, clip, is_secret_name as is_name, quoted};
 use url::Url;
 
@@ -22,7 +23,7 @@ pub static SECRETS: Flag = Flag::new(
 
 const EXAMPLE: &str = r#"{"https://app.example": {"PASSWORD": "…"}}"#;
 const MAX_VALUE_BYTES: usize = 8 << 10;
-/// A shorter value is masked only in its field, and a URL is shown in many places.
+/// A shorter value is masked only under a credential's name, and a URL is shown in many places.
 const MIN_BYTES_IN_URL: usize = 5;
 
 /// A part of the text that a caller wants typed.
@@ -178,16 +179,20 @@ impl SecretsFile {
         let plain = pieces.iter().filter_map(|piece| if let Piece::Plain(text) = piece { Some(&**text) } else { None });
         let origin = origin_of(&plain.collect::<String>());
         let refusal = |why: String| Failure::new(format!("{why}, so the URL was not opened."));
-        let part = |piece: &Piece| match piece {
+        let is_masked_after = |start: &str, value: &str| {
+            value.len() >= MIN_BYTES_IN_URL || masker.show(&format!("{start}{}", encoded(value)).into()).ends_with(MASK)
+        };
+        let part = |start: &str, piece: &Piece| match piece {
             Piece::Plain(text) => Ok(text.clone()),
             Piece::Secret(name) => match file.value(name, origin.as_deref().unwrap_or_default()) {
-                Ok(value) if value.len() >= MIN_BYTES_IN_URL => Ok(encoded(value)),
+                Ok(value) if is_masked_after(start, value) => Ok(encoded(value)),
                 Ok(_) => Err(refusal(format!("The secret {name} is too short to be masked in a URL"))),
                 Err(_) => Err(refusal(format!("The secret {name} is not for this URL's origin"))
                     .next("Begin the URL with the origin under which the file of --secrets has it.")),
             },
         };
-        let whole = pieces.iter().map(part).collect::<Result<String>>()?;
+        let whole =
+            pieces.iter().try_fold(String::new(), |start, piece| part(&start, piece).map(|part| start + &part))?;
         (origin_of(&whole) == origin)
             .then_some(whole)
             .ok_or_else(|| refusal("A secret cannot be part of a host".into()))

@@ -39,31 +39,27 @@ fn a_wrong_prop_is_told_with_the_line_that_gives_it() {
     assert_has!(app.opened, "Invalid prop", "In Counter at src/App.vue:6");
 }
 
-#[test]
-fn the_snapshot_that_tells_of_an_update_shows_it() {
-    let app = App::open("react");
+/// Returns once the update has been announced, while its module is still on its way.
+fn relabel_slowly(app: &App) {
     app.ok("emulate", json!({"networkConditions": "Slow 4G"}));
     app.save("Shop.jsx", "More", "Further");
-    let mut reply = String::new();
-    eventually("the update", || {
-        reply = app.snapshot();
-        reply.contains("Hot update")
-    });
-    assert_has!(reply, "button \"Further\"");
+    app.listed("list_network_requests", "Shop.jsx?t=");
 }
 
 #[test]
-fn the_comparison_that_tells_of_an_update_shows_it() {
-    let (app, mut reply) = (App::open("react"), String::new());
+fn a_snapshot_waits_for_an_announced_update() {
+    let app = App::open("react");
+    relabel_slowly(&app);
+    assert_has!(app.snapshot(), "button \"Further\"");
+}
+
+#[test]
+fn a_comparison_waits_for_an_announced_update() {
+    let app = App::open("react");
     let base = app.temp().join("base.png");
     app.ok("take_screenshot", json!({"filePath": base}));
-    app.ok("emulate", json!({"networkConditions": "Slow 4G"}));
-    app.save("Shop.jsx", "More", "Further");
-    eventually("the update", || {
-        reply = app.ok("take_screenshot", json!({"baseFilePath": base}));
-        reply.contains("Hot update")
-    });
-    assert_lacks!(reply, "No difference");
+    relabel_slowly(&app);
+    assert_has!(app.ok("take_screenshot", json!({"baseFilePath": base})), "## Differences");
 }
 
 fn load_of_broken_server_module(path: &str) -> String {
@@ -81,4 +77,20 @@ fn a_server_module_that_does_not_build_is_told_from_vites_error_page() {
 #[test]
 fn a_server_module_that_does_not_build_is_told_from_the_apps_answer() {
     assert_has!(load_of_broken_server_module("/rendered?own"), "Build error", "server.js");
+}
+
+#[test]
+fn an_apps_own_socket_announces_no_update() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/ws", |request| {
+        Response::websocket(request, |mut socket| {
+            for kind in ["connected", "ok", "building"] {
+                socket.send(json!({"type": kind}).to_string().into()).unwrap();
+            }
+            let _ = socket.read();
+        })
+    });
+    tab.show("<script>new WebSocket('/ws').onmessage = ({data}) => log(data)</script>");
+    eventually("the messages", || tab.js("logged.length") == 3);
+    assert_lacks!(tab.snapshot(), "update");
 }

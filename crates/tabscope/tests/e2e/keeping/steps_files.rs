@@ -125,7 +125,31 @@ fn steps_with_a_secret_that_can_have_no_name_are_not_saved() {
     let steps = [super::step("evaluate_script", json!({"function": format!("() => log({{apiKey: '{TOKEN}'}})")}))];
     assert_has!(
         tab.err("run_steps", json!({"steps": steps, "testFilePath": path})),
-        "Step 2 of the file would hold a secret"
+        "A step of \"evaluate_script\" would hold a secret"
     );
     assert!(!path.exists());
+}
+
+#[test]
+fn a_short_secret_under_its_name_in_a_url_is_opened() {
+    let (site, home) = (Site::start(), Home::new());
+    let secrets = home.write("secrets.json", json!({site.url(""): {"PIN": "4821"}}).to_string());
+    let server = Server::start(&["--secrets", secrets.to_str().unwrap()]);
+    let url = site.page("/login", "In") + "?pin=${secret:PIN}";
+    assert_lacks!(server.ok("navigate_page", json!({"url": url})), "pin=4821");
+    assert_eq!(site.requests()[0].query, "pin=4821");
+}
+
+#[test]
+fn each_key_of_a_code_is_saved_under_a_name_of_its_own() {
+    let tab = Tab::with(&"<input maxlength=1 aria-label=Digit oninput=nextElementSibling?.focus()>".repeat(6));
+    let press = || super::step("press_key", json!({"key": "7"}));
+    for (file, names) in [("flow.json", "secret:DIGIT_2"), ("flow.spec.ts", "DIGIT_2")] {
+        let (path, steps) =
+            (tab.temp().join(file), [open(&tab.site.url("/")), click("css=input:first-of-type"), press(), press()]);
+        tab.ok("run_steps", json!({"steps": steps, "testFilePath": path}));
+        let written = std::fs::read_to_string(&path).unwrap();
+        assert_has!(written, names);
+        assert_lacks!(written, "\"7\"", "'7'");
+    }
 }

@@ -64,3 +64,57 @@ fn a_code_in_six_boxes_is_masked() {
 fn the_boxes_of_a_puzzle_are_shown() {
     assert_has!(Tab::with(&"<input maxlength=1 value=7>".repeat(16)).snapshot(), "value=\"7\"");
 }
+
+#[test]
+fn recovery_codes_are_masked_however_they_are_laid_out() {
+    let tab = Tab::new(&[]);
+    let layouts = [
+        ("<h2>Recovery codes</h2><h3>Keep them safe</h3><p>7d1e4-b92fa<p>fbdca-ebacd", ["7d1e4", "fbdca"]),
+        ("<p>Store these recovery codes.<p>Xk3LmP9qRt-7YbNw2ZcVd<p>Qa8JhT4sWe-1UoMx6KfGb", ["Xk3Lm", "Qa8Jh"]),
+        ("<h2>Backup verification codes</h2><pre>1. 5821 9937   2. 2150 2846</pre>", ["5821", "2846"]),
+        ("<h2>Recovery <!-- -->codes</h2><p><b>9b3e1</b>-<b>4c7d2</b><p><b>1f8a6</b>-<b>d05b9</b>", ["9b3e1", "d05b9"]),
+        (
+            "<div><template shadowrootmode=open><h2>Recovery codes</h2><p>6f2d8-b01c4<p>e3a95-7d2f1</template></div>",
+            ["6f2d8", "e3a95"],
+        ),
+    ];
+    for (html, [first, last]) in layouts {
+        tab.show(html);
+        let snapshot = tab.snapshot();
+        assert_has!(snapshot, MASK);
+        assert_lacks!(snapshot, first, last);
+    }
+}
+
+#[test]
+fn a_mention_of_recovery_codes_masks_nothing() {
+    let tab = Tab::with(
+        "<a href=#>Backup codes</a><p>10048213<p>10048214<p>You have 8 recovery codes left<h4>Sessions</h4><p>Windows11<p>Android14",
+    );
+    assert_lacks!(tab.snapshot(), MASK);
+}
+
+#[test]
+fn a_key_of_letters_alone_is_masked_after_words_that_announce_it() {
+    let snapshot =
+        Tab::with("<h1>Set up your authenticator app</h1><p>ytcu lutp vgfp obpz<h1>Shop</h1><p>THIS WEEK ONLY SALE")
+            .snapshot();
+    assert_has!(snapshot, "THIS WEEK ONLY SALE");
+    assert_lacks!(snapshot, "ytcu");
+}
+
+#[test]
+fn boxes_that_only_their_label_tells_as_a_code_are_masked() {
+    let boxes = "<input oninput=nextElementSibling?.focus()>".repeat(6);
+    let tab = Tab::with(&format!("<fieldset><legend>Verification code</legend>{boxes}</fieldset>"));
+    tab.click("css=input:first-of-type");
+    assert_lacks!(tab.ok("type_text", json!({"text": "481526"})) + &tab.snapshot(), "\"4\"", "\"6\"");
+}
+
+#[test]
+fn a_card_number_is_masked_under_any_words_for_a_card() {
+    let tab = Tab::with("<label>Numéro de carte <input oninput=\"out.textContent = value\"></label><p id=out>");
+    for number in ["5555555555554444", "30569309025904", "6205500000000000004"] {
+        assert_lacks!(tab.fill("css=input", number), number);
+    }
+}

@@ -164,6 +164,9 @@ async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
     let (mut is_in_password, mut pressed, repeat) = (false, 0, args.repeat.unwrap_or(1));
     let work = async {
         is_in_password = page.keyboard().focus().await.is_some_and(|focus| focus.is_password);
+        if is_in_password && chord.types_character() {
+            page.note_typing().await;
+        }
         for _ in 0..repeat {
             pressed += 1;
             page.keyboard().press(&chord).await?;

@@ -190,14 +190,7 @@ pub fn tell_lacking(cx: &Cx, Lacking { images, scrollers, blocks }: &Lacking) {
 }
 
 async fn take_screenshot(cx: Cx, page: Arc<Page>, args: TakeScreenshot) -> Result {
-    capture(&cx, &page, args.clone()).await?;
-    // A picture takes long enough for an edit to arrive meanwhile.
-    if page.has_pending_update() {
-        cx.with_answer(std::mem::take);
-        page.await_hot_update().await;
-        capture(&cx, &page, args).await?;
-    }
-    Ok(())
+    cx.read_current_code(&page, || capture(&cx, &page, args.clone())).await
 }
 
 async fn capture(cx: &Cx, page: &Arc<Page>, args: TakeScreenshot) -> Result {

@@ -24,7 +24,7 @@ pub fn tools() -> Vec<Tool> {
     vec![Tool::on_page(TAKE_SNAPSHOT, &DEBUGGING, description, take_snapshot).writes_files()]
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 struct TakeSnapshot {
     /// Only this subtree
@@ -99,6 +99,12 @@ fn line_bytes(node: &Node, max_text: usize) -> usize {
 }
 
 async fn take_snapshot(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
+    let read = || read_page(cx.clone(), page.clone(), args.clone());
+    // Changes are given only once.
+    if args.diff { read().await } else { cx.read_current_code(&page, read).await }
+}
+
+async fn read_page(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
     if args.as_text && (args.diff || args.boxes || args.verbose || args.interactive_only) {
         return Err(Failure::invalid_arguments(
             TAKE_SNAPSHOT,

@@ -74,7 +74,7 @@ pub async fn write(cx: &Cx, destination: &Destination, steps: &[Data], is_strict
     let masked = cx.masker().strict().show_data(&data!(steps));
     let lines: Vec<_> = masked.as_array().into_iter().flatten().map(|step| format!("    {step}")).collect();
     if let Some(at) = lines.iter().position(|line| holds_mask(line)) {
-        let cause = format!("Step {} of the file would hold a secret where no name can stand for it.", at + 1);
+        let cause = format!("A step of {} would hold a secret where no name can stand for it.", masked[at]["tool"]);
         return Err(Failure::new(cause).next("Leave the secret out of that step, or type it with fill."));
     }
     let strict = if is_strict { "\n  \"failOnErrors\": true," } else { "" };

@@ -1,6 +1,5 @@
 //! Which of a page's words will be the same in another run, and may be written down.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -54,7 +53,7 @@ pub struct Censor {
     /// What the steps typed.
     pub typed: Vec<String>,
     /// The name that each secret from outside the file has been given.
-    names: Mutex<HashMap<Untrusted, String>>,
+    names: Mutex<Vec<(Untrusted, String)>>,
 }
 
 impl Censor {
@@ -98,9 +97,14 @@ impl Censor {
         };
         let mut names = self.names.lock();
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        let is_free = |name: &String| names.values().all(|other| other != name) && !self.secrets.has_name(name);
-        let free = [stem.clone()].into_iter().chain(numbered).find(is_free);
-        names.entry(value.clone()).or_insert(free.unwrap_or_default()).clone()
+        let is_free = |name: &String| names.iter().all(|(_, other)| other != name) && !self.secrets.has_name(name);
+        // Two boxes of a code hold the same character only by chance.
+        if let Some((_, name)) = names.iter().find(|(other, _)| other == value && value.len() > 1) {
+            return name.clone();
+        }
+        let free = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        names.push((value.clone(), free.clone()));
+        free
     }
 
     /// A URL as a step takes it, with the name of each secret in it. The names are added to `names`.

@@ -146,6 +146,10 @@ impl Writer<'_> {
             (NAVIGATE_PAGE | NEW_PAGE, Some(url), _) => self.go_to(&url.into()),
             (CLOSE_PAGE, ..) => self.act_on_page("close()"),
             ("click", ..) => self.write_gestures(&step.gestures, FieldValue { secret: None, typed: 0 })?,
+            ("press_key", ..) if let Some((text, field)) = step.keyed_secret() => {
+                let secret = self.secret_in(&text, Some(field)).unwrap_or_default();
+                self.act_on_page(format!("keyboard.type({secret})"));
+            }
             ("press_key", ..) => {
                 if let Some(Gesture::Press(key)) = step.gestures.first() {
                     self.press(key, step.gestures.len());

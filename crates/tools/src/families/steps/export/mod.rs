@@ -37,6 +37,15 @@ struct Performed {
 }
 
 impl Performed {
+    /// What `press_key` typed into a password field, with that field.
+    fn keyed_secret(&self) -> Option<(String, &Locator)> {
+        let ("press_key", [Gesture::Typing(field), presses @ ..]) = (self.tool.name, &self.gestures[..]) else {
+            return None;
+        };
+        let character = self.text("key")?.chars().next_back()?;
+        Some((character.to_string().repeat(presses.len()), field))
+    }
+
     fn text(&self, name: &str) -> Option<&str> {
         self.arguments.get(name)?.as_str()
     }

@@ -18,6 +18,11 @@ pub fn steps(performed: &[Performed], censor: &Censor) -> Result<(Vec<Data>, Vec
         steps.push(tabscope_reply::data!({"tool": NAVIGATE_PAGE, "arguments": {"url": url}}));
     }
     for (number, step) in (1..).zip(performed) {
+        if let Some((text, field)) = step.keyed_secret() {
+            let text = censor.as_argument(&text.into(), &field.label, true, &mut secrets);
+            steps.push(tabscope_reply::data!({"tool": "type_text", "arguments": {"text": text}}));
+            continue;
+        }
         let mut arguments = Value::from(step.arguments.clone());
         if ![SELECT_PAGE, CLOSE_PAGE].contains(&step.tool.name) {
             arguments.as_object_mut().and_then(|arguments| arguments.shift_remove("pageId"));
