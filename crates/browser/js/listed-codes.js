@@ -38,7 +38,7 @@ function linesFrom(label) {
     const within = isElement(node) ? [node, ...drawnElements(node).take(MAX_LINES * 5)] : [];
     const text = node.textContent ?? '';
     if (lines.size > MAX_LINES || text.length > MAX_LENGTH || (node !== label && within.some(each => headingRank(each) <= rank))) break;
-    const values = within.map(each => (each instanceof HTMLTextAreaElement || each instanceof HTMLInputElement ? each.value : ''));
+    const values = within.map(each => (each instanceof HTMLTextAreaElement || each instanceof HTMLInputElement ? each.value : tagOf(each) === 'code' ? (each.textContent ?? '') : ''));
     const written = [text, ...values].flatMap(each => each.split('\n'));
     for (const line of [...(isElement(node) ? shownTexts(node) : []), ...written]) if (line.trim()) lines.add(line.trim());
   }

@@ -90,3 +90,20 @@ function wrapResizeObservers({undo}) {
     afterPause: () => void (expectsPauses && nextFrame(notifyAgain)),
   };
 }
+
+/**
+ * Keeps one of the page's queries about its size, so that a search of the heap finds that it has any. Chrome may collect
+ * the object of a query that only its listener uses, and still call that listener.
+ * @param {Wrapping} wrapping
+ */
+function wrapMediaQueries({undo}) {
+  /** @type {MediaQueryList[]} */
+  const kept = [];
+  undo.push(wrap(globalThis, 'matchMedia', {
+    apply(target, self, args) {
+      const list = Reflect.apply(target, self, args);
+      if (!kept.length && /width|height|orientation|aspect/.test(list?.media)) kept.push(list);
+      return list;
+    },
+  }));
+}

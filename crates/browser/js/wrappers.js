@@ -82,6 +82,7 @@ function installWrappers(binding) {
   const beginAction = wrapTimers(wrapping);
   const resizes = wrapResizeObservers(wrapping);
   wrapSockets(wrapping);
+  wrapMediaQueries(wrapping);
 
   /** @type {(() => void)[]} */
   let undoAfterAction = [];

@@ -97,7 +97,7 @@ fn a_mention_of_recovery_codes_masks_nothing() {
 #[test]
 fn a_key_of_letters_alone_is_masked_after_words_that_announce_it() {
     let snapshot =
-        Tab::with("<h1>Set up your authenticator app</h1><p>ytcu lutp vgfp obpz<h1>Shop</h1><p>THIS WEEK ONLY SALE")
+        Tab::with("<h1>Set up your authenticator app</h1><p>Key: <code>ytcu lutp vgfp obpz</code><h1>Shop</h1><p>THIS WEEK ONLY SALE")
             .snapshot();
     assert_has!(snapshot, "THIS WEEK ONLY SALE");
     assert_lacks!(snapshot, "ytcu");

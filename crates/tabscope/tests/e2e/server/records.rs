@@ -19,7 +19,7 @@ fn logs_and_statistics_hold_the_calls_and_none_of_their_secrets() {
     server.ok("navigate_page", json!({"type": "reload", "ignoreCache": true, "timeout": 54_321}));
     server.err("click", json!({"uid": "nope"}));
     server.err("navigate_page", json!({"type": "private-words", "timeout": "private-words", "made-up": 1}));
-    server.err("made_up_tool", json!({}));
+    server.request("tools/call", json!({"name": "made_up_tool"}));
     assert!(server.close().success());
 
     for log in [fs::read_to_string(home.work().join("logs/run.txt")).unwrap(), server.stderr()] {
