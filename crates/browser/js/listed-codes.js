@@ -1,7 +1,8 @@
-/* The recovery codes and authenticator keys that a page lists for a person to copy. */
+/* The recovery codes, authenticator keys and new tokens that a page shows for a person to copy. */
 
 const RECOVERY_WORDS = /(recovery|backup|scratch)([ -]\w+)?[ -]code/i;
 const AUTHENTICATOR_WORDS = /authenticator|two.factor|\b(2fa|mfa|totp)\b|set.?up key/i;
+const ONLY_ONCE_WORDS = /(not|n['’]t|never) be (shown|displayed|able to (see|view|access) (it|this|them)( \w+)?) again|(shown|displayed|visible) (only )?once/i;
 
 /** @param {Element} element */
 function headingRank(element) {
@@ -72,12 +73,27 @@ function isAuthenticatorKey(line) {
   return isOneCase && /^([a-z2-7]{4}([ -][a-z2-7]{4}){3,15}|[a-z2-7]{32}|(?=.*\d)[a-z2-7]{16,64})$/i.test(line);
 }
 
+/**
+ * Of a notice that something is shown only once: the first word that could be it, in the notice or just after it.
+ * @param {string[]} lines
+ */
+function tokenShownOnce(lines) {
+  const near = lines.slice(0, 4).join(' ');
+  const isToken = (/** @type {string} */ word) => /^(?=.*\d)(?=.*[a-z])[\w+/=-]{20,200}$/i.test(word);
+  const bracketed = /(?:key|code|token) \(([A-Z\d]{8,})\)/.exec(near)?.[1];
+  return bracketed ?? ((/token|key|secret|password/i.test(lines[0] ?? '') && near.split(/[\s().,:"]+/).find(isToken)) || []);
+}
+
 /** @returns {KeptValue[]} */
 function listedCodes() {
   const elements = [...everyElement(document)];
   const text = [document.body, ...elements.map(each => each.shadowRoot)].map(root => root?.textContent ?? '').join();
-  const linesAfter = (/** @type {RegExp} */ words) => (words.test(text) ? labelsWith(elements, words).flatMap(linesFrom) : []);
-  const codes = [...recoveryCodesIn(linesAfter(RECOVERY_WORDS)), ...linesAfter(AUTHENTICATOR_WORDS).filter(isAuthenticatorKey)];
+  const sectionsAfter = (/** @type {RegExp} */ words) => (words.test(text) ? labelsWith(elements, words).map(linesFrom) : []);
+  const codes = [
+    ...sectionsAfter(RECOVERY_WORDS).flatMap(recoveryCodesIn),
+    ...sectionsAfter(AUTHENTICATOR_WORDS).flat().filter(isAuthenticatorKey),
+    ...sectionsAfter(ONLY_ONCE_WORDS).flatMap(tokenShownOnce),
+  ];
   // By its name alone, one without a digit would pass for words.
   for (const code of codes) Reflect.get(globalThis, 'tabscopePassword')?.(code);
   return codes.map(code => ['recovery code', code]);

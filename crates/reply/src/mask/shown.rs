@@ -41,8 +41,11 @@ impl Shown {
         let of_word = |word: &str| {
             let is_mixed =
                 word.len() >= 6 && has_digit(word) && (word.contains(char::is_alphabetic) || !word.contains('_'));
-            match is_mixed || word.len() >= 20 {
-                true if word.len() >= 8 && (is_mixed || is_random(word)) && !self.has(word) => Suspicion::Strong,
+            let is_in_capitals = word.len() >= 10 && word.bytes().all(|it| it.is_ascii_uppercase());
+            match is_mixed || is_in_capitals || word.len() >= 20 {
+                true if word.len() >= 8 && (is_mixed || is_in_capitals || is_random(word)) && !self.has(word) => {
+                    Suspicion::Strong
+                }
                 true => Suspicion::Slight,
                 false => Suspicion::None,
             }

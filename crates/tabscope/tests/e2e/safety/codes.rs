@@ -118,3 +118,20 @@ fn a_card_number_is_masked_under_any_words_for_a_card() {
         assert_lacks!(tab.fill("css=input", number), number);
     }
 }
+
+#[test]
+fn a_token_that_is_shown_only_once_is_masked() {
+    let tab = Tab::with(
+        "<div><p>Here is your new token. It will not be shown again.</div><div><p>e1b687658332c0a5ca1bbb535781341da5848f37</div>
+        <h4>Commits</h4><p>9fceb02d0ae598e95dc970b74767f19372d61af8",
+    );
+    let snapshot = tab.snapshot();
+    assert_has!(snapshot, "9fceb02d");
+    assert_lacks!(snapshot, "e1b68765");
+}
+
+#[test]
+fn a_key_within_the_notice_that_it_is_shown_only_once_is_masked() {
+    let tab = Tab::with("<p>Store your key (GLQMSHYCGA) safely, as it will not be shown again.");
+    assert_has!(tab.snapshot(), "your key (<redacted>) safely");
+}
