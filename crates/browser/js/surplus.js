@@ -1,9 +1,6 @@
 /* The choices that a field with several values has besides those that are wanted. */
 
-/**
- * Whether one label, too, stands for all that is to be chosen, as it does in a `<select multiple>`.
- * @param {Element} field
- */
+/** @param {Element} field */
 function showsWholeList(field) {
   return fits(field, '[role=listbox][aria-multiselectable=true]');
 }

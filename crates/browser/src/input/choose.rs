@@ -116,14 +116,13 @@ impl Element {
         Ok(Choice::Made(names))
     }
 
-    /// Leaves exactly the options that were just chosen, if they were given as a list or the field shows all of its own.
-    pub(super) async fn keep_only(&self, options: &[Vec<String>], is_list: bool) -> Result<()> {
-        let shows_all = self.page.unless_leaving(self.call("showsWholeList", json!([]))).await;
-        let shows_all = matches!(shows_all, Some(Ok(true)));
-        if is_list || shows_all {
-            self.drop_other_choices(&options.concat()).await?;
+    /// Leaves exactly the options that were just chosen, each given by its names.
+    pub(super) async fn keep_only(&self, options: &[Vec<String>]) -> Result<()> {
+        self.drop_other_choices(&options.concat()).await?;
+        match self.page.unless_leaving(self.call("showsWholeList", json!([]))).await {
+            Some(Ok(true)) => self.regain_choices(options).await,
+            _ => Ok(()),
         }
-        if shows_all { self.regain_choices(options).await } else { Ok(()) }
     }
 
     /// Drops each choice that has none of the names in `wanted`.

@@ -72,8 +72,10 @@ impl Element {
             return Box::pin(widget.fill(&field.call::<String>("chosenLabels", json!([])).await?)).await;
         }
         let mut remarks = Vec::new();
-        if let Way::Chosen(options) = &way {
-            field.keep_only(options, list_in(value).is_some()).await?;
+        if let Way::Chosen(options) = &way
+            && list_in(value).is_some()
+        {
+            field.keep_only(options).await?;
         }
         // One label may have been meant as plain text.
         if is_typed && matches!(way, Way::Chosen(_)) && list_in(value).is_none() {

@@ -26,6 +26,13 @@ fn what_the_list_lacks_is_dropped() {
 }
 
 #[test]
+fn one_label_is_added_to_what_is_chosen() {
+    let tab = listbox(TOGGLE);
+    tab.fill(TOPPINGS, "Corn");
+    assert_eq!(chosen(&tab), json!(["Ham", "Corn"]));
+}
+
+#[test]
 fn an_empty_list_drops_everything() {
     let tab = listbox(TOGGLE);
     tab.fill(TOPPINGS, "[]");
