@@ -17,8 +17,27 @@ function tagsOf(field) {
     const wordsIn = (/** @type {Element} */ box) => shownTexts(box, each => each === remover).filter(text => /[\p{L}\p{N}]/u.test(text));
     const tag = lineage(remover).slice(1).find(each => own.includes(each) || wordsIn(each).length);
     // One that is beside the field, and in no tag, clears all.
-    return tag && !own.includes(tag) ? [{names: [wordsIn(tag).join(' '), ...wordsIn(tag)], control: remover}] : [];
+    return tag && !own.includes(tag) && isInFrameOf(field, tag) && !hasOtherControl(tag, remover) ? [{names: [wordsIn(tag).join(' '), ...wordsIn(tag)], control: remover}] : [];
   });
+}
+
+/**
+ * Whether no border and no table cell parts the element from the field. What lies beyond is another part of a row.
+ * @param {Element} field
+ * @param {Element} element
+ */
+function isInFrameOf(field, element) {
+  const [own, other] = [lineage(field), lineage(element)];
+  const parts = (/** @type {Element} */ each) => fits(each, 'td, th, [role=cell], [role=gridcell]') || parseFloat(getComputedStyle(each).borderBottomWidth) > 0 || getComputedStyle(each).boxShadow !== 'none';
+  return !own.some(each => !other.includes(each) && parts(each));
+}
+
+/**
+ * @param {Element} box
+ * @param {Element} control
+ */
+function hasOtherControl(box, control) {
+  return drawnElements(box).take(100).some(each => fits(each, PRESSABLE) && !lineage(each).includes(control) && !lineage(control).includes(each));
 }
 
 /**

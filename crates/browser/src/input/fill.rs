@@ -7,6 +7,7 @@ use tabscope_model::{Untrusted, phrase};
 use super::aim::Purpose;
 use super::choose::{Choice, Offer};
 use super::filled::{Filled, Reading, Way, quoted};
+use super::lists::{labels_in, list_in};
 use super::{Chord, Element};
 use crate::Result;
 use crate::transcript::Gesture;
@@ -377,13 +378,4 @@ impl Element {
 /// Any real edit of a field takes Chrome a time that is quadratic in its lines.
 fn is_long(text: &str) -> bool {
     text.matches('\n').nth(50).is_some()
-}
-
-/// Several labels are given as a JSON list.
-pub(super) fn list_in(value: &str) -> Option<Vec<String>> {
-    serde_json::from_str(value).ok()
-}
-
-fn labels_in(value: &str) -> Vec<String> {
-    list_in(value).unwrap_or_else(|| vec![value.to_owned()])
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use tabscope_model::{Untrusted, phrase};
 
 use super::choose::Offer;
-use super::fill::list_in;
+use super::lists::list_in;
 use super::{Chord, Element};
 
 #[derive(Deserialize)]

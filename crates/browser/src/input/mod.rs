@@ -10,6 +10,7 @@ mod filled;
 mod geometry;
 mod keyboard;
 mod keys;
+mod lists;
 mod pointer;
 mod scroll;
 mod secret;

@@ -76,7 +76,7 @@ const REMOVER: &str = "<button aria-label=Remove onclick=parentNode.remove()></b
 fn tagged(field: &str, remover: &str, script: &str) -> Tab {
     Tab::with(&format!(
         "<select id=native multiple tabindex=-1 style=position:absolute;opacity:0;width:1px><option selected>Ham<option selected>Egg<option>Corn</select>
-        <div id=box style=display:flex;width:400px>{field}</div>
+        <div id=box style=display:flex;width:400px>{field}</div><style>input {{ border: 0 }}</style>
         <div id=list role=listbox hidden style=position:absolute><div role=option>Corn</div></div><script>
         const tag = text => field.insertAdjacentHTML('beforebegin', `<b>${{text}}{remover}</b>`);
         const take = text => {{ tag(text); field.value = field.textContent = ''; list.hidden = true }};
@@ -128,4 +128,13 @@ fn tags_without_a_control_are_dropped_with_backspace() {
 #[test]
 fn tags_that_stay_leave_the_list_unverified() {
     assert_has!(tagged(INPUT, "", "").fill(TOPPINGS, "[]"), "unverified", "also shows \"Ham\", \"Egg\"");
+}
+
+#[test]
+fn a_button_that_deletes_the_row_is_no_tag() {
+    let tab = Tab::with(
+        "<div style=display:flex><span>Ada <button class=delete onclick=log(1)>×</button></span><input id=field aria-label=Roles></div>",
+    );
+    tab.fill("\"Roles\"", r#"["admin"]"#);
+    assert_eq!(tab.js("[field.value, logged]"), json!([r#"["admin"]"#, []]));
 }
