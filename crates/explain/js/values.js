@@ -93,8 +93,8 @@ function changesOf(name, before, after, depth = 2) {
   }
   const [was, is] = [shown(name, before), shown(name, after)];
   if (Array.isArray(before) && Array.isArray(after) && was.text.length + is.text.length > 160) {
-    const at = before.findIndex((each, index) => !Object.is(each, after[index]) && !firstDifference('', each, after[index]).isEqual);
     if (before.length !== after.length) return changesOf(name ? `${name}.length` : 'length', before.length, after.length);
+    const at = before.findIndex((each, index) => !Object.is(each, after[index]) && !firstDifference('', each, after[index]).isEqual);
     return at < 0 || !depth ? [firstDifference(name, before, after)] : changesOf(`${name}[${at}]`, before[at], after[at], depth - 1);
   }
   return [was.text === is.text && was.isString === is.isString ? firstDifference(name, before, after) : {name, before: was, after: is}];

@@ -73,14 +73,11 @@ impl Element {
             return Box::pin(widget.fill(&field.call::<String>("chosenLabels", json!([])).await?)).await;
         }
         let mut remarks = Vec::new();
-        if let Way::Chosen(options) = &way
-            && list_in(value).is_some()
-        {
-            field.keep_only(options).await?;
-        }
-        // One label may have been meant as plain text.
-        if is_typed && matches!(way, Way::Chosen(_)) && list_in(value).is_none() {
-            remarks.push(phrase!("Clicked the suggestion {}.", quoted(value)));
+        match &way {
+            Way::Chosen(options) if list_in(value).is_some() => field.keep_only(options).await?,
+            // One label may have been meant as plain text.
+            Way::Chosen(_) if is_typed => remarks.push(phrase!("Clicked the suggestion {}.", quoted(value))),
+            _ => {}
         }
         if matches!(way, Way::Chosen(_) | Way::Picked) {
             remarks.extend(field.confirm_choice().await?);

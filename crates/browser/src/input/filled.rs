@@ -5,7 +5,7 @@ use serde_json::json;
 use tabscope_model::{Untrusted, phrase};
 
 use super::choose::Offer;
-use super::lists::list_in;
+use super::lists::{first_quoted, list_in};
 use super::{Chord, Element};
 
 #[derive(Deserialize)]
@@ -113,8 +113,10 @@ impl Filled {
             if others.is_empty() {
                 return Verdict::Kept;
             }
-            let others = Untrusted::join(others.into_iter().take(15).map(Untrusted::quoted), ", ");
-            return Verdict::Unverified(phrase!("{uid} also shows {}, which the list does not have.", others));
+            return Verdict::Unverified(phrase!(
+                "{uid} also shows {}, which the list does not have.",
+                first_quoted(others)
+            ));
         }
         let Some(reading) = self.read().await else { return gone() };
         match &self.way {

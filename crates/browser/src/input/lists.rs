@@ -15,6 +15,10 @@ pub(super) fn labels_in(value: &str) -> Vec<String> {
     list_in(value).unwrap_or_else(|| vec![value.to_owned()])
 }
 
+pub(super) fn first_quoted(labels: Vec<Untrusted>) -> Untrusted {
+    Untrusted::join(labels.into_iter().take(15).map(Untrusted::quoted), ", ")
+}
+
 impl Element {
     /// Leaves exactly the options that were just chosen, each given by its names.
     pub(super) async fn keep_only(&self, options: &[Vec<String>]) -> Result<()> {
@@ -33,8 +37,9 @@ impl Element {
             let Some(left) = left.and_then(Result::ok).filter(|it| !it.is_empty()) else { return Ok(()) };
             if std::mem::replace(&mut earlier, left.len()) <= left.len() {
                 if !click.modifiers.0.is_empty() {
-                    let left = Untrusted::join(left.into_iter().take(15).map(Untrusted::quoted), ", ");
-                    return Err(self.refusal(phrase!("A click does not drop what else is chosen: {}.", left)));
+                    return Err(
+                        self.refusal(phrase!("A click does not drop what else is chosen: {}.", first_quoted(left)))
+                    );
                 }
                 click = self.toggling_click().await?;
             }

@@ -43,12 +43,13 @@ impl Page {
     }
 
     pub(super) fn on_dev_server(&self, stage: Stage) {
-        let (updates, request) = (self.slot::<Mutex<Updates>>(), self.last_request());
-        let mut updates = updates.lock();
+        let updates = self.slot::<Mutex<Updates>>();
         // An app's own socket may use the same words.
-        if !updates.has_server {
+        if !updates.lock().has_server {
             return;
         }
+        let request = self.last_request();
+        let mut updates = updates.lock();
         let was_building = std::mem::replace(&mut updates.is_building, matches!(stage, Stage::Building));
         if was_building || !matches!(stage, Stage::Idle) {
             let earlier = updates.pending.filter(|it| it.announced.elapsed() < UPDATE_TIMEOUT);
