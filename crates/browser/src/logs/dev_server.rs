@@ -70,9 +70,10 @@ impl Page {
     pub(crate) fn on_socket_frame(&self, event: Event) -> Option<()> {
         let frame = event.parse::<WebSocketFrameReceived>()?;
         let news = news_of(&frame.response.payload_data)?;
-        // Only its messages tell webpack's socket from an app's own.
+        // Only its messages tell webpack's socket from an app's own, and one that was open before we came.
+        let is_proof = news == News::Hashed || matches!(&news, News::Updated(files) if !files.is_empty());
         let socket = self.logs().request_by_protocol_id(&frame.request_id);
-        if news == News::Hashed || socket.is_some_and(|it| it.is_for_dev_server()) {
+        if is_proof || socket.is_some_and(|it| it.is_for_dev_server()) {
             self.note_dev_server();
         }
         self.on_build_news(news)

@@ -94,3 +94,21 @@ fn an_apps_own_socket_announces_no_update() {
     eventually("the messages", || tab.js("logged.length") == 3);
     assert_lacks!(tab.snapshot(), "update");
 }
+
+#[test]
+fn an_update_is_awaited_from_a_socket_that_only_its_message_tells() {
+    let tab = Tab::new(&[]);
+    tab.site.route("/ws", |request| {
+        Response::websocket(request, |mut socket| {
+            let update = json!({"type": "update", "updates": [{"acceptedPath": "/next.js"}]});
+            socket.send(update.to_string().into()).unwrap();
+            let _ = socket.read();
+        })
+    });
+    let delay = std::time::Duration::from_secs(3);
+    tab.site.route("/next.js", move |_| Response::script("document.body.textContent = 'New'").delayed(delay));
+    tab.show("Old");
+    tab.js("void (new WebSocket('/ws').onmessage = () => import('/next.js'))");
+    eventually("the module's request", || tab.site.hits("/next.js") == 1);
+    assert_has!(tab.snapshot(), "\"New\"");
+}
