@@ -16,7 +16,7 @@ export default [
   },
   {
     // Page scripts are classic scripts, whose top-level names are used by their neighbours and from Rust.
-    files: ["crates/*/js/*.js"],
+    files: ["crates/injected/js/*/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-unused-vars": ["error", { vars: "local", argsIgnorePattern: "^_" }] },
   },

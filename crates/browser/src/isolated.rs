@@ -14,7 +14,7 @@ use crate::page::{Frame, WORLD_NAME};
 use crate::{Page, Result, script};
 
 /// The functions of `js/dom.js`, for the library of a [`World`] to build on.
-pub const DOM_HELPERS: &str = include_str!("../js/dom.js");
+pub const DOM_HELPERS: &str = tabscope_injected::DOM_HELPERS;
 
 /// One named world of a page. It is made in each document when first entered there.
 pub struct World {

@@ -164,7 +164,7 @@ impl Policy {
     pub(crate) fn guard_script(&self) -> Option<String> {
         self.has_patterns().then(|| {
             let rules = json!(network_rules::rules(self, None));
-            format!("({})({rules})\n//# sourceURL=tabscope:guard.js", include_str!("../js/guard.js"))
+            format!("({})({rules})\n//# sourceURL=tabscope:guard.js", tabscope_injected::GUARD)
         })
     }
 }

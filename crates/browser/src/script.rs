@@ -11,7 +11,7 @@ use crate::sources::CallFrame;
 use crate::{Error, Result};
 
 /// The functions of `js/describe.js`, for a script in the page's own world to build on.
-pub const VALUE_HELPERS: &str = include_str!("../js/describe.js");
+pub const VALUE_HELPERS: &str = tabscope_injected::VALUE_HELPERS;
 
 /// The value, or [`Error::Script`] for what was thrown.
 pub fn returned(evaluated: Evaluated) -> Result<RemoteObject> {

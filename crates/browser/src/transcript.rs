@@ -12,14 +12,7 @@ use crate::page::Extension;
 use crate::snapshot::{Care, Line, Traits, plain_uid};
 use crate::{Page, Result};
 
-pub(crate) const LOCATORS: Extension = Extension {
-    name: "locators",
-    scripts: &[
-        include_str!("../js/selectors.js"),
-        include_str!("../js/locators.js"),
-        include_str!("../js/recorder.js"),
-    ],
-};
+pub(crate) const LOCATORS: Extension = Extension { name: "locators", scripts: &[tabscope_injected::LOCATORS] };
 
 /// One call of Playwright's, such as `getByRole`.
 #[derive(Clone, Deserialize)]

@@ -19,16 +19,7 @@ use tabscope_model::{CallFrame, Reveal, Untrusted};
 
 use crate::Value;
 
-const LIBRARY: &str = concat!(
-    include_str!("../js/values.js"),
-    include_str!("../js/react.js"),
-    include_str!("../js/vue.js"),
-    include_str!("../js/svelte.js"),
-    include_str!("../js/angular.js"),
-    include_str!("../js/inspect.js"),
-    include_str!("../js/probes.js"),
-    include_str!("../js/counter.js"),
-);
+const LIBRARY: &str = tabscope_injected::EXPLAIN;
 const MAX_VARIABLES: usize = 5;
 const MAX_SCOPES: usize = 6;
 pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(2);

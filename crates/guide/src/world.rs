@@ -10,17 +10,7 @@ use tabscope_browser::isolated::{DOM_HELPERS, World};
 
 use crate::Result;
 
-const LIBRARY: &str = concat!(
-    include_str!("../js/dom.js"),
-    include_str!("../js/subject.js"),
-    include_str!("../js/usage.js"),
-    include_str!("../js/placement.js"),
-    include_str!("../js/layer.js"),
-    include_str!("../js/overlay.js"),
-    include_str!("../js/picker.js"),
-    include_str!("../js/part.js"),
-    "\nreturn guideFunctions();"
-);
+const LIBRARY: &str = tabscope_injected::GUIDE;
 
 /// Chrome announces a new world to every client of a page, and a page cannot make one. So a world with this name,
 /// followed by a time, tells all processes to end what they began before then.

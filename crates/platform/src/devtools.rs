@@ -40,7 +40,7 @@ async fn selection(page: &Page) -> Option<Selection> {
         let own = own.await.ok()?.target_id?;
         let window = windows.iter().find(|window| own == window.target_id())?;
         window.attach().await.ok()?;
-        let expression = concat!("(", include_str!("../js/devtools-selection.js"), ")()");
+        let expression = tabscope_injected::DEVTOOLS_SELECTION;
         let evaluate =
             Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
         let found = window.session().ok()?.call(evaluate).await.ok()?;

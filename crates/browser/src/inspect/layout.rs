@@ -16,16 +16,7 @@ use crate::input::Element;
 use crate::page::{Extension, Frame};
 use crate::{Error, Page, Result};
 
-pub(super) const SCENE: Extension = Extension {
-    name: "scene",
-    scripts: &[
-        include_str!("../../js/scene.js"),
-        include_str!("../../js/overflow.js"),
-        include_str!("../../js/covers.js"),
-        include_str!("../../js/layout-faults.js"),
-        include_str!("../../js/regions.js"),
-    ],
-};
+pub(super) const SCENE: Extension = Extension { name: "scene", scripts: &[tabscope_injected::SCENE] };
 
 pub(super) const MAX_FRAMES: usize = 10;
 pub(super) const FRAME_TIMEOUT: Duration = Duration::from_secs(2);

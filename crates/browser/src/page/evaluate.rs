@@ -113,7 +113,7 @@ impl Page {
         let object_id @ Some(_) = value.object_id.clone().filter(|_| value.kind == "object") else {
             return Ok(script::primitive_json(&value));
         };
-        let function_declaration = include_str!("../../js/serialize.js").into();
+        let function_declaration = tabscope_injected::SERIALIZE.into();
         let serialized =
             script::call(session, CallFunctionOn { function_declaration, object_id, ..Default::default() }).await?;
         let Some(object_id) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };

@@ -6,7 +6,7 @@ use tokio::time::timeout;
 use super::Page;
 
 /// The events of a load may have passed before we attached, so the document itself is asked.
-const SCHEME_ONCE_LOADED: &str = include_str!("../../js/loaded.js");
+const SCHEME_ONCE_LOADED: &str = tabscope_injected::LOADED;
 
 impl Page {
     /// Waits a while for the first document that is not blank to load, and gives its scheme, such as `https:`.

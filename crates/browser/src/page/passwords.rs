@@ -15,8 +15,7 @@ const NUMBER_BINDING: &str = "tabscopeNumber";
 
 /// Starts `js/watcher.js` in each document of the session.
 pub(super) fn watch_fields(session: &Session) {
-    const SOURCE: &str =
-        concat!(include_str!("../../js/watcher.js"), "\nfieldWatcher();\n//# sourceURL=tabscope:watcher.js");
+    const SOURCE: &str = tabscope_injected::WATCHER;
     let world_name = Some(WORLD_NAME.to_owned());
     for name in [BINDING, NUMBER_BINDING] {
         session.call(AddBinding { name: name.into(), execution_context_name: world_name.clone() }).ignore();

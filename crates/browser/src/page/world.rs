@@ -13,38 +13,7 @@ use crate::{Result, script};
 
 pub(crate) const WORLD_NAME: &str = "tabscope";
 
-const LIBRARY: &str = concat!(
-    include_str!("../../js/watcher.js"),
-    include_str!("../../js/dom.js"),
-    include_str!("../../js/aim.js"),
-    include_str!("../../js/fields.js"),
-    include_str!("../../js/scroll.js"),
-    include_str!("../../js/changes.js"),
-    include_str!("../../js/notices.js"),
-    include_str!("../../js/outputs.js"),
-    include_str!("../../js/inspect.js"),
-    include_str!("../../js/rules.js"),
-    include_str!("../../js/facts.js"),
-    include_str!("../../js/copies.js"),
-    include_str!("../../js/mirror.js"),
-    include_str!("../../js/nodes.js"),
-    include_str!("../../js/unfold.js"),
-    include_str!("../../js/reveal.js"),
-    include_str!("../../js/widgets.js"),
-    include_str!("../../js/options.js"),
-    include_str!("../../js/surplus.js"),
-    include_str!("../../js/calendar.js"),
-    include_str!("../../js/drop.js"),
-    include_str!("../../js/dragging.js"),
-    include_str!("../../js/points.js"),
-    include_str!("../../js/own-part.js"),
-    include_str!("../../js/focus.js"),
-    include_str!("../../js/edits.js"),
-    include_str!("../../js/values.js"),
-    include_str!("../../js/layout.js"),
-    include_str!("../../js/sight.js"),
-    "\n//# sourceURL=tabscope:world.js"
-);
+const LIBRARY: &str = tabscope_injected::WORLD;
 
 /// Scripts that few calls need. They join the library of a document when they are first called there.
 pub(crate) struct Extension {

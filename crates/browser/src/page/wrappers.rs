@@ -10,14 +10,7 @@ use crate::cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluateO
 use crate::cdp::runtime::{AddBinding, BindingCalled, Evaluate, ExecutionContextCreated, ExecutionContextDestroyed};
 use crate::cdp::{self, Session};
 
-const SOURCE: &str = concat!(
-    include_str!("../../js/wrappers.js"),
-    include_str!("../../js/wrap-timers.js"),
-    include_str!("../../js/wrap-sockets.js"),
-    include_str!("../../js/wrap-permissions.js"),
-    include_str!("../../js/wrap-outputs.js"),
-    include_str!("../../js/wrap-resizes.js"),
-);
+const SOURCE: &str = tabscope_injected::WRAPPERS;
 
 /// Those that the wrappers use, taken before the page can declare others of the same names.
 const GLOBALS: &str = "AbortController, Boolean, Date, Element, Error, EventTarget, Function, JSON, Math, Object, Proxy, \

@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use crate::Page;
 use crate::isolated::World;
 
-const LIBRARY: &str = concat!(include_str!("../../js/pace.js"), "\n//# sourceURL=tabscope:pace.js");
+const LIBRARY: &str = tabscope_injected::PACE;
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 impl Page {

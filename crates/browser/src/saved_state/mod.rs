@@ -29,7 +29,7 @@ use crate::{Browser, Error, Page, Result};
 /// Gives the state from which a new browser context starts, or what is wrong with its file.
 pub type StateReader = Arc<dyn Fn() -> Result<SavedState, String> + Send + Sync>;
 
-const SCRIPTS: Extension = Extension { name: "saved-state", scripts: &[include_str!("../../js/saved-state.js")] };
+const SCRIPTS: Extension = Extension { name: "saved-state", scripts: &[tabscope_injected::SAVED_STATE] };
 const MAX_WITNESSED_BYTES: usize = 256 << 10;
 
 /// How much was saved or loaded, without any value.

@@ -36,7 +36,7 @@ struct Gift {
 impl Page {
     /// For every tab of the context. `has_them` if this one has them already.
     pub(super) fn offer_session_entries(&self, origin: &str, entries: &[Entry], has_them: bool) {
-        let (source, arguments) = (include_str!("../../js/session-seed.js"), json!([origin, entries]));
+        let (source, arguments) = (tabscope_injected::SESSION_SEED, json!([origin, entries]));
         let seed =
             Arc::from(format!("{{ {source}\nseedSession(...{arguments}) }}\n//# sourceURL=tabscope:session-seed.js"));
         if has_them {

@@ -15,10 +15,7 @@ use crate::page::{Extension, Frame};
 
 const LATE_ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_FRAMES: usize = 10;
-const SCRIPTS: Extension = Extension {
-    name: "kept-secrets",
-    scripts: &[include_str!("../../js/listed-codes.js"), include_str!("../../js/kept-secrets.js")],
-};
+const SCRIPTS: Extension = Extension { name: "kept-secrets", scripts: &[tabscope_injected::KEPT_SECRETS] };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Survey {

@@ -34,11 +34,11 @@ impl Offer {
             object_group,
             object_id: None,
         };
-        let expression = concat!("(", include_str!("../../js/discover-tools.js"), ")()");
+        let expression = tabscope_injected::DISCOVER_TOOLS;
         let object_group = Some(offer.object_group.clone());
         let discover = Evaluate { await_promise: true, object_group, ..Evaluate::new(expression) };
         offer.object_id = script::returned(offer.session.call(discover).await?)?.object_id;
-        let described = offer.call(include_str!("../../js/describe-tools.js"), Vec::new(), true).await?;
+        let described = offer.call(tabscope_injected::DESCRIBE_TOOLS, Vec::new(), true).await?;
         (offer.tools, offer.late) = serde_json::from_value(described.value)
             .map_err(|error| Error::other(format!("The page describes its tools wrongly: {error}.")))?;
         number_repeated_names(&mut offer.tools);
@@ -60,7 +60,7 @@ impl Offer {
             arguments.push(CallArgument::object(element.in_page_world(&self.object_group).await?));
         }
         self.page.note_input();
-        let result = self.call(include_str!("../../js/execute-tool.js"), arguments, false).await?;
+        let result = self.call(tabscope_injected::EXECUTE_TOOL, arguments, false).await?;
         self.page.to_json(&self.session, result).await
     }
 

@@ -156,8 +156,7 @@ impl Offer {
 
 /// Chrome tells of the tools of a frame within its parent's process only as they are added.
 async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
-    let tools: Vec<Registration> =
-        page.call_isolated(frame, include_str!("../../js/frame-tools.js"), json!([])).await.ok()?;
+    let tools: Vec<Registration> = page.call_isolated(frame, tabscope_injected::FRAME_TOOLS, json!([])).await.ok()?;
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
