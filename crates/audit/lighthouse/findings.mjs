@@ -22,7 +22,10 @@ function nodesIn(value) {
  */
 export function hideTypedValues(result) {
   for (const node of nodesIn(result.audits)) {
-    if (node.snippet?.startsWith('<input') && !/ type="(button|checkbox|image|radio|reset|submit)"/.test(node.snippet)) {
+    if (
+      node.snippet?.startsWith('<input') &&
+      !/ type="(button|checkbox|image|radio|reset|submit)"/.test(node.snippet)
+    ) {
       node.snippet = node.snippet.replace(/ value="[^"]+"?/, ' value="…"');
     }
   }
@@ -58,7 +61,12 @@ async function describeFailure({id, title, score, description, explanation, deta
   const nodes = rows.flatMap(({row}) => nodesIn(row).slice(0, 1));
   const findings = rows
     .filter(({row}) => nodesIn(row).length === 0)
-    .map(({row, keys}) => keys.map(key => cellText(row[key])).filter(Boolean).join(' | '))
+    .map(({row, keys}) =>
+      keys
+        .map(key => cellText(row[key]))
+        .filter(Boolean)
+        .join(' | '),
+    )
     .concat(explanation ?? [])
     .filter(Boolean);
   const describe = async (/** @type {NodeValue} */ node) => ({

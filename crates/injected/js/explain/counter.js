@@ -1,11 +1,16 @@
 /* Counts renders into a performance trace. It takes no stacks and keeps no values, so it costs the page little. */
 
+import {Probes} from './probes.js';
+import {react} from './react.js';
+import {own} from './values.js';
+import {vue} from './vue.js';
+
 /** An app's container is near the top of its document, and a look at every element would delay a large page. */
 const MAX_CONTAINERS = 2000;
 const MAX_COUNTED_COMPONENTS = 1000;
 const RESCAN_INTERVAL_MS = 500;
 
-class RenderCounter extends Probes {
+export class RenderCounter extends Probes {
   /** @type {Element[]} */
   containers = [];
   lastScan = 0;
@@ -18,22 +23,35 @@ class RenderCounter extends Probes {
   start() {
     const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
     const elements = [...(document.body?.children ?? [])].slice(-MAX_CONTAINERS);
-    for (let left = MAX_CONTAINERS; left-- && walker.nextNode(); ) elements.push(/** @type {Element} */ (walker.currentNode));
+    for (let left = MAX_CONTAINERS; left-- && walker.nextNode();)
+      elements.push(/** @type {Element} */ (walker.currentNode));
     this.containers = [...new Set(elements)].filter(each => own(each, '__vue_app__'));
-    const hasApp = [react, vue].filter(adapter => adapter.observe?.(this, adapter === vue ? this.containers : elements)).length > 0;
+    const hasApp =
+      [react, vue].filter(adapter => adapter.observe?.(this, adapter === vue ? this.containers : elements)).length > 0;
     if (hasApp) this.console.timeStamp('tabscope:renders');
     return hasApp;
   }
 
   /** @type {Probes['rendered']} */
   rendered({name, definition, count, why, changes, site}) {
-    const novelty = (/** @type {Change} */ change) => (change.isFunction ? 'function' : change.isEqual && why === 'props' ? 'identity' : 'value');
+    const novelty = (/** @type {Change} */ change) =>
+      change.isFunction ? 'function' : change.isEqual && why === 'props' ? 'identity' : 'value';
     // A changed value comes first, since it alone makes a render needed.
-    const named = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).slice(0, 3).map(change => [change.name.slice(0, 100).toWellFormed(), novelty(change)]);
+    const named = changes
+      .toSorted((a, b) => Number(!a.after) - Number(!b.after))
+      .slice(0, 3)
+      .map(change => [change.name.slice(0, 100).toWellFormed(), novelty(change)]);
     // In a development build, React keeps the stack of the code that gave the props.
     const frames = [...String(site?.stack).matchAll(/^ +at (?:(\S+) .*?\()?(\S+?):(\d+):(\d+)\)?$/gm)].slice(0, 3);
-    const stack = frames.map(([, functionName = '', url, line, column]) => ({functionName, url, lineNumber: Number(line), columnNumber: Number(column)}));
-    this.console.timeStamp(`tabscope:renders${JSON.stringify({name: name.slice(0, 100).toWellFormed(), id: definition.function, count, why, changes: named, stack})}`);
+    const stack = frames.map(([, functionName = '', url, line, column]) => ({
+      functionName,
+      url,
+      lineNumber: Number(line),
+      columnNumber: Number(column),
+    }));
+    this.console.timeStamp(
+      `tabscope:renders${JSON.stringify({name: name.slice(0, 100).toWellFormed(), id: definition.function, count, why, changes: named, stack})}`,
+    );
     // Vue is heard by component, and a render may have mounted new ones.
     if (this.containers.length && performance.now() - this.lastScan > RESCAN_INTERVAL_MS) {
       this.lastScan = performance.now();
@@ -43,6 +61,8 @@ class RenderCounter extends Probes {
 
   /** @param {unknown} value A component that is declared within another is a new function in each render. */
   keep(value) {
-    return this.kept.length < MAX_COUNTED_COMPONENTS || this.kept.includes(value) ? super.keep(value) : MAX_COUNTED_COMPONENTS;
+    return this.kept.length < MAX_COUNTED_COMPONENTS || this.kept.includes(value)
+      ? super.keep(value)
+      : MAX_COUNTED_COMPONENTS;
   }
 }

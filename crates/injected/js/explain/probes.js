@@ -1,5 +1,10 @@
 /* Reports updates, renders and writes to the DOM while steps run, and then leaves nothing behind. */
 
+import {ADAPTERS} from './inspect.js';
+import {reactRoots} from './react.js';
+import {ancestry, changesOf, leavesOf, own, tagLabel} from './values.js';
+import {instancesIn} from './vue.js';
+
 /**
  * In one step. Most renders are those of libraries, which only the server can tell.
  * @type {Record<string, number>}
@@ -9,7 +14,7 @@ const MAX_PAUSES_PER_STEP = 8;
 /** In case the server dies before it can stop them. */
 const MAX_LIFE_MS = 610_000;
 
-class Probes {
+export class Probes {
   /** @type {(() => void)[]} */
   undo = [];
   /** @type {unknown[]} */
@@ -112,7 +117,11 @@ class Probes {
    */
   rendered(render, key) {
     if (key) this.didRender.add(key);
-    this.report(render.why === 'parent' || render.why === 'mounted' ? 'plainRender' : 'render', {...render, changes: render.changes.slice(0, 3)}, false);
+    this.report(
+      render.why === 'parent' || render.why === 'mounted' ? 'plainRender' : 'render',
+      {...render, changes: render.changes.slice(0, 3)},
+      false,
+    );
   }
 
   /**
@@ -166,12 +175,22 @@ class Probes {
     const element = node instanceof Element ? node : (node.parentElement ?? document.documentElement);
     // Each kind of change has an observer of its own, so that more of them are the first in their batch.
     for (const what of [{childList: true, characterData: true}, {attributes: true}]) {
-      this.observeMutations(element, {...what, subtree: true}, records => [...new Set(records.map(partOf))].forEach((part, at) => this.report('watchedWrite', {watch, part}, at === 0)));
+      this.observeMutations(element, {...what, subtree: true}, records =>
+        [...new Set(records.map(partOf))].forEach((part, at) => this.report('watchedWrite', {watch, part}, at === 0)),
+      );
     }
-    for (const part of ['value', 'checked']) if (element.matches('input, select, textarea')) this.onWrite(element, part, () => this.report('watchedWrite', {watch, part}));
+    for (const part of ['value', 'checked'])
+      if (element.matches('input, select, textarea'))
+        this.onWrite(element, part, () => this.report('watchedWrite', {watch, part}));
     for (const each of ancestry(element)) {
-      const removes = (/** @type {MutationRecord} */ record) => [...record.removedNodes].includes(each) && !element.isConnected;
-      if (each.parentNode) this.observeMutations(each.parentNode, {childList: true}, records => records.some(removes) && this.report('watchedWrite', {watch, part: null}, removes(records[0])));
+      const removes = (/** @type {MutationRecord} */ record) =>
+        [...record.removedNodes].includes(each) && !element.isConnected;
+      if (each.parentNode)
+        this.observeMutations(
+          each.parentNode,
+          {childList: true},
+          records => records.some(removes) && this.report('watchedWrite', {watch, part: null}, removes(records[0])),
+        );
     }
   }
 
@@ -179,14 +198,24 @@ class Probes {
   observeRejections() {
     const probes = this;
     /** @type {[any, string][]} */
-    const methods = [[Response, 'json'], [Reflect.get(window, 'Clipboard'), 'readText'], [Reflect.get(window, 'Clipboard'), 'writeText'], [HTMLMediaElement, 'play']];
+    const methods = [
+      [Response, 'json'],
+      [Reflect.get(window, 'Clipboard'), 'readText'],
+      [Reflect.get(window, 'Clipboard'), 'writeText'],
+      [HTMLMediaElement, 'play'],
+    ];
     for (const [kind, name] of methods.filter(([kind]) => kind)) {
-      this.replace(kind.prototype, name, native => /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
-        return native.apply(this, args).catch((/** @type {unknown} */ error) => {
-          probes.report('rejected', {text: String(error).toWellFormed()});
-          throw error;
-        });
-      });
+      this.replace(
+        kind.prototype,
+        name,
+        native =>
+          /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
+            return native.apply(this, args).catch((/** @type {unknown} */ error) => {
+              probes.report('rejected', {text: String(error).toWellFormed()});
+              throw error;
+            });
+          },
+      );
     }
   }
 
@@ -196,10 +225,14 @@ class Probes {
       const expiry = setTimeout(() => this.stop(), MAX_LIFE_MS);
       this.atEnd(() => clearTimeout(expiry));
       this.observeRejections();
-      this.observeMutations(document, {subtree: true, childList: true, attributes: true, characterData: true}, ([first]) => {
-        const element = first.target instanceof Element ? first.target : first.target.parentElement;
-        if (element) this.report('write', {element: tagLabel(element), part: partOf(first)});
-      });
+      this.observeMutations(
+        document,
+        {subtree: true, childList: true, attributes: true, characterData: true},
+        ([first]) => {
+          const element = first.target instanceof Element ? first.target : first.target.parentElement;
+          if (element) this.report('write', {element: tagLabel(element), part: partOf(first)});
+        },
+      );
     }
     const elements = [...document.querySelectorAll('*')];
     const states = ADAPTERS.flatMap(adapter => adapter.states?.(elements) ?? []).slice(0, 500);
@@ -211,16 +244,43 @@ class Probes {
   /** How many notes were left out, and the components whose data changed without a render being reported. */
   endStep() {
     const elements = [...document.querySelectorAll('*')];
-    const hasNewApp = reactRoots(elements).some(root => !this.known.has(root)) || instancesIn(elements).some(instance => !instance.parent && !this.known.has(instance));
-    const unrendered = ADAPTERS.flatMap(adapter => adapter.states?.(elements) ?? []).flatMap(({key, name, file, state, definition}) => {
-      const before = this.didRender.has(key) ? undefined : this.before.get(key)?.leaves;
-      const leaves = before ? leavesOf(state) : new Map();
-      const paths = [...leaves.keys()].filter(path => before?.has(path) && !Object.is(before.get(path), leaves.get(path)));
-      // Destructuring a reactive object leaves a plain value behind.
-      const copy = paths.map(path => [path.split('.').at(-1), before?.get(path)]).find(([last, was]) => file && leaves.has(last) && Object.is(leaves.get(last), was) && Object.is(own(state, String(last)), was))?.[0];
-      return paths.length ? {name, file, copy, definition: definition && {function: this.keep(definition)}, changes: paths.slice(0, 3).flatMap(path => changesOf(path, before?.get(path), leaves.get(path)))} : [];
-    });
-    return {hasFailed: this.hasFailed, hasNewApp, skipped: ['update', 'render', 'watchedWrite'].reduce((sum, kind) => sum + Math.max(0, (this.counts[kind] ?? 0) - MAX_NOTES[kind]), 0), unrendered: unrendered.slice(0, 8)};
+    const hasNewApp =
+      reactRoots(elements).some(root => !this.known.has(root)) ||
+      instancesIn(elements).some(instance => !instance.parent && !this.known.has(instance));
+    const unrendered = ADAPTERS.flatMap(adapter => adapter.states?.(elements) ?? []).flatMap(
+      ({key, name, file, state, definition}) => {
+        const before = this.didRender.has(key) ? undefined : this.before.get(key)?.leaves;
+        const leaves = before ? leavesOf(state) : new Map();
+        const paths = [...leaves.keys()].filter(
+          path => before?.has(path) && !Object.is(before.get(path), leaves.get(path)),
+        );
+        // Destructuring a reactive object leaves a plain value behind.
+        const copy = paths
+          .map(path => [path.split('.').at(-1), before?.get(path)])
+          .find(
+            ([last, was]) =>
+              file && leaves.has(last) && Object.is(leaves.get(last), was) && Object.is(own(state, String(last)), was),
+          )?.[0];
+        return paths.length
+          ? {
+              name,
+              file,
+              copy,
+              definition: definition && {function: this.keep(definition)},
+              changes: paths.slice(0, 3).flatMap(path => changesOf(path, before?.get(path), leaves.get(path))),
+            }
+          : [];
+      },
+    );
+    return {
+      hasFailed: this.hasFailed,
+      hasNewApp,
+      skipped: ['update', 'render', 'watchedWrite'].reduce(
+        (sum, kind) => sum + Math.max(0, (this.counts[kind] ?? 0) - MAX_NOTES[kind]),
+        0,
+      ),
+      unrendered: unrendered.slice(0, 8),
+    };
   }
 
   stop() {
@@ -234,5 +294,7 @@ class Probes {
  */
 function partOf({type, attributeName, addedNodes, removedNodes}) {
   if (attributeName) return attributeName.toWellFormed();
-  return type === 'characterData' || [...addedNodes, ...removedNodes].every(node => node instanceof Text) ? 'text' : 'children';
+  return type === 'characterData' || [...addedNodes, ...removedNodes].every(node => node instanceof Text)
+    ? 'text'
+    : 'children';
 }

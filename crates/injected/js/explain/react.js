@@ -1,5 +1,10 @@
 /* React, through its fibers. It needs no hook from before the app started. */
 
+import {classOf} from '../values/describe.js';
+import {MAX_SHOWN_FIELDS, ancestry, changesOf, ownLike, shown, shownData} from './values.js';
+
+/** @import {Probes} from './probes.js' */
+
 /** Function, class, forwardRef, and the inner part of memo. */
 const COMPONENT_TAGS = [0, 1, 11, 15];
 const PERFORMED_WORK = 1;
@@ -16,7 +21,8 @@ const nameOfFiber = fiber => String(fiber.type?.displayName || componentOf(fiber
  */
 function statefulHooks(fiber) {
   const hooks = [];
-  for (let hook = fiber.tag === 1 ? null : fiber.memoizedState; hook; hook = hook.next) if (hook.queue?.dispatch || hook.queue?.getSnapshot) hooks.push(hook);
+  for (let hook = fiber.tag === 1 ? null : fiber.memoizedState; hook; hook = hook.next)
+    if (hook.queue?.dispatch || hook.queue?.getSnapshot) hooks.push(hook);
   return hooks;
 }
 
@@ -25,7 +31,9 @@ function statefulHooks(fiber) {
  * @param {any} fiber
  */
 function hookNames(fiber) {
-  const declared = [...String(componentOf(fiber)).matchAll(/\[\s*([\w$]*)[^[\]=]*\]\s*=[^=;\n]*?\buse(?:State|Reducer)\b/g)].map(([, name]) => name);
+  const declared = [
+    ...String(componentOf(fiber)).matchAll(/\[\s*([\w$]*)[^[\]=]*\]\s*=[^=;\n]*?\buse(?:State|Reducer)\b/g),
+  ].map(([, name]) => name);
   const hooks = statefulHooks(fiber);
   const isKnown = '_debugOwner' in fiber && declared.length === hooks.filter(hook => hook.queue.dispatch).length;
   return hooks.map(hook => (isKnown && hook.queue.dispatch ? (declared.shift() ?? '') : ''));
@@ -48,7 +56,8 @@ function currentFiber(fiber) {
   for (let each = fiber; each; each = each.return) path.unshift(each);
   let current = path[0].stateNode?.current;
   for (const step of path.slice(1)) {
-    for (current = current?.child; current && current !== step && current !== step.alternate; ) current = current.sibling;
+    for (current = current?.child; current && current !== step && current !== step.alternate;)
+      current = current.sibling;
   }
   return current ?? fiber;
 }
@@ -72,7 +81,9 @@ function walkFibers(top, visit) {
  */
 function siteOfFiber(fiber) {
   const source = fiber._debugSource;
-  return source ? {file: source.fileName, line: source.lineNumber} : {stack: (fiber._debugStack ?? fiber.debugStack)?.stack};
+  return source
+    ? {file: source.fileName, line: source.lineNumber}
+    : {stack: (fiber._debugStack ?? fiber.debugStack)?.stack};
 }
 
 /**
@@ -82,27 +93,54 @@ function siteOfFiber(fiber) {
 function reasonOf(fiber) {
   const before = fiber.alternate;
   const earlier = statefulHooks(before);
-  const changed = statefulHooks(fiber).flatMap((hook, at) => (Object.is(earlier[at]?.memoizedState, hook.memoizedState) ? [] : {hook, changes: changesOf(hookNames(fiber)[at], earlier[at]?.memoizedState, hook.memoizedState)}));
-  if (changed.length) return {why: changed.some(({hook}) => hook.queue.dispatch) ? 'state' : 'store', changes: changed.flatMap(({changes}) => changes.slice(0, changed.length > 1 ? 1 : 3))};
-  if (fiber.tag === 1 && before.memoizedState !== fiber.memoizedState) return {why: 'state', changes: changesOf('', before.memoizedState, fiber.memoizedState)};
-  for (let [was, is] = [before.dependencies?.firstContext, fiber.dependencies?.firstContext]; was && is; [was, is] = [was.next, is.next]) {
-    if (!Object.is(was.memoizedValue, is.memoizedValue)) return {why: 'context', changes: changesOf('', was.memoizedValue, is.memoizedValue)};
+  const changed = statefulHooks(fiber).flatMap((hook, at) =>
+    Object.is(earlier[at]?.memoizedState, hook.memoizedState)
+      ? []
+      : {hook, changes: changesOf(hookNames(fiber)[at], earlier[at]?.memoizedState, hook.memoizedState)},
+  );
+  if (changed.length)
+    return {
+      why: changed.some(({hook}) => hook.queue.dispatch) ? 'state' : 'store',
+      changes: changed.flatMap(({changes}) => changes.slice(0, changed.length > 1 ? 1 : 3)),
+    };
+  if (fiber.tag === 1 && before.memoizedState !== fiber.memoizedState)
+    return {why: 'state', changes: changesOf('', before.memoizedState, fiber.memoizedState)};
+  for (
+    let [was, is] = [before.dependencies?.firstContext, fiber.dependencies?.firstContext];
+    was && is;
+    [was, is] = [was.next, is.next]
+  ) {
+    if (!Object.is(was.memoizedValue, is.memoizedValue))
+      return {why: 'context', changes: changesOf('', was.memoizedValue, is.memoizedValue)};
   }
-  const changes = changesOf('', before.memoizedProps, fiber.memoizedProps, 1).filter(({name}) => name && name !== 'children');
+  const changes = changesOf('', before.memoizedProps, fiber.memoizedProps, 1).filter(
+    ({name}) => name && name !== 'children',
+  );
   // Only a memo is rendered because of its props. Any other component is rendered with its parent.
   const isMemo = fiber.tag === 15 || fiber.return?.tag === 14;
-  return isMemo || changes.some(change => change.after) ? {why: 'props', changes: changes.filter(change => isMemo || change.after)} : {why: 'parent', changes: []};
+  return isMemo || changes.some(change => change.after)
+    ? {why: 'props', changes: changes.filter(change => isMemo || change.after)}
+    : {why: 'parent', changes: []};
 }
 
 /** @param {any} fiber */
 function reasonOfMount(fiber) {
-  const gone = fiber.return?.deletions?.filter((/** @type {any} */ each) => COMPONENT_TAGS.includes(each.tag) && nameOfFiber(each) === nameOfFiber(fiber));
+  const gone = fiber.return?.deletions?.filter(
+    (/** @type {any} */ each) => COMPONENT_TAGS.includes(each.tag) && nameOfFiber(each) === nameOfFiber(fiber),
+  );
   if (gone?.length !== 1) return {why: 'mounted', changes: []};
-  return {why: 'remounted', changes: gone[0].type === fiber.type ? changesOf('key', gone[0].key, fiber.key) : [{name: 'the component', isFunction: true}]};
+  return {
+    why: 'remounted',
+    changes:
+      gone[0].type === fiber.type
+        ? changesOf('key', gone[0].key, fiber.key)
+        : [{name: 'the component', isFunction: true}],
+  };
 }
 
 /** @param {Element[]} elements */
-const reactRoots = elements => [document, ...elements].flatMap(each => ownLike(each, '__reactContainer$')?.stateNode ?? []);
+export const reactRoots = elements =>
+  [document, ...elements].flatMap(each => ownLike(each, '__reactContainer$')?.stateNode ?? []);
 
 /**
  * @param {Probes} probes
@@ -124,13 +162,20 @@ function reportCommit(probes, top, updates) {
     const [fiber] = fibers;
     const reason = fiber.alternate ? reasonOf(fiber) : reasonOfMount(fiber);
     const site = ['props', 'remounted'].includes(reason.why) ? siteOfFiber(fiber) : undefined;
-    probes.rendered({name: nameOfFiber(fiber), definition: {function: probes.keep(componentOf(fiber))}, count: fibers.length, ...reason, site, updates: updates.get(fiber) ?? updates.get(fiber.alternate)});
+    probes.rendered({
+      name: nameOfFiber(fiber),
+      definition: {function: probes.keep(componentOf(fiber))},
+      count: fibers.length,
+      ...reason,
+      site,
+      updates: updates.get(fiber) ?? updates.get(fiber.alternate),
+    });
   }
   updates.clear();
 }
 
 /** @type {Adapter} */
-const react = {
+export const react = {
   name: 'React',
 
   inspect(element, keep) {
@@ -146,19 +191,41 @@ const react = {
       return each;
     };
     /** @type {(props: object | undefined, holder: Element) => Handler[]} */
-    const handlersIn = (props, holder) => Object.entries(props ?? {}).flatMap(([key, listener]) => (/^on[A-Z]/.test(key) ? {type: key.slice(2).toLowerCase(), listener, holder} : []));
+    const handlersIn = (props, holder) =>
+      Object.entries(props ?? {}).flatMap(([key, listener]) =>
+        /^on[A-Z]/.test(key) ? {type: key.slice(2).toLowerCase(), listener, holder} : [],
+      );
     const handlers = ancestry(element).flatMap(each => handlersIn(ownLike(each, '__reactProps$'), each));
     const types = new Set(handlers.filter(each => each.holder === holder).map(each => each.type));
     const owners = [];
-    for (let [inner, owner] = [host, above(host)]; owner && owners.length < 30; [inner, owner] = [owner, above(owner)]) {
+    for (
+      let [inner, owner] = [host, above(host)];
+      owner && owners.length < 30;
+      [inner, owner] = [owner, above(owner)]
+    ) {
       const fiber = 'tag' in owner ? currentFiber(owner) : owner;
-      const state = fiber.tag === 1 ? shownData(fiber.memoizedState) : statefulHooks(fiber).flatMap(({memoizedState}, at) => (isData(memoizedState) ? shown(hookNames(fiber)[at], memoizedState) : [])).slice(0, MAX_SHOWN_FIELDS);
-      const site = isDevelopment ? {...siteOfFiber(inner), function: keep(componentOf(fiber))} : {function: keep(componentOf(fiber))};
+      const state =
+        fiber.tag === 1
+          ? shownData(fiber.memoizedState)
+          : statefulHooks(fiber)
+              .flatMap(({memoizedState}, at) =>
+                isData(memoizedState) ? shown(hookNames(fiber)[at], memoizedState) : [],
+              )
+              .slice(0, MAX_SHOWN_FIELDS);
+      const site = isDevelopment
+        ? {...siteOfFiber(inner), function: keep(componentOf(fiber))}
+        : {function: keep(componentOf(fiber))};
       owners.push({name: nameOfFiber(fiber), site, props: shownData(fiber.memoizedProps ?? fiber.props), state});
       // A library's component mostly wraps the handler that it was given.
       handlers.push(...handlersIn(fiber.memoizedProps, holder).filter(each => types.has(each.type)));
     }
-    return {owners, handlers, lacks: isDevelopment ? undefined : 'This is a production build, so the lines are those of definitions, and the components are parents, not owners.'};
+    return {
+      owners,
+      handlers,
+      lacks: isDevelopment
+        ? undefined
+        : 'This is a production build, so the lines are those of definitions, and the components are parents, not owners.',
+    };
   },
 
   observe(probes, elements) {
@@ -175,7 +242,9 @@ const react = {
         if (!probes.hasRoom()) return;
         walkFibers(root.current, fiber => (fiber.lanes && !updates.has(fiber) && marked.push(fiber), true));
         // A second update of a fiber leaves no new mark.
-        const lists = marked.length ? marked.map(fiber => updates.set(fiber, []).get(fiber)) : [...updates.values()].slice(-1);
+        const lists = marked.length
+          ? marked.map(fiber => updates.set(fiber, []).get(fiber))
+          : [...updates.values()].slice(-1);
         const id = lists.length && !isFinishing ? probes.updated() : undefined;
         if (id) lists.forEach(list => list?.push(id));
       });
@@ -190,8 +259,14 @@ const react = {
     const all = [];
     for (const root of reactRoots(elements)) {
       walkFibers(root.current, fiber => {
-        const values = COMPONENT_TAGS.includes(fiber.tag) ? statefulHooks(fiber).filter(hook => hook.queue.dispatch).map(hook => hook.memoizedState) : [];
-        for (const state of values.filter(each => Array.isArray(each) || (each && Object.getPrototypeOf(each) === Object.prototype))) {
+        const values = COMPONENT_TAGS.includes(fiber.tag)
+          ? statefulHooks(fiber)
+              .filter(hook => hook.queue.dispatch)
+              .map(hook => hook.memoizedState)
+          : [];
+        for (const state of values.filter(
+          each => Array.isArray(each) || (each && Object.getPrototypeOf(each) === Object.prototype),
+        )) {
           all.push({key: state, name: nameOfFiber(fiber), state, definition: componentOf(fiber)});
         }
         return all.length < 500;

@@ -1,9 +1,15 @@
 /* Vue 3, through the tree of virtual nodes that each app's container keeps. */
 
+import {ancestry, changesOf, own, ownLike, shownData, unwrap} from './values.js';
+
 /** @param {any} instance */
-const nameOfInstance = ({type}) => String(type.name ?? type.__name ?? type.__file?.match(/([^/]+)\.\w+$/)?.[1] ?? 'Anonymous');
+const nameOfInstance = ({type}) =>
+  String(type.name ?? type.__name ?? type.__file?.match(/([^/]+)\.\w+$/)?.[1] ?? 'Anonymous');
 /** @param {any} instance */
-const stateOfInstance = instance => ({...unwrap(instance.data), ...unwrap(instance.devtoolsRawSetupState ?? instance.setupState)});
+const stateOfInstance = instance => ({
+  ...unwrap(instance.data),
+  ...unwrap(instance.devtoolsRawSetupState ?? instance.setupState),
+});
 
 /**
  * Each virtual node below a container, with the component that holds it.
@@ -13,46 +19,103 @@ const stateOfInstance = instance => ({...unwrap(instance.data), ...unwrap(instan
 function* virtualNodes(container) {
   /** @type {[any, any][]} */
   const left = [[own(container, '_vnode'), null]];
-  for (let next; (next = left.pop()); ) {
+  for (let next; (next = left.pop());) {
     const [node, holder] = next;
     if (!node?.__v_isVNode) continue;
     yield next;
-    const inner = node.component ? [node.component.subTree] : node.suspense ? [node.suspense.activeBranch] : Array.isArray(node.children) ? node.children : [];
+    const inner = node.component
+      ? [node.component.subTree]
+      : node.suspense
+        ? [node.suspense.activeBranch]
+        : Array.isArray(node.children)
+          ? node.children
+          : [];
     for (const child of inner) left.push([child, node.component ?? holder]);
   }
 }
 
 /** @param {Element[]} elements */
-function instancesIn(elements) {
-  return elements.filter(each => own(each, '__vue_app__')).flatMap(container => [...virtualNodes(container).flatMap(([node]) => (node.component ? [node.component] : [])).take(5000)]);
+export function instancesIn(elements) {
+  return elements
+    .filter(each => own(each, '__vue_app__'))
+    .flatMap(container => [
+      ...virtualNodes(container)
+        .flatMap(([node]) => (node.component ? [node.component] : []))
+        .take(5000),
+    ]);
 }
 
 /** @type {Adapter} */
-const vue = {
+export const vue = {
   name: 'Vue',
 
   inspect(element, keep) {
     const around = ancestry(element);
-    const containers = [...document.querySelectorAll('[data-v-app]'), ...around].filter(each => own(each, '__vue_app__'));
-    const holders = new Map(containers.flatMap(each => [...virtualNodes(each)]).filter(([node]) => typeof node.type === 'string').map(([node, holder]) => [node.el, holder]));
+    const containers = [...document.querySelectorAll('[data-v-app]'), ...around].filter(each =>
+      own(each, '__vue_app__'),
+    );
+    const holders = new Map(
+      containers
+        .flatMap(each => [...virtualNodes(each)])
+        .filter(([node]) => typeof node.type === 'string')
+        .map(([node, holder]) => [node.el, holder]),
+    );
     const first = around.map(each => holders.get(each)).find(Boolean);
     if (!first) return undefined;
     /** @type {(type: string, value: unknown, holder: Element) => Handler[]} */
-    const handlersOf = (type, value, holder) => [value].flat().map(listener => ({type: type.slice(2).toLowerCase(), listener, holder}));
-    const handlers = around.flatMap(each => Object.entries(ownLike(each, 'Symbol(_vei)') ?? {}).flatMap(([type, invoker]) => handlersOf(type, invoker?.value, each)));
+    const handlersOf = (type, value, holder) =>
+      [value].flat().map(listener => ({type: type.slice(2).toLowerCase(), listener, holder}));
+    const handlers = around.flatMap(each =>
+      Object.entries(ownLike(each, 'Symbol(_vei)') ?? {}).flatMap(([type, invoker]) =>
+        handlersOf(type, invoker?.value, each),
+      ),
+    );
     const rendered = around.find(each => holders.has(each)) ?? element;
-    const attributes = [...rendered.attributes].filter(it => !it.name.startsWith('data-v-')).flatMap(it => [it.name, ...it.value.split(' ')]);
+    const attributes = [...rendered.attributes]
+      .filter(it => !it.name.startsWith('data-v-'))
+      .flatMap(it => [it.name, ...it.value.split(' ')]);
     const words = rendered.firstChild instanceof Text ? rendered.firstChild.data.trim().split(/\s+/) : [];
-    const marks = [...attributes, ...words, ...handlers.filter(it => it.holder === rendered).map(it => (typeof it.listener === 'function' ? it.listener.name : ''))].filter(it => it.length < 60).slice(0, 30);
+    const marks = [
+      ...attributes,
+      ...words,
+      ...handlers
+        .filter(it => it.holder === rendered)
+        .map(it => (typeof it.listener === 'function' ? it.listener.name : '')),
+    ]
+      .filter(it => it.length < 60)
+      .slice(0, 30);
     const owners = [];
-    for (let [inner, instance] = [undefined, first]; instance && owners.length < 30; [inner, instance] = [instance, instance.parent]) {
+    for (
+      let [inner, instance] = [undefined, first];
+      instance && owners.length < 30;
+      [inner, instance] = [instance, instance.parent]
+    ) {
       const file = instance.type.__file;
-      const site = {file, ...(inner ? {tag: nameOfInstance(inner)} : {tag: rendered.localName, marks}), function: keep(instance.type.setup ?? instance.render)};
-      owners.push({name: nameOfInstance(instance), site, isLibrary: file && !file.includes('/'), props: shownData(instance.props), state: shownData(stateOfInstance(instance))});
-      const given = Object.entries(instance.vnode.props ?? {}).filter(([key]) => /^on[A-Z]/.test(key) && owners.length <= 3);
+      const site = {
+        file,
+        ...(inner ? {tag: nameOfInstance(inner)} : {tag: rendered.localName, marks}),
+        function: keep(instance.type.setup ?? instance.render),
+      };
+      owners.push({
+        name: nameOfInstance(instance),
+        site,
+        isLibrary: file && !file.includes('/'),
+        props: shownData(instance.props),
+        state: shownData(stateOfInstance(instance)),
+      });
+      const given = Object.entries(instance.vnode.props ?? {}).filter(
+        ([key]) => /^on[A-Z]/.test(key) && owners.length <= 3,
+      );
       handlers.push(...given.flatMap(([type, value]) => handlersOf(type, value, element)));
     }
-    return {owners, handlers, lacks: first.type.__file || 'devtoolsRawSetupState' in first || own(element, '__vnode') ? undefined : 'This is a production build, so names and the state of <script setup> are missing.'};
+    return {
+      owners,
+      handlers,
+      lacks:
+        first.type.__file || 'devtoolsRawSetupState' in first || own(element, '__vnode')
+          ? undefined
+          : 'This is a production build, so names and the state of <script setup> are missing.',
+    };
   },
 
   observe(probes, elements) {
@@ -64,14 +127,29 @@ const vue = {
       probes.replace(instance.effect, 'onTrigger', earlier => (/** @type {any} */ event) => {
         earlier?.(event);
         probes.guarded(() => {
-          const name = typeof event.key === 'string' && event.key !== 'value' ? event.key : (Object.entries(stateOfInstance(instance)).find(([, each]) => each === event.target)?.[0] ?? '');
+          const name =
+            typeof event.key === 'string' && event.key !== 'value'
+              ? event.key
+              : (Object.entries(stateOfInstance(instance)).find(([, each]) => each === event.target)?.[0] ?? '');
           const isProp = event.target === unwrap(instance.props);
           const changes = event.type ? changesOf(name, event.oldValue, unwrap(event.newValue)) : [];
-          reason = {why: isProp ? 'props' : 'state', changes: [...reason.changes, ...changes], updates: isProp ? reason.updates : [...(reason.updates ?? []), probes.updated()]};
+          reason = {
+            why: isProp ? 'props' : 'state',
+            changes: [...reason.changes, ...changes],
+            updates: isProp ? reason.updates : [...(reason.updates ?? []), probes.updated()],
+          };
         });
       });
       const report = () => {
-        probes.rendered({name: nameOfInstance(instance), definition: {file: instance.type.__file, function: probes.keep(instance.type.setup ?? instance.render)}, count: 1, ...reason}, instance);
+        probes.rendered(
+          {
+            name: nameOfInstance(instance),
+            definition: {file: instance.type.__file, function: probes.keep(instance.type.setup ?? instance.render)},
+            count: 1,
+            ...reason,
+          },
+          instance,
+        );
         reason = {why: 'unknown', changes: []};
       };
       (instance.u ??= []).push(report);
@@ -81,7 +159,15 @@ const vue = {
   },
 
   states(elements) {
-    const isOwn = (/** @type {any} */ instance) => instance.type.__file?.includes('/') && !instance.type.__file.includes('node_modules');
-    return instancesIn(elements).filter(isOwn).map(instance => ({key: instance, name: nameOfInstance(instance), file: instance.type.__file, state: stateOfInstance(instance)}));
+    const isOwn = (/** @type {any} */ instance) =>
+      instance.type.__file?.includes('/') && !instance.type.__file.includes('node_modules');
+    return instancesIn(elements)
+      .filter(isOwn)
+      .map(instance => ({
+        key: instance,
+        name: nameOfInstance(instance),
+        file: instance.type.__file,
+        state: stateOfInstance(instance),
+      }));
   },
 };

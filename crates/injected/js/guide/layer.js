@@ -1,7 +1,22 @@
 /* A surface above everything in the app, which its styles and its listeners do not reach. */
 
+import {inflate} from '../base/geometry.js';
+import {ancestry, contains, focusedElement} from '../dom/tree.js';
+import {HOST_NAME} from './dom.js';
+
 /** @type {(keyof WindowEventMap)[]} */
-const POINTER_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'touchstart', 'touchend', 'click', 'dblclick', 'auxclick', 'contextmenu'];
+export const POINTER_EVENTS = [
+  'pointerdown',
+  'pointerup',
+  'mousedown',
+  'mouseup',
+  'touchstart',
+  'touchend',
+  'click',
+  'dblclick',
+  'auxclick',
+  'contextmenu',
+];
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -9,17 +24,17 @@ const POINTER_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'tou
  * @param {Record<string, string>} attributes
  * @param {(Node | string)[]} children
  */
-function make(tag, attributes, ...children) {
+export function createElement(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
 }
 
-class Layer {
+export class Layer {
   host = document.createElement(HOST_NAME);
   root = this.host.attachShadow({mode: 'closed'});
-  surface = make('div', {class: 'surface', popover: 'manual'});
+  surface = createElement('div', {class: 'surface', popover: 'manual'});
 
   /**
    * @param {string} css
@@ -44,10 +59,14 @@ class Layer {
    * @param {Node | null} subject
    */
   mount(subject) {
-    const line = lineage(subject);
-    const modal = [...lineage(focusedElement()), ...line].find(each => each.matches('dialog:modal')) ?? [...document.querySelectorAll('dialog:modal')].at(-1);
-    const holder = line.find(each => each === modal || each.matches(':popover-open, :fullscreen:not(iframe, video, canvas, img)'));
-    const isUsable = holder && (!modal || lineage(holder).includes(modal));
+    const line = ancestry(subject);
+    const modal =
+      [...ancestry(focusedElement()), ...line].find(each => each.matches('dialog:modal')) ??
+      [...document.querySelectorAll('dialog:modal')].at(-1);
+    const holder = line.find(
+      each => each === modal || each.matches(':popover-open, :fullscreen:not(iframe, video, canvas, img)'),
+    );
+    const isUsable = holder && (!modal || contains(modal, holder));
     const parent = (isUsable ? holder : modal) ?? document.documentElement;
     if (!parent) return;
     if (this.host.parentNode !== parent) this.enter(parent);
@@ -62,7 +81,10 @@ class Layer {
    */
   enter(parent) {
     this.host.remove();
-    const layout = () => JSON.stringify([parent, ...parent.children].filter(each => each !== this.host).map(each => each.getBoundingClientRect()));
+    const layout = () =>
+      JSON.stringify(
+        [parent, ...parent.children].filter(each => each !== this.host).map(each => each.getBoundingClientRect()),
+      );
     const before = layout();
     for (const next of [null, parent.lastElementChild, parent.firstElementChild, null]) {
       parent.insertBefore(this.host, next);
@@ -75,8 +97,10 @@ class Layer {
    * @param {Element} part
    */
   raiseIfCovered(part) {
-    const {left, right, top, bottom} = grown(part.getBoundingClientRect(), -10);
-    const hits = [left, (left + right) / 2, right].flatMap(x => [top, bottom].map(y => this.root.elementFromPoint(x, y)));
+    const {left, right, top, bottom} = inflate(part.getBoundingClientRect(), -10);
+    const hits = [left, (left + right) / 2, right].flatMap(x =>
+      [top, bottom].map(y => this.root.elementFromPoint(x, y)),
+    );
     if (!this.host.isConnected || hits.every(hit => !hit || this.surface.contains(hit))) return;
     this.surface.hidePopover();
     this.surface.showPopover();

@@ -1,5 +1,15 @@
 /* The ring and the tip. */
 
+import {hasArea, inflate, intersection} from '../base/geometry.js';
+import {viewportBox} from '../dom/viewport.js';
+import {onTrusted} from './dom.js';
+import {POINTER_EVENTS, createElement} from './layer.js';
+import {placeAtEdge, placeBeside} from './placement.js';
+
+/** @import {Layer} from './layer.js' */
+/** @import {Side, Size} from './placement.js' */
+/** @import {Sight} from './subject.js' */
+
 /** @typedef {{text: string, nextLabel: string | null, purpose: 'guide' | 'pick' | 'record'}} Wording */
 /** @typedef {'closed' | 'next' | 'reveal' | 'focus'} Wish What the person asks for through the tip. */
 
@@ -20,23 +30,44 @@ function icon(outline) {
  * @param {HTMLElement} ring
  * @param {Sight | null} sight
  */
-function drawRing(ring, sight) {
+export function drawRing(ring, sight) {
   ring.hidden = !sight || !hasArea(sight.shown);
   if (!sight || ring.hidden) return null;
-  const box = overlap(grown(sight.shown, RING_PADDING), grown(viewportBox(), -2));
+  const box = intersection(inflate(sight.shown, RING_PADDING), inflate(viewportBox(), -2));
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   const radius = Math.max(sight.radius + RING_PADDING, 8);
-  Object.assign(ring.style, {left: `${box.left}px`, top: `${box.top}px`, width: `${width}px`, height: `${height}px`, borderRadius: `${radius}px`});
+  Object.assign(ring.style, {
+    left: `${box.left}px`,
+    top: `${box.top}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+    borderRadius: `${radius}px`,
+  });
   return box;
 }
 
-class Overlay {
-  ring = make('div', {class: 'ring', hidden: ''});
-  close = make('button', {class: 'close', type: 'button', 'aria-label': 'Close the guide'}, icon('M4 4l8 8M12 4l-8 8'));
-  back = make('button', {class: 'back', type: 'button', 'aria-label': 'Scroll to the element', hidden: ''}, icon('M8 3v10M3.5 8.5L8 13l4.5-4.5'));
-  next = make('button', {class: 'next', type: 'button', dir: 'auto'});
-  note = make('textarea', {class: 'note', rows: '1', maxlength: '2000', dir: 'auto', placeholder: 'Add a note first, if you like', 'aria-label': 'Your note'});
-  tally = make('span', {class: 'tally', role: 'status'});
+export class Overlay {
+  ring = createElement('div', {class: 'ring', hidden: ''});
+  close = createElement(
+    'button',
+    {class: 'close', type: 'button', 'aria-label': 'Close the guide'},
+    icon('M4 4l8 8M12 4l-8 8'),
+  );
+  back = createElement(
+    'button',
+    {class: 'back', type: 'button', 'aria-label': 'Scroll to the element', hidden: ''},
+    icon('M8 3v10M3.5 8.5L8 13l4.5-4.5'),
+  );
+  next = createElement('button', {class: 'next', type: 'button', dir: 'auto'});
+  note = createElement('textarea', {
+    class: 'note',
+    rows: '1',
+    maxlength: '2000',
+    dir: 'auto',
+    placeholder: 'Add a note first, if you like',
+    'aria-label': 'Your note',
+  });
+  tally = createElement('span', {class: 'tally', role: 'status'});
   /** Whether a tip that stands alone is at the bottom. */
   isLow = false;
   /** What was drawn last. */
@@ -55,10 +86,16 @@ class Overlay {
     this.purpose = purpose;
     this.wish = wish;
     const [prefix = '', place, step, steps] = /^((\d{1,3}) of (\d{1,3})): (?=\S)/.exec(text) ?? [];
-    const message = make('p', {class: 'text', id: 'text', role: 'alert', dir: 'auto'}, text.slice(prefix.length));
-    const bar = make('span', {class: 'bar'});
+    const message = createElement(
+      'p',
+      {class: 'text', id: 'text', role: 'alert', dir: 'auto'},
+      text.slice(prefix.length),
+    );
+    const bar = createElement('span', {class: 'bar'});
     bar.style.setProperty('--done', `${Math.min(100, (100 * Number(step)) / Number(steps))}%`);
-    const progress = place ? [make('span', {class: 'progress'}, make('span', {dir: 'ltr'}, place), bar)] : [];
+    const progress = place
+      ? [createElement('span', {class: 'progress'}, createElement('span', {dir: 'ltr'}, place), bar)]
+      : [];
     this.next.append(nextLabel ?? '');
     this.next.hidden = !nextLabel;
     this.note.hidden = purpose !== 'pick';
@@ -66,21 +103,47 @@ class Overlay {
     this.isLow = purpose === 'record';
     if (purpose !== 'guide') this.back.ariaLabel = 'Move this out of the way';
     this.count(0);
-    const footer = make('div', {class: 'footer'}, this.tally, this.note, ...progress, this.back, this.next);
-    this.tip = make('div', {class: `tip ${purpose}`, role: 'dialog', 'aria-label': 'Guide', 'aria-describedby': 'text', hidden: ''}, message, footer, this.close);
+    const footer = createElement('div', {class: 'footer'}, this.tally, this.note, ...progress, this.back, this.next);
+    this.tip = createElement(
+      'div',
+      {class: `tip ${purpose}`, role: 'dialog', 'aria-label': 'Guide', 'aria-describedby': 'text', hidden: ''},
+      message,
+      footer,
+      this.close,
+    );
     this.tip.dir = message.matches(':dir(rtl)') ? 'rtl' : 'ltr';
     layer.surface.append(this.ring, this.tip);
 
     // An app would take these for a click outside its menu, or for focus that escapes its dialog.
-    onTrusted([...POINTER_EVENTS, 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'paste', 'compositionstart', 'compositionupdate', 'compositionend', 'focus', 'blur', 'focusin', 'focusout'], signal, event => {
-      const isHandover = event instanceof FocusEvent && event.type === 'focusout' && event.relatedTarget === layer.host;
-      if (!layer.owns(event) && !isHandover) return;
-      event.stopImmediatePropagation();
-      if (event instanceof KeyboardEvent && event.type === 'keydown') this.onKey(event);
-      if (event instanceof MouseEvent) this.onMouse(event);
-      // The note may have grown.
-      if (event.type === 'input') this.drawn = '';
-    });
+    onTrusted(
+      [
+        ...POINTER_EVENTS,
+        'keydown',
+        'keypress',
+        'keyup',
+        'beforeinput',
+        'input',
+        'paste',
+        'compositionstart',
+        'compositionupdate',
+        'compositionend',
+        'focus',
+        'blur',
+        'focusin',
+        'focusout',
+      ],
+      signal,
+      event => {
+        const isHandover =
+          event instanceof FocusEvent && event.type === 'focusout' && event.relatedTarget === layer.host;
+        if (!layer.owns(event) && !isHandover) return;
+        event.stopImmediatePropagation();
+        if (event instanceof KeyboardEvent && event.type === 'keydown') this.onKey(event);
+        if (event instanceof MouseEvent) this.onMouse(event);
+        // The note may have grown.
+        if (event.type === 'input') this.drawn = '';
+      },
+    );
   }
 
   get buttons() {
@@ -95,8 +158,10 @@ class Overlay {
     const button = ((isByKey && root.activeElement) || under)?.closest('button');
     // The focus stays in the app, so that a field which is half filled is not taken for finished.
     if (button && event.type === 'mousedown') event.preventDefault();
-    if (button === this.back && event.type === 'click' && this.purpose !== 'guide') [this.isLow, this.drawn] = [!this.isLow, ''];
-    else if (button && event.type === 'click') this.wish(button === this.close ? 'closed' : button === this.next ? 'next' : 'reveal');
+    if (button === this.back && event.type === 'click' && this.purpose !== 'guide')
+      [this.isLow, this.drawn] = [!this.isLow, ''];
+    else if (button && event.type === 'click')
+      this.wish(button === this.close ? 'closed' : button === this.next ? 'next' : 'reveal');
   }
 
   /** @param {KeyboardEvent} event */
@@ -104,10 +169,19 @@ class Overlay {
     if (event.key === 'Escape') {
       event.preventDefault();
       this.wish('closed');
-    } else if (event.key === 'Enter' && !event.shiftKey && !event.isComposing && this.layer.root.activeElement === this.note) {
+    } else if (
+      event.key === 'Enter' &&
+      !event.shiftKey &&
+      !event.isComposing &&
+      this.layer.root.activeElement === this.note
+    ) {
       event.preventDefault();
       this.note.blur();
-    } else if (event.key === 'Tab' && this.purpose === 'guide' && this.layer.root.activeElement === this.buttons.at(event.shiftKey ? 0 : -1)) {
+    } else if (
+      event.key === 'Tab' &&
+      this.purpose === 'guide' &&
+      this.layer.root.activeElement === this.buttons.at(event.shiftKey ? 0 : -1)
+    ) {
       // Back to the element, from where a plain Tab goes on through the app.
       if (event.shiftKey) event.preventDefault();
       this.wish('focus');
@@ -150,7 +224,10 @@ class Overlay {
       tip.style.setProperty('--room-height', `${room.height}px`);
       return {width: tip.offsetWidth, height: tip.offsetHeight};
     };
-    const place = sight && ring ? placeBeside(ring, this.sides(sight), fit) : placeAtEdge(sight?.box ?? {...view, bottom: this.isLow ? 1e6 : -1e6}, fit);
+    const place =
+      sight && ring
+        ? placeBeside(ring, this.sides(sight), fit)
+        : placeAtEdge(sight?.box ?? {...view, bottom: this.isLow ? 1e6 : -1e6}, fit);
     if (!sight) this.back.style.setProperty('--turn', this.isLow ? '180deg' : '0deg');
     if (sight && !ring) this.pointBack(sight);
     this.side = tip.dataset.side = place.side;

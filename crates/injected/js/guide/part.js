@@ -1,5 +1,16 @@
 /* A step has one part in each document from its element's up to the top one, which draws. They talk through tabscope. */
 
+import {focusedElement} from '../dom/tree.js';
+import {boxOf, onTrusted, selectAll} from './dom.js';
+import {Layer} from './layer.js';
+import {Overlay} from './overlay.js';
+import {Picker, nameSources, untypedText} from './picker.js';
+import {Subject, isField} from './subject.js';
+import {Usage} from './usage.js';
+
+/** @import {Wish, Wording} from './overlay.js' */
+/** @import {Sight} from './subject.js' */
+
 /**
  * `subject` watches the element, `frame` passes on what its frame sees, `picker` lets the person point, and `banner` only shows the tip.
  * @typedef {{id: number, binding: string, job: 'subject' | 'frame' | 'picker' | 'banner', css: string, tip: Wording | null, hasTip: boolean}} Orders
@@ -75,7 +86,8 @@ class Part {
       };
       this.picker = new Picker(this.layer, signal, picked, () => this.report('closed'));
     }
-    if (this.subject && job === 'subject') this.usage = new Usage(this.subject, signal, event => this.report('used', event));
+    if (this.subject && job === 'subject')
+      this.usage = new Usage(this.subject, signal, event => this.report('used', event));
     if (hasTip) onTrusted(['keydown', 'pointerdown'], signal, event => this.lead(event));
     onTrusted(['pagehide'], signal, () => this.running.abort());
     this.layer?.mount(this.subject?.node ?? null);
@@ -129,9 +141,20 @@ class Part {
    */
   lead(event) {
     const {led, subject} = this;
-    const isTab = event instanceof KeyboardEvent && event.key === 'Tab' && !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey);
+    const isTab =
+      event instanceof KeyboardEvent &&
+      event.key === 'Tab' &&
+      !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey);
     const isAtElement = !!this.usage && focusedElement() === subject?.element;
-    const wish = !isTab ? null : isAtElement ? (led.toTip || this.usage?.isEntering ? null : 'focusTip') : led.toElement ? null : 'focus';
+    const wish = !isTab
+      ? null
+      : isAtElement
+        ? led.toTip || this.usage?.isEntering
+          ? null
+          : 'focusTip'
+        : led.toElement
+          ? null
+          : 'focus';
     led.toElement = true;
     if (!wish) return;
     led.toTip = wish === 'focusTip';
@@ -176,7 +199,7 @@ class Part {
  * @param {Orders} orders
  * @param {Node} [node]
  */
-function beginPart(orders, node) {
+export function beginPart(orders, node) {
   const part = new Part(orders, node);
   parts.set(orders.id, part);
   if (orders.hasTip && orders.job === 'subject') part.subject?.reveal();
@@ -188,17 +211,17 @@ function beginPart(orders, node) {
  * @param {string} kind
  * @param {Sight | number | null} detail
  */
-function tellPart(id, kind, detail) {
+export function tellPart(id, kind, detail) {
   parts.get(id)?.hear(kind, detail);
 }
 
 /** @param {number} id */
-function noteOf(id) {
+export function noteOf(id) {
   return parts.get(id)?.overlay?.note.value.trim().toWellFormed() ?? '';
 }
 
 /** @param {number} id */
-function pickedElement(id) {
+export function pickedElement(id) {
   return parts.get(id)?.picked;
 }
 
@@ -206,7 +229,7 @@ function pickedElement(id) {
  * The words on an element that has no accessible name to give. What a person has typed is left out.
  * @param {number} id
  */
-function pickedText(id) {
+export function pickedText(id) {
   const element = pickedElement(id);
   return element ? element.ariaLabel || (nameSources(element).map(untypedText).find(Boolean) ?? '') : '';
 }
@@ -215,18 +238,23 @@ function pickedText(id) {
  * Whether the browser may have built the element's name from the value of a field.
  * @param {number} id
  */
-function pickedNameHoldsValue(id) {
+export function pickedNameHoldsValue(id) {
   const element = pickedElement(id);
   if (!element) return true;
   /** @param {Element} source */
-  const contents = source => [source, ...selectAll('*', source), ...(source.shadowRoot ? selectAll('*', source.shadowRoot) : [])];
+  const contents = source => [
+    source,
+    ...selectAll('*', source),
+    ...(source.shadowRoot ? selectAll('*', source.shadowRoot) : []),
+  ];
   /** @param {Element} each */
-  const holdsValue = each => (each instanceof HTMLElement && each.isContentEditable) || (each !== element && isField(each));
+  const holdsValue = each =>
+    (each instanceof HTMLElement && each.isContentEditable) || (each !== element && isField(each));
   return nameSources(element).flatMap(contents).some(holdsValue);
 }
 
 /** @param {Node} node */
-function isVisible(node) {
+export function isVisible(node) {
   return !!new Subject(node).sight();
 }
 
@@ -235,13 +263,8 @@ function isVisible(node) {
  * @param {Node} node
  * @returns {'disabled' | 'covered' | null}
  */
-function obstacleTo(node) {
+export function obstacleTo(node) {
   const subject = new Subject(node);
   if (subject.element.closest(':disabled:not(fieldset), [aria-disabled=true]')) return 'disabled';
   return subject.isCovered() ? 'covered' : null;
-}
-
-/** Those that tabscope calls. */
-function guideFunctions() {
-  return {beginPart, tellPart, noteOf, pickedElement, pickedText, pickedNameHoldsValue, isVisible, obstacleTo, hasMatch, hasOverlay};
 }

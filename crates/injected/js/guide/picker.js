@@ -1,8 +1,20 @@
 /* Lets the person point at an element, and keeps that click from the app. */
 
-const CONTROLS = [
+import {intersection} from '../base/geometry.js';
+import {clipAround} from '../dom/clipping.js';
+import {ancestry} from '../dom/tree.js';
+import {boxOf, onTrusted} from './dom.js';
+import {POINTER_EVENTS, createElement} from './layer.js';
+import {drawRing} from './overlay.js';
+import {isField} from './subject.js';
+
+/** @import {Layer} from './layer.js' */
+
+const PICKABLE = [
   'a[href], button, input, select, textarea, summary, [contenteditable=""], [contenteditable=true]',
-  ...['button', 'checkbox', 'combobox', 'link', 'menuitem', 'option', 'radio', 'switch', 'tab', 'textbox'].map(role => `[role=${role}]`),
+  ...['button', 'checkbox', 'combobox', 'link', 'menuitem', 'option', 'radio', 'switch', 'tab', 'textbox'].map(
+    role => `[role=${role}]`,
+  ),
 ].join(', ');
 
 /**
@@ -11,8 +23,10 @@ const CONTROLS = [
  */
 function meantBy(event) {
   const path = event.composedPath().filter(each => each instanceof Element);
-  const control = path.find(each => each.matches(CONTROLS) || each instanceof HTMLLabelElement);
-  return (control instanceof HTMLLabelElement ? control.control : control) ?? path[0]?.closest('svg') ?? path[0] ?? null;
+  const control = path.find(each => each.matches(PICKABLE) || each instanceof HTMLLabelElement);
+  return (
+    (control instanceof HTMLLabelElement ? control.control : control) ?? path[0]?.closest('svg') ?? path[0] ?? null
+  );
 }
 
 /**
@@ -20,13 +34,17 @@ function meantBy(event) {
  * @param {Element} element
  * @returns {Element[]}
  */
-function nameSources(element) {
-  return [...(Reflect.get(element, 'ariaLabelledByElements') ?? []), ...(Reflect.get(element, 'labels') ?? []), element];
+export function nameSources(element) {
+  return [
+    ...(Reflect.get(element, 'ariaLabelledByElements') ?? []),
+    ...(Reflect.get(element, 'labels') ?? []),
+    element,
+  ];
 }
 
 /** @param {Element} element */
-function untypedText(element) {
-  const isTyped = lineage(element).some(isField) || !!element.querySelector('[contenteditable]');
+export function untypedText(element) {
+  const isTyped = ancestry(element).some(isField) || !!element.querySelector('[contenteditable]');
   const text = element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim() : '';
   return text.length > 100 ? `${text.slice(0, 100)}…` : text;
 }
@@ -38,8 +56,8 @@ function swallow(event) {
   if (event.type !== 'touchstart') event.preventDefault();
 }
 
-class Picker {
-  ring = make('div', {class: 'ring relaxed picking', hidden: ''});
+export class Picker {
+  ring = createElement('div', {class: 'ring relaxed picking', hidden: ''});
   /** @type {Element | null} */
   hovered = null;
 
@@ -77,6 +95,9 @@ class Picker {
   draw() {
     const {hovered} = this;
     const box = hovered instanceof HTMLIFrameElement ? null : hovered && boxOf(hovered);
-    drawRing(this.ring, hovered && box && {box, shown: overlap(box, clipAround(hovered)), radius: 0, needsRoomBelow: false});
+    drawRing(
+      this.ring,
+      hovered && box && {box, shown: intersection(box, clipAround(hovered)), radius: 0, needsRoomBelow: false},
+    );
   }
 }

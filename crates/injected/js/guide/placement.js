@@ -1,5 +1,10 @@
 /* Where the tip goes: beside its element, and within the viewport. */
 
+import {clamp, inflate} from '../base/geometry.js';
+import {viewportBox} from '../dom/viewport.js';
+
+/** @import {Rect} from '../base/geometry.js' */
+
 /** @typedef {'bottom' | 'top' | 'right' | 'left'} Side */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{side: Side | 'none', x: number, y: number, arrow: number}} Place */
@@ -11,34 +16,27 @@ const VIEWPORT_MARGIN = 8;
 const LEAST_ROOM = {width: 150, height: 76};
 
 /**
- * @param {number} value
- * @param {number} min
- * @param {number} max
- */
-function clamp(value, min, max) {
-  return Math.max(min, Math.min(value, max));
-}
-
-/**
- * @param {Box} ring
- * @param {Box} view
+ * @param {Rect} ring
+ * @param {Rect} view
  * @param {Side} side
  * @returns {Size}
  */
 function roomBeside(ring, view, side) {
   const depth = (side === 'top' || side === 'left' ? ring[side] - view[side] : view[side] - ring[side]) - TIP_GAP;
-  return side === 'top' || side === 'bottom' ? {width: view.right - view.left, height: depth} : {width: depth, height: view.bottom - view.top};
+  return side === 'top' || side === 'bottom'
+    ? {width: view.right - view.left, height: depth}
+    : {width: depth, height: view.bottom - view.top};
 }
 
 /**
  * The first of `sides` with room for the whole tip, else the one with the most room.
- * @param {Box} ring
+ * @param {Rect} ring
  * @param {Side[]} sides
  * @param {(room: Size) => Size} fit Limits the tip to a size, and measures it.
  * @returns {Place}
  */
-function placeBeside(ring, sides, fit) {
-  const view = grown(viewportBox(), -VIEWPORT_MARGIN);
+export function placeBeside(ring, sides, fit) {
+  const view = inflate(viewportBox(), -VIEWPORT_MARGIN);
   const whole = fit({width: view.right - view.left, height: view.bottom - view.top});
   const rooms = sides.map(side => ({side, ...roomBeside(ring, view, side)}));
   /** @param {Size} size */
@@ -54,20 +52,30 @@ function placeBeside(ring, sides, fit) {
   const [middleX, middleY] = [(ring.left + ring.right) / 2, (ring.top + ring.bottom) / 2];
   if (side === 'top' || side === 'bottom') {
     const x = clamp(middleX - width / 2, view.left, view.right - width);
-    return {side, x, y: side === 'top' ? ring.top - TIP_GAP - height : ring.bottom + TIP_GAP, arrow: clamp(middleX - x, 20, width - 20)};
+    return {
+      side,
+      x,
+      y: side === 'top' ? ring.top - TIP_GAP - height : ring.bottom + TIP_GAP,
+      arrow: clamp(middleX - x, 20, width - 20),
+    };
   }
   const y = clamp(middleY - height / 2, view.top, view.bottom - height);
-  return {side, x: side === 'left' ? ring.left - TIP_GAP - width : ring.right + TIP_GAP, y, arrow: clamp(middleY - y, 20, height - 20)};
+  return {
+    side,
+    x: side === 'left' ? ring.left - TIP_GAP - width : ring.right + TIP_GAP,
+    y,
+    arrow: clamp(middleY - y, 20, height - 20),
+  };
 }
 
 /**
  * As near as the viewport allows to something that cannot be seen.
- * @param {Box} box
+ * @param {Rect} box
  * @param {(room: Size) => Size} fit
  * @returns {Place}
  */
-function placeAtEdge(box, fit) {
-  const view = grown(viewportBox(), -2 * VIEWPORT_MARGIN);
+export function placeAtEdge(box, fit) {
+  const view = inflate(viewportBox(), -2 * VIEWPORT_MARGIN);
   const {width, height} = fit({width: view.right - view.left, height: view.bottom - view.top});
   const x = clamp((box.left + box.right - width) / 2, view.left, view.right - width);
   return {side: 'none', x, y: clamp((box.top + box.bottom - height) / 2, view.top, view.bottom - height), arrow: 0};

@@ -1,22 +1,34 @@
 /* The element of a step: where it is, and which node has taken its place after a re-render. */
 
+import {hasArea, intersection} from '../base/geometry.js';
+import {interior} from '../dom/boxes.js';
+import {clipAround} from '../dom/clipping.js';
+import {ancestry, contains, elementOf} from '../dom/tree.js';
+import {HOST_NAME, boxOf, selectAll} from './dom.js';
+
+/** @import {Rect} from '../base/geometry.js' */
+
 /**
  * `shown` is the part of `box` that can be seen, and may have no area. `needsRoomBelow` marks what has a list or the
  * rest of a form under it.
- * @typedef {{box: Box, shown: Box, radius: number, needsRoomBelow: boolean}} Sight
+ * @typedef {{box: Rect, shown: Rect, radius: number, needsRoomBelow: boolean}} Sight
  */
 
+const PRESSED_INPUTS = ['button', 'checkbox', 'image', 'radio', 'reset', 'submit'];
+
 /** @param {Node} node */
-function wording(node) {
+function shortText(node) {
   return (node.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 200);
 }
 
 /** @param {Node} node */
 function signature(node) {
-  if (!(node instanceof Element)) return wording(node);
-  const marks = ['role', 'type', 'name', 'href', 'aria-label', 'placeholder', 'title'].map(name => node.getAttribute(name));
-  const labels = node instanceof HTMLInputElement ? [...(node.labels ?? [])].map(wording) : [];
-  return JSON.stringify([node.localName, marks, labels, wording(node)]);
+  if (!(node instanceof Element)) return shortText(node);
+  const marks = ['role', 'type', 'name', 'href', 'aria-label', 'placeholder', 'title'].map(name =>
+    node.getAttribute(name),
+  );
+  const labels = node instanceof HTMLInputElement ? [...(node.labels ?? [])].map(shortText) : [];
+  return JSON.stringify([node.localName, marks, labels, shortText(node)]);
 }
 
 /**
@@ -24,25 +36,25 @@ function signature(node) {
  * @param {Node} node
  */
 function surroundings(node) {
-  const own = wording(node);
-  const holder = lineage(node).find(each => wording(each) !== own);
-  return holder ? wording(holder) : '';
+  const own = shortText(node);
+  const holder = ancestry(node).find(each => shortText(each) !== own);
+  return holder ? shortText(holder) : '';
 }
 
-class Subject {
+export class Subject {
   /** @param {Node} node */
   constructor(node) {
     /** @type {Node} */
     this.node = node instanceof Document ? node.documentElement : node;
     this.root = this.node.getRootNode();
-    this.tag = lineage(this.node)[0]?.localName ?? '*';
+    this.tag = elementOf(this.node)?.localName ?? '*';
     this.signature = signature(this.node);
     this.surroundings = surroundings(this.node);
     this.peers = this.lookalikes();
   }
 
   get element() {
-    return lineage(this.node)[0];
+    return elementOf(this.node);
   }
 
   /** What is ringed. A styled checkbox is often hidden, and worked through its label. */
@@ -58,7 +70,10 @@ class Subject {
   lookalikes() {
     const isClosed = this.root instanceof ShadowRoot && this.root.mode === 'closed';
     const elements = selectAll(CSS.escape(this.tag), isClosed ? /** @type {ShadowRoot} */ (this.root) : document);
-    const nodes = this.node instanceof Element ? elements : elements.flatMap(each => [...each.childNodes].filter(child => child instanceof Text));
+    const nodes =
+      this.node instanceof Element
+        ? elements
+        : elements.flatMap(each => [...each.childNodes].filter(child => child instanceof Text));
     return nodes.filter(each => signature(each) === this.signature);
   }
 
@@ -95,8 +110,9 @@ class Subject {
     if (!box) return null;
     const corner = face instanceof Element ? getComputedStyle(face).borderTopLeftRadius : '0';
     const radius = corner.endsWith('%') ? (parseFloat(corner) * (box.bottom - box.top)) / 100 : parseFloat(corner);
-    const needsRoomBelow = isField(this.element) || this.element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false])');
-    return {box, shown: overlap(box, clipAround(face)), radius: radius || 0, needsRoomBelow};
+    const needsRoomBelow =
+      isField(this.element) || this.element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false])');
+    return {box, shown: intersection(box, clipAround(face)), radius: radius || 0, needsRoomBelow};
   }
 
   /**
@@ -109,9 +125,14 @@ class Subject {
     const {left, top, scale} = interior(this.element);
     const style = getComputedStyle(this.element);
     const [x, y] = [left + parseFloat(style.paddingLeft) * scale, top + parseFloat(style.paddingTop) * scale];
-    /** @param {Box} box */
-    const moved = box => ({left: x + box.left * scale, top: y + box.top * scale, right: x + box.right * scale, bottom: y + box.bottom * scale});
-    return {...inner, box: moved(inner.box), shown: overlap(moved(inner.shown), clipAround(this.node))};
+    /** @param {Rect} box */
+    const moved = box => ({
+      left: x + box.left * scale,
+      top: y + box.top * scale,
+      right: x + box.right * scale,
+      bottom: y + box.bottom * scale,
+    });
+    return {...inner, box: moved(inner.box), shown: intersection(moved(inner.shown), clipAround(this.node))};
   }
 
   /** Scrolls to it, unless it is in plain view. A frame cannot tell what its parents hide. */
@@ -122,10 +143,11 @@ class Subject {
     const {box, shown} = sight;
     const root = /** @type {Document | ShadowRoot} */ (face.getRootNode());
     const hit = root.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
-    const [holder] = lineage(face);
-    const hidden = box.right - box.left - (shown.right - shown.left) + (box.bottom - box.top - (shown.bottom - shown.top));
-    if (window === top && hidden < 1 && lineage(hit).includes(holder)) return;
-    const boxed = lineage(face).find(each => each.getClientRects().length);
+    const holder = elementOf(face);
+    const hidden =
+      box.right - box.left - (shown.right - shown.left) + (box.bottom - box.top - (shown.bottom - shown.top));
+    if (window === top && hidden < 1 && contains(holder, hit)) return;
+    const boxed = ancestry(face).find(each => each.getClientRects().length);
     boxed?.scrollIntoView({block: 'center', inline: 'nearest', behavior: 'instant'});
   }
 
@@ -134,19 +156,35 @@ class Subject {
     const shown = this.sight()?.shown;
     if (!shown || !hasArea(shown)) return false;
     const root = /** @type {Document | ShadowRoot} */ (this.face.getRootNode());
-    const line = lineage(this.face);
+    const line = ancestry(this.face);
     /** @param {Element} each */
     const isOwn = each => each === line[0] || (each instanceof HTMLLabelElement && each.control === this.node);
     const shares = [0.1, 0.5, 0.9];
-    const points = shares.flatMap(x => shares.map(y => [shown.left + x * (shown.right - shown.left), shown.top + y * (shown.bottom - shown.top)]));
+    const points = shares.flatMap(x =>
+      shares.map(y => [shown.left + x * (shown.right - shown.left), shown.top + y * (shown.bottom - shown.top)]),
+    );
     return points.every(([x, y]) => {
       const hit = root.elementsFromPoint(x, y).find(each => each.localName !== HOST_NAME);
-      return hit && !line.includes(hit) && !lineage(hit).some(isOwn);
+      return hit && !line.includes(hit) && !ancestry(hit).some(isOwn);
     });
   }
 
   focus() {
-    const focusable = lineage(this.node).find(each => each instanceof HTMLElement && (each.tabIndex >= 0 || each.isContentEditable));
+    const focusable = ancestry(this.node).find(
+      each => each instanceof HTMLElement && (each.tabIndex >= 0 || each.isContentEditable),
+    );
     if (focusable instanceof HTMLElement) focusable.focus();
   }
+}
+
+/**
+ * Whether it is used by giving it a value, and not by a click.
+ * @param {EventTarget} target
+ * @returns {target is HTMLElement}
+ */
+export function isField(target) {
+  if (target instanceof HTMLInputElement) return !PRESSED_INPUTS.includes(target.type) && !target.readOnly;
+  if (target instanceof HTMLTextAreaElement) return !target.readOnly;
+  if (target instanceof HTMLSelectElement) return true;
+  return target instanceof HTMLElement && target.isContentEditable && !target.parentElement?.isContentEditable;
 }

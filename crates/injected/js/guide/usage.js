@@ -1,27 +1,22 @@
 /* Tells when a person has used an element. No value ever leaves this file. */
 
-const PRESSED_INPUTS = ['button', 'checkbox', 'image', 'radio', 'reset', 'submit'];
+import {isEventInside} from '../base/geometry.js';
+import {ancestry} from '../dom/tree.js';
+import {boxOf, onTrusted} from './dom.js';
+import {isField} from './subject.js';
+
+/** @import {Rect} from '../base/geometry.js' */
+/** @import {Subject} from './subject.js' */
+
 const CHOSEN_INPUTS = ['color', 'file', 'range'];
 const DATE_INPUTS = ['date', 'datetime-local', 'month', 'time', 'week'];
-
-/**
- * Whether it is used by giving it a value, and not by a click.
- * @param {EventTarget} target
- * @returns {target is HTMLElement}
- */
-function isField(target) {
-  if (target instanceof HTMLInputElement) return !PRESSED_INPUTS.includes(target.type) && !target.readOnly;
-  if (target instanceof HTMLTextAreaElement) return !target.readOnly;
-  if (target instanceof HTMLSelectElement) return true;
-  return target instanceof HTMLElement && target.isContentEditable && !target.parentElement?.isContentEditable;
-}
 
 /** @param {HTMLElement} field */
 function enteredValue(field) {
   return String(Reflect.get(field, 'value') ?? field.textContent);
 }
 
-class Usage {
+export class Usage {
   /**
    * The field that the person has touched. A script can cause trusted `input` and `change` events, but not the touch.
    * @type {{field: HTMLElement, before: string, typed: boolean, byPointer: boolean} | null}
@@ -29,7 +24,7 @@ class Usage {
   entry = null;
   /**
    * Where the element was when a press on it began.
-   * @type {Box | null}
+   * @type {Rect | null}
    */
   pressed = null;
   /** @type {WeakSet<EventTarget>} */
@@ -88,10 +83,12 @@ class Usage {
     const {element} = this.subject;
     if (!element || element.matches(':disabled, [aria-disabled=true]')) return [];
     const path = event.composedPath();
-    const end = path.findIndex(each => each === element || (each instanceof HTMLLabelElement && each.control === element));
+    const end = path.findIndex(
+      each => each === element || (each instanceof HTMLLabelElement && each.control === element),
+    );
     if (end < 0) return [];
     // Text in an editor stands for the editor.
-    return [...path.slice(0, end + 1), lineage(element).find(isField) ?? element];
+    return [...path.slice(0, end + 1), ancestry(element).find(isField) ?? element];
   }
 
   /** @param {Event} event */
@@ -100,7 +97,8 @@ class Usage {
     const field = path.find(isField);
     if (field) {
       clearTimeout(this.pickTimer);
-      if (this.entry?.field !== field) this.entry = {field, before: enteredValue(field), typed: false, byPointer: false};
+      if (this.entry?.field !== field)
+        this.entry = {field, before: enteredValue(field), typed: false, byPointer: false};
       this.entry.typed ||= event.type === 'beforeinput';
       this.entry.byPointer = event.type === 'pointerdown';
     } else if (path.length && event instanceof PointerEvent && event.button === 0) {
@@ -115,10 +113,10 @@ class Usage {
     this.pressed = null;
     if (event.type === 'pointerup') {
       // A menu that opens on the press may cover or replace its button, so that no click follows.
-      if (pressed && isUnder(pressed, event)) this.used('click');
+      if (pressed && isEventInside(pressed, event)) this.used('click');
     } else if (path.length && !path.some(isField)) {
       this.used('click');
-    } else if (entry && event.detail && !isUnder(entry.field.getBoundingClientRect(), event) && !path.length) {
+    } else if (entry && event.detail && !isEventInside(entry.field.getBoundingClientRect(), event) && !path.length) {
       // A suggestion that is clicked fills the field, and leaves the focus in it.
       this.pickTimer = setTimeout(() => this.finishEntry(), 50);
     }
@@ -147,7 +145,10 @@ class Usage {
     if (!entry || !event.composedPath().includes(entry.field)) return;
     const type = entry.field instanceof HTMLInputElement ? entry.field.type : '';
     // A date that is being typed changes with every digit.
-    const isFinal = entry.field instanceof HTMLSelectElement || CHOSEN_INPUTS.includes(type) || (DATE_INPUTS.includes(type) && entry.byPointer);
+    const isFinal =
+      entry.field instanceof HTMLSelectElement ||
+      CHOSEN_INPUTS.includes(type) ||
+      (DATE_INPUTS.includes(type) && entry.byPointer);
     if (isFinal) this.used('change');
   }
 

@@ -1,5 +1,5 @@
 /** Runs in a DevTools window, whose modules know what is selected. */
-async function devtoolsSelection() {
+export async function devtoolsSelection() {
   const modules = ['./ui/legacy/legacy.js', './core/sdk/sdk.js'];
   const [UI, SDK] = await Promise.all(modules.map(path => import(path)));
   const context = UI.Context.Context.instance();

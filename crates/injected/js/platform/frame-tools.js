@@ -1,5 +1,5 @@
 /** Runs in an isolated world. Gives the WebMCP tools of this frame alone. */
-async function frameTools() {
+export async function frameTools() {
   /** @type {{name: string, description: string, inputSchema?: object | string, window: Window}[]} */
   const tools = await Reflect.get(document, 'modelContext').getTools();
   const forms = [...document.querySelectorAll('form[toolname]:not([toolautosubmit])')];

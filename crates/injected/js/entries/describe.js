@@ -1,0 +1,1 @@
+export {describeLogged} from '../values/describe.js';

@@ -1,0 +1,1 @@
+export {devtoolsSelection} from '../platform/devtools-selection.js';

@@ -1,0 +1,1 @@
+export {frameTools} from '../platform/frame-tools.js';

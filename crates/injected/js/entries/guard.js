@@ -1,0 +1,1 @@
+export {guardConnections} from '../wrappers/guard.js';

@@ -1,0 +1,11 @@
+export {hasMatch, hasOverlay} from '../guide/dom.js';
+export {
+  beginPart,
+  isVisible,
+  noteOf,
+  obstacleTo,
+  pickedElement,
+  pickedNameHoldsValue,
+  pickedText,
+  tellPart,
+} from '../guide/part.js';

@@ -1,0 +1,1 @@
+export {newDeeplyKeptValues} from '../secrets/databases.js';

@@ -1,0 +1,2 @@
+export {absenceOf, hasAnyText, locatorOf, locatorOfAim} from '../locators/locators.js';
+export {startRecorder, stopRecorder} from '../locators/recorder.js';

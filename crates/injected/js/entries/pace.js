@@ -1,0 +1,1 @@
+export {timeFixedWork} from '../platform/pace.js';

@@ -1,0 +1,1 @@
+export {describeTools, discoverTools, executeTool} from '../platform/page-tools.js';

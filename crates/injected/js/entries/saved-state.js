@@ -1,0 +1,1 @@
+export {answerAsText, readStorage, writeStorage} from '../storage/saved-state.js';

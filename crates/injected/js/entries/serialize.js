@@ -1,0 +1,1 @@
+export {serialize} from '../values/serialize.js';

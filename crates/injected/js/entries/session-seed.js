@@ -1,0 +1,1 @@
+export {seedSession} from '../storage/web-storage.js';

@@ -1,0 +1,1 @@
+export {fieldWatcher} from '../secrets/watcher.js';

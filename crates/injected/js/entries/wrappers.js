@@ -1,0 +1,1 @@
+export {installWrappers} from '../wrappers/install.js';

@@ -1,0 +1,7 @@
+export default {
+  printWidth: 120,
+  singleQuote: true,
+  bracketSpacing: false,
+  arrowParens: 'avoid',
+  objectWrap: 'collapse',
+};
