@@ -37,10 +37,3 @@ impl InsightSet {
         path(self) == path(other)
     }
 }
-
-impl crate::Element {
-    /// False if its label names another tag, as when its node id means another node by now.
-    pub fn may_be(&self, tag: &Untrusted) -> bool {
-        self.label.as_ref().is_none_or(|label| label.reveal().starts_with(&*tag.reveal()))
-    }
-}

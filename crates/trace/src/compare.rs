@@ -4,7 +4,7 @@ use serde::Serialize;
 use statrs::stats_tests::Alternative;
 use statrs::stats_tests::mannwhitneyu::{MannWhitneyUMethod, mannwhitneyu};
 
-use crate::baseline::Kind;
+use crate::measure::Kind;
 use crate::{Insight, InsightName, InsightSet, MEASURES, Measure, Run, Spread, Start, State};
 
 /// The chance of any false verdict in a whole comparison.
@@ -13,8 +13,6 @@ const MAX_FALSE_VERDICT_RATE: f64 = 0.05;
 const FALSE_VERDICT_RATE: f64 = 0.01;
 /// Two batches of runs drift apart by a few percent with no change to the page, which no test of ranks can know.
 pub(crate) const SMALLEST_SHARE: f64 = 0.08;
-/// In milliseconds.
-pub(crate) const SMALLEST_TIME: f64 = 10.0;
 /// The same on a machine that is busy, where tasks take this many times their processor time.
 const SMALLEST_SHARE_WHEN_BUSY: f64 = 0.12;
 const BUSY_CONTENTION: f64 = 1.5;

@@ -3,8 +3,6 @@
 use serde::{Deserialize, Serialize};
 use tabscope_model::{Reveal, Untrusted};
 
-use crate::recording::scripts::line_lengths;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Coverage {
@@ -69,4 +67,9 @@ impl FileUsage {
             later.iter().map(|&(start, end)| (f64::from(start), f64::from(end))).take_while(|it| it.0 < to);
         overlapping.fold(0.0, |sum, (start, end)| sum + (end.min(to) - start.max(from)).max(0.0))
     }
+}
+
+/// In UTF-16 units, as source maps and coverage count.
+pub(crate) fn line_lengths(text: &str) -> Vec<u32> {
+    text.split('\n').map(|line| line.encode_utf16().count() as u32).collect()
 }

@@ -1,6 +1,10 @@
 //! The event model that both readers fill.
 
 use std::io;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::de::DeserializeOwned;
 
 /// The largest single event, packet or metadata block that is read.
 pub(crate) const MAX_ENTRY_BYTES: usize = 256 << 20;
@@ -77,4 +81,16 @@ fn join_data(begin: &str, end: &str) -> Option<String> {
     let mut end: serde_json::Value = serde_json::from_str(end).ok()?;
     joined.get_mut("data")?.as_object_mut()?.append(end.get_mut("data")?.as_object_mut()?);
     Some(joined.to_string())
+}
+
+/// Parses JSON that may hold half a surrogate pair, which Chrome writes and `serde_json` refuses.
+pub(crate) fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
+    static SURROGATE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}").ok());
+    match serde_json::from_str(json) {
+        Ok(value) => Some(value),
+        Err(error) if error.is_syntax() => {
+            serde_json::from_str(&SURROGATE.as_ref()?.replace_all(json, "\u{fffd}")).ok()
+        }
+        Err(_) => None,
+    }
 }

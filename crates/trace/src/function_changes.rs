@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use tabscope_model::Reveal;
 
-use crate::compare::SMALLEST_TIME;
 use crate::event::Micros;
-use crate::insights::finding::finding;
+use crate::finding::finding;
+use crate::measure::SMALLEST_TIME;
 use crate::{Code, Finding, InsightSet, format_ms};
 
 const LISTED: usize = 3;

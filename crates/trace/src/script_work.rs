@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::compare::{SMALLEST_SHARE, SMALLEST_TIME, cpu_factor};
+use crate::compare::{SMALLEST_SHARE, cpu_factor};
+use crate::measure::SMALLEST_TIME;
 use crate::{Report, Run, Spread, Start, Verdict};
 
 /// So many counts of a page that takes one of two ways by chance all agree, and differ from as many others, once in 32

@@ -53,13 +53,13 @@ impl<'a> Scope<'a> {
     }
 
     /// The time beyond 50 ms of each main-thread task, from the first contentful paint on.
-    pub(super) fn blocking_time(&self, paints: &Paints<'_>) -> f64 {
+    pub fn blocking_time(&self, paints: &Paints<'_>) -> f64 {
         let from = paints.contentful.unwrap_or(self.period.from);
         self.long_main_tasks().fold(0.0, |sum, task| sum + (task.end() - task.ts.max(from) - LONG_TASK).max(0.0)) / 1e3
     }
 
     /// The longest few, and how many there are.
-    pub(super) fn long_tasks(&self, interactions: &[Timed<Gesture<'_>>]) -> (Vec<LongTask>, usize) {
+    pub fn long_tasks(&self, interactions: &[Timed<Gesture<'_>>]) -> (Vec<LongTask>, usize) {
         let mut tasks: Vec<_> = self.long_main_tasks().collect();
         tasks.sort_by(|a, b| b.dur.total_cmp(&a.dur));
         let explain = |task: &Task| {

@@ -26,7 +26,7 @@ pub struct Animation<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn frames(&self) -> Frames {
+    pub fn frames(&self) -> Frames {
         let (all, pid) = (&self.recording.frames, self.period.main_thread.pid);
         let is_ours = |frame: &&Timed<u64>| {
             frame.thread.pid == pid && all.trees.get(&(pid, frame.value)).is_none_or(|shown| self.owns(shown))

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Scope;
+use crate::args::EventTiming;
 use crate::event::Micros;
-use crate::recording::args::EventTiming;
 use crate::recording::tables::Timed;
 use crate::{Element, Interaction};
 
@@ -17,7 +17,7 @@ pub struct Gesture<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn interactions(&self) -> Vec<Timed<Gesture<'a>>> {
+    pub fn interactions(&self) -> Vec<Timed<Gesture<'a>>> {
         let mut open: HashMap<_, Vec<(Micros, &EventTiming)>> = HashMap::new();
         let mut gestures: BTreeMap<_, Timed<Gesture<'a>>> = BTreeMap::new();
         for event in self.recording.activity.event_timings.iter() {
@@ -54,7 +54,7 @@ impl<'a> Scope<'a> {
         self.element(gesture.thread, frame, gesture.node)
     }
 
-    pub(super) fn explain(&self, gesture: &Timed<Gesture<'_>>) -> Interaction {
+    pub fn explain(&self, gesture: &Timed<Gesture<'_>>) -> Interaction {
         let (start, end) = (gesture.processing.0, gesture.processing.1.min(gesture.end()));
         Interaction {
             ms: gesture.dur / 1e3,

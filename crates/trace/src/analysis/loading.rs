@@ -1,8 +1,8 @@
 //! The paints of a load, and the phases of the largest.
 
 use super::Scope;
+use crate::args::Paint;
 use crate::event::Micros;
-use crate::recording::args::Paint;
 use crate::recording::network::Request;
 use crate::recording::tables::{Timed, Timeline};
 use crate::{Lcp, LcpPhases, Start};
@@ -17,7 +17,7 @@ pub struct Paints<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn paints(&self) -> Paints<'a> {
+    pub fn paints(&self) -> Paints<'a> {
         let page = &self.recording.page;
         let since = |timeline: &'a Timeline<Paint>| timeline.between(self.period.from, f64::INFINITY).iter();
         let of_load = |timeline| since(timeline).filter(|paint| paint.navigation_id == self.period.loader_id);
@@ -46,7 +46,7 @@ impl<'a> Scope<'a> {
         paints
     }
 
-    pub(super) fn lcp(&self, paints: &Paints<'_>) -> Option<Lcp> {
+    pub fn lcp(&self, paints: &Paints<'_>) -> Option<Lcp> {
         let largest = paints.largest?;
         let phases = self.document.and_then(|document| self.first_byte(document)).map(|first_byte| LcpPhases {
             ttfb_ms: self.since_start(first_byte),

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crate::Start;
+use crate::args::Frame;
 use crate::event::{Micros, Span, Thread};
 use crate::recording::Recording;
-use crate::recording::args::Frame;
 
 #[derive(Default)]
 pub struct Frames<'a> {

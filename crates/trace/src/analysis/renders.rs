@@ -24,7 +24,7 @@ pub struct Component {
 
 impl<'a> Scope<'a> {
     /// Those that rendered during `spans`. `None` if nothing reported on renders.
-    pub(super) fn components(&self, spans: &[Span]) -> Option<Vec<Component>> {
+    pub fn components(&self, spans: &[Span]) -> Option<Vec<Component>> {
         let (renders, thread) = (&self.recording.renders, self.period.main_thread);
         let mut starts = renders.counter_starts.between(self.period.document_since, self.period.to).iter();
         let counted_since = starts.find(|start| start.thread == thread).map(|start| start.ts);

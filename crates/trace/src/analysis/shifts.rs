@@ -1,12 +1,13 @@
 //! Layout shifts: their bursts, what moved, and what changed in the frame that moved it.
 
 use std::collections::{HashMap, HashSet};
+
 use tabscope_model::Reveal;
 
 use super::Scope;
+use crate::args::{LayoutShift, Wrapped};
 use crate::event::Micros;
 use crate::recording::activity::Invalidation;
-use crate::recording::args::{LayoutShift, Wrapped};
 use crate::recording::tables::Timed;
 use crate::{Change, Cls, Moved, Shift, ShiftCause};
 
@@ -25,7 +26,7 @@ fn score(shifts: &[&ShiftEvent]) -> f64 {
 }
 
 impl Scope<'_> {
-    pub(super) fn cls(&self) -> Cls {
+    pub fn cls(&self) -> Cls {
         let mut bursts: Vec<Vec<&ShiftEvent>> = Vec::new();
         for shift in self.within(&self.recording.activity.shifts).iter().filter(|shift| self.owns(&shift.frame)) {
             let within = |other: Option<&&ShiftEvent>, limit| other.is_some_and(|other| shift.ts - other.ts <= limit);

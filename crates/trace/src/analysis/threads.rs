@@ -36,7 +36,7 @@ impl<'a> Scope<'a> {
             .collect()
     }
 
-    pub(super) fn other_threads(&self) -> Vec<OtherThread> {
+    pub fn other_threads(&self) -> Vec<OtherThread> {
         let mut threads: Vec<_> = (self.side_threads().into_iter())
             .map(|(thread, (is_worker, url))| OtherThread {
                 is_worker,
@@ -50,7 +50,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The processor time of the main thread's tasks in milliseconds, and how many times longer they took.
-    pub(super) fn cpu_use(&self) -> (Option<f64>, Option<f64>) {
+    pub fn cpu_use(&self) -> (Option<f64>, Option<f64>) {
         let timed = self
             .tasks(self.period.main_thread)
             .filter_map(|task| Some((task.dur, task.value?, self.tooling_time(&task))));

@@ -5,12 +5,14 @@ use std::time::UNIX_EPOCH;
 
 use url::Url;
 
-use super::finding::finding;
-use super::{Context, Finding, Outcome, Part, State, count};
+use super::context::Context;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
 use crate::recording::network::Request;
 use crate::recording::page::ImagePaint;
 use crate::recording::tables::Timed;
-use crate::{format_bytes, format_ms};
+use crate::{Finding, Part, format_bytes, format_ms};
 
 /// What a well-compressed AVIF takes.
 const GOOD_BYTES_PER_PIXEL: f64 = 1.0 / 6.0;

@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
-use super::finding::finding;
-use super::{Context, Finding, Outcome, Part, State, count};
+use super::context::Context;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
 use crate::recording::network::Request;
-use crate::{format_bytes, format_ms};
+use crate::{Finding, Part, format_bytes, format_ms};
 
 /// A quicker connection is not worth a preconnect.
 const SLOW_CONNECTION_MS: f64 = 50.0;

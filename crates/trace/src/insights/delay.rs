@@ -1,10 +1,12 @@
 //! Words for what came before the largest paint.
 
-use super::finding::{finding, layout_share};
-use super::{Context, Finding, Part, count};
+use super::context::Context;
 use crate::analysis::delay::Filler;
-use crate::format_ms;
+use crate::describe::layout_share;
+use crate::finding::finding;
+use crate::format::count;
 use crate::recording::network::Request;
+use crate::{Finding, Part, format_ms};
 
 const PARTS_LISTED: usize = 12;
 /// A summary has room for this many.

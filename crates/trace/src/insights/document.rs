@@ -1,10 +1,13 @@
 //! The HTML document: how it arrived and what it declares.
 
-use super::finding::finding;
-use super::{Context, Outcome, Part, Savings, State};
-use crate::recording::network::Request;
-use crate::{format_bytes, format_ms};
 use tabscope_model::Reveal;
+
+use super::context::Context;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, Savings, State};
+use crate::recording::network::Request;
+use crate::{Part, format_bytes, format_ms};
 
 const SLOW_SERVER_MS: f64 = 600.0;
 const FAST_SERVER_MS: f64 = 100.0;
@@ -31,7 +34,7 @@ pub fn latency(context: &Context<'_>) -> Outcome {
     if redirect_ms > 0.0 {
         faults.push("is redirected");
         // Chrome records each hop of a navigation under the final URL or a stand-in, so only the count is sure.
-        let hops = super::count(document.hops.len().saturating_sub(1).max(1), "redirect");
+        let hops = count(document.hops.len().saturating_sub(1).max(1), "redirect");
         findings.push(finding![format!("{hops} took {} on the way to ", format_ms(redirect_ms)), document]);
         saved_ms += redirect_ms;
     }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::finding;
+use super::context::Context;
 use super::scripts::{Loaded, NO_SOURCES, compression, loaded, savings};
-use super::{Context, Outcome, Part, State, count};
 use crate::analysis::sources::File;
 use crate::analysis::work::sum_by_key;
-use crate::format_bytes;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
+use crate::{Part, format_bytes};
 
 const SMALLEST_WASTE_BYTES: f64 = 512.0;
 /// A much smaller copy is a different part of the module, left by tree shaking.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::finding;
-use super::{Context, Outcome, Part, State, count};
+use super::context::Context;
 use crate::event::Micros;
-use crate::{Metric, format_ms};
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
+use crate::{Metric, Part, format_ms};
 
 const SLOW_UPDATE: Micros = 40_000.0;
 const MANY_LAYOUT_OBJECTS: u32 = 100;

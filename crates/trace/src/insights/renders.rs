@@ -2,11 +2,13 @@
 
 use tabscope_model::Reason;
 
-use super::finding::finding;
-use super::{Context, Finding, Outcome, Part, State, count};
+use super::context::Context;
 use crate::analysis::renders::Component;
-use crate::format_ms;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
 use crate::recording::renders::{Cause, Novelty};
+use crate::{Finding, Part, format_ms};
 
 /// One of the app's components fails with this many renders in which no value had changed.
 const MANY_NEEDLESS: u64 = 100;

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Context, Savings};
+use super::context::Context;
 use crate::event::Micros;
+use crate::insight::Savings;
 use crate::recording::network::Request;
 
 /// A paint that comes this long after all that blocks it has waited for something else, perhaps a script or its data.

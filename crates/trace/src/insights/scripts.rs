@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::finding::finding;
-use super::{Context, Outcome, Part, Savings, State, count};
+use super::context::Context;
 use crate::analysis::work::sum_by_key;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, Savings, State};
 use crate::recording::network::Request;
 use crate::recording::scripts::Script;
 use crate::recording::tables::Text;
 use crate::sites::site;
-use crate::{Metric, Start, format_bytes, format_ms};
+use crate::{Metric, Part, Start, format_bytes, format_ms};
 
 const LONGEST_WRITTEN_LINE: u32 = 5000;
 /// A script that ran for less hides no cause.

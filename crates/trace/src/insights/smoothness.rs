@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{finding, layout_share};
-use super::{Context, Finding, Outcome, Part, State, count};
+use super::context::Context;
 use crate::analysis::spans;
+use crate::describe::layout_share;
 use crate::event::Span;
-use crate::format_ms;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
 use crate::recording::activity::Trigger;
+use crate::{Finding, Part, format_ms};
 
 /// Fewer are seldom seen, and any busy machine drops them.
 const FEWEST_DROPPED: usize = 10;

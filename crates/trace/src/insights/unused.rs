@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::finding::finding;
+use super::context::Context;
 use super::scripts::compression;
-use super::{Context, Finding, Outcome, Part, Savings, State};
-use crate::format_bytes;
+use crate::finding::finding;
+use crate::insight::{Outcome, Savings, State};
+use crate::{Finding, Part, format_bytes};
 
 /// On the wire, in all.
 const MUCH_UNUSED_BYTES: f64 = 20_000.0;

@@ -1,13 +1,15 @@
 //! The insights that explain LCP, INP and CLS themselves.
 
-use super::finding::finding;
-use super::{Context, Outcome, Part, State, count};
-use crate::{Metric, Shift, Start, format_ms};
+use super::context::Context;
+use crate::finding::finding;
+use crate::format::count;
+use crate::insight::{Outcome, State};
+use crate::{Finding, Metric, Part, Shift, Start, format_ms};
 
 const TEXT_ADVICE: &str = "Shorten what comes before the text: send it in the HTML, ask for its scripts and data at once \
     and not one after another, and paint it before the heavy work.";
 
-fn rated(metric: Metric, value: f64, detail: &str, findings: Vec<super::Finding>) -> Outcome {
+fn rated(metric: Metric, value: f64, detail: &str, findings: Vec<Finding>) -> Outcome {
     // CLS alone is no longer good at exactly its limit.
     let fails = value > metric.good() || (metric == Metric::Cls && value == metric.good());
     let headline = format!("{} is {}{detail}.", metric.name(), metric.format(value));
@@ -16,7 +18,7 @@ fn rated(metric: Metric, value: f64, detail: &str, findings: Vec<super::Finding>
 }
 
 /// The phases as findings, and the words that name the largest.
-fn phases(phases: &[(&str, f64)], total: f64) -> (Vec<super::Finding>, String) {
+fn phases(phases: &[(&str, f64)], total: f64) -> (Vec<Finding>, String) {
     let share = |ms: f64| 100.0 * ms / total.max(f64::EPSILON);
     let largest = phases.iter().max_by(|a, b| a.1.total_cmp(&b.1));
     (

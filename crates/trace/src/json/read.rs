@@ -1,15 +1,16 @@
 //! Streams events out of a JSON trace, holding one window of the file at a time.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
+use std::io::{BufRead, BufReader, Read};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::cpu_profile::ProfileFile;
-use super::{Metadata, parse};
 use crate::Error;
-use crate::event::{Event, Id, MAX_ENTRY_BYTES, Sink, Thread};
+use crate::event::{Event, Id, MAX_ENTRY_BYTES, Sink, Thread, parse};
+use crate::metadata::Metadata;
 
 const WINDOW_BYTES: usize = 1 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];

@@ -2,16 +2,18 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io;
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Metadata, parse};
-use crate::event::{Event, Id, Micros, Sink, Thread};
-use crate::recording::args::Wrapped;
-use crate::recording::processes::PageProcesses;
+use crate::args::Wrapped;
+use crate::event::{Event, Id, Micros, Sink, Thread, parse};
+use crate::metadata::Metadata;
+use crate::processes::PageProcesses;
 use crate::{Error, TracedPage, perfetto};
 
 /// Writes the traced page's events in the Perfetto trace `proto` to `output`, in time order, which DevTools relies on.

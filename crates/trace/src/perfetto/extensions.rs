@@ -10,6 +10,7 @@ use prost::encoding::{WireType, decode_key, decode_varint};
 use serde_json::{Map, Value};
 
 use super::messages::{EnumSchema, FieldSchema, FileSchema, MessageSchema, SchemaPacket};
+use super::packets::for_each_packet;
 use crate::Error;
 
 const TRACK_EVENT: &str = ".perfetto.protos.TrackEvent";
@@ -38,7 +39,7 @@ impl Extensions {
     /// Searches the whole trace, since the schema may come after the events that use it.
     pub fn find(input: impl Read) -> Result<Self, Error> {
         let mut found = Self::default();
-        super::for_each_packet(input, |bytes| {
+        for_each_packet(input, |bytes| {
             let set = SchemaPacket::decode(bytes).ok().and_then(|packet| packet.schema?.set);
             for file in set.into_iter().flat_map(|set| set.files) {
                 let FileSchema { package, messages, enums, extensions } = file;

@@ -1,10 +1,9 @@
 //! What the main threads did: tasks, scripts, style and layout, input, and the shifts that came of it.
 
-use super::args::{self, Wrapped};
-use super::tables::{Site, Text, Timeline};
-use super::{Handler, Recording, data};
-use crate::event::{Event, Micros};
-use crate::json::parse;
+use super::tables::{Handler, Site, Text, Texts, Timeline};
+use crate::args;
+use crate::args::{Wrapped, data};
+use crate::event::{Event, Micros, parse};
 
 /// No finding concerns a shorter task, and they are most of a trace.
 const SHORTEST_TASK: Micros = 1000.0;
@@ -81,43 +80,45 @@ pub struct SelectorCost {
     pub matches: f32,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Activity>> {
     Some(match name {
-        "RunTask" => |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.tasks.push(e, e.cpu)),
-        "CpuProfiler::StartProfiling" => |r, e| (e.dur > 0.0).then(|| r.activity.profiler_starts.push(e, ())),
-        "DevToolsSession::DispatchProtocolCommandImpl" => |r, e| (e.dur > 0.0).then(|| r.activity.commands.push(e, ())),
-        "FunctionCall" | "EvaluateScript" => |recording, event| {
-            let site = data(event).map(|frame| recording.texts.site(&frame, 1));
-            recording.activity.script_runs.push(event, site);
+        "RunTask" => |activity, _, e| (e.dur >= SHORTEST_TASK).then(|| activity.tasks.push(e, e.cpu)),
+        "CpuProfiler::StartProfiling" => |activity, _, e| (e.dur > 0.0).then(|| activity.profiler_starts.push(e, ())),
+        "DevToolsSession::DispatchProtocolCommandImpl" => {
+            |activity, _, e| (e.dur > 0.0).then(|| activity.commands.push(e, ()))
+        }
+        "FunctionCall" | "EvaluateScript" => |activity, texts, event| {
+            let site = data(event).map(|frame| texts.site(&frame, 1));
+            activity.script_runs.push(event, site);
             Some(())
         },
-        "EventDispatch" => |recording, event| {
-            (event.dur > 0.0).then(|| recording.activity.script_runs.push(event, None));
+        "EventDispatch" => |activity, texts, event| {
+            (event.dur > 0.0).then(|| activity.script_runs.push(event, None));
             let dispatch: args::Dispatch = (event.dur >= SHORTEST_TASK).then(|| data(event))??;
-            recording.activity.triggers.push(event, Trigger::Event(recording.texts.intern(&dispatch.kind)));
+            activity.triggers.push(event, Trigger::Event(texts.intern(&dispatch.kind)));
             Some(())
         },
         "FireAnimationFrame" => {
-            |r, e| (e.dur >= SHORTEST_TASK).then(|| r.activity.triggers.push(e, Trigger::AnimationFrame))
+            |activity, _, e| (e.dur >= SHORTEST_TASK).then(|| activity.triggers.push(e, Trigger::AnimationFrame))
         }
-        "TimerFire" => |recording, event| {
-            (event.dur >= SHORTEST_TASK).then(|| recording.activity.triggers.push(event, Trigger::Timer));
-            data::<args::Timer>(event).map(|timer| recording.activity.timer_firings.push(event, timer.timer_id))
+        "TimerFire" => |activity, _, event| {
+            (event.dur >= SHORTEST_TASK).then(|| activity.triggers.push(event, Trigger::Timer));
+            data::<args::Timer>(event).map(|timer| activity.timer_firings.push(event, timer.timer_id))
         },
-        "TimerInstall" => |recording, event| {
+        "TimerInstall" => |activity, texts, event| {
             let timer = data(event).filter(|timer: &args::Timer| timer.timeout >= SHORTEST_TIMER_MS)?;
-            let stack = recording.texts.sites(&timer.stack_trace);
-            recording.activity.timers.push(event, Timer { id: timer.timer_id, timeout_ms: timer.timeout, stack });
+            let stack = texts.sites(&timer.stack_trace);
+            activity.timers.push(event, Timer { id: timer.timer_id, timeout_ms: timer.timeout, stack });
             Some(())
         },
         "RunMicrotasks" | "v8.evaluateModule" | "v8.run" | "v8.callFunction" | "V8.Execute" => {
-            |r, e| (e.dur > 0.0).then(|| r.activity.script_runs.push(e, None))
+            |activity, _, e| (e.dur > 0.0).then(|| activity.script_runs.push(e, None))
         }
         "Layout" | "UpdateLayoutTree" => reflow,
-        "PrePaint" => |r, e| (e.phase == 'X').then(|| r.activity.pre_paints.push(e, ())),
-        "LayoutShift" => |recording, event| {
+        "PrePaint" => |activity, _, e| (e.phase == 'X').then(|| activity.pre_paints.push(e, ())),
+        "LayoutShift" => |activity, _, event| {
             let shift: Wrapped<args::LayoutShift> = parse(event.args)?;
-            (!shift.data.had_recent_input).then(|| recording.activity.shifts.push(event, shift))
+            (!shift.data.had_recent_input).then(|| activity.shifts.push(event, shift))
         },
         "LayoutInvalidationTracking" | "StyleRecalcInvalidationTracking" | "ScheduleStyleInvalidationTracking" => {
             invalidation
@@ -129,33 +130,33 @@ pub fn handler(name: &str) -> Option<Handler> {
     })
 }
 
-fn reflow(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn reflow(activity: &mut Activity, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let args::Reflow { begin_data, element_count } = parse(event.args)?;
     let reflow = Reflow {
         is_layout: event.name == "Layout",
-        frame: recording.texts.intern(&begin_data.frame),
+        frame: texts.intern(&begin_data.frame),
         size: begin_data.dirty_objects.max(element_count),
-        forced_at: recording.texts.top_of(&begin_data.stack_trace),
+        forced_at: texts.top_of(&begin_data.stack_trace),
     };
-    recording.activity.reflows.push(event, reflow);
+    activity.reflows.push(event, reflow);
     Some(())
 }
 
-fn invalidation(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn invalidation(activity: &mut Activity, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let node: args::Node = data(event)?;
-    recording.name_node(event, node.node_id, &node.node_name);
+    texts.name_node(event, node.node_id, &node.node_name);
     let invalidation = Invalidation {
         is_layout: event.name == "LayoutInvalidationTracking",
-        frame: recording.texts.intern(&node.frame),
+        frame: texts.intern(&node.frame),
         node: node.node_id,
-        reason: recording.texts.intern(&node.reason),
-        site: recording.texts.top_of(&node.stack_trace),
+        reason: texts.intern(&node.reason),
+        site: texts.top_of(&node.stack_trace),
     };
-    recording.activity.invalidations.push(event, invalidation);
+    activity.invalidations.push(event, invalidation);
     Some(())
 }
 
-fn event_timing(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn event_timing(activity: &mut Activity, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let start = match event.phase {
         'e' => None,
         _ => {
@@ -166,38 +167,38 @@ fn event_timing(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
             Some((data.interaction_id != 0 && data.duration >= 1.0).then(|| Box::new(data))?)
         }
     };
-    recording.activity.event_timings.push(event, (recording.texts.intern(event.id.text()), start));
+    activity.event_timings.push(event, (texts.intern(event.id.text()), start));
     Some(())
 }
 
-fn animation(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn animation(activity: &mut Activity, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let step = match event.phase {
         'e' => AnimationStep::End,
         'b' => {
             // Chrome's JSON gives the start the end's arguments too, so `data` has to be picked by name.
             let node: args::Node =
                 serde_json::from_value(parse::<serde_json::Value>(event.args)?.get_mut("data")?.take()).ok()?;
-            recording.name_node(event, node.node_id, &node.node_name);
+            texts.name_node(event, node.node_id, &node.node_name);
             AnimationStep::Start { node: node.node_id }
         }
         _ => {
             let properties = data(event).filter(|it: &args::Node| it.composite_failed != 0)?.unsupported_properties;
-            AnimationStep::NotComposited(properties.iter().map(|name| recording.texts.intern(name)).collect())
+            AnimationStep::NotComposited(properties.iter().map(|name| texts.intern(name)).collect())
         }
     };
-    recording.activity.animations.push(event, (recording.texts.intern(event.id.text()), step));
+    activity.animations.push(event, (texts.intern(event.id.text()), step));
     Some(())
 }
 
-fn selector_stats(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn selector_stats(activity: &mut Activity, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let timings = parse::<args::SelectorStats>(event.args)?.selector_stats.selector_timings.unwrap_or_default();
     let costs = timings.iter().map(|timing| SelectorCost {
-        selector: recording.texts.intern(&timing.selector),
+        selector: texts.intern(&timing.selector),
         elapsed: timing.elapsed as f32,
         attempts: timing.match_attempts as f32,
         matches: timing.match_count as f32,
     });
-    recording.activity.selectors.push(event, costs.collect());
+    activity.selectors.push(event, costs.collect());
     Some(())
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::tables::Timeline;
-use super::{Handler, Recording, args, data};
-use crate::json::parse;
+use super::tables::{Handler, Timeline};
+use crate::args;
+use crate::args::data;
+use crate::event::parse;
 
 /// Each timeline holds the id of a layer tree, of which a process has one for each tab or frame that it draws.
 #[derive(Default)]
@@ -17,17 +18,17 @@ pub struct Frames {
     pub trees: HashMap<(u32, u64), String>,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Frames>> {
     fn tree(args: &str) -> Option<u64> {
         parse::<args::LayerTree>(args).map(|tree| tree.layer_tree_id)
     }
     Some(match name {
-        "BeginFrame" => |r, e| tree(e.args).map(|tree| r.frames.begun.push(e, tree)),
-        "DrawFrame" => |r, e| tree(e.args).filter(|_| e.phase != 'e').map(|tree| r.frames.drawn.push(e, tree)),
-        "DroppedFrame" => |r, e| tree(e.args).map(|tree| r.frames.dropped.push(e, tree)),
-        "SetLayerTreeId" => |recording: &mut Recording, event| {
+        "BeginFrame" => |frames, _, e| tree(e.args).map(|tree| frames.begun.push(e, tree)),
+        "DrawFrame" => |frames, _, e| tree(e.args).filter(|_| e.phase != 'e').map(|tree| frames.drawn.push(e, tree)),
+        "DroppedFrame" => |frames, _, e| tree(e.args).map(|tree| frames.dropped.push(e, tree)),
+        "SetLayerTreeId" => |frames, _, event| {
             let tree: args::LayerTree = data(event)?;
-            recording.frames.trees.insert((event.thread.pid, tree.layer_tree_id), tree.frame);
+            frames.trees.insert((event.thread.pid, tree.layer_tree_id), tree.frame);
             Some(())
         },
         _ => return None,

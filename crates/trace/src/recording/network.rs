@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::args::{self, Timing};
-use super::tables::Site;
-use super::{Handler, Recording, data};
+use super::tables::{Handler, Site};
+use crate::args;
+use crate::args::{Timing, data};
 use crate::event::{Event, Micros};
 
 /// The other response headers are not kept.
@@ -50,19 +50,21 @@ pub struct Request {
     later_blocking: Option<String>,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Network>> {
     Some(match name {
-        "ResourceWillSendRequest" => |r, e| update(r, e, |request, _| request.announced.push(e.ts)),
-        "ResourceChangePriority" => |r, e| update(r, e, |request, sent| request.later_priority = Some(sent.priority)),
-        "PreloadRenderBlockingStatusChange" => {
-            |r, e| update(r, e, |request, sent| request.later_blocking = Some(sent.render_blocking))
+        "ResourceWillSendRequest" => |network, _, e| update(network, e, |request, _| request.announced.push(e.ts)),
+        "ResourceChangePriority" => {
+            |network, _, e| update(network, e, |request, sent| request.later_priority = Some(sent.priority))
         }
-        "ResourceSendRequest" => |recording, event| {
+        "PreloadRenderBlockingStatusChange" => {
+            |network, _, e| update(network, e, |request, sent| request.later_blocking = Some(sent.render_blocking))
+        }
+        "ResourceSendRequest" => |network, texts, event| {
             let mut sent = data(event).filter(|sent: &args::SendRequest| !sent.url.starts_with("data:"))?;
-            let request = recording.network.partial.entry(sent.request_id.clone()).or_default();
+            let request = network.partial.entry(sent.request_id.clone()).or_default();
             request.hops.push((event.ts, sent.url.clone()));
             if request.stack.is_empty() {
-                request.stack = recording.texts.sites(&sent.stack_trace);
+                request.stack = texts.sites(&sent.stack_trace);
             }
             sent.stack_trace = sent.stack_trace.map(|stack| stack.into_iter().take(1).collect());
             if event.ts >= request.redirected {
@@ -70,19 +72,19 @@ pub fn handler(name: &str) -> Option<Handler> {
             }
             Some(())
         },
-        "ResourceReceiveResponse" => |recording, event| {
+        "ResourceReceiveResponse" => |network, _, event| {
             let mut response: args::Response = data(event)?;
             if let Some(headers) = &mut response.headers {
                 headers.retain(|header| HEADERS_READ.iter().any(|name| header.name.eq_ignore_ascii_case(name)));
                 headers.shrink_to_fit();
             }
             let id = std::mem::take(&mut response.request_id);
-            recording.network.partial.entry(id).or_default().response = Some(response);
+            network.partial.entry(id).or_default().response = Some(response);
             Some(())
         },
-        "ResourceFinish" => |recording, event| {
+        "ResourceFinish" => |network, _, event| {
             let finish: args::Finish = data(event)?;
-            let request = recording.network.partial.entry(finish.request_id).or_default();
+            let request = network.partial.entry(finish.request_id).or_default();
             request.finish = Some(if finish.finish_time > 0.0 { finish.finish_time * 1e6 } else { event.ts });
             (request.transferred, request.decoded) = (finish.encoded_data_length, finish.decoded_body_length);
             Some(())
@@ -92,12 +94,12 @@ pub fn handler(name: &str) -> Option<Handler> {
 }
 
 fn update(
-    recording: &mut Recording,
+    network: &mut Network,
     event: &Event<'_>,
     change: impl FnOnce(&mut Request, args::SendRequest),
 ) -> Option<()> {
     let sent: args::SendRequest = data(event)?;
-    change(recording.network.partial.entry(sent.request_id.clone()).or_default(), sent);
+    change(network.partial.entry(sent.request_id.clone()).or_default(), sent);
     Some(())
 }
 

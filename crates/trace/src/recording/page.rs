@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::args::{self, Wrapped};
-use super::tables::{Text, Timeline};
-use super::{Handler, Recording, data};
-use crate::event::{Event, Micros};
-use crate::json::parse;
+use super::tables::{Handler, Text, Texts, Timeline};
+use crate::args;
+use crate::args::{Wrapped, data};
+use crate::event::{Event, Micros, parse};
 
 #[derive(Default)]
 pub struct Page {
@@ -36,8 +35,6 @@ pub struct Page {
     pub commits: Timeline<(Text, bool)>,
     pub dom_stats: Timeline<args::DomStats>,
     pub pixel_ratio: Option<f64>,
-    /// By process and backend node id.
-    pub node_names: HashMap<(u32, u64), Text>,
 }
 
 pub struct ImagePaint {
@@ -50,82 +47,80 @@ pub struct ImagePaint {
     pub is_responsive: bool,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Page>> {
     Some(match name {
-        "thread_name" => |recording, event| {
+        "thread_name" => |page, _, event| {
             if parse::<args::Named>(event.args)?.name == "CrRendererMain" {
-                recording.page.main_threads.insert(event.thread.pid, event.thread.tid);
+                page.main_threads.insert(event.thread.pid, event.thread.tid);
             }
             Some(())
         },
-        "TracingStartedInBrowser" => |recording, event| {
-            recording.page.tracing_started = Some(event.ts);
-            data::<args::TracingStarted>(event)?.frames.map(|frames| recording.page.first_frames.extend(frames))
+        "TracingStartedInBrowser" => |page, _, event| {
+            page.tracing_started = Some(event.ts);
+            data::<args::TracingStarted>(event)?.frames.map(|frames| page.first_frames.extend(frames))
         },
-        "FrameCommittedInBrowser" | "CommitLoad" => |recording, event| {
+        "FrameCommittedInBrowser" | "CommitLoad" => |page, _, event| {
             let frame: args::Frame = data(event)?;
             if event.name == "CommitLoad" {
-                recording.page.document_commits.push(event, frame.frame.clone());
+                page.document_commits.push(event, frame.frame.clone());
             }
-            recording.page.committed_frames.push(event, frame);
+            page.committed_frames.push(event, frame);
             Some(())
         },
-        "TracingSessionIdForWorker" => |r, e| data(e).map(|worker| r.page.workers.push(e, worker)),
-        "navigationStart" => |r, e| parse(e.args).map(|start| r.page.navigations.push(e, start)),
-        "SoftNavigationStart" => |r, e| parse(e.args).map(|start| r.page.soft_navigations.push(e, start)),
-        "firstPaint" => |r, e| data(e).map(|paint| r.page.first_paints.push(e, paint)),
-        "firstContentfulPaint" => |r, e| data(e).map(|paint| r.page.contentful_paints.push(e, paint)),
-        "largestContentfulPaint::Candidate" => |r, e| candidate(r, e).map(|paint| r.page.largest_paints.push(e, paint)),
-        "largestContentfulPaint::CandidateForSoftNavigation" => {
-            |r, e| candidate(r, e).map(|paint| r.page.soft_largest_paints.push(e, paint))
+        "TracingSessionIdForWorker" => |page, _, e| data(e).map(|worker| page.workers.push(e, worker)),
+        "navigationStart" => |page, _, e| parse(e.args).map(|start| page.navigations.push(e, start)),
+        "SoftNavigationStart" => |page, _, e| parse(e.args).map(|start| page.soft_navigations.push(e, start)),
+        "firstPaint" => |page, _, e| data(e).map(|paint| page.first_paints.push(e, paint)),
+        "firstContentfulPaint" => |page, _, e| data(e).map(|paint| page.contentful_paints.push(e, paint)),
+        "largestContentfulPaint::Candidate" => {
+            |page, texts, e| candidate(texts, e).map(|paint| page.largest_paints.push(e, paint))
         }
-        "LargestImagePaint::Candidate" => |r, e| data(e).map(|image| r.page.largest_images.push(e, image)),
+        "largestContentfulPaint::CandidateForSoftNavigation" => {
+            |page, texts, e| candidate(texts, e).map(|paint| page.soft_largest_paints.push(e, paint))
+        }
+        "LargestImagePaint::Candidate" => |page, _, e| data(e).map(|image| page.largest_images.push(e, image)),
         "PaintImage" => paint_image,
-        "LayoutImageUnsized" => |r, e| data::<args::Node>(e).map(|image| r.page.unsized_images.push(e, image.node_id)),
-        "BeginRemoteFontLoad" => |r, e| parse(e.args).map(|font| r.page.font_loads.push(e, font)),
-        "MetaCharsetCheck" => |r, e| data(e).map(|check| r.page.charset_checks.push(e, check)),
-        "ParseMetaViewport" => |r, e| data(e).map(|tag| r.page.viewport_tags.push(e, tag)),
-        "LinkPreconnect" => |r, e| data(e).map(|link| r.page.preconnects.push(e, link)),
-        "DOMStats" => |r, e| data(e).map(|stats| r.page.dom_stats.push(e, stats)),
-        "HitTest" => |r, e| data::<args::Node>(e).map(|hit| r.name_node(e, hit.node_id, &hit.node_name)),
-        "PaintTimingVisualizer::Viewport" => |r, e| data::<args::Viewport>(e).map(|view| r.page.pixel_ratio = view.dpr),
-        "BeginCommitCompositorFrame" => |recording, event| {
+        "LayoutImageUnsized" => {
+            |page, _, e| data::<args::Node>(e).map(|image| page.unsized_images.push(e, image.node_id))
+        }
+        "BeginRemoteFontLoad" => |page, _, e| parse(e.args).map(|font| page.font_loads.push(e, font)),
+        "MetaCharsetCheck" => |page, _, e| data(e).map(|check| page.charset_checks.push(e, check)),
+        "ParseMetaViewport" => |page, _, e| data(e).map(|tag| page.viewport_tags.push(e, tag)),
+        "LinkPreconnect" => |page, _, e| data(e).map(|link| page.preconnects.push(e, link)),
+        "DOMStats" => |page, _, e| data(e).map(|stats| page.dom_stats.push(e, stats)),
+        "HitTest" => |_, texts, e| data::<args::Node>(e).map(|hit| texts.name_node(e, hit.node_id, &hit.node_name)),
+        "PaintTimingVisualizer::Viewport" => {
+            |page, _, e| data::<args::Viewport>(e).map(|view| page.pixel_ratio = view.dpr)
+        }
+        "BeginCommitCompositorFrame" => |page, texts, event| {
             let commit: args::Commit = parse(event.args)?;
-            recording.page.commits.push(event, (recording.texts.intern(&commit.frame), commit.is_mobile_optimized));
+            page.commits.push(event, (texts.intern(&commit.frame), commit.is_mobile_optimized));
             Some(())
         },
         _ => return None,
     })
 }
 
-fn candidate(recording: &mut Recording, event: &Event<'_>) -> Option<args::Paint> {
+fn candidate(texts: &mut Texts, event: &Event<'_>) -> Option<args::Paint> {
     let paint: args::Paint = data(event)?;
-    recording.name_node(event, paint.node_id, &paint.node_name);
+    texts.name_node(event, paint.node_id, &paint.node_name);
     Some(paint)
 }
 
-fn paint_image(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn paint_image(page: &mut Page, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let image: args::PaintImage = data(event)?;
-    recording.name_node(event, image.node_id, &image.node_name);
+    texts.name_node(event, image.node_id, &image.node_name);
     let paint = ImagePaint {
-        frame: recording.texts.intern(&image.frame),
-        url: recording.texts.intern(&image.url),
+        frame: texts.intern(&image.frame),
+        url: texts.intern(&image.url),
         node: image.node_id,
         shown: (image.width as f32, image.height as f32),
         natural: (image.src_width as f32, image.src_height as f32),
         is_css: image.is_css,
         is_responsive: image.is_picture || !image.srcset_attribute.is_empty(),
     };
-    recording.page.image_paints.push(event, paint);
+    page.image_paints.push(event, paint);
     Some(())
-}
-
-impl Recording {
-    pub(super) fn name_node(&mut self, event: &Event<'_>, node: u64, name: &str) {
-        if !name.is_empty() {
-            self.page.node_names.insert((event.thread.pid, node), self.texts.intern(name));
-        }
-    }
 }
 
 impl Page {

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use tabscope_model::Reason;
 
-use super::tables::{Site, Text, Timeline};
-use super::{Handler, Recording, args, data};
-use crate::ComponentSite;
-use crate::event::Event;
-use crate::json::parse;
+use super::tables::{Handler, Site, Text, Texts, Timeline};
+use crate::args;
+use crate::args::data;
+use crate::event::{Event, parse};
 
 /// Begins a message of the counter. A report follows as JSON, but for the first message.
 const COUNTER_MARK: &str = "tabscope:renders";
@@ -58,11 +57,11 @@ pub enum Novelty {
     Identity,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Renders>> {
     (name == "TimeStamp").then_some(time_stamp)
 }
 
-fn time_stamp(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn time_stamp(renders: &mut Renders, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     #[derive(Deserialize)]
     struct Report {
         name: String,
@@ -73,7 +72,6 @@ fn time_stamp(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
         stack: args::Stack,
     }
     let stamp: args::TimeStamp = data(event)?;
-    let Recording { renders, texts, .. } = recording;
     match stamp.message.strip_prefix(COUNTER_MARK) {
         Some("") => renders.counter_starts.push(event, ()),
         Some(report) => {
@@ -104,7 +102,7 @@ pub fn is_measure(name: &str) -> bool {
     name.starts_with(REACT_MARK) || REACT_UPDATES.contains(&name)
 }
 
-pub fn measure(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+pub fn measure(renders: &mut Renders, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     #[derive(Deserialize)]
     struct Detail {
         devtools: Entry,
@@ -115,7 +113,6 @@ pub fn measure(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
         properties: Vec<(String, String)>,
     }
     let Entry { track, properties } = parse::<Detail>(&parse::<args::UserTiming>(event.args)?.detail)?.devtools;
-    let Recording { renders, texts, .. } = recording;
     let Some(name) = event.name.strip_prefix(REACT_MARK) else {
         let (_, component) = properties.iter().find(|(key, _)| key == "Component name")?;
         renders.updates.push(event, texts.intern(component));
@@ -144,23 +141,6 @@ fn changed_prop((key, value): &(String, String)) -> Option<(&str, Novelty)> {
         _ => Novelty::Value,
     };
     Some((name, novelty))
-}
-
-impl Recording {
-    /// Keeps the places of the counted components, for analysis and for the saved file.
-    pub fn add_components(&mut self, components: Vec<ComponentSite>) {
-        for ComponentSite { id, function, url, line, column } in components.iter().cloned() {
-            let frame = args::CallFrame {
-                function_name: function,
-                url,
-                line_number: Some(line),
-                column_number: Some(column),
-                ..Default::default()
-            };
-            self.renders.sites.insert(id, self.texts.site(&frame, 0));
-        }
-        self.metadata.components = components;
-    }
 }
 
 impl Renders {

@@ -1,12 +1,11 @@
 //! V8's CPU samples: which function each thread was in, and when.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
-use super::tables::{Site, Text};
-use super::{Handler, Recording, args, data};
-use crate::Code;
+use super::tables::{Handler, Site, Text, Texts};
+use crate::args::data;
 use crate::event::{Event, Micros, Span, Thread};
+use crate::{Code, args};
 
 /// Far past any stack worth reading, and a bound on a file whose nodes form a loop.
 const MAX_STACK_DEPTH: usize = 256;
@@ -48,14 +47,13 @@ struct Chunk {
     runs: Box<[(f32, u32)]>,
 }
 
-pub fn handler(name: &str) -> Option<Handler> {
+pub fn handler(name: &str) -> Option<Handler<Samples>> {
     matches!(name, "Profile" | "ProfileChunk").then_some(add)
 }
 
-fn add(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
+fn add(samples: &mut Samples, texts: &mut Texts, event: &Event<'_>) -> Option<()> {
     let args::Profile { start_time, mut cpu_profile, time_deltas, lines, columns } = data(event)?;
-    let profile =
-        Arc::make_mut(&mut recording.samples).profiles.entry((event.thread.pid, event.id.text().into())).or_default();
+    let profile = samples.profiles.entry((event.thread.pid, event.id.text().into())).or_default();
     if event.name == "Profile" {
         // `startTime` is on V8's clock, which on some systems is not the trace's.
         let start = start_time.filter(|start| (start - event.ts).abs() < 1e5).unwrap_or(event.ts);
@@ -63,10 +61,10 @@ fn add(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
         return Some(());
     }
     for node in cpu_profile.nodes {
-        let site = match recording.texts.site(&node.call_frame, 0) {
+        let site = match texts.site(&node.call_frame, 0) {
             site if site.line > 0 => Some(site),
             site if site.url == Text::default() || !node.call_frame.function_name.is_empty() => None,
-            site => Some(Site { function: recording.texts.intern(Code::TOP_LEVEL), line: 1, column: 1, ..site }),
+            site => Some(Site { function: texts.intern(Code::TOP_LEVEL), line: 1, column: 1, ..site }),
         };
         let script = node.call_frame.script_id.as_u64().unwrap_or(0);
         let known = profile.nodes.entry(node.id).or_default();
@@ -75,7 +73,7 @@ fn add(recording: &mut Recording, event: &Event<'_>) -> Option<()> {
         // A `.cpuprofile` links its nodes downwards.
         node.children.into_iter().for_each(|child| profile.nodes.entry(child).or_default().parent = Some(node.id));
     }
-    if let Some(top_level) = recording.texts.find(Code::TOP_LEVEL) {
+    if let Some(top_level) = texts.find(Code::TOP_LEVEL) {
         for (node, place) in cpu_profile.samples.iter_mut().zip(lines.into_iter().zip(columns)) {
             *node = profile.statement_at(*node, place, top_level).unwrap_or(*node);
         }

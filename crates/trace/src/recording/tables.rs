@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::args::{CallFrame, Stack};
+use crate::args::{CallFrame, Stack};
 use crate::event::{Event, Micros, Span, Thread};
 
 const FRAMES_KEPT: usize = 12;
+
+/// Takes one event into a part of the recording. `None` means that the event was of no use, and is left out.
+pub type Handler<Part> = fn(&mut Part, &mut Texts, &Event<'_>) -> Option<()>;
 
 /// An interned string. The default is the empty string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,6 +29,8 @@ pub struct Site {
 pub struct Texts {
     ids: HashMap<Arc<str>, Text>,
     texts: Vec<Arc<str>>,
+    /// By process and backend node id.
+    node_names: HashMap<(u32, u64), Text>,
 }
 
 impl Texts {
@@ -45,6 +50,17 @@ impl Texts {
 
     pub fn get(&self, id: Text) -> &str {
         (id.0 as usize).checked_sub(1).and_then(|index| self.texts.get(index)).map_or("", |text| text)
+    }
+
+    pub fn name_node(&mut self, event: &Event<'_>, node: u64, name: &str) {
+        if !name.is_empty() {
+            let name = self.intern(name);
+            self.node_names.insert((event.thread.pid, node), name);
+        }
+    }
+
+    pub fn node_name(&self, pid: u32, node: u64) -> Option<&str> {
+        self.node_names.get(&(pid, node)).map(|&name| self.get(name))
     }
 
     /// `first` is the number that the frame gives to a script's first line and column.

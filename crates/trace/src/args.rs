@@ -1,6 +1,9 @@
 //! The arguments of the events that analysis reads, under Chrome's names.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::event::{Event, parse};
 
 /// Declares structs whose fields may all be missing, since they come and go between Chrome versions.
 macro_rules! arguments {
@@ -179,4 +182,9 @@ pub struct SelectorTiming {
     pub elapsed: f64,
     pub match_attempts: f64,
     pub match_count: f64,
+}
+
+/// The arguments within an event's `data`.
+pub(crate) fn data<T: DeserializeOwned + Default>(event: &Event<'_>) -> Option<T> {
+    parse::<Wrapped<T>>(event.args).map(|wrapped| wrapped.data)
 }

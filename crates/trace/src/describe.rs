@@ -1,101 +1,8 @@
-//! One line of an insight, in parts, so that whoever shows it can treat the page's text as such.
+//! Puts tasks, threads and layout shifts into words.
 
-use serde::Serialize;
-use tabscope_model::Untrusted;
-
-use super::count;
-use crate::recording::network::Request;
-use crate::{
-    Change, Code, Element, HotFunction, LongTask, OtherThread, Rendered, Share, Shift, ShiftCause, Work, format_ms,
-};
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    /// How far it is nested under the findings before it.
-    pub depth: usize,
-    /// A summary shows it beside the first.
-    pub is_key: bool,
-    pub parts: Vec<Part>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Part {
-    /// Our own words and numbers.
-    Words(String),
-    /// Text that came from the page or its server.
-    Quoted(Untrusted),
-    /// The name of a package, a component or a property.
-    Name(Untrusted),
-    Url(Untrusted),
-    Element(Element),
-    Code(Code),
-}
-
-/// Builds a [`Finding`] from anything that converts into a [`Part`].
-macro_rules! finding {
-    ($($part:expr),+ $(,)?) => {
-        $crate::Finding { depth: 0, is_key: false, parts: vec![$($crate::Part::from($part)),+] }
-    };
-}
-pub(crate) use finding;
-
-impl Finding {
-    pub(crate) fn nested(self, depth: usize) -> Self {
-        Self { depth, ..self }
-    }
-
-    pub(crate) fn key(self, is_key: bool) -> Self {
-        Self { is_key, ..self }
-    }
-
-    /// Appends `words` and the `parts` as a list, if there are any.
-    pub(crate) fn listing(self, words: &str, parts: impl IntoIterator<Item = Self>) -> Self {
-        let separators = std::iter::once(words).chain(std::iter::repeat(", "));
-        separators.zip(parts).fold(self, |all, (before, part)| all.then(finding![before]).then(part))
-    }
-
-    /// Appends `words` and `part`, if there is a part.
-    pub(crate) fn and(mut self, words: &str, part: Option<impl Into<Part>>) -> Self {
-        self.parts.extend(part.into_iter().flat_map(|part| [words.into(), part.into()]));
-        self
-    }
-
-    pub(crate) fn then(mut self, other: Self) -> Self {
-        self.parts.extend(other.parts);
-        self
-    }
-}
-
-impl From<&str> for Part {
-    fn from(words: &str) -> Self {
-        Self::Words(words.into())
-    }
-}
-
-impl From<String> for Part {
-    fn from(words: String) -> Self {
-        Self::Words(words)
-    }
-}
-
-impl From<&Request> for Part {
-    fn from(request: &Request) -> Self {
-        Self::Url(request.url().into())
-    }
-}
-
-impl From<Element> for Part {
-    fn from(element: Element) -> Self {
-        Self::Element(element)
-    }
-}
-
-impl From<Code> for Part {
-    fn from(code: Code) -> Self {
-        Self::Code(code)
-    }
-}
+use crate::finding::{Finding, Part, finding};
+use crate::format::count;
+use crate::{Change, HotFunction, LongTask, OtherThread, Rendered, Share, Shift, ShiftCause, Work, format_ms};
 
 impl Share {
     fn brief(&self) -> Finding {
@@ -166,7 +73,7 @@ impl LongTask {
 }
 
 /// Empty unless it is a tenth of the whole.
-pub(super) fn layout_share(layout_ms: f64, whole_ms: f64) -> Finding {
+pub(crate) fn layout_share(layout_ms: f64, whole_ms: f64) -> Finding {
     let words =
         (layout_ms >= (whole_ms / 10.0).max(1.0)).then(|| format!(", {} of it style and layout", format_ms(layout_ms)));
     finding![words.unwrap_or_default()]

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::args::{Frame, TracingStarted};
-use super::data;
+use crate::args::{Frame, TracingStarted, data};
 use crate::event::Event;
 
 #[derive(Default)]
