@@ -331,6 +331,12 @@ impl Graph {
         self.raw_name(self.field(self.field(node, name)?, "value")?).parse().ok()
     }
 
+    /// The global objects that the root names, as Node and older versions of Chrome do.
+    pub fn user_roots(&self) -> impl Iterator<Item = Node> {
+        let children = self.edges(Node::ROOT).map(|edge| self.target(edge));
+        children.filter(|&node| self.kind(node) != Kind::Synthetic || self.raw_name(node) == "(Document DOM trees)")
+    }
+
     /// The captured variables of one run of a function or block.
     pub fn is_context(&self, node: Node) -> bool {
         self.is_system(node, "system / Context")

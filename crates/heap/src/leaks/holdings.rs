@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Series;
 use super::census::is_dom;
+use super::series::Series;
 use crate::analysis::paths::is_internal;
 use crate::graph::{Graph, Kind, Link, Node};
 use crate::model::routes::Holder;

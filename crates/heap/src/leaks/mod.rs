@@ -7,6 +7,7 @@
 
 mod census;
 mod holdings;
+mod series;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,11 +16,11 @@ pub use census::Census;
 use census::{SMALLEST_RISE, is_dom, large_slots};
 use holdings::Cohort;
 use serde::Serialize;
+use series::Series;
 use tabscope_model::Untrusted;
 
 use crate::analysis::secrets::title_of;
 use crate::graph::Node;
-use crate::model::classes::class_name;
 use crate::model::routes::Holder;
 use crate::{PathStep, Result, Snapshot, Source, Watch};
 
@@ -101,29 +102,7 @@ impl Snapshot {
     }
 }
 
-struct Series<'a> {
-    snapshot: &'a Snapshot,
-    /// The last is of `snapshot`.
-    censuses: Vec<&'a Census>,
-}
-
 impl Series<'_> {
-    fn repetitions(&self) -> usize {
-        self.censuses.len() - 1
-    }
-
-    fn retained_sizes(&self, node: Node) -> impl Iterator<Item = u64> {
-        let id = self.snapshot.graph.id(node);
-        self.censuses.iter().map(move |census| census.retained_size(id).unwrap_or(0))
-    }
-
-    /// The least by which any repetition raised the number of objects like `node`.
-    fn class_growth(&self, node: Node) -> usize {
-        let class = class_name(&self.snapshot.graph, node);
-        let rises = self.censuses.windows(2).map(|pair| pair[1].count(&class).saturating_sub(pair[0].count(&class)));
-        rises.min().unwrap_or(0)
-    }
-
     fn leak(&self, mut cohorts: Vec<Cohort>, bytes_per_repetition: u64) -> Option<Leak> {
         let graph = &self.snapshot.graph;
         let prominence = |cohort: &Cohort| {

@@ -90,7 +90,7 @@ pub fn class_name(graph: &Graph, node: Node) -> Cow<'_, str> {
         Kind::Closure => "Function".into(),
         Kind::RegExp => "RegExp".into(),
         Kind::Object | Kind::Native => {
-            let name = super::names::with_dom_state(graph, node);
+            let name = with_dom_state(graph, node);
             // An element's class is its tag without the attributes.
             let tag = if name.starts_with("Detached <") { "Detached ".len() } else { 0 };
             match name[tag..].strip_prefix('<').and_then(|rest| rest.find(' ')) {
@@ -99,5 +99,14 @@ pub fn class_name(graph: &Graph, node: Node) -> Cow<'_, str> {
             }
         }
         _ => format!("({})", graph.type_name(node)).into(),
+    }
+}
+
+pub fn with_dom_state(graph: &Graph, node: Node) -> Cow<'_, str> {
+    let name = graph.raw_name(node);
+    if graph.is_detached(node) && graph.kind(node) == Kind::Native {
+        format!("Detached {name}").into()
+    } else {
+        name.into()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use super::user_roots;
 use super::weak_maps::{HalfReached, WeakMaps};
 use crate::graph::{Edge, Graph, Kind, Link, NONE, Node};
 use crate::{Result, Watch};
@@ -13,7 +12,7 @@ const SYSTEM_DISTANCE: u32 = 100_000_000;
 pub fn measure(graph: &Graph, weak_maps: &WeakMaps, watch: &Watch) -> Result<Vec<u32>> {
     let mut distances = vec![NONE; graph.len()];
     let mut half_reached = HalfReached::default();
-    let globals: VecDeque<Node> = user_roots(graph).collect();
+    let globals: VecDeque<Node> = graph.user_roots().collect();
     let root_distance = if globals.is_empty() { 0 } else { SYSTEM_DISTANCE };
     for (mut queue, distance) in [(globals, 1), (VecDeque::from([Node::ROOT]), root_distance)] {
         queue.iter().for_each(|node| distances[node.at()] = distance);

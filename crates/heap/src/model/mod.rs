@@ -26,7 +26,7 @@ use routes::Routes;
 use rustc_hash::FxHashMap;
 use weak_maps::WeakMaps;
 
-use crate::graph::{Graph, Kind, NONE, Node};
+use crate::graph::{Graph, NONE, Node};
 use crate::read::{READ_PERCENT, read};
 use crate::{Error, Result, Watch};
 
@@ -51,7 +51,7 @@ impl Snapshot {
         watch.reach(READ_PERCENT)?;
         dom_state::propagate(&mut graph);
         // A snapshot that names no global object is meant to show V8's allocations as they are.
-        if user_roots(&graph).next().is_some() {
+        if graph.user_roots().next().is_some() {
             ownership::count_stores_towards_owners(&mut graph, watch)?;
         }
         let weak_maps = WeakMaps::find(&graph);
@@ -108,10 +108,4 @@ impl Snapshot {
     pub(crate) fn ropes(&self) -> &Ropes {
         self.ropes.get_or_init(|| Ropes::measure(&self.graph))
     }
-}
-
-/// The global objects that the root names, as Node and older versions of Chrome do.
-fn user_roots(graph: &Graph) -> impl Iterator<Item = Node> {
-    let children = graph.edges(Node::ROOT).map(|edge| graph.target(edge));
-    children.filter(|&node| graph.kind(node) != Kind::Synthetic || graph.raw_name(node) == "(Document DOM trees)")
 }

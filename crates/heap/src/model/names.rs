@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Snapshot;
-use super::shapes::{is_plain_object, properties};
+use super::classes::with_dom_state;
+use super::shapes::{is_plain_object, properties, property_label, width};
 use crate::graph::{Graph, Kind, Node};
 
 const MAX_PREVIEW_WIDTH: usize = 100;
@@ -18,28 +19,6 @@ impl Snapshot {
         } else {
             with_dom_state(graph, node)
         }
-    }
-}
-
-pub fn with_dom_state(graph: &Graph, node: Node) -> Cow<'_, str> {
-    let name = graph.raw_name(node);
-    if graph.is_detached(node) && graph.kind(node) == Kind::Native {
-        format!("Detached {name}").into()
-    } else {
-        name.into()
-    }
-}
-
-/// Length as JavaScript counts it, so that names are cut where DevTools cuts them.
-pub fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
-}
-
-pub fn property_label(name: &str) -> Cow<'_, str> {
-    if name.contains([',', '\'', '"', '{', '}']) {
-        serde_json::Value::from(name).to_string().into()
-    } else {
-        name.into()
     }
 }
 

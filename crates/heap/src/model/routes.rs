@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::user_roots;
 use super::weak_maps::{HalfReached, WeakMaps};
 use crate::graph::{Edge, Graph, Kind, Link, NONE, Node};
 
@@ -112,7 +111,7 @@ impl Routes {
         let contexts = strong.map(|edge| graph.target(edge)).filter(|&node| graph.is_native_context(node));
         let contexts: Vec<Node> = contexts.collect();
         let globals = contexts.iter().flat_map(|&context| globals_of(graph, context));
-        let roots = user_roots(graph).chain(globals).chain(contexts.iter().copied());
+        let roots = graph.user_roots().chain(globals).chain(contexts.iter().copied());
         roots.filter(|node| !self.isolated.contains(node.at())).collect()
     }
 

@@ -1,10 +1,10 @@
 //! Plain objects are grouped by the sets of properties that are common in the snapshot, such as `{x, y}`.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::names::{property_label, width};
 use crate::graph::{Graph, Kind, Link, Node};
 
 const MAX_NAME_WIDTH: usize = 120;
@@ -83,5 +83,18 @@ impl Shapes {
         }
         let whole = hits.into_iter().filter(|&(shape, count)| count == self.sizes[shape]);
         whole.max_by_key(|&(shape, count)| (count, Reverse(shape))).map(|(shape, _)| self.names[shape].as_str())
+    }
+}
+
+/// Length as JavaScript counts it, so that names are cut where DevTools cuts them.
+pub fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
+
+pub fn property_label(name: &str) -> Cow<'_, str> {
+    if name.contains([',', '\'', '"', '{', '}']) {
+        serde_json::Value::from(name).to_string().into()
+    } else {
+        name.into()
     }
 }
