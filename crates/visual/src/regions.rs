@@ -49,7 +49,9 @@ pub fn find(base: &RgbImage, now: &RgbImage, bands: &[Band], options: &Options) 
     stretches.sort_by_key(|stretch| (stretch.area.top, stretch.area.left));
     for (region, offset) in gather(stretches, options.density) {
         let is_noise = offset.is_some_and(|offset| noise::is_noise(base, now, &region, offset, options));
-        comparison.regions.extend((!is_noise).then_some(region));
+        if !is_noise {
+            comparison.regions.push(region);
+        }
     }
     comparison.regions.sort_by_key(|region| (region.area.top, region.area.left));
     comparison
