@@ -16,12 +16,12 @@ pub use mask::{
     MASK, SECRET_OPENING, Secrets, Suspicion, holds_mask, is_credential, is_credential_name, is_secret_name,
     may_be_credential_header,
 };
-pub use masker::Masker;
+pub use masker::{Masker, quoted};
 pub use paging::{Pagination, Paging};
 pub use reply::{Part, Reply, Section, Written};
 pub use search::Search;
 pub use tabscope_model::{Style, Untrusted, clip, phrase};
-pub use text::{DataFormat, Text, quoted};
+pub use text::{DataFormat, Text};
 
 /// For a file that the manual names as unmasked. It takes a file, so that the text can go nowhere else.
 pub fn save_unmasked(text: &Untrusted, file: &mut std::fs::File) -> std::io::Result<()> {

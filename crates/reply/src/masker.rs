@@ -233,7 +233,7 @@ fn apply(style: Style, text: &str, out: &mut String) {
     match style {
         Style::Name if is_word("_$.#") => out.push_str(text),
         Style::LineStart if !text.starts_with(['#', '`']) && !text.contains('=') => out.push_str(text),
-        Style::Quoted | Style::Name | Style::LineStart => out.push_str(&crate::quoted(text)),
+        Style::Quoted | Style::Name | Style::LineStart => out.push_str(&quoted(text)),
         Style::CsvCell if !text.contains([',', '"']) => out.push_str(text),
         Style::FirstCsvCell if is_word("_$") => out.push_str(text),
         Style::CsvCell | Style::FirstCsvCell => out.extend(["\"", &text.replace('"', "\"\""), "\""]),
@@ -249,4 +249,9 @@ fn apply(style: Style, text: &str, out: &mut String) {
         }
         Style::Url => out.push_str(&text.replace(MASK, "%3Credacted%3E")),
     }
+}
+
+/// In double quotes, as JSON writes a string.
+pub fn quoted(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
 }

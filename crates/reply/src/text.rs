@@ -54,11 +54,6 @@ fn escape(text: String, keeps: impl Fn(char) -> bool) -> String {
     out
 }
 
-/// In double quotes, as JSON writes a string.
-pub fn quoted(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
-}
-
 impl Piece {
     fn size(&self) -> usize {
         match self {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::bytes::run_end;
+use super::find::Find;
 use super::values::{is_secret_cookie, is_session_cookie};
-use super::{Find, run_end};
 
 /// Outside a header, a longer run is no cookie's name. Reading on would make the scan quadratic.
 const MAX_NAME_BYTES: usize = 100;

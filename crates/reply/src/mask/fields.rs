@@ -5,12 +5,15 @@
 
 use std::ops::Range;
 
+use super::bytes::{has_digit, run_end};
+use super::cookies;
+use super::find::Find;
 use super::names::{Kind, kind_of, kind_of_segment};
+use super::placeholders::{MASK, placeholder_length};
 use super::values::{
-    JUDGED_BYTES, Setting, could_be_postcode, could_be_secret, has_digit, is_random, is_unmistakable_token, is_uuid,
+    JUDGED_BYTES, Setting, could_be_postcode, could_be_secret, is_random, is_unmistakable_token, is_uuid,
     is_worth_remembering,
 };
-use super::{Find, MASK, cookies, placeholder_length, run_end};
 
 /// How far a list or an object under a credential's name is read.
 const MAX_GROUP_BYTES: usize = 16 << 10;

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::run_end;
-use super::values::has_digit;
+use super::bytes::{has_digit, run_end};
 
 const KEY_LENGTHS: std::ops::RangeInclusive<usize> = 16..=64;
 

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::values::{has_digit, is_distinctive, is_everyday_word, is_random};
-use super::{Find, MASK};
+use super::bytes::has_digit;
+use super::find::Find;
+use super::placeholders::MASK;
+use super::values::{is_distinctive, is_everyday_word, is_random};
 
 /// Secrets are searched for by this many first bytes, so that the automaton stays small however long they are.
 pub const HEAD_BYTES: usize = 5;

@@ -2,13 +2,16 @@
 //!
 //! Finding gives ranges, and nothing outside those is ever changed.
 
+mod bytes;
 mod cookies;
 mod escapes;
 mod fields;
+mod find;
 mod groups;
 mod known;
 mod names;
 mod pieces;
+mod placeholders;
 mod pool;
 mod secrets;
 mod shapes;
@@ -18,48 +21,20 @@ mod values;
 use std::ops::Range;
 
 use base64::prelude::*;
-use tabscope_model::Role;
-
 use escapes::Decoded;
 use fields::Scanner;
+pub(crate) use find::Find;
 pub(crate) use known::Known;
 use names::{Kind, kind_of};
+pub use placeholders::{MASK, SECRET_OPENING, is_secret_name};
 pub(crate) use secrets::MAX_SECRET_BYTES;
 pub use secrets::Secrets;
 pub use shown::Suspicion;
+use tabscope_model::Role;
 use values::Setting;
-
-pub const MASK: &str = "<redacted>";
-/// How `${secret:NAME}` begins.
-pub const SECRET_OPENING: &str = "${secret:";
-const MAX_SECRET_NAME_BYTES: usize = 100;
 
 /// JSON in a string of JSON in a URL is three layers of escapes.
 const MAX_LAYERS: usize = 3;
-
-#[derive(Clone)]
-pub(crate) struct Find {
-    pub range: Range<usize>,
-    /// Where the quote stands that is to be put around the mask. Empty if it needs none.
-    pub quote: Range<usize>,
-    /// It is to be masked wherever else it turns up.
-    is_remembered: bool,
-}
-
-impl Find {
-    fn unremembered(range: Range<usize>) -> Self {
-        Self { range, quote: 0..0, is_remembered: false }
-    }
-
-    fn credential(range: Range<usize>) -> Self {
-        Self { is_remembered: true, ..Self::unremembered(range) }
-    }
-}
-
-/// The end of the run of bytes from `start` that `is_part` takes.
-fn run_end(bytes: &[u8], start: usize, is_part: impl Fn(u8) -> bool) -> usize {
-    start + bytes.get(start..).unwrap_or_default().iter().take_while(|byte| is_part(**byte)).count()
-}
 
 /// One pass of masking: with what was known when it began, and learning as it goes.
 pub(crate) struct Finder<'a> {
@@ -212,19 +187,6 @@ pub fn may_be_credential_header(name: &str, value: &str) -> bool {
     let mut shaped = Vec::new();
     shapes::find(value, &mut shaped);
     header_kind(&name.to_ascii_lowercase()).is_some() || !shaped.is_empty() || values::is_random(value)
-}
-
-/// The length of the `${secret:NAME}` that `text` begins with. It names a secret, and is none.
-fn placeholder_length(text: &str) -> Option<usize> {
-    let name = text.strip_prefix(SECRET_OPENING)?;
-    let (name, _) = name[..name.floor_char_boundary(MAX_SECRET_NAME_BYTES + 1)].split_once('}')?;
-    is_secret_name(name.trim()).then_some(SECRET_OPENING.len() + name.len() + 1)
-}
-
-/// Whether `text` may stand for `NAME` in `${secret:NAME}`.
-pub fn is_secret_name(text: &str) -> bool {
-    (1..=MAX_SECRET_NAME_BYTES).contains(&text.len())
-        && text.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
 }
 
 /// Whether `text` holds the mask, plain or escaped.

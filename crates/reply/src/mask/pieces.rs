@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::bytes::run_end;
+use super::find::Find;
 use super::known::Known;
-use super::{Find, run_end};
 
 const MIN_SPREAD_ITEMS: usize = 4;
 /// Each is searched for in every secret.

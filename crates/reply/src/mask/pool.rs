@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::bytes::has_digit;
+
 const MAX_BYTES: usize = 1 << 20;
 /// How far before a secret its name is looked for.
 const MAX_LEAD_BYTES: usize = 40;
@@ -32,7 +34,7 @@ impl Sort {
         let lead = &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_LEAD_BYTES))..];
         let mut words = lead.rsplit(|it: char| !it.is_ascii_alphanumeric() && it != '_');
         // In a list, the word before a secret is another secret.
-        let name = words.find(|word| !word.is_empty()).filter(|word| !super::values::has_digit(word));
+        let name = words.find(|word| !word.is_empty()).filter(|word| !has_digit(word));
         let mut hasher = DefaultHasher::new();
         name.ok_or(secret.len()).hash(&mut hasher);
         Self(hasher.finish())

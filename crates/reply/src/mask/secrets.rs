@@ -8,11 +8,12 @@ use encoding_rs::WINDOWS_1252;
 use parking_lot::Mutex;
 
 use super::escapes::Decoded;
+use super::find::Find;
+use super::groups;
 use super::known::{HEAD_BYTES, Known};
 use super::pool::{Pool, Sort};
 use super::shown::{Shown, Suspicion};
 use super::values::{is_distinctive, is_random};
-use super::{Find, groups};
 
 const MAX_PASSWORDS: usize = 200;
 const MAX_CREDENTIALS: usize = 2000;

@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 
 use base64::prelude::*;
 
+use super::bytes::run_end;
+use super::find::Find;
+use super::groups;
 use super::names::{Kind, kind_of};
+use super::placeholders::{MASK, placeholder_length};
 use super::values::{JUDGED_BYTES, Setting, could_be_secret, is_random};
-use super::{Find, groups, placeholder_length, run_end};
 
 /// A key's prefix, and how many characters follow at least.
 #[rustfmt::skip]
@@ -116,7 +119,7 @@ fn bearer(text: &str, start: usize) -> Option<Range<usize>> {
     let is_noun = text[..start].ends_with("bearer ") && word.len() < 14;
     let is_prose = word.bytes().all(|it| it.is_ascii_alphabetic()) && (is_noun || kind_of(word).is_some());
     let is_secret = word.len() >= 8 && could_be_secret(Kind::Token, word, Setting::Field);
-    (is_secret && !is_challenge && !is_prose && !text[end..].starts_with(super::MASK)).then_some(start..end)
+    (is_secret && !is_challenge && !is_prose && !text[end..].starts_with(MASK)).then_some(start..end)
 }
 
 /// `user:password` in base64.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 
-use super::values::{has_digit, is_random};
+use super::bytes::has_digit;
+use super::values::is_random;
 
 const MAX_WORDS: usize = 50_000;
 /// No shorter password is searched for.

@@ -1,8 +1,9 @@
 //! Which values could be secrets, and which of those are rare enough to be masked wherever they turn up.
 
-use super::MASK;
+use super::bytes::has_digit;
 use super::groups::is_grouped;
 use super::names::{Kind, Words, kind_of};
+use super::placeholders::MASK;
 
 /// Only the start of a value is judged, which keeps a scan linear.
 pub const JUDGED_BYTES: usize = 128;
@@ -358,10 +359,6 @@ fn is_file(value: &str) -> bool {
 
 fn is_constant(value: &str) -> bool {
     !value.is_empty() && value.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
-}
-
-pub fn has_digit(text: &str) -> bool {
-    text.bytes().any(|it| it.is_ascii_digit())
 }
 
 fn has_letter(text: &str) -> bool {
