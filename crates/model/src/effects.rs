@@ -1,19 +1,10 @@
 //! Sorts the journal's new entries into what a call caused and what came before it.
 
-use std::collections::VecDeque;
 use std::mem::discriminant;
 
-use crate::{ActionId, Cursor, Entry, Fact, Output, Record, Time, UnderWay, Untrusted};
+use crate::{ActionId, Entry, Fact, Output, Record, Time, UnderWay, Untrusted};
 
 const MAX_TOLD_REQUESTS: usize = 200;
-
-/// How far the caller has been told.
-#[derive(Default)]
-pub(crate) struct Told {
-    cursor: Cursor,
-    /// Reqids, each with whether it had failed by then. A request is news again only if it fails after all.
-    requests: VecDeque<(u32, bool)>,
-}
 
 #[derive(Default)]
 pub struct Effects {

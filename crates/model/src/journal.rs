@@ -142,3 +142,11 @@ impl Journal {
         (self.last_sequence - cursor.0) as usize - self.since(cursor).len()
     }
 }
+
+/// How far the caller has been told.
+#[derive(Default)]
+pub(crate) struct Told {
+    pub cursor: Cursor,
+    /// Reqids, each with whether it had failed by then. A request is news again only if it fails after all.
+    pub requests: VecDeque<(u32, bool)>,
+}

@@ -15,6 +15,7 @@ mod serialize;
 mod settling;
 mod stack;
 mod store;
+mod trials;
 mod untrusted;
 
 pub use action::{Action, ActionId, ActionKind, Interrupter, Interruption, Outcome};

@@ -2,8 +2,8 @@
 
 use crate::causes::Causes;
 use crate::console::ConsoleLog;
-use crate::effects::Told;
 use crate::habits::Habits;
+use crate::journal::Told;
 use crate::network::{NetworkLog, Progress};
 use crate::{
     ActionId, ActionKind, CallFrame, Fact, Journal, Message, Output, RequestChange, SessionId, Time, TimerChange,

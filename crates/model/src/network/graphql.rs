@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::Request;
 use crate::{Reveal, Untrusted};
 
 const MAX_NAME_BYTES: usize = 100;
@@ -18,17 +17,9 @@ pub struct GraphQl {
 }
 
 impl GraphQl {
-    pub(super) fn of(request: &Request) -> Option<Self> {
-        let sent = match &request.body {
-            _ if !request.is_fetch() => return None,
-            Some(body) => serde_json::from_slice(body).unwrap_or_default(),
-            None if request.url.reveal().contains("query=") || request.url.reveal().contains("operationName=") => {
-                request.parameters().iter().map(|(name, value)| (name.reveal(), value.reveal())).collect()
-            }
-            None => Value::Null,
-        };
-        let names: Vec<_> = each(&sent).iter().filter_map(operation).take(5).collect();
-        let is_endpoint = request.method == "POST" && request.path().trim_end_matches('/').ends_with("/graphql");
+    /// `sent` is a request's body, or else its parameters. A post to an endpoint counts even if it names no operation.
+    pub(super) fn of(sent: &Value, is_endpoint: bool) -> Option<Self> {
+        let names: Vec<_> = each(sent).iter().filter_map(operation).take(5).collect();
         let operation = Untrusted::join(&names, ", ");
         (!names.is_empty() || is_endpoint).then_some(Self { operation, error: None, is_answer_read: false })
     }

@@ -142,7 +142,7 @@ impl NetworkLog {
         }
         let is_poll = request.redirected_from.is_none() && request.cause.is_some() && self.is_poll(now, &request, None);
         request.cause.take_if(|_| is_poll);
-        (request.seen_at, request.graphql) = (now, GraphQl::of(&request));
+        (request.seen_at, request.graphql) = (now, request.parse_graphql());
         request.protocol_id.clone_from(&protocol_id);
         let id = self.store.add(request.size(), |id| Request { id, ..request });
         self.latest.insert(protocol_id.clone(), id);
@@ -160,7 +160,7 @@ impl NetworkLog {
             other.cause == starter
                 && (&other.method, other.path()) == (&request.method, request.path())
                 && other.graphql.as_ref().map(|it| &it.operation)
-                    == GraphQl::of(request).as_ref().map(|it| &it.operation)
+                    == request.parse_graphql().as_ref().map(|it| &it.operation)
                 && other.initiator.has_same_code(&request.initiator)
         };
         let is_recent = |other: &&Arc<Request>| {

@@ -170,6 +170,22 @@ impl Request {
         self.response.as_ref().map(|response| response.status)
     }
 
+    /// The GraphQL operation that the request sends, if it sends one.
+    pub(super) fn parse_graphql(&self) -> Option<GraphQl> {
+        if !self.is_fetch() {
+            return None;
+        }
+        let sent = match &self.body {
+            Some(body) => serde_json::from_slice(body).unwrap_or_default(),
+            None if self.url.reveal().contains("query=") || self.url.reveal().contains("operationName=") => {
+                self.parameters().iter().map(|(name, value)| (name.reveal(), value.reveal())).collect()
+            }
+            None => serde_json::Value::Null,
+        };
+        let is_endpoint = self.method == "POST" && self.path().trim_end_matches('/').ends_with("/graphql");
+        GraphQl::of(&sent, is_endpoint)
+    }
+
     /// It got an error status, GraphQL errors or no answer, and not because the page gave up on it.
     pub fn has_failed(&self) -> bool {
         self.status().is_some_and(|status| status >= 400)
