@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// Given by the page's script, and never 0.
@@ -205,3 +206,6 @@ pub(crate) fn squeezed(text: &str) -> String {
     }
     all
 }
+
+/// What has been made of each child frame, by its `<iframe>`.
+pub type Frames<T> = FxHashMap<NodeId, T>;

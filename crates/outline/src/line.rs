@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use tabscope_model::{Reveal, Role, Untrusted, phrase};
 
 use crate::NodeId;
-use crate::reuse::Row;
 
 const MAX_URL_BYTES: usize = 300;
 /// Stands for any password, so that a change does not tell of its length.
@@ -190,4 +190,11 @@ impl Secrecy {
 pub fn label(role: &str, name: impl Into<Untrusted>) -> Untrusted {
     let space = if role.is_empty() { "" } else { " " };
     phrase!("{role}{space}{}", name.into().clip(200).quoted())
+}
+
+/// What tells a control's row from the others.
+pub(crate) struct Row {
+    pub texts: Vec<CompactString>,
+    /// The row is just a box, and no box beside it has been seen to have the same control.
+    pub is_guess: bool,
 }

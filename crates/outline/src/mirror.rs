@@ -8,7 +8,6 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::element::{Child, Details, Element, Look, NodeId};
-use crate::sight;
 
 /// Deeper elements are left out. Chrome's own parser stops at 512.
 pub(crate) const MAX_DEPTH: usize = 520;
@@ -121,10 +120,23 @@ impl Mirror {
         let is_open = |id: &&NodeId| self.get(**id).is_some_and(|it| !it.is(Look::UNRENDERED | Look::HIDDEN));
         let open: Vec<_> = self.dialogs.iter().filter(is_open).copied().collect();
         let modals = open.iter().copied().filter(|id| self.get(*id).is_some_and(|it| it.is(Look::MODAL))).collect();
-        let blocking = open.iter().copied().filter(|id| sight::blocks_the_page(self, *id)).collect();
+        let blocking = open.iter().copied().filter(|id| self.blocks_the_page(*id)).collect();
         self.changed.is_everything |=
             open != self.open_dialogs || blocking != self.blocking_dialogs || modals != self.modals;
         (self.open_dialogs, self.blocking_dialogs, self.modals) = (open, blocking, modals);
+    }
+
+    pub(crate) fn holds_a_control(&self, id: NodeId) -> bool {
+        let is_control = |element: &Element| element.is_field() || matches!(element.tag.as_str(), "a" | "button");
+        self.subtree(id).skip(1).any(|(_, element)| is_control(element))
+    }
+
+    /// Whether an open dialog keeps people from the page: it says so, or it has muted controls that stand beside it.
+    fn blocks_the_page(&self, dialog: NodeId) -> bool {
+        let siblings = self.lineage(dialog).skip(1).filter_map(|id| self.get(id)).flat_map(Element::child_elements);
+        let mut muted = siblings.filter(|id| self.get(*id).is_some_and(|it| it.is_muted() && !it.is(Look::UNRENDERED)));
+        self.get(dialog).is_some_and(|it| it.is_true("aria-modal"))
+            || muted.any(|id| !self.holds(id, dialog) && self.holds_a_control(id))
     }
 
     fn replace_contents(&mut self, contents: Vec<Content>, old_top: NodeId) {

@@ -6,19 +6,12 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use tabscope_model::{Untrusted, phrase};
 
-use crate::line::{Key, Line, label};
+use crate::line::{Key, Line, Row, label};
 
 const MAX_ROW_TEXTS: usize = 6;
 const MAX_TEXT_BYTES: usize = 400;
 /// A box with more lines than this is no row.
 const MAX_GUESSED_LINES: usize = 12;
-
-/// What tells a control's row from the others.
-pub(crate) struct Row {
-    texts: Vec<CompactString>,
-    /// The row is just a box, and no box beside it has been seen to have the same control.
-    is_guess: bool,
-}
 
 fn row_of(lines: &[Arc<Line>], is_guess: bool) -> Option<Arc<Row>> {
     let named = lines.iter().flat_map(|line| line.lines()).take(40).map(|(line, _)| line);

@@ -122,21 +122,8 @@ fn holds_only_a_text_area(mirror: &Mirror, element: &Element) -> bool {
     matches!(&element.children[..], [only] if mirror.get(only.0).is_some_and(|it| it.tag == "textarea"))
 }
 
-fn holds_a_control(mirror: &Mirror, id: NodeId) -> bool {
-    let is_control = |element: &Element| element.is_field() || matches!(element.tag.as_str(), "a" | "button");
-    mirror.subtree(id).skip(1).any(|(_, element)| is_control(element))
-}
-
-/// Whether an open dialog keeps people from the page: it says so, or it has muted controls that stand beside it.
-pub(crate) fn blocks_the_page(mirror: &Mirror, dialog: NodeId) -> bool {
-    let siblings = mirror.lineage(dialog).skip(1).filter_map(|id| mirror.get(id)).flat_map(Element::child_elements);
-    let mut muted = siblings.filter(|id| mirror.get(*id).is_some_and(|it| it.is_muted() && !it.is(Look::UNRENDERED)));
-    mirror.get(dialog).is_some_and(|it| it.is_true("aria-modal"))
-        || muted.any(|id| !mirror.holds(id, dialog) && holds_a_control(mirror, id))
-}
-
 /// For a muted element: it has controls that a dialog elsewhere keeps people from.
 fn is_behind_dialog(mirror: &Mirror, id: NodeId) -> bool {
     let is_apart = |dialog: &NodeId| !mirror.holds(id, *dialog) && !mirror.holds(*dialog, id);
-    mirror.blocking_dialogs.iter().any(is_apart) && holds_a_control(mirror, id)
+    mirror.blocking_dialogs.iter().any(is_apart) && mirror.holds_a_control(id)
 }
