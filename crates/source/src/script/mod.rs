@@ -1,0 +1,92 @@
+//! One script that V8 runs, with its map. A position that comes in or goes out is V8's, and so is one in the document
+//! that the script may be a part of.
+
+mod breakpoints;
+mod functions;
+mod locate;
+mod trust;
+mod variables;
+
+use std::sync::{Arc, OnceLock};
+
+pub use breakpoints::{Candidate, CodeRange, LineError, ScriptAt, candidates};
+pub use locate::locate;
+use tabscope_model::Untrusted;
+pub use variables::{Reach, Variable};
+
+use crate::{Language, Position, SourceFile, SourceMap, Text};
+
+pub struct Script {
+    /// Where it begins in its document.
+    start: Position,
+    text: Text,
+    map: Option<Arc<SourceMap>>,
+    /// By file id: whether the map agrees with the script about that file.
+    trust: Vec<OnceLock<bool>>,
+    /// It is webpack's loader, and has the modules only as texts to evaluate.
+    is_loader: bool,
+}
+
+impl Script {
+    pub fn new(start: Position, text: &str, map: Option<Arc<SourceMap>>) -> Self {
+        // A map that is written into the script is most of its text.
+        let code = match text.rfind("\n//# sourceMappingURL=data:") {
+            Some(at) if text[at..].lines().count() <= 4 => &text[..at],
+            _ => text,
+        };
+        let is_loader = map.is_none() && code.contains("//# sourceURL=webpack") && code.contains("eval(");
+        let trust = map.iter().flat_map(|map| map.files()).map(|_| OnceLock::new()).collect();
+        Self { start, text: Text::new(code, Some(Language::JavaScript)), map, trust, is_loader }
+    }
+
+    pub fn start(&self) -> Position {
+        self.start
+    }
+
+    /// The app's own files that went into it.
+    pub fn own_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.map.iter().flat_map(|map| map.files()).filter(|file| !file.owner.is_library())
+    }
+
+    /// Whether its map has only the files of libraries.
+    pub fn is_library(&self) -> bool {
+        self.map.is_some() && self.own_files().next().is_none()
+    }
+
+    /// Whether the code at a position is the app's own, as far as the script's map can tell.
+    pub fn is_own_at(&self, position: Position) -> bool {
+        let Some(map) = &self.map else { return true };
+        map.original(position.since(self.start)).is_some_and(|(file, _)| !file.owner.is_library())
+    }
+
+    /// The position that so many UTF-16 units of the script lead to, which is how coverage counts.
+    pub fn position_after_units(&self, units: u32) -> Position {
+        self.position_at(self.text.offset_after_units(units as usize))
+    }
+
+    /// The original line, from a position on.
+    pub fn excerpt_from(&self, position: Position) -> Option<Untrusted> {
+        match self.original(position) {
+            Some((_, file, original)) => file.text.as_ref()?.excerpt_from(original),
+            None if self.text.is_minified_at(position.since(self.start)) => {
+                self.text.excerpt_at(position.since(self.start))
+            }
+            None => self.text.excerpt_from(position.since(self.start)),
+        }
+    }
+
+    /// `None` unless a map that is to be trusted covers the position.
+    fn original(&self, position: Position) -> Option<(&SourceMap, &SourceFile, Position)> {
+        let map = self.map.as_deref()?;
+        let (file, original) = map.original(position.since(self.start))?;
+        if self.trusts(file) { Some((map, file, original)) } else { None }
+    }
+
+    fn offset_of(&self, position: Position) -> Option<usize> {
+        self.text.offset_of(position.since(self.start))
+    }
+
+    fn position_at(&self, offset: usize) -> Position {
+        self.text.position_at(offset).after(self.start)
+    }
+}

@@ -1,0 +1,3 @@
+import {Cart, checkout, totalOf} from './cart.ts';
+
+Object.assign(window, {Cart, checkout, totalOf});
