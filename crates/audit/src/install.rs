@@ -6,11 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tabscope_browser::{Error, Result};
 use tabscope_model::clip;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::process;
+use crate::{Error, Result, process};
 
 const MANIFEST: &str = include_str!("../lighthouse/package.json");
 const LOCK_FILE: &str = include_str!("../lighthouse/package-lock.json");
@@ -39,9 +38,7 @@ impl Lighthouse {
     /// Installs it, unless that was done before. Dropping the future ends npm, and the next attempt starts afresh.
     pub async fn install(progress: impl Fn(Step)) -> Result<Self> {
         let node = process::node().await?;
-        let cache = dirs::cache_dir()
-            .ok_or_else(|| Error::Other("There is no cache folder to install Lighthouse in. Set HOME.".into()))?
-            .join("tabscope");
+        let cache = dirs::cache_dir().ok_or(Error::NoCacheFolder)?.join("tabscope");
         let manifest: serde_json::Value = serde_json::from_str(MANIFEST).unwrap_or_default();
         let version = manifest["dependencies"]["lighthouse"].as_str().unwrap_or_default();
         let folder = cache.join(format!("lighthouse-{version}"));
@@ -52,9 +49,7 @@ impl Lighthouse {
         if !is_complete(&folder) || !RUNNER.iter().all(is_written) {
             let total = LOCK_FILE.matches("\"integrity\"").count();
             let report = |done: usize, message| progress(Step { done: done.min(total), total, message });
-            let unwritable = |error: io::Error| {
-                Error::other(format!("Cannot install Lighthouse in {}: {error}. Make room there.", cache.display()))
-            };
+            let unwritable = |why| Error::CacheUnwritable { folder: cache.clone(), why };
             let _turn =
                 take_turn(&cache, || report(0, "Waiting for another installation")).await.map_err(unwritable)?;
             if !is_complete(&folder) {
@@ -132,11 +127,7 @@ async fn npm_ci(folder: &Path, fetched: impl Fn(usize)) -> Result<()> {
     if child.wait().await.is_ok_and(|status| status.success()) {
         return Ok(());
     }
-    Err(Error::other(format!(
-        "npm could not install Lighthouse. Check the network and npm's registry setting, then run `tabscope install \
-         lighthouse`. npm said:{}",
-        clip(&complaints, 600)
-    )))
+    Err(Error::NpmFailed { said: clip(&complaints, 600) })
 }
 
 #[cfg(test)]

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use tabscope_browser::{Error, Result};
 use tokio::process::Command;
 
-const OLDEST_NODE: u32 = 20;
-const GET_NODE: &str = "Install Node.js 22 or later, with npm, and put it on PATH. Nothing else in tabscope needs it.";
+use crate::{Error, Result};
 
-pub fn find(program: &str) -> Result<PathBuf> {
-    which::which(program)
-        .map_err(|_| Error::other(format!("Lighthouse needs Node.js, and `{program}` is not on PATH. {GET_NODE}")))
+const OLDEST_NODE: u32 = 20;
+
+pub fn find(program: &'static str) -> Result<PathBuf> {
+    which::which(program).or(Err(Error::NotOnPath(program)))
 }
 
 /// Ends when dropped. Its output is piped, since standard output belongs to MCP.
@@ -22,7 +21,7 @@ pub fn command(program: &Path) -> Command {
 }
 
 pub fn cannot_start(program: &Path, error: std::io::Error) -> Error {
-    Error::other(format!("Cannot run {}: {error}. {GET_NODE}", program.display()))
+    Error::CannotRun { program: program.into(), why: error }
 }
 
 pub async fn node() -> Result<PathBuf> {
@@ -31,8 +30,6 @@ pub async fn node() -> Result<PathBuf> {
     let version = String::from_utf8_lossy(&said.stdout).trim().to_owned();
     match version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok()) {
         Some(OLDEST_NODE..) => Ok(node),
-        _ => {
-            Err(Error::other(format!("Lighthouse cannot run on {} (version {version:?}). {GET_NODE}", node.display())))
-        }
+        _ => Err(Error::OldNode { program: node, version }),
     }
 }

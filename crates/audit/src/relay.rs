@@ -5,10 +5,12 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabscope_browser::cdp::{Event, browser, network, page, target};
-use tabscope_browser::{Guest, Page, Policy, Result};
-use tabscope_model::Reveal;
+use tabscope_cdp::{Event, browser, network, page, target};
+use tabscope_chrome::{Guest, Policy};
+use tabscope_page::Page;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use crate::Result;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,12 +42,13 @@ impl Relay {
         let (to_lighthouse, messages) = unbounded_channel();
         let events = to_lighthouse.clone();
         let guest = page
-            .attach_guest(move |Event { method, session_id, params }| {
+            .chrome()
+            .attach_guest(page.target_id(), move |Event { method, session_id, params }| {
                 let (method, session) = (json!(method), json!(session_id));
                 let _ = events.send(format!(r#"{{"method":{method},"sessionId":{session},"params":{params}}}"#));
             })
             .await?;
-        Ok((Self { guest, policy: page.browser().settings().policy.clone(), to_lighthouse }, messages))
+        Ok((Self { guest, policy: page.chrome().policy().clone(), to_lighthouse }, messages))
     }
 
     pub fn session_id(&self) -> Option<String> {
@@ -65,7 +68,7 @@ impl Relay {
                     out.send(match answer.await {
                         Ok(result) => format!(r#"{{"id":{id},"result":{result}}}"#),
                         // Lighthouse knows these words, and goes on without the frame.
-                        Err(tabscope_browser::cdp::Error::Detached) => refusal("Target closed".into()),
+                        Err(tabscope_cdp::Error::Detached) => refusal("Target closed".into()),
                         Err(error) => refusal(error.to_string()),
                     })
                 });
@@ -93,7 +96,7 @@ fn judge(policy: &Policy, method: &str, params: &Value) -> Verdict {
         page::HandleJavaScriptDialog::METHOD => Verdict::Skip,
         page::Navigate::METHOD => match policy.check_navigation(address) {
             Ok(_) => Verdict::Forward,
-            Err(why) => Verdict::Refuse(why.cause().reveal().into_owned()),
+            Err(_) => Verdict::Refuse(format!("the server's guards rule out {address}")),
         },
         // It would follow a redirect to anywhere, so the runner uses the page's `fetch` instead.
         network::LoadNetworkResource::METHOD if policy.has_patterns() => Verdict::Refuse("URL guards are on".into()),

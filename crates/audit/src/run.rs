@@ -7,17 +7,17 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabscope_browser::cdp::emulation::ClearDeviceMetricsOverride;
-use tabscope_browser::cdp::page::{JavascriptDialogOpening, Navigate};
-use tabscope_browser::page::{DialogAnswer, OnDrop};
-use tabscope_browser::{Error, Page, Result};
-use tabscope_model::{Reveal, Untrusted, phrase};
+use tabscope_cdp::emulation::ClearDeviceMetricsOverride;
+use tabscope_cdp::page::{JavascriptDialogOpening, Navigate};
+use tabscope_chrome::OnDrop;
+use tabscope_model::{Reveal, Untrusted};
+use tabscope_page::{DialogAnswer, Page, action, dialog, emulation, snapshot};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
 use crate::relay::{Command, Relay};
-use crate::{Lighthouse, Report, process};
+use crate::{Error, Lighthouse, Report, Result, process};
 
 const TIMEOUT: Duration = Duration::from_secs(180);
 const RESTORE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -81,8 +81,8 @@ impl Lighthouse {
         let url = page.url().reveal().into_owned();
         let keeps_size = mode == Mode::Snapshot && device == Device::Desktop && page.emulation().viewport.is_none();
         let job = json!({"url": url, "mode": mode, "device": device, "keepsSize": keeps_size});
-        let _measuring = page.begin_measuring();
-        let _answers = page.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
+        let _measuring = action::begin_measuring(page);
+        let _answers = dialog::answer_all(page, Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss));
         let stayed = Arc::new(Notify::new());
         let tell = stayed.clone();
         let _watch = page.listen(move |_, event| {
@@ -100,18 +100,15 @@ impl Lighthouse {
         });
         let time_limit = page.stretch(TIMEOUT);
         let outcome = tokio::select! {
-            outcome = timeout(time_limit, self.converse(page, job, progress)) => outcome.unwrap_or_else(|_| {
-                let seconds = time_limit.as_secs();
-                Err(Error::other(format!("Lighthouse did not finish in {seconds} s. Try mode \"snapshot\".")))
-            }),
-            () = stayed.notified() => Err(Error::Stayed),
+            outcome = timeout(time_limit, self.converse(page, job, progress)) => outcome.unwrap_or(Err(Error::TimedOut(time_limit))),
+            () = stayed.notified() => Err(tabscope_page::Error::Stayed.into()),
         };
         restore(page, &url).await;
         if_cancelled.cancel();
         let (mut report, session) = (outcome?, page.session()?);
         for node in report.failed.iter_mut().flat_map(|audit| &mut audit.nodes) {
             if let Some(id) = node.backend_node_id {
-                node.uid = page.uid_for_node(&session, id).await.ok();
+                node.uid = snapshot::uid_for_node(page, &session, id).await.ok();
             }
         }
         Ok(report)
@@ -120,14 +117,14 @@ impl Lighthouse {
     async fn converse(&self, page: &Page, mut job: Value, progress: impl Fn(String)) -> Result<Report> {
         let (relay, mut messages) = Relay::open(page).await?;
         job["sessionId"] = relay.session_id().into();
-        job["isGuarded"] = page.browser().settings().policy.has_patterns().into();
+        job["isGuarded"] = page.chrome().policy().has_patterns().into();
         let mut command = process::command(&self.node);
         command.arg(&self.runner).stdin(Stdio::piped());
         let mut child = command.spawn().map_err(|error| process::cannot_start(&self.node, error))?;
         let (Some(mut input), Some(output), Some(mut log)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
-            return Err(Error::Other("Lighthouse started without its pipes.".into()));
+            return Err(Error::NoPipes);
         };
         // The job goes this way too, since every user of the machine can read a command line.
         tokio::spawn(async move {
@@ -149,19 +146,13 @@ impl Lighthouse {
                 Ok(Message::Command(command)) => relay.carry(command),
                 Ok(Message::Status(status)) => progress(status),
                 Ok(Message::Report(report)) => return Ok(*report),
-                Ok(Message::Failure(why)) => {
-                    return Err(Error::other(phrase!("Lighthouse could not audit the page: {}", why.clip(600))));
-                }
-                Err(error) => return Err(Error::other(format!("Lighthouse gave an unexpected answer: {error}."))),
+                Ok(Message::Failure(why)) => return Err(Error::Failed(why)),
+                Err(error) => return Err(Error::UnexpectedAnswer(error.to_string())),
             }
         }
         let said = last_words.await.unwrap_or_default();
         let cause = said.lines().find(|line| line.contains("Error")).unwrap_or(said.trim());
-        Err(Error::other(phrase!(
-            "Lighthouse ended without a result ({}). If that happens again, remove {} to have it installed afresh.",
-            Untrusted::from(cause).clip(400),
-            self.folder.display()
-        )))
+        Err(Error::Ended { said: cause.into(), folder: self.folder.clone() })
     }
 }
 
@@ -171,7 +162,7 @@ async fn restore(page: &Page, url: &str) {
         let session = page.session()?;
         // Chrome ignores a size that this session has already asked for.
         session.call(ClearDeviceMetricsOverride {}).ignore();
-        page.emulate(page.emulation()).await?;
+        emulation::emulate(page, page.emulation()).await?;
         if page.url() == "about:blank" && page.pending_navigation().is_none() {
             session.call(Navigate { url: url.into(), frame_id: None }).await?;
         }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tabscope_browser::Page;
-use tabscope_browser::cdp::runtime::RemoteObject;
-use tabscope_browser::sources::Position;
+use tabscope_cdp::runtime::RemoteObject;
 use tabscope_model::{Reason, Request, Reveal, Untrusted};
+use tabscope_page::{Page, logs};
+use tabscope_scripts::{Position, Sources};
 
 use crate::chain::{Link, chain_of, without_owners};
 use crate::notes::{Heard, Note, RenderNote};
@@ -106,7 +106,9 @@ impl UnrenderedNote {
         }
         let mut copy = None;
         if let Some((name, file)) = self.copy.zip(self.file) {
-            let declared = remote.page.sources().declaration_of(&name, &remote.page.project_path(&file)).await;
+            let declared = Sources::of(&remote.page)
+                .declaration_of(&name, &tabscope_scripts::paths::of_file(&remote.page, &file))
+                .await;
             copy = Some((name.into(), declared));
         }
         Some(Unrendered { name: self.name, changes: self.changes, is_mutated: self.definition.is_some(), copy })
@@ -125,7 +127,7 @@ pub(crate) struct Accountant {
 
 impl Accountant {
     pub fn new(page: &Page) -> Self {
-        let messages = page.logs().messages(false).entries;
+        let messages = logs::messages(page, false).entries;
         let earlier_counts = messages.last().map(|it| (it.id, it.count)).into_iter().collect();
         Self { updates: HashMap::new(), last_message: messages.last().map_or(0, |it| it.id), earlier_counts }
     }
@@ -138,11 +140,11 @@ impl Accountant {
         kept: &HashMap<usize, RemoteObject>,
         hears_renders: bool,
     ) -> Vec<Event> {
-        let (logs, mut sites, mut events) = (remote.page.logs(), HashMap::new(), Vec::new());
+        let (mut sites, mut events) = (HashMap::new(), Vec::new());
         for Heard { what, mut frames, variables } in heard {
             let request = match &what {
                 Note::Answered(id) => {
-                    logs.request_by_protocol_id(id).filter(|it| it.is_fetch() && !it.is_for_dev_server())
+                    logs::request_by_protocol_id(&remote.page, id).filter(|it| it.is_fetch() && !it.is_for_dev_server())
                 }
                 _ => None,
             };
@@ -153,7 +155,7 @@ impl Accountant {
                 (positions.iter().flatten().next().cloned(), matches!(positions.first(), Some(Some(_))));
             let what = match what {
                 Note::Answered(_) => request.map(|request| {
-                    let all = logs.requests(false).entries;
+                    let all = logs::requests(&remote.page, false).entries;
                     let rival =
                         all.iter().find(|other| other.id > request.id && other.overtook(&request)).map(|it| it.id);
                     Happening::Request(request, rival)
@@ -182,7 +184,7 @@ impl Accountant {
     }
 
     fn thrown(&self, page: &Page, text: String, is_uncaught: bool, is_in_library: bool) -> Thrown {
-        let mut messages = page.logs().messages(true).entries;
+        let mut messages = logs::messages(page, true).entries;
         messages.retain(|it| {
             it.id > self.last_message || self.earlier_counts.get(&it.id).is_some_and(|count| it.count > *count)
         });

@@ -1,7 +1,7 @@
 //! A stack with its asynchronous parents, as the app's own functions in the order in which they led to each other.
 
-use tabscope_browser::sources::Position;
 use tabscope_model::{CallFrame, Reveal};
+use tabscope_scripts::Position;
 
 const MAX_LINKS: usize = 6;
 

@@ -1,8 +1,8 @@
 //! Which of the app's functions ran, and which of their branches did not.
 
-use tabscope_browser::cdp::profiler::{FunctionCoverage, ScriptCoverage};
-use tabscope_browser::sources::{Position, Script, is_library};
+use tabscope_cdp::profiler::{FunctionCoverage, ScriptCoverage};
 use tabscope_model::{CallFrame, Reveal};
+use tabscope_scripts::{Position, Script, is_library};
 
 use crate::remote::{Remote, SCRIPT_TIMEOUT};
 
@@ -36,7 +36,7 @@ pub(crate) async fn read(remote: &Remote, mut scripts: Vec<ScriptCoverage>) -> C
         ..CallFrame::of(name, &urls[&it.script_id], line.into(), column.into())
     };
     let ends: Vec<_> = scripts.iter().map(|it| frame_in(it, "", (u32::MAX, 0))).collect();
-    let loaded = remote.page.scripts_of(&ends, SCRIPT_TIMEOUT).await;
+    let loaded = tabscope_scripts::scripts_of(&remote.page, &ends, SCRIPT_TIMEOUT).await;
     let (mut functions, mut branches) = (Vec::new(), Vec::new());
     for (covered, script) in
         scripts.iter().zip(&loaded).filter_map(|(covered, script)| Some((covered, script.as_ref()?)))

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
-use tabscope_browser::cdp::dom_debugger::GetEventListeners;
-use tabscope_browser::cdp::runtime::RemoteObject;
-use tabscope_browser::input::Element;
-use tabscope_browser::sources::{Position, is_word};
-use tabscope_browser::{Result, script};
+use tabscope_cdp::dom_debugger::GetEventListeners;
+use tabscope_cdp::runtime::RemoteObject;
+use tabscope_chrome::script;
 use tabscope_model::{Reveal, Untrusted};
+use tabscope_page::{Element, Result};
+use tabscope_scripts::{Position, debugger, is_word};
 
 use crate::Value;
 use crate::remote::{Function, Remote, SCRIPT_TIMEOUT, Site};
@@ -106,18 +106,18 @@ async fn survey(remote: &Remote, node: &str) -> Result<(Found, HashMap<usize, Re
 
 /// The nearest of the app's own components that rendered the element.
 pub async fn nearest_component(element: &Element) -> Result<Option<Component>> {
-    let remote = Remote::new(element.page(), &element.frame.session);
+    let remote = Remote::new(&element.page, &element.frame.session);
     let (Found { owners, .. }, kept) = survey(&remote, &element.in_page_world(&remote.group).await?).await?;
     if owners.is_empty() {
         return Ok(None);
     }
-    let _debugger = remote.page.debug(&remote.session).await;
+    let _debugger = debugger::enable(&remote.page, &remote.session).await;
     Ok(join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept))).await.into_iter().flatten().next())
 }
 
 pub async fn inspect(element: &Element) -> Result<Inspection> {
-    let remote = Remote::new(element.page(), &element.frame.session);
-    let _debugger = remote.page.debug(&remote.session).await;
+    let remote = Remote::new(&element.page, &element.frame.session);
+    let _debugger = debugger::enable(&remote.page, &remote.session).await;
     let node = element.in_page_world(&remote.group).await?;
     let (Found { framework, lacks, owners, handlers, nodes }, kept) = survey(&remote, &node).await?;
     let components = join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept)));
@@ -226,7 +226,9 @@ fn uses(function: &Function, name: &str) -> bool {
 
 async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {
     const MAX_LINES: u32 = 40;
-    let script = remote.page.scripts_of(std::slice::from_ref(&function.frame), SCRIPT_TIMEOUT).await.pop()??;
+    let script = tabscope_scripts::scripts_of(&remote.page, std::slice::from_ref(&function.frame), SCRIPT_TIMEOUT)
+        .await
+        .pop()??;
     // Its place is that of its parameters.
     let length =
         function.source.len() - function.source.find('(').filter(|_| !function.source.contains("=>")).unwrap_or(0);

@@ -7,16 +7,16 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_browser::cdp::Event;
-use tabscope_browser::cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
-use tabscope_browser::cdp::network::{LoadingFailed, ResponseReceived};
-use tabscope_browser::cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
-use tabscope_browser::input::Element;
-use tabscope_browser::logs::OWN_CONSOLE;
-use tabscope_browser::profiling::Counters;
-use tabscope_browser::sources::{AsyncStacks, Pauses, Place, Spot, frames_of};
-use tabscope_browser::{Error, Page, Result, Subscription};
+use tabscope_cdp::Event;
+use tabscope_cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
+use tabscope_cdp::network::{LoadingFailed, ResponseReceived};
+use tabscope_cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
+use tabscope_chrome::Subscription;
+use tabscope_chrome::events::{OWN_CONSOLE, frames_of};
 use tabscope_model::{CallFrame, Untrusted};
+use tabscope_page::{Element, Page, Result};
+use tabscope_profiling::Counters;
+use tabscope_scripts::{AsyncStacks, Pauses, Place, Sources, Spot, async_stacks, debugger};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -76,7 +76,7 @@ impl Observer {
             None => drop(hear(&shared, event)),
         });
         let counters = Counters::start(page, true).await?;
-        let _pauses = page.allow_pauses(&session).await;
+        let _pauses = debugger::allow_pauses(page, &session).await;
         let attendant = tokio::spawn(pauses::attend(remote.clone(), log.clone(), pauses)).abort_handle();
         let accountant = Accountant::new(page);
         Ok(Self {
@@ -90,7 +90,7 @@ impl Observer {
             attendant,
             _listener,
             _pauses,
-            _async_stacks: page.record_async_stacks(),
+            _async_stacks: async_stacks::record(page),
         })
     }
 
@@ -98,11 +98,8 @@ impl Observer {
         self.counters.counts_blocks()
     }
 
-    /// Has writes to the element reported under this index, for as long as its document lasts.
+    /// Has writes to an element of the main frame reported under this index, for as long as its document lasts.
     pub async fn watch(&mut self, element: &Element, index: usize) -> Result<()> {
-        if element.frame.parent.is_some() {
-            return Err(Error::Other("Only an element of the main frame can be watched.".into()));
-        }
         let node = CallArgument::object(element.in_page_world(&self.remote.group).await?);
         let probes = self.probes().await?;
         self.remote
@@ -118,11 +115,15 @@ impl Observer {
         }
         let anchor = Evaluate { object_group: Some(remote.group.clone()), silent: true, ..Evaluate::new("({})") };
         let anchor = remote.session.call(anchor).await?.result.object_id.unwrap_or_default();
-        let made = remote.run(remote.with_library(
-            &anchor,
-            "new Probes(...args)",
-            [json!(OWN_CONSOLE), json!(remote.page.has_unknown_observers())].map(CallArgument::value).into(),
-        ));
+        let made = remote.run(
+            remote.with_library(
+                &anchor,
+                "new Probes(...args)",
+                [json!(OWN_CONSOLE), json!(tabscope_page::pauses::has_unknown_observers(&remote.page))]
+                    .map(CallArgument::value)
+                    .into(),
+            ),
+        );
         Ok(self.probes.insert((made.await?.object_id.unwrap_or_default(), document)).0.clone())
     }
 
@@ -138,10 +139,10 @@ impl Observer {
         };
         self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
         let (session, mut unplaced) = (&self.remote.session, Vec::new());
-        let scripts = self.remote.page.scripts_in(session);
+        let scripts = debugger::scripts_in(&self.remote.page, session);
         let mut taken = Vec::new();
         for place in &self.places {
-            let why = match self.remote.page.sources().spots(session, &scripts, place).await {
+            let why = match Sources::of(&self.remote.page).spots(session, &scripts, place).await {
                 Ok(spots) if spots.is_empty() => None,
                 Ok(spots) if self.stop_at(&spots, &mut taken).await => continue,
                 Ok(_) => Some("a logpoint is there".into()),

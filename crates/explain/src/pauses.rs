@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_browser::cdp::debugger::{
+use tabscope_cdp::debugger::{
     Paused, PausedFrame, RemoveBreakpoint, Resume, SetBlackboxPatterns, SetPauseOnExceptions,
 };
-use tabscope_browser::cdp::runtime::RemoteObject;
-use tabscope_browser::script;
-use tabscope_browser::sources::{frames_of, is_library};
+use tabscope_cdp::runtime::RemoteObject;
+use tabscope_chrome::events::frames_of;
+use tabscope_chrome::script;
 use tabscope_model::CallFrame;
+use tabscope_scripts::is_library;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 
@@ -80,7 +81,9 @@ impl QuietLibraries {
         (*throws == MAX_IDLE_THROWS).then_some(())?;
         let url = remote.script_urls().remove(&script_id)?;
         let frame = [CallFrame { script_id, ..CallFrame::of("", &url, i64::from(u32::MAX), 0) }];
-        (is_library(&url) || remote.page.scripts_of(&frame, SCRIPT_TIMEOUT).await.pop()??.is_library()).then_some(())?;
+        (is_library(&url)
+            || tabscope_scripts::scripts_of(&remote.page, &frame, SCRIPT_TIMEOUT).await.pop()??.is_library())
+        .then_some(())?;
         self.patterns.push(url.replace(|it: char| !it.is_alphanumeric(), "."));
         remote.session.call(SetBlackboxPatterns { patterns: self.patterns.clone() }).ignore();
         Some(())
@@ -120,7 +123,7 @@ async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
         Some(Note::Reached) => 0,
         _ => remote.locate(&frames).await.iter().position(Option::is_some)?,
     };
-    let script = remote.page.scripts_of(&frames[own..=own], SCRIPT_TIMEOUT).await.pop()??;
+    let script = tabscope_scripts::scripts_of(&remote.page, &frames[own..=own], SCRIPT_TIMEOUT).await.pop()??;
     let is_thrown = matches!(note, Some(Note::Thrown { .. }));
     // What a library throws, it mostly catches by itself.
     let is_uncaught = paused.data["uncaught"] == true;

@@ -9,13 +9,14 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use tabscope_browser::cdp::Session;
-use tabscope_browser::cdp::runtime::{
+use tabscope_cdp::Session;
+use tabscope_cdp::runtime::{
     CallArgument, CallFunctionOn, GetProperties, Properties, ReleaseObjectGroup, RemoteObject,
 };
-use tabscope_browser::sources::{Position, Variable, is_library};
-use tabscope_browser::{Page, Result, script};
+use tabscope_chrome::script;
 use tabscope_model::{CallFrame, Reveal, Untrusted};
+use tabscope_page::{Page, Result};
+use tabscope_scripts::{Position, Sources, Variable, debugger, is_library};
 
 use crate::Value;
 
@@ -67,7 +68,7 @@ impl Remote {
 
     /// Evaluates `expression` beside our library, with `this` and `args`.
     pub fn with_library(&self, this: &str, expression: &str, args: Vec<CallArgument>) -> CallFunctionOn {
-        let helpers = script::VALUE_HELPERS;
+        let helpers = tabscope_injected::VALUE_HELPERS;
         let body = format!("{helpers}\n{LIBRARY}\nreturn {expression}\n//# sourceURL=tabscope:explain.js\n");
         self.call_on(this, &body, args)
     }
@@ -84,11 +85,11 @@ impl Remote {
     }
 
     pub async fn run(&self, call: CallFunctionOn) -> Result<RemoteObject> {
-        script::call(&self.session, call).await
+        Ok(script::call(&self.session, call).await?)
     }
 
     pub async fn value<T: serde::de::DeserializeOwned>(&self, call: CallFunctionOn) -> Result<T> {
-        script::parse(self.run(CallFunctionOn { return_by_value: true, ..call }).await?)
+        Ok(script::parse(self.run(CallFunctionOn { return_by_value: true, ..call }).await?)?)
     }
 
     async fn properties(&self, object_id: &str) -> Properties {
@@ -107,7 +108,7 @@ impl Remote {
 
     /// By script id. Scripts without a URL, and ours, are not among them.
     pub fn script_urls(&self) -> HashMap<String, String> {
-        let own = self.page.scripts_in(&self.session);
+        let own = debugger::scripts_in(&self.page, &self.session);
         own.iter().map(|script| (script.script_id.clone(), script.url.clone())).collect()
     }
 
@@ -197,7 +198,7 @@ impl Remote {
         let may_be_own = |frame: &&CallFrame| frame.has_url() && !is_library(&frame.url.reveal());
         let is_new = |frame: &&CallFrame| !self.positions.lock().contains_key(frame);
         let wanted: Vec<_> = frames.iter().filter(may_be_own).filter(is_new).cloned().collect();
-        let found = self.page.locate_within(&wanted, SCRIPT_TIMEOUT).await;
+        let found = tabscope_scripts::locate_within(&self.page, &wanted, SCRIPT_TIMEOUT).await;
         let mut known: HashMap<_, _> = wanted.into_iter().zip(found).collect();
         let mut positions = self.positions.lock();
         // Without its line, a position is one whose script came too late, and may do better next time.
@@ -212,12 +213,16 @@ impl Remote {
             let caller = CallFrame::split_stack(stack).1.into_iter().nth(1)?;
             return self.locate(&[caller]).await.pop()?;
         }
-        let file = site.file.as_ref().map(|file| self.page.project_path(file)).filter(|file| file.contains('/'));
+        let file = site
+            .file
+            .as_ref()
+            .map(|file| tabscope_scripts::paths::of_file(&self.page, file))
+            .filter(|file| file.contains('/'));
         if let Some(file) = file {
             let written = match (&site.tag, &site.marks) {
                 _ if is_library(&file) => return None,
-                (Some(tag), Some(marks)) => self.page.sources().tag_of(tag, marks, &file).await,
-                (Some(component), None) => self.page.sources().use_of(component, &file).await,
+                (Some(tag), Some(marks)) => Sources::of(&self.page).tag_of(tag, marks, &file).await,
+                (Some(component), None) => Sources::of(&self.page).use_of(component, &file).await,
                 (None, _) => None,
             };
             return Some(written.unwrap_or_else(|| in_file(&file, site.line)));

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::json;
-use tabscope_browser::Page;
-use tabscope_browser::cdp::runtime::{CallArgument, Evaluate};
-use tabscope_browser::logs::OWN_CONSOLE;
+use tabscope_cdp::runtime::{CallArgument, Evaluate};
+use tabscope_chrome::events::OWN_CONSOLE;
 use tabscope_model::CallFrame;
+use tabscope_page::Page;
+use tabscope_scripts::debugger;
 use tokio::time::timeout;
 
 use crate::remote::Remote;
@@ -49,7 +50,7 @@ impl RenderCounter {
         let locate = async {
             let kept = remote.run(remote.call_on(&self.counter, "return this.kept", Vec::new())).await.ok()?;
             let kept = Some(remote.items(&kept).await).filter(|kept| !kept.is_empty())?;
-            let _debugger = remote.page.debug(&remote.session).await;
+            let _debugger = debugger::enable(&remote.page, &remote.session).await;
             let frames =
                 kept.iter().map(|(&id, function)| async move { Some((id, remote.function(function).await?.frame)) });
             Some(join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten().collect())

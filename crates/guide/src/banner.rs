@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use tabscope_browser::page::OnDrop;
+use tabscope_chrome::OnDrop;
+use tabscope_page::navigation;
 use tokio::time::sleep;
 
 use crate::step::{Ending, Job, Purpose};
@@ -14,7 +15,7 @@ impl Guide {
     /// Stays across navigations, with the number of steps that `count` gives, until it is dropped. Ends as
     /// [`Outcome::Next`] when the person presses Done, and else as [`Outcome::Closed`].
     pub async fn show_recording(&self, text: String, count: impl Fn() -> usize) -> Result<Outcome> {
-        self.page.bring_to_front().await?;
+        navigation::bring_to_front(&self.page).await?;
         let step = self.replace_step(Tip { text, next_label: Some("Done".into()), purpose: Purpose::Record }).await?;
         let _however_it_ends = OnDrop(|| drop(self.withdraw(&step)));
         let ending = self.when(|| {

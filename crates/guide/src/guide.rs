@@ -6,21 +6,19 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use tabscope_browser::cdp::Event;
-use tabscope_browser::cdp::page::{FrameDetached, FrameNavigated, NavigatedWithinDocument};
-use tabscope_browser::cdp::runtime::{BindingCalled, ExecutionContextCreated};
-use tabscope_browser::input::Element;
-use tabscope_browser::isolated::World;
-use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Page, Subscription};
+use tabscope_cdp::Event;
+use tabscope_cdp::page::{FrameDetached, FrameNavigated, NavigatedWithinDocument};
+use tabscope_cdp::runtime::{BindingCalled, ExecutionContextCreated};
+use tabscope_chrome::{OnDrop, Subscription};
 use tabscope_model::Reveal;
+use tabscope_page::world::World;
+use tabscope_page::{Element, Page, element, navigation};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::step::{Ending, Step, Tip, Watched};
 use crate::wait::LOOK;
-use crate::world;
-use crate::{Error, Result};
+use crate::{Error, Result, world};
 
 /// How long a reply waits for the page to take the overlay down. One that shows a dialog does so later.
 const REMOVAL: Duration = Duration::from_millis(500);
@@ -80,8 +78,8 @@ impl Guide {
 
     /// Rings the element that a uid, or a role and name, stands for, in place of any earlier highlight.
     pub async fn highlight(&self, wanted: &str, tip: Tip) -> Result<(Element, Option<Obstacle>)> {
-        let element = self.page.element(wanted).await?;
-        self.page.bring_to_front().await?;
+        let element = element::to_act_on(&self.page, wanted).await?;
+        navigation::bring_to_front(&self.page).await?;
         let context = self.shared.world.enter(&self.page, &element.frame).await?;
         let node = element.backend_node_id().await?;
         if context.call_with_node("isVisible", &[], node).await?.value != true {

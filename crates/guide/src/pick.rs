@@ -7,12 +7,12 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::future::OptionFuture;
 use futures::stream::FuturesUnordered;
-use tabscope_browser::cdp::accessibility::GetPartialAxTree;
-use tabscope_browser::cdp::dom::DescribeNode;
-use tabscope_browser::cdp::runtime::ReleaseObject;
-use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error as PageError, Turn};
+use tabscope_cdp::accessibility::GetPartialAxTree;
+use tabscope_cdp::dom::DescribeNode;
+use tabscope_cdp::runtime::ReleaseObject;
+use tabscope_chrome::{OnDrop, Turn};
 use tabscope_model::Untrusted;
+use tabscope_page::{Error as PageError, navigation, snapshot};
 use tokio::time::sleep;
 
 use crate::step::{Job, Part, Purpose, Step};
@@ -27,7 +27,7 @@ impl Guide {
         if let Some(dialog) = self.page.dialog() {
             return Err(PageError::from(dialog).into());
         }
-        self.page.bring_to_front().await?;
+        navigation::bring_to_front(&self.page).await?;
         let step = self.replace_step(Tip { text, next_label: None, purpose: Purpose::Pick }).await?;
         drop(turn);
         let _if_cancelled = OnDrop(|| drop(self.withdraw(&step)));
@@ -81,7 +81,7 @@ impl Guide {
         let [role, name] = [accessible.role(), accessible.name()].map(|it| Some(it.trim()).filter(|it| !it.is_empty()));
         let is_name_safe = holds_value.await?.value == false;
         Ok(Outcome::Picked {
-            uid: self.page.uid_for_node(session, node).await?,
+            uid: snapshot::uid_for_node(&self.page, session, node).await?,
             role: role.filter(|role| *role != "none").unwrap_or("generic").into(),
             name: Untrusted::from(name.filter(|_| is_name_safe).or(text.as_str()).unwrap_or_default()).clip(300),
             note: note.as_ref().and_then(|it| it.value.as_str()).filter(|it| !it.is_empty()).map(Untrusted::from),

@@ -9,10 +9,8 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabscope_browser::Page;
-use tabscope_browser::input::Element;
-use tabscope_browser::isolated::{Context, World};
-use tabscope_browser::page::Frame;
+use tabscope_page::world::{Context, World};
+use tabscope_page::{Element, Frame, Page, frames};
 use tokio::time::{Instant, sleep};
 
 use crate::Result;
@@ -139,7 +137,7 @@ impl Step {
         let mut owners: Vec<(Frame, i64)> = Vec::new();
         let mut frame = element.frame.clone();
         while frame.parent.is_some() {
-            let (parent, owner) = page.frame_owner(&frame).await?;
+            let (parent, owner) = frames::owner_of(page, &frame).await?;
             frame = parent.clone();
             owners.push((parent, owner));
         }

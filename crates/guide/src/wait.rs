@@ -8,9 +8,9 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use percent_encoding::percent_decode_str;
-use tabscope_browser::page::Frame;
-use tabscope_browser::{Error as PageError, Turn};
+use tabscope_chrome::Turn;
 use tabscope_model::{Reveal, Untrusted, clip};
+use tabscope_page::{Error as PageError, Frame, element};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::step::{Ending, Event, Step};
@@ -133,7 +133,7 @@ impl Guide {
         if let Some(dialog) = self.page.dialog() {
             return Err(PageError::from(dialog).into());
         }
-        let element = self.page.element_to_read(wanted).await?;
+        let element = element::to_read(&self.page, wanted).await?;
         if place_of(&element.uid).is_none() {
             let step = self.shared.step.lock().get_or_insert_with(|| Step::new(None)).clone();
             step.watch(&self.page, &self.shared.world, &element, wanted).await?;

@@ -2,11 +2,12 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use tabscope_browser::Page;
-use tabscope_browser::cdp::page::CreateIsolatedWorld;
-use tabscope_browser::cdp::runtime::ExecutionContextCreated;
-use tabscope_browser::cdp::{Done, Event, Pending};
-use tabscope_browser::isolated::{DOM_HELPERS, World};
+use tabscope_cdp::page::CreateIsolatedWorld;
+use tabscope_cdp::runtime::ExecutionContextCreated;
+use tabscope_cdp::{Done, Event, Pending};
+use tabscope_injected::DOM_HELPERS;
+use tabscope_page::Page;
+use tabscope_page::world::World;
 
 use crate::Result;
 

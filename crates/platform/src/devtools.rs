@@ -1,12 +1,13 @@
 //! What a person has selected in the DevTools window of a page.
 
 use std::time::Duration;
-use tabscope_model::Reveal;
 
 use serde::Deserialize;
-use tabscope_browser::cdp::runtime::Evaluate;
-use tabscope_browser::cdp::target::GetDevToolsTarget;
-use tabscope_browser::{Page, script};
+use tabscope_cdp::runtime::Evaluate;
+use tabscope_cdp::target::GetDevToolsTarget;
+use tabscope_chrome::script;
+use tabscope_model::Reveal;
+use tabscope_page::{Page, logs, snapshot};
 
 /// A busy DevTools window must not hold up a reply.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -22,12 +23,12 @@ struct Selection {
 /// The uid of the node selected in the Elements panel.
 pub async fn selected_element(page: &Page) -> Option<String> {
     let selection = selection(page).await?;
-    page.uid_for_node(&page.frame(&selection.frame_id?)?.session, selection.backend_node_id?).await.ok()
+    snapshot::uid_for_node(page, &page.frame(&selection.frame_id?)?.session, selection.backend_node_id?).await.ok()
 }
 
 /// The id of the request selected in the Network panel.
 pub async fn selected_request(page: &Page) -> Option<u32> {
-    Some(page.logs().request_by_protocol_id(&selection(page).await?.request_id?)?.id)
+    Some(logs::request_by_protocol_id(page, &selection(page).await?.request_id?)?.id)
 }
 
 /// Asks the browser nothing unless some DevTools window is open.
@@ -36,7 +37,7 @@ async fn selection(page: &Page) -> Option<Selection> {
     windows.retain(|window| window.url().reveal().starts_with("devtools://"));
     windows.first()?;
     let ask = async {
-        let own = page.browser().session().call(GetDevToolsTarget { target_id: page.target_id().into() });
+        let own = page.chrome().session().call(GetDevToolsTarget { target_id: page.target_id().into() });
         let own = own.await.ok()?.target_id?;
         let window = windows.iter().find(|window| own == window.target_id())?;
         window.attach().await.ok()?;

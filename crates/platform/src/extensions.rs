@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use tabscope_browser::cdp::extensions::{ExtensionInfo, GetExtensions, LoadUnpacked, TriggerAction, Uninstall};
-use tabscope_browser::cdp::runtime::Evaluate;
-use tabscope_browser::cdp::target::DetachFromTarget;
-use tabscope_browser::{Browser, Error, Page, Policy, Result, cdp};
+use tabscope_cdp::extensions::{ExtensionInfo, GetExtensions, LoadUnpacked, TriggerAction, Uninstall};
+use tabscope_cdp::runtime::Evaluate;
+use tabscope_cdp::target::DetachFromTarget;
+use tabscope_chrome::Policy;
 use tabscope_model::{Reveal, Untrusted};
+use tabscope_page::{Browser, Page, action, logs};
 use tokio::time::timeout;
 
-use crate::{explain, is_unsupported, tabs};
+use crate::{Attempt, Error, Result, tabs};
 
 /// How long a worker that the manifest names may take to start.
 const WORKER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -39,15 +40,9 @@ pub enum Worker {
     Failed(Option<Untrusted>),
 }
 
-fn refusal(error: cdp::Error, tried: &str, next: &str) -> Error {
-    let how = "Use Chrome 147 or later, launched by tabscope or started with --enable-unsafe-extension-debugging.";
-    let next = if is_unsupported(&error) { how } else { next };
-    explain(error, tried, next)
-}
-
 pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
-    let all = browser.session().call(GetExtensions {}).await;
-    let all = all.map_err(|error| refusal(error, "list extensions", "See them in chrome://extensions."))?.extensions;
+    let all = browser.chrome().session().call(GetExtensions {}).await;
+    let all = all.map_err(|error| Attempt::ListExtensions.failed(error))?.extensions;
     let extension = |ExtensionInfo { id, name, version, path, enabled }| Extension {
         id,
         name: name.into(),
@@ -60,14 +55,13 @@ pub async fn list(browser: &Browser) -> Result<Vec<Extension>> {
 
 /// Installs the extension in `folder`, or loads it again, and waits for its service worker.
 pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker)> {
-    check_guards(&browser.settings().policy, folder)?;
+    check_guards(browser.chrome().policy(), folder)?;
     let earlier = browser.pages();
-    let loaded = browser.session().call(LoadUnpacked { path: folder.to_string_lossy().into() });
-    let (tried, next) = (format!("load {}", folder.display()), "Give the folder that holds a valid manifest.json.");
-    let loaded = loaded.await.map_err(|error| refusal(error, &tried, next))?;
+    let loaded = browser.chrome().session().call(LoadUnpacked { path: folder.to_string_lossy().into() });
+
+    let loaded = loaded.await.map_err(|error| Attempt::LoadExtension(folder.into()).failed(error))?;
     let extension = list(browser).await?.into_iter().find(|extension| loaded.id == extension.id);
-    let extension =
-        extension.ok_or_else(|| Error::Other("Chrome removed the extension at once. Check its policies.".into()))?;
+    let extension = extension.ok_or(Error::ExtensionRemoved)?;
     extension.let_go_of_workers(&earlier).await;
     if extension.manifest()["background"]["service_worker"].is_null() {
         return Ok((extension, Worker::None));
@@ -76,7 +70,7 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
     let worker = match timeout(WORKER_TIMEOUT, started).await {
         Ok(Ok(worker)) if has_started(&worker).await => Worker::Running(worker),
         Ok(Ok(worker)) => {
-            let logged = worker.logs().messages(true).entries;
+            let logged = logs::messages(&worker, true).entries;
             Worker::Failed(logged.iter().rfind(|message| message.kind == "error").map(|message| message.text()))
         }
         _ => Worker::Failed(None),
@@ -86,43 +80,19 @@ pub async fn load(browser: &Browser, folder: &Path) -> Result<(Extension, Worker
 
 /// Refuses an extension that could get past a guard that is on.
 fn check_guards(policy: &Policy, folder: &Path) -> Result<()> {
-    if policy.no_scripts {
-        return Err(Error::Forbidden {
-            url: "Loading an extension's code".into(),
-            flag: "--javascriptEvaluation=false",
-        });
-    }
-    let refuse = |why: &str| Err(Error::other(format!("The extension was not loaded. {why}")));
+    policy.check_scripts("Loading an extension's code")?;
     if policy.no_files {
-        return refuse(
-            "An unpacked extension can read any local file, which --fileNavigations=false cannot prevent. \
-             Use a server without that flag.",
-        );
+        return Err(Error::ExtensionReadsFiles);
     }
     if !policy.has_patterns() {
         return Ok(());
     }
-    let manifest = match read_manifest(folder) {
-        Ok(manifest) => manifest,
-        Err(error) => {
-            return refuse(&format!(
-                "URL guards need to check its manifest.json, which cannot be read: {error}. \
-                 Give the folder that holds it, as plain JSON without comments."
-            ));
-        }
-    };
+    let manifest = read_manifest(folder).map_err(Error::ManifestUnreadable)?;
     // A permission is a name, or an object with the name as its key.
     let asked = ["permissions", "optional_permissions"].iter().filter_map(|list| manifest[list].as_array()).flatten();
     let is_asked = |name: &&str| asked.clone().any(|it| it == name || it.get(name).is_some());
     let unguarded: Vec<_> = UNGUARDED.into_iter().filter(is_asked).collect();
-    if unguarded.is_empty() {
-        return Ok(());
-    }
-    refuse(&format!(
-        "URL guards cannot cover what it may do with: {}. Take that out of the manifest's permissions and \
-         optional_permissions, or use a server without --blockedUrlPattern and --allowedUrlPattern.",
-        unguarded.join(", ")
-    ))
+    if unguarded.is_empty() { Ok(()) } else { Err(Error::UnguardedPermissions(unguarded)) }
 }
 
 fn read_manifest(folder: &Path) -> io::Result<Value> {
@@ -169,14 +139,14 @@ impl Extension {
         for worker in among.iter().filter(|page| page.is_worker() && self.owns(page)) {
             if let Ok(session) = worker.session() {
                 // A worker that has gone already is refused, which is as good.
-                let _ = worker.browser().session().call(DetachFromTarget { session_id: session.id().into() }).await;
+                let _ = worker.chrome().session().call(DetachFromTarget { session_id: session.id().into() }).await;
             }
         }
     }
 
     pub async fn uninstall(&self, browser: &Browser) -> Result<()> {
-        let removed = browser.session().call(Uninstall { id: self.id.clone() }).await;
-        removed.map_err(|error| refusal(error, "uninstall the extension", "Remove it in chrome://extensions."))?;
+        let removed = browser.chrome().session().call(Uninstall { id: self.id.clone() }).await;
+        removed.map_err(|error| Attempt::UninstallExtension.failed(error))?;
         self.let_go_of_workers(&browser.pages()).await;
         Ok(())
     }
@@ -186,9 +156,9 @@ impl Extension {
         let browser = page.browser();
         let (earlier, manifest) = (browser.pages(), self.manifest());
         let trigger = TriggerAction { id: self.id.clone(), target_id: tabs::front_tab(page).await? };
-        page.note_input();
-        let triggered = browser.session().call(trigger).await;
-        triggered.map_err(|error| refusal(error, "trigger the action", "Check that the extension is enabled."))?;
+        action::note_input(page);
+        let triggered = browser.chrome().session().call(trigger).await;
+        triggered.map_err(|error| Attempt::TriggerAction.failed(error))?;
         let names_view = manifest["action"]["default_popup"].is_string() || manifest["side_panel"].is_object();
         let opened = async {
             // A popup gets its address a moment after it appears.

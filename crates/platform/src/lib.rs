@@ -2,6 +2,7 @@
 //! reply text.
 
 pub mod devtools;
+mod error;
 pub mod extensions;
 pub mod page_tools;
 pub mod pwa;
@@ -9,19 +10,4 @@ pub mod screencast;
 mod tabs;
 pub mod webauthn;
 
-use tabscope_browser::{Error, cdp};
-
-/// Puts Chrome's refusal between what was tried and what to do about it.
-fn explain(error: cdp::Error, tried: &str, next: &str) -> Error {
-    match error {
-        cdp::Error::Refused { message, .. } => {
-            Error::other(format!("Cannot {tried}: {}. {next}", message.trim_end_matches('.')))
-        }
-        other => other.into(),
-    }
-}
-
-/// Whether the browser lacks the command, or keeps it from this connection.
-fn is_unsupported(error: &cdp::Error) -> bool {
-    ["wasn't found", "not available", "Not allowed"].iter().any(|words| error.says(words))
-}
+pub use error::{Attempt, Error, Result};

@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tabscope_browser::cdp::pwa::{self, ChangeAppUserSettings, GetOsAppState, Install, Launch, Uninstall};
-use tabscope_browser::{Browser, Error, Page, Result};
-use tabscope_model::{Untrusted, clip};
+use tabscope_cdp::pwa::{self, ChangeAppUserSettings, GetOsAppState, Install, Launch, Uninstall};
+use tabscope_model::Untrusted;
+use tabscope_page::{Browser, Page};
 
-use crate::{explain, tabs};
-
-/// Why an attached browser will not do.
-pub const NEEDS_LAUNCH: &str = "Chrome manages web apps only for the program that launched it, not over a debugging \
-                                port. Leave out --browserUrl, --wsEndpoint, --autoConnect and --webdriverUrl.";
+use crate::{Attempt, Error, Result, tabs};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -51,49 +47,42 @@ pub struct App {
 impl App {
     /// It need not be installed yet.
     pub fn new(browser: Arc<Browser>, manifest_id: &str) -> Result<Self> {
-        if !browser.is_launched() {
-            return Err(Error::Other(NEEDS_LAUNCH.into()));
+        if !browser.chrome().is_launched() {
+            return Err(Error::NotLaunched);
         }
         Ok(Self { browser, manifest_id: manifest_id.trim().to_owned() })
     }
 
     /// `address` is a page that links the manifest, or a signed bundle.
     pub async fn install(&self, address: &str, display_mode: Option<&str>) -> Result<()> {
-        let (root, url) = (self.browser.session(), self.browser.settings().policy.check_navigation(address)?);
+        let (root, url) = (self.browser.chrome().session(), self.browser.chrome().policy().check_navigation(address)?);
         let install = Install { manifest_id: self.manifest_id.clone(), install_url_or_bundle_url: url.into() };
-        let next = "The page must load and link a manifest, and manifestId must be that manifest's id (or else its \
-                    start_url) as a full URL.";
-        root.call(install).await.map_err(|error| explain(error, "install the app", next))?;
+
+        root.call(install).await.map_err(|error| Attempt::InstallApp.failed(error))?;
         if let Some(mode) = display_mode {
             let changed =
                 root.call(ChangeAppUserSettings { manifest_id: self.manifest_id.clone(), display_mode: mode.into() });
-            changed
-                .await
-                .map_err(|error| explain(error, "set the display mode", "The app is installed without it."))?;
+            changed.await.map_err(|error| Attempt::SetDisplayMode.failed(error))?;
         }
         Ok(())
     }
 
     pub async fn os_state(&self) -> Result<OsState> {
-        let state = self.browser.session().call(GetOsAppState { manifest_id: self.manifest_id.clone() }).await;
+        let state = self.browser.chrome().session().call(GetOsAppState { manifest_id: self.manifest_id.clone() }).await;
         let state = state.map_err(|error| match error {
-            _ if error.says("Unknown web-app") => Error::other(format!(
-                "No installed app has the manifest id {:?}. Install it first, or give the id that it was installed with.",
-                clip(&self.manifest_id, 200)
-            )),
-            _ => explain(error, "read the app's state", "Install it again."),
-})?;
+            _ if error.says("Unknown web-app") => Error::UnknownApp { manifest_id: self.manifest_id.clone() },
+            _ => Attempt::ReadAppState.failed(error),
+        })?;
         let file_handlers = state.file_handlers.into_iter().map(FileHandler::from).collect();
         Ok(OsState { badge_count: state.badge_count, file_handlers })
     }
 
     pub async fn launch(&self, address: Option<&str>) -> Result<Arc<Page>> {
         self.os_state().await?;
-        let url = address.map(|address| self.browser.settings().policy.check_navigation(address)).transpose()?;
+        let url = address.map(|address| self.browser.chrome().policy().check_navigation(address)).transpose()?;
         let launch = Launch { manifest_id: self.manifest_id.clone(), url: url.map(String::from) };
-        let launched = self.browser.session().call(launch).await;
-        let launched =
-            launched.map_err(|error| explain(error, "launch the app", "Leave url out for its start page."))?;
+        let launched = self.browser.chrome().session().call(launch).await;
+        let launched = launched.map_err(|error| Attempt::LaunchApp.failed(error))?;
         let page = tabs::page_in(&self.browser, &launched.target_id).await?;
         page.attach().await?;
         Ok(page)
@@ -102,7 +91,7 @@ impl App {
     pub async fn uninstall(&self) -> Result<()> {
         // Chrome reports success for an app that it does not have.
         self.os_state().await?;
-        let removed = self.browser.session().call(Uninstall { manifest_id: self.manifest_id.clone() }).await;
-        removed.map(drop).map_err(|error| explain(error, "uninstall the app", "Remove it in chrome://apps."))
+        let removed = self.browser.chrome().session().call(Uninstall { manifest_id: self.manifest_id.clone() }).await;
+        removed.map(drop).map_err(|error| Attempt::UninstallApp.failed(error))
     }
 }

@@ -2,41 +2,46 @@
 
 use std::sync::Arc;
 use std::time::Duration;
-use tabscope_model::Reveal;
 
-use tabscope_browser::cdp::browser::GetWindowForTarget;
-use tabscope_browser::cdp::target::{FilterEntry, GetTargetInfo, GetTargets};
-use tabscope_browser::{Browser, Error, Page, Result};
+use tabscope_cdp::browser::GetWindowForTarget;
+use tabscope_cdp::target::{FilterEntry, GetTargetInfo, GetTargets};
+use tabscope_model::Reveal;
+use tabscope_page::{Browser, Page, navigation};
+
+use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 async fn window_of(browser: &Browser, target: &str) -> Option<i64> {
-    Some(browser.session().call(GetWindowForTarget { target_id: target.into() }).await.ok()?.window_id)
+    Some(browser.chrome().session().call(GetWindowForTarget { target_id: target.into() }).await.ok()?.window_id)
 }
 
 /// Brings the page to the front, and gives the id of its tab.
 pub async fn front_tab(page: &Page) -> Result<String> {
     let browser = page.browser();
-    page.bring_to_front().await?;
+    navigation::bring_to_front(page).await?;
     let window = window_of(browser, page.target_id()).await;
     let tabs = GetTargets { filter: Some(vec![FilterEntry { kind: "tab" }]) };
-    for tab in browser.session().call(tabs).await?.target_infos {
+    for tab in browser.chrome().session().call(tabs).await?.target_infos {
         let may_be_it = tab.is_active_tab().unwrap_or_else(|| tab.url == page.url().reveal());
         if may_be_it && window.is_some() && window_of(browser, &tab.target_id).await == window {
             return Ok(tab.target_id);
         }
     }
-    Err(Error::other(format!("Page {} is not a tab of a browser window. Select one that is.", page.id())))
+    Err(Error::NotATab { page: page.id() })
 }
 
 /// The page of a tab that has just been opened, once it shows its document.
 pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
     let search = async {
         loop {
-            let described = browser.session().call(GetTargetInfo { target_id: tab.into() }).await?;
+            let described = browser.chrome().session().call(GetTargetInfo { target_id: tab.into() }).await?;
             let (url, window) = (described.target_info.url, window_of(browser, tab).await);
-            for page in
-                browser.pages().into_iter().rev().filter(|page| url == page.url().reveal() && !page.is_untouched())
+            for page in browser
+                .pages()
+                .into_iter()
+                .rev()
+                .filter(|page| url == page.url().reveal() && !page.status().is_untouched)
             {
                 if window_of(browser, page.target_id()).await == window {
                     return Ok(page);
@@ -45,6 +50,6 @@ pub async fn page_in(browser: &Browser, tab: &str) -> Result<Arc<Page>> {
             tokio::time::sleep(Duration::from_millis(25)).await;
         }
     };
-    let late = || Error::Other("The window opened, but its page has not begun to load. Check the app's server.".into());
-    tokio::time::timeout(TIMEOUT, search).await.map_err(|_| late())?
+
+    tokio::time::timeout(TIMEOUT, search).await.or(Err(Error::WindowStaysBlank))?
 }

@@ -1,11 +1,12 @@
 //! A virtual authenticator for one page, which answers passkey prompts with no person present.
 
 use parking_lot::Mutex;
-pub use tabscope_browser::cdp::web_authn::AuthenticatorOptions as Authenticator;
-use tabscope_browser::cdp::web_authn::{AddVirtualAuthenticator, Disable, Enable, GetCredentials, SetUserVerified};
-use tabscope_browser::{Page, Result};
+use tabscope_cdp::web_authn::{AddVirtualAuthenticator, Disable, Enable, GetCredentials, SetUserVerified};
+use tabscope_page::Page;
 
-use crate::explain;
+use crate::{Attempt, Result};
+
+pub use tabscope_cdp::web_authn::AuthenticatorOptions as Authenticator;
 
 /// What became of the credentials of the page's earlier authenticator.
 pub enum Credentials {
@@ -46,7 +47,7 @@ pub async fn configure(page: &Page, wanted: Option<Authenticator>) -> Result<Cre
         let added = added.map_err(|error| {
             // With no authenticator at all, the page's prompts would wait for ever.
             session.call(Disable {}).ignore();
-            explain(error, "add that authenticator", "The page has no virtual one now. Try other options.")
+            Attempt::AddAuthenticator.failed(error)
         })?;
         *current.0.lock() = Some((added.authenticator_id, wanted));
     }

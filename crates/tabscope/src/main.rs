@@ -16,7 +16,7 @@ mod usage;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn main() -> std::process::ExitCode {
-    tabscope_tools::run_watchdog_if_asked();
+    tabscope_tools::run_helper_if_asked();
     inheritance::stop();
     allocator::map_large_blocks();
     cli::main()

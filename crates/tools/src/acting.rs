@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabscope_browser::Page;
-use tabscope_browser::page::{ActionKind, Intent, Interrupter, Interruption, Observed, Outcome, Wait};
+use tabscope_page::action::{self, Intent, Observed, Wait};
+use tabscope_page::{ActionKind, Interrupter, Interruption, Outcome, Page, dialog, snapshot};
 use tokio::time::timeout;
 
 use crate::context::Cx;
@@ -18,7 +18,7 @@ impl Cx {
     pub async fn give_input<T>(
         &self,
         page: &Page,
-        work: impl Future<Output = tabscope_browser::Result<T>>,
+        work: impl Future<Output = Result<T, impl Into<Failure>>>,
     ) -> Result<Outcome<T>> {
         self.perform_input(page, Wait::ForFrame, work).await
     }
@@ -27,7 +27,7 @@ impl Cx {
     pub async fn give_click<T>(
         &self,
         page: &Page,
-        work: impl Future<Output = tabscope_browser::Result<T>>,
+        work: impl Future<Output = Result<T, impl Into<Failure>>>,
     ) -> Result<Outcome<T>> {
         self.perform_input(page, Wait::ForWhatMatters, work).await
     }
@@ -36,7 +36,7 @@ impl Cx {
         &self,
         page: &Page,
         wait: Wait,
-        work: impl Future<Output = tabscope_browser::Result<T>>,
+        work: impl Future<Output = Result<T, impl Into<Failure>>>,
     ) -> Result<Outcome<T>> {
         let outcome = self.perform(page, ActionKind::Input, wait, work).await?;
         self.with_answer(|answer| answer.tells_no_change = !matches!(outcome, Outcome::Interrupted(_)));
@@ -48,7 +48,7 @@ impl Cx {
         &self,
         page: &Page,
         wait: Wait,
-        work: impl Future<Output = tabscope_browser::Result<T>>,
+        work: impl Future<Output = Result<T, impl Into<Failure>>>,
     ) -> Result<Outcome<T>> {
         self.perform(page, ActionKind::Other, wait, work).await
     }
@@ -58,18 +58,18 @@ impl Cx {
         page: &Page,
         kind: ActionKind,
         wait: Wait,
-        work: impl Future<Output = tabscope_browser::Result<T>>,
+        work: impl Future<Output = Result<T, impl Into<Failure>>>,
     ) -> Result<Outcome<T>> {
         let tells_changes = !self.is_step() && kind == ActionKind::Input;
         let (intent, mut observed) = (Intent { label: self.label(), kind, wait, tells_changes }, Observed::default());
-        let outcome = page.perform(intent, &mut observed, work).await;
+        let outcome = action::perform(page, intent, &mut observed, async { work.await.map_err(Into::into) }).await;
         self.with_answer(|answer| answer.observed = observed);
-        Ok(outcome?)
+        outcome
     }
 
     /// Sets apart what has changed before a call's steps.
     pub async fn read_earlier_changes(&self, page: &Arc<Page>) {
-        page.outlast_excused().await;
+        action::outlast_excused(page).await;
         self.read_changes(page).await;
         self.with_answer(|answer| answer.observed.earlier_changes = answer.changes.take().unwrap_or_default());
     }
@@ -77,10 +77,10 @@ impl Cx {
     /// Has the reply tell the lines that have changed, unless reading them would disturb a measurement. A step leaves
     /// that to its call.
     pub async fn read_changes(&self, page: &Arc<Page>) {
-        if !self.is_step() && !page.is_measured() {
+        if !self.is_step() && !action::is_measured(page) {
             let seen = self.with_answer(|answer| answer.observed.outline.take());
             let changes =
-                while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), page.snapshots().changes(seen))).await;
+                while_readable(page, timeout(page.stretch(CHANGES_TIMEOUT), snapshot::changes(page, seen))).await;
             self.with_answer(|answer| answer.changes = changes.and_then(Result::ok).flatten());
         }
     }
@@ -88,10 +88,12 @@ impl Cx {
 
 /// `read`, unless the page is leaving, opens a dialog or breaks.
 pub async fn while_readable<T>(page: &Page, read: impl Future<Output = T>) -> Option<T> {
-    page.pending_navigation().is_none().then_some(())?;
+    if page.pending_navigation().is_some() {
+        return None;
+    }
     tokio::select! {
         biased;
-        _ = page.dialog_opened() => None,
+        _ = dialog::opened(page) => None,
         _ = page.broken() => None,
         value = read => Some(value),
     }

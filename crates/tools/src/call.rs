@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
 /// A call's place in the order of arrival. Dropping it gives the place up.
-pub struct Ticket(pub(crate) tabscope_browser::Turn);
+pub struct Ticket(pub(crate) tabscope_chrome::Turn);
 
 pub struct Call {
     pub ticket: Ticket,

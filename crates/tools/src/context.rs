@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use base64::prelude::*;
 use parking_lot::Mutex;
-use tabscope_browser::Survey;
-use tabscope_browser::page::ActionId;
-use tabscope_browser::{Page, Turn, Workspace};
+use tabscope_chrome::Turn;
+use tabscope_page::{ActionId, Page, journal};
 use tabscope_reply::{Masker, Part, Search, Section, Suspicion, Untrusted};
+use tabscope_scripts::Sources;
+use tabscope_workspace::{Survey, Workspace};
 use tokio_util::sync::CancellationToken;
 
 use crate::deadline::Deadline;
@@ -164,7 +165,8 @@ impl Cx {
 
     pub async fn survey_as(&self, survey: Survey) {
         let page = self.page().filter(|_| self.options().masks_credentials());
-        futures::future::OptionFuture::from(page.as_ref().map(|page| page.survey_secrets(survey))).await;
+        futures::future::OptionFuture::from(page.as_ref().map(|page| tabscope_workspace::survey_secrets(page, survey)))
+            .await;
         self.own.lock().surveyed = Some(survey);
     }
 
@@ -241,7 +243,7 @@ impl Cx {
     /// The page whose state and effects the reply tells. A tool on a page has it set already.
     pub fn set_page(&self, page: &Arc<Page>) {
         let files = self.files();
-        page.sources().read_files_with(move |path| files.read_source_map(path));
+        Sources::of(page).read_files_with(move |path| files.read_source_map(path));
         self.own.lock().page = Some(page.clone());
     }
 
@@ -298,7 +300,7 @@ impl Cx {
 
     /// The page's actions from now on are this call's.
     pub(crate) fn claim_actions(&self, page: &Arc<Page>) {
-        self.own.lock().first_action = Some((page.clone(), page.next_action()));
+        self.own.lock().first_action = Some((page.clone(), journal::next_action(page)));
     }
 
     pub(crate) fn first_action(&self, page: &Arc<Page>) -> Option<ActionId> {
@@ -309,7 +311,7 @@ impl Cx {
     pub(crate) async fn browser_silence(&self, silence: Duration) {
         let browser = self.call.toolbox.workspace.as_ref().ok().and_then(Workspace::running_browser);
         match browser {
-            Some(browser) if tokio::time::timeout(silence, browser.ping()).await.is_err() => {}
+            Some(browser) if tokio::time::timeout(silence, browser.chrome().ping()).await.is_err() => {}
             _ => std::future::pending().await,
         }
     }

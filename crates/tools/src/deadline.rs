@@ -29,7 +29,7 @@ impl Deadline {
     pub async fn excluding<T>(&self, wait: impl Future<Output = T>) -> T {
         let began = Instant::now();
         self.0.send_modify(|clock| clock.pauses += 1);
-        let _resume = tabscope_browser::page::OnDrop(|| {
+        let _resume = tabscope_chrome::OnDrop(|| {
             self.0.send_modify(|clock| (clock.start, clock.pauses) = (clock.start + began.elapsed(), clock.pauses - 1));
         });
         wait.await

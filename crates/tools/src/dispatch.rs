@@ -7,8 +7,9 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::future::OptionFuture;
 use serde_json::{Map, Value};
-use tabscope_browser::{Error, Page};
+use tabscope_page::{Error, Page, dialog};
 use tabscope_reply::{Untrusted, phrase};
+use tabscope_scripts::hot_update;
 use tokio::time::sleep;
 
 use crate::context::Cx;
@@ -84,10 +85,10 @@ async fn dispatch(cx: &Cx, name: &str, arguments: Map<String, Value>, ticket: Op
 async fn run_on_current_code(cx: &Cx, tool: &Tool, page: &Arc<Page>, arguments: Map<String, Value>) -> Result {
     let is_read = tool.access == Access::Read;
     if is_read && !cx.is_step() {
-        page.allow_for_edit().await;
+        hot_update::allow_for_edit(page).await;
     }
     if is_read || tool.access == Access::Act {
-        page.await_hot_update().await;
+        hot_update::finish(page).await;
     }
     let outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()).await;
     cx.with_answer(|answer| answer.has_read_page = is_read);
@@ -102,9 +103,9 @@ impl Cx {
         read: impl Fn() -> F,
     ) -> Result {
         read().await?;
-        if page.has_pending_update() {
+        if hot_update::is_pending(page) {
             self.with_answer(std::mem::take);
-            page.await_hot_update().await;
+            hot_update::finish(page).await;
             read().await?;
         }
         Ok(())
@@ -127,7 +128,7 @@ fn obstacle(page: &Page, access: Access) -> Option<Error> {
 async fn interruption(page: &Page, access: Access) -> Error {
     let trouble = async {
         tokio::select! {
-            dialog = page.dialog_opened() => dialog.into(),
+            dialog = dialog::opened(page) => dialog.into(),
             error = page.broken() => error,
         }
     };

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_browser::{Host, Lane, Workspace};
+use tabscope_chrome::Lane;
+use tabscope_workspace::{Host, Workspace};
 use tokio_util::sync::CancellationToken;
 
 use crate::failure::{Failure, Result};
@@ -33,7 +34,7 @@ pub struct Diagnosis {
 
 impl Engine {
     pub(crate) fn new(registry: &'static Registry, options: Options) -> Arc<Self> {
-        let host = registry.settings(&options).map(Host::new).map_err(Failure::new);
+        let host = registry.host(&options).map_err(Failure::new);
         Arc::new(Self {
             registry,
             host,
@@ -76,8 +77,8 @@ impl Engine {
         let diagnosis = async {
             let browser = self.host.clone()?.browser().await?;
             Ok(Diagnosis {
-                executable: browser.executable().map(PathBuf::from),
-                version: browser.release().product.clone(),
+                executable: browser.chrome().executable().map(PathBuf::from),
+                version: browser.chrome().release().product.clone(),
             })
         };
         diagnosis.await.map_err(|failure: Failure| failure.masked())

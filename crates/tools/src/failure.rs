@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tabscope_browser::sources::CallFrame;
-use tabscope_browser::{Error, Page, Staleness};
+use tabscope_page::{CallFrame, Error, Page};
 use tabscope_reply::{Masker, Text, Untrusted, phrase};
 
 use crate::context::Cx;
-use crate::names::{CLOSE_PAGE, LIST_PAGES, NAVIGATE_PAGE, TAKE_SNAPSHOT};
+use crate::names::{CLOSE_PAGE, NAVIGATE_PAGE};
 use crate::sections::Stack;
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -41,8 +40,8 @@ struct Parts {
     next: Vec<(Option<&'static str>, String)>,
     details: Vec<Untrusted>,
     stack: Vec<CallFrame>,
-    /// It came from the protocol, and a broken page would explain it better.
-    is_symptom: bool,
+    /// The page's error, if that is what it tells.
+    of_page: Option<Error>,
 }
 
 /// A failure as its reply tells it.
@@ -98,6 +97,21 @@ impl Failure {
         self
     }
 
+    pub(crate) fn with_stack(mut self, stack: Vec<CallFrame>) -> Self {
+        self.0.stack = stack;
+        self
+    }
+
+    pub(crate) fn caused_by(mut self, error: Error) -> Self {
+        self.0.of_page = Some(error);
+        self
+    }
+
+    /// The cause alone, without any next step.
+    pub fn cause(&self) -> Untrusted {
+        self.0.cause.clone()
+    }
+
     pub fn invalid_arguments(tool: &str, why: &str) -> Self {
         Self::new(format!("Invalid arguments for tool {tool}: {why}.")).of_kind(FailureKind::InvalidArguments)
     }
@@ -132,9 +146,12 @@ impl Failure {
     }
 
     pub(crate) fn in_view_of(self, page: Option<&Page>) -> Self {
-        let broken =
-            page.filter(|_| self.0.is_symptom).and_then(|page| futures::FutureExt::now_or_never(page.broken()));
-        broken.map_or(self, Self::from)
+        // A broken page explains a failed command better.
+        let is_symptom = self.0.of_page.as_ref().and_then(Error::of_command).is_some_and(|it| !it.is_disconnection());
+        match page.and_then(|page| futures::FutureExt::now_or_never(page.broken())) {
+            Some(why) if is_symptom => why.into(),
+            _ => self,
+        }
     }
 
     /// The cause, and the next steps whose tools `is_offered` accepts.
@@ -163,65 +180,8 @@ impl Failure {
     }
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let mut failure = Self::new(error.cause()).of_kind(match error {
-            Error::UnknownUid { .. } | Error::Stale { .. } | Error::NoSingleMatch { several: false, .. } => {
-                FailureKind::Absent
-            }
-            Error::Cdp(ref cause) if cause.is_about_a_change() => FailureKind::NotReady,
-            Error::Dialog { .. } => FailureKind::NotReady,
-            _ => FailureKind::Other,
-        });
-        let fresh_uids =
-            format!("Call {TAKE_SNAPSHOT} for the current uids, or give a role and name: button \"Save\".");
-        match error {
-            Error::Cdp(cause) if cause.is_disconnection() => Error::BrowserGone.into(),
-            Error::BrowserGone => Self::new(Error::BrowserGone.cause())
-                .next("The next call starts it or connects again; open your page anew then."),
-            Error::Cdp(cause) => {
-                failure.0.is_symptom = true;
-                failure.next(match cause {
-                    _ if cause.is_about_a_change() => {
-                        "The page changed during the call; check it before repeating that."
-                    }
-                    _ if cause.is_about_arguments() => "Check the arguments against that reason.",
-                    _ => "Update the browser, or name another with --executablePath.",
-                })
-            }
-            Error::Start { fix, .. } => failure.next(fix),
-            Error::Unguarded(refusal) => {
-                refusal.mark_reported();
-                failure.next(
-                    "Update the browser, or use one (and a proxy, if there is one) that allows the command. \
-                     --executablePath names another.",
-                )
-            }
-            Error::Closed => failure.next_with(LIST_PAGES, format!("Call {LIST_PAGES} for those that are open.")),
-            Error::Crashed => {
-                failure.next_with(NAVIGATE_PAGE, format!("Call {NAVIGATE_PAGE} with type \"reload\" to bring it back."))
-            }
-            Error::Stale { why: Staleness::Relabelled { .. }, .. } => {
-                failure.next("Repeat the call if you still mean this element.")
-            }
-            Error::UnknownUid { .. } | Error::Stale { .. } => failure.next_with(TAKE_SNAPSHOT, fresh_uids),
-            Error::NoSingleMatch { candidates, .. } if candidates.is_empty() => {
-                failure.next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see what is there."))
-            }
-            Error::NoSingleMatch { several, candidates, .. } => {
-                failure.next(if several { "Give the uid of one:" } else { "The nearest:" }).details(candidates)
-            }
-            Error::Stayed => failure.next_with(NAVIGATE_PAGE, "To leave anyway, pass handleBeforeUnload: \"accept\"."),
-            Error::Script { stack, .. } => {
-                failure.0.stack = stack;
-                failure
-            }
-            // The reply's section on the dialog has the next step, and the others carry their own.
-            Error::Dialog { .. }
-            | Error::Interaction { .. }
-            | Error::Navigation(_)
-            | Error::Forbidden { .. }
-            | Error::Other(_) => failure,
-        }
+impl tabscope_page::Cause for Failure {
+    fn of_page(&self) -> Option<&Error> {
+        self.0.of_page.as_ref()
     }
 }

@@ -19,6 +19,7 @@ mod registry;
 mod routing;
 mod schema;
 mod sections;
+mod sentences;
 mod sign_in;
 mod step;
 mod tool;
@@ -33,7 +34,7 @@ pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, is_guide
 pub use files::MadeFile;
 pub use options::{Flag, FlagKind, Options};
 pub use output::{Image, Output};
-pub use tabscope_browser::run_watchdog_if_asked;
+pub use tabscope_chrome::run_helper_if_asked;
 pub use tool::ToolInfo;
 pub use toolbox::Toolbox;
 
@@ -52,7 +53,7 @@ pub fn settle_options(
     given: serde_json::Map<String, serde_json::Value>,
 ) -> Result<Options, String> {
     let options = Options::check(flags, given)?;
-    families::REGISTRY.settings(&options).map(|_| options)
+    families::REGISTRY.host(&options).map(|_| options)
 }
 
 /// Starts nothing: the first call that needs a browser does.
@@ -67,7 +68,7 @@ mod prelude {
 
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};
-    pub use tabscope_browser::Page;
+    pub use tabscope_page::Page;
     pub use tabscope_reply::{Pagination, Paging, Section, Text, Untrusted, clip, phrase, quoted};
 
     pub use crate::context::Cx;

@@ -8,3 +8,6 @@ pub const NEW_PAGE: &str = "new_page";
 pub const SELECT_PAGE: &str = "select_page";
 pub const TAKE_SNAPSHOT: &str = "take_snapshot";
 pub const TAKE_SCREENSHOT: &str = "take_screenshot";
+pub const HIGHLIGHT: &str = "highlight";
+/// The snapshot of guide mode.
+pub const GUIDE_SNAPSHOT: &str = "snapshot";

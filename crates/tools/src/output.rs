@@ -1,8 +1,8 @@
 //! A reply while a call fills it, and as a front end gets it.
 
 use serde_json::{Map, Value};
-use tabscope_browser::page::Observed;
-use tabscope_browser::snapshot::Change;
+use tabscope_page::action::Observed;
+use tabscope_page::snapshot::Change;
 use tabscope_reply::Reply;
 
 use crate::failure::{Explained, FailureKind};

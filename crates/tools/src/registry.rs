@@ -1,15 +1,16 @@
 //! Which tools and flags there are, and which of them a caller may use. The families fill it in.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use tabscope_browser::Settings;
+use tabscope_chrome::Settings;
 use tabscope_reply::{clip, quoted};
+use tabscope_workspace::Host;
 
 use crate::failure::{Failure, Result};
-use crate::options::Flag;
+use crate::options::{self, Flag};
 use crate::sign_in::secrets::{SECRETS, SecretsFile};
 use crate::tool::Tool;
-use crate::{Options, ToolInfo, files, options, routing};
+use crate::{Options, ToolInfo, files, routing};
 
 pub struct Registry {
     pub tools: LazyLock<Vec<Tool>>,
@@ -35,12 +36,12 @@ impl Registry {
         options::browser::FLAGS.iter().chain(self.family_browser_flags).copied()
     }
 
-    /// Also the last check of the options.
-    pub fn settings(&self, options: &Options) -> Result<Settings, String> {
+    /// Starts nothing. This is also the last check of the options.
+    pub fn host(&self, options: &Options) -> Result<Arc<Host>, String> {
         SecretsFile::read(options)?;
         let mut settings = options::browser::settings(options)?;
         (self.adjust_settings)(options, &mut settings)?;
-        Ok(settings)
+        Ok(Host::new(settings, options::browser::saved_state(options)?))
     }
 
     /// The switch, if one is on, that replaces the usual tools by a few of its own.

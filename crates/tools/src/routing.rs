@@ -3,7 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use serde_json::{Map, Value};
-use tabscope_browser::{Page, Workspace};
+use tabscope_page::{Page, snapshot};
+use tabscope_workspace::Workspace;
 
 use crate::Ticket;
 use crate::context::Cx;
@@ -77,13 +78,13 @@ struct OwnTab(tokio::sync::Mutex<Weak<Page>>);
 
 /// The caller's tab in a person's browser, opened if need be. `None` where every tab is the caller's.
 async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
-    if workspace.is_private() || workspace.browser().await?.is_ours() {
+    if workspace.is_private() || workspace.browser().await?.chrome().is_ours() {
         return Ok(None);
     }
     let slot = cx.slot::<OwnTab>();
     let mut own = slot.0.lock().await;
     let page = match own.upgrade() {
-        Some(page) if !page.has_ended() && page.browser().is_open(&page).await? => page,
+        Some(page) if !page.has_ended() && tabscope_page::targets::is_open(&page).await? => page,
         _ => workspace.open_page(None, false).await?,
     };
     *own = Arc::downgrade(&page);
@@ -93,12 +94,12 @@ async fn own_tab(cx: &Cx, workspace: &Workspace) -> Result<Option<Arc<Page>>> {
 fn implied(cx: &Cx, tool: &Tool, arguments: &Map<String, Value>, workspace: &Workspace) -> Option<Arc<Page>> {
     let pages = workspace.pages();
     let uids = mentioned_uids(arguments);
-    let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| page.snapshots().issued(uid))).cloned();
+    let by_uid = || pages.iter().find(|page| uids.iter().any(|uid| snapshot::issued(page, uid))).cloned();
     if !cx.options().on(&PAGE_ID_ROUTING) || matches!(tool.routing, Routing::LastUsed(_) | Routing::OwnTab) {
         return cx.page_of_steps().or_else(|| workspace.selected());
     }
     // The tab that the browser starts with does not count while it is blank.
-    let counts = |page: &&Arc<Page>| pages.len() == 1 || !(page.is_untouched() && page.is_first_tab());
+    let counts = |page: &&Arc<Page>| pages.len() == 1 || !(page.status().is_untouched && page.status().is_first_tab);
     let only = match &pages.iter().filter(counts).collect::<Vec<_>>()[..] {
         [only] => Some(Arc::clone(only)),
         _ => None,

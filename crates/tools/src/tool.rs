@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use tabscope_browser::Page;
+use tabscope_page::Page;
 
 use crate::context::Cx;
 use crate::failure::{Failure, Result};

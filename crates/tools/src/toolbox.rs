@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use serde_json::{Map, Value};
-use tabscope_browser::{Lane, Witness, Workspace};
+use tabscope_chrome::Lane;
 use tabscope_reply::{Masker, Secrets};
+use tabscope_workspace::{Witness, Workspace};
 use tokio::time::{Instant, sleep};
 
 use crate::context::Cx;
@@ -29,7 +30,7 @@ pub struct Toolbox {
     secrets: Arc<Secrets>,
     /// Calls join their page's lane in the order in which they came.
     arrivals: Lane,
-    pub(crate) slots: tabscope_browser::Slots,
+    pub(crate) slots: tabscope_chrome::Slots,
 }
 
 impl Toolbox {
@@ -77,7 +78,7 @@ impl Toolbox {
     pub fn has_local_page(&self, arguments: Option<&Map<String, Value>>) -> bool {
         let url = arguments.and_then(|arguments| arguments.get("url")?.as_str());
         url.and_then(FilePath::from_url).is_some()
-            || self.workspace.iter().flat_map(Workspace::pages).any(|it| it.is_local())
+            || self.workspace.iter().flat_map(Workspace::pages).any(|it| it.status().is_local)
     }
 
     /// The files that this client may fetch, of those that `is_wanted` accepts.
@@ -110,7 +111,7 @@ impl Toolbox {
     }
 
     pub fn has_open_pages(&self) -> bool {
-        self.workspace.iter().flat_map(Workspace::pages).any(|page| !page.is_untouched())
+        self.workspace.iter().flat_map(Workspace::pages).any(|page| !page.status().is_untouched)
     }
 
     /// Frees what this client made.
@@ -135,7 +136,7 @@ impl Toolbox {
         // Work on other threads learns from this that the call is over, however it ended.
         let _over = cx.cancellation().clone().drop_guard();
         // Work that outlasts the call may hold its context, and must not hold its page.
-        let _turn = tabscope_browser::page::OnDrop(|| cx.leave_lane());
+        let _turn = tabscope_chrome::OnDrop(|| cx.leave_lane());
         let heartbeat = async {
             loop {
                 sleep(HEARTBEAT).await;

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
-use tabscope_browser::cdp::Session;
-use tabscope_browser::cdp::runtime::{CallArgument, CallFunctionOn, Evaluate, ReleaseObjectGroup, RemoteObject};
-use tabscope_browser::{Error, Page, Result, script};
+use tabscope_cdp::Session;
+use tabscope_cdp::runtime::{CallArgument, CallFunctionOn, Evaluate, ReleaseObjectGroup, RemoteObject};
+use tabscope_chrome::script;
 use tabscope_model::Untrusted;
+use tabscope_page::{Page, action, element, evaluation};
 
 use super::{PageTool, number_repeated_names};
+use crate::{Error, Result};
 
 /// The answers to one discovery. They are held by a handle, so the page gains no global.
 pub struct Offer {
@@ -39,8 +41,8 @@ impl Offer {
         let discover = Evaluate { await_promise: true, object_group, ..Evaluate::new(expression) };
         offer.object_id = script::returned(offer.session.call(discover).await?)?.object_id;
         let described = offer.call(tabscope_injected::DESCRIBE_TOOLS, Vec::new(), true).await?;
-        (offer.tools, offer.late) = serde_json::from_value(described.value)
-            .map_err(|error| Error::other(format!("The page describes its tools wrongly: {error}.")))?;
+        (offer.tools, offer.late) =
+            serde_json::from_value(described.value).map_err(|error| Error::ToolsMisdescribed(error.to_string()))?;
         number_repeated_names(&mut offer.tools);
         Ok(offer)
     }
@@ -51,17 +53,15 @@ impl Offer {
         input.as_object().into_iter().flat_map(|input| input.values()).for_each(|it| collect_uids(it, &mut uids));
         let mut arguments = [json!(index), json!(input.to_string()), json!(uids)].map(CallArgument::value).to_vec();
         for uid in uids {
-            let element = self.page.element(uid).await?;
+            let element = element::to_act_on(&self.page, uid).await?;
             if element.frame.parent.is_some() {
-                return Err(Error::other(format!(
-                    "{uid} is in an inner frame. The page's tools take its own elements."
-                )));
+                return Err(Error::ElementInInnerFrame { uid: uid.into() });
             }
             arguments.push(CallArgument::object(element.in_page_world(&self.object_group).await?));
         }
-        self.page.note_input();
+        action::note_input(&self.page);
         let result = self.call(tabscope_injected::EXECUTE_TOOL, arguments, false).await?;
-        self.page.to_json(&self.session, result).await
+        Ok(evaluation::to_json(&self.page, &self.session, result).await?)
     }
 
     async fn call(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
@@ -75,9 +75,9 @@ impl Offer {
         };
         match self.session.call(call).await {
             Err(error) if error.says("navigated") || error.says("context was destroyed") => {
-                Err(Error::Other("The page navigated before the tool had a result.".into()))
+                Err(Error::NavigatedDuringTool)
             }
-            answer => script::returned(answer?),
+            answer => Ok(script::returned(answer?)?),
         }
     }
 }

@@ -5,18 +5,16 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabscope_browser::cdp::page::{FrameDetached, FrameNavigated};
-use tabscope_browser::cdp::runtime::Evaluate;
-use tabscope_browser::cdp::web_mcp::{CancelInvocation, Enable, InvokeTool, Tool, ToolResponded, ToolsAdded};
-use tabscope_browser::page::{Frame, OnDrop};
-use tabscope_browser::{Error, Page, Result};
+use tabscope_cdp::page::{FrameDetached, FrameNavigated};
+use tabscope_cdp::runtime::Evaluate;
+use tabscope_cdp::web_mcp::{CancelInvocation, Enable, InvokeTool, Tool, ToolResponded, ToolsAdded};
+use tabscope_chrome::OnDrop;
 use tabscope_model::{Reveal, Untrusted};
+use tabscope_page::{Frame, Page, action, world};
 use tokio::sync::mpsc::unbounded_channel;
 
 use super::{PageTool, json_text, json_value, number_repeated_names};
-use crate::explain;
-
-const SWITCH_ON: &str = "Use Chrome 149 or later, started with --enable-features=WebMCP.";
+use crate::{Attempt, Error, Result};
 
 pub struct Offer {
     pub tools: Vec<PageTool>,
@@ -77,7 +75,7 @@ impl Offer {
         let asked: Vec<_> = page.frame_sessions().iter().map(|it| it.call(Enable {})).collect();
         let mut asked = asked.into_iter();
         if let Some(main) = asked.next() {
-            main.await.map_err(|error| explain(error, "use WebMCP", SWITCH_ON))?;
+            main.await.map_err(|error| Attempt::UseWebMcp.failed(error))?;
         }
         // A frame that is busy or gone must not hide the tools of the others.
         let deadline = tokio::time::Instant::now() + std::time::Duration::from_secs(2);
@@ -111,10 +109,9 @@ impl Offer {
 
     /// Dropping the future cancels the invocation.
     pub async fn execute(&self, index: usize, input: &Value) -> Result<Outcome> {
-        let gone = || Error::Other("The tool's frame has gone. List the tools again.".into());
         let Registration { tool, frame_id, backend_node_id, awaits_submission } =
-            self.registrations.get(index).ok_or_else(gone)?;
-        let frame = self.page.frame(frame_id).ok_or_else(gone)?;
+            self.registrations.get(index).ok_or(Error::ToolFrameGone)?;
+        let frame = self.page.frame(frame_id).ok_or(Error::ToolFrameGone)?;
         let (heard, mut news) = unbounded_channel();
         let _listening = self.page.listen(move |_, event| {
             // `None` says that a document has gone, which may be the tool's.
@@ -122,12 +119,11 @@ impl Offer {
                 let _ = heard.send(event.parse::<ToolResponded>());
             }
         });
-        self.page.note_input();
+        action::note_input(&self.page);
         let invoke =
             InvokeTool { frame_id: frame_id.clone(), tool_name: tool.name.reveal().into(), input: input.clone() };
         let begun = frame.session.call(invoke).await;
-        let invocation_id =
-            begun.map_err(|error| explain(error, "run the tool", "List the tools again."))?.invocation_id;
+        let invocation_id = begun.map_err(|error| Attempt::RunTool.failed(error))?.invocation_id;
         let unless_answered =
             OnDrop(|| frame.session.call(CancelInvocation { invocation_id: invocation_id.clone() }).ignore());
         let waits = *awaits_submission
@@ -140,7 +136,7 @@ impl Offer {
             let answer = match news.try_recv() {
                 Ok(answer) => answer,
                 Err(_) if waits => break Ok(Outcome::AwaitsSubmission),
-                Err(_) => news.recv().await.ok_or(Error::Closed)?,
+                Err(_) => news.recv().await.ok_or(tabscope_page::Error::Closed)?,
             };
             if let Some(answer) = answer.filter(|answer| answer.invocation_id == invocation_id) {
                 break Ok(read_answer(answer));
@@ -156,7 +152,8 @@ impl Offer {
 
 /// Chrome tells of the tools of a frame within its parent's process only as they are added.
 async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
-    let tools: Vec<Registration> = page.call_isolated(frame, tabscope_injected::FRAME_TOOLS, json!([])).await.ok()?;
+    let tools: Vec<Registration> =
+        world::call_source(page, frame, tabscope_injected::FRAME_TOOLS, json!([])).await.ok()?;
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
@@ -181,8 +178,8 @@ async fn check_available(page: &Page) -> Result<()> {
     let expression = "[isSecureContext, 'modelContext' in document || 'modelContext' in navigator]";
     let found = page.session()?.call(Evaluate { return_by_value: true, ..Evaluate::new(expression) }).await?;
     match &found.result.value {
-        state if state[1] == true || !page.is_on_web() => Ok(()),
-        state if state[0] == false => Err(Error::Other("WebMCP is only for pages on https or localhost.".into())),
-        _ => Err(Error::other(format!("WebMCP is switched off in this browser. {SWITCH_ON}"))),
+        state if state[1] == true || !page.status().is_on_web => Ok(()),
+        state if state[0] == false => Err(Error::WebMcpInsecure),
+        _ => Err(Error::WebMcpOff),
     }
 }

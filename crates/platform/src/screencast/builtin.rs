@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
 
-use tabscope_browser::cdp::page::{StartScreenRecording, StopScreenRecording};
-use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error, Page, Result, Stream};
+use tabscope_cdp::page::{StartScreenRecording, StopScreenRecording};
+use tabscope_chrome::{OnDrop, Stream};
+use tabscope_page::Page;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::{FIRST_FRAME_TIMEOUT, Stopped};
-use crate::explain;
+use crate::{Attempt, Error, Result};
 
 const POLL: Duration = Duration::from_millis(250);
 /// Without a maximum, Chrome scales the picture down.
@@ -27,8 +27,8 @@ pub async fn start(
     let if_cancelled = OnDrop(|| session.call(StopScreenRecording {}).ignore());
     let started =
         session.call(StartScreenRecording { max_width: LARGEST.0, max_height: LARGEST.1, frame_rate: fps }).await;
-    let next = "Use Chrome 153 or later, or start the server with --experimentalScreencast to record with ffmpeg.";
-    let handle = started.map_err(|error| explain(error, "record with Chrome's recorder", next))?.stream;
+
+    let handle = started.map_err(|error| Attempt::Record.failed(error))?.stream;
     let mut copy = Copier { stream: Stream::new(session.clone(), handle), bytes: 0 };
     // The file's header comes with the first frame. Before that, stopping would leave no video at all.
     let first_frame = async {
@@ -38,8 +38,8 @@ pub async fn start(
         }
         Ok::<_, Error>(beginning)
     };
-    let beginning = timeout(FIRST_FRAME_TIMEOUT, first_frame).await.map_err(|_| super::no_picture())??;
-    file.write_all(&beginning).map_err(unwritable)?;
+    let beginning = timeout(FIRST_FRAME_TIMEOUT, first_frame).await.map_err(|_| Error::NoPicture)??;
+    file.write_all(&beginning).map_err(Error::VideoUnwritable)?;
     if_cancelled.cancel();
     Ok(tokio::spawn(async move {
         let mut copied = Ok(0);
@@ -51,10 +51,6 @@ pub async fn start(
         ended?;
         copy.drain(&mut file).await.map(drop)
     }))
-}
-
-fn unwritable(error: std::io::Error) -> Error {
-    Error::other(format!("Cannot write the video: {error}."))
 }
 
 struct Copier {
@@ -69,14 +65,16 @@ impl Copier {
         loop {
             let (bytes, _) = match self.stream.read().await {
                 // The stream cannot be read until something has been written to it.
-                Err(Error::Cdp(error)) if self.bytes == 0 && error.says("Read failed") => return Ok(0),
+                Err(tabscope_chrome::Error::Cdp(error)) if self.bytes == 0 && error.says("Read failed") => {
+                    return Ok(0);
+                }
                 piece => piece?,
             };
             if bytes.is_empty() {
                 return Ok(self.bytes);
             }
             self.bytes += bytes.len();
-            to.write_all(&bytes).map_err(unwritable)?;
+            to.write_all(&bytes).map_err(Error::VideoUnwritable)?;
         }
     }
 }

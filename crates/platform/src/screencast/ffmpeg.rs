@@ -6,10 +6,10 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use base64::prelude::*;
-use tabscope_browser::cdp::page::{ScreencastFrame, ScreencastFrameAck, StartScreencast, StopScreencast};
-use tabscope_browser::page::OnDrop;
-use tabscope_browser::{Error, Page, Result};
+use tabscope_cdp::page::{ScreencastFrame, ScreencastFrameAck, StartScreencast, StopScreencast};
+use tabscope_chrome::OnDrop;
 use tabscope_model::clip;
+use tabscope_page::Page;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::watch;
@@ -17,6 +17,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, interval, timeout};
 
 use super::{FIRST_FRAME_TIMEOUT, Stopped};
+use crate::{Error, Result};
 
 const DEFAULT_FPS: u32 = 25;
 
@@ -45,7 +46,7 @@ pub async fn start(
     let own = session.clone();
     let casting = OnDrop(move || own.call(StopScreencast {}).ignore());
     session.call(StartScreencast { format: "jpeg", quality: 90 }).await?;
-    timeout(FIRST_FRAME_TIMEOUT, frames.changed()).await.ok().and_then(Result::ok).ok_or_else(super::no_picture)?;
+    timeout(FIRST_FRAME_TIMEOUT, frames.changed()).await.ok().and_then(Result::ok).ok_or(Error::NoPicture)?;
     let mut encoder = spawn(program, webm, fps, file)?;
     Ok(tokio::spawn(async move {
         if let Some(input) = encoder.stdin.take() {
@@ -53,14 +54,9 @@ pub async fn start(
             let _ = feed(input, frames, fps, stopped).await;
         }
         drop((casting, listening));
-        let ended =
-            encoder.wait_with_output().await.map_err(|error| Error::other(format!("ffmpeg failed: {error}.")))?;
+        let ended = encoder.wait_with_output().await.map_err(Error::FfmpegLost)?;
         let said = clip(String::from_utf8_lossy(&ended.stderr).trim(), 500);
-        ended
-            .status
-            .success()
-            .then_some(())
-            .ok_or_else(|| Error::other(format!("ffmpeg failed ({}): {said}", ended.status)))
+        if ended.status.success() { Ok(()) } else { Err(Error::FfmpegFailed { status: ended.status, said }) }
     }))
 }
 
@@ -86,11 +82,7 @@ fn spawn(program: &Path, webm: bool, fps: u32, file: File) -> Result<Child> {
 }
 
 fn cannot_run(program: &Path, why: impl std::fmt::Display) -> Error {
-    Error::other(format!(
-        "Cannot run {}: {why}. Install ffmpeg or name it with --experimentalFfmpegPath; without \
-         --experimentalScreencast, Chrome's own recorder is used.",
-        program.display()
-    ))
+    Error::FfmpegDoesNotRun { program: program.into(), why: why.to_string() }
 }
 
 /// Chrome sends a frame only when the picture changes, so the latest is repeated.

@@ -7,8 +7,10 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tabscope_browser::{Error, Page, Result};
+use tabscope_page::Page;
 use tokio::sync::oneshot;
+
+use crate::Result;
 
 const FIRST_FRAME_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -40,9 +42,5 @@ pub async fn start(
         Recorder::Builtin => builtin::start(page, fps, file, stopped).await,
         Recorder::Ffmpeg { program, webm } => ffmpeg::start(page, &program, webm, fps, file, stopped).await,
     }?;
-    Ok((Stop { _sender: sender }, async { written.await.unwrap_or(Err(Error::Closed)) }))
-}
-
-fn no_picture() -> Error {
-    Error::Other("The page draws nothing to record. Bring it to the front, and try again.".into())
+    Ok((Stop { _sender: sender }, async { written.await.unwrap_or(Err(tabscope_page::Error::Closed.into())) }))
 }

@@ -1,8 +1,8 @@
 //! What a page logged, and where from.
 
 use futures::future::join_all;
-use tabscope_browser::logs::{Affected, Message};
-use tabscope_browser::sources::Position;
+use tabscope_page::logs::{self, Affected, Message};
+use tabscope_scripts::Position;
 use tokio::time::timeout;
 
 use crate::prelude::*;
@@ -99,7 +99,7 @@ impl Row {
             reqid: message
                 .request_id
                 .as_deref()
-                .and_then(|id| page.logs().request_by_protocol_id(id))
+                .and_then(|id| logs::request_by_protocol_id(page, id))
                 .map(|request| request.id),
             stack_trace: if with_stack { stack.lines() } else { Vec::new() },
         }
@@ -154,7 +154,9 @@ impl Section for Messages {
 async fn expand(page: &Page, messages: &mut [Arc<Message>], depth: u8) {
     if page.dialog().is_none() && !page.has_crashed() {
         let with_objects = messages.iter_mut().filter(|message| message.has_objects());
-        let all = join_all(with_objects.map(|message| page.logs().expand(Arc::make_mut(message), depth)));
+        let all = join_all(
+            with_objects.map(|message| tabscope_inspect::console::expand(page, Arc::make_mut(message), depth)),
+        );
         let _ = timeout(EXPANSION_TIMEOUT, all).await;
     }
 }
@@ -165,8 +167,8 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
         let why = format!("types has {}, which is none of {}", quoted(&clip(kind, 40)), TYPES.join(", "));
         return Err(Failure::invalid_arguments(LIST_CONSOLE_MESSAGES, &why));
     }
-    page.catch_up().await;
-    let kept = page.logs().messages(args.include_preserved_messages);
+    logs::catch_up(&page).await;
+    let kept = logs::messages(&page, args.include_preserved_messages);
     let mut entries = kept.entries;
     entries.retain(|it| types.is_empty() || types.contains(&it.kind.as_str()));
     let query = args.query.as_deref();
@@ -264,7 +266,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
         Failure::new(format!("Page {} has no message with msgid {}, or has dropped it.", page.id(), args.msgid))
             .next_with(LIST_CONSOLE_MESSAGES, format!("Call {LIST_CONSOLE_MESSAGES} for the ids."))
     };
-    let mut messages = [page.logs().message(args.msgid).ok_or_else(missing)?];
+    let mut messages = [logs::message(&page, args.msgid).ok_or_else(missing)?];
     expand(&page, &mut messages, 6).await;
     let [message] = &messages;
     let causes = message.arguments.iter().flat_map(|argument| &argument.causes);
@@ -274,7 +276,7 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
     }
     let frames: Vec<_> = [message.cause_stack()].into_iter().chain(related.iter().map(|(_, frames)| *frames)).collect();
     let mut stacks = Stack::of_each(&page, &frames, Libraries::Mapped).await.into_iter();
-    let argument = |(it, text): (&tabscope_browser::logs::Argument, Untrusted)| {
+    let argument = |(it, text): (&tabscope_page::logs::Argument, Untrusted)| {
         phrase!("{}{}", text, it.uid.as_ref().map(|uid| format!(" uid={uid}")).unwrap_or_default())
     };
     let affected =
@@ -308,14 +310,14 @@ async fn get_console_message(cx: Cx, page: Arc<Page>, args: GetConsoleMessage) -
 async fn resource(page: &Page, message: &Message, affected: &Affected) -> Resource {
     let node = affected.backend_node_id;
     let uid = futures::future::OptionFuture::from(
-        node.map(|node| timeout(EXPANSION_TIMEOUT, page.logs().uid_in_message(message, node))),
+        node.map(|node| timeout(EXPANSION_TIMEOUT, tabscope_inspect::console::uid_in_message(page, message, node))),
     );
     Resource {
         uid: uid.await.and_then(|answer| answer.ok()?),
         request: affected
             .request_id
             .as_deref()
-            .and_then(|id| page.logs().request_by_protocol_id(id))
+            .and_then(|id| logs::request_by_protocol_id(page, id))
             .map(|request| request.id),
         data: affected.data.clone(),
     }

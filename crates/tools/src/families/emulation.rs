@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use tabscope_browser::page::{Credentials, Emulation, NetworkProfile, PERMISSIONS, Viewport, Wait};
+use tabscope_chrome::NetworkProfile;
+use tabscope_intercept::Credentials;
+use tabscope_page::action::{self, Wait};
+use tabscope_page::permissions::{self, PERMISSIONS};
+use tabscope_page::{Emulation, Viewport, emulation};
 use tabscope_reply::may_be_credential_header;
 
 use super::devices::DEVICES;
@@ -160,18 +164,18 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     };
     let device =
         |it: &Emulation| (it.user_agent.clone(), it.locale.clone(), it.viewport.is_some_and(|it| it.has_touch));
-    let changes_device = device(&emulation) != device(&earlier) && !page.is_untouched();
+    let changes_device = device(&emulation) != device(&earlier) && !page.status().is_untouched;
     let work = async {
-        page.note_setting();
-        page.check_grant(&permissions)?;
-        page.emulate(emulation).await?;
-        page.grant(permissions).await?;
-        page.set_http_credentials(account).await?;
-        if keeps_headers { Ok(()) } else { page.set_credentials(credentials).await }
+        action::note_setting(&page);
+        permissions::check_grant(&page, &permissions)?;
+        emulation::emulate(&page, emulation).await?;
+        permissions::grant(&page, permissions).await?;
+        tabscope_intercept::set_http_credentials(&page, account).await?;
+        if keeps_headers { Ok(()) } else { tabscope_intercept::set_credentials(&page, credentials).await }
     };
     finished(cx.act(&page, Wait::ForFrame, work).await?, "the emulation was all in force")?;
     cx.say("Emulation configured successfully");
-    let (names, site) = page.credential_scope();
+    let (names, site) = tabscope_intercept::credential_scope(&page);
     if !names.is_empty() {
         let site = site.as_deref().unwrap_or("the site that this page opens next");
         cx.say(format_args!("Sent only to {site}: {}.", names.join(", ")));
@@ -196,8 +200,8 @@ struct ResizePage {
 
 async fn resize_page(cx: Cx, page: Arc<Page>, ResizePage { width, height }: ResizePage) -> Result {
     let work = async {
-        page.note_setting();
-        page.resize(width, height).await
+        action::note_setting(&page);
+        emulation::resize(&page, width, height).await
     };
     let by_window = finished(cx.act(&page, Wait::ForFrame, work).await?, "it had its new size")?;
     let how = if by_window { "" } else { ", by emulation, not by the size of its window" };

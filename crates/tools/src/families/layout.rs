@@ -1,6 +1,8 @@
 //! `check_layout`.
 
-use tabscope_browser::inspect::{FaultKind, LayoutFault, Resizer};
+use tabscope_inspect::edits;
+use tabscope_inspect::layout::{FaultKind, LayoutFault, Resizer};
+use tabscope_page::{element, logs};
 
 use crate::acting::finished;
 use crate::prelude::*;
@@ -123,7 +125,7 @@ fn problem_of(page: &Page, LayoutFault { kind, details, pane, .. }: &LayoutFault
         FaultKind::ClippedAcross => phrase!("has its text clipped, by {pixels} px of its width"),
         FaultKind::ClippedDown => phrase!("has its text clipped, by {pixels} px of its height"),
         FaultKind::BrokenImage => {
-            let request = page.logs().requests(false).entries.into_iter().rfind(|it| it.url() == details.source);
+            let request = logs::requests(page, false).entries.into_iter().rfind(|it| it.url() == details.source);
             let why = request.map(|it| match it.has_failed() {
                 true => format!(" [{}], reqid={}", outcome_of(&it), it.id),
                 false => format!(", whose answer is no image, reqid={}", it.id),
@@ -144,7 +146,7 @@ async fn set_width(cx: &Cx, page: &Page, resizer: &mut Resizer<'_>, width: u32) 
 
 /// Many apps build a form anew for another width, and nothing could bring back what it held.
 async fn keep_drafts(page: &Page) -> Result {
-    let Some(field) = page.field_at_risk_of_resizing().await else { return Ok(()) };
+    let Some(field) = edits::field_at_risk_of_resizing(page).await else { return Ok(()) };
     Err(Failure::new(phrase!("This page reacts to resizing, which could lose what was entered in {}.", field))
         .next("Check it in a new tab. If that text may go, set each width with resize_page and leave widths out."))
 }
@@ -156,7 +158,7 @@ async fn rendered_by(page: &Arc<Page>, uid: &str) -> Option<Untrusted> {
 }
 
 async fn check_layout(cx: Cx, page: Arc<Page>, args: CheckLayout) -> Result {
-    let mut resizer = page.resizer().await?;
+    let mut resizer = tabscope_inspect::layout::resizer(&page).await?;
     let (own_width, mut report) = (resizer.own_width(), Report::default());
     for width in if args.widths.is_empty() { vec![own_width] } else { args.widths } {
         report.widths.extend((!report.widths.contains(&width)).then_some(width));
@@ -169,8 +171,10 @@ async fn check_layout(cx: Cx, page: Arc<Page>, args: CheckLayout) -> Result {
     widths.sort_by_key(|width| *width != own_width);
     for width in widths {
         set_width(&cx, &page, &mut resizer, width).await?;
-        let scope = futures::future::OptionFuture::from(args.uid.as_ref().map(|uid| page.element_to_read(uid))).await;
-        let found = async { page.layout_faults(scope.transpose()?.as_ref(), MAX_FAULTS).await }.await;
+        let scope =
+            futures::future::OptionFuture::from(args.uid.as_ref().map(|uid| element::to_read(&page, uid))).await;
+        let found =
+            async { tabscope_inspect::layout::faults(&page, scope.transpose()?.as_ref(), MAX_FAULTS).await }.await;
         let found = found.map_err(|error| Failure::from(error).after(format!("Stopped at {width} px.")))?;
         (left_out, unchecked_frames) = (left_out.max(found.left_out), unchecked_frames.max(found.unchecked_frames));
         found.faults.into_iter().for_each(|fault| report.add(&page, width, fault));

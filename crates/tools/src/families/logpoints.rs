@@ -1,7 +1,7 @@
 //! Logging from a line of the source without changing it.
 
-use tabscope_browser::inspect::{Binding, Logpoint};
-use tabscope_browser::sources::Place;
+use tabscope_scripts::Place;
+use tabscope_scripts::logpoints::{Binding, Logpoint};
 
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
@@ -35,7 +35,8 @@ fn parse(text: &str) -> Logpoint {
 }
 
 async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
-    let points = page.set_logpoints(args.logpoints.iter().map(|text| parse(text)).collect()).await?;
+    let points =
+        tabscope_scripts::logpoints::set(&page, args.logpoints.iter().map(|text| parse(text)).collect()).await?;
     let bound = points.iter().filter(|point| matches!(point.binding, Binding::Bound { .. })).count();
     match bound {
         0 => cx.say("No logpoints are set on the page."),

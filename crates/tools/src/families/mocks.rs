@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
 use futures::FutureExt;
-use tabscope_browser::inspect::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
-use tabscope_browser::{Policy, UrlPattern};
+use tabscope_chrome::{Policy, UrlPattern};
+use tabscope_intercept::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse};
 use url::Url;
 
 use super::network::RESOURCE_TYPES;
@@ -139,8 +139,7 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
     if !matches!(method, "GET" | "HEAD") {
         return Err(format!("upstream answers only GET and HEAD, not {method}"));
     }
-    let client =
-        tabscope_browser::http_client().timeout(UPSTREAM_TIMEOUT).build().map_err(|error| error.to_string())?;
+    let client = tabscope_chrome::http_client().timeout(UPSTREAM_TIMEOUT).build().map_err(|error| error.to_string())?;
     for _ in 0..MAX_REDIRECTS {
         policy.check_request(&url).map_err(|error| Failure::from(error).masked())?;
         let mut response = client.get(url.clone()).send().await.map_err(|error| error.to_string())?;
@@ -165,7 +164,7 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
 
 async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
     let invalid = |why| Failure::invalid_arguments(MOCK_NETWORK, why);
-    let (filter, policy) = (args.filter.settle()?, &page.browser().settings().policy);
+    let (filter, policy) = (args.filter.settle()?, page.chrome().policy());
     let headers: BTreeMap<String, String> = serde_json::from_str(args.headers.as_deref().unwrap_or("{}"))
         .map_err(|_| invalid(r#"headers must be like {"X-Name": "value"}"#))?;
     let is_shaped = args.status.is_some() || !headers.is_empty();
@@ -196,7 +195,7 @@ async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
     if !matches!(content, Content::Real | Content::Abort)
         && matches!(filter.resource_type.as_deref(), Some("script" | "document"))
     {
-        page.require_scripts_allowed("Mocking a script or a document")?;
+        page.chrome().policy().check_scripts("Mocking a script or a document")?;
     }
     let own_type =
         headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type")).map(|(_, value)| value.clone());
@@ -216,13 +215,14 @@ async fn mock_network(cx: Cx, page: Arc<Page>, args: MockNetwork) -> Result {
         let recipe = recipe.clone();
         async move { recipe.answer(request).await }.boxed()
     };
-    page.mocks().add(filter.clone(), summary, respond).await?;
+    tabscope_intercept::add_mock(&page, Mock::new(filter.clone(), summary, respond)).await?;
     cx.say("Network mock configured. It answers from now on; the cache and service workers are passed by while there are mocks.");
     list(&cx, &page, &filter)
 }
 
 fn list(cx: &Cx, page: &Arc<Page>, filter: &MockFilter) -> Result {
-    let mocks: Vec<_> = page.mocks().all().into_iter().filter(|mock| filter.selects(&mock.filter)).collect();
+    let mocks: Vec<_> =
+        tabscope_intercept::mocks(page).into_iter().filter(|mock| filter.selects(&mock.filter)).collect();
     if mocks.is_empty() {
         cx.say("No network mocks match. To add one, give bodyText, body, upstream, status, delayMs or abort.");
     }
@@ -242,7 +242,7 @@ fn list(cx: &Cx, page: &Arc<Page>, filter: &MockFilter) -> Result {
 }
 
 async fn remove_network_mock(cx: Cx, page: Arc<Page>, filter: Filter) -> Result {
-    let count = page.mocks().remove(&filter.settle()?).await?;
+    let count = tabscope_intercept::remove_mocks(&page, &filter.settle()?).await?;
     cx.say(format_args!("Removed {count} network mock{}.", if count == 1 { "" } else { "s" }));
     Ok(())
 }

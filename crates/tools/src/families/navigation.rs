@@ -1,6 +1,8 @@
 //! Moving a page on, and answering its dialogs.
 
-use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Navigation};
+use tabscope_inspect::edits;
+use tabscope_page::navigation::{self, Arrival, Destination, Navigation};
+use tabscope_page::{DialogAnswer, action, loading, logs};
 
 use super::pages::add_pages;
 use crate::prelude::*;
@@ -83,8 +85,8 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
         Destination::Forward => Some("navigated forward"),
         Destination::Reload { .. } => None,
     };
-    let posts_again = verb.is_none() && page.came_from_post().await;
-    let arrival = page.navigate(navigation).await;
+    let posts_again = verb.is_none() && loading::came_from_post(page).await;
+    let arrival = navigation::navigate(page, navigation).await;
     cx.with_answer(|answer| answer.told_arrival = true);
     let Arrival::Page { url, status, loaded } = arrival? else {
         cx.say("The URL is a download, so the page stays where it was.");
@@ -103,7 +105,7 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
     }
     if !loaded && page.dialog().is_none() {
         let waiting =
-            page.logs().requests(false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
+            logs::requests(page, false).entries.into_iter().filter(|it| it.ended.is_none() && it.failure.is_none());
         let waiting: Vec<_> = waiting.take(3).map(|request| crate::sections::request_line(&request)).collect();
         cx.say(phrase!("It has not finished loading. {}", Untrusted::join(waiting, "; ")));
     }
@@ -112,7 +114,7 @@ pub async fn go(cx: &Cx, page: &Page, navigation: Navigation) -> Result {
 
 /// For a tool that reloads unless it is told otherwise: refuses if that would lose what was entered.
 pub async fn keep_edits(page: &Page, next: &str) -> Result {
-    match page.edited_field().await {
+    match edits::edited_field(page).await {
         Some(field) => Err(Failure::new(phrase!("A reload would lose what was entered in {}.", field)).next(next)),
         None => Ok(()),
     }
@@ -133,7 +135,7 @@ async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
     let text = pieces.map(|pieces| secrets.expand(&pieces, &origin)).transpose()?;
     let answer = if accept { DialogAnswer::Accept(text) } else { DialogAnswer::Dismiss };
     cx.claim_actions(&page);
-    let observed = page.answer_and_settle(cx.label(), &answer).await?;
+    let observed = action::answer_dialog(&page, cx.label(), &answer).await?;
     cx.with_answer(|answer| answer.observed = observed);
     cx.say(format_args!("Successfully {} the dialog", if accept { "accepted" } else { "dismissed" }));
     cx.read_changes(&page).await;

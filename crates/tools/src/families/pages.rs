@@ -1,6 +1,7 @@
 //! Listing, opening, choosing and closing pages.
 
-use tabscope_browser::page::{Destination, Navigation};
+use tabscope_page::navigation::{self, Destination, Navigation};
+use tabscope_page::targets;
 
 use super::navigation::{Answer, WAY_TO_MASKED_URL, go, time_limit};
 use crate::prelude::*;
@@ -27,7 +28,7 @@ pub async fn add_pages(cx: &Cx) -> Result {
 
 async fn list_pages(cx: Cx, _: NoArguments) -> Result {
     let workspace = cx.workspace().await?;
-    workspace.browser().await?.refresh_targets().await?;
+    targets::refresh(&*workspace.browser().await?).await?;
     cx.add(Pages::of(workspace));
     super::platform::after_pages(&cx).await;
     Ok(())
@@ -48,7 +49,7 @@ struct NewPage {
 async fn new_page(cx: Cx, args: NewPage) -> Result {
     let url = crate::sign_in::secrets::SecretsFile::expand_url(cx.options(), &cx.masker(), args.url)?;
     let workspace = cx.workspace().await?;
-    workspace.browser().await?.settings().policy.check_navigation(&url)?;
+    workspace.browser().await?.chrome().policy().check_navigation(&url)?;
     let page =
         workspace.open_page(args.isolated_context.as_deref().filter(|name| !name.is_empty()), args.background).await?;
     cx.take_turn(&page, None).await?;
@@ -70,7 +71,7 @@ struct SelectPage {
 async fn select_page(cx: Cx, page: Arc<Page>, args: SelectPage) -> Result {
     cx.workspace().await?.select(&page);
     if args.bring_to_front {
-        page.bring_to_front().await?;
+        navigation::bring_to_front(&page).await?;
     }
     add_pages(&cx).await
 }
@@ -94,7 +95,7 @@ async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
         workspace.select(&other);
     }
     tokio::join!(super::platform::before_close(&cx, &page), super::performance::before_close(&cx, &page));
-    let closed = page.close(args.handle_before_unload == Some(Answer::Accept)).await;
+    let closed = navigation::close(&page, args.handle_before_unload == Some(Answer::Accept)).await;
     if was_selected && closed.is_err() {
         workspace.select(&page);
     }

@@ -1,6 +1,8 @@
 //! Running a caller's JavaScript.
 
-use tabscope_browser::page::{DialogAnswer, Script, Wait};
+use tabscope_page::action::Wait;
+use tabscope_page::evaluation::{self, Script};
+use tabscope_page::{DialogAnswer, dialog, element};
 use tabscope_reply::save_unmasked;
 
 use crate::acting::finished;
@@ -67,13 +69,17 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         _ => DialogAnswer::Accept(Some(action)),
     });
     // Only when told to is a page left that asks to stay.
-    let answers = page.answer_dialogs(answer.clone(), answer.or(Some(DialogAnswer::Accept(None))));
+    let answers = dialog::answer_all(&page, answer.clone(), answer.or(Some(DialogAnswer::Accept(None))));
     let work = async {
         let mut elements = Vec::new();
         for uid in &args.args {
-            elements.push(page.element(uid).await?);
+            elements.push(element::to_act_on(&page, uid).await?);
         }
-        page.evaluate(if is_classic { Script::Classic(&source) } else { Script::Function(&source, &elements) }).await
+        evaluation::evaluate(
+            &page,
+            if is_classic { Script::Classic(&source) } else { Script::Function(&source, &elements) },
+        )
+        .await
     };
     let wait = if args.wait_for_stable_dom == Some(false) { Wait::Never } else { Wait::IfStarted };
     let outcome = cx.act(&page, wait, work).await?;
@@ -96,7 +102,7 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
 /// What to show of a script's value. A script may give a secret that the page keeps, without its name.
 pub async fn result(cx: &Cx, value: Option<Untrusted>) -> Untrusted {
     if value.is_some() {
-        cx.survey_as(tabscope_browser::Survey::Quick).await;
+        cx.survey_as(tabscope_workspace::Survey::Quick).await;
     }
     value.unwrap_or_else(|| "undefined".into())
 }

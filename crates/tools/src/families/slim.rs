@@ -1,6 +1,9 @@
 //! Three tools for a model with little room. With no tool to answer a dialog, they dismiss each one and say so.
 
-use tabscope_browser::page::{Arrival, Destination, DialogAnswer, Script, Wait};
+use tabscope_page::action::Wait;
+use tabscope_page::evaluation::{self, Script};
+use tabscope_page::navigation::{self, Arrival, Destination};
+use tabscope_page::{DialogAnswer, dialog};
 
 use super::navigation::WAY_TO_MASKED_URL;
 use crate::acting::finished;
@@ -19,8 +22,8 @@ pub fn tools() -> Vec<Tool> {
 }
 
 async fn without_dialogs(page: &Page) -> Result<impl Send + use<'_>> {
-    page.dismiss_dialog().await?;
-    Ok(page.answer_dialogs(Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss)))
+    dialog::dismiss(page).await?;
+    Ok(dialog::answer_all(page, Some(DialogAnswer::Dismiss), Some(DialogAnswer::Dismiss)))
 }
 
 /// `work`, unless the page crashes first or has crashed.
@@ -40,8 +43,8 @@ struct Navigate {
 
 async fn navigate(cx: Cx, page: Arc<Page>, args: Navigate) -> Result {
     let _answers = without_dialogs(&page).await?;
-    let arrival = page.navigate(Destination::Url(args.url).into()).await.map_err(|error| match error {
-        tabscope_browser::Error::Stayed => Failure::from(error).next("Save or clear the form first."),
+    let arrival = navigation::navigate(&page, Destination::Url(args.url).into()).await.map_err(|error| match error {
+        tabscope_page::Error::Stayed => Failure::from(error).next("Save or clear the form first."),
         other => other.into(),
     });
     cx.with_answer(|answer| answer.told_arrival = true);
@@ -63,7 +66,7 @@ struct Evaluate {
 async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
     let work = async {
         finished(
-            cx.act(&page, Wait::IfStarted, page.evaluate(Script::Classic(&args.script))).await?,
+            cx.act(&page, Wait::IfStarted, evaluation::evaluate(&page, Script::Classic(&args.script))).await?,
             "the script had a result",
         )
     };

@@ -1,7 +1,7 @@
 //! The cookies, local storage and session storage of the page's own site, and a sign-in as a file.
 
-use tabscope_browser::inspect::{Cookie, StoredEntry, WebStorage};
-use tabscope_browser::saved_state::Tally;
+use tabscope_inspect::storage::{Cookie, StoredEntry, WebStorage};
+use tabscope_workspace::saved_state::{self, Tally};
 
 use crate::prelude::*;
 use crate::sign_in::state_file;
@@ -102,12 +102,14 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
 
 async fn save(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
     let destination = cx.destination(path, FileKind::StorageState)?;
-    let (state, tally) = page.save_state().await?;
+    let (state, tally) = saved_state::save(page).await?;
     if tally.cookies == 0 && tally.origins.is_empty() {
         let failure = Failure::new("No site that has been opened keeps a cookie or any storage, so nothing was saved.");
-        return Err(failure.next("Open the site and sign in first.").details(tally.omissions));
+        return Err(failure
+            .next("Open the site and sign in first.")
+            .details(tally.omissions.into_iter().map(crate::sentences::omission)));
     }
-    let note = state.playwright_note();
+    let note = crate::sentences::needed_playwright(&state);
     let write = move |file: &mut std::fs::File| {
         state.write_to(file)?;
         let too_large = format!("the state is over {} MiB, and could not be loaded", state_file::MAX_MEBIBYTES);
@@ -126,7 +128,7 @@ async fn load(cx: &Cx, page: &Arc<Page>, path: &FilePath) -> Result {
     let (path, file) = cx.files().open(path)?;
     let state = tokio::task::block_in_place(|| state_file::parse(&path, Ok(file)))
         .map_err(|why| Failure::new(why).next("Give a file that save or Playwright wrote."))?;
-    tell(cx, format!("Loaded the state from {}", path.display()), page.load_state(&state).await?);
+    tell(cx, format!("Loaded the state from {}", path.display()), saved_state::load(page, &state).await?);
     cx.say("Reload or navigate, so that the app reads it.");
     Ok(())
 }
@@ -138,7 +140,7 @@ fn tell(cx: &Cx, done: String, Tally { cookies, entries, session_entries, databa
     let counts =
         format!("Cookies: {cookies}. Local storage entries: {entries}.{session} IndexedDB databases: {databases}");
     cx.say(phrase!("{done}. {counts}{}.", of.unwrap_or_default()));
-    omissions.into_iter().take(10).for_each(|line| cx.say(line));
+    omissions.into_iter().take(10).for_each(|it| cx.say(crate::sentences::omission(it)));
 }
 
 async fn manage_kind(
@@ -159,15 +161,15 @@ async fn manage_kind(
         (Action::List, name, _) => cx.add(Listing { heading, storage: list(page, storage, name).await? }),
         (Action::Set, Some(name), Some(value)) => {
             match storage {
-                Some(storage) => page.storage().store(storage, name, &value).await?,
-                None => page.storage().set_cookie(name, &value).await?,
+                Some(storage) => tabscope_inspect::storage::store(page, storage, name, &value).await?,
+                None => tabscope_inspect::storage::set_cookie(page, name, &value).await?,
             }
             cx.say(format_args!("Set {} in {place}.", quoted(name)));
         }
         (Action::Delete, name @ Some(_), _) | (Action::Clear, name @ None, _) => {
             let count = match storage {
-                Some(storage) => page.storage().delete_stored(storage, name).await?,
-                None => page.storage().delete_cookies(name).await?,
+                Some(storage) => tabscope_inspect::storage::delete_stored(page, storage, name).await?,
+                None => tabscope_inspect::storage::delete_cookies(page, name).await?,
             };
             if let Some(name) = name.filter(|_| count == 0) {
                 return Err(
@@ -192,7 +194,7 @@ async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> R
         None => {
             let item =
                 |it: &Cookie| Item { name: it.name(), value: it.value().clip(limit), attributes: attributes(it) };
-            page.storage().cookies().await?.iter().map(item).collect()
+            tabscope_inspect::storage::cookies(page).await?.iter().map(item).collect()
         }
         Some(storage) => {
             let item = |StoredEntry { name, start, length, is_whole }| {
@@ -204,7 +206,7 @@ async fn list(page: &Page, storage: Option<WebStorage>, name: Option<&str>) -> R
                 };
                 Item { name, value, attributes: String::new() }
             };
-            page.storage().stored(storage).await?.into_iter().map(item).collect()
+            tabscope_inspect::storage::stored(page, storage).await?.into_iter().map(item).collect()
         }
     };
     items.retain(|item| name.is_none_or(|name| item.name == name));

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tabscope_browser::inspect::{Rule, Status, Styles};
+use tabscope_inspect::styles::Styles;
+use tabscope_inspect::{Rule, Status};
+use tabscope_page::element;
 
 use crate::prelude::*;
 
@@ -95,8 +97,8 @@ fn box_model(Styles { computed, bounds, .. }: &Styles) -> Untrusted {
 }
 
 async fn get_css_styles(cx: Cx, page: Arc<Page>, args: GetCssStyles) -> Result {
-    let element = page.element_to_read(&args.uid).await?;
-    let mut styles = element.styles().await?;
+    let element = element::to_read(&page, &args.uid).await?;
+    let mut styles = tabscope_inspect::styles::of(&element).await?;
     let wanted: Vec<_> = args
         .properties
         .iter()

@@ -1,6 +1,6 @@
 //! Waiting for a page to show something.
 
-use tabscope_browser::page::{Condition, Finding, Unmet, WantedState};
+use tabscope_page::wait::{Condition, Finding, Unmet, WantedState};
 
 use super::navigation::time_limit;
 use super::snapshot::add_outcome_of_wait;
@@ -124,7 +124,9 @@ async fn wait_for(cx: Cx, page: Arc<Page>, args: WaitFor) -> Result {
     let time_limit = time_limit(args.timeout).unwrap_or(page.stretch(DEFAULT_TIMEOUT));
     let (masker, mut last) = (cx.masker(), Finding::default());
     let counts = |wanted: &str, context: &Untrusted| masker.may_confirm(wanted, context);
-    let Ok(outcome) = tokio::time::timeout(time_limit, page.wait_until(&condition, &mut last, counts)).await else {
+    let Ok(outcome) =
+        tokio::time::timeout(time_limit, tabscope_page::wait::until(&page, &condition, &mut last, counts)).await
+    else {
         return Err(timed_out(&page, &args, &last, time_limit).await);
     };
     outcome?;

@@ -30,7 +30,7 @@ impl Scratch {
         if let Some(folder) = folder.as_ref().filter(|folder| folder.is_dir()) {
             return Ok(folder.clone());
         }
-        let made = tabscope_browser::private_folder(&std::env::temp_dir(), "tabscope-files-")
+        let made = tabscope_chrome::private_folder(&std::env::temp_dir(), "tabscope-files-")
             .and_then(soft_canonicalize::soft_canonicalize)
             .map_err(|error| failed("write in", &std::env::temp_dir(), error))?;
         Ok(folder.insert(made).clone())

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use tabscope_browser::{Channel, Launch, Listing, Policy, Profile, Settings, Source, Switches, UrlPattern, WebDriver};
+use tabscope_chrome::{Channel, Launch, Listing, Policy, Profile, Settings, Source, Switches, UrlPattern, WebDriver};
+use tabscope_workspace::saved_state::StateReader;
 use url::Url;
 
-use super::FlagKind::{Choice, List, Number, Path, Text};
-use super::{Flag, FlagKind, Options};
+use super::FlagKind::{self, Choice, List, Number, Path, Text};
+use super::{Flag, Options};
 use crate::sign_in::secrets::SECRETS;
 use crate::sign_in::state_file;
 
@@ -117,7 +118,7 @@ pub fn settings(options: &Options) -> Result<Settings, String> {
             secrets_file: options.text(&SECRETS).and_then(|path| std::fs::canonicalize(path).ok()),
         },
         listing: Listing::default(),
-        saved_state: options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()?,
+
         viewport: viewport.transpose()?,
         accept_insecure_certs: options.on(&INSECURE),
         source_maps: options.on(&SOURCE_MAPS),
@@ -175,4 +176,8 @@ fn source(options: &Options) -> Result<Source, String> {
         profile: if is_temporary { Profile::Temporary } else { profile.map_or(Profile::Default, Profile::At) },
         switches,
     }))
+}
+
+pub fn saved_state(options: &Options) -> Result<Option<StateReader>, String> {
+    options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()
 }

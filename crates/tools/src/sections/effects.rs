@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tabscope_browser::logs::{Digest, Message};
-use tabscope_browser::page::{ActionId, Earlier, Fact, Observed, Output, UnderWay};
-use tabscope_browser::snapshot::{Change, Difference};
-use tabscope_browser::{DownloadState, Page, Workspace};
+use tabscope_page::action::Observed;
+use tabscope_page::logs::{self, Digest, Message};
+use tabscope_page::snapshot::{self, Change, Difference};
+use tabscope_page::{ActionId, DownloadState, Earlier, Fact, Output, Page, UnderWay, journal};
 use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
+use tabscope_scripts::hot_update;
+use tabscope_workspace::Workspace;
 
 use super::{Libraries, Stack, change_line, duration_of, request_line};
 use crate::names::TAKE_SNAPSHOT;
@@ -50,12 +52,12 @@ impl Section for Effects {
 impl Effects {
     /// The call's own actions are those from `first_own` on.
     pub async fn gather(workspace: &Workspace, page: &Arc<Page>, first_own: Option<ActionId>, answer: &Answer) -> Self {
-        let taken = page.take_effects(first_own);
-        let may_be_stale = answer.has_read_page && page.has_pending_update();
+        let taken = journal::take_effects(page, first_own);
+        let may_be_stale = answer.has_read_page && hot_update::is_pending(page);
         let has_navigated = taken.own.iter().any(|fact| matches!(fact, Fact::Navigated { request: Some(_), .. }));
         // The overlay that comes with a build error only repeats it.
         let has_overlay =
-            taken.earlier.iter().any(|it| matches!(it.fact, Fact::BuildError(_))) && page.build_error().is_some();
+            taken.earlier.iter().any(|it| matches!(it.fact, Fact::BuildError(_))) && logs::build_error(page).is_some();
         let writer = FactWriter { workspace, page, answer };
         let earlier = taken.earlier.into_iter().map(|it| (origin(&it), it.fact));
         let own = taken.own.into_iter().map(|fact| (Untrusted::default(), fact));
@@ -188,7 +190,7 @@ impl FactWriter<'_> {
     /// Each fact comes with the words that end its line.
     async fn lines(&self, facts: impl Iterator<Item = (Untrusted, Fact)>) -> Vec<Untrusted> {
         let line = |(origin, fact)| {
-            let message = if let Fact::Logged(id) = fact { self.page.logs().message(id) } else { None };
+            let message = if let Fact::Logged(id) = fact { logs::message(self.page, id) } else { None };
             let (kind, text) = self.describe(fact, message.as_deref())?;
             Some(Line { kind, text, message, origin })
         };
@@ -214,14 +216,14 @@ impl FactWriter<'_> {
         let Self { workspace, page, answer } = self;
         Some(match fact {
             Fact::Request(id) | Fact::SocketSent(id)
-                if page.logs().request(id).is_some_and(|it| it.is_for_dev_server()) =>
+                if logs::request(page, id).is_some_and(|it| it.is_for_dev_server()) =>
             {
                 return None;
             }
             Fact::Navigated { .. } if answer.told_arrival => return None,
             Fact::Navigated { url, request } => {
                 let outcome =
-                    request.and_then(|id| page.logs().request(id)).map(|it| format!(" [{}]", super::outcome_of(&it)));
+                    request.and_then(|id| logs::request(page, id)).map(|it| format!(" [{}]", super::outcome_of(&it)));
                 (Kind::Event, phrase!("Navigated to {}{}", url.clip(300), outcome.unwrap_or_default()))
             }
             Fact::TabOpened { target_id } => match workspace.pages().iter().find(|tab| tab.target_id() == target_id) {
@@ -260,7 +262,7 @@ impl FactWriter<'_> {
                 (kind, phrase!("{word} msgid={id}: {}", text.clip(300)))
             }
             Fact::Request(id) => {
-                let request = page.logs().request(id).filter(|_| !answer.told_requests.contains(&id))?;
+                let request = logs::request(page, id).filter(|_| !answer.told_requests.contains(&id))?;
                 match request.has_failed() {
                     true => (Kind::FailedRequest, phrase!("Request failed: {}", request_line(&request))),
                     false => (Kind::Request, phrase!("Request: {}{}", request_line(&request), duration_of(&request))),
@@ -307,7 +309,7 @@ fn change_lines(page: &Page, changes: &[Change], mut room: usize) -> Vec<Untrust
     for change in changes.iter().take(present + MAX_PER_KIND) {
         let line = change_line(change, 500);
         let Some(left) = room.checked_sub(line.len()) else { break };
-        page.snapshots().mark_seen([&change.node]);
+        snapshot::mark_seen(page, [&change.node]);
         lines.push(line);
         room = left;
     }

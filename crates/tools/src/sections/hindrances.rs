@@ -1,6 +1,6 @@
 //! The style that is at fault, on one line.
 
-use tabscope_browser::inspect::{Hindrance, HindranceKind};
+use tabscope_inspect::sight::{Hindrance, HindranceKind};
 use tabscope_reply::{Untrusted, phrase};
 
 pub fn hindrance_line(Hindrance { kind, culprit, declarations }: &Hindrance) -> Untrusted {

@@ -1,6 +1,6 @@
 //! A node of a snapshot on one line.
 
-use tabscope_browser::snapshot::{Change, Difference, Line, Node};
+use tabscope_page::snapshot::{Change, Difference, Line, Node};
 use tabscope_reply::{Untrusted, phrase};
 
 pub fn node_line(node: &Node, max_text: usize) -> Untrusted {

@@ -1,8 +1,9 @@
 //! The list of open pages.
 
 use serde::Serialize;
-use tabscope_browser::{Page, Workspace};
+use tabscope_page::Page;
 use tabscope_reply::{Section, Text, Untrusted, phrase};
+use tabscope_workspace::Workspace;
 
 #[derive(Serialize)]
 pub struct Pages {

@@ -1,7 +1,7 @@
 //! A request on one line, and the times of requests and messages.
 
-use tabscope_browser::Page;
-use tabscope_browser::logs::Request;
+use tabscope_page::Page;
+use tabscope_page::logs::{self, Request};
 use tabscope_reply::{Untrusted, clip, phrase};
 
 pub const MAX_URL_BYTES: usize = 300;
@@ -48,5 +48,5 @@ pub fn duration_of(request: &Request) -> String {
 
 /// To the millisecond. Negative for what an earlier document did.
 pub fn seconds_into_document(page: &Page, wall_time: f64) -> f64 {
-    ((wall_time - page.logs().document_start()) * 1000.0).round() / 1000.0
+    ((wall_time - logs::document_start(page)) * 1000.0).round() / 1000.0
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use futures::future::join_all;
-use tabscope_browser::Page;
-use tabscope_browser::logs::{Digest, Message};
-use tabscope_browser::sources::{CallFrame, Position};
+use tabscope_page::logs::{Digest, Message};
+use tabscope_page::{CallFrame, Page};
 use tabscope_reply::{Untrusted, phrase};
+use tabscope_scripts::{Position, Sources};
 
 const MAX_SHOWN: usize = 12;
 
@@ -27,7 +27,7 @@ impl Stack {
 
     /// One lookup for many stacks.
     pub async fn of_each(page: &Arc<Page>, stacks: &[&[CallFrame]], libraries: Libraries) -> Vec<Self> {
-        let mut positions = page.locate_outside_libraries(&stacks.concat()).await.into_iter();
+        let mut positions = tabscope_scripts::locate_outside_libraries(page, &stacks.concat()).await.into_iter();
         let mut all: Vec<_> =
             stacks.iter().map(|frames| Self::from(frames, positions.by_ref().take(frames.len()))).collect();
         let (tops, frames): (Vec<_>, Vec<_>) = all
@@ -40,7 +40,7 @@ impl Stack {
                 Some((&mut stack.0.first_mut()?.1, frames.iter().find(|it| it.has_url())?.clone()))
             })
             .unzip();
-        tops.into_iter().zip(page.locate(&frames).await).for_each(|(top, position)| *top = position);
+        tops.into_iter().zip(tabscope_scripts::locate(page, &frames).await).for_each(|(top, position)| *top = position);
         all
     }
 
@@ -48,7 +48,7 @@ impl Stack {
     pub async fn of_messages(page: &Arc<Page>, messages: &[Option<&Message>], libraries: Libraries) -> Vec<Self> {
         let frames: Vec<_> = messages.iter().map(|it| it.map_or(&[][..], Message::cause_stack)).collect();
         let blamed = async |message: &Option<&Message>| match message.as_ref()?.digest()? {
-            Digest::Brief(_, blame) => page.sources().blamed(&blame?).await,
+            Digest::Brief(_, blame) => Sources::of(page).blamed(&blame?).await,
             Digest::Echo => None,
         };
         let (mut stacks, blamed) =

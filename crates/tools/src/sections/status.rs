@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
-use tabscope_browser::{Notice, Page, Workspace};
+use tabscope_page::{Page, loading};
 use tabscope_reply::{Data, Section, Text, Untrusted, data, phrase};
+use tabscope_workspace::{Notice, Workspace};
 
 use super::effects::Effects;
 use crate::context::Cx;
 use crate::names::HANDLE_DIALOG;
 use crate::output::Answer;
+use crate::sentences;
 
 #[derive(Default, Serialize)]
 struct Status {
@@ -37,7 +39,7 @@ impl Status {
     }
 
     fn add_notices(&mut self, notices: Vec<Notice>) {
-        let notes: Vec<_> = notices.into_iter().map(notice_text).collect();
+        let notes: Vec<_> = notices.into_iter().filter_map(sentences::notice).collect();
         self.lines.extend(notes.iter().map(|note| phrase!("Note: {}", note)));
         if !notes.is_empty() {
             self.set("notes", notes);
@@ -47,7 +49,7 @@ impl Status {
     fn add_emulation(&mut self, page: &Page) {
         let emulation = page.emulation();
         if let Some(network) = emulation.network {
-            let timeout = page.navigation_timeout().as_millis() as u64;
+            let timeout = loading::time_limit(page).as_millis() as u64;
             self.add("networkConditions", network.name, format!("Emulating network conditions: {}", network.name));
             self.add("navigationTimeout", timeout, format!("Default navigation timeout set to {timeout} ms"));
         }
@@ -112,25 +114,6 @@ impl Status {
         );
         self.lines
             .extend(cx.offers(HANDLE_DIALOG).then(|| phrase!("Call {HANDLE_DIALOG} to handle it before continuing.")));
-    }
-}
-
-fn notice_text(notice: Notice) -> Untrusted {
-    match notice {
-        Notice::NoSandbox => {
-            let text = "running as root, where Chrome has no sandbox, so it was started with --no-sandbox.";
-            eprintln!("tabscope: {text}");
-            text.into()
-        }
-        Notice::TemporaryProfile => "another server is using the default profile, so this browser has a temporary one, without its sign-ins.".into(),
-        Notice::BrowserRestarted => "the browser exited or disconnected, and has been restarted or reconnected. Earlier page ids and uids are void.".into(),
-        Notice::SessionReplaced => "the WebDriver session ended: its machine was lost, or it timed out. This is a new browser, without the earlier pages and sign-ins.".into(),
-        Notice::Substitute(name) => phrase!("no Chrome was found, so this browser is {name}."),
-        Notice::OldBrowser(sentence) => sentence.into(),
-        Notice::SelectedPageClosed(id) => phrase!("the selected page, {id}, was closed."),
-        Notice::PageCrashed(id) => phrase!("page {id} crashed."),
-        Notice::ExcessTabClosed(limit) => phrase!("a new tab was closed, as a client may have {limit} pages open at most."),
-        Notice::StateLacking(what) => phrase!("not all of --storageState was loaded. {}", what),
     }
 }
 

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
-use tabscope_browser::Error;
-use tabscope_reply::MASK;
-use tabscope_reply::{Masker, SECRET_OPENING as OPENING, Untrusted, clip, is_secret_name as is_name, quoted};
+use tabscope_reply::{MASK, Masker, SECRET_OPENING as OPENING, Untrusted, clip, is_secret_name as is_name, quoted};
 use url::Url;
 
 use crate::failure::{Failure, Result};
@@ -147,7 +145,7 @@ impl SecretsFile {
         Err(failure.next("Add it to the file of --secrets, which has:").details(known))
     }
 
-    pub fn value(&self, name: &str, origin: &str) -> Result<&str, Error> {
+    pub fn value(&self, name: &str, origin: &str) -> Result<&str> {
         let named = || self.0.iter().filter(|secret| secret.name == name);
         named().find(|secret| secret.origin == origin).map(|secret| &*secret.value).ok_or_else(|| {
             let own = named().map(|secret| &*secret.origin).collect::<Vec<_>>().join(" and ");
@@ -155,12 +153,12 @@ impl SecretsFile {
                 if origin == "null" { "no origin".into() } else { format!("the origin {}", clip(origin, 200)) };
             let cause =
                 format!("The secret {name} is for {own}, and the field's frame has {actual}, so it was not typed.");
-            Error::Other(format!("{cause} Check where the page has gone.").into())
+            Failure::new(cause).next("Check where the page has gone.")
         })
     }
 
     /// The whole text, with the secrets of `origin` in it.
-    pub fn expand(&self, pieces: &[Piece], origin: &str) -> Result<String, Error> {
+    pub fn expand(&self, pieces: &[Piece], origin: &str) -> Result<String> {
         let texts = pieces.iter().map(|piece| match piece {
             Piece::Plain(text) => Ok(text.as_str()),
             Piece::Secret(name) => self.value(name, origin),

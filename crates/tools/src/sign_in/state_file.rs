@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
-use tabscope_browser::saved_state::{SavedState, StateReader};
+use tabscope_workspace::saved_state::{SavedState, StateReader};
 
 use crate::documents;
 

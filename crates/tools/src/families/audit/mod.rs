@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use tabscope_audit::{Device, FailedAudit, Lighthouse, Mode, Score, Step};
-use tabscope_browser::Error;
-use tabscope_browser::profiling::TraceLease;
+use tabscope_page::{Error, loading};
+use tabscope_profiling::TraceLease;
 use tabscope_reply::save_unmasked;
 
 use super::navigation::keep_edits;
@@ -39,7 +39,7 @@ struct LighthouseAudit {
 
 async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Result {
     let (mode, device) = (args.mode.unwrap_or_default(), args.device.unwrap_or_default());
-    if mode == Mode::Navigation && !page.is_on_web() {
+    if mode == Mode::Navigation && !page.status().is_on_web {
         return Err(Failure::new(phrase!("Lighthouse loads only http and https pages, not {}.", page.url().clip(100)))
             .next("Pass mode \"snapshot\" to audit the page as it is."));
     }
@@ -60,13 +60,15 @@ async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Res
     let loads = mode == Mode::Navigation;
     // Lighthouse traces the load.
     let _lease = if loads { Some(TraceLease::take(&page).await.ok_or_else(browser_is_tracing)?) } else { None };
-    let was_posted = loads && page.came_from_post().await;
+    let was_posted = loads && loading::came_from_post(&page).await;
     let outcome = lighthouse.audit(&page, mode, device, |stage| cx.progress(0.0, None, stage)).await;
     let mut report = outcome.map_err(|error| match error {
-        Error::Stayed => Failure::new(error.cause()).next("Pass mode \"snapshot\" to audit it as it is.").next_with(
-            NAVIGATE_PAGE,
-            format!("Or reload it first, by {NAVIGATE_PAGE} with handleBeforeUnload: \"accept\"."),
-        ),
+        tabscope_audit::Error::Page(Error::Stayed) => Failure::new(Failure::from(Error::Stayed).cause())
+            .next("Pass mode \"snapshot\" to audit it as it is.")
+            .next_with(
+                NAVIGATE_PAGE,
+                format!("Or reload it first, by {NAVIGATE_PAGE} with handleBeforeUnload: \"accept\"."),
+            ),
         other => other.into(),
     })?;
     if was_posted {

@@ -1,7 +1,8 @@
 //! `inspect_element`.
 
-use tabscope_browser::inspect::Hindrance;
 use tabscope_explain::{Component, Handler, Inspection, Value};
+use tabscope_inspect::sight::{self, Hindrance};
+use tabscope_page::element;
 
 use super::assignments;
 use super::steps::EXPLAIN_STEPS;
@@ -85,9 +86,12 @@ fn component_line(Component { name, props, state, .. }: &Component) -> Option<Un
 }
 
 pub async fn inspect_element(cx: Cx, page: Arc<Page>, args: InspectElement) -> Result {
-    let element = page.element_to_read(&args.uid).await?;
-    let (bounds, hindrances, mut inspection) =
-        tokio::try_join!(element.place(), element.hindrances(), tabscope_explain::inspect(&element))?;
+    let element = element::to_read(&page, &args.uid).await?;
+    let (bounds, hindrances, mut inspection) = tokio::try_join!(
+        sight::border_box(&element),
+        sight::hindrances(&element),
+        tabscope_explain::inspect(&element)
+    )?;
     inspection.components.truncate(MAX_COMPONENTS);
     // A page's variables may hold a secret that it keeps in storage too.
     cx.survey().await;

@@ -29,6 +29,6 @@ fn assignments(values: &[Value]) -> Untrusted {
 /// The nearest of the app's own components that rendered an element, if the page tells that soon.
 pub async fn component_of(page: &Arc<Page>, uid: &str) -> Option<Component> {
     const TIMEOUT: Duration = Duration::from_secs(3);
-    let find = async { tabscope_explain::nearest_component(&page.element_to_read(uid).await?).await };
+    let find = async { tabscope_explain::nearest_component(&tabscope_page::element::to_read(page, uid).await?).await };
     tokio::time::timeout(page.stretch(TIMEOUT), find).await.ok()?.ok()?
 }

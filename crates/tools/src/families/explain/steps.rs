@@ -1,7 +1,8 @@
 //! `explain_steps`.
 
-use tabscope_browser::sources::Place;
 use tabscope_explain::{Account, Happening, Observer, Unplaced};
+use tabscope_page::{action, element, journal};
+use tabscope_scripts::Place;
 
 use super::telling::lines_of;
 use crate::families::steps::{Ran, Runner, Step};
@@ -125,17 +126,17 @@ fn places_of(args: &ExplainSteps) -> Result<Vec<Place>> {
 
 pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Result {
     let (places, mut runner) = (places_of(&args)?, Runner::new(&cx, &args.steps)?);
-    if page.is_measured() {
+    if action::is_measured(&page) {
         return Err(Failure::new("A trace is being recorded, which observing would distort.").next("Stop it first."));
     } else if let Some(dialog) = page.dialog() {
-        return Err(tabscope_browser::Error::from(dialog).into());
+        return Err(tabscope_page::Error::from(dialog).into());
     } else if !page.responds(page.stretch(Duration::from_secs(5))).await {
         return Err(Failure::stuck(&page));
     }
     cx.gather_effects_of_steps();
     cx.read_earlier_changes(&page).await;
     let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 600 * args.at.len();
-    let (first_action, mut observer) = (page.next_action(), Observer::start(&page, places).await?);
+    let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page, places).await?);
     let (mut findings, mut outcome, mut unplaced, mut watched_in) =
         (Findings { room, sees_branches: observer.sees_branches(), ..Findings::default() }, Ok(()), Vec::new(), None);
     for step in &args.steps {
@@ -157,8 +158,9 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
             break;
         }
     }
-    if outcome.is_ok() && page.outlast_actions(first_action, LATE_TIMEOUT).await {
-        let _ = crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, page.next_paint())).await;
+    if outcome.is_ok() && action::outlast_actions(&page, first_action, LATE_TIMEOUT).await {
+        let _ =
+            crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, action::next_paint(&page))).await;
         let account = Account { hears_renders: false, ..observer.end_step().await };
         if !account.events.is_empty() {
             findings.add(&cx, "Afterwards".into(), Text::default(), &account, &args.watch);
@@ -175,7 +177,11 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
 
 async fn watch(page: &Arc<Page>, observer: &mut Observer, uids: &[String]) -> Result {
     for (index, uid) in uids.iter().enumerate() {
-        observer.watch(&page.element_to_read(uid).await?, index).await?;
+        let element = element::to_read(page, uid).await?;
+        if element.frame.parent.is_some() {
+            return Err(Failure::new("Only an element of the main frame can be watched."));
+        }
+        observer.watch(&element, index).await?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The lines that tell what one step caused.
 
-use tabscope_browser::sources::Position;
 use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, Thrown, Unrendered};
+use tabscope_scripts::Position;
 
 use super::assignments;
 use crate::prelude::*;

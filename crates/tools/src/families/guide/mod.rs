@@ -4,13 +4,13 @@ mod mode;
 mod record;
 mod waits;
 
-pub use mode::{GUIDE_MODE, spelled_for_mode};
-use tabscope_browser::Turn;
-use tabscope_guide::{Error, Guide, Obstacle, Tip};
-pub use waits::DEFAULT_WAIT;
+use tabscope_chrome::Turn;
+use tabscope_guide::{Guide, Obstacle, Tip};
 
-use crate::FailureKind;
 use crate::prelude::*;
+
+pub use mode::{GUIDE_MODE, spelled_for_mode};
+pub use waits::DEFAULT_WAIT;
 
 static GUIDE: Category = Category::new(
     "Guide",
@@ -21,7 +21,6 @@ static GUIDE: Category = Category::new(
 
 pub static FLAGS: &[&Flag] = &[&GUIDE.switch, &GUIDE_MODE];
 
-const HIGHLIGHT: &str = "highlight";
 const ABOUT_HIGHLIGHT: &str =
     "Show the person one step: ring an element and put a tip beside it. Replaces the last highlight. Then wait.";
 /// In characters.
@@ -52,29 +51,6 @@ fn without_element() -> [Tool; 3] {
         Tool::on_page("clear_highlight", &GUIDE, "Remove the ring and the tip.", clear_highlight).access(Access::Free),
         Tool::on_page("cancel_guide", &GUIDE, about_cancel, cancel_guide).access(Access::Free),
     ]
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let failure = Self::new(error.cause());
-        match error {
-            Error::Browser(error) => {
-                use tabscope_browser::Error::{Stale, UnknownUid};
-                let is_lost = matches!(error, UnknownUid { .. } | Stale { .. });
-                let failure = Self::from(error);
-                if is_lost { failure.next_with(mode::SNAPSHOT, "Call snapshot for the current ids.") } else { failure }
-            }
-            Error::Hidden(_) => {
-                failure.of_kind(FailureKind::Absent).next("Highlight what opens it first, such as its menu or tab.")
-            }
-            Error::NothingToWaitFor => failure.next(format!("Call {HIGHLIGHT} first.")),
-            Error::BadSelector(_) => failure.next("Correct it; XPath and text selectors are not taken."),
-            Error::Left | Error::Navigated(_) => failure
-                .of_kind(FailureKind::ElementLost)
-                .next_with(TAKE_SNAPSHOT, format!("Call {TAKE_SNAPSHOT} to see where they are, and highlight anew."))
-                .next_with(mode::SNAPSHOT, "Call snapshot to see where they are, and highlight anew."),
-        }
-    }
 }
 
 /// For a tool outside the lane that must not overtake a highlight. A step of another call is in order already.

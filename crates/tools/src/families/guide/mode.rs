@@ -1,8 +1,10 @@
 //! Ten tools for a model that only guides: the same code, with `tabId` for the page and `id` for the element.
 
 use serde_json::{Map, Value};
-use tabscope_browser::page::{Destination, Script};
-use tabscope_browser::snapshot::Node;
+use tabscope_page::evaluation::{self, Script};
+use tabscope_page::navigation::{self, Destination};
+use tabscope_page::snapshot::{self, Node};
+use tabscope_page::targets;
 use tabscope_reply::{Data, DataFormat, data};
 
 use super::{ABOUT_HIGHLIGHT, GUIDE, HIGHLIGHT, waits};
@@ -17,14 +19,13 @@ pub static GUIDE_MODE: Flag =
     Flag::new("guide", "Tools", FlagKind::OFF, "Offer only the ten tools that guiding a person needs")
         .conflicts(&["slim"]);
 
-pub const SNAPSHOT: &str = "snapshot";
 /// Of one name, value, title or URL.
 const MAX_TEXT: usize = 300;
 
 pub fn tools() -> Vec<Tool> {
     let about_snapshot = "Read the tab as a list of elements, each with an id to highlight.";
     let on_tab = [
-        Tool::on_page(SNAPSHOT, &GUIDE, about_snapshot, snapshot).read_only().bare(),
+        Tool::on_page(GUIDE_SNAPSHOT, &GUIDE, about_snapshot, snapshot).read_only().bare(),
         Tool::on_page("focus_tab", &GUIDE, "Bring a tab to the front.", focus_tab).access(Access::Free),
         Tool::on_page("navigate", &NAVIGATION, "Open a URL in the tab.", navigate)
             .access(Access::Recover)
@@ -83,7 +84,7 @@ impl Section for Tabs {
 
 async fn list_tabs(cx: Cx, _: NoArguments) -> Result {
     let workspace = cx.workspace().await?;
-    workspace.browser().await?.refresh_targets().await?;
+    targets::refresh(&*workspace.browser().await?).await?;
     let row =
         |page: &Arc<Page>| data!({"id": page.id(), "title": page.title().clip(100), "url": page.url().clip(MAX_TEXT)});
     let rows: Vec<_> = workspace.pages().iter().map(row).collect();
@@ -117,7 +118,7 @@ fn node_row(node: &Node) -> Data {
 }
 
 async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
-    let snapshot = page.snapshots().take(false).await?;
+    let snapshot = snapshot::take(&page, false).await?;
     let rows: Vec<_> = snapshot.nodes.iter().map(node_row).collect();
     let note = |at: &Pagination| {
         let name = format!("{} more: call snapshot with pageIdx {}", at.total - at.end_index, at.current_page + 1);
@@ -125,12 +126,12 @@ async fn snapshot(cx: Cx, page: Arc<Page>, args: Snapshot) -> Result {
     };
     let (rows, shown) = fit_rows(&cx, &rows, args.page_idx, note)?;
     cx.with_answer(|answer| answer.reply.message.data(rows, DataFormat::Json));
-    page.snapshots().mark_seen(&snapshot.nodes[shown.start_index..shown.end_index]);
+    snapshot::mark_seen(&page, &snapshot.nodes[shown.start_index..shown.end_index]);
     Ok(())
 }
 
 async fn focus_tab(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
-    page.bring_to_front().await?;
+    navigation::bring_to_front(&page).await?;
     cx.say(format_args!("Tab {} is in front.", page.id()));
     Ok(())
 }
@@ -150,7 +151,7 @@ struct Evaluate {
 }
 
 async fn evaluate(cx: Cx, page: Arc<Page>, args: Evaluate) -> Result {
-    cx.say(script::result(&cx, page.evaluate(Script::Classic(&args.script)).await?).await);
+    cx.say(script::result(&cx, evaluation::evaluate(&page, Script::Classic(&args.script)).await?).await);
     Ok(())
 }
 

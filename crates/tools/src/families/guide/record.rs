@@ -4,8 +4,9 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
-use tabscope_browser::recording::{Deed, Entry, RecordedStep, Recording};
 use tabscope_guide::{Guide, Outcome};
+use tabscope_interact::recording::{Deed, Entry, RecordedStep, Recording};
+use tabscope_page::journal;
 use tabscope_reply::{Data, DataFormat, data};
 use tokio::time::{sleep, timeout};
 
@@ -67,7 +68,7 @@ impl Session {
             turn.reached().await;
         }
         if let Some(dialog) = page.dialog() {
-            return Err(tabscope_browser::Error::from(dialog).into());
+            return Err(tabscope_page::Error::from(dialog).into());
         }
         let (recording, guide) = (Arc::new(Recording::start(page, LIFETIME, MAX_STEPS).await), Guide::of(page));
         let weak = Arc::downgrade(&recording);
@@ -116,7 +117,7 @@ async fn record_steps(cx: Cx, page: Arc<Page>, args: RecordSteps) -> Result {
     };
     *open.0.lock() = Some(session.clone());
     // Nobody would come for the steps of a call that is cancelled.
-    let end_session = tabscope_browser::page::OnDrop(|| open.0.lock().take().iter().for_each(|it| it.task.abort()));
+    let end_session = tabscope_chrome::OnDrop(|| open.0.lock().take().iter().for_each(|it| it.task.abort()));
     let (status, recorded) =
         match timeout(time_limit(args.timeout).unwrap_or(DEFAULT_WAIT), session.finished.clone()).await {
             Ok(finished) => match finished? {
@@ -144,7 +145,7 @@ async fn record_steps(cx: Cx, page: Arc<Page>, args: RecordSteps) -> Result {
         futures::future::OptionFuture::from(destination.as_ref().map(|it| file::write(&cx, it, &steps, false))).await;
     let caused = effects_of(&cx, &page, &recorded).await?;
     // The reply tells them, step by step.
-    page.take_effects(None);
+    journal::take_effects(&page, None);
     let StepWriter { secrets, notes, .. } = writer;
     let path = path.transpose();
     let extras = [

@@ -1,7 +1,8 @@
 //! Drags, and what the page made of them.
 
-use tabscope_browser::input::{DragRefusal, DragResult, Dragged, Offset, Route};
-use tabscope_browser::page::{Fact, Outcome, Output};
+use tabscope_interact::Offset;
+use tabscope_interact::drag::{DragRefusal, DragResult, Dragged, Route};
+use tabscope_page::{Fact, Outcome, Output, element, journal};
 use tokio::time::timeout;
 
 use super::{READ_BACK_TIMEOUT, conclude};
@@ -59,20 +60,26 @@ pub async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
     let start =
         path.first().map_or(Offset { x: args.from_x, y: args.from_y }, |it| Offset { x: Some(it.x), y: Some(it.y) });
     let work = async {
-        let source = page.element(&args.from_uid).await?;
+        let source = element::to_act_on(&page, &args.from_uid).await?;
         let route = match (target, path) {
-            (Some(target), _) => Route::To(&page.element(target).await?, Offset { x: args.to_x, y: args.to_y }),
+            (Some(target), _) => {
+                Route::To(&element::to_act_on(&page, target).await?, Offset { x: args.to_x, y: args.to_y })
+            }
             (None, [_, rest @ ..]) => Route::Along(rest.iter().map(|it| (it.x, it.y)).collect()),
             (None, []) => Route::By(args.delta_x.unwrap_or(0.0), args.delta_y.unwrap_or(0.0)),
         };
-        let dragged = source.drag(start, route).await?;
-        Ok((source, dragged))
+        let dragged = tabscope_interact::drag::perform(&source, start, route).await?;
+        Ok::<_, Failure>((source, dragged))
     };
-    let mut cursor = page.journal_end();
+    let mut cursor = journal::end(&page);
     let done = match cx.give_input(&page, work).await? {
         Outcome::Done((source, dragged)) => {
-            let result = while_readable(&page, timeout(page.stretch(READ_BACK_TIMEOUT), source.drag_result())).await;
-            let caused = page.facts_since(&mut cursor).into_iter().filter(|(_, cause)| cause.is_some());
+            let result = while_readable(
+                &page,
+                timeout(page.stretch(READ_BACK_TIMEOUT), tabscope_interact::drag::result(&source)),
+            )
+            .await;
+            let caused = journal::facts_since(&page, &mut cursor).into_iter().filter(|(_, cause)| cause.is_some());
             // Sensors announce a drag that they cancel too.
             let caused = caused.filter(|(fact, _)| !matches!(fact, Fact::TextPassed(_)));
             let (animations, effects): (Vec<_>, Vec<_>) =

@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures::future::{OptionFuture, join_all};
-use tabscope_browser::input::{Filled, Verdict};
-use tabscope_browser::page::Outcome;
+use tabscope_interact::{Filled, Verdict};
+use tabscope_page::{Outcome, element};
 use tokio::time::timeout;
 
 use super::{READ_BACK_TIMEOUT, conclude};
 use crate::acting::{interrupted, while_readable};
 use crate::prelude::*;
+use crate::sentences;
 use crate::sign_in::secrets::{Piece, SecretsFile};
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,15 +56,15 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
                 previous.leave().await;
             }
             reached.store(filled.len(), Ordering::Relaxed);
-            let field = page.element(uid).await?;
+            let field = element::to_act_on(page, uid).await?;
             filled.push(if pieces.iter().any(|piece| piece.secret_name().is_some()) {
-                let origin = field.origin().await?;
-                field.fill_secret(&secrets.expand(pieces, &origin)?, &origin).await?
+                let origin = tabscope_interact::focus::origin_of(&field).await?;
+                tabscope_interact::fill::secret(&field, &secrets.expand(pieces, &origin)?, &origin).await?
             } else {
-                field.fill(&secrets.expand(pieces, "")?).await?
+                tabscope_interact::fill::field(&field, &secrets.expand(pieces, "")?).await?
             });
         }
-        Ok(filled)
+        Ok::<_, Failure>(filled)
     };
     let outcome = cx.give_input(page, work).await;
     let at = reached.into_inner();
@@ -88,19 +89,16 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
         let done = format!("Entered the value into the {what}, but could not read it back, so it is unverified");
         return conclude(cx, page, done, include_snapshot).await;
     };
-    let mut remarks: Vec<_> = filled.into_iter().flatten().flat_map(|field| field.remarks).collect();
+    let filled = filled.unwrap_or_default();
+    let mut remarks: Vec<_> = filled.iter().flat_map(|field| &field.remarks).map(sentences::remark).collect();
     let mut done = format!("Successfully filled out the {what}");
-    for verdict in verdicts {
+    for (field, verdict) in filled.iter().zip(verdicts) {
+        remarks.extend(sentences::verdict(field.uid(), &verdict));
         match verdict {
-            Verdict::Kept => {}
-            Verdict::Adjusted(remark) => remarks.push(remark),
-            Verdict::Unchosen(remark) => {
-                done = format!("Typed the text into the {what}, but no option was chosen");
-                remarks.push(remark);
-            }
-            Verdict::Unverified(remark) => {
-                done = format!("Entered the value into the {what}, but it is unverified");
-                remarks.push(remark);
+            Verdict::Kept | Verdict::Adjusted(_) => {}
+            Verdict::Unchosen { .. } => done = format!("Typed the text into the {what}, but no option was chosen"),
+            Verdict::Gone | Verdict::NotShown { .. } | Verdict::Surplus(_) | Verdict::Drawn(_) => {
+                done = format!("Entered the value into the {what}, but it is unverified")
             }
             Verdict::Replaced(error) => {
                 cx.read_changes(page).await;

@@ -7,12 +7,12 @@ mod scroll;
 
 use drag::drag;
 use fill::{fill, fill_form};
-use futures::future::OptionFuture;
-use pointer::{click, click_at, hover};
 use scroll::scroll;
-use tabscope_browser::Error;
-use tabscope_browser::input::{Chord, Focus, Uploaded};
-use tabscope_browser::page::{Interruption, Outcome};
+
+use pointer::{click, click_at, hover};
+use tabscope_interact::upload::Uploaded;
+use tabscope_interact::{Chord, Focus, keyboard, transcript};
+use tabscope_page::{Interruption, Outcome, element};
 use tabscope_reply::MASK;
 
 use super::snapshot::add_snapshot;
@@ -103,20 +103,21 @@ struct TypeText {
 }
 
 /// Gives what had the focus at the start.
-async fn type_pieces(page: &Page, pieces: &[Piece], secrets: &SecretsFile) -> tabscope_browser::Result<Option<Focus>> {
+async fn type_pieces(page: &Arc<Page>, pieces: &[Piece], secrets: &SecretsFile) -> Result<Option<Focus>> {
     let mut first = None;
     for piece in pieces {
         let focus = match piece {
-            Piece::Plain(text) => page.keyboard().type_text(text).await?,
+            Piece::Plain(text) => keyboard::type_text(page, text).await?,
             Piece::Secret(name) => {
-                let nowhere = || Error::Other("No field has the focus, so the secret was not typed. Click one.".into());
-                let origin = page.keyboard().focus().await.ok_or_else(nowhere)?.origin;
-                page.keyboard().type_secret(secrets.value(name, &origin)?, &origin).await?
+                let nowhere =
+                    || Failure::new("No field has the focus, so the secret was not typed.").next("Click one.");
+                let origin = tabscope_interact::focus::of(page).await.ok_or_else(nowhere)?.origin;
+                keyboard::type_secret(page, secrets.value(name, &origin)?, &origin).await?
             }
         };
         first.get_or_insert(focus);
     }
-    Ok(if let Some(focus) = first { focus } else { page.keyboard().focus().await })
+    Ok(if let Some(focus) = first { focus } else { tabscope_interact::focus::of(page).await })
 }
 
 async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
@@ -127,7 +128,10 @@ async fn type_text(cx: Cx, page: Arc<Page>, args: TypeText) -> Result {
     let secrets = SecretsFile::for_typing(cx.options(), &cx.masker(), &pieces)?;
     let work = async {
         let _ = typed.set(type_pieces(&page, &pieces, &secrets).await?);
-        OptionFuture::from(submit.as_ref().map(|chord| page.keyboard().press(chord))).await.transpose()
+        if let Some(chord) = &submit {
+            keyboard::press(&page, chord).await?;
+        }
+        Ok::<_, Failure>(())
     };
     let focus = match (cx.give_input(&page, work).await?, typed.into_inner()) {
         (Outcome::Interrupted(interruption), None) => {
@@ -163,15 +167,15 @@ async fn press_key(cx: Cx, page: Arc<Page>, args: PressKey) -> Result {
     let chord = Chord::parse(&args.key)?;
     let (mut is_in_password, mut pressed, repeat) = (false, 0, args.repeat.unwrap_or(1));
     let work = async {
-        is_in_password = page.keyboard().focus().await.is_some_and(|focus| focus.is_password);
+        is_in_password = tabscope_interact::focus::of(&page).await.is_some_and(|focus| focus.is_password);
         if is_in_password && chord.types_character() {
-            page.note_typing().await;
+            transcript::note_typing(&page).await;
         }
         for _ in 0..repeat {
             pressed += 1;
-            page.keyboard().press(&chord).await?;
+            keyboard::press(&page, &chord).await?;
         }
-        Ok(())
+        Ok::<_, Failure>(())
     };
     if let Outcome::Interrupted(interruption) = cx.give_input(&page, work).await?
         && pressed < repeat
@@ -198,7 +202,12 @@ async fn upload_file(cx: Cx, page: Arc<Page>, args: UploadFile) -> Result {
     for path in &args.file_paths {
         paths.push(cx.files().to_upload(path)?);
     }
-    let verb = match cx.give_input(&page, async { page.element(&args.uid).await?.upload(&paths).await }).await? {
+    let verb = match cx
+        .give_input(&page, async {
+            tabscope_interact::upload::files(&element::to_act_on(&page, &args.uid).await?, &paths).await
+        })
+        .await?
+    {
         Outcome::Interrupted(it @ Interruption { was_delivered: false, .. }) => {
             return Err(interrupted(it, "it got the file"));
         }

@@ -1,6 +1,7 @@
 //! Clicks and hovers.
 
-use tabscope_browser::input::{self, Button, Modifiers, Offset};
+use tabscope_interact::{self as input, Button, Modifiers, Offset};
+use tabscope_page::element;
 
 use super::{conclude, if_finished};
 use crate::prelude::*;
@@ -51,15 +52,20 @@ pub async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
         count: args.count.unwrap_or(1 + u8::from(args.dbl_click)),
         offset: Offset { x: args.x, y: args.y },
     };
-    let remark = if_finished(cx.give_click(&page, async { page.element(&args.uid).await?.click(&click).await }).await?);
+    let remark = if_finished(
+        cx.give_click(&page, async {
+            tabscope_interact::click::on(&element::to_act_on(&page, &args.uid).await?, &click).await
+        })
+        .await?,
+    );
     let times = match click.count {
         2 => "double ",
         3 => "triple ",
         _ => "",
     };
-    let verb = if page.is_tap(&click) { "tapped" } else { "clicked" };
+    let verb = if tabscope_interact::is_tap(&page, &click) { "tapped" } else { "clicked" };
     let done = match (remark.flatten(), page.dialog()) {
-        (Some(remark), _) => phrase!("Pressed the element. {}", remark),
+        (Some(remark), _) => phrase!("Pressed the element. {}", crate::sentences::shortfall(remark)),
         (None, Some(_)) => "The element was clicked and it opened a dialog.".into(),
         (None, None) => format!("Successfully {times}{which}{verb} on the element").into(),
     };
@@ -78,7 +84,10 @@ pub struct ClickAt {
 }
 
 pub async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
-    let there = if_finished(cx.give_click(&page, page.click_at(args.x, args.y, 1 + u8::from(args.dbl_click))).await?);
+    let there = if_finished(
+        cx.give_click(&page, tabscope_interact::click::at_point(&page, args.x, args.y, 1 + u8::from(args.dbl_click)))
+            .await?,
+    );
     let (double, there) =
         (if args.dbl_click { "double " } else { "" }, there.map(|it| phrase!(", on {}", it)).unwrap_or_default());
     conclude(&cx, &page, phrase!("Successfully {double}clicked at the coordinates{}", there), args.include_snapshot)
@@ -96,7 +105,12 @@ pub struct Hover {
 }
 
 pub async fn hover(cx: Cx, page: Arc<Page>, Hover { uid, x, y, include_snapshot }: Hover) -> Result {
-    if_finished(cx.give_input(&page, async { page.element(&uid).await?.hover(Offset { x, y }).await }).await?);
+    if_finished(
+        cx.give_input(&page, async {
+            tabscope_interact::click::hover(&element::to_act_on(&page, &uid).await?, Offset { x, y }).await
+        })
+        .await?,
+    );
     // A style rule can open a menu, of which only the page's lines tell.
     cx.with_answer(|answer| answer.tells_no_change &= !cx.is_step() && !include_snapshot);
     conclude(&cx, &page, "Successfully hovered over the element", include_snapshot).await

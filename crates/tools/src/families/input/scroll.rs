@@ -1,6 +1,7 @@
 //! Turning the wheel.
 
-use tabscope_browser::input::{ScrollPosition, Search};
+use tabscope_interact::scroll::{ScrollPosition, Search};
+use tabscope_page::element;
 
 use super::conclude;
 use crate::acting::finished;
@@ -22,13 +23,20 @@ pub async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
     let goes_to_element = args.uid.is_some() && delta.is_none() && text.is_none();
     let work = async {
         let element = match &args.uid {
-            Some(uid) if goes_to_element => return Ok((page.element(uid).await?.scroll_into_view().await?, None)),
-            Some(uid) => page.element_to_read(uid).await?,
-            None => page.document().await?,
+            Some(uid) if goes_to_element => {
+                return Ok::<_, Failure>((
+                    tabscope_interact::scroll::into_view(&element::to_act_on(&page, uid).await?).await?,
+                    None,
+                ));
+            }
+            Some(uid) => element::to_read(&page, uid).await?,
+            None => element::main_document(&page).await?,
         };
-        let Some(text) = text else { return Ok((element.scroll_by(delta).await?, None)) };
-        let (position, search) =
-            element.scroll_until(text, delta, |wanted, context| masker.may_confirm(wanted, context)).await?;
+        let Some(text) = text else { return Ok((tabscope_interact::scroll::by(&element, delta).await?, None)) };
+        let (position, search) = tabscope_interact::scroll::until(&element, text, delta, |wanted, context| {
+            masker.may_confirm(wanted, context)
+        })
+        .await?;
         Ok((position, Some(search)))
     };
     let (ScrollPosition { container, x, y, max_x, max_y, moved, was_handled }, search) =

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::PathBuf;
 
-use tabscope_browser::Error;
-use tabscope_browser::profiling::{HeapProfiler, Worker};
+use tabscope_page::{Error, dialog};
+use tabscope_profiling::{HeapProfiler, Worker};
 
 use super::loading::Heaps;
 use crate::files::Destination;
@@ -36,7 +36,7 @@ pub async fn take(cx: Cx, page: Arc<Page>, args: Take) -> Result {
     let snapshot = profiler(&page, worker.as_ref()).await?.snapshot(report).await?.map_err(unwritable)?;
     let saved = save(&cx, &page, snapshot, &destination).await?;
     cx.say(format_args!("Heap snapshot saved to {}", saved.display()));
-    if worker.is_none() && page.worker_count() > 0 {
+    if worker.is_none() && tabscope_profiling::worker_count(&page) > 0 {
         cx.say("The page's workers have heaps of their own. For one of those, pass a part of its URL as worker.");
     }
     Ok(())
@@ -44,7 +44,7 @@ pub async fn take(cx: Cx, page: Arc<Page>, args: Take) -> Result {
 
 /// The oldest of those whose URL holds `wanted`.
 async fn find_worker(cx: &Cx, page: &Page, wanted: &str) -> Result<Worker> {
-    let workers = page.workers().await;
+    let workers = tabscope_profiling::workers(page).await;
     let found = cx.searching(Some(wanted), |search| {
         workers.iter().find(|it| it.url.as_ref().is_some_and(|url| search.is_none_or(|search| search.matches(url))))
     });
@@ -74,7 +74,7 @@ pub async fn profiler<'a>(page: &'a Page, worker: Option<&Worker>) -> Result<Hea
 pub async fn while_healthy<T>(page: &Page, work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::select! {
             biased;
-            dialog = page.dialog_opened() => Err(Error::from(dialog).into()),
+            dialog = dialog::opened(page) => Err(Error::from(dialog).into()),
             error = page.broken() => Err(error.into()),
             outcome = work => outcome,
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use tabscope_heap::{Growth, Leak, PathStep, Source};
+use tabscope_page::action;
 
 use super::RETAINING_PATHS;
 use super::capture::{save, while_healthy};
@@ -35,7 +36,7 @@ pub struct Find {
 pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
     let document = page.main_frame()?.document;
-    let _measuring = page.begin_measuring();
+    let _measuring = action::begin_measuring(&page);
     let run = async |number: usize| {
         let outcome = measured_steps::run(&cx, &page, &args.steps).await;
         outcome.map_err(|failure| failure.after(format_args!("In run {number} of {}:", repetitions + 1)))?;
@@ -48,10 +49,10 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
         Ok(())
     };
 
-    page.drop_cached_pages().await;
+    tabscope_profiling::drop_cached_pages(&page).await;
     // The first run fills caches and loads code.
     run(1).await?;
-    let workers = while_healthy(&page, async { Ok(page.workers().await) }).await?;
+    let workers = while_healthy(&page, async { Ok(tabscope_profiling::workers(&page).await) }).await?;
     let mut worker_counts = vec![workers.len()];
     let mut own = Series::start(&page, None).await?;
     let mut others = Vec::new();
@@ -65,7 +66,7 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
             others.extend(series.take_snapshot(&cx, &page).await.is_ok().then_some(series));
         }
         run(number).await?;
-        worker_counts.push(page.worker_count());
+        worker_counts.push(tabscope_profiling::worker_count(&page));
     }
     let mut found = vec![own.finish(&cx, &page).await?];
     for series in others {
@@ -76,7 +77,7 @@ pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
     let coverage = Coverage {
         repetitions,
         measured_workers,
-        unmeasured_workers: workers.len().max(page.worker_count()).saturating_sub(measured_workers),
+        unmeasured_workers: workers.len().max(tabscope_profiling::worker_count(&page)).saturating_sub(measured_workers),
         unmeasured_frames: page.frame_sessions().len().saturating_sub(1),
         workers_per_repetition: rises.min().unwrap_or(0),
     };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Weak;
 
 use parking_lot::Mutex;
-use tabscope_browser::page::OnDrop;
+use tabscope_chrome::OnDrop;
 use tabscope_heap::{Cache, Error, Snapshot, Watch};
 
 use super::{DETAILS, QUERY, SUMMARY, TAKE};

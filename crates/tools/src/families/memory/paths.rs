@@ -1,8 +1,8 @@
 //! Retaining paths, with functions at their original positions.
 
 use serde_json::{Value, json};
-use tabscope_browser::sources::CallFrame;
 use tabscope_heap::{PathLimits, PathStep, RetainingPaths, Source};
+use tabscope_page::CallFrame;
 
 use super::loading::Loaded;
 use super::objects::OneObject;
@@ -32,7 +32,7 @@ pub async fn name_variables(page: &Arc<Page>, path: &mut [PathStep], made_in: &[
         }
         let holder = path[index + 1..].iter().find_map(|step| step.source.as_ref());
         let frames: Vec<_> = holder.into_iter().chain(made_in.first()).map(frame_of).collect();
-        let scripts = page.scripts_of(&frames, SCRIPT_TIMEOUT).await;
+        let scripts = tabscope_scripts::scripts_of(page, &frames, SCRIPT_TIMEOUT).await;
         let mut variables = (frames.iter().zip(scripts))
             .flat_map(|(frame, script)| script.map(|it| it.variables_near(frame, VARIABLE_LINES, Some(VARIABLE_BYTES))))
             .flatten();
@@ -49,7 +49,7 @@ pub async fn locate(page: Option<&Arc<Page>>, mut sources: Vec<&mut Source>) -> 
         return vec![false; sources.len()];
     };
     let frames = sources.iter().map(|source| frame_of(source));
-    let positions = page.locate(&frames.collect::<Vec<_>>()).await;
+    let positions = tabscope_scripts::locate(page, &frames.collect::<Vec<_>>()).await;
     let located = sources.into_iter().zip(positions).map(|(source, at)| {
         *source = Source { function: at.function, url: at.path, line: at.line, column: at.column };
         at.ignored

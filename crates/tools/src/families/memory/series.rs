@@ -5,8 +5,8 @@ use std::io::Seek;
 
 use futures::FutureExt;
 use futures::future::RemoteHandle;
-use tabscope_browser::profiling::{AllocationTracking, Worker};
 use tabscope_heap::{Census, Leak, Snapshot};
+use tabscope_profiling::{AllocationTracking, Worker};
 
 use super::capture::{profiler, unwritable, while_healthy};
 use super::loading::in_background;

@@ -1,6 +1,6 @@
 //! One request, whole.
 
-use tabscope_browser::logs::{Body, Direction, Headers, Request};
+use tabscope_page::logs::{self, Body, Direction, Headers, Request};
 use tokio::time::timeout;
 
 use super::{LIST_NETWORK_REQUESTS, reasons};
@@ -117,10 +117,10 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     };
     let reqid = reqid
         .ok_or_else(|| for_ids(Failure::new("No reqid was given, and no request is selected in a DevTools window.")))?;
-    page.catch_up().await;
+    logs::catch_up(&page).await;
     let missing =
         || for_ids(Failure::new(format!("Page {} has no request with reqid {reqid}, or has dropped it.", page.id())));
-    let request = page.logs().request(reqid).ok_or_else(missing)?;
+    let request = logs::request(&page, reqid).ok_or_else(missing)?;
     let headers = |headers: &Headers| headers.iter().map(|(name, value)| (name, value.clip(MAX_HEADER))).collect();
     let destination = |path: Option<FilePath>, extension| {
         path.map(|path| cx.destination(&path.or_extension(extension), FileKind::Data)).transpose()
@@ -131,17 +131,17 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
-        show_body(&cx, "Request", request.has_body, page.logs().request_body(&request), request_file),
-        show_body(&cx, "Response", has_response, page.logs().response_body(&request), response_file),
+        show_body(&cx, "Request", request.has_body, logs::request_body(&page, &request), request_file),
+        show_body(&cx, "Response", has_response, logs::response_body(&page, &request), response_file),
         Stack::of(&page, &request.initiator.stack),
     );
     // A file that could not be saved fails the call, which still shows the rest.
     let unsaved = sent.as_ref().err().or(received.as_ref().err()).cloned();
-    let hops = std::iter::successors(Some(request.clone()), |hop| page.logs().request(hop.redirected_from?));
+    let hops = std::iter::successors(Some(request.clone()), |hop| logs::request(&page, hop.redirected_from?));
     let mut redirect_chain: Vec<_> = hops.skip(1).take(25).map(|hop| request_line(&hop)).collect();
     redirect_chain.reverse();
-    let guard = page.browser().settings().policy.refusal_of(&request.url());
-    let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| guard.cause());
+    let guard = page.chrome().policy().refusal_of(&request.url());
+    let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| Failure::from(guard).cause());
     let network_request = Detail {
         request_id: request.id,
         method: request.method.clone(),
@@ -167,15 +167,15 @@ async fn show_body(
     cx: &Cx,
     whose: &str,
     exists: bool,
-    fetch: impl Future<Output = tabscope_browser::Result<Body>>,
+    fetch: impl Future<Output = Result<Body, logs::NoBody>>,
     path: Option<Destination>,
 ) -> Result<Option<Shown>> {
     let body = match exists {
         true => timeout(BODY_TIMEOUT, fetch)
             .await
-            .map_or(Err("the page is not responding".into()), |it| it.map_err(|it| it.cause())),
+            .map_or(Err("the page is not responding"), |it| it.map_err(crate::sentences::no_body)),
         false if path.is_none() => return Ok(None),
-        false => Err("there is none".into()),
+        false => Err("there is none"),
     };
     let lower = whose.to_lowercase();
     Ok(Some(match (body, path) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tabscope_browser::logs::{Body, Direction, Headers, Request};
+use tabscope_page::logs::{self, Body, Direction, Headers, Request};
 use tabscope_reply::{Data, Style};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -30,8 +30,8 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: 
     let with_bodies = |request: Arc<Request>| async move {
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
-            let sent = if request.has_body { page.logs().request_body(&request).await.ok() } else { None };
-            (sent, if is_stream { None } else { page.logs().response_body(&request).await.ok() })
+            let sent = if request.has_body { logs::request_body(page, &request).await.ok() } else { None };
+            (sent, if is_stream { None } else { logs::response_body(page, &request).await.ok() })
         };
         let limit = *time_limit.lock();
         let bodies = timeout(limit, bodies).await.inspect_err(|_| *time_limit.lock() = Duration::from_millis(200));

@@ -4,7 +4,7 @@ mod detail;
 mod har;
 mod reasons;
 
-use tabscope_browser::logs::Request;
+use tabscope_page::logs::{self, Request};
 
 use crate::prelude::*;
 use crate::sections::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
@@ -138,14 +138,14 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
             format!("resourceTypes has {}, which is none of {}", quoted(&clip(kind, 40)), RESOURCE_TYPES.join(", "));
         return Err(Failure::invalid_arguments(LIST_NETWORK_REQUESTS, &why));
     }
-    page.catch_up().await;
+    logs::catch_up(&page).await;
     let destination =
         args.file_path.map(|path| cx.destination(&path.or_extension("har"), FileKind::Har)).transpose()?;
-    let kept = page.logs().requests(args.include_preserved_requests);
-    if kept.entries.is_empty() && page.is_on_web() {
+    let kept = logs::requests(&page, args.include_preserved_requests);
+    if kept.entries.is_empty() && page.status().is_on_web {
         cx.say("Requests are recorded from the first use of a page. Reload it to see those of its loading.");
     }
-    if page.logs().may_lack_first_requests() {
+    if logs::may_lack_first_requests(&page) {
         cx.say(
             "Another page opened this tab, so the requests of its first script may be missing. Reload it to see all.",
         );

@@ -1,6 +1,6 @@
 //! The browser's reasons for refusing a request or a cookie, in plain words.
 
-use tabscope_browser::logs::{BlockedCookie, Direction, Failure};
+use tabscope_page::logs::{BlockedCookie, Direction, Failure};
 use tabscope_reply::{Untrusted, phrase};
 
 pub fn failure(failure: &Failure) -> Untrusted {

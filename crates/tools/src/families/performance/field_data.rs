@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use serde_json::{Value, json};
+use tabscope_page::logs;
 use tabscope_reply::holds_mask;
 use tabscope_trace::{Metric, Report, has_public_name};
 use url::Url;
@@ -48,7 +49,7 @@ pub async fn fetch(cx: &Cx, page: &Page, report: &Report) -> String {
 /// Without credentials, query, fragment or a path that holds a secret. An intranet can have a public name, so the address counts too.
 fn public_url(page: &Page, url: &str) -> Option<Url> {
     let url = Url::parse(url).ok().filter(has_public_name)?;
-    let mut requests = page.logs().requests(true).entries.into_iter();
+    let mut requests = logs::requests(page, true).entries.into_iter();
     let is_private = requests.any(|request| {
         let address = request.response.as_ref().and_then(|it| it.remote_address.trim_matches(['[', ']']).parse().ok());
         address.is_some_and(is_private) && request.goes_to_host_of(&url)
@@ -73,7 +74,7 @@ async fn look_up(key: &str, url: &Url, is_phone: bool) -> Result<String, String>
     let endpoint =
         Url::parse_with_params(&endpoint, [("key", key)]).map_err(|_| "TABSCOPE_CRUX_ENDPOINT is not a URL")?;
     let unreachable = |_| "the CrUX API could not be reached";
-    let client = tabscope_browser::http_client().build().map_err(unreachable)?;
+    let client = tabscope_chrome::http_client().build().map_err(unreachable)?;
     let device = if is_phone { "PHONE" } else { "DESKTOP" };
     for (scope, subject) in [("url", url.to_string()), ("origin", url.origin().ascii_serialization())] {
         let query = json!({scope: subject, "formFactor": device});

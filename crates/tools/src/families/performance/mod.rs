@@ -14,22 +14,22 @@ mod source_maps;
 mod spool;
 mod summary;
 
+use insight::ProfileArguments;
+use names::{Names, Nodes};
 use parking_lot::Mutex;
-use tabscope_browser::page::Frame;
-use tabscope_browser::profiling::TraceOptions;
+use plan::Plan;
+use recorder::{Raw, Recorder};
+use runs::Measured;
+use saved::Unsaved;
+use summary::Summary;
+use tabscope_page::{Frame, loading};
+use tabscope_profiling::TraceOptions;
 use tabscope_trace::{Recording, Report};
 
 use super::navigation::keep_edits;
 use super::steps::{Runner, Step};
 use crate::files;
 use crate::prelude::*;
-use insight::ProfileArguments;
-use names::{Names, Nodes};
-use plan::Plan;
-use recorder::{Raw, Recorder};
-use runs::Measured;
-use saved::Unsaved;
-use summary::Summary;
 
 const START_TRACE: &str = "performance_start_trace";
 const STOP_TRACE: &str = "performance_stop_trace";
@@ -162,7 +162,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
     }
     let file = checked(&cx, args.file_path.clone())?;
     if let Some(dialog) = page.dialog() {
-        return Err(tabscope_browser::Error::from(dialog).into());
+        return Err(tabscope_page::Error::from(dialog).into());
     }
     let (reloads, runs) = (args.reload.unwrap_or(true), args.runs.unwrap_or(1));
     check_combination(&cx, &args)?;
@@ -172,7 +172,7 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
     } else if !reloads && runs > 1 {
         keep_edits(&page, "Each run starts from a fresh load. Reload the page, and enter it in steps.").await?;
     }
-    if (reloads || runs > 1) && page.came_from_post().await {
+    if (reloads || runs > 1) && loading::came_from_post(&page).await {
         return Err(Failure::new("The page is the answer to a form, which a reload would send again.")
             .next("Pass reload false and no runs, or navigate to the page's address first."));
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use futures::StreamExt;
-use tabscope_browser::page::Frame;
+use tabscope_page::Frame;
 use tabscope_reply::Style;
 use tabscope_trace::{Code, Element, Finding, Origin, Part, Report};
 
@@ -59,9 +59,9 @@ fn shown_elements(report: &Report) -> HashSet<Element> {
 async fn look_up(page: &Page, frames: &[Frame], element: Element) -> Option<(Element, Node)> {
     let frame = frames.iter().find(|frame| frame.id == element.frame_id)?;
     let id = i64::try_from(element.backend_node_id).ok()?;
-    let node = frame.describe_node(id).await.ok().filter(|node| element.may_be(&node.tag))?;
+    let node = tabscope_profiling::describe_node(frame, id).await.ok().filter(|node| element.may_be(&node.tag))?;
     let label = element.label.clone().unwrap_or(node.label);
-    let uid = page.uid_in_frame(frame, id).await.ok()?;
+    let uid = tabscope_page::snapshot::uid_for_node(page, &frame.session, id).await.ok()?;
     Some((element, Node { uid, label, document: frame.document }))
 }
 

@@ -1,7 +1,7 @@
 //! One recording, from the start of the trace to the last of its steps.
 
-use tabscope_browser::page::{Arrival, Destination};
-use tabscope_browser::profiling::TraceOptions;
+use tabscope_page::navigation::{self, Arrival, Destination};
+use tabscope_profiling::TraceOptions;
 
 use super::recorder::Recorder;
 use super::{measured_steps, quiet};
@@ -47,7 +47,8 @@ impl Plan {
     }
 
     pub async fn reload(&self, cx: &Cx, page: &Page) -> Result {
-        let arrival = page.navigate(Destination::Reload { ignore_cache: self.options.ignore_cache }.into()).await;
+        let arrival =
+            navigation::navigate(page, Destination::Reload { ignore_cache: self.options.ignore_cache }.into()).await;
         if !cx.with_answer(|answer| std::mem::replace(&mut answer.told_arrival, true))
             && let Ok(Arrival::Page { status: Some(status @ 400..), .. }) = arrival
         {
@@ -55,7 +56,7 @@ impl Plan {
         }
         match arrival {
             Ok(_) => Ok(()),
-            Err(tabscope_browser::Error::Stayed) => {
+            Err(tabscope_page::Error::Stayed) => {
                 Err(Failure::new("The page asks to stay, so it was not reloaded and no trace is running.").next(
                     "Start with reload and autoStop false, then reload with navigate_page and handleBeforeUnload: \"accept\".",
                 ))

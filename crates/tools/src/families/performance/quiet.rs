@@ -1,6 +1,7 @@
 //! When to start and when to stop, so that a trace holds the whole of what it is meant to show.
 
-use tabscope_browser::profiling::ActivityWatch;
+use tabscope_page::{action, logs};
+use tabscope_profiling::ActivityWatch;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::prelude::*;
@@ -27,7 +28,7 @@ pub async fn wait(page: &Page, silence: Duration) -> Result<Option<Duration>> {
         let answer = timeout(BUSY, activity.work_time()).await;
         let earlier = std::mem::replace(&mut work_time, answer.as_ref().ok().copied().flatten());
         let has_worked = work_time.zip(earlier).is_some_and(|(now, earlier)| now.saturating_sub(earlier) >= WORK);
-        if is_loading(page) || answer.is_err() || has_worked || !page.workers_respond(BUSY).await {
+        if is_loading(page) || answer.is_err() || has_worked || !tabscope_profiling::workers_respond(page, BUSY).await {
             activity.note_activity();
         } else if activity.quiet_for() >= silence {
             return Ok(Some(activity.longest_pause()));
@@ -42,7 +43,7 @@ pub fn silence_after(pause: Duration) -> Duration {
 }
 
 fn is_loading(page: &Page) -> bool {
-    let mut requests = page.logs().requests(false).entries.into_iter();
+    let mut requests = logs::requests(page, false).entries.into_iter();
     requests.any(|request| {
         let never_ends = matches!(&*request.kind, "websocket" | "eventsource" | "media" | "ping");
         request.ended.is_none() && request.failure.is_none() && !never_ends
@@ -51,7 +52,7 @@ fn is_loading(page: &Page) -> bool {
 
 /// Chrome times an interaction only once its frame is on screen, which can be just after the action has returned.
 pub async fn next_paint(page: &Page) {
-    if_responsive(page, page.next_paint()).await;
+    if_responsive(page, action::next_paint(page)).await;
 }
 
 /// Waits for the main thread to finish what it has been given.
@@ -60,7 +61,7 @@ pub async fn caught_up(page: &Page) {
 }
 
 pub async fn scroll_to_top(page: &Page) {
-    if_responsive(page, page.scroll_to_top()).await;
+    if_responsive(page, tabscope_interact::scroll::to_top(page)).await;
 }
 
 /// A page that is stuck can be traced too.

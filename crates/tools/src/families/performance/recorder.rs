@@ -2,8 +2,9 @@
 
 use std::io::{self, Cursor, Read, Seek};
 
-use tabscope_browser::profiling::{CoverageRecorder, FinishedTrace, Trace, TraceOptions, TraceStartError};
 use tabscope_explain::RenderCounter;
+use tabscope_page::logs;
+use tabscope_profiling::{CoverageRecorder, FinishedTrace, Trace, TraceOptions, TraceStartError};
 use tabscope_trace::{ComponentSite, Coverage, FileUsage, Metadata, Recording, TracedPage};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -38,7 +39,7 @@ impl Recorder {
         let mut metadata =
             Metadata { cache_ignored: Some(options.ignore_cache), starts_with_reload: reloads, ..Metadata::default() };
         if !reloads {
-            let requests = page.logs().requests(false).entries;
+            let requests = logs::requests(page, false).entries;
             let scripts = requests.iter().filter(|request| request.kind == "script");
             metadata.list_document_scripts(scripts.map(|request| request.url()));
         }
@@ -99,7 +100,8 @@ impl Recorder {
             )
         }));
         if emulation.viewport.is_some() {
-            metadata.host_dpr = timeout(PIXEL_RATIO_TIMEOUT, page.host_pixel_ratio()).await.ok().flatten();
+            metadata.host_dpr =
+                timeout(PIXEL_RATIO_TIMEOUT, tabscope_profiling::host_pixel_ratio(page)).await.ok().flatten();
         }
         if let Some(counter) = renders {
             metadata.components = counter.finish().await.iter().map(|(id, at)| ComponentSite::new(*id, at)).collect();

@@ -1,6 +1,7 @@
 //! Measures several times from the same state, and keeps the median run with the values of all.
 
-use tabscope_browser::profiling::{StartingPoint, WorkCounter};
+use tabscope_page::action;
+use tabscope_profiling::{StartingPoint, WorkCounter};
 use tabscope_trace::{Baseline, COUNTED_RUNS, Metadata, Recording};
 use tokio::time::{Instant, timeout};
 
@@ -24,7 +25,7 @@ pub struct Measured {
 }
 
 pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Result<Measured> {
-    let (began, _measuring) = (Instant::now(), page.begin_measuring());
+    let (began, _measuring) = (Instant::now(), action::begin_measuring(page));
     let start = answered(page, StartingPoint::of(page)).await?;
     let announce = |run: usize, message: String| {
         cx.progress(run as f64, Some((UNTIMED_RUNS + runs) as f64), message);
@@ -49,7 +50,7 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
 
     let (mut baseline, mut kept, mut went_quiet) = (Baseline::default(), Vec::<(Raw, Metadata)>::new(), true);
     baseline.add_script_work(counts.iter().copied());
-    let crashes = page.crash_count();
+    let crashes = page.status().crashes;
     for run in 1..=runs {
         announce(UNTIMED_RUNS + run - 1, format!("Run {run} of {runs}"));
         let measuring = async {
@@ -59,13 +60,13 @@ pub async fn measure(cx: &Cx, page: &Arc<Page>, plan: &Plan, runs: usize) -> Res
             }
             let recorder = plan.record(cx, page, silence).await?;
             went_quiet &= quiet::wait(page, silence).await?.is_some();
-            if page.crash_count() != crashes {
-                return Err(tabscope_browser::Error::Crashed.into());
+            if page.status().crashes != crashes {
+                return Err(tabscope_page::Error::Crashed.into());
             }
             let (recording, raw) = recorder.stop(page, true).await?;
             // Not in the background of the next run, which it would slow.
             let (report, metadata) = blocking(move || (recording.analyze(), recording.metadata)).await?;
-            baseline.add(&report.map_err(unreadable)?, page.pace().await);
+            baseline.add(&report.map_err(unreadable)?, tabscope_profiling::pace(page).await);
             kept.extend(raw.map(|raw| (raw, metadata)));
             Ok::<_, Failure>(())
         };
@@ -115,7 +116,7 @@ async fn rehearse(
 
 async fn answered<T>(page: &Page, question: impl Future<Output = T>) -> Result<T> {
     if let Some(dialog) = page.dialog() {
-        return Err(tabscope_browser::Error::from(dialog).into());
+        return Err(tabscope_page::Error::from(dialog).into());
     }
     timeout(page.stretch(ANSWER_TIMEOUT), question).await.map_err(|_| Failure::stuck(page))
 }

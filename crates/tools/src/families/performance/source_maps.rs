@@ -1,6 +1,7 @@
 //! Fetches the source maps that a fresh recording refers to.
 
 use futures::StreamExt;
+use tabscope_scripts::Sources;
 use tabscope_trace::Recording;
 use url::Url;
 
@@ -13,7 +14,7 @@ const MAX_SOURCE_MAP_BYTES: usize = 200 << 20;
 /// A map that does not come in time leaves its script's positions as the browser ran them.
 pub async fn fetch(page: &Page, recording: &mut Recording) {
     let fetches = recording.missing_source_maps().into_iter().map(|request| async move {
-        Some((page.sources().fetch_main_source(&Url::parse(&request.map_url).ok()?).await?, request))
+        Some((Sources::of(page).fetch_main_source(&Url::parse(&request.map_url).ok()?).await?, request))
     });
     let mut fetched = futures::stream::iter(fetches).buffer_unordered(SOURCE_MAPS_AT_ONCE);
     let (deadline, mut total) = (tokio::time::Instant::now() + page.stretch(SOURCE_MAP_TIMEOUT), 0);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tabscope_browser::Browser;
+use tabscope_page::{Browser, loading};
 use tabscope_platform::extensions::{self, Extension, Worker};
 
 use super::whole_browser;
@@ -79,7 +79,7 @@ async fn trigger_action(cx: Cx, args: ById) -> Result {
     let opened = extension.trigger(&page).await?;
     cx.say(format_args!("Extension action triggered for {} over page {}.", extension.id, page.id()));
     let Some(view) = opened else { return Ok(()) };
-    view.scheme_once_loaded().await;
+    loading::scheme_once_loaded(&view).await;
     workspace.pages();
     cx.say(format_args!("It opened page {}.", view.id()));
     add_pages(&cx).await

@@ -6,13 +6,14 @@ mod pwa;
 mod screencast;
 mod webauthn;
 
-pub use extensions::after_pages;
-pub use screencast::before_close;
-use tabscope_browser::{Launch, Listing, Settings, Source, WebDriver};
+use tabscope_chrome::{Launch, Listing, Settings, Source, WebDriver};
 use tabscope_platform::devtools;
 
 use crate::Options;
 use crate::prelude::*;
+
+pub use extensions::after_pages;
+pub use screencast::before_close;
 
 static DEVTOOLS: Flag = Flag::new("experimentalDevtools", "Tools", FlagKind::OFF, "List DevTools windows as pages");
 static ALL_PAGES: Flag = Flag::new(
@@ -60,7 +61,7 @@ pub fn adjust(options: &Options, settings: &mut Settings) -> Result<(), String> 
         _ => {}
     }
     if options.on(&pwa::CATEGORY.switch) && !matches!(settings.source, Source::Launch(_)) {
-        return Err(format!("--categoryPwa cannot work here. {}", tabscope_platform::pwa::NEEDS_LAUNCH));
+        return Err(format!("--categoryPwa cannot work here. {}", crate::sentences::WEB_APPS_NEED_LAUNCH));
     }
     Ok(())
 }
@@ -76,7 +77,7 @@ pub async fn selected_request(_cx: &Cx, page: &Arc<Page>) -> Option<u32> {
 }
 
 /// For a tool that affects every page of the browser, and so those of other clients.
-async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_browser::Browser>> {
+async fn whole_browser(cx: &Cx) -> Result<Arc<tabscope_page::Browser>> {
     let workspace = cx.workspace().await?;
     if workspace.is_private() {
         return Err(Failure::new("This tool works on the whole browser, which other clients share.")

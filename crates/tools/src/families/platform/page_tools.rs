@@ -1,9 +1,9 @@
 //! Listing and running the tools that a page offers.
 
 use serde_json::Value;
-use tabscope_browser::page::Wait;
-use tabscope_platform::page_tools::webmcp::Outcome;
-use tabscope_platform::page_tools::{PageTool, third_party, webmcp};
+use tabscope_page::action::Wait;
+use tabscope_platform::page_tools::webmcp::{self, Outcome};
+use tabscope_platform::page_tools::{PageTool, third_party};
 
 use crate::acting::finished;
 use crate::prelude::*;

@@ -1,5 +1,6 @@
 //! Installing and launching web apps.
 
+use tabscope_page::loading;
 use tabscope_platform::pwa::{App, OsState};
 use url::Url;
 
@@ -79,8 +80,8 @@ async fn launch(cx: Cx, args: Launch) -> Result {
     workspace.pages();
     workspace.select(&page);
     cx.set_page(&page);
-    if page.scheme_once_loaded().await.is_some_and(|scheme| scheme == "chrome-error:") {
-        let policy = &page.browser().settings().policy;
+    if loading::scheme_once_loaded(&page).await.is_some_and(|scheme| scheme == "chrome-error:") {
+        let policy = &page.chrome().policy();
         let failure = policy.refusal_of(&page.url()).map_or_else(
             || {
                 Failure::new(phrase!("{} did not load.", page.url().clip(300)))

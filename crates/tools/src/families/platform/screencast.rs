@@ -109,7 +109,7 @@ async fn stop(cx: Cx, page: Arc<Page>, _: NoArguments) -> Result {
 async fn finish(cx: &Cx, page: &Page) -> Result<bool> {
     let Some(Recording { stop, saved, .. }) = page.slot::<Current>().0.lock().take() else { return Ok(false) };
     drop(stop);
-    let path = cx.tell_replacement(saved.await.map_err(|_| tabscope_browser::Error::Closed)??);
+    let path = cx.tell_replacement(saved.await.map_err(|_| tabscope_page::Error::Closed)??);
     cx.say(format_args!("The screencast recording has been stopped and saved to {}.", path.display()));
     Ok(true)
 }

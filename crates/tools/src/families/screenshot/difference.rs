@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use image::{ImageFormat, ImageReader, RgbImage};
-use tabscope_browser::inspect::Contents;
+use tabscope_inspect::pictures;
+use tabscope_inspect::regions::{self, Contents};
 use tabscope_visual::{Change, Comparison, Options, Rect};
 use tokio::task::block_in_place;
 
@@ -119,8 +120,8 @@ pub async fn compare(cx: &Cx, page: &Arc<Page>, args: &TakeScreenshot, base: &Fi
         let bytes = base.bytes.clone();
         move || labels::decode(&bytes)
     });
-    let unfolded = if args.full_page { Some(page.camera().unfold().await?) } else { None };
-    let _stillness = page.await_stillness().await?;
+    let unfolded = if args.full_page { Some(pictures::unfold(page).await?) } else { None };
+    let _stillness = regions::await_stillness(page).await?;
     let shot = Shot::plan(cx, page, args).await?;
     let destination = args.file_path.is_some().then(|| shot.destination(cx, args.file_path.clone())).transpose()?;
     // What a lossy format loses, it loses alike in both.
@@ -227,7 +228,7 @@ impl Pair<'_> {
         if areas.is_empty() {
             return Ok((first, Vec::new()));
         }
-        let restless = self.page.restless().await?;
+        let restless = regions::restless(self.page).await?;
         let if_met = |bounds| self.in_picture(bounds).filter(|own| areas.iter().any(|area| area.meets(*own)));
         let [mut moving, mut unsure] = [restless.moving, restless.may_move].map(|movers| {
             movers.into_iter().filter_map(|it| Some((if_met(it.bounds)?, it.element))).collect::<Vec<_>>()
@@ -288,7 +289,7 @@ impl Pair<'_> {
             let more_elements = if pixels.is_some() { 0 } else { more };
             Difference { kind, bounds: self.in_css_pixels(area), pixels, elements: named, more_elements }
         };
-        Ok(all.into_iter().zip(self.page.contents_of(&boxes).await?).map(describe).collect())
+        Ok(all.into_iter().zip(regions::contents_of(self.page, &boxes).await?).map(describe).collect())
     }
 
     /// The part of the page around the first differences, with their numbers.

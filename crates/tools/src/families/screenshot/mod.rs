@@ -6,8 +6,9 @@ mod labels;
 use std::io::Write;
 
 use labels::Label;
-use tabscope_browser::page::{Area, Lacking};
-use tabscope_browser::snapshot::Wanted;
+use tabscope_inspect::pictures::{self, Area, Lacking};
+use tabscope_page::geometry::{self, Wanted};
+use tabscope_page::{element, snapshot};
 
 use crate::files::Destination;
 use crate::prelude::*;
@@ -92,7 +93,7 @@ async fn save(cx: &Cx, destination: &Destination, image: Vec<u8>) -> Result<std:
 }
 
 struct Shot {
-    region: tabscope_browser::page::Region,
+    region: tabscope_inspect::pictures::Region,
     format: &'static str,
     quality: Option<u8>,
     /// As the flags allow.
@@ -104,9 +105,9 @@ struct Shot {
 impl Shot {
     async fn plan(cx: &Cx, page: &Arc<Page>, args: &TakeScreenshot) -> Result<Self> {
         let region = match (&args.uid, args.full_page) {
-            (Some(uid), _) => page.camera().region(Area::Element(&page.element_to_read(uid).await?)).await?,
-            (None, true) => page.camera().region(Area::FullPage).await?,
-            (None, false) => page.camera().region(Area::Viewport).await?,
+            (Some(uid), _) => pictures::region(page, Area::Element(&element::to_read(page, uid).await?)).await?,
+            (None, true) => pictures::region(page, Area::FullPage).await?,
+            (None, false) => pictures::region(page, Area::Viewport).await?,
         };
         let (width, height) = (region.width * region.density, region.height * region.density);
         let share = |flag: &Flag, side: f64| cx.options().number(flag).map_or(1.0, |limit| limit / side);
@@ -131,10 +132,10 @@ impl Shot {
 
     async fn take_as(&self, page: &Page, scale: f64, format: &'static str, quality: Option<u8>) -> Result<Vec<u8>> {
         if self.labels.is_empty() {
-            return Ok(page.camera().screenshot(self.region, scale, format, quality).await?);
+            return Ok(pictures::screenshot(page, self.region, scale, format, quality).await?);
         }
         let (png, density) =
-            (page.camera().screenshot(self.region, scale, "png", None).await?, self.region.density * scale);
+            (pictures::screenshot(page, self.region, scale, "png", None).await?, self.region.density * scale);
         let scaled = |label: &Label| Label { text: label.text.clone(), bounds: label.bounds.map(|it| it * density) };
         let scaled: Vec<_> = self.labels.iter().map(scaled).collect();
         tokio::task::block_in_place(|| labels::draw(labels::decode(&png)?, &scaled, density, format, quality)).map_err(
@@ -151,14 +152,18 @@ impl Shot {
     }
 }
 
-async fn find_labels(page: &Arc<Page>, region: &tabscope_browser::page::Region, wanted: Wanted) -> Result<Vec<Label>> {
-    let snapshot = page.snapshots().take(false).await?;
+async fn find_labels(
+    page: &Arc<Page>,
+    region: &tabscope_inspect::pictures::Region,
+    wanted: Wanted,
+) -> Result<Vec<Label>> {
+    let snapshot = snapshot::take(page, false).await?;
     let controls: Vec<_> =
         snapshot.nodes.iter().filter(|node| node.interactive && !node.has_attribute("invisible")).collect();
-    let boxes = page.boxes(&controls, wanted).await?;
+    let boxes = geometry::boxes(page, &controls, wanted).await?;
     let located: Vec<_> =
         controls.into_iter().zip(boxes).filter_map(|(node, found)| Some((node, region.locate(found?)?))).collect();
-    page.snapshots().mark_seen(located.iter().map(|(node, _)| *node));
+    snapshot::mark_seen(page, located.iter().map(|(node, _)| *node));
     Ok(located.into_iter().map(|(node, bounds)| Label { text: node.uid.clone(), bounds }).collect())
 }
 
@@ -170,8 +175,8 @@ async fn print(cx: &Cx, page: &Page, args: &TakeScreenshot, path: &FilePath) -> 
         ));
     }
     let destination = cx.destination(path, FileKind::Pdf)?;
-    let (_unfolded, lacking) = page.camera().unfold().await?;
-    let path = save(cx, &destination, page.camera().pdf().await?).await?;
+    let (_unfolded, lacking) = pictures::unfold(page).await?;
+    let path = save(cx, &destination, pictures::pdf(page).await?).await?;
     cx.say(format_args!("Printed the page to {}.", path.display()));
     tell_lacking(cx, &lacking);
     Ok(())
@@ -203,7 +208,7 @@ async fn capture(cx: &Cx, page: &Arc<Page>, args: TakeScreenshot) -> Result {
     if let Some(base) = &args.base_file_path {
         return difference::compare(cx, page, &args, base).await;
     }
-    let unfolded = if args.full_page { Some(page.camera().unfold().await?) } else { None };
+    let unfolded = if args.full_page { Some(pictures::unfold(page).await?) } else { None };
     let shot = Shot::plan(cx, page, &args).await?;
     let image = shot.take(page, shot.scale).await?;
     let (width, height) = shot.size(shot.scale);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tabscope_browser::snapshot::Node;
+use tabscope_page::snapshot::Node;
 use tabscope_reply::{Search, Untrusted};
 
 use crate::sections::node_line;
@@ -33,7 +33,7 @@ impl Filter<'_> {
         // What is sought may be in a part that could not be read.
         let gaps = is_picked.iter_mut().zip(nodes).filter(|(_, node)| node.has_attribute("unavailable"));
         gaps.take(MAX_GAPS).for_each(|(is_picked, _)| *is_picked = true);
-        Node::with_ancestors(nodes, &is_picked, search.is_some() && !self.interactive_only)
+        tabscope_page::snapshot::with_ancestors(nodes, &is_picked, search.is_some() && !self.interactive_only)
     }
 
     /// Blank lines do not count as context.

@@ -8,7 +8,10 @@ use std::io::Write;
 
 use filter::Filter;
 use sections::{Diff, MAX_NESTING, MAX_TEXT, Markdown, Saved, Tree};
-use tabscope_browser::snapshot::{Change, Node, Snapshot, Wanted};
+use tabscope_inspect::pictures;
+use tabscope_page::element;
+use tabscope_page::geometry::{self, Wanted};
+use tabscope_page::snapshot::{self, Change, Node, Snapshot};
 
 use crate::files::Destination;
 use crate::prelude::*;
@@ -61,7 +64,7 @@ pub async fn add_snapshot(cx: &Cx, page: &Arc<Page>) -> Result {
 
 /// The whole snapshot if that is short, else the lines with one of `texts`, and what has changed.
 pub async fn add_outcome_of_wait(cx: &Cx, page: &Arc<Page>, texts: &[String]) -> Result {
-    let outline = page.snapshots().outline().await?;
+    let outline = snapshot::outline(page).await?;
     let mut sizes = outline.lines().scan(0, |bytes, (line, depth)| {
         *bytes += crate::sections::line_length(line) + 2 * depth;
         Some(*bytes)
@@ -69,16 +72,16 @@ pub async fn add_outcome_of_wait(cx: &Cx, page: &Arc<Page>, texts: &[String]) ->
     if sizes.all(|bytes| bytes < MAX_WHOLE_BYTES) {
         return add_snapshot(cx, page).await;
     }
-    let changes = page.snapshots().changes_in(&outline);
-    let snapshot = page.snapshots().flatten(&outline);
+    let changes = snapshot::changes_in(page, &outline);
+    let snapshot = snapshot::flatten(page, &outline);
     let mut is_picked = vec![false; snapshot.nodes.len()];
     for text in texts {
         let picks = cx.searching(Some(text.trim()), |search| filter::name_matches(&snapshot.nodes, search)).await;
         is_picked.iter_mut().zip(picks).for_each(|(is_picked, pick)| *is_picked |= pick);
     }
-    let nodes = Node::with_ancestors(&snapshot.nodes, &is_picked, true);
+    let nodes = snapshot::with_ancestors(&snapshot.nodes, &is_picked, true);
     let (nodes, pagination) = Paging::default().cut(&nodes, MAX_WHOLE_BYTES / 2, |node| line_bytes(node, 500));
-    page.snapshots().mark_seen(nodes.iter().copied());
+    snapshot::mark_seen(page, nodes.iter().copied());
     let shown = match (nodes.is_empty(), pagination.has_next_page) {
         (true, _) => "",
         (false, true) => "Only the first matches are shown. ",
@@ -118,7 +121,7 @@ async fn read_page(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         .map(|path| cx.destination(&path.or_extension(extension), FileKind::Snapshot))
         .transpose()?;
     let root = match &args.uid {
-        Some(uid) => Some(page.element_to_read(uid).await?.uid.clone()),
+        Some(uid) => Some(element::to_read(&page, uid).await?.uid.clone()),
         None => None,
     };
     if args.as_text {
@@ -127,10 +130,10 @@ async fn read_page(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
     let selected = super::platform::selected_element(&cx, &page).await;
     let wants_changes = args.diff && destination.is_none();
     let (snapshot, earlier) = match wants_changes {
-        true => page.snapshots().take_with_changes(args.verbose).await?,
-        false => (page.snapshots().take(args.verbose).await?, None),
+        true => snapshot::take_with_changes(&page, args.verbose).await?,
+        false => (snapshot::take(&page, args.verbose).await?, None),
     };
-    let scope = root.as_ref().map_or(Some(&snapshot.nodes[..]), |root| page.snapshots().subtree(&snapshot, root));
+    let scope = root.as_ref().map_or(Some(&snapshot.nodes[..]), |root| snapshot::subtree(&page, &snapshot, root));
     let scope = scope.ok_or_else(|| {
         Failure::new("That element is hidden, or has no line of its own in this snapshot.")
             .next("Give another uid, or pass verbose.")
@@ -149,21 +152,21 @@ async fn read_page(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
         let (boxes, mut text) = (boxes_of(&page, &nodes, args.boxes).await?, Text::default());
         Tree { nodes: &nodes, pagination: None, top, max_text: usize::MAX, selected, boxes }.render_nodes(&mut text);
         save(&cx, &destination, move |masker| masker.show_text(&text)).await?;
-        page.snapshots().mark_seen(nodes);
+        snapshot::mark_seen(&page, nodes);
         return Ok(());
     }
     let max_text = if scope.len() == 1 { cx.room() } else { MAX_TEXT };
     let bytes = |node: &&Node| line_bytes(node, max_text) + if args.boxes { BOX_BYTES } else { 0 };
     let (nodes, pagination) = args.paging().cut(&nodes, cx.room(), bytes);
     let boxes = boxes_of(&page, nodes, args.boxes).await?;
-    page.snapshots().mark_seen(nodes.iter().copied());
+    snapshot::mark_seen(&page, nodes.iter().copied());
     let pagination = Some(pagination).filter(|it| it.total_pages > 1 || it.invalid_page);
     cx.add(Tree { nodes, pagination, top, max_text, selected, boxes });
     Ok(())
 }
 
 async fn boxes_of(page: &Arc<Page>, nodes: &[&Node], are_wanted: bool) -> Result<HashMap<String, [i64; 4]>> {
-    let boxes = if are_wanted { page.boxes(nodes, Wanted::All).await? } else { Vec::new() };
+    let boxes = if are_wanted { geometry::boxes(page, nodes, Wanted::All).await? } else { Vec::new() };
     let rounded =
         |(node, found): (&&Node, Option<[f64; 4]>)| Some((node.uid.clone(), found?.map(|it| it.round() as i64)));
     Ok(nodes.iter().zip(boxes).filter_map(rounded).collect())
@@ -178,7 +181,7 @@ async fn add_changes(
     scope: Option<(&str, &[Node], &Snapshot)>,
 ) {
     if let Some((root, now, earlier)) = scope {
-        let nodes = now.iter().chain(page.snapshots().subtree(earlier, root).unwrap_or_default());
+        let nodes = now.iter().chain(snapshot::subtree(page, earlier, root).unwrap_or_default());
         let uids: std::collections::HashSet<_> = nodes.map(|node| &node.uid).collect();
         changes.retain(|change| uids.contains(&change.node.uid));
     }
@@ -188,7 +191,7 @@ async fn add_changes(
 
 fn add_diff(cx: &Cx, page: &Page, changes: &[Change], room: usize, max_text: usize) {
     let (shown, _) = Paging::default().cut(changes, room, |change| change_line(change, max_text).len());
-    page.snapshots().mark_seen(shown.iter().map(|change| &change.node));
+    snapshot::mark_seen(page, shown.iter().map(|change| &change.node));
     let snapshot_changes = shown.iter().map(|change| change_line(change, max_text)).collect();
     cx.add(Diff { snapshot_changes, left_out: changes.len() - shown.len() });
 }
@@ -200,8 +203,8 @@ async fn add_markdown(
     root: Option<&str>,
     destination: Option<Destination>,
 ) -> Result {
-    let (unfolded, lacking) = page.camera().unfold_text().await?;
-    let (all, filter) = (page.snapshots().markdown(root).await?, args.filter());
+    let (unfolded, lacking) = pictures::unfold_text(page).await?;
+    let (all, filter) = (snapshot::markdown(page, root).await?, args.filter());
     drop(unfolded);
     super::screenshot::tell_lacking(cx, &lacking);
     let lines = cx.searching(filter.query, |search| filter.apply_to_text(all, search)).await;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
-use tabscope_browser::snapshot::Node;
+use tabscope_page::snapshot::Node;
 
 use crate::prelude::*;
 use crate::sections::node_line;

@@ -1,6 +1,6 @@
 //! `failOnErrors`.
 
-use tabscope_browser::page::{ActionId, Cursor, Fact};
+use tabscope_page::{ActionId, Cursor, Fact, action, journal, logs};
 
 use crate::failure::Explained;
 use crate::prelude::*;
@@ -17,7 +17,7 @@ pub struct ErrorWatch(Vec<(Arc<Page>, Cursor, ActionId)>);
 impl ErrorWatch {
     /// What the page did before this does not count.
     pub fn follow(&mut self, page: &Arc<Page>) {
-        self.follow_from(page, page.journal_end(), page.next_action());
+        self.follow_from(page, journal::end(page), journal::next_action(page));
     }
 
     fn follow_from(&mut self, page: &Arc<Page>, cursor: Cursor, action: ActionId) {
@@ -33,9 +33,9 @@ impl ErrorWatch {
         let mut lines = Vec::new();
         for (page, cursor, first_action) in &mut self.0 {
             if is_last {
-                page.outlast_actions(*first_action, LATE_TIMEOUT).await;
+                action::outlast_actions(page, *first_action, LATE_TIMEOUT).await;
             }
-            for (fact, _) in page.facts_since(cursor) {
+            for (fact, _) in journal::facts_since(page, cursor) {
                 if lines.len() < MAX_LISTED {
                     lines.extend(error_line(page, fact).await);
                 }
@@ -49,13 +49,13 @@ impl ErrorWatch {
 async fn error_line(page: &Arc<Page>, fact: Fact) -> Option<Untrusted> {
     match fact {
         Fact::Logged(id) => {
-            let message = page.logs().message(id).filter(|message| message.is_uncaught())?;
+            let message = logs::message(page, id).filter(|message| message.is_uncaught())?;
             let stack = Stack::of(page, &message.stack).await;
             let place = stack.culprit().map(|position| phrase!(" at {}", position.place())).unwrap_or_default();
             Some(phrase!("msgid={id} {}{}", message.text().clip(300), place))
         }
         Fact::Request(id) => {
-            let request = page.logs().request(id)?;
+            let request = logs::request(page, id)?;
             let counts = request.has_failed() && !request.is_for_dev_server() && !request.is_for_default_icon();
             counts.then(|| request_line(&request))
         }

@@ -1,9 +1,10 @@
 //! A step as the lines of a Playwright test.
 
 use serde_json::{Map, Value};
-use tabscope_browser::input::{Button, Click};
-use tabscope_browser::page::Fact;
-use tabscope_browser::transcript::{Gesture, Locator};
+use tabscope_interact::locator::Locator;
+use tabscope_interact::transcript::Gesture;
+use tabscope_interact::{Button, Click};
+use tabscope_page::Fact;
 
 use super::code::{self, options, string};
 use super::playwright::Writer;

@@ -1,8 +1,8 @@
 //! What a test asserts: the steps' own waits, and those of their effects that another run will have too.
 
-use tabscope_browser::page::Fact;
-use tabscope_browser::snapshot::Node;
-use tabscope_browser::transcript::{By, Locator};
+use tabscope_interact::locator::{By, Locator};
+use tabscope_page::snapshot::Node;
+use tabscope_page::{Fact, logs};
 use url::Url;
 
 use super::code::{self, literal, loosened, options, string, words};
@@ -61,7 +61,7 @@ impl Writer<'_> {
             return (letters >= MIN_LETTERS).then(|| (subject, "toBeVisible()".into()));
         }
         let is_by_words = |by| matches!(by, By::Role | By::Label | By::Text);
-        let is_fit = |query: &tabscope_browser::transcript::Query| query.by != By::Text || letters >= MIN_LETTERS;
+        let is_fit = |query: &tabscope_interact::locator::Query| query.by != By::Text || letters >= MIN_LETTERS;
         let (last, subject) = code::best(&self.page, locator, self.censor, is_fit)?;
         let matcher = match () {
             () if last.nth.is_some() || subject.contains(":nth-of-type(") && letters < MIN_LETTERS => return None,
@@ -114,8 +114,9 @@ impl Writer<'_> {
     /// Begins a wait for each request with which the step sent something to the app. Gives the lines that end them.
     pub fn expect_responses(&mut self, step: &Performed, facts: &[&Fact]) -> Vec<String> {
         let own = self.censor.open(&step.urls[0]).and_then(|url| Url::parse(&url).ok());
-        let requests =
-            facts.iter().filter_map(|it| if let Fact::Request(id) = it { step.page.logs().request(*id) } else { None });
+        let requests = facts
+            .iter()
+            .filter_map(|it| if let Fact::Request(id) = it { logs::request(&step.page, *id) } else { None });
         let sent =
             requests.filter(|it| it.is_fetch() && !matches!(&*it.method, "GET" | "OPTIONS") && !it.is_for_dev_server());
         let mut expected = Vec::new();

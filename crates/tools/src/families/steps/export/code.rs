@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tabscope_browser::transcript::{By, Locator, Query};
+use tabscope_interact::locator::{By, Locator, Query};
 
 use crate::families::steps::stable::{Censor, volatile_parts};
 use crate::prelude::*;
@@ -101,7 +101,7 @@ pub fn by_description(wanted: &str, censor: &Censor) -> Option<String> {
     if let Some(selector) = wanted.strip_prefix("css=") {
         return Some(format!(".locator({})", string(selector)));
     }
-    Some(match tabscope_browser::snapshot::role_and_name(&wanted)? {
+    Some(match tabscope_page::snapshot::role_and_name(&wanted)? {
         ("", name) => format!(".getByText({}, {{ exact: true }})", string(&name)),
         (role, name) => {
             let role = if role == "image" { "img".into() } else { role.to_lowercase() };

@@ -11,8 +11,10 @@ use std::io::Write;
 
 use observe::{Observation, Observer, TextHolder};
 use serde_json::{Map, Value};
-use tabscope_browser::page::{Cursor, Emulation, Fact};
-use tabscope_browser::transcript::{Gesture, Locator, Transcript};
+use tabscope_inspect::edits;
+use tabscope_interact::locator::Locator;
+use tabscope_interact::transcript::{self, Gesture, Transcript};
+use tabscope_page::{Cursor, Emulation, Fact, emulation, journal};
 
 use super::stable::Censor;
 use crate::files::Destination;
@@ -145,17 +147,20 @@ impl Export {
             if !self.is_steps_file {
                 self.observer.before(&page).await;
             }
-            (begun.transcript, begun.cursor, begun.url) = (Some(page.transcribe()), page.journal_end(), page.url());
+            (begun.transcript, begun.cursor, begun.url) =
+                (Some(transcript::start(&page)), journal::end(&page), page.url());
         }
         self.begun = Some(begun);
     }
 
     async fn note_start(&mut self, page: &Arc<Page>) {
         if self.start.is_none() {
-            let has_cookies = async { page.storage().cookies().await.is_ok_and(|cookies| !cookies.is_empty()) };
+            let has_cookies =
+                async { tabscope_inspect::storage::cookies(page).await.is_ok_and(|cookies| !cookies.is_empty()) };
             let (size, has_cookies) =
-                observe::briefly(page, async { tokio::join!(page.size(), has_cookies) }).await.unzip();
-            let may_have_state = has_cookies == Some(true) || page.is_on_web() && page.edited_field().await.is_some();
+                observe::briefly(page, async { tokio::join!(emulation::size(page), has_cookies) }).await.unzip();
+            let may_have_state =
+                has_cookies == Some(true) || page.status().is_on_web && edits::edited_field(page).await.is_some();
             self.start = Some(Start { size: size.and_then(Result::ok), emulation: page.emulation(), may_have_state });
         }
     }
@@ -169,7 +174,10 @@ impl Export {
         gestures.extend(awaited_element(&begun, &page).await);
         let Begun { tool, arguments, mut cursor, url, .. } = begun;
         gestures.append(&mut begun.gestures);
-        let facts = page.facts_since(&mut cursor).into_iter().filter_map(|(fact, cause)| cause.map(|_| fact)).collect();
+        let facts = journal::facts_since(&page, &mut cursor)
+            .into_iter()
+            .filter_map(|(fact, cause)| cause.map(|_| fact))
+            .collect();
         let is_action = tool.category.title == INPUT.title || tool.name == "evaluate_script";
         let observations = if is_action && !self.is_steps_file { self.observer.after(&page).await } else { Vec::new() };
         let (opened_dialog, urls, emulation) = (page.dialog().is_some(), [url, page.url()], page.emulation());
@@ -226,5 +234,5 @@ impl Export {
 
 async fn awaited_element(step: &Begun, page: &Arc<Page>) -> Option<Gesture> {
     let wanted = step.arguments.get("uid").and_then(Value::as_str).filter(|_| step.tool.name == WAIT_FOR)?;
-    observe::briefly(page, page.look_up_now(wanted)).await?
+    observe::briefly(page, transcript::look_up_now(page, wanted)).await?
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use tabscope_browser::snapshot::{Difference, Key, Line, Node};
-use tabscope_browser::transcript::{Locator, Query};
+use tabscope_interact::locator::{self, Locator, Query};
+use tabscope_page::element;
+use tabscope_page::snapshot::{self, Difference, Key, Line, Node};
 use tokio::time::{sleep, timeout};
 
 use crate::acting::while_readable;
@@ -61,7 +62,7 @@ fn state_of(line: &Line, state: &str) -> Option<Untrusted> {
 impl Observer {
     /// The outline before, if it is of this page, and the one now.
     async fn look(&mut self, page: &Arc<Page>) -> Option<(Option<Arc<Line>>, Arc<Line>)> {
-        let now = briefly(page, page.snapshots().outline()).await?.ok()?;
+        let now = briefly(page, snapshot::outline(page)).await?.ok()?;
         let earlier = self.latest.replace((page.clone(), now.clone()));
         Some((earlier.filter(|(own, _)| Arc::ptr_eq(own, page)).map(|(_, outline)| outline), now))
     }
@@ -69,7 +70,7 @@ impl Observer {
     /// What has changed between two steps would race with a test. What has only gone, as a toast does, was there.
     pub async fn before(&mut self, page: &Arc<Page>) {
         let Some((Some(earlier), now)) = self.look(page).await else { return };
-        let changes = if earlier.key == now.key { page.snapshots().compare(&earlier, &now) } else { Vec::new() };
+        let changes = if earlier.key == now.key { snapshot::compare(page, &earlier, &now) } else { Vec::new() };
         let changed = changes.iter().filter(|it| matches!(it.difference, Difference::Added | Difference::Changed));
         self.restless.extend(changed.map(|change| element_of(&change.node)));
     }
@@ -89,10 +90,10 @@ impl Observer {
     pub async fn after(&mut self, page: &Arc<Page>) -> Vec<Observation> {
         let Some((Some(earlier), now)) = self.look(page).await else { return Vec::new() };
         let mut changes: Vec<_> = match earlier.key == now.key {
-            true => page.snapshots().compare(&earlier, &now).into_iter().map(|it| (it.node, it.difference)).collect(),
+            true => snapshot::compare(page, &earlier, &now).into_iter().map(|it| (it.node, it.difference)).collect(),
             false => {
                 let old: HashSet<_> = earlier.lines().map(|(line, _)| line.label()).collect();
-                let new = page.snapshots().flatten(&now).nodes.into_iter().filter(|it| !old.contains(&it.label()));
+                let new = snapshot::flatten(page, &now).nodes.into_iter().filter(|it| !old.contains(&it.label()));
                 new.filter(|it| it.depth > 0).map(|node| (node, Difference::Added)).collect()
             }
         };
@@ -142,9 +143,9 @@ async fn see(page: &Arc<Page>, earlier: &Line, node: Node, difference: Differenc
         let line = was?.lines().map(|(line, _)| line).find(is_telling)?;
         let part = longest_stable_part(line.plain_name());
         (part.len() >= MIN_LETTERS || line.role.ends_with("dialog")).then_some(())?;
-        return page.absence_of(line, part).await.map(Seen::Gone);
+        return locator::absence_of(page, line, part).await.map(Seen::Gone);
     }
-    let locator = page.element_to_read(&node.uid).await.ok()?.locator().await.ok()?;
+    let locator = locator::of(&element::to_read(page, &node.uid).await.ok()?).await.ok()?;
     match was.filter(|was| was.name() == node.name() && !was.has_attribute("invisible")) {
         Some(was) => {
             let state = STATES.into_iter().find(|state| state_of(was, state) != state_of(&node, state))?;
@@ -166,12 +167,12 @@ impl TextHolder {
     pub async fn find(page: &Arc<Page>, texts: &[&str]) -> Option<Self> {
         let has_text = |node: &Node| texts.iter().any(|text| node.plain_name().contains(text.trim()));
         let has_value = |node: &Node| texts.iter().any(|text| node.value().is_some_and(|value| value == **text));
-        let outline = page.snapshots().outline().await.ok()?;
-        let mut nodes = page.snapshots().flatten(&outline).nodes;
+        let outline = snapshot::outline(page).await.ok()?;
+        let mut nodes = snapshot::flatten(page, &outline).nodes;
         nodes.retain(|node| node.role != "RootWebArea" && !node.has_attribute("invisible"));
         let node = nodes.into_iter().filter(|it| has_text(it) || has_value(it)).min_by_key(|it| !it.is_text())?;
-        let element = page.element_to_read(&node.uid).await.ok()?;
-        let is_in_text = node.is_text() || element.shows_text(texts).await.ok()?;
-        Some(Self { locator: element.locator().await.ok()?, node, is_in_text })
+        let element = element::to_read(page, &node.uid).await.ok()?;
+        let is_in_text = node.is_text() || locator::shows_text(&element, texts).await.ok()?;
+        Some(Self { locator: locator::of(&element).await.ok()?, node, is_in_text })
     }
 }

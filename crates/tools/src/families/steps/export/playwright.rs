@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use tabscope_browser::page::Emulation;
-use tabscope_browser::transcript::Locator;
+use tabscope_interact::locator::Locator;
+use tabscope_page::Emulation;
 use url::Url;
 
 use super::code::{self, string};
@@ -224,7 +224,7 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
             "It starts without this browser's cookies. If it needs a sign-in, begin with those steps or with manage_storage load.".into()
         }),
     ];
-    let notes = notes.into_iter().flatten().chain(state.playwright_note()).collect();
+    let notes = notes.into_iter().flatten().chain(crate::sentences::needed_playwright(&state)).collect();
     let source = source_of(&writer, export);
     if tabscope_reply::holds_mask(&source) {
         return Err(Failure::new("A step holds the mask, which no page has.").next("Leave that text out of it."));

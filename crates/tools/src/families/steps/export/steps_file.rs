@@ -1,8 +1,9 @@
 //! The steps that ran, with a lasting name in place of each uid and a secret's name in place of each password.
 
 use serde_json::{Value, json};
-use tabscope_browser::snapshot::plain_uid;
-use tabscope_browser::transcript::{Gesture, Locator};
+use tabscope_interact::locator::Locator;
+use tabscope_interact::transcript::Gesture;
+use tabscope_page::snapshot::plain_uid;
 use tabscope_reply::Data;
 
 use super::Performed;

@@ -1,0 +1,42 @@
+//! One connection to one browser: starting it, guarding it, and reading its protocol. Knows nothing of pages.
+
+mod channel;
+mod chrome;
+mod downloads;
+mod error;
+pub mod events;
+pub mod guards;
+mod guest;
+mod lane;
+mod listeners;
+pub mod network_rules;
+mod on_drop;
+mod policy;
+mod release;
+pub mod script;
+mod settings;
+mod slots;
+mod start;
+mod start_error;
+mod stream;
+mod system;
+mod url_pattern;
+
+pub use channel::Channel;
+pub use chrome::Chrome;
+pub use downloads::Downloads;
+pub use error::{Error, GuardRefusal, Result, Rule};
+pub use guest::Guest;
+pub use lane::{Lane, Turn};
+pub use listeners::{Listeners, Subscription};
+pub use network_rules::NetworkProfile;
+pub use on_drop::OnDrop;
+pub use policy::{Policy, is_ordinary};
+pub use release::{Capability, OLDEST_SUPPORTED, Release};
+pub use settings::{Launch, Listing, Profile, Settings, Source, Switches, WebDriver};
+pub use slots::Slots;
+pub use start::{Link, QUEUE_TIMEOUT, StartNotice, by_system, run_helper_if_asked};
+pub use start_error::{EndpointRefusal, StartError};
+pub use stream::{Stream, from_base64};
+pub use system::{http_client, private_folder, wall_time};
+pub use url_pattern::UrlPattern;

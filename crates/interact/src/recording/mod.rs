@@ -1,0 +1,9 @@
+//! Records what a person does in a page.
+
+mod history;
+mod log;
+mod recorder;
+mod step;
+
+pub use recorder::Recording;
+pub use step::{Deed, Entry, RecordedStep};

@@ -1,0 +1,13 @@
+//! Steps into a page's requests: answers them with mocks, and adds one site's credentials.
+
+mod credentials;
+mod http_auth;
+mod interception;
+mod mocks;
+mod settings;
+mod site;
+
+pub use credentials::{Credentials, InvalidHeader, credential_scope};
+pub use interception::on_event;
+pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse, mocks};
+pub use settings::{add_mock, remove_mocks, set_credentials, set_http_credentials};

@@ -1,0 +1,46 @@
+//! What goes into a page's journal from outside its own events, and what a reply takes from it.
+
+use tabscope_model::{ActionId, Cursor, Effects, Event, Fact, Time};
+
+use crate::Page;
+
+/// The journal's clock, which starts with the page.
+pub fn now(page: &Page) -> Time {
+    page.now()
+}
+
+/// Adds an event to the page's record.
+pub fn add(page: &Page, event: Event) {
+    page.update(|state| state.record.apply(page.now(), event));
+}
+
+pub fn add_fact(page: &Page, fact: Fact) {
+    add(page, Event::Fact(fact));
+}
+
+/// The id that the page's next action will get. A call notes it, to know its own effects from earlier ones.
+pub fn next_action(page: &Page) -> ActionId {
+    page.state.lock().record.next_action()
+}
+
+/// All that no reply has told yet. The call's own actions are those from `first_own` on.
+pub fn take_effects(page: &Page, first_own: Option<ActionId>) -> Effects {
+    page.state.lock().record.take_effects(page.now(), first_own)
+}
+
+/// The facts from `cursor` on, each with its cause. They stay to be told, and the cursor moves past them.
+pub fn facts_since(page: &Page, cursor: &mut Cursor) -> Vec<(Fact, Option<ActionId>)> {
+    let state = page.state.lock();
+    let (journal, mut facts) = (state.record.journal(), Vec::new());
+    for entry in journal.since(std::mem::replace(cursor, journal.end())) {
+        let fact = (entry.fact.clone(), entry.cause);
+        if !facts.contains(&fact) {
+            facts.push(fact);
+        }
+    }
+    facts
+}
+
+pub fn end(page: &Page) -> Cursor {
+    page.state.lock().record.journal().end()
+}

@@ -1,0 +1,16 @@
+//! What replies say of the errors and findings of the crates below, which give them as data.
+
+mod audit;
+mod chrome;
+mod guide;
+mod input;
+mod inspect;
+mod page;
+mod platform;
+mod start;
+mod workspace;
+
+pub use input::{remark, shortfall, verdict};
+pub use page::no_body;
+pub use platform::WEB_APPS_NEED_LAUNCH;
+pub use workspace::{needed_playwright, notice, omission};
