@@ -17,7 +17,7 @@ mod words;
 
 pub use file_line::FileLine;
 pub use location::Location;
-pub use map::{Mapping, SourceFile, SourceMap, map_reference};
+pub use map::{SourceFile, SourceMap, map_reference};
 pub use markup::{find_component_tag, find_element_tag};
 pub use owner::{Owner, is_library};
 pub use paths::{ends_with_path, without_query};

@@ -9,11 +9,14 @@ const PACKAGE_FOLDERS: [&str; 5] =
 const VENDOR_BUILDS: [&str; 2] = ["-fastbuild/bin/", "-fastbuild-ST-"];
 /// The code that bundlers, development servers and routers add, mostly for hot updates.
 #[rustfmt::skip]
-const RUNTIMES: [&str; 17] = [
+const RUNTIMES: [&str; 18] = [
     "webpack/runtime/", "rspack/runtime/", "rolldown/runtime", "[turbopack]", "/@vite/", "/@react-refresh",
     "/@solid-refresh", "/@prefresh/", "hmr-runtime", "remix:hmr", "plugin-vue:export-helper", "vite/preload-helper",
     "vite/modulepreload-polyfill", "/webpack/bootstrap", "/webpack/startup", "/@rolldown/", "/bundledDevClient.",
+    "(webpack)/",
 ];
+/// How webpack names its stand-in for a module that is not bundled.
+const WEBPACK_EXTERNAL: &str = "external ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -35,7 +38,7 @@ impl Owner {
             Self::Node
         } else if has_any(&PACKAGE_FOLDERS) || has_any(&VENDOR_BUILDS) {
             package_of(path).map_or(Self::Bundler, Self::Package)
-        } else if has_any(&RUNTIMES) {
+        } else if has_any(&RUNTIMES) || path.starts_with(WEBPACK_EXTERNAL) {
             Self::Bundler
         } else {
             Self::App

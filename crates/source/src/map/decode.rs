@@ -11,7 +11,7 @@ pub(super) const NONE: u32 = u32::MAX;
 
 /// Where a stretch of generated code came from. It lasts until the next mapping on its line.
 #[derive(Clone, Copy)]
-pub struct Mapping {
+pub(crate) struct Mapping {
     pub generated: Position,
     pub original: Position,
     pub(super) file: u32,

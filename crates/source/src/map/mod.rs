@@ -3,7 +3,7 @@
 mod decode;
 mod names;
 
-pub use decode::Mapping;
+use decode::Mapping;
 use tabscope_model::Untrusted;
 use url::Url;
 
@@ -48,13 +48,8 @@ impl SourceMap {
         &self.files
     }
 
-    /// In the order of the generated code.
-    pub fn mappings(&self) -> &[Mapping] {
-        &self.mappings
-    }
-
     /// `None` for a stretch that a build tool has added.
-    pub fn file_of(&self, mapping: &Mapping) -> Option<&SourceFile> {
+    fn file_of(&self, mapping: &Mapping) -> Option<&SourceFile> {
         self.files.get(mapping.file as usize)
     }
 
@@ -63,7 +58,7 @@ impl SourceMap {
     }
 
     /// The first that begins at a generated position or after it.
-    pub(crate) fn mapping_from(&self, generated: Position) -> Option<&Mapping> {
+    fn mapping_from(&self, generated: Position) -> Option<&Mapping> {
         self.mappings.get(self.mappings.partition_point(|it| it.generated < generated))
     }
 
@@ -77,6 +72,30 @@ impl SourceMap {
     pub fn original(&self, generated: Position) -> Option<(&SourceFile, Position)> {
         let mapping = self.mapping_at(generated)?;
         Some((self.file_of(mapping)?, mapping.original))
+    }
+
+    /// Where the first code came from that has a file.
+    pub fn first_original(&self) -> Option<(&SourceFile, Position)> {
+        self.mappings.iter().find_map(|mapping| Some((self.file_of(mapping)?, mapping.original)))
+    }
+
+    /// How many UTF-16 units of the generated text each file became, by its id. `measure` is given the offsets of each
+    /// stretch, and says how much of it counts.
+    pub fn sizes(&self, line_lengths: &[u32], measure: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+        let next_start = |next: &mut f64, &length: &u32| Some(std::mem::replace(next, *next + f64::from(length) + 1.0));
+        let starts: Vec<_> = line_lengths.iter().scan(0.0, next_start).collect();
+        let mut sizes = vec![0.0; self.files.len()];
+        for (index, mapping) in self.mappings.iter().enumerate() {
+            let Position { line, column } = mapping.generated;
+            let Some((size, &length)) = sizes.get_mut(mapping.file as usize).zip(line_lengths.get(line as usize))
+            else {
+                continue;
+            };
+            let next = self.mappings.get(index + 1).filter(|next| next.generated.line == line);
+            let offset = |column: u32| starts[line as usize] + f64::from(column.min(length));
+            *size += measure(offset(column), offset(next.map_or(length, |next| next.generated.column)));
+        }
+        sizes
     }
 }
 

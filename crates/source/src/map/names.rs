@@ -57,6 +57,24 @@ impl SourceMap {
         }
     }
 
+    /// As [`Self::function_name`], for the function whose parameters begin at a generated position.
+    pub fn name_of_function<'a>(&'a self, running: &'a str, parameters: Position) -> &'a str {
+        self.function_name(running, self.inside_function(parameters), || Some(parameters))
+    }
+
+    /// The position to ask about, for the function whose parameters begin at a generated position. The mapping that
+    /// covers their bracket may be that of the call around the function, and the next one is then the function's own.
+    pub(crate) fn inside_function(&self, parameters: Position) -> Position {
+        let next_inside = || {
+            let next = self.mapping_from(parameters)?.generated;
+            let ((file, covering), (text, function)) = (self.original(parameters)?, self.function_at(next)?);
+            let is_near = next.line <= parameters.line.saturating_add(1);
+            let begins_later = text.position_at(function.span.start) > covering;
+            (is_near && begins_later && std::ptr::eq(file.text.as_ref()?, text)).then_some(next)
+        };
+        next_inside().unwrap_or(parameters)
+    }
+
     fn name_before(&self, parameters: Position, running: &str) -> Option<&str> {
         GAPS.iter().find_map(|gap| {
             let length = running.encode_utf16().count() + gap.len();

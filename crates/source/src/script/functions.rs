@@ -26,19 +26,12 @@ impl Script {
         }
     }
 
-    /// The position to ask the map about, for the function at a position. V8 places a function at its parameters, and the
-    /// mapping that covers their bracket may be that of the call around it.
+    /// The position to ask the map about, for the function at a position. The script is parsed only where that matters.
     fn mapped_within(&self, map: &SourceMap, position: Position) -> Position {
         let within = position.since(self.start);
-        let first_mapping = || {
-            let (offset, next) = (self.offset_of(position)?, map.mapping_from(within)?.generated);
-            if next == within || !self.text.as_str()[offset..].starts_with('(') {
-                return None;
-            }
-            let function = self.function_at(position).filter(|function| function.parameters == offset)?;
-            function.span.contains(&self.text.offset_of(next)?).then_some(next)
-        };
-        first_mapping().unwrap_or(within)
+        let inside = map.inside_function(within);
+        let is_at_parameters = || self.function_at(position).map(|it| it.parameters) == self.offset_of(position);
+        if inside != within && is_at_parameters() { inside } else { within }
     }
 
     fn method_called_on(&self, receiver: &str, position: Position) -> Option<&str> {

@@ -67,8 +67,8 @@ fn late_request(context: &Context<'_>) -> Option<Finding> {
 
 fn describe(context: &Context<'_>, request: &Request) -> Finding {
     let sources = context.scope.sources;
-    let files = sources.map(request.first_url()).into_iter().flat_map(|map| &map.files);
-    let own: Vec<_> = files.filter(|file| file.package.is_none() && !request.url().contains(&file.path)).collect();
+    let files = sources.map(request.first_url()).into_iter().flat_map(|map| map.files());
+    let own: Vec<_> = files.filter(|file| !file.owner.is_library() && !request.url().contains(&file.path)).collect();
     let named =
         own.iter().filter(|_| own.len() <= MAX_FILES_NAMED).map(|file| finding![Part::Name((&file.path).into())]);
     finding![request].listing(", which holds ", named).and(", asked for by ", sources.own_statement(&request.stack))

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use tabscope_source::SourceFile;
+
 use super::context::Context;
 use super::scripts::{Loaded, NO_SOURCES, compression, loaded, savings};
-use crate::analysis::sources::File;
 use crate::analysis::work::sum_by_key;
 use crate::finding::finding;
 use crate::format::count;
@@ -28,7 +29,7 @@ enum Identity<'a> {
 }
 
 struct Copy<'a> {
-    file: &'a File,
+    file: &'a SourceFile,
     /// An index into the page's scripts.
     script: usize,
     bytes: f64,
@@ -54,14 +55,14 @@ fn copies<'a>(context: &Context<'a>, scripts: &[Loaded<'_>]) -> BTreeMap<Identit
     for (script, loaded) in scripts.iter().enumerate() {
         let Some(map) = context.scope.sources.map(&loaded.script.url) else { continue };
         let sizes = map.sizes(&loaded.script.line_lengths, |from, to| to - from);
-        for ((id, file), size) in (0..).zip(&map.files).zip(sizes).filter(|(_, size)| *size > 0.0) {
-            let identity = match map.mappings.get_source_contents(id) {
+        for (file, size) in map.files().iter().zip(sizes).filter(|(_, size)| *size > 0.0) {
+            let identity = match &file.text {
                 _ if file.path.starts_with("node_modules/") => Identity::Installed(&file.path),
                 // Each bundle needs its own copy of the bundler's glue.
-                _ if file.package.is_some() || ["(webpack)/", "external "].iter().any(|it| file.path.contains(it)) => {
+                _ if file.owner.is_library() => {
                     continue;
                 }
-                Some(text) => Identity::Written(&file.path, text),
+                Some(text) => Identity::Written(&file.path, text.as_str()),
                 None => Identity::Addressed(&file.address),
             };
             let (copies, bytes) = (modules.entry(identity).or_default(), size * compression(loaded.request));
@@ -85,7 +86,7 @@ pub fn duplicated(context: &Context<'_>) -> Outcome {
         else {
             continue;
         };
-        let group = groups.entry(file.package.as_ref().unwrap_or(&file.path)).or_default();
+        let group = groups.entry(file.owner.name().unwrap_or(&file.path)).or_default();
         group.modules.push((&file.path, spare.iter().map(|copy| copy.bytes).sum()));
         group.by_script.extend(spare.iter().map(|copy| (copy.script, copy.bytes)).chain([(*script, 0.0)]));
     }

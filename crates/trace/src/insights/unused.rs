@@ -70,9 +70,9 @@ pub fn unused_code(context: &Context<'_>) -> Outcome {
         };
         let unused = map.sizes(&file.line_lengths, |from, to| file.unused_between(from, to));
         for ((source, unused), total) in
-            map.files.iter().zip(unused).zip(map.sizes(&file.line_lengths, |from, to| to - from))
+            map.files().iter().zip(unused).zip(map.sizes(&file.line_lengths, |from, to| to - from))
         {
-            let owner = source.package.as_deref().map_or(Owner::File(&source.path), Owner::Package);
+            let owner = source.owner.name().map_or(Owner::File(&source.path), Owner::Package);
             owners.entry(owner).or_default().add(Usage { unused, total });
         }
     }

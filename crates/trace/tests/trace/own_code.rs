@@ -82,13 +82,13 @@ fn a_function_has_the_name_that_is_written_before_it() {
         ("const rank = () => 1", 'a', "rank"),
         ("let ab: Fn = async x => 1", 'a', "ab"),
         ("const R=memo((p) => 1)", 'a', "R"),
-        ("{ x: 1, foo: function () {} }", 'a', "foo"),
+        ("o={x:1, foo: function () {} }", 'a', "foo"),
         ("function sort(a) {}", 'A', "sort"),
         ("const n=list(x => 1)", 'a', ""),
         ("x = a ? bcd: () => 1", 'a', ""),
     ] {
         // The mapping is to column 13 for `a`, and to column 0 for `A`.
-        let map = json!({"version": 3, "sources": ["a.js"], "sourcesContent": [source], "names": [], "mappings": format!("IAA{column}")});
+        let map = json!({"version": 3, "sources": ["a.ts"], "sourcesContent": [source], "names": [], "mappings": format!("IAA{column}")});
         assert_eq!(name_of("", map), expected, "{source}");
     }
 }
