@@ -14,7 +14,8 @@ use tracing::{debug, info, warn};
 
 use crate::settings::{LOG_FILE, Settings, WATCH_CONFIG};
 use crate::usage::Usage;
-use crate::{VERSION, logging, stats};
+use crate::version::VERSION;
+use crate::{logging, stats};
 
 /// A call that took this long may have left much memory free.
 const HEAVY_CALL: Duration = Duration::from_millis(200);

@@ -3,7 +3,6 @@
 mod allocator;
 mod cli;
 mod daemon;
-mod guide;
 mod host;
 mod inheritance;
 mod logging;
@@ -12,8 +11,7 @@ mod private_file;
 mod settings;
 mod stats;
 mod usage;
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+mod version;
 
 fn main() -> std::process::ExitCode {
     tabscope_tools::run_helper_if_asked();

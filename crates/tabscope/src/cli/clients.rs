@@ -8,8 +8,9 @@ use clap::builder::PossibleValue;
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Map, Value, json};
 
+use super::flags;
 use super::output::Format;
-use super::{flags, parse};
+use super::parse::parse;
 use crate::settings::{Mode, Settings};
 use crate::usage::Usage;
 
@@ -45,7 +46,7 @@ pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     let client = CLIENTS.iter().find(|(name, alias, ..)| asked == *name || asked == *alias);
     let (_, _, layout, file) = client.context("There is no such client.")?;
     let mut server_flags = without_format(matches.get_many("flags").into_iter().flatten().cloned());
-    let Some(parsed) = parse(super::commands::server(), server_flags.clone())? else { return Ok(()) };
+    let Some(parsed) = parse(flags::server_command(), server_flags.clone())? else { return Ok(()) };
     let given = flags::given_flags(&parsed, Mode::Stdio);
     let settings = Settings::new(Mode::Stdio, given.clone());
     settings.settle().map_err(Usage::from_error)?;

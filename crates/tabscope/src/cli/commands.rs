@@ -1,38 +1,14 @@
 //! The commands that are not tools.
 
-use anyhow::Result;
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, Command};
 use serde_json::json;
 
+use super::builtin::Builtin;
 use super::output::{Format, ProgressBar};
-use super::{clients, doctor, flags, help, instances, reference, stats};
-use crate::host::{self, Host};
+use super::{clients, doctor, flags, guide, help, instances, reference, stats};
+use crate::host::Host;
 use crate::settings::{Mode, Settings};
-use crate::{VERSION, daemon, guide, mcp};
-
-pub struct Builtin {
-    pub name: &'static str,
-    /// Empty for a command that only tabscope itself runs.
-    pub about: &'static str,
-    arguments: fn(Command) -> Command,
-    pub run: fn(&ArgMatches, Format) -> Result<()>,
-}
-
-impl Builtin {
-    pub fn declare(&self) -> Command {
-        (self.arguments)(Command::new(self.name).bin_name(format!("tabscope {}", self.name)).about(self.about))
-    }
-}
-
-pub fn listed() -> impl Iterator<Item = &'static Builtin> {
-    ALL.iter().filter(|command| !command.about.is_empty())
-}
-
-/// `tabscope [flags]`.
-pub fn server() -> Command {
-    let command = Command::new("tabscope").version(VERSION).about("Serves MCP on stdin and stdout.");
-    flags::with_flags(command, Mode::Stdio)
-}
+use crate::{daemon, host, mcp};
 
 fn for_instance(command: Command) -> Command {
     command.args([flags::instance_arg(), Format::arg()])
@@ -117,7 +93,7 @@ pub static ALL: &[Builtin] = &[
         arguments: |command| {
             command.arg(Arg::new("shell").required(true).value_parser(clap::value_parser!(clap_complete::Shell)))
         },
-        run: help::completions,
+        run: |matches, _| help::completions(matches, ALL),
     },
     Builtin {
         name: "reference",
@@ -129,6 +105,6 @@ pub static ALL: &[Builtin] = &[
         name: "help",
         about: "Explain a command or a tool; `help options` explains every flag",
         arguments: |command| command.arg(Arg::new("topic").help("A command, a tool, or `options`.")),
-        run: help::run,
+        run: |matches, _| help::run(matches, ALL),
     },
 ];

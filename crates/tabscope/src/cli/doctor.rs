@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::flags::given_flags;
 use super::output::Format;
-use crate::VERSION;
 use crate::host::Host;
 use crate::settings::{Mode, Settings, is_headless, launches};
 use crate::usage::Usage;
+use crate::version::VERSION;
 
 pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
     // As for the daemon, the defaults open no window and touch no profile.

@@ -8,6 +8,7 @@ use tabscope_tools::{Flag, FlagKind};
 
 use crate::daemon::{DEFAULT_INSTANCE, Instance};
 use crate::settings::Mode;
+use crate::version::VERSION;
 
 pub fn with_flags(command: Command, mode: Mode) -> Command {
     command.args(mode.flags().into_iter().map(declare))
@@ -86,4 +87,10 @@ pub fn instance_arg() -> Arg {
 
 pub fn instance_of(matches: &ArgMatches) -> Result<Instance> {
     Instance::named(matches.get_one::<String>("instance").map_or(DEFAULT_INSTANCE, String::as_str))
+}
+
+/// `tabscope [flags]`, without a command.
+pub fn server_command() -> Command {
+    let command = Command::new("tabscope").version(VERSION).about("Serves MCP on stdin and stdout.");
+    with_flags(command, Mode::Stdio)
 }

@@ -4,30 +4,31 @@ use anyhow::Result;
 use clap::ArgMatches;
 use clap_complete::Shell;
 
-use super::output::{Format, print};
-use super::{commands, tool};
-use crate::VERSION;
+use super::builtin::{Builtin, listed};
+use super::output::print;
+use super::{flags, tool};
 use crate::settings::Mode;
+use crate::version::VERSION;
 
 const WIDTH: usize = 100;
 const INDENT: usize = 15;
 
-pub fn run(matches: &ArgMatches, _: Format) -> Result<()> {
+pub fn run(matches: &ArgMatches, builtins: &[Builtin]) -> Result<()> {
     let mut command = match matches.get_one::<String>("topic").map(String::as_str) {
-        None => return print(&overview()),
-        Some("options" | "flags") => commands::server(),
-        Some(name) => match commands::listed().find(|command| command.name == name) {
+        None => return print(&overview(builtins)),
+        Some("options" | "flags") => flags::server_command(),
+        Some(name) => match listed(builtins).find(|command| command.name == name) {
             Some(command) => command.declare(),
-            None => tool::declare(&tool::find(name)?),
+            None => tool::declare(&tool::find(name, builtins)?),
         },
     };
     print(&command.render_help().to_string())
 }
 
-pub fn completions(matches: &ArgMatches, _: Format) -> Result<()> {
-    let mut everything = commands::server()
+pub fn completions(matches: &ArgMatches, builtins: &[Builtin]) -> Result<()> {
+    let mut everything = flags::server_command()
         .disable_help_subcommand(true)
-        .subcommands(commands::listed().map(|command| command.declare().bin_name(format!("tabscope {}", command.name))))
+        .subcommands(listed(builtins).map(|command| command.declare().bin_name(format!("tabscope {}", command.name))))
         .subcommands(tool::all().iter().map(tool::declare));
     let mut script = Vec::new();
     if let Some(&shell) = matches.get_one::<Shell>("shell") {
@@ -37,8 +38,8 @@ pub fn completions(matches: &ArgMatches, _: Format) -> Result<()> {
 }
 
 /// Every command, tool and flag by name, in a screen or two.
-pub fn overview() -> String {
-    let commands: String = commands::listed().map(|command| row(command.name, command.about.split(' '))).collect();
+pub fn overview(builtins: &[Builtin]) -> String {
+    let commands: String = listed(builtins).map(|command| row(command.name, command.about.split(' '))).collect();
     let tools = rows(tool::all().iter().map(|tool| (short_name(tool.category), tool.name.to_owned())));
     let flags = rows(Mode::Stdio.flags().iter().map(|flag| (short_name(flag.group), format!("--{}", flag.name))));
     format!(

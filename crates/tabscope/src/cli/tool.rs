@@ -1,20 +1,22 @@
 //! `tabscope <tool> <required…> [--optional]`, made from the tool's schema.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
 use base64::prelude::*;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value, json};
-use tabscope_tools::{FailureKind, ToolInfo};
+use tabscope_tools::{FailureKind, ToolInfo, documents};
 
+use super::builtin::{Builtin, listed};
+use super::flags;
 use super::output::{Format, ProgressBar};
-use super::{commands, flags};
-use crate::daemon::{self, Reply, ToolCall};
+use crate::daemon;
+use crate::daemon::{Reply, ToolCall};
 use crate::settings::same_name;
 use crate::usage::Usage;
-use tabscope_tools::documents;
 
 const POSITIONAL: &str = "ARGUMENTS";
 const PAGE_ID: &str = "pageId";
@@ -30,10 +32,11 @@ pub fn is_view(tool: &ToolInfo) -> bool {
     matches!(tool.enabled_by, Some("slim" | "guide"))
 }
 
-pub fn find(name: &str) -> Result<ToolInfo> {
+/// `builtins` are among the names that are suggested for an unknown one.
+pub fn find(name: &str, builtins: &[Builtin]) -> Result<ToolInfo> {
     let named = tabscope_tools::catalogue().into_iter().filter(|tool| same_name(tool.name, name));
     named.min_by_key(is_view).ok_or_else(|| {
-        let known = all().into_iter().map(|tool| tool.name).chain(commands::listed().map(|command| command.name));
+        let known = all().into_iter().map(|tool| tool.name).chain(listed(builtins).map(|command| command.name));
         let guess = tabscope_tools::nearest(name, known).map(|it| format!(" Did you mean {it}?")).unwrap_or_default();
         Usage(format!("There is no command \"{name}\".{guess} `tabscope --help` lists them.")).into()
     })

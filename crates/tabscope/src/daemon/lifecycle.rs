@@ -3,19 +3,19 @@
 //! Two locks order it: commands take `start` in turn, so only the first of them starts a daemon, and the daemon
 //! holds `alive` until its browser has gone.
 
-use std::fs;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
+use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Map;
 
-use super::wire::{self, Request, Status};
-use super::{Connection, Instance, Listener, saved};
-use crate::VERSION;
+use super::wire::{Request, Status};
+use super::{Connection, Instance, Listener, saved, wire};
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
 use crate::usage::Usage;
+use crate::version::VERSION;
 
 /// The daemon process itself. Its settings come on stdin, where other users cannot read them.
 pub fn run(instance: &Instance) -> Result<()> {

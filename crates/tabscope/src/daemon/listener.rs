@@ -1,13 +1,12 @@
 //! The serving end of the socket.
 
-use std::fs;
-use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
-use interprocess::local_socket::ListenerOptions;
-use interprocess::local_socket::tokio::{self as socket, prelude::*};
+use interprocess::local_socket::tokio::prelude::*;
+use interprocess::local_socket::{ListenerOptions, tokio as socket};
 use parking_lot::Mutex;
 use tabscope_tools::{Call, Caller, Folders, Output, Progress, Toolbox};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -15,11 +14,11 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::wire::{self, Event, Reply, Request, Setup, Status, ToolCall};
-use super::{Connection, Instance};
-use crate::VERSION;
+use super::wire::{Event, Reply, Request, Setup, Status, ToolCall};
+use super::{Connection, Instance, wire};
 use crate::host::Host;
 use crate::settings::{IDLE_TIMEOUT, Mode, attaches, count, is_headless};
+use crate::version::VERSION;
 
 const PULSE: Duration = Duration::from_secs(10);
 

@@ -17,11 +17,11 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::folders::{ClientFolders, Inquiry};
-use super::http::RemoteSession;
 use super::resources;
-use crate::VERSION;
+use super::sessions::RemoteSession;
 use crate::host::Host;
 use crate::settings::WATCH_CONFIG;
+use crate::version::VERSION;
 
 pub enum Client {
     /// On this machine, with the browser's ordinary pages.

@@ -1,25 +1,25 @@
 //! `tabscope serve --http`: many clients in one browser, each in a context of its own.
 
 use std::net::SocketAddr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
-use axum::middleware::{self, Next};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
+use axum::{Router, middleware};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use subtle::ConstantTimeEq;
-use tabscope_tools::{Options, Toolbox};
+use tabscope_tools::Options;
 use tokio::net::TcpListener;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 
 use super::handler::{Client, Handler};
-
+use super::sessions::{RemoteSession, SessionLimits};
 use crate::host::Host;
 use crate::settings::{
     ALLOWED_HOST, ALLOWED_ORIGIN, CLIENT_TIMEOUT, MAX_CLIENTS, MAX_PAGES, MAX_REQUEST_BYTES, TOKEN_FILE, count,
@@ -47,9 +47,7 @@ pub async fn serve(host: Arc<Host>, address: &str) -> Result<()> {
         max_clients,
         max_pages: count(&options, &MAX_PAGES),
     };
-    let handler = move || {
-        Ok(Handler::new(host.clone(), Client::Remote(RemoteSession { limits: limits.clone(), taken: OnceLock::new() })))
-    };
+    let handler = move || Ok(Handler::new(host.clone(), Client::Remote(RemoteSession::new(limits.clone()))));
 
     let token = chosen_token.unwrap_or_else(|| {
         let made = uuid::Uuid::new_v4().simple().to_string();
@@ -126,47 +124,4 @@ async fn require_token(State(token): State<Arc<str>>, request: Request, next: Ne
     }
     let advice = "Send the header `Authorization: Bearer TOKEN` with the server's token.\n";
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
-}
-
-#[derive(Clone)]
-struct SessionLimits {
-    free: Arc<Semaphore>,
-    max_clients: usize,
-    max_pages: usize,
-}
-
-/// One client's share of the browser. rmcp also makes handlers to answer probes, so `initialize` is what takes it.
-pub struct RemoteSession {
-    limits: SessionLimits,
-    taken: OnceLock<(Arc<Toolbox>, OwnedSemaphorePermit)>,
-}
-
-impl RemoteSession {
-    pub fn take(&self, host: &Host) -> Result<(), String> {
-        if self.taken.get().is_none() {
-            let SessionLimits { free, max_clients, max_pages } = &self.limits;
-            let permit = free.clone().try_acquire_owned().map_err(|_| {
-                format!("The server has its limit of {max_clients} clients. Try again later, or raise --maxClients.")
-            })?;
-            self.taken.get_or_init(|| (host.private_toolbox(*max_pages), permit));
-            tracing::info!("a client joined");
-        }
-        Ok(())
-    }
-
-    pub fn toolbox(&self) -> Option<&Arc<Toolbox>> {
-        self.taken.get().map(|(toolbox, _)| toolbox)
-    }
-}
-
-impl Drop for RemoteSession {
-    fn drop(&mut self) {
-        if let (Some((toolbox, permit)), Ok(runtime)) = (self.taken.take(), tokio::runtime::Handle::try_current()) {
-            drop(permit);
-            runtime.spawn(async move {
-                toolbox.close().await;
-                tracing::info!("a client left");
-            });
-        }
-    }
 }

@@ -7,4 +7,5 @@ pub mod http;
 mod line_limit;
 mod resources;
 mod rounds;
+mod sessions;
 pub mod stdio;

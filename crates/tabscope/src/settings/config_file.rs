@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, de};
 use serde_json::{Map, Value};
-use tabscope_tools::Flag;
+use tabscope_tools::{Flag, documents};
 
-use super::{CONFIG, all_flags, anchor_paths, same_name};
-use tabscope_tools::documents;
+use super::paths::anchor_paths;
+use super::{CONFIG, all_flags, same_name};
 
 /// The user's own file, if there is one.
 pub fn find() -> Option<PathBuf> {

@@ -2,14 +2,16 @@
 
 mod config_file;
 mod flags;
+mod paths;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 pub use flags::*;
+use paths::anchor_paths;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tabscope_tools::{Flag, FlagKind, Options};
+use tabscope_tools::{Flag, Options};
 
 const GUARDS: &str = "Guards";
 /// With one of these, the browser is someone else's, and the defaults for launching one say nothing about it.
@@ -122,25 +124,4 @@ fn add_compatible(stronger: &mut Map<String, Value>, mut weaker: Map<String, Val
         !stronger.contains_key(name) && (is_guard || !stronger.iter().any(contradicted))
     });
     stronger.extend(weaker);
-}
-
-/// Makes paths absolute. No shell has expanded `~` in an MCP client's settings or a config file.
-fn anchor_paths(values: &mut Map<String, Value>, base: &Path) {
-    for flag in all_flags().into_iter().filter(|flag| matches!(flag.kind, FlagKind::Path | FlagKind::PathList)) {
-        let paths = match values.get_mut(flag.name) {
-            Some(Value::Array(paths)) => paths.as_mut_slice(),
-            Some(path) => std::slice::from_mut(path),
-            None => continue,
-        };
-        for value in paths {
-            let Some(path) = value.as_str().filter(|path| !path.is_empty()).map(Path::new) else { continue };
-            let names_a_program = flag.name.ends_with("Path") && path.components().count() == 1;
-            let anchored = match (path.strip_prefix("~"), dirs::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ if names_a_program => continue,
-                _ => base.join(path),
-            };
-            *value = anchored.to_string_lossy().into();
-        }
-    }
 }

@@ -8,9 +8,9 @@ use clap::ArgMatches;
 use serde_json::{Value, json};
 use tabscope_tools::{DEFAULT_WAIT, FailureKind};
 
-use crate::VERSION;
-use crate::cli::instance_of;
+use crate::cli::flags::instance_of;
 use crate::daemon::{Connection, Reply, ToolCall};
+use crate::version::VERSION;
 
 /// What ends a wait. With none of these, it is the person's use of the element.
 #[derive(Default)]

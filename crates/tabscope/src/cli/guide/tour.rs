@@ -9,16 +9,17 @@ use clap::parser::ValueSource;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use tabscope_tools::{FailureKind, MAX_LABEL, MAX_TIP};
+use tabscope_tools::{FailureKind, MAX_LABEL, MAX_TIP, documents};
 
-use super::duration;
+use super::arguments::duration;
 use super::stage::{Stage, Until, Waited, kind_of};
-use crate::cli::{given_flags, instance_of, print};
-use crate::daemon::{self, Connection, Instance, Listener};
+use crate::cli::flags::{given_flags, instance_of};
+use crate::cli::output::print;
+use crate::daemon;
+use crate::daemon::{Connection, Instance, Listener};
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
 use crate::usage::Usage;
-use tabscope_tools::documents;
 
 const FORMAT: f64 = 1.0;
 const RETRY: Duration = Duration::from_millis(200);

@@ -4,9 +4,10 @@ use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 
+use super::arguments::{duration, milliseconds, tab_arg, text};
 use super::stage::{Stage, Until};
-use super::{duration, milliseconds, tab_arg, text};
-use crate::cli::{Format, instance_arg, switch};
+use crate::cli::flags::{instance_arg, switch};
+use crate::cli::output::Format;
 use crate::usage::Usage;
 
 pub fn declare() -> Command {

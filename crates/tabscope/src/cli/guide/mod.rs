@@ -1,5 +1,6 @@
 //! `tabscope guide`: commands that wait for a person, built on the guide tools.
 
+mod arguments;
 mod demo;
 mod stage;
 mod tour;
@@ -8,9 +9,11 @@ mod watch;
 use std::path::Path;
 
 use anyhow::Result;
-use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
+use arguments::{milliseconds, tab_arg, text};
+use clap::{Arg, ArgMatches, Command, ValueHint};
 
-use crate::cli::{Format, instance_arg, with_flags};
+use crate::cli::flags::{instance_arg, with_flags};
+use crate::cli::output::Format;
 use crate::settings::Mode;
 
 pub fn arguments(command: Command) -> Command {
@@ -36,20 +39,4 @@ pub fn run(matches: &ArgMatches, format: Format) -> Result<()> {
         Some((_, matches)) => demo::run(matches),
         None => Ok(()),
     }
-}
-
-fn tab_arg() -> Arg {
-    Arg::new("tab").long("tab").alias("pageId").value_name("ID").value_parser(value_parser!(u64)).help("The page's id.")
-}
-
-fn milliseconds(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).value_name("MS").value_parser(value_parser!(u32).range(1..)).help(help)
-}
-
-fn duration(matches: &ArgMatches, name: &str) -> Option<std::time::Duration> {
-    matches.get_one::<u32>(name).map(|&ms| std::time::Duration::from_millis(ms.into()))
-}
-
-fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a str> {
-    matches.get_one::<String>(name).map(String::as_str)
 }

@@ -1,0 +1,3 @@
+//! The version of this binary.
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
