@@ -165,19 +165,6 @@ fn url_guards_hold_for_what_lighthouse_and_the_page_load() {
 }
 
 #[test]
-fn installing_says_what_is_missing() {
-    let home = Home::new();
-    let install = |name: &str, value: &str| {
-        let mut command = home.command(BINARY);
-        command.args(["install", "lighthouse"]).env("npm_config_cache", home.temp()).env(name, value);
-        Run::from(command.output().unwrap()).fails(1)
-    };
-    assert_has!(install("PATH", ""), "needs Node.js", "Nothing else");
-    let empty_registry = Site::start();
-    assert_has!(install("npm_config_registry", &empty_registry.url("/")), "npm could not install", "404");
-}
-
-#[test]
 fn an_http_clients_audit_holds_nothing_of_another_client() {
     let site = Site::start();
     let flag = format!("--chromeArg={LOOPBACK_ONLY}");

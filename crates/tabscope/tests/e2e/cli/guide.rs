@@ -6,7 +6,6 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::Shell;
 use crate::support::*;
 
 const APP: &str = "<title>App</title><button onclick=\"setTimeout(() => late.hidden = false, 600)\">Begin</button>
@@ -201,26 +200,6 @@ fn a_second_prompt_keeps_what_the_person_has_begun() {
     eventually("two more prompts", || prompts() >= before + 2);
     shell.run(&["click", "button \"Away\""]).ok();
     assert_has!(running.finish(), "The tour is finished.");
-}
-
-#[test]
-fn a_tour_file_that_cannot_be_used_names_the_cause() {
-    let shell = Shell::new();
-    for (tour, cause) in [
-        (r#"{"steps": [{"role": "button", "name": "Go"}]}"#, "missing field `tip`"),
-        (r#"{"steps": [{"role": "button", "name": "Go", "tip": "Go", "untilURL": "/"}]}"#, "untilUrl"),
-        (r#"{"steps": [{"role": "button", "name": "Go", "tip": " "}]}"#, "step 1"),
-        (r#"{"version": "1.0", "steps": []}"#, "no steps"),
-        (r#"{"version": 2, "steps": []}"#, "version is 2"),
-        (
-            &json!({"steps": [{"role": "link", "name": "Go", "tip": "Go", "nextLabel": "x".repeat(61)}]}).to_string(),
-            "nextLabel of step 1",
-        ),
-    ] {
-        shell.write("tour.json", tour);
-        assert_has!(shell.run(&["guide", "run", "tour.json"]).fails(2), "tour.json", cause);
-    }
-    assert_has!(shell.run(&["guide", "demo", "--headless", "--instance=nosuch"]).fails(2), "--instance", "--headless");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::fs;
 
 use serde_json::json;
 
-use super::Shell;
 use crate::support::*;
 
 fn with_stored(name: &str, place: &str) -> Shell {

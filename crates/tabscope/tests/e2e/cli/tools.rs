@@ -2,7 +2,6 @@ use std::fs;
 
 use serde_json::json;
 
-use super::Shell;
 use crate::support::*;
 
 const SIGN_IN: &str = "<title>Sign in</title><form action=/home method=post>
@@ -90,26 +89,6 @@ fn arguments_follow_the_schema_and_json_keeps_one_shape() {
         assert_has!(printed["errorMessage"].as_str().unwrap(), cause);
         assert_has!(run.fails(code), cause);
     }
-}
-
-#[test]
-fn usage_errors_exit_with_2_and_start_no_daemon() {
-    let shell = Shell::new();
-    let refusal = |words: &[&str]| shell.run(words).fails(2);
-    assert_has!(refusal(&["clik", "1_2"]), "Did you mean click?");
-    assert_has!(refusal(&["fill", "1_2"]), "<value> is missing", "tabscope fill [pageId] <uid> <value>");
-    assert_has!(refusal(&["fill", "1_2", "two", "words"]), "\"words\"", "Quote");
-    assert_has!(refusal(&["resize_page", "wide", "480"]), "width", "number");
-    assert_has!(refusal(&["handle_dialog", "maybe"]), "accept", "dismiss");
-    assert_has!(refusal(&["fill_form", "[{"]), "elements", "JSON");
-    assert_has!(refusal(&["fill", "-", "-"]), "Only one");
-    assert_has!(refusal(&["fill", "1_2", "-hunter22"]), "after a --");
-    assert_has!(refusal(&["start", "-headless"]), "Options start with --");
-    assert_has!(shell.run(&["fill", "-h"]).ok(), "Usage");
-    assert_has!(refusal(&["new_page", "about:blank", "--headless"]), "`tabscope start --headless`");
-    assert_has!(refusal(&["console"]), "_console_");
-    assert_has!(refusal(&["list_pages", "--instance", "../up"]), "letters");
-    assert_eq!(shell.daemon_pid("default"), None);
 }
 
 #[cfg(unix)]

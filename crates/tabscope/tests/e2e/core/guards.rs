@@ -175,16 +175,6 @@ fn what_was_open_before_the_guard_is_out_of_reach_too() {
 }
 
 #[test]
-fn a_pattern_that_would_guard_nothing_is_refused() {
-    let home = Home::new();
-    let refusal = |arguments: &[&str]| String::from_utf8(home.command(BINARY).args(arguments).output().unwrap().stderr);
-    assert_has!(refusal(&["--blockedUrlPattern=localhost:3000"]).unwrap(), "it has no scheme");
-    let config = home.work().join("config.json");
-    std::fs::write(&config, r#"{"allowedUrlPattern": []}"#).unwrap();
-    assert_has!(refusal(&["--config", config.to_str().unwrap()]).unwrap(), "is an empty list");
-}
-
-#[test]
 fn on_a_shared_server_nothing_is_pasted_and_popups_count_as_pages() {
     let (server, site) = (Http::launching(&["--maxPagesPerClient=2"]), Site::start());
     let client = server.join();
@@ -215,20 +205,20 @@ fn under_an_allow_list_a_pdf_shows_and_a_blocked_frame_says_why() {
 }
 
 /// The flag that launches the headless shell.
-fn headless_shell() -> String {
-    format!("--executablePath={}", program(&["chromium-headless-shell", "chrome-headless-shell"]).display())
+fn shell_flag() -> String {
+    format!("--executablePath={}", headless_shell().display())
 }
 
 #[test]
 fn a_blocked_pattern_holds_on_the_headless_shell() {
-    let (shell, other) = (headless_shell(), Site::start());
+    let (shell, other) = (shell_flag(), Site::start());
     let pattern = format!("--blockedUrlPattern=*://127.0.0.1:{}/*", other.port());
     nothing_reaches(&Tab::new(&["--categoryNetworkMocks", &shell, &pattern]), &other);
 }
 
 #[test]
 fn an_allowed_pattern_holds_on_the_headless_shell() {
-    let (shell, site) = (headless_shell(), Site::start());
+    let (shell, site) = (shell_flag(), Site::start());
     let pattern = format!("--allowedUrlPattern=http://*:{}/*", site.port());
     nothing_reaches(
         &Tab { server: Server::start(&["--categoryNetworkMocks", &shell, &pattern]), site },
@@ -281,7 +271,7 @@ fn speculation_rules_fetch_nothing_that_is_ruled_out() {
 
 #[test]
 fn speculation_rules_fetch_nothing_that_is_ruled_out_on_the_headless_shell() {
-    no_speculation_rule_is_followed(&[&headless_shell()]);
+    no_speculation_rule_is_followed(&[&shell_flag()]);
 }
 
 #[test]

@@ -30,11 +30,3 @@ fn a_suspended_browser_is_said_not_to_respond() {
     signal(chrome.pid(), "CONT");
     assert_has!(reply.text, "The browser is not responding");
 }
-
-#[test]
-fn a_line_over_the_limit_names_it() {
-    let server = Server::start(&[]);
-    let answer = server.request("tools/call", json!({"name": "fill", "arguments": {"value": "x".repeat(17 << 20)}}));
-    assert_has!(answer["error"]["message"].as_str().unwrap(), "limit of 16 MB");
-    assert!(!server.tools().is_empty());
-}

@@ -98,21 +98,6 @@ fn no_tool_reads_the_file() {
 }
 
 #[test]
-fn a_malformed_file_stops_the_start() {
-    let home = Home::new();
-    home.write("secrets.json", r#"{"https://app.example/login": {"PASSWORD": "swordfish"}}"#);
-    let refusal = home.run(&["--secrets=secrets.json"]).fails(2);
-    assert_has!(refusal, "has a path", "write https://app.example");
-}
-
-#[test]
-fn an_origin_that_is_given_twice_is_refused() {
-    let home = Home::new();
-    home.write("secrets.json", "{\"https://app.example\": {\"A\": \"swordfish\"},\n\"https://app.example\": {}}");
-    assert_has!(home.run(&["--secrets=secrets.json"]).fails(2), "a key is given for the second time at line 2");
-}
-
-#[test]
 fn a_secret_in_capitals_is_masked() {
     let tab = tab_with(&[]);
     tab.js("echo.style.textTransform = 'uppercase'");

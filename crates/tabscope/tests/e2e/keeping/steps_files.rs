@@ -65,13 +65,6 @@ fn the_command_line_tells_the_outcome_of_a_file_by_its_exit_code() {
 }
 
 #[test]
-fn a_file_with_two_lists_of_steps_is_refused() {
-    let home = Home::new();
-    home.write("flow.json", "{\"steps\": [],\n\"steps\": [{\"tool\": \"take_snapshot\"}]}");
-    assert_has!(home.run(&["run_steps", "--filePath", "flow.json"]).fails(2), "for the second time at line 2");
-}
-
-#[test]
 fn steps_with_uids_are_saved_in_a_form_that_runs_in_another_browser() {
     let tab = Tab::with(
         "<input aria-label=Name id=who><p>Tea <button>Add</button><p>Jam <button id=jam onclick='log(who.value)'>Add</button>",
@@ -152,4 +145,11 @@ fn each_key_of_a_code_is_saved_under_a_name_of_its_own() {
         assert_has!(written, names);
         assert_lacks!(written, "\"7\"", "'7'");
     }
+}
+
+#[test]
+fn a_file_with_two_lists_of_steps_is_refused() {
+    let home = Home::new();
+    home.write("flow.json", "{\"steps\": [],\n\"steps\": [{\"tool\": \"take_snapshot\"}]}");
+    assert_has!(home.run(&["run_steps", "--filePath", "flow.json"]).fails(2), "for the second time at line 2");
 }

@@ -109,45 +109,6 @@ fn every_analysis_tool_tells_what_the_page_did() {
 }
 
 #[test]
-fn a_snapshot_from_node_is_read_without_a_browser_and_bad_input_is_explained() {
-    let flags = ["--memoryDebugging", "--executablePath=/no/browser", "--experimentalStructuredContent"];
-    let server = Server::bare(&flags);
-    let file = server.temp().join("node.heapsnapshot");
-    let script = "class Order { constructor() { this.lines = new Array(1000).fill(0.5); } }
-        globalThis.orders = Array.from({ length: 50 }, () => new Order());
-        require('v8').writeHeapSnapshot(process.argv[1]);";
-    assert!(server.home().command("node").args(["-e", script]).arg(&file).status().unwrap().success());
-
-    let details = server.call("get_heapsnapshot_details", json!({"filePath": file}));
-    let classes = details.structured["heapSnapshotAggregates"].as_array().unwrap_or_else(|| panic!("{}", details.text));
-    let orders = classes.iter().find(|class| class["className"] == "Order").unwrap();
-    assert_eq!(orders["count"], 50);
-    assert!((400_000..410_000).contains(&orders["retainedSize"].as_u64().unwrap()), "{orders}");
-    let instances = server.call("get_heapsnapshot_class_nodes", json!({"filePath": file, "id": orders["id"]}));
-    let order = json!({"filePath": file, "nodeId": instances.structured["heapSnapshotNodes"][0]["id"]});
-    let paths = server.call("get_heapsnapshot_retaining_paths", order).structured;
-    assert_eq!(paths["heapSnapshotRetainingPaths"]["paths"][0]["children"][0]["edgeName"], "orders");
-
-    for (tool, mut arguments, cause) in [
-        ("get_heapsnapshot_edges", json!({"nodeId": 999_999_999}), "no object @999999999"),
-        ("get_heapsnapshot_class_nodes", json!({"id": 99_999}), "no class with id 99999"),
-        ("query_heapsnapshot_objects", json!({"selfSize": "big"}), "not a size range"),
-        ("query_heapsnapshot_objects", json!({"nodeType": "function"}), "closure"),
-        ("get_heapsnapshot_details", json!({"filterName": "attributedToSpecificNativeContext"}), "objectId"),
-    ] {
-        arguments["filePath"] = json!(file);
-        assert_has!(server.err(tool, arguments), cause);
-    }
-    let whole = std::fs::read(&file).unwrap();
-    for (content, cause) in [(&whole[..whole.len() - 9], "cut short"), (br#"{"traceEvents": []}"#, "not a V8 heap")] {
-        std::fs::write(&file, content).unwrap();
-        assert_has!(server.err("get_heapsnapshot_summary", json!({"filePath": file})), "node.heapsnapshot", cause);
-    }
-    let outside = json!({"filePath": server.home().path().join("a.heapsnapshot")});
-    assert_has!(server.err("get_heapsnapshot_summary", outside), "Access denied");
-}
-
-#[test]
 fn a_cancelled_snapshot_leaves_the_old_file_and_does_not_spoil_the_next() {
     let (site, server) = (Site::start(), Server::start(&["--memoryDebugging"]));
     server.open(site.page("/", "<script>class Row {}; rows = Array.from({length: 50000}, () => new Row())</script>"));

@@ -1,49 +1,9 @@
-//! Profiles that have no page, and work that is another page's.
-
-use std::path::PathBuf;
-use std::process::Command;
+//! What a profile covers, and work that is another page's.
 
 use serde_json::json;
 
 use super::{START, STOP, succeed};
 use crate::support::*;
-
-/// Of a script whose function `spin`, on `line`, works for `ms`.
-fn profile_of_node(server: &Server, line: usize, ms: u32) -> PathBuf {
-    let spin = format!("function spin() {{ for (const end = Date.now() + {ms}; Date.now() < end; ); }}\nspin()");
-    profile_of_script(server, &format!("{ms}.cpuprofile"), &("\n".repeat(line - 1) + &spin))
-}
-
-fn profile_of_script(server: &Server, name: &str, script: &str) -> PathBuf {
-    std::fs::write(server.temp().join("job.js"), script).unwrap();
-    let mut node = Command::new("node");
-    node.args(["--cpu-prof", &format!("--cpu-prof-name={name}"), "job.js"]).current_dir(server.temp());
-    Run::from(node.output().unwrap()).ok();
-    server.temp().join(name)
-}
-
-#[test]
-fn two_cpuprofiles_are_compared_by_function_though_it_moved() {
-    let server = Server::start(&[]);
-    let files = json!({"baseFilePath": profile_of_node(&server, 1, 100), "filePath": profile_of_node(&server, 7, 900)});
-    let compared = server.ok("performance_analyze_trace", files);
-    assert_has!(compared, "Changed, in one run a side: spin (", "job.js:7:14): ", "no verdict");
-    assert_lacks!(compared, "job.js:1:14", "runs: 10");
-}
-
-#[test]
-fn functions_of_one_name_are_compared_each_by_itself() {
-    let server = Server::start(&[]);
-    let class = |ms| {
-        format!(
-            "new (class {{ render() {{ for (const end = Date.now() + {ms}; Date.now() < end; ); }} }})().render();\n"
-        )
-    };
-    let [base, new] =
-        [100, 900].map(|ms| profile_of_script(&server, &format!("{ms}.cpuprofile"), &(class(ms) + &class(200))));
-    let compared = server.ok("performance_analyze_trace", json!({"baseFilePath": base, "filePath": new}));
-    assert_has!(compared.lines().find(|line| line.starts_with("Changed")).unwrap(), "render (", "job.js:1:");
-}
 
 #[test]
 fn a_cached_script_is_covered_branch_by_branch() {
@@ -58,15 +18,6 @@ fn a_cached_script_is_covered_branch_by_branch() {
         succeed(&server, START, json!({"coverage": true})).text,
         "88.9 kB of 88.9 kB of JavaScript was not used"
     );
-}
-
-#[test]
-fn a_cpuprofile_of_node_is_read() {
-    let server = Server::start(&[]);
-    let file = profile_of_node(&server, 1, 200);
-    let summary = succeed(&server, "performance_analyze_trace", json!({"filePath": file})).text;
-    assert_has!(summary, "no page", " in spin (", "job.js:1:14)");
-    assert_has!(server.ok("performance_analyze_trace", json!({"filePath": file, "groupBy": "package"})), "- node: ");
 }
 
 #[test]

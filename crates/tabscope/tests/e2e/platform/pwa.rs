@@ -48,11 +48,3 @@ fn a_web_app_is_installed_launched_and_removed() {
     eventually("its windows to close", || !server.ok("list_pages", json!({})).contains("/start"));
     assert_has!(server.err("uninstall_pwa", app), "No installed app");
 }
-
-#[test]
-fn a_connection_that_cannot_manage_apps_is_refused_at_start() {
-    let unused = Site::start();
-    let refused = Home::new().run(&["--categoryPwa", "--browserUrl", &unused.url("")]);
-    assert_ne!(refused.code, Some(0));
-    assert_has!(refused.stderr, "--categoryPwa cannot work", "Leave out --browserUrl");
-}

@@ -4,7 +4,6 @@ mod codes;
 mod edits;
 mod files;
 mod folders;
-mod hints;
 mod learning;
 mod masked_input;
 mod masking;

@@ -9,18 +9,6 @@ use base64::prelude::*;
 use super::planted::{self, MARKS, PASSWORD};
 use super::*;
 
-pub const ALL_CATEGORIES: &[&str] = &[
-    "--categoryGuide",
-    "--categoryExtensions",
-    "--categoryPwa",
-    "--categoryExperimentalWebmcp",
-    "--categoryExperimentalThirdParty",
-    "--categoryWebauthn",
-    "--categoryNetworkMocks",
-    "--memoryDebugging",
-    "--experimentalVision",
-];
-
 struct Sweep {
     server: Server,
     site: Site,

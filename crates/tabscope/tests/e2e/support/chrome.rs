@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use super::{Home, LOOPBACK_ONLY, TIMEOUT, eventually, program};
+use super::{Home, LOOPBACK_ONLY, TIMEOUT, browsers, eventually, program};
 
 const NAMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", MACOS];
 const MACOS: &str = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
@@ -24,6 +24,7 @@ pub struct Chrome {
 
 impl Chrome {
     pub fn executable() -> PathBuf {
+        assert!(browsers::are_allowed(), "a test that needs a browser belongs in tests/e2e/");
         program(NAMES)
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::BINARY;
+use super::{BINARY, browsers};
 
 /// Settings of the machine that would change what tabscope does.
 const UNSET: &[&str] = &[
@@ -97,6 +97,9 @@ impl Home {
         command.env("HOME", self.path()).env("TMPDIR", self.temp()).current_dir(self.work());
         for name in UNSET {
             command.env_remove(name);
+        }
+        if !browsers::are_allowed() {
+            browsers::forbid(&mut command);
         }
         command
     }

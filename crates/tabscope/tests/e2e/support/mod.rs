@@ -1,22 +1,26 @@
 //! What the tests share. Everything here is synchronous and cleans up when dropped.
 
+mod browsers;
 mod chrome;
 mod home;
 mod http;
 mod packages;
 mod proxy;
 mod server;
+mod shell;
 mod site;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use browsers::headless_shell;
 pub use chrome::{Cdp, Chrome};
 pub use home::{Home, Run};
 pub use http::{Client, Http};
 pub use packages::{npm_set, old_chromium, python_with_mcp};
 pub use proxy::RefusingProxy;
 pub use server::{Builder, Image, Pending, Reply, Server};
+pub use shell::Shell;
 pub use site::{Gate, Request, Response, Site};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tabscope");
@@ -24,6 +28,19 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_tabscope");
 /// Keeps a browser from resolving any name beyond loopback.
 pub const LOOPBACK_ONLY: &str =
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1, EXCLUDE *.localhost";
+
+/// The flags that add every optional tool.
+pub const ALL_CATEGORIES: &[&str] = &[
+    "--categoryGuide",
+    "--categoryExtensions",
+    "--categoryPwa",
+    "--categoryExperimentalWebmcp",
+    "--categoryExperimentalThirdParty",
+    "--categoryWebauthn",
+    "--categoryNetworkMocks",
+    "--memoryDebugging",
+    "--experimentalVision",
+];
 
 /// How long anything may take on a loaded machine before a test gives up.
 pub const TIMEOUT: Duration = Duration::from_secs(120);

@@ -16,7 +16,7 @@ use base64::prelude::*;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::{BINARY, Home, LOOPBACK_ONLY, TIMEOUT, eventually};
+use super::{BINARY, Home, LOOPBACK_ONLY, TIMEOUT, browsers, eventually};
 
 #[derive(Debug, Clone)]
 pub struct Reply {
@@ -122,6 +122,9 @@ impl Builder {
         let mut command = home.command(BINARY);
         if !self.bare {
             command.args(["--headless", "--isolated", &format!("--chromeArg={LOOPBACK_ONLY}")]);
+            if !self.flags.iter().any(|flag| flag.starts_with("--executablePath")) {
+                command.args(browsers::flags());
+            }
         }
         command.args(&self.flags).envs(self.env);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(stderr.path()).unwrap());

@@ -25,7 +25,8 @@ fn the_reference_pages_are_current() {
 
 #[test]
 fn every_tool_is_called_by_some_test() {
-    let sources = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e"));
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let sources = sources(&tests.join("e2e")) + &sources(&tests.join("without_browser"));
     // A tool's name as an argument of a call, followed by the tool's own arguments. Refusals alone do not count.
     let call = Regex::new(r#"(\w+)\(\s*(?:[&\w.]+,\s*)*"(\w+)",\s*(?:json!|[&\w]+[.,()])"#).unwrap();
     let called: Vec<&str> = call

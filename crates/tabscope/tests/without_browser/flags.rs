@@ -48,3 +48,21 @@ fn mistakes_name_their_fix() {
     assert_has!(refusal(&["--logFile", "--headless"]), "--logFile", "value");
     assert_has!(refusal(&["--watchConfig"]), "--config");
 }
+
+#[test]
+fn a_pattern_that_would_guard_nothing_is_refused() {
+    let home = Home::new();
+    let refusal = |arguments: &[&str]| String::from_utf8(home.command(BINARY).args(arguments).output().unwrap().stderr);
+    assert_has!(refusal(&["--blockedUrlPattern=localhost:3000"]).unwrap(), "it has no scheme");
+    let config = home.work().join("config.json");
+    std::fs::write(&config, r#"{"allowedUrlPattern": []}"#).unwrap();
+    assert_has!(refusal(&["--config", config.to_str().unwrap()]).unwrap(), "is an empty list");
+}
+
+#[test]
+fn a_connection_that_cannot_manage_apps_is_refused_at_start() {
+    let unused = Site::start();
+    let refused = Home::new().run(&["--categoryPwa", "--browserUrl", &unused.url("")]);
+    assert_ne!(refused.code, Some(0));
+    assert_has!(refused.stderr, "--categoryPwa cannot work", "Leave out --browserUrl");
+}

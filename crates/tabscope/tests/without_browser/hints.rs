@@ -1,9 +1,11 @@
 //! Clients skip approval for a tool that is marked read-only.
 
-use super::*;
+use serde_json::{Value, json};
+
+use crate::support::*;
 
 fn all_tools() -> Vec<Value> {
-    let modes: [&[&str]; 3] = [super::sweep::ALL_CATEGORIES, &["--guide"], &["--slim"]];
+    let modes: [&[&str]; 3] = [ALL_CATEGORIES, &["--guide"], &["--slim"]];
     modes.iter().flat_map(|flags| Server::start(flags).tools()).collect()
 }
 
@@ -13,7 +15,7 @@ fn is_read_only(tool: &Value) -> bool {
 
 #[test]
 fn no_read_only_tool_writes_a_file() {
-    let server = Server::start(super::sweep::ALL_CATEGORIES);
+    let server = Server::start(ALL_CATEGORIES);
     for tool in server.tools().iter().filter(|tool| is_read_only(tool)) {
         let refusal = server.err(tool["name"].as_str().unwrap(), json!({"overwrite": true}));
         assert_has!(refusal, "unknown argument overwrite");
