@@ -19,7 +19,8 @@ as_root() {
 install_package() {
   echo "Installing $1..." >&2
   if has apt-get; then
-    as_root apt-get update -qq
+    [ -n "${has_updated_apt:-}" ] || as_root apt-get update -qq
+    has_updated_apt=1
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1
   elif has dnf; then
     as_root dnf install -y $2
@@ -96,7 +97,14 @@ need_zig() {
   PATH=$1/bin:$PATH
 }
 
+# All that the browser tests need.
 need_test_programs() {
+  need_browser
+  need_headless_shell
+  need_chromedriver
+  need_java
+  need_node
+  need_python
   has ffmpeg || install_package ffmpeg ffmpeg-free ffmpeg ffmpeg
   has openssl || install_package openssl openssl openssl openssl
   has ps || install_package procps procps-ng procps-ng procps
