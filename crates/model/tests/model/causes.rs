@@ -98,3 +98,58 @@ fn so_is_what_that_timer_goes_on_with() {
     page.timer(0, TimerChange::Firing).fetch("user", None).timer(0, TimerChange::Over);
     assert_eq!(page.at(300).answer("user", 200).fetch("orders", Some("await")).cause_of("orders"), None);
 }
+
+#[test]
+fn an_action_within_another_is_part_of_it() {
+    let mut page = Page::default();
+    let outer = page.click("fill form");
+    assert_eq!(page.record.begin_action(ActionKind::Input, "fill".into()), outer);
+    page.record.end_action();
+    assert_eq!(page.fetch("check", None).cause_of("check"), Some(outer));
+}
+
+#[test]
+fn what_the_old_document_sends_is_not_the_navigations() {
+    let mut page = Page::default();
+    page.record.begin_action(ActionKind::Navigation, "reload".into());
+    assert_eq!(page.apply(Event::Input).fetch("beacon", None).cause_of("beacon"), None);
+}
+
+#[test]
+fn all_that_the_new_document_sends_is_the_navigations() {
+    let mut page = Page::default();
+    let reload = page.record.begin_action(ActionKind::Navigation, "reload".into());
+    page.apply(Event::Input).apply(commit("/")).fetch("feed", Some("setInterval"));
+    assert_eq!(page.cause_of("feed"), Some(reload));
+}
+
+#[test]
+fn a_script_keeps_the_request_of_a_timer_that_was_not_reported() {
+    let mut page = Page::default();
+    let script = page.record.begin_action(ActionKind::Other, "script".into());
+    page.apply(Event::Input).fetch("save", Some("setTimeout")).fetch("poll", Some("setInterval"));
+    assert_eq!([page.cause_of("save"), page.cause_of("poll")], [Some(script), None]);
+}
+
+#[test]
+fn a_worker_that_keeps_sending_by_itself_sends_for_nobody() {
+    let mut page = Page::default();
+    page.fetch("north", None).at(250).fetch("east", None).at(500).fetch("south", None).at(700).click("idle");
+    assert_eq!(page.at(750).fetch("west", None).cause_of("west"), None);
+}
+
+#[test]
+fn a_button_that_a_person_pressed_long_before_still_sends_for_the_click() {
+    let mut page = Page::default();
+    let click = page.fetch("tea", None).fetch("jam", None).fetch("cake", None).at(9000).click("add");
+    assert_eq!(page.fetch("milk", None).cause_of("milk"), Some(click));
+}
+
+#[test]
+fn what_a_timer_sends_after_its_dialog_is_the_answers() {
+    let mut page = Page::default();
+    page.click("save");
+    let answer =
+        page.set_timer(1, 50, Task::InputHandler).at(50).timer(1, TimerChange::Firing).at(3000).click("accept");
+    assert_eq!(page.fetch("save", Some("setTimeout")).cause_of("save"), Some(answer));
+}

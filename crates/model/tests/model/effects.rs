@@ -1,9 +1,5 @@
 use super::*;
 
-fn commit(url: &str) -> Event {
-    Event::Committed { url: url.into(), loader_id: url.into(), kept_documents: 3 }
-}
-
 #[test]
 fn a_fact_is_told_once() {
     let mut page = Page::default();
@@ -57,4 +53,57 @@ fn nothing_is_taken_from_an_open_action() {
     page.log("error", "broken", None);
     assert!(page.record.take_effects(page.now, None).earlier.is_empty());
     assert_eq!(page.reply(Some(click)).own, [Fact::Logged(1)]);
+}
+
+#[test]
+fn a_warning_is_told_if_the_action_caused_it() {
+    let mut page = Page::default();
+    let click = page.click("add");
+    assert_eq!(
+        page.log("log", "adding", None).log("warn", "Low stock", None).reply(Some(click)).own,
+        [Fact::Logged(2)]
+    );
+}
+
+#[test]
+fn a_missing_icon_is_not_told() {
+    let mut page = Page::default();
+    assert!(page.send("favicon.ico", "other", None, None).answer("favicon.ico", 404).reply(None).earlier.is_empty());
+}
+
+#[test]
+fn a_request_that_fails_after_its_status_is_told_again() {
+    let mut page = Page::default();
+    let click = page.click("load");
+    page.fetch("list", None).begin_answer("list", 204).at(500).reply(Some(click));
+    page.change("list", RequestChange::Failed { time: None, failure: Failure::default() });
+    assert_eq!(earlier(&page.reply(None)), [(Fact::Request(1), "load".into())]);
+}
+
+#[test]
+fn the_error_of_a_long_timer_is_told_with_its_action() {
+    let mut page = Page::default();
+    let click = page.click("save");
+    page.set_timer(1, 1500, Task::InputHandler).reply(Some(click));
+    page.at(1500).timer(1, TimerChange::Firing).log("error", "Too late", None);
+    assert_eq!(earlier(&page.reply(None)), [(Fact::Logged(1), "save".into())]);
+}
+
+#[test]
+fn an_update_that_does_not_build_is_told_only_as_the_error() {
+    let mut page = Page::default();
+    let error = Fact::BuildError("Unexpected token".into());
+    page.apply(Event::Fact(Fact::HotUpdate("app.js".into()))).apply(Event::Fact(error.clone()));
+    assert_eq!(earlier(&page.reply(None)), [(error, String::new())]);
+}
+
+#[test]
+fn the_end_of_a_download_belongs_to_the_action_that_began_it() {
+    let download = |state| Fact::Download { id: "1".into(), download: Download { name: "bill.pdf".into(), state } };
+    let mut page = Page::default();
+    let export = page.click("export");
+    page.apply(Event::Fact(download(DownloadState::Running))).reply(Some(export));
+    let other = page.at(5000).click("other");
+    let effects = page.apply(Event::Fact(download(DownloadState::Saved(None)))).reply(Some(other));
+    assert_eq!(earlier(&effects), [(download(DownloadState::Saved(None)), "export".into())]);
 }

@@ -3,11 +3,15 @@
 
 mod bounds;
 mod causes;
+mod console;
 mod effects;
 mod graphql;
 mod habits;
+mod requests;
 mod settling;
+mod stacks;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tabscope_model::*;
@@ -85,8 +89,12 @@ impl Page {
         self.apply(Event::Message(message.into()))
     }
 
+    fn request(&self, id: &str) -> Arc<Request> {
+        self.record.network().by_protocol_id(id).unwrap()
+    }
+
     fn cause_of(&self, id: &str) -> Option<ActionId> {
-        self.record.network().by_protocol_id(id).unwrap().cause
+        self.request(id).cause
     }
 
     fn is_settling(&self, action: ActionId) -> bool {
@@ -97,6 +105,10 @@ impl Page {
         self.record.end_action();
         self.record.take_effects(self.now, first_own)
     }
+}
+
+fn commit(url: &str) -> Event {
+    Event::Committed { url: url.into(), loader_id: url.into(), kept_documents: 3 }
 }
 
 fn stack(step: Option<&str>) -> Vec<CallFrame> {

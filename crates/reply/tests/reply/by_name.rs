@@ -178,3 +178,17 @@ fn a_card_is_known_by_its_checksum() {
 fn basic_credentials_need_no_name() {
     check(&[(r#"["x","Basic YWRhOmh1bnRlcjI="] Basic plan"#, r#"["x","Basic *"] Basic plan"#)]);
 }
+
+#[test]
+fn long_runs_of_parameters_come_through_whole() {
+    for text in [";a=1".repeat(79_000), "?a=".repeat(100_000)] {
+        assert!(Masker::default().show(&text.as_str().into()) == text);
+    }
+}
+
+#[test]
+fn ordinary_data_under_a_credentials_name_is_shown() {
+    let body = r#"{"code":"INSUFFICIENT_FUNDS","errors":{"password":["is too short"]},"key":"PLATFORM-12345",
+        "tests":{"pass":41},"session":"Morning keynote","password_changed_at":"2026-03-31T10:00:00Z"}"#;
+    check(&[(body, body)]);
+}

@@ -40,3 +40,8 @@ fn a_private_key_is_masked_between_its_lines() {
 fn a_bearer_token_is_masked_anywhere() {
     check(&[("sent Bearer abcdefghij twice", "sent Bearer * twice")]);
 }
+
+#[test]
+fn a_key_in_groups_needs_no_name() {
+    check(&[("Or enter JBSW Y3DP EHPK 3PXP by hand", "Or enter * by hand")]);
+}

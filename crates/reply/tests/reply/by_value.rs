@@ -231,3 +231,21 @@ fn a_random_password_is_masked_though_the_page_has_shown_it() {
     masker.learn(&with_role("x9Kq2Lm8Zp4R", Role::Password));
     assert_eq!(masker.show(&"x9Kq2Lm8Zp4R".into()), MASK);
 }
+
+#[test]
+fn a_postcode_under_the_name_of_a_pin_is_not_remembered() {
+    check_with(|| knowing(r#"{"pin_code":"560034"}"#), &[("Bengaluru 560034", "Bengaluru 560034")]);
+}
+
+#[test]
+fn recovery_codes_are_remembered() {
+    check_with(
+        || knowing(r#"{"recovery_codes":["4f9c2-a71be","kqzwx-mtrpl"]}"#),
+        &[("4f9c2-a71be or kqzwx-mtrpl", "* or *")],
+    );
+}
+
+#[test]
+fn a_key_is_masked_though_the_page_parts_it_into_groups() {
+    check_with(|| knowing(r#"{"secret":"JBSWY3DPEHPK3PXP"}"#), &[("Enter jbsw-y3dp-ehpk-3pxp", "Enter *")]);
+}

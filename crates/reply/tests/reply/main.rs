@@ -4,8 +4,11 @@
 mod by_name;
 mod by_shape;
 mod by_value;
+mod console;
 mod ordinary;
+mod paging;
 mod properties;
+mod text;
 mod writing;
 
 use tabscope_model::{Reveal, Role};

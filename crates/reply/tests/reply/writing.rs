@@ -80,3 +80,19 @@ fn the_mask_is_recognised_in_escapes() {
     let texts = ["a <redacted>", "?a=%3Credacted%3E", r"\u003credacted\u003e", "redacted <b>"];
     assert_eq!(texts.map(holds_mask), [true, true, true, false]);
 }
+
+#[test]
+fn a_wait_may_confirm_only_what_lies_outside_a_secret_or_covers_it() {
+    let (masker, text) = (after_typing("hunter2"), "Sent hunter2 now".into());
+    assert_eq!(
+        ["now", "Sent hunter2", "Sent hun"].map(|wanted| masker.may_confirm(wanted, &text)),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn a_search_of_markdown_runs_across_a_link() {
+    let masker = Masker::default();
+    let line = "See [the terms](https://example.com/) now".into();
+    assert!(Search::new(&masker, "see the terms now").matches_without_markup(&line));
+}

@@ -23,12 +23,6 @@ fn a_successful_fetch_is_told_with_its_time() {
 }
 
 #[test]
-fn a_graphql_operation_is_told_by_name() {
-    let tab = with_graphql(&format!("await (await {}).json()", graphql("query Cart")), json!({"data": {}}));
-    assert_has!(effects(&tab.click(GO)), "- Request: ", "/graphql [200] query Cart");
-}
-
-#[test]
 fn a_graphql_error_is_a_failed_request() {
     let tab = with_graphql(
         &format!("await (await {}).json()", graphql("mutation Pay")),

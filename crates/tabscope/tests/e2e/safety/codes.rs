@@ -15,29 +15,12 @@ fn shown_with(answer: Value, html: &str) -> String {
 }
 
 #[test]
-fn recovery_codes_from_an_answer_are_masked() {
-    let answer = json!({"recovery_codes": ["4f9c2-a71be", "kqzwx-mtrpl"]});
-    assert_lacks!(shown_with(answer, "<ul><li>${it.recovery_codes.join('<li>')}</ul>"), "4f9c2", "kqzwx");
-}
-
-#[test]
 fn recovery_codes_under_a_heading_are_masked() {
     let html =
         "<h2>Your recovery codes</h2><p>Keep them safe.<ul><li>${it.join('<li>')}</ul><h2>Orders</h2><p>ab123-cd456";
     let replies = shown_with(json!(["4f9c2-a71be", "0d3e8-55c1a"]), html);
     assert_lacks!(replies, "4f9c2", "0d3e8");
     assert_has!(replies, "ab123-cd456");
-}
-
-#[test]
-fn a_key_that_the_page_parts_into_groups_is_masked() {
-    let html = "<p>${it.secret.toLowerCase().match(/..../g).join('-')}";
-    assert_lacks!(shown_with(json!({"secret": "JBSWY3DPEHPK3PXP"}), html), "jbsw", "3pxp");
-}
-
-#[test]
-fn a_key_in_groups_needs_no_name() {
-    assert_lacks!(shown_with(json!("JBSW Y3DP EHPK 3PXP"), "<p>Or enter ${it} by hand"), "JBSW", "3PXP");
 }
 
 #[test]

@@ -76,13 +76,6 @@ fn a_key_in_a_script_of_the_development_server_is_masked() {
 }
 
 #[test]
-fn a_postcode_in_a_pin_code_is_shown() {
-    let tab = fetching(json!({"pin_code": "560034"}));
-    tab.js("void (held = 'Bengaluru ' + (await (await fetch('/session')).json()).pin_code)");
-    assert_has!(tab.click("button \"Show\""), "Bengaluru 560034");
-}
-
-#[test]
 fn the_name_in_a_cookie_that_scripts_cannot_read_is_shown() {
     let tab = Tab::new(&[]);
     let page =

@@ -6,31 +6,8 @@ const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ.c2lnbmVkLWJ5LW5vYm9ke
 const TOKEN: &str = "Vt4kQ9zLw2Xe7RbN5c";
 
 #[test]
-fn a_jwt_in_a_path_is_masked() {
-    let tab = Tab::with(&format!("<script>fetch('/reset/{JWT}/confirm')</script>"));
-    assert_has!(tab.listed("list_network_requests", "/reset/"), "/reset/<redacted>/confirm");
-}
-
-#[test]
 fn a_value_logged_after_its_name_is_masked() {
     assert_has!(console_after(&format!("console.log('token', '{TOKEN}')")), "token <redacted> (2 args)");
-}
-
-#[test]
-fn a_value_in_a_format_string_is_masked() {
-    assert_has!(
-        console_after(&format!("console.log('key %s, token=%s!', 'F1', '{TOKEN}')")),
-        "key F1, token=<redacted>!"
-    );
-}
-
-#[test]
-fn ordinary_words_logged_after_a_name_are_shown() {
-    let list = console_after(
-        "console.log('token', 'expired'); console.log('Wrong password', 'try again'); console.log('password', 'required');
-         console.log('session', 'started'); console.log('Unexpected token: \"}\"')",
-    );
-    assert_lacks!(list, MASK);
 }
 
 #[test]
@@ -48,55 +25,12 @@ fn a_key_in_a_script_is_masked() {
 }
 
 #[test]
-fn json_in_an_attribute_is_masked() {
-    let tab =
-        Tab::with(&format!("<div data-props=\"{{&quot;token&quot;:&quot;{TOKEN}&quot;,&quot;id&quot;:7}}\"></div>"));
-    assert_has!(tab.request_detail("/ [200]"), "&quot;token&quot;:&quot;<redacted>&quot;,&quot;id&quot;:7");
-}
-
-#[test]
-fn an_argument_in_graphql_is_masked() {
-    let tab = Tab::with("");
-    tab.js(r#"(await fetch('/graphql', {method: 'POST', body: JSON.stringify({query: '{login(password:"open sesame"){id}}'})})).ok"#);
-    assert_has!(tab.request_detail("/graphql"), r#"login(password:\"<redacted>\"){id}"#);
-}
-
-#[test]
 fn a_bearer_token_in_storage_is_masked() {
     let tab = Tab::with(&format!("<script>localStorage.h = 'Bearer {TOKEN}'; localStorage.theme = 'dark'</script>"));
     assert_has!(
         tab.ok("manage_storage", json!({"action": "list", "kind": "local"})),
         "h=Bearer <redacted>",
         "theme=dark"
-    );
-}
-
-#[test]
-fn keys_of_well_known_shapes_are_masked_in_page_text() {
-    let (stripe, github) = (format!("sk_live_{TOKEN}abcdef"), format!("ghp_{TOKEN}{TOKEN}"));
-    assert_has!(Tab::with(&format!("<p>Use {stripe} or {github}.")).snapshot(), "Use <redacted> or <redacted>.");
-}
-
-#[test]
-fn awkward_names_are_known() {
-    let detail =
-        detail_of_response(json!({"user_pass": "tr0ub4dor", "totp": "492817", "card_number": "4111111111111111"}));
-    assert_has!(detail, r#"{"user_pass":"<redacted>","totp":"<redacted>","card_number":"<redacted>"}"#);
-}
-
-#[test]
-fn ordinary_data_under_a_credentials_name_is_shown() {
-    let body = json!({"code": "INSUFFICIENT_FUNDS", "errors": {"password": ["is too short"]}, "key": "PLATFORM-12345",
-        "tests": {"pass": 41}, "session": "Morning keynote", "password_changed_at": "2026-03-31T10:00:00Z"});
-    assert_has!(detail_of_response(body.clone()), body.to_string());
-}
-
-#[test]
-fn nothing_beside_a_secret_is_lost() {
-    assert_has!(
-        Tab::with("<p>a=1;pass=2;b=3<p>a=1;password=hunter2;b=3").snapshot(),
-        "a=1;pass=2;b=3",
-        "a=1;password=<redacted>;b=3"
     );
 }
 
@@ -161,16 +95,6 @@ fn one_client_does_not_learn_from_another() {
     assert_has!(second.ok("take_snapshot", json!({})), TOKEN);
 }
 
-#[test]
-fn long_runs_of_parameters_come_through_whole() {
-    let (semicolons, questions) = (";a=1".repeat(79_000), "?a=".repeat(100_000));
-    let tab = Tab::with(&format!("<p>{semicolons}<p>{questions}"));
-    let path = tab.temp().join("page.txt");
-    tab.ok("take_snapshot", json!({"filePath": path}));
-    let saved = std::fs::read_to_string(path).unwrap();
-    assert!(saved.contains(&semicolons) && saved.contains(&questions));
-}
-
 const SIGN_IN: &str = "fetch('/login', {method: 'POST'}).then(it => it.json()).then(it => it.access_token)";
 
 fn with_login() -> Tab {
@@ -203,13 +127,6 @@ fn a_key_from_a_settings_script_is_masked() {
     tab.site.route("/env.js", |_| Response::script(format!("window.ENV = {{API_KEY: '{TOKEN}'}}")));
     tab.show("<script src=/env.js></script><script>console.log('using', ENV.API_KEY)</script>");
     assert_has!(tab.listed("list_console_messages", "using"), "using <redacted>");
-}
-
-#[test]
-fn a_key_shown_after_its_label_is_masked() {
-    let tab =
-        Tab::with("<dl><dt>Access token<dd id=key></dl><script>key.append('Vt4kQ9zLw2X' + 'e7RbN5cHs8Ju1')</script>");
-    assert_lacks!(tab.snapshot(), "Vt4k");
 }
 
 #[test]

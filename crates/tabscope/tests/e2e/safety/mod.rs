@@ -18,14 +18,6 @@ use crate::support::*;
 
 const MASK: &str = "<redacted>";
 
-/// The detail of a request that got this answer.
-fn detail_of_response(body: Value) -> String {
-    let tab = Tab::with("");
-    tab.site.route("/api", move |_| Response::json(body.clone()));
-    tab.js("(await fetch('/api')).status");
-    tab.request_detail("/api [200]")
-}
-
 /// The console list after these statements.
 fn console_after(statements: &str) -> String {
     let tab = Tab::with(&format!("<script>{statements}; console.log('done')</script>"));

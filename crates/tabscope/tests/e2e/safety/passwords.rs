@@ -30,25 +30,11 @@ fn a_shown_common_password_is_masked_in_its_field() {
 }
 
 #[test]
-fn a_common_password_does_not_blank_out_text() {
-    let tab = filled_with("test");
-    tab.js("document.body.append('Run the test again')");
-    assert_has!(tab.snapshot(), "Run the test again");
-}
-
-#[test]
 fn a_password_is_masked_in_a_form_under_any_name() {
     let tab = filled_with(PASSWORD);
     tab.site.page("/in", "Welcome");
     tab.click("button \"Send\"");
     assert_has!(tab.request_detail("/in [200]"), "u=ada&contrasena=<redacted>\n");
-}
-
-#[test]
-fn a_password_is_masked_in_a_list() {
-    let tab = filled_with("say \"when\" 42");
-    tab.js("(await fetch('/rpc', {method: 'POST', body: JSON.stringify(['ada', field.value])})).ok");
-    assert_has!(tab.request_detail("/rpc"), r#"["ada","<redacted>"]"#);
 }
 
 #[test]

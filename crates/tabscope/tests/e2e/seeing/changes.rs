@@ -24,15 +24,6 @@ fn the_items_of_a_list_that_listens_have_uids() {
 }
 
 #[test]
-fn a_move_to_another_group_is_told() {
-    let tab = Tab::with(
-        "<button onclick=done.prepend(card)>Finish</button><section aria-label=Open><p>Tea<p id=card>Cake</section>
-        <section aria-label=Done id=done><p>Jam</section>",
-    );
-    assert_has!(tab.click("button \"Finish\""), "moved");
-}
-
-#[test]
 fn a_row_that_goes_is_named_by_its_first_words() {
     let tab = Tab::with(
         "<table><tr><th>Name<th><tr><td>Ada<td><button onclick=this.closest('tr').remove()>Remove</button></table>",

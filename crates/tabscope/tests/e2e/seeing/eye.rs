@@ -3,66 +3,6 @@
 use super::*;
 
 #[test]
-fn visible_text_under_aria_hidden_is_shown_with_its_indentation() {
-    let html = "<div role=textbox tabindex=0 aria-label=app.py style=width:0></div><div aria-hidden=true><div>def f():</div><div>&nbsp;&nbsp;return&nbsp;3</div></div>";
-    assert_eq!(outline_of(html), "textbox \"app.py\"\n\"def f():\"\n\"  return 3\"");
-}
-
-#[test]
-fn lines_that_are_placed_by_position_come_from_top_to_bottom() {
-    let line = |top: u32, text: &str| format!("<div class=line style='position:absolute;top:{top}px'>{text}</div>");
-    let html =
-        format!("<div style=position:relative>{}{}{}</div>", line(40, "third"), line(0, "first"), line(20, "second"));
-    assert_eq!(outline_of(&html), "\"first\"\n\"second\"\n\"third\"");
-}
-
-#[test]
-fn what_is_transparent_is_marked() {
-    assert_eq!(
-        outline_of("<div style=opacity:0><button>Edit</button> soon</div>"),
-        "button \"Edit\" invisible\n\"soon\" invisible"
-    );
-}
-
-#[test]
-fn a_clipped_panel_without_height_is_left_out() {
-    assert_eq!(outline_of("<div style=height:0;overflow:hidden><button>Save</button></div><p>Shown"), "\"Shown\"");
-}
-
-#[test]
-fn what_escapes_a_clipped_panel_is_shown() {
-    let html = "<div style=height:0;overflow:hidden><p>Cut<p style=position:absolute>Loose<p style=position:fixed;top:0>Pinned</div>";
-    assert_eq!(outline_of(html), "\"Loose\"\n\"Pinned\"");
-}
-
-#[test]
-fn content_that_is_skipped_is_left_out() {
-    let html = "<div style=content-visibility:hidden><button>Save</button><div style=cursor:pointer>Row</div>Text</div><p>Shown";
-    assert_eq!(outline_of(html), "\"Shown\"");
-}
-
-#[test]
-fn a_drawer_outside_the_screen_is_marked() {
-    let html = "<div style=position:fixed;left:100%;width:200px><a href=#>Menu</a></div><p style=position:absolute;left:-9999px>Skip";
-    assert_eq!(outline_of(html), "link \"Menu\" invisible\n\"Skip\" invisible");
-}
-
-#[test]
-fn what_is_scrolled_out_of_view_is_not_invisible() {
-    let tab = Tab::with(
-        "<div id=box style=height:50px;overflow:auto;position:relative><p style=position:absolute>Above</p><div style=height:5000px></div>Below</div>",
-    );
-    tab.js("box.scrollTop = 2000");
-    assert_eq!(outline(&tab.snapshot()), "\"Above\"\n\"Below\"");
-}
-
-#[test]
-fn text_for_screen_readers_names_a_control_that_is_not_marked() {
-    let html = "<button>★<span style=position:absolute;width:1px;height:1px;overflow:hidden>Star</span></button>";
-    assert_eq!(outline_of(html), "button \"★ Star\"");
-}
-
-#[test]
 fn a_label_stands_for_its_hidden_radio() {
     let tab = Tab::with(
         "<label style=cursor:pointer><input type=radio name=r style=display:none checked>Tea</label><label><input type=radio name=r hidden id=jam>Jam</label>",
@@ -70,40 +10,6 @@ fn a_label_stands_for_its_hidden_radio() {
     assert_eq!(outline(&tab.snapshot()), "radio \"Tea\" checked\nradio \"Jam\"");
     assert_has!(tab.click("radio \"Jam\""), "radio \"Jam\" checked");
     assert_eq!(tab.js("jam.checked"), true);
-}
-
-#[test]
-fn a_transparent_box_under_its_picture_is_not_marked() {
-    assert_eq!(
-        outline_of("<label><input type=checkbox style=opacity:0;position:absolute>Agree</label>"),
-        "checkbox \"Agree\""
-    );
-}
-
-#[test]
-fn the_page_behind_a_modal_dialog_is_left_out() {
-    let html = "<div aria-hidden=true><button>Delete</button></div><div role=dialog aria-label=Sure><button>Delete</button></div>";
-    assert_eq!(outline_of(html), "dialog \"Sure\"\n  button \"Delete\"");
-}
-
-#[test]
-fn of_a_development_overlay_only_an_error_dialog_is_shown() {
-    let html = "<p>App</p><nextjs-portal><button>Open Dev Tools</button><div role=dialog aria-label='Build Error'>Oops</div></nextjs-portal>";
-    assert_eq!(outline_of(html), "\"App\"\ndialog \"Build Error\"\n  \"Oops\"");
-}
-
-#[test]
-fn empty_cells_have_no_lines() {
-    let html = "<table><tr><th>A<th><th>C<th><tr><td><td><td><td><tr><td><td><button>Go</button><td><td></table>";
-    assert_eq!(outline_of(html), "table\n  row \"A |  | C\"\n  row\n    button \"Go\"");
-}
-
-#[test]
-fn an_address_is_not_repeated() {
-    let text = outline_of(
-        "<a href=/tea><img alt=Cup></a> <a href=/tea>Tea</a> <a href=https://example.com/>https://example.com</a>",
-    );
-    assert_eq!(text.matches("url=").count(), 1);
 }
 
 #[test]
@@ -128,26 +34,6 @@ fn the_rarer_ways_to_hide_are_marked_on_a_page_of_any_size() {
 }
 
 #[test]
-fn slides_beside_the_one_in_view_are_marked() {
-    let slides: String =
-        ["One", "Two", "Three"].iter().map(|name| format!("<p style='flex:0 0 100%'>{name}")).collect();
-    let html =
-        format!("<div style=overflow:hidden><div style=display:flex;transform:translateX(-100%)>{slides}</div></div>");
-    assert_eq!(outline_of(&html), "\"One\" invisible\n\"Two\"\n\"Three\" invisible");
-}
-
-#[test]
-fn words_in_a_font_that_only_sounds_like_icons_are_shown() {
-    let html = "<p style=font-family:Lexicon>cancel</p><div style=\"font-family:'Noto Sans Symbols'\"><p>accept</div>";
-    assert_eq!(outline_of(html), "\"cancel\"\n\"accept\"");
-}
-
-#[test]
-fn a_player_tells_whether_it_plays() {
-    assert_has!(outline_of("<video controls aria-label=Demo></video>"), "Video \"Demo\" clickable value=\"paused\"");
-}
-
-#[test]
 fn a_part_of_an_image_map_is_clicked() {
     let tab = Tab::with(
         "<img usemap=#m width=200 height=100 src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">
@@ -161,13 +47,6 @@ fn a_part_of_an_image_map_is_clicked() {
 fn details_without_a_summary_are_opened() {
     let tab = Tab::with("<details><p>Inside</details>");
     assert_has!(tab.click("\"Details\""), "Inside");
-}
-
-#[test]
-fn a_dialog_that_blocks_nothing_hides_nothing() {
-    let html =
-        "<main><div aria-hidden=true><a href=#>Offer</a></div></main><div role=dialog aria-label=Cookies>Hello</div>";
-    assert_has!(outline_of(html), "link \"Offer\"");
 }
 
 #[test]
@@ -192,11 +71,6 @@ fn text_shows_once_the_variable_that_scaled_it_away_changes() {
 const COPIES: &str =
     "<svg><defs><text id=word y=20>Sold</text><g id=badge><use href=#word /><text display=none>Draft</text>
     <text y=40>out</text></g></defs><use href=#word /><use href=#badge x=90 /></svg>";
-
-#[test]
-fn text_that_a_drawing_uses_is_shown() {
-    assert_eq!(outline_of(COPIES), "\"Sold\"\n\"Sold out\"");
-}
 
 #[test]
 fn a_copy_follows_its_original() {

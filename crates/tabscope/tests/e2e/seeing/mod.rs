@@ -7,6 +7,7 @@ mod names;
 mod oracle;
 mod pictures;
 mod reading;
+mod recorded;
 mod reuse;
 mod selectors;
 mod waits;

@@ -72,26 +72,6 @@ fn markdown_masks_secrets() {
 }
 
 #[test]
-fn marks_of_code_do_not_part_a_secret_from_its_name() {
-    let tab = Tab::with(
-        "<p>password: <code>Xk29dLq0w8</code><p>sk_live_<code>4eC39HqLyjWDarjtT1zdp7dc</code><h2>API key</h2><pre>q8Zr2LmX94hTw7KdPp31sd</pre>",
-    );
-    assert_lacks!(markdown(&tab, json!({})), "Xk29dLq0w8", "4eC39HqLyjWD", "q8Zr2LmX94hTw7Kd");
-}
-
-#[test]
-fn markdown_keeps_what_a_style_means() {
-    let tab = Tab::with("<p>10<sup>3</sup> for <s>$20</s> $9</p><ol reversed><li>C<li>B<li value=7>A</ol>");
-    assert_eq!(markdown(&tab, json!({})), "10^3 for ~~$20~~ $9\n\n3. C\n2. B\n7. A");
-}
-
-#[test]
-fn cells_after_a_span_stay_in_their_columns() {
-    let tab = Tab::with("<table><tr><th colspan=2>A<th>C<tr><td rowspan=2>1<td>2<td>3<tr><td>5<td>6</table>");
-    assert_eq!(markdown(&tab, json!({})), "|A||C|\n|-|-|-|\n|1|2|3|\n||5|6|");
-}
-
-#[test]
 fn the_text_has_what_shows_only_once_it_is_scrolled_to() {
     let tab = Tab::with(&super::pictures::revealed_on_scroll("if (isIntersecting) target.className = 'in'"));
     assert_has!(markdown(&tab, json!({})), "Intro", "Features", "Pricing", "Questions");

@@ -36,14 +36,6 @@ fn hidden_text_counts_on_request() {
 }
 
 #[test]
-fn text_is_found_in_the_case_in_which_it_is_drawn_or_written() {
-    let tab = Tab::with("<p style=text-transform:uppercase>Order saved");
-    ["ORDER SAVED", "Order saved"]
-        .iter()
-        .for_each(|text| assert_has!(tab.ok("wait_for", json!({"text": [text]})), "found"));
-}
-
-#[test]
 fn text_can_be_awaited_to_go() {
     holds_only_after(
         "<p id=note>Loading",
@@ -146,12 +138,6 @@ fn a_wait_leaves_an_action_its_changes() {
     let waiting = tab.begin("wait_for", json!({"text": ["Saved"]}));
     assert_has!(tab.click("button \"Go\""), "+ uid=", "\"Saved\"");
     assert!(!waiting.wait().is_error);
-}
-
-#[test]
-fn an_option_of_a_closed_select_shows_only_once_it_is_chosen() {
-    let html = "<select id=state><option>Open<option>Shipped</select>";
-    holds_only_after(html, json!({"text": ["Shipped"]}), "A hidden match exists", "state.selectedIndex = 1");
 }
 
 #[test]
