@@ -110,7 +110,7 @@ impl Causes {
     /// An action that begins within another is part of it.
     pub fn begin(&mut self, kind: ActionKind, label: Untrusted) -> ActionId {
         self.depth += 1;
-        if let Some(outer) = self.actions.back().filter(|_| self.depth > 1) {
+        if self.depth > 1 && let Some(outer) = self.actions.back() {
             return outer.id;
         }
         let id = self.next_id();
@@ -139,11 +139,11 @@ impl Causes {
     }
 
     pub fn open(&self) -> Option<&Action> {
-        self.last().filter(|_| self.depth > 0)
+        if self.depth > 0 { self.last() } else { None }
     }
 
     fn open_mut(&mut self) -> Option<&mut Action> {
-        self.actions.back_mut().filter(|_| self.depth > 0)
+        if self.depth > 0 { self.actions.back_mut() } else { None }
     }
 
     /// The open action, once it has sent something.
@@ -177,8 +177,7 @@ impl Causes {
     }
 
     pub fn on_navigation(&mut self, is_new_document: bool) {
-        let counts = |action: &&mut Action| is_new_document || action.kind == ActionKind::Navigation;
-        self.open_mut().filter(counts).into_iter().for_each(|action| action.has_navigated = true);
+        if let Some(action) = self.open_mut() && (is_new_document || action.kind == ActionKind::Navigation) { action.has_navigated = true; }
         if is_new_document {
             (self.timers, self.wake, self.own_stacks) = Default::default();
         }
@@ -201,8 +200,7 @@ impl Causes {
                 };
                 timer.is_firing = true;
                 let cause = timer.cause;
-                let owner = self.actions.iter_mut().rfind(|action| Some(action.id) == cause);
-                owner.into_iter().for_each(|action| action.has_fired_timer = true);
+                if let Some(owner) = self.actions.iter_mut().rfind(|action| Some(action.id) == cause) { owner.has_fired_timer = true; }
             }
             TimerChange::Over => {
                 let Some(at) = self.timers.iter().position(|timer| timer.id == id) else { return };
@@ -217,7 +215,7 @@ impl Causes {
     }
 
     fn new_timer(&self, now: Time, id: TimerId, delay: Duration, during: Task) -> Timer {
-        let parent = self.firing(&id.session).filter(|_| during != Task::InputHandler);
+        let parent = if during == Task::InputHandler { None } else { self.firing(&id.session) };
         let cause = match (parent, during, self.wake_at(now)) {
             (Some(parent), ..) => parent.cause,
             (None, Task::InputHandler, _) => self.engaged().map(|action| action.id),
@@ -293,7 +291,7 @@ impl Causes {
         let engaged = self.engaged();
         if let Some(timer) = self.firing(session) {
             let is_deferral = timer.delay <= MAX_DEFERRAL && !timer.is_pages_own;
-            return timer.cause.or(engaged.filter(|_| is_deferral).map(|action| action.id));
+            return if is_deferral { timer.cause.or(engaged.map(|action| action.id)) } else { timer.cause };
         }
         let steps = || stack.iter().filter_map(|frame| frame.async_step.as_deref());
         // Right after an input, code with no asynchronous parent is that input's handler.
@@ -302,7 +300,7 @@ impl Causes {
         if follows_own_response && self.own_stacks.iter().any(|earlier| continues(stack, earlier)) {
             return None;
         }
-        if let Some(wake) = wake.filter(|_| !may_be_handler) {
+        if !may_be_handler && let Some(wake) = wake {
             return wake.cause;
         }
         let action = engaged?;

@@ -72,7 +72,7 @@ fn hydration_mismatch(text: &str) -> Option<Digest> {
     let indent = |line: &str| line.len() - line.trim_start_matches(['+', '-', ' ']).len();
     let mut depth = indent(tree[first]);
     let mut around = tree[..first].iter().rev().filter_map(|line| {
-        let tag = tag_of(line).filter(|_| indent(line) < depth)?;
+        if indent(line) >= depth { return None; } let tag = tag_of(line)?;
         depth = indent(line);
         Some(tag)
     });
@@ -91,7 +91,7 @@ fn vue_warning(text: &str) -> Option<Digest> {
     let component = components.next()?;
     let brief = format!("{} In {component}", squeezed(warning));
     let is_about_props = ["Invalid prop", "Missing required prop", "Extraneous"].iter().any(|it| warning.contains(it));
-    let blame = components.next().filter(|_| is_about_props).map(|parent| Blame::Use { component, parent });
+    let blame = if is_about_props { components.next().map(|parent| Blame::Use { component, parent }) } else { None };
     Some(Digest::Brief(brief.into(), blame))
 }
 

@@ -170,7 +170,7 @@ impl Record {
             let is_routine = cause.is_some()
                 && self.causes.firing(&request.session).is_none()
                 && self.network.is_routine(now, request, self.causes.follows_action(now));
-            request.cause = cause.filter(|_| !is_loop && !is_routine);
+            request.cause = if is_loop || is_routine { None } else { cause };
             self.add_timers_stack(&request.session, &mut request.initiator.stack);
             if request.cause.is_some() {
                 self.note_effect();
@@ -181,8 +181,7 @@ impl Record {
         let is_told_unasked = request.has_failed() && !request.is_favicon() || cause.is_some() && request.is_fetch();
         match progress {
             Progress::Sent => {
-                let cause = self.causes.of_request(now, &request.session, &[]);
-                cause.into_iter().for_each(|cause| self.note(now, Some(cause), Fact::SocketSent(id)));
+                if let Some(cause) = self.causes.of_request(now, &request.session, &[]) { self.note(now, Some(cause), Fact::SocketSent(id)); }
             }
             Progress::Advanced => {
                 if request.is_read_by_script() {

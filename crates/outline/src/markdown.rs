@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
     }
 
     fn add(&mut self, id: NodeId, element: &Element, (sight, setting): (Sight, Setting), depth: usize) {
-        let Some(sight) = sight.enter(self.mirror, id, element).filter(|_| depth < MAX_DEPTH) else { return };
+        if depth >= MAX_DEPTH { return; } let Some(sight) = sight.enter(self.mirror, id, element) else { return };
         let role = setting.role_of(self.mirror, id, element);
         let is_seen = sight.is_seen() && !sight.is_covered() && !element.is(Look::HIDDEN);
         if is_seen && self.add_whole(id, element, role, sight) || element.is_field() || element.tag == "canvas" {
@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
                 _ => {}
             }
         }
-        if let Some(why) = self.mirror.depth_notice(element, depth + 1).filter(|_| is_seen) {
+        if is_seen && let Some(why) = self.mirror.depth_notice(element, depth + 1) {
             self.write(&format!(" (Content that is {why} is left out.) "));
         }
         self.close(closing);

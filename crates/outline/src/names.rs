@@ -73,8 +73,7 @@ impl<'a> Namer<'a> {
     /// The name that an attribute, a label or a caption gives.
     fn given_name(&mut self, id: NodeId, element: &Element, walk: Walk) -> Option<String> {
         let mirror = self.mirror;
-        let references = element.details().labelled_by.iter().copied().filter(|_| !walk.is_referenced);
-        let name = self.text_of_all(references, Walk { is_referenced: true, ..walk });
+        let references = if walk.is_referenced { &[] } else { &element.details().labelled_by[..] }; let name = self.text_of_all(references.iter().copied(), Walk { is_referenced: true, ..walk });
         let name = name.or_else(|| element.words("aria-label").map(squeezed)).filter(|name| !name.is_empty());
         let name = name.or_else(|| self.text_of_labels(id, walk));
         if name.is_some() {
@@ -113,8 +112,7 @@ impl<'a> Namer<'a> {
     }
 
     fn text_of_all(&mut self, ids: impl IntoIterator<Item = NodeId>, walk: Walk) -> Option<String> {
-        let mut text = String::new();
-        for id in ids.into_iter().filter(|_| walk.depth < MAX_NAME_DEPTH) {
+        if walk.depth >= MAX_NAME_DEPTH { return None; } let mut text = String::new(); for id in ids {
             self.sources.push(id);
             let Some(element) = self.mirror.get(id) else { continue };
             let takes_hidden = element.is(Look::UNRENDERED | Look::HIDDEN) || element.is_muted();
@@ -165,7 +163,7 @@ impl<'a> Namer<'a> {
             self.add_content(element, walk, out);
         }
         let has_hint = walk.is_referenced || element.has("tabindex") || roles::takes_a_name(role);
-        if let Some(hint) = hint(element).filter(|_| is_shown && has_hint && out[start..].trim().is_empty()) {
+        if is_shown && has_hint && let Some(hint) = hint(element) && out[start..].trim().is_empty() {
             out.extend([" ", hint, " "]);
         }
         out.extend(is_apart.then_some(' '));
@@ -173,8 +171,7 @@ impl<'a> Namer<'a> {
 
     /// What stands for an element's content. A field gives its value to the names of others, and its label to its own.
     fn own_words(&mut self, id: NodeId, element: &Element, role: &str, walk: Walk) -> Option<String> {
-        let value =
-            |namer: &Self| namer.value(id, element, role).filter(|_| !element.is(Look::PASSWORD) && role != "button");
+        let gives_value = !element.is(Look::PASSWORD) && role != "button"; let value = |namer: &Self| if gives_value { namer.value(id, element, role) } else { None };
         if id == walk.subject {
             let typed = |namer: &Self| hint(element).map(String::from).or_else(|| value(namer));
             let is_typed_into = matches!(element.tag.as_str(), "input" | "textarea");
@@ -253,8 +250,5 @@ impl<'a> Namer<'a> {
 /// The last resort of a name. An image whose `alt` is empty has none on purpose.
 fn hint(element: &Element) -> Option<&str> {
     let is_decoration = element.tag == "img" && element.attribute("alt") == Some("");
-    ["title", "placeholder", "aria-placeholder"]
-        .into_iter()
-        .find_map(|name| element.words(name))
-        .filter(|_| !is_decoration)
+    if is_decoration { return None; } ["title", "placeholder", "aria-placeholder"].into_iter().find_map(|name| element.words(name))
 }

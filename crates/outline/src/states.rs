@@ -48,7 +48,7 @@ pub(crate) fn checked<'a>(element: &'a Element, role: &str) -> Option<&'a str> {
         "checkbox" | "radio" if element.is(Look::MIXED) => Some("mixed"),
         "checkbox" | "radio" => Some(if element.is(Look::CHECKED) { "true" } else { "false" }),
         _ if roles::is_checkable(role) => element.words("aria-checked").or(Some("false")),
-        _ => element.words("aria-checked").filter(|_| matches!(role, "option" | "treeitem")),
+        _ if matches!(role, "option" | "treeitem") => element.words("aria-checked"), _ => None,
     }
 }
 
@@ -86,7 +86,7 @@ impl Namer<'_> {
             ("selected", element.tag == "option" && element.is(Look::CHECKED) || element.is_true("aria-selected")),
         ];
         all.extend(states.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| (name, None)));
-        let pressed = element.words("aria-pressed").filter(|_| role == "button");
+        let pressed = if role == "button" { element.words("aria-pressed") } else { None };
         for (name, state) in [("checked", checked(element, role)), ("pressed", pressed)] {
             let state = state.filter(|state| !matches!(*state, "false" | "undefined"));
             all.extend(state.map(|state| (name, (state == "mixed").then(|| state.into()))));
@@ -127,7 +127,7 @@ fn properties<'a>(element: &'a Element, role: &str) -> [(&'static str, Option<&'
         _ => None,
     };
     let is_range = default_maximum.is_some() || role == "spinbutton";
-    let bound = |aria, own| element.words(aria).or(element.words(own)).filter(|_| is_range);
+    let bound = |aria, own| if is_range { element.words(aria).or(element.words(own)) } else { None };
     let completes = element.tag == "input" && element.has("list") && role == "combobox";
     [
         ("autocomplete", element.words("aria-autocomplete").or(completes.then_some("list"))),

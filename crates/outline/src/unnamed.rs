@@ -47,9 +47,7 @@ impl Namer<'_> {
                 || mirror.subtree(parent_id).take(MAX_LABEL_ELEMENTS * 2).filter(|it| it.1.is_field()).count() < 2;
             let found = if prefers_after {
                 after.or(before)
-            } else {
-                before.or(after.filter(|_| parts.len() < 6 && is_alone()))
-            };
+            } else if after.is_some() && parts.len() < 6 && is_alone() { before.or(after) } else { before };
             if found.is_some() || has_neighbour && !is_alone() {
                 return found;
             }
@@ -137,8 +135,7 @@ fn markup_name(mirror: &Mirror, id: NodeId) -> Option<String> {
 
 /// What says whether a field's value is a secret. Its markup may say so where a guessed name does not.
 pub(crate) fn secret_label(field: &Element, name: &str, is_guessed: bool) -> std::sync::Arc<str> {
-    let in_markup = ["name", "id"].into_iter().find_map(|it| field.words(it)).filter(|_| is_guessed);
-    in_markup.map_or(name.into(), |own| format!("{name}\n{own}").into())
+    match ["name", "id"].into_iter().find_map(|it| field.words(it)) { Some(in_markup) if is_guessed => format!("{name}\n{in_markup}").into(), _ => name.into() }
 }
 
 /// Whether the markup of a picture says that a press on it does something of its own, as on the cross of a tag.

@@ -156,8 +156,7 @@ impl Writer<'_> {
                 .floor_char_boundary(next.min(seen_whole).min(limit.saturating_sub(out.len()).saturating_add(done)));
             out.push_str(&text[done..end.max(done)]);
             done = end.max(done);
-            let Some(find) = find.filter(|_| done == next) else { break };
-            done = push_mask(find, text, out);
+            match find { Some(find) if done == next => done = push_mask(find, text, out), _ => break }
         }
         if is_masked && !found.is_empty() {
             self.mask_again(out, start);
@@ -188,7 +187,7 @@ impl Writer<'_> {
         if budget < bytes && left_out > 0 {
             return left_out;
         }
-        let characters = out[start..].char_indices().nth(clip.limit).filter(|_| clip.counts_characters);
+        let characters = if clip.counts_characters { out[start..].char_indices().nth(clip.limit) } else { None };
         left_out += cut(out, start, characters.map_or(bytes, |(end, _)| end));
         if left_out > 0 {
             out.push_str(&clip.mark.clone().unwrap_or_else(|| truncation_mark(left_out)));
@@ -198,8 +197,7 @@ impl Writer<'_> {
 
     fn mask_binary(&self, bytes: &[u8]) -> Vec<u8> {
         let mut masked = bytes.to_vec();
-        let mut start = 0;
-        for chunk in bytes.utf8_chunks().filter(|_| !self.is_relaxed) {
+        if self.is_relaxed { return masked; } let mut start = 0; for chunk in bytes.utf8_chunks() {
             let text = chunk.valid();
             let is_text = text.len() >= MIN_TEXT_IN_BINARY;
             let found = if is_text { self.finder.find(text, &Role::Plain) } else { self.finder.find_known(text) };

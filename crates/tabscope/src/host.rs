@@ -39,7 +39,7 @@ impl Host {
         let runtime = runtime()?;
         let outcome = runtime.block_on(async {
             let mut signals = Signals::listen().context("Cannot listen for signals")?;
-            let watched = settings.config_file().filter(|_| options.on(&WATCH_CONFIG));
+            let watched = if options.on(&WATCH_CONFIG) { settings.config_file() } else { None };
             let engine = tabscope_tools::engine(options.clone());
             let host = Arc::new(Host {
                 engine,

@@ -77,7 +77,7 @@ pub fn compare<'a>(pairs: &[(&'a InsightSet, &'a InsightSet)]) -> Vec<Comparison
             }
             let allowance = conditions.allowance(measure);
             let verdict = was.zip(is).map_or(Verdict::Unknown, |(was, is)| without_test(measure, was, is, allowance));
-            if let Some((was, is)) = was.zip(is).filter(|_| verdict == Verdict::Untested) {
+            if verdict == Verdict::Untested && let Some((was, is)) = was.zip(is) {
                 let direction = direction(measure, was.median, is.median, allowance);
                 let values = [measure.values(&before.runs), measure.values(&after.runs)];
                 tests.push(Test { rank, place: (pair, metrics.len()), values, direction });

@@ -81,7 +81,7 @@ impl InsightSet {
     }
 
     pub fn value(&self, metric: Metric) -> Option<f64> {
-        self.metrics.value(metric).filter(|_| self.start != Start::NoPage)
+        if self.start == Start::NoPage { None } else { self.metrics.value(metric) }
     }
 
     pub fn insight(&self, name: InsightName) -> Option<&Insight> {

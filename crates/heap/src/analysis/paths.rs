@@ -119,7 +119,7 @@ impl Snapshot {
     /// The edges of an object's route, from the object towards the root, ending at the list of handles if any.
     pub(crate) fn route(&self, node: Node) -> impl Iterator<Item = Edge> {
         let (graph, routes) = (&self.graph, self.routes());
-        let arrival = move |node| routes.arrival(node).filter(|_| graph.kind(node) != Kind::Synthetic);
+        let arrival = move |node| if graph.kind(node) == Kind::Synthetic { None } else { routes.arrival(node) };
         std::iter::successors(arrival(node), move |&edge| arrival(graph.source(edge)))
     }
 
@@ -155,7 +155,7 @@ impl Snapshot {
             distance: self.distance(hop.node),
             folded: hop.folded,
             joins: hop.joins,
-            source: self.definition(hop.node).filter(|_| graph.kind(hop.node) == Kind::Closure),
+            source: if graph.kind(hop.node) == Kind::Closure { self.definition(hop.node) } else { None },
         }
     }
 }

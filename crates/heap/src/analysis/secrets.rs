@@ -45,11 +45,10 @@ impl Snapshot {
 /// A field's name is its start tag, and frameworks copy what is typed into the attribute.
 pub(crate) fn title_of(name: &str) -> Untrusted {
     let is_field = name.trim_start_matches("Detached ").starts_with("<input ");
-    match name.split_once(" value=\"").filter(|_| is_field) {
+    match name.split_once(" value=\"") {
         // Quotes within the value are not escaped, so nothing after it can be told from it.
-        Some((before, rest)) => {
-            phrase!("{} value=\"{}\">", before, Untrusted::with_role(rest.trim_end_matches("\">"), Role::Credential))
+        Some((before, rest)) if is_field => { phrase!("{} value=\"{}\">", before, Untrusted::with_role(rest.trim_end_matches("\">"), Role::Credential))
         }
-        None => name.into(),
+        _ => name.into(),
     }
 }

@@ -73,7 +73,7 @@ fn nodes(scanner: &mut Scanner<impl Read>, header: &Header, graph: &mut Graph) -
     let fields = &header.meta.node_fields;
     let [kind, name, id, size, edge_count] = fields.columns(["type", "name", "id", "self_size", "edge_count"])?;
     let dom_state = fields.find("detachedness");
-    let trace_id = fields.find("trace_node_id").filter(|_| header.trace_function_count > 0);
+    let trace_id = if header.trace_function_count > 0 { fields.find("trace_node_id") } else { None };
     let type_names = fields.type_names(&header.meta.node_types)?;
     graph.node_types = type_names.into_iter().map(|name| (Kind::named(&name), name)).collect();
 

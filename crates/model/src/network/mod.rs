@@ -131,7 +131,7 @@ impl NetworkLog {
         mut request: Request,
         redirect: Option<(Box<Response>, bool)>,
     ) -> Option<(u32, Progress)> {
-        request.redirected_from = self.latest.get(&protocol_id).copied().filter(|_| redirect.is_some());
+        request.redirected_from = if redirect.is_some() { self.latest.get(&protocol_id).copied() } else { None };
         let hop = request.redirected_from.and_then(|id| self.store.get_mut(id));
         if let (Some(hop), Some((response, has_wire_headers))) = (hop, redirect) {
             hop.set_response(now, *response);

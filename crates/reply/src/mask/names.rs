@@ -66,7 +66,7 @@ pub fn kind_of(name: &str) -> Option<Kind> {
         let is_strong = |word| matches!(kind_of_word(word, None), Some(Kind::Password | Kind::Token | Kind::Session));
         (from_end.any(is_strong) && !is_description(last)).then_some(Kind::Vague)
     });
-    kind.filter(|_| !words.iter().next().is_some_and(is_question))
+    if words.iter().next().is_some_and(is_question) { None } else { kind }
 }
 
 /// For a segment of a URL's path, as in `/reset/…`. What follows `/session/` or `/pin/` is mostly an id.

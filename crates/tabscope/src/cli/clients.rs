@@ -101,8 +101,7 @@ fn make_paths_absolute(words: &mut [String], given: &Map<String, Value>, anchore
     let pairs = given.values().flat_map(texts).zip(anchored.values().flat_map(texts));
     let changed: HashMap<_, _> = pairs.filter(|(typed, absolute)| typed != absolute).collect();
     for word in words {
-        let start = word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1);
-        changed.get(&word[start..]).inspect(|absolute| word.replace_range(start.., absolute));
+        let start = if word.starts_with('-') { word.find('=').map_or(0, |at| at + 1) } else { 0 }; if let Some(absolute) = changed.get(&word[start..]) { word.replace_range(start.., absolute); }
     }
 }
 

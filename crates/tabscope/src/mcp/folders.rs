@@ -89,7 +89,7 @@ impl Inquiry<'_> {
     /// The answer that the repeated call has brought. Without one, the question is asked, if need be again.
     fn answer_to<T: DeserializeOwned>(&self, key: &str, request: InputRequest, round: &Round) -> Result<T, Question> {
         let was_asked = self.round.as_ref().is_some_and(|last| last.asked == round.asked);
-        let answer = self.request.input_responses.as_ref().filter(|_| was_asked).and_then(|answers| answers.get(key));
+        let answer = match &self.request.input_responses { Some(answers) if was_asked => answers.get(key), _ => None };
         answer.and_then(|answer| serde_json::from_value(answer.clone()).ok()).ok_or_else(|| {
             let state = self.known.signer.sign(round, self.request);
             Box::new(InputRequiredResult::new(Some([(key.to_owned(), request)].into()), state))
@@ -155,11 +155,11 @@ impl Inquiry<'_> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|_| !path.is_dir()).unwrap_or(path)
+    if path.is_dir() { path } else { path.parent().unwrap_or(path) }
 }
 
 fn allowed_by(answer: &ElicitResult, paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
+    if answer.action != ElicitationAction::Accept { return Vec::new(); } let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
     let widen = |path: PathBuf| if is_whole_folder { folder_of(&path).to_owned() } else { path };
-    paths.into_iter().filter(|_| answer.action == ElicitationAction::Accept).map(widen).collect()
+    paths.into_iter().map(widen).collect()
 }

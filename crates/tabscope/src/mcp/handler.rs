@@ -65,10 +65,7 @@ impl Handler {
     /// For each file of a remote client's that the reply names.
     fn links(&self, text: &str, context: &RequestContext<RoleServer>) -> Vec<ContentBlock> {
         let knows_links = context.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2025_06_18);
-        let files = self
-            .remote_toolbox()
-            .filter(|_| knows_links)
-            .map(|toolbox| toolbox.made_files(|path| resources::is_named_in(text, path)));
+        if !knows_links { return Vec::new(); } let files = self.remote_toolbox().map(|toolbox| toolbox.made_files(|path| resources::is_named_in(text, path)));
         files.iter().flatten().filter_map(resources::describe).map(ContentBlock::resource_link).collect()
     }
 
@@ -230,7 +227,7 @@ async fn forward_progress(mut reports: watch::Receiver<Option<Progress>>, contex
             let rises = report.done > sent;
             sent = if rises { report.done } else { sent + 1.0 };
             let mut notification = ProgressNotificationParam::new(token.clone(), sent).with_message(&report.message);
-            notification.total = report.total.filter(|_| rises);
+            notification.total = if rises { report.total } else { None };
             notification
         });
         if let Some(notification) = notification

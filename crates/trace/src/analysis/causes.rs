@@ -35,7 +35,7 @@ impl<'a> Scope<'a> {
             outermost(tasks.between(period.from, period.to), thread).filter(|task| task.end() > period.committed);
         tasks.map(|task| {
             let ts = task.ts.max(period.committed);
-            Task { ts, dur: task.end() - ts, value: task.value.filter(|_| ts == task.ts), ..*task }
+            Task { ts, dur: task.end() - ts, value: if ts == task.ts { task.value } else { None }, ..*task }
         })
     }
 

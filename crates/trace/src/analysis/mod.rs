@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
     pub fn first_byte(&self, request: &Request) -> Option<Micros> {
         let throttling = self.recording.metadata.network_throttling.as_deref();
         let is_throttled = throttling.is_some_and(|name| !matches!(name, "none" | "No throttling"));
-        request.headers_end().filter(|_| is_throttled).or_else(|| request.first_byte())
+        if is_throttled { request.headers_end().or_else(|| request.first_byte()) } else { request.first_byte() }
     }
 
     pub fn since_start(&self, ts: Micros) -> f64 {

@@ -97,7 +97,7 @@ impl<'a> Scope<'a> {
             if sites.len() > 1 {
                 sites.retain(|&site| self.sources.is_own(site));
             }
-            Some((name, sites.pop().filter(|_| sites.is_empty())?))
+            if let [site] = sites[..] { Some((name, site)) } else { None }
         };
         namesakes.into_iter().filter_map(sole).collect()
     }

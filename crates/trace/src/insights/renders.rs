@@ -45,7 +45,7 @@ pub fn renders(context: &Context<'_>) -> Outcome {
     // The component whose state began it all is half of the cause.
     let has_state =
         |it: &&Component| it.causes.iter().any(|(cause, _)| matches!(cause.why, Reason::State | Reason::Store));
-    let origin = own.iter().position(has_state).filter(|_| most_needless >= MANY_NEEDLESS);
+    let origin = if most_needless >= MANY_NEEDLESS { own.iter().position(has_state) } else { None };
     let mut findings = Vec::new();
     for (rank, component) in own.iter().chain(libraries.iter().take(LIBRARY_COMPONENTS_LISTED)).enumerate() {
         findings.push(describe(context, component).key(Some(rank) == origin));
