@@ -1,17 +1,15 @@
 /* Where a node is drawn, in the coordinates of the viewport. */
 
+import {areaOf, boundsOf, imageMapRect, translate} from '../base/geometry.js';
+
 /**
  * The boxes in which a node is drawn.
  * @param {Node} node
  */
 export function boxesOf(node) {
-  const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
-  if (node instanceof HTMLAreaElement) return areaBoxes(node).filter(hasArea);
-  const own = node instanceof Element ? [...node.getClientRects()].filter(hasArea) : [];
-  if (own.length) return own;
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return [...range.getClientRects()].filter(hasArea);
+  if (node instanceof HTMLAreaElement) return areaBoxes(node).filter(areaOf);
+  const own = node instanceof Element ? [...node.getClientRects()].filter(areaOf) : [];
+  return own.length ? own : [...rangeOver(node).getClientRects()].filter(areaOf);
 }
 
 /**
@@ -19,17 +17,11 @@ export function boxesOf(node) {
  * @param {HTMLAreaElement} area
  */
 function areaBoxes(area) {
-  const image = [...document.images].find(
-    each => each.useMap === `#${area.closest('map')?.name}` && each.checkVisibility(),
-  );
-  const box = image?.getBoundingClientRect();
-  if (!box || area.shape === 'default') return box ? [box] : [];
-  const numbers = area.coords.split(/[\s,]+/).map(Number);
-  const [x, y, radius] = numbers;
-  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
-  const [xs, ys] = [0, 1].map(axis => corners.filter((_, at) => at % 2 === axis));
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return [new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+  const useMap = `#${area.closest('map')?.name}`;
+  const image = [...document.images].find(each => each.useMap === useMap && each.getClientRects().length);
+  if (!image) return [];
+  if (area.shape === 'default') return [rectOf(image)];
+  return [new DOMRect(...boundsOf(translate(imageMapRect(area.shape, area.coords), rectOf(image))))];
 }
 
 /** @param {Element} element */
@@ -38,20 +30,29 @@ export function rectOf(element) {
 }
 
 /**
- * The box from whose top left a caller measures.
+ * The box from whose top left a caller measures. For a node without a box of its own, that around its contents.
  * @param {Node} node
  */
 export function boundingBox(node) {
+  return node instanceof Element && node.getClientRects().length ? rectOf(node) : rectOfContents(node);
+}
+
+/** @param {Node} node */
+export function rectOfContents(node) {
+  return rangeOver(node).getBoundingClientRect();
+}
+
+/** @param {Node} node */
+function rangeOver(node) {
   const range = document.createRange();
   range.selectNodeContents(node);
-  return node instanceof Element && node.getClientRects().length ? rectOf(node) : range.getBoundingClientRect();
+  return range;
 }
 
 /** @param {Element} element */
-export function rectOfContents(element) {
-  const range = document.createRange();
-  range.selectNodeContents(element);
-  return range.getBoundingClientRect();
+export function shorterSideOf(element) {
+  const {width, height} = rectOf(element);
+  return Math.min(width, height);
 }
 
 /** @param {Node} node */
@@ -65,7 +66,7 @@ export function placeOf(node) {
  * @param {Element} element
  */
 export function interior(element) {
-  const box = element.getBoundingClientRect();
+  const box = rectOf(element);
   const scale = element instanceof HTMLElement && element.offsetWidth ? box.width / element.offsetWidth : 1;
   const [left, top] = [box.left + element.clientLeft * scale, box.top + element.clientTop * scale];
   return {left, top, right: left + element.clientWidth * scale, bottom: top + element.clientHeight * scale, scale};

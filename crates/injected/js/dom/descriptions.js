@@ -2,6 +2,7 @@
 
 import {normalizeSpace, truncate} from '../base/text.js';
 import {deepElementAt} from './hit-test.js';
+import {isPageRoot} from './tree.js';
 
 /**
  * Such as `div#banner.top`.
@@ -18,7 +19,7 @@ export function selectorOf(element) {
  * @param {Element} element
  */
 export function describeElement(element) {
-  const shown = element instanceof HTMLElement && element !== document.body && element !== document.documentElement;
+  const shown = element instanceof HTMLElement && !isPageRoot(element);
   const text = normalizeSpace(element.getAttribute('aria-label') ?? (shown ? element.innerText : ''));
   return `<${selectorOf(element)}>${text ? ` ${JSON.stringify(truncate(text, 60))}` : ''}`;
 }

@@ -1,5 +1,6 @@
 /* The children of an element as the page is drawn, closed shadow roots included. */
 
+import {GUIDE_TAG} from './kinds.js';
 import {firstChildOf, isElement, isText, nextSiblingOf, openRootOf, tagOf} from './members.js';
 import {HAS_SCRIPTS} from './timing.js';
 
@@ -17,7 +18,7 @@ const UNLISTED_TAGS = new Set([
   'pattern',
   'marker',
   'metadata',
-  'tabscope-guide',
+  GUIDE_TAG,
   ...(HAS_SCRIPTS ? ['noscript'] : []),
 ]);
 const LEAF_TAGS = new Set(['textarea', 'iframe', 'video', 'audio', 'object', 'input', 'img', 'progress', 'meter']);

@@ -1,4 +1,4 @@
-/* Selectors for the kinds of element that several modules look for. */
+/* The kinds of element that several modules look for. */
 
 export const CONTROLS =
   'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox]';
@@ -39,3 +39,26 @@ export const REPLACED_TAGS = new Set([
   'progress',
   'meter',
 ]);
+
+/** Lists that are their own field, and always open. */
+export const INLINE_LISTS = '[role=listbox], [role=radiogroup]';
+
+/** The tag of the guide's overlay, which snapshots leave out. */
+export const GUIDE_TAG = 'tabscope-guide';
+
+/**
+ * Whether it takes text through the EditContext API, and draws that itself.
+ * @param {Element} element
+ */
+export function hasEditContext(element) {
+  return !!Reflect.get(element, 'editContext');
+}
+
+/**
+ * The labels of a checkbox, a radio or a file input. A styled one is often hidden, and worked through them.
+ * @param {Node} node
+ */
+export function standInLabels(node) {
+  const mayBeStyled = node instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(node.type);
+  return mayBeStyled ? [...(node.labels ?? [])] : [];
+}

@@ -1,5 +1,6 @@
 /* Which elements scroll, and keeping their positions. */
 
+import {isScrolling} from './styles.js';
 import {ancestry} from './tree.js';
 import {pageScroller} from './viewport.js';
 
@@ -11,8 +12,7 @@ import {pageScroller} from './viewport.js';
  */
 export function canScroll(element, x, y) {
   const style = getComputedStyle(element);
-  const allows = (/** @type {string} */ overflow) =>
-    element === pageScroller() || overflow === 'auto' || overflow === 'scroll';
+  const allows = (/** @type {string} */ overflow) => element === pageScroller() || isScrolling(overflow);
   const across = element.scrollWidth > element.clientWidth + 1 && allows(style.overflowX);
   const down = element.scrollHeight > element.clientHeight + 1 && allows(style.overflowY);
   return (across && (x !== 0 || y === 0)) || (down && (y !== 0 || x === 0));
@@ -35,9 +35,4 @@ export function keepScroll(elements) {
         (element.scrollLeft !== left || element.scrollTop !== top) &&
         element.scrollTo({left, top, behavior: 'instant'}),
     );
-}
-
-/** @param {string} overflow */
-export function isScrolling(overflow) {
-  return overflow === 'auto' || overflow === 'scroll';
 }

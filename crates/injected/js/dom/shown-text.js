@@ -16,7 +16,7 @@ export function shownTexts(top, isLeftOut) {
   const collect = element => {
     const {display, visibility} = getComputedStyle(element);
     if (display === 'none' || (element !== top && isLeftOut?.(element))) return;
-    const isApart = !['inline', 'contents'].includes(display) || tagOf(element) === 'br';
+    const isApart = (display !== 'inline' && display !== 'contents') || tagOf(element) === 'br';
     if (isApart) texts.push('');
     for (const child of flatChildren(element)) {
       if (isElement(child)) collect(child);

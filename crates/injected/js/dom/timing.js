@@ -45,3 +45,17 @@ export async function schemeOnceLoaded() {
   }
   return location.protocol;
 }
+
+export async function twoFrames() {
+  await nextFrame();
+  await nextFrame();
+}
+
+/**
+ * Waits for a framework to draw a new state, which may take a frame or two.
+ * @param {() => boolean} isPending
+ * @param {number} maxFrames
+ */
+export async function waitWhile(isPending, maxFrames) {
+  for (let frames = 0; frames < maxFrames && isPending(); frames++) await nextFrame();
+}

@@ -1,5 +1,7 @@
 /* Walking the DOM across slots and open shadow roots. */
 
+import {attributeOf, isConnected, memberOf} from './members.js';
+
 /**
  * The parent as the page is drawn, across slots and shadow roots.
  * @param {Node} node
@@ -7,12 +9,10 @@
  */
 export function flatParent(node) {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  // Read past any field of a form that has this name.
-  const parent = Reflect.get(Node.prototype, 'parentNode', node);
-  return (
-    (slot instanceof HTMLSlotElement ? slot : null) ??
-    (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null)
-  );
+  if (slot instanceof HTMLSlotElement) return slot;
+  const parent = memberOf(node, 'parentNode');
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
 }
 
 /**
@@ -64,9 +64,13 @@ export function focusedElement() {
   return element;
 }
 
-/** The document and its open shadow roots. */
-export function openRoots() {
-  return [document, ...deepElements(document).flatMap(each => (each.shadowRoot ? [each.shadowRoot] : []))];
+/**
+ * A root and the open shadow roots below it.
+ * @template {ParentNode} [Root=Document]
+ * @param {Root | Document} root
+ */
+export function openRoots(root = document) {
+  return [root, ...deepElements(root).flatMap(each => (each.shadowRoot ? [each.shadowRoot] : []))];
 }
 
 /**
@@ -75,4 +79,49 @@ export function openRoots() {
  */
 export function liesWithin(element, scope) {
   return contains(elementOf(scope), element);
+}
+
+/**
+ * The matches of a selector in the document and its open shadow roots, or in other roots.
+ * @param {string} selector
+ * @param {ParentNode[]} roots
+ */
+export function selectAll(selector, roots = openRoots()) {
+  return roots.flatMap(root => [...root.querySelectorAll(selector)]);
+}
+
+/**
+ * The document or shadow root that a connected node is in.
+ * @param {Node} node
+ */
+export function treeOf(node) {
+  return /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
+}
+
+/**
+ * The elements that an attribute such as `aria-labelledby` names by their ids.
+ * @param {Element} element
+ * @param {string} attribute
+ * @returns {Element[]}
+ */
+export function referencedBy(element, attribute) {
+  const ids = attributeOf(element, attribute)?.split(/\s+/) ?? [];
+  // The root of a node that the page has removed is no tree with ids.
+  return isConnected(element) ? ids.flatMap(id => treeOf(element).getElementById(id) ?? []) : [];
+}
+
+/**
+ * Those that lie within none of the others.
+ * @param {Element[]} elements
+ */
+export function outermostOf(elements) {
+  return elements.filter(each => !elements.some(other => other !== each && contains(other, each)));
+}
+
+/**
+ * Whether it is the root element or the body, which stand for the page as a whole.
+ * @param {Element} element
+ */
+export function isPageRoot(element) {
+  return element === document.body || element === document.documentElement;
 }

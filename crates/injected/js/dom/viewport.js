@@ -14,7 +14,7 @@ export function pinchOffset() {
 }
 
 export function viewMetrics() {
-  const root = document.scrollingElement ?? document.documentElement;
+  const root = pageScroller();
   const zoom = visualViewport?.scale ?? 1;
   const [width, height] =
     zoom === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
@@ -22,8 +22,11 @@ export function viewMetrics() {
   return {x: scrollX, y: scrollY, width, height, pageWidth, pageHeight, ratio: devicePixelRatio, zoom};
 }
 
-/** @returns {Rect} */
-export function viewportBox() {
+/**
+ * The part of the layout viewport that shows, which is smaller on a page that is zoomed by pinching.
+ * @returns {Rect}
+ */
+export function visibleViewport() {
   const {offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight} = visualViewport ?? {};
   return {left: offsetLeft, top: offsetTop, right: offsetLeft + width, bottom: offsetTop + height};
 }
@@ -44,4 +47,9 @@ export async function reachesSize(width, height) {
 
 export function scrollToTop() {
   scrollTo({top: 0, left: 0, behavior: 'instant'});
+}
+
+/** What boxes are measured against. */
+export function layoutViewport() {
+  return new DOMRect(0, 0, innerWidth, innerHeight);
 }

@@ -4,8 +4,8 @@ import {normalizeSpace, truncate} from '../base/text.js';
 import {describeField} from '../dom/descriptions.js';
 import {FIELDS} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
-import {ancestry} from '../dom/tree.js';
-import {isShown} from '../dom/visibility.js';
+import {ancestry, referencedBy} from '../dom/tree.js';
+import {isCssVisible, isShown} from '../dom/visibility.js';
 
 const LIVE_REGIONS = '[role=alert], [role=status], [aria-live]:not([aria-live=off]), output';
 
@@ -15,9 +15,7 @@ const LIVE_REGIONS = '[role=alert], [role=status], [aria-live]:not([aria-live=of
  */
 function noticeOf(element) {
   const isShort = (element.textContent ?? '').length <= 400;
-  return isShort && element instanceof HTMLElement && element.checkVisibility({visibilityProperty: true})
-    ? normalizeSpace(element.innerText)
-    : '';
+  return isShort && element instanceof HTMLElement && isCssVisible(element) ? normalizeSpace(element.innerText) : '';
 }
 
 /** Gives a function that takes batches of mutations, and reports each short text that comes and then goes. */
@@ -59,14 +57,8 @@ export function passingTextReporter() {
  * @param {Element} field
  */
 export function describeInvalid(field) {
-  const ids = `${field.getAttribute('aria-errormessage') ?? ''} ${field.getAttribute('aria-describedby') ?? ''}`.split(
-    /\s+/,
-  );
-  const described = ids
-    .flatMap(id => document.getElementById(id) ?? [])
-    .map(noticeOf)
-    .filter(Boolean)
-    .join(' ');
+  const descriptions = ['aria-errormessage', 'aria-describedby'].flatMap(name => referencedBy(field, name));
+  const described = descriptions.map(noticeOf).filter(Boolean).join(' ');
   const why =
     field.ariaInvalid === 'true' && described ? described : (Reflect.get(field, 'validationMessage') ?? described);
   return `Invalid field ${describeField(field)}${why ? `: ${truncate(why, 300)}` : ''}`;

@@ -1,24 +1,13 @@
 /* Finds elements and hears events for the guide. */
 
 import {hasArea, inflate} from '../base/geometry.js';
+import {rectOf, rectOfContents} from '../dom/boxes.js';
+import {GUIDE_TAG} from '../dom/kinds.js';
+import {selectAll} from '../dom/tree.js';
 import {isShown} from '../dom/visibility.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 
 /** @import {Rect} from '../base/geometry.js' */
-
-/** Snapshots leave out what is inside an element of this name. */
-export const HOST_NAME = 'tabscope-guide';
-
-/**
- * The matches of a selector, in open shadow roots too.
- * @param {string} selector
- * @param {ParentNode} [root]
- * @returns {Element[]}
- */
-export function selectAll(selector, root = document) {
-  const shadows = [...root.querySelectorAll('*')].flatMap(each => each.shadowRoot ?? []);
-  return [...root.querySelectorAll(selector), ...shadows.flatMap(shadow => selectAll(selector, shadow))];
-}
 
 /**
  * Whether the app has a match, or null for a selector that cannot be parsed.
@@ -26,14 +15,14 @@ export function selectAll(selector, root = document) {
  */
 export function hasMatch(selector) {
   try {
-    return selectAll(selector).some(each => each.localName !== HOST_NAME);
+    return selectAll(selector).some(each => each.localName !== GUIDE_TAG);
   } catch {
     return null;
   }
 }
 
 export function hasOverlay() {
-  return selectAll(HOST_NAME).length > 0;
+  return selectAll(GUIDE_TAG).length > 0;
 }
 
 /**
@@ -54,16 +43,12 @@ export function onTrusted(types, signal, listener, target = window) {
 }
 
 /**
- * The box in which a node is drawn, if it is.
+ * The box in which a node is drawn, if it is. It is a plain object, so that it can be sent to another frame.
  * @param {Node} node
  * @returns {Rect | null}
  */
 export function boxOf(node) {
-  if (node instanceof Document || !node.isConnected || !isShown(node)) return null;
-  const own = node instanceof Element ? node.getBoundingClientRect() : null;
-  if (own && hasArea(own)) return inflate(own, 0);
-  const contents = document.createRange();
-  contents.selectNodeContents(node);
-  const box = contents.getBoundingClientRect();
+  if (node instanceof Document || !isShown(node)) return null;
+  const box = node instanceof Element && hasArea(rectOf(node)) ? rectOf(node) : rectOfContents(node);
   return hasArea(box) ? inflate(box, 0) : null;
 }

@@ -1,8 +1,9 @@
 /* A surface above everything in the app, which its styles and its listeners do not reach. */
 
 import {inflate} from '../base/geometry.js';
+import {rectOf} from '../dom/boxes.js';
+import {GUIDE_TAG} from '../dom/kinds.js';
 import {ancestry, contains, focusedElement} from '../dom/tree.js';
-import {HOST_NAME} from './dom.js';
 
 /** @type {(keyof WindowEventMap)[]} */
 export const POINTER_EVENTS = [
@@ -32,7 +33,7 @@ export function createElement(tag, attributes, ...children) {
 }
 
 export class Layer {
-  host = document.createElement(HOST_NAME);
+  host = document.createElement(GUIDE_TAG);
   root = this.host.attachShadow({mode: 'closed'});
   surface = createElement('div', {class: 'surface', popover: 'manual'});
 
@@ -82,9 +83,7 @@ export class Layer {
   enter(parent) {
     this.host.remove();
     const layout = () =>
-      JSON.stringify(
-        [parent, ...parent.children].filter(each => each !== this.host).map(each => each.getBoundingClientRect()),
-      );
+      JSON.stringify([parent, ...parent.children].filter(each => each !== this.host).map(each => rectOf(each)));
     const before = layout();
     for (const next of [null, parent.lastElementChild, parent.firstElementChild, null]) {
       parent.insertBefore(this.host, next);
@@ -97,7 +96,7 @@ export class Layer {
    * @param {Element} part
    */
   raiseIfCovered(part) {
-    const {left, right, top, bottom} = inflate(part.getBoundingClientRect(), -10);
+    const {left, right, top, bottom} = inflate(rectOf(part), -10);
     const hits = [left, (left + right) / 2, right].flatMap(x =>
       [top, bottom].map(y => this.root.elementFromPoint(x, y)),
     );

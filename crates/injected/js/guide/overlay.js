@@ -1,13 +1,14 @@
 /* The ring and the tip. */
 
-import {hasArea, inflate, intersection} from '../base/geometry.js';
-import {viewportBox} from '../dom/viewport.js';
+import {hasArea, inflate, intersection, sizeOf} from '../base/geometry.js';
+import {visibleViewport} from '../dom/viewport.js';
 import {onTrusted} from './dom.js';
 import {POINTER_EVENTS, createElement} from './layer.js';
 import {placeAtEdge, placeBeside} from './placement.js';
 
+/** @import {Size} from '../base/geometry.js' */
 /** @import {Layer} from './layer.js' */
-/** @import {Side, Size} from './placement.js' */
+/** @import {Side} from './placement.js' */
 /** @import {Sight} from './subject.js' */
 
 /** @typedef {{text: string, nextLabel: string | null, purpose: 'guide' | 'pick' | 'record'}} Wording */
@@ -33,8 +34,8 @@ function icon(outline) {
 export function drawRing(ring, sight) {
   ring.hidden = !sight || !hasArea(sight.shown);
   if (!sight || ring.hidden) return null;
-  const box = intersection(inflate(sight.shown, RING_PADDING), inflate(viewportBox(), -2));
-  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  const box = intersection(inflate(sight.shown, RING_PADDING), inflate(visibleViewport(), -2));
+  const {width, height} = sizeOf(box);
   const radius = Math.max(sight.radius + RING_PADDING, 8);
   Object.assign(ring.style, {
     left: `${box.left}px`,
@@ -210,7 +211,7 @@ export class Overlay {
 
   /** @param {Sight | null} sight With none, the tip stands alone at the top or the bottom. */
   draw(sight) {
-    const view = viewportBox();
+    const view = visibleViewport();
     const state = JSON.stringify([sight, view]);
     if (state === this.drawn) return;
     this.drawn = state;
@@ -226,8 +227,8 @@ export class Overlay {
     };
     const place =
       sight && ring
-        ? placeBeside(ring, this.sides(sight), fit)
-        : placeAtEdge(sight?.box ?? {...view, bottom: this.isLow ? 1e6 : -1e6}, fit);
+        ? placeBeside(ring, view, this.sides(sight), fit)
+        : placeAtEdge(sight?.box ?? {...view, bottom: this.isLow ? 1e6 : -1e6}, view, fit);
     if (!sight) this.back.style.setProperty('--turn', this.isLow ? '180deg' : '0deg');
     if (sight && !ring) this.pointBack(sight);
     this.side = tip.dataset.side = place.side;

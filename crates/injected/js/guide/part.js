@@ -1,7 +1,7 @@
 /* A step has one part in each document from its element's up to the top one, which draws. They talk through tabscope. */
 
-import {focusedElement} from '../dom/tree.js';
-import {boxOf, onTrusted, selectAll} from './dom.js';
+import {deepElements, focusedElement} from '../dom/tree.js';
+import {boxOf, onTrusted} from './dom.js';
 import {Layer} from './layer.js';
 import {Overlay} from './overlay.js';
 import {Picker, nameSources, untypedText} from './picker.js';
@@ -244,8 +244,8 @@ export function pickedNameHoldsValue(id) {
   /** @param {Element} source */
   const contents = source => [
     source,
-    ...selectAll('*', source),
-    ...(source.shadowRoot ? selectAll('*', source.shadowRoot) : []),
+    ...deepElements(source),
+    ...(source.shadowRoot ? deepElements(source.shadowRoot) : []),
   ];
   /** @param {Element} each */
   const holdsValue = each =>

@@ -1,7 +1,8 @@
 /* Lets the person point at an element, and keeps that click from the app. */
 
 import {intersection} from '../base/geometry.js';
-import {clipAround} from '../dom/clipping.js';
+import {normalizeSpace, truncate} from '../base/text.js';
+import {clipRectOf} from '../dom/clipping.js';
 import {ancestry} from '../dom/tree.js';
 import {boxOf, onTrusted} from './dom.js';
 import {POINTER_EVENTS, createElement} from './layer.js';
@@ -45,8 +46,7 @@ export function nameSources(element) {
 /** @param {Element} element */
 export function untypedText(element) {
   const isTyped = ancestry(element).some(isField) || !!element.querySelector('[contenteditable]');
-  const text = element instanceof HTMLElement && !isTyped ? element.innerText.replace(/\s+/g, ' ').trim() : '';
-  return text.length > 100 ? `${text.slice(0, 100)}…` : text;
+  return element instanceof HTMLElement && !isTyped ? truncate(normalizeSpace(element.innerText), 100) : '';
 }
 
 /** @param {Event} event */
@@ -97,7 +97,7 @@ export class Picker {
     const box = hovered instanceof HTMLIFrameElement ? null : hovered && boxOf(hovered);
     drawRing(
       this.ring,
-      hovered && box && {box, shown: intersection(box, clipAround(hovered)), radius: 0, needsRoomBelow: false},
+      hovered && box && {box, shown: intersection(box, clipRectOf(hovered)), radius: 0, needsRoomBelow: false},
     );
   }
 }

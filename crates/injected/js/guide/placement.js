@@ -1,12 +1,10 @@
 /* Where the tip goes: beside its element, and within the viewport. */
 
-import {clamp, inflate} from '../base/geometry.js';
-import {viewportBox} from '../dom/viewport.js';
+import {centerOf, clamp, inflate, sizeOf} from '../base/geometry.js';
 
-/** @import {Rect} from '../base/geometry.js' */
+/** @import {Rect, Size} from '../base/geometry.js' */
 
 /** @typedef {'bottom' | 'top' | 'right' | 'left'} Side */
-/** @typedef {{width: number, height: number}} Size */
 /** @typedef {{side: Side | 'none', x: number, y: number, arrow: number}} Place */
 
 /** Between the ring and the tip, for the arrow. */
@@ -31,13 +29,14 @@ function roomBeside(ring, view, side) {
 /**
  * The first of `sides` with room for the whole tip, else the one with the most room.
  * @param {Rect} ring
+ * @param {Rect} viewport
  * @param {Side[]} sides
  * @param {(room: Size) => Size} fit Limits the tip to a size, and measures it.
  * @returns {Place}
  */
-export function placeBeside(ring, sides, fit) {
-  const view = inflate(viewportBox(), -VIEWPORT_MARGIN);
-  const whole = fit({width: view.right - view.left, height: view.bottom - view.top});
+export function placeBeside(ring, viewport, sides, fit) {
+  const view = inflate(viewport, -VIEWPORT_MARGIN);
+  const whole = fit(sizeOf(view));
   const rooms = sides.map(side => ({side, ...roomBeside(ring, view, side)}));
   /** @param {Size} size */
   const holding = size => rooms.filter(room => room.width >= size.width && room.height >= size.height);
@@ -45,38 +44,40 @@ export function placeBeside(ring, sides, fit) {
   const share = room => Math.min(room.width, whole.width) * room.height;
   const room = holding(whole)[0] ?? holding(LEAST_ROOM).sort((a, b) => share(b) - share(a))[0];
   // The element fills the viewport.
-  if (!room) return placeAtEdge({left: view.right, right: view.right, top: view.bottom, bottom: view.bottom}, fit);
+  if (!room)
+    return placeAtEdge({left: view.right, right: view.right, top: view.bottom, bottom: view.bottom}, viewport, fit);
 
   const {width, height} = fit(room);
   const {side} = room;
-  const [middleX, middleY] = [(ring.left + ring.right) / 2, (ring.top + ring.bottom) / 2];
+  const middle = centerOf(ring);
   if (side === 'top' || side === 'bottom') {
-    const x = clamp(middleX - width / 2, view.left, view.right - width);
+    const x = clamp(middle.x - width / 2, view.left, view.right - width);
     return {
       side,
       x,
       y: side === 'top' ? ring.top - TIP_GAP - height : ring.bottom + TIP_GAP,
-      arrow: clamp(middleX - x, 20, width - 20),
+      arrow: clamp(middle.x - x, 20, width - 20),
     };
   }
-  const y = clamp(middleY - height / 2, view.top, view.bottom - height);
+  const y = clamp(middle.y - height / 2, view.top, view.bottom - height);
   return {
     side,
     x: side === 'left' ? ring.left - TIP_GAP - width : ring.right + TIP_GAP,
     y,
-    arrow: clamp(middleY - y, 20, height - 20),
+    arrow: clamp(middle.y - y, 20, height - 20),
   };
 }
 
 /**
  * As near as the viewport allows to something that cannot be seen.
  * @param {Rect} box
+ * @param {Rect} viewport
  * @param {(room: Size) => Size} fit
  * @returns {Place}
  */
-export function placeAtEdge(box, fit) {
-  const view = inflate(viewportBox(), -2 * VIEWPORT_MARGIN);
-  const {width, height} = fit({width: view.right - view.left, height: view.bottom - view.top});
+export function placeAtEdge(box, viewport, fit) {
+  const view = inflate(viewport, -2 * VIEWPORT_MARGIN);
+  const {width, height} = fit(sizeOf(view));
   const x = clamp((box.left + box.right - width) / 2, view.left, view.right - width);
   return {side: 'none', x, y: clamp((box.top + box.bottom - height) / 2, view.top, view.bottom - height), arrow: 0};
 }

@@ -1,10 +1,12 @@
 /* The element of a step: where it is, and which node has taken its place after a re-render. */
 
-import {hasArea, intersection} from '../base/geometry.js';
+import {centerOf, gridPoints, hasArea, intersection, translate} from '../base/geometry.js';
+import {normalizeSpace} from '../base/text.js';
 import {interior} from '../dom/boxes.js';
-import {clipAround} from '../dom/clipping.js';
-import {ancestry, contains, elementOf} from '../dom/tree.js';
-import {HOST_NAME, boxOf, selectAll} from './dom.js';
+import {clipRectOf} from '../dom/clipping.js';
+import {GUIDE_TAG, standInLabels} from '../dom/kinds.js';
+import {ancestry, contains, elementOf, openRoots, selectAll, treeOf} from '../dom/tree.js';
+import {boxOf} from './dom.js';
 
 /** @import {Rect} from '../base/geometry.js' */
 
@@ -18,7 +20,7 @@ const PRESSED_INPUTS = ['button', 'checkbox', 'image', 'radio', 'reset', 'submit
 
 /** @param {Node} node */
 function shortText(node) {
-  return (node.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 200);
+  return normalizeSpace(node.textContent).slice(0, 200);
 }
 
 /** @param {Node} node */
@@ -57,19 +59,23 @@ export class Subject {
     return elementOf(this.node);
   }
 
-  /** What is ringed. A styled checkbox is often hidden, and worked through its label. */
+  /** The node that gets the ring. */
   get face() {
     const {node} = this;
-    if (!(node instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(node.type)) return node;
+    const labels = standInLabels(node);
+    if (!labels.length) return node;
     const box = boxOf(node);
     const isTiny = !box || box.right - box.left < 4 || box.right < 0;
-    return (isTiny && [...(node.labels ?? [])].find(boxOf)) || node;
+    return (isTiny && labels.find(boxOf)) || node;
   }
 
   /** @returns {Node[]} */
   lookalikes() {
     const isClosed = this.root instanceof ShadowRoot && this.root.mode === 'closed';
-    const elements = selectAll(CSS.escape(this.tag), isClosed ? /** @type {ShadowRoot} */ (this.root) : document);
+    const elements = selectAll(
+      CSS.escape(this.tag),
+      openRoots(isClosed ? /** @type {ShadowRoot} */ (this.root) : document),
+    );
     const nodes =
       this.node instanceof Element
         ? elements
@@ -112,7 +118,7 @@ export class Subject {
     const radius = corner.endsWith('%') ? (parseFloat(corner) * (box.bottom - box.top)) / 100 : parseFloat(corner);
     const needsRoomBelow =
       isField(this.element) || this.element.matches('[role=combobox], [aria-haspopup]:not([aria-haspopup=false])');
-    return {box, shown: intersection(box, clipAround(face)), radius: radius || 0, needsRoomBelow};
+    return {box, shown: intersection(box, clipRectOf(face)), radius: radius || 0, needsRoomBelow};
   }
 
   /**
@@ -125,14 +131,8 @@ export class Subject {
     const {left, top, scale} = interior(this.element);
     const style = getComputedStyle(this.element);
     const [x, y] = [left + parseFloat(style.paddingLeft) * scale, top + parseFloat(style.paddingTop) * scale];
-    /** @param {Rect} box */
-    const moved = box => ({
-      left: x + box.left * scale,
-      top: y + box.top * scale,
-      right: x + box.right * scale,
-      bottom: y + box.bottom * scale,
-    });
-    return {...inner, box: moved(inner.box), shown: intersection(moved(inner.shown), clipAround(this.node))};
+    const moved = (/** @type {Rect} */ box) => translate(box, {x, y}, scale);
+    return {...inner, box: moved(inner.box), shown: intersection(moved(inner.shown), clipRectOf(this.node))};
   }
 
   /** Scrolls to it, unless it is in plain view. A frame cannot tell what its parents hide. */
@@ -141,8 +141,8 @@ export class Subject {
     const sight = this.sight();
     if (!sight) return;
     const {box, shown} = sight;
-    const root = /** @type {Document | ShadowRoot} */ (face.getRootNode());
-    const hit = root.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+    const {x, y} = centerOf(box);
+    const hit = treeOf(face).elementFromPoint(x, y);
     const holder = elementOf(face);
     const hidden =
       box.right - box.left - (shown.right - shown.left) + (box.bottom - box.top - (shown.bottom - shown.top));
@@ -155,16 +155,12 @@ export class Subject {
   isCovered() {
     const shown = this.sight()?.shown;
     if (!shown || !hasArea(shown)) return false;
-    const root = /** @type {Document | ShadowRoot} */ (this.face.getRootNode());
+    const root = treeOf(this.face);
     const line = ancestry(this.face);
     /** @param {Element} each */
     const isOwn = each => each === line[0] || (each instanceof HTMLLabelElement && each.control === this.node);
-    const shares = [0.1, 0.5, 0.9];
-    const points = shares.flatMap(x =>
-      shares.map(y => [shown.left + x * (shown.right - shown.left), shown.top + y * (shown.bottom - shown.top)]),
-    );
-    return points.every(([x, y]) => {
-      const hit = root.elementsFromPoint(x, y).find(each => each.localName !== HOST_NAME);
+    return gridPoints(shown, [0.1, 0.5, 0.9]).every(({x, y}) => {
+      const hit = root.elementsFromPoint(x, y).find(each => each.localName !== GUIDE_TAG);
       return hit && !line.includes(hit) && !ancestry(hit).some(isOwn);
     });
   }

@@ -1,6 +1,7 @@
 /* Tells when a person has used an element. No value ever leaves this file. */
 
-import {isEventInside} from '../base/geometry.js';
+import {containsPoint} from '../base/geometry.js';
+import {rectOf} from '../dom/boxes.js';
 import {ancestry} from '../dom/tree.js';
 import {boxOf, onTrusted} from './dom.js';
 import {isField} from './subject.js';
@@ -109,14 +110,15 @@ export class Usage {
   /** @param {MouseEvent} event */
   onRelease(event) {
     const {pressed, entry} = this;
+    const point = {x: event.clientX, y: event.clientY};
     const path = this.pathOf(event);
     this.pressed = null;
     if (event.type === 'pointerup') {
       // A menu that opens on the press may cover or replace its button, so that no click follows.
-      if (pressed && isEventInside(pressed, event)) this.used('click');
+      if (pressed && containsPoint(pressed, point)) this.used('click');
     } else if (path.length && !path.some(isField)) {
       this.used('click');
-    } else if (entry && event.detail && !isEventInside(entry.field.getBoundingClientRect(), event) && !path.length) {
+    } else if (entry && event.detail && !containsPoint(rectOf(entry.field), point) && !path.length) {
       // A suggestion that is clicked fills the field, and leaves the focus in it.
       this.pickTimer = setTimeout(() => this.finishEntry(), 50);
     }

@@ -1,13 +1,15 @@
 /* Where to point at an element, and proof that the pointer got there. */
 
-import {boundingBox, boxesOf, rectOf} from '../dom/boxes.js';
+import {areaOf, centerOf, distance} from '../base/geometry.js';
+import {boundingBox, boxesOf, rectOf, shorterSideOf} from '../dom/boxes.js';
 import {describeAt, describeElement} from '../dom/descriptions.js';
 import {hitAt} from '../dom/hit-test.js';
 import {FIELDS, TYPED_FIELDS} from '../dom/kinds.js';
 import {attributeOf, matches} from '../dom/members.js';
-import {HAS_SCRIPTS, nextFrame} from '../dom/timing.js';
+import {HAS_SCRIPTS, nextFrame, twoFrames} from '../dom/timing.js';
 import {ancestry, contains, elementOf, focusedElement} from '../dom/tree.js';
-import {isShown} from '../dom/visibility.js';
+import {layoutViewport} from '../dom/viewport.js';
+import {isCssVisible, isShown} from '../dom/visibility.js';
 import {MAX_WIDGET_LEVELS, isHelper, widgetOf} from '../widgets/widget.js';
 import {captionChange, captionOf, otherTargetAt} from './own-part.js';
 import {bestPoint, bringPointIntoView, hitQuality, pointsOn, scrollToNode, visiblePoint} from './points.js';
@@ -87,20 +89,13 @@ export function aim(wanted, purpose, attempt, offset) {
       : [];
   const nodes = [wanted instanceof Document ? own[0] : wanted, ...labels].filter(isShown);
   // A field may be only a speck within the widget that draws it.
-  if (
-    wanted instanceof Element &&
-    matches(wanted, TYPED_FIELDS) &&
-    wanted.checkVisibility({visibilityProperty: true}) &&
-    !labels.some(isShown)
-  ) {
-    const isSpeck = isHelper(wanted) || Math.min(rectOf(wanted).width, rectOf(wanted).height) <= 2;
+  if (wanted instanceof Element && matches(wanted, TYPED_FIELDS) && isCssVisible(wanted) && !labels.some(isShown)) {
+    const isSpeck = isHelper(wanted) || shorterSideOf(wanted) <= 2;
     const drawn =
       isSpeck &&
       (isHelper(wanted)
         ? widgetOf(wanted)
-        : own
-            .slice(1, MAX_WIDGET_LEVELS)
-            .find(each => Math.min(rectOf(each).width, rectOf(each).height) > 8 && contains(widgetOf(wanted), each)));
+        : own.slice(1, MAX_WIDGET_LEVELS).find(each => shorterSideOf(each) > 8 && contains(widgetOf(wanted), each)));
     if (drawn && isShown(drawn)) nodes.unshift(drawn);
   }
   if (!nodes.length) return {problem: 'It is not visible.'};
@@ -164,8 +159,7 @@ function isBarred(node, point) {
   const modal = document.querySelector('dialog:modal');
   const bars = (/** @type {Element} */ each) =>
     matches(each, '[aria-modal=true]') ||
-    (getComputedStyle(each).position !== 'static' &&
-      rectOf(each).width * rectOf(each).height >= 0.8 * innerWidth * innerHeight);
+    (getComputedStyle(each).position !== 'static' && areaOf(rectOf(each)) >= 0.8 * areaOf(layoutViewport()));
   return (
     (!!modal && !own.includes(modal)) ||
     own.some(each => each.hasAttribute('inert')) ||
@@ -199,7 +193,7 @@ export async function confirmAim(wanted, purpose) {
     purpose === 'tap'
       ? true
       : pointer
-        ? Math.hypot(pointer.x - point.x, pointer.y - point.y) < 6
+        ? distance(pointer, point) < 6
         : elementOf(node)?.matches(':hover:not(:root:empty)');
   // What a hover brings up may well cover or replace the element.
   if (purpose === 'hover' && arrived) return {at: point};
@@ -229,11 +223,7 @@ function hasLost({node, point, hasRival}) {
  */
 function hasMoved(node, box) {
   const [now] = boxesOf(node);
-  return (
-    !box ||
-    !now ||
-    Math.hypot(now.x + now.width / 2 - box.x - box.width / 2, now.y + now.height / 2 - box.y - box.height / 2) > 1.5
-  );
+  return !box || !now || distance(centerOf(now), centerOf(box)) > 1.5;
 }
 
 /**
@@ -334,7 +324,7 @@ export async function revealCorners(wanted) {
       scrollToNode(node, 'center');
   }
   // Frames in other processes scroll a moment later.
-  if (window !== top) await nextFrame().then(nextFrame);
+  if (window !== top) await twoFrames();
   const {left, right, top: upper, bottom} = boundingBox(node);
   return [left, right].flatMap(x => [upper, bottom].map(y => ({x, y})));
 }

@@ -1,6 +1,6 @@
 /* Files and drags that are given to the page. */
 
-import {HAS_SCRIPTS, nextFrame} from '../dom/timing.js';
+import {HAS_SCRIPTS, twoFrames} from '../dom/timing.js';
 import {fieldOf} from '../widgets/fields.js';
 
 /** @type {{over?: DragEvent, isDropped: boolean}} */
@@ -22,7 +22,7 @@ export function acceptsDrop() {
 
 /** Why the page did not take the drop, if it did not. */
 export async function dropRefusal() {
-  if (!currentDrop.isDropped) await nextFrame().then(nextFrame);
+  if (!currentDrop.isDropped) await twoFrames();
   if (currentDrop.isDropped) return null;
   if (!currentDrop.over) return 'the drag did not reach its document';
   if (!acceptsDrop()) return 'nothing there cancels dragover';

@@ -1,6 +1,7 @@
 /* What has the keyboard, and whether input arrives. */
 
 import {describeElement} from '../dom/descriptions.js';
+import {hasEditContext} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
 import {HAS_SCRIPTS} from '../dom/timing.js';
 import {focusedElement} from '../dom/tree.js';
@@ -15,7 +16,7 @@ let strokes;
 /** The focused element of this frame, unless the focus is in a child frame or nowhere. */
 export function focusedHere() {
   const element = focusedElement();
-  const isRich = element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'));
+  const isRich = element instanceof HTMLElement && (element.isContentEditable || hasEditContext(element));
   if (!element || !document.hasFocus() || element instanceof HTMLIFrameElement) return null;
   if (element === document.body && !isRich) return null;
   return {

@@ -1,6 +1,6 @@
 /* Which part of an element is its own, and which belongs to the items and controls within it. */
 
-import {normalizeSpace} from '../base/text.js';
+import {hasOtherWords, normalizeSpace} from '../base/text.js';
 import {boxesOf} from '../dom/boxes.js';
 import {flatChildren, flatDescendants} from '../dom/flat-tree.js';
 import {hitAt} from '../dom/hit-test.js';
@@ -103,7 +103,6 @@ export function captionOf(node) {
  */
 export function captionChange(node, earlier) {
   const now = earlier && captionOf(node);
-  const [had, has] = [earlier, now].map(text => new Set(text.toLowerCase().match(/\p{L}+/gu)));
-  if (had.isSubsetOf(has) || has.isSubsetOf(had)) return undefined;
+  if (!hasOtherWords(earlier, now)) return undefined;
   return `When the pointer came, ${JSON.stringify(earlier)} became ${JSON.stringify(now)}, so it was not pressed. Look again, and name the element that you mean.`;
 }

@@ -1,12 +1,14 @@
 /* The points at which an element can be hit, and how to bring one into view. */
 
+import {containsPoint, gridPoints, hasArea, intersection} from '../base/geometry.js';
 import {boundingBox, boxesOf, rectOf} from '../dom/boxes.js';
-import {windowOf} from '../dom/clipping.js';
+import {scrollportOf} from '../dom/clipping.js';
 import {hitAt} from '../dom/hit-test.js';
 import {CONTROLS, PRESSABLE} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
 import {canScroll} from '../dom/scrolling.js';
 import {ancestry, contains, elementOf} from '../dom/tree.js';
+import {layoutViewport} from '../dom/viewport.js';
 import {isOwnPart} from '../widgets/widget.js';
 import {isNestedItem, labelBoxes, otherTargetAt} from './own-part.js';
 import {scrollerOf, scrollsAt} from './scrollers.js';
@@ -41,16 +43,19 @@ export function hitQuality(node, point) {
  * @param {Node} node
  */
 export function pointsOn(node) {
-  const isPage = node === document.documentElement || node === document.scrollingElement;
+  const [MAX_BOXES, SHARES] = [8, [0.5, 0.2, 0.8, 0.04, 0.96]];
+  const view = scrollportOf(node);
+  const shown = ownBoxes(node)
+    .slice(0, MAX_BOXES)
+    .map(box => intersection(box, view));
+  return shown.filter(hasArea).flatMap(box => gridPoints(box, SHARES));
+}
+
+/** @param {Node} node */
+function ownBoxes(node) {
+  if (node === document.documentElement || node === document.scrollingElement) return [layoutViewport()];
   const label = labelBoxes(node);
-  const boxes = isPage ? [new DOMRect(0, 0, innerWidth, innerHeight)] : label.length ? label : boxesOf(node);
-  const view = windowOf(node);
-  return boxes.slice(0, 8).flatMap(box => {
-    const [left, top] = [Math.max(box.left, view.left), Math.max(box.top, view.top)];
-    const [width, height] = [Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - top];
-    const shares = width >= 1 && height >= 1 ? [0.5, 0.2, 0.8, 0.04, 0.96] : [];
-    return shares.flatMap(down => shares.map(across => ({x: left + width * across, y: top + height * down})));
-  });
+  return label.length ? label : boxesOf(node);
 }
 
 /**
@@ -85,8 +90,8 @@ function pointAt(node, {x, y}) {
  */
 export function visiblePoint(node, offset) {
   if (offset.x === null && offset.y === null) return pointsOn(node)[0] ?? null;
-  const [point, view] = [pointAt(node, offset), windowOf(node)];
-  return point.x >= view.left && point.x < view.right && point.y >= view.top && point.y < view.bottom ? point : null;
+  const point = pointAt(node, offset);
+  return containsPoint(scrollportOf(node), point) ? point : null;
 }
 
 /**
@@ -97,10 +102,7 @@ export function bringPointIntoView(node, offset) {
   if (!pointsOn(node).length) scrollToNode(node, 'center');
   for (const each of ancestry(node).filter(each => each !== node)) {
     if (visiblePoint(node, offset)) return;
-    const [point, box] = [
-      pointAt(node, offset),
-      each === document.documentElement ? new DOMRect(0, 0, innerWidth, innerHeight) : rectOf(each),
-    ];
+    const [point, box] = [pointAt(node, offset), each === document.documentElement ? layoutViewport() : rectOf(each)];
     const beyond = (/** @type {number} */ at, /** @type {number} */ start, /** @type {number} */ size) =>
       at < start || at >= start + size - 20 ? at - start - size / 2 : 0;
     if (each === document.documentElement || canScroll(each, 0, 0)) {

@@ -1,7 +1,7 @@
 /* Scrolling with the wheel, and until a text shows. */
 
-import {normalizeSpace, truncate} from '../base/text.js';
-import {rectOf} from '../dom/boxes.js';
+import {hasPhrase, normalizeSpace, truncate} from '../base/text.js';
+import {shorterSideOf} from '../dom/boxes.js';
 import {flatDescendants} from '../dom/flat-tree.js';
 import {matches} from '../dom/members.js';
 import {canScroll} from '../dom/scrolling.js';
@@ -21,7 +21,7 @@ import {scrolledFrom} from './scrollers.js';
 export function takesWheelItself(node, scroller) {
   const isSurface =
     node instanceof Element &&
-    Math.min(rectOf(node).width, rectOf(node).height) >= 60 &&
+    shorterSideOf(node) >= 60 &&
     !flatDescendants(node)
       .take(2000)
       .some(each => canScroll(each, 0, 0));
@@ -42,17 +42,14 @@ export async function lookForText(scroller, text) {
   await nextFrame();
   const wanted = normalizeSpace(text);
   const textOf = (/** @type {Element} */ each) => normalizeSpace(each.textContent);
-  // "Row 15" is not what "Row 1" asks for.
-  const pattern = new RegExp(
-    `${/^\d/.test(wanted) ? '(?<!\\d)' : ''}${wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}${/\d$/.test(wanted) ? '(?!\\d)' : ''}`,
-  );
   const holders = [scroller, ...flatDescendants(scroller)].filter(each => textOf(each).includes(wanted));
   const innermost = holders.filter((each, at) => !holders[at + 1] || !ancestry(holders[at + 1]).includes(each));
   const found = (scrolledFrom.found = innermost.find(
-    each => isPerceived(each) && pattern.test(shownTexts(each).join(' ')),
+    each => isPerceived(each) && hasPhrase(shownTexts(each).join(' '), wanted),
   ));
   const sight = `${scroller.scrollLeft} ${scroller.scrollTop} ${textOf(scroller).slice(-2000)}`;
-  const hasChanged = scrolledFrom.sight !== (scrolledFrom.sight = sight);
+  const hasChanged = scrolledFrom.sight !== sight;
+  scrolledFrom.sight = sight;
   return {context: found ? truncate(shownTexts(found).join(' '), 100_000) : null, hasChanged};
 }
 

@@ -1,10 +1,14 @@
 /* Why a person cannot see an element, or all of it. */
 
+import {overhang} from '../base/geometry.js';
 import {boxesOf, rectOf} from '../dom/boxes.js';
+import {containersOf} from '../dom/clipping.js';
 import {selectorOf} from '../dom/descriptions.js';
 import {hitAt} from '../dom/hit-test.js';
 import {matches} from '../dom/members.js';
+import {isCutting, isScrolling, isTransparent, limitsOverflow} from '../dom/styles.js';
 import {ancestry} from '../dom/tree.js';
+import {isRendered} from '../dom/visibility.js';
 import {hitQuality, pointsOn} from '../input/points.js';
 
 /**
@@ -40,7 +44,7 @@ const NO_STACKING_CONTEXT = {
  * @param {Element} element
  */
 export function styleLineage(element) {
-  const {x, y, width, height} = element.getBoundingClientRect();
+  const {x, y, width, height} = rectOf(element);
   return {
     labels: ancestry(element).map(selectorOf),
     bounds: element.getClientRects().length ? [x, y, width, height] : null,
@@ -87,16 +91,14 @@ function whyHidden(element) {
   const ways = [
     ['display', it => it.display === 'none'],
     ['content-visibility', it => it.contentVisibility === 'hidden'],
-    ['opacity', it => it.opacity === '0'],
+    ['opacity', isTransparent],
     ['visibility', it => isOff && it.visibility !== 'visible'],
   ];
   for (const [property, hides] of ways) {
     const culprit = around.findLast(each => hides(getComputedStyle(each)));
     if (culprit) return {kind: 'hidden', culprit, properties: [property]};
   }
-  const details = element.checkVisibility()
-    ? undefined
-    : around.slice(1).find(each => matches(each, 'details:not([open])'));
+  const details = isRendered(element) ? undefined : around.slice(1).find(each => matches(each, 'details:not([open])'));
   if (details) return {kind: 'folded', culprit: details, properties: []};
   return boxesOf(element).length
     ? undefined
@@ -108,30 +110,15 @@ function whyHidden(element) {
  * @returns {Cause[]}
  */
 function whyClipped(element) {
-  const box = rectOf(element);
   const properties = ['overflow', 'width', 'height', 'max-width', 'max-height', 'white-space'];
-  const clips = (/** @type {string} */ overflow) => /hidden|clip/.test(overflow);
-  let skipsStatic = false;
-  for (const each of ancestry(element)) {
-    const {overflowX, overflowY, position} = getComputedStyle(each);
-    const frame = rectOf(each);
-    const [isWider, isTaller] =
-      each === element
-        ? [each.scrollWidth > each.clientWidth + 1, each.scrollHeight > each.clientHeight + 1]
-        : [
-            box.left < frame.left - 1 || box.right > frame.right + 1,
-            box.top < frame.top - 1 || box.bottom > frame.bottom + 1,
-          ];
-    const holds = !(skipsStatic && position === 'static');
-    if (holds && ((isWider && clips(overflowX)) || (isTaller && clips(overflowY))))
-      return [{kind: 'clipped', culprit: each, properties}];
+  const ownExcess = {x: element.scrollWidth - element.clientWidth, y: element.scrollHeight - element.clientHeight};
+  for (const {element: frame, style} of [{element, style: getComputedStyle(element)}, ...containersOf(element)]) {
+    if (!limitsOverflow(style)) continue;
+    const {x, y} = frame === element ? ownExcess : overhang(rectOf(element), rectOf(frame));
+    if ((x > 1 && isCutting(style.overflowX)) || (y > 1 && isCutting(style.overflowY)))
+      return [{kind: 'clipped', culprit: frame, properties}];
     // Scrolling brings it into that box.
-    if (
-      position === 'fixed' ||
-      (holds && each !== element && (isWider || isTaller) && /auto|scroll/.test(overflowX + overflowY))
-    )
-      break;
-    if (holds) skipsStatic = position === 'absolute';
+    if (frame !== element && (x > 1 || y > 1) && [style.overflowX, style.overflowY].some(isScrolling)) break;
   }
   return [];
 }

@@ -1,13 +1,14 @@
 /* Which text is cut off. */
 
-import {areaOf} from '../base/geometry.js';
+import {areaOf, clipTo, overhang} from '../base/geometry.js';
 import {normalizeSpace} from '../base/text.js';
 import {viewportStyleSource} from '../dom/clipping.js';
 import {CONTROLS} from '../dom/kinds.js';
 import {attributeOf, matches, memberOf, tagOf} from '../dom/members.js';
-import {isScrolling} from '../dom/scrolling.js';
+import {isScrolling, opacityOf} from '../dom/styles.js';
 import {isBackdrop, isPlacedByScript} from './layers.js';
-import {cutBy, holdsPart, opacityOf, partsUpFrom, remainderOf, textLinesOf} from './scene.js';
+import {holdsPart, partsUpFrom, remainderOf} from './overlap.js';
+import {textLinesOf} from './scene.js';
 
 /** @import {Rect} from '../base/geometry.js' */
 /** @import {Clipper, Fault, LayoutBox} from './scene.js' */
@@ -29,8 +30,7 @@ export function findClippedText(scene) {
     const isMoved = between.some(it => isShifted(it) && !(isSideways && isCentred(it))) && !between.some(isOpenMenu);
     if (deliberate.get(clipper) || isMoved) return [];
     const culprit = clipper.part.parent ? clipper.part.element : viewportStyleSource();
-    const pinned =
-      clipper === scene[0].withinFixed ? partsUpFrom(part, () => false).find(it => it.position === 'fixed') : undefined;
+    const pinned = clipper === scene[0].withinFixed ? partsUpFrom(part).find(it => it.position === 'fixed') : undefined;
     const size = isSideways ? ['width', 'max-width', 'flex-basis'] : ['height', 'max-height'];
     const causes = pinned
       ? [{kind: 'placed', culprit: pinned.element, properties: ['position', ...size, 'min-width']}]
@@ -56,13 +56,8 @@ function mayBeCut({element, box, within}) {
     right: Math.max(box.right, box.left + element.scrollWidth),
     bottom: Math.max(box.bottom, box.top + element.scrollHeight),
   };
-  const left = remainderOf(content, within, true);
-  return (
-    left.left > content.left + 1 ||
-    left.right < content.right - 1 ||
-    left.top > content.top + 1 ||
-    left.bottom < content.bottom - 1
-  );
+  const {x, y} = overhang(content, remainderOf(content, within, true));
+  return x > 1 || y > 1;
 }
 
 /**
@@ -86,14 +81,13 @@ function cutOf(part) {
     const [cutsX, cutsY] = [!isFreeX && x !== 'visible', !isFreeY && y !== 'visible'];
     const most = (/** @type {(line: Rect) => number} */ measure) =>
       lines.reduce((all, line) => Math.max(all, measure(line)), 0);
-    const across = cutsX ? most(line => Math.max(line.right - edges.right, edges.left - line.left)) : 0;
-    const down = cutsY ? most(line => Math.max(line.bottom - edges.bottom, edges.top - line.top)) : 0;
+    const across = cutsX ? most(line => overhang(line, edges).x) : 0;
+    const down = cutsY ? most(line => overhang(line, edges).y) : 0;
     const hasEllipsis = style.textOverflow !== 'clip' && !/flex|grid/.test(style.display);
     if (across > Math.max(3, size * 0.3) && !hasEllipsis) return {clipper, pixels: across, isSideways: true};
     // A line's box is higher than its letters.
     if (down > size * 0.45 && style.webkitLineClamp === 'none') return {clipper, pixels: down, isSideways: false};
-    const own = clipper;
-    lines = lines.map(line => cutBy(line, own, cutsX, cutsY)).filter(areaOf);
+    lines = lines.map(line => clipTo(line, edges, cutsX, cutsY)).filter(areaOf);
   }
   return null;
 }

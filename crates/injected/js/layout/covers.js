@@ -1,15 +1,17 @@
 /* Controls that lie under something, or on each other. Boxes give the suspects, and a hit test the verdict. */
 
-import {areaOf, intersection} from '../base/geometry.js';
+import {areaOf, centerOf, clamp, intersection, sharedArea, translate} from '../base/geometry.js';
 import {rectOf, rectOfContents} from '../dom/boxes.js';
 import {selectorOf} from '../dom/descriptions.js';
 import {REPLACED_TAGS, TARGETS} from '../dom/kinds.js';
 import {matches, tagOf} from '../dom/members.js';
-import {isScrolling, keepScroll} from '../dom/scrolling.js';
-import {ancestry, contains} from '../dom/tree.js';
+import {keepScroll} from '../dom/scrolling.js';
+import {isOutOfFlow, isScrolling} from '../dom/styles.js';
+import {ancestry, contains, treeOf} from '../dom/tree.js';
 import {stackingTrap} from './causes.js';
 import {isPopup} from './layers.js';
-import {MAX_EXPLAINED, holdsPart, isFilled, partsUpFrom, remainderOf, textLinesOf} from './scene.js';
+import {holdsPart, overlapsSeriously, partsUpFrom, remainderOf, sharedEdges} from './overlap.js';
+import {MAX_EXPLAINED, isFilled, textLinesOf} from './scene.js';
 
 /** @import {Rect} from '../base/geometry.js' */
 /** @import {Cause} from './causes.js' */
@@ -38,7 +40,7 @@ function shapesOf(part, scene) {
   const isEmpty = () =>
     part.last - part.order < 20 &&
     scene.slice(part.order + 1, part.last + 1).every(it => !it.isSeen || !areaOf(it.box));
-  if (isClear && !isGhost && !((position === 'absolute' || position === 'fixed') && isEmpty())) return [];
+  if (isClear && !isGhost && !(isOutOfFlow(position) && isEmpty())) return [];
   const content = () =>
     isControl && part.last > part.order ? [intersection(box, rectOfContents(element))] : textLinesOf(part);
   const boxes =
@@ -51,7 +53,7 @@ function shapesOf(part, scene) {
   while (scroller && !isScrolling(scroller.x) && !isScrolling(scroller.y)) scroller = scroller.outer;
   let outermost = part.around;
   while (outermost?.outer) outermost = outermost.outer;
-  const isPinned = !outermost || (outermost === part.withinFixed && !outermost.part.parent);
+  const isPinned = !outermost || outermost === scene[0].withinFixed;
   const clipper = hasFace || isClear ? part.around : part.within;
   return boxes
     .slice(0, 50)
@@ -78,16 +80,11 @@ function* overlappingPairs(scene) {
   const own = scene.flatMap(part => shapesOf(part, scene));
   // What is pinned covers the page for good only where that is scrolled to one of its ends.
   const {scrollTop, scrollHeight, clientHeight} = document.scrollingElement ?? scene[0].element;
-  const moved = (/** @type {Rect} */ it, /** @type {number} */ by) => ({
-    left: it.left,
-    right: it.right,
-    top: it.top + by,
-    bottom: it.bottom + by,
-  });
-  const ends = [-scrollTop, scrollHeight - clientHeight - scrollTop].flatMap(by =>
+
+  const ends = [-scrollTop, scrollHeight - clientHeight - scrollTop].flatMap(y =>
     own
       .filter(it => it.isPinned)
-      .map(it => ({...it, ink: moved(it.ink, by), shown: moved(it.shown, by), isScrolled: true})),
+      .map(it => ({...it, ink: translate(it.ink, {x: 0, y}), shown: translate(it.shown, {x: 0, y}), isScrolled: true})),
   );
   const shapes = [...own, ...ends];
   /** @type {(shape: Shape, other: Shape) => boolean} */
@@ -95,7 +92,7 @@ function* overlappingPairs(scene) {
     (shape.isPinned ? !other.isScrolled : !other.isPinned || !!other.isScrolled) &&
     !holdsPart(other.part, shape.part) &&
     !holdsPart(shape.part, other.part);
-  const bandOf = (/** @type {number} */ y) => Math.floor(Math.max(Math.min(y, 2e6), -2e6) / BAND_HEIGHT);
+  const bandOf = (/** @type {number} */ y) => Math.floor(clamp(y, -2e6, 2e6) / BAND_HEIGHT);
   for (const shape of shapes) {
     for (let band = bandOf(shape.ink.top); band <= bandOf(shape.ink.bottom); band++)
       if (!bands.get(band)?.push(shape)) bands.set(band, [shape]);
@@ -114,31 +111,8 @@ function* overlappingPairs(scene) {
  * @param {Shape} shape
  * @param {Shape} other
  */
-function sharedEdges(shape, other) {
-  return shape.scroller === other.scroller
-    ? intersection(shape.ink, other.ink)
-    : intersection(shape.shown, other.shown);
-}
-
-/**
- * A badge on a corner, an icon within a field and borders that are shared are all meant.
- * @param {Shape} shape
- * @param {Shape} other
- */
 function isSerious(shape, other) {
-  const shared = sharedEdges(shape, other);
-  if (shared.right - shared.left < 4 || shared.bottom - shared.top < 4) return false;
-  const [share, otherShare] = [shape, other].map(it => areaOf(shared) / areaOf(it.ink));
-  const isInset =
-    (otherShare > 0.8 && share < 0.5) ||
-    (other.isControl &&
-      share > 0.8 &&
-      otherShare < 0.5 &&
-      tagOf(other.part.element) !== 'button' &&
-      !isFilled(other.part));
-  return (
-    !isInset && (other.isClear ? share > 0.95 : other.isControl ? Math.max(share, otherShare) >= 0.15 : share >= 0.3)
-  );
+  return overlapsSeriously(shape, other, () => tagOf(other.part.element) !== 'button' && !isFilled(other.part));
 }
 
 /**
@@ -162,7 +136,7 @@ function isMeantToCover(scene, shape, other, floats) {
         it => it.style.borderTopLeftRadius === '50%' || parseFloat(it.style.borderTopLeftRadius) >= it.box.width / 2,
       );
   const isSamePlace = (/** @type {LayoutBox} */ a, /** @type {LayoutBox} */ b) =>
-    areaOf(intersection(a.box, b.box)) > 0.9 * Math.max(areaOf(a.box), areaOf(b.box));
+    sharedArea(a.box, b.box) > 0.9 * Math.max(areaOf(a.box), areaOf(b.box));
   // Pages of a stack, such as tabs or slides, share their place.
   const isStacked = own.slice(1).some(a => covering.some(b => b.last > b.order && isSamePlace(a, b)));
   // A widget draws its value over its own field.
@@ -194,8 +168,8 @@ function isMeantToCover(scene, shape, other, floats) {
  * @param {Shape} other
  */
 function staysCovered({part, ink}, other) {
-  const shared = intersection(ink, other.ink);
-  const [x, y] = [(shared.left + shared.right) / 2 - part.box.left, (shared.top + shared.bottom) / 2 - part.box.top];
+  const middle = centerOf(intersection(ink, other.ink));
+  const [x, y] = [middle.x - part.box.left, middle.y - part.box.top];
   /** @type {ScrollLogicalPosition[][]} */
   const places = [
     ['center', 'center'],
@@ -207,10 +181,7 @@ function staysCovered({part, ink}, other) {
   const verdicts = places.map(([block, inline]) => {
     part.element.scrollIntoView({block, inline, behavior: 'instant'});
     const {left, top} = rectOf(part.element);
-    const stack = /** @type {Document | ShadowRoot} */ (part.element.getRootNode()).elementsFromPoint(
-      left + x,
-      top + y,
-    );
+    const stack = treeOf(part.element).elementsFromPoint(left + x, top + y);
     const [own, cover] = [part, other.part].map(it =>
       stack.findIndex(each => each === it.element || (each.shadowRoot && contains(each, it.element))),
     );

@@ -9,7 +9,8 @@ import {forgetCauses, keepCauses} from './causes.js';
 import {findClippedText} from './clipped-text.js';
 import {findCovered} from './covers.js';
 import {findOverflow} from './overflow.js';
-import {readScene, remainderOf} from './scene.js';
+import {remainderOf} from './overlap.js';
+import {readScene} from './scene.js';
 
 /** @import {Fault, LayoutBox} from './scene.js' */
 

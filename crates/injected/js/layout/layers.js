@@ -1,11 +1,12 @@
 /* Backdrops and popups, which cover the page on purpose. */
 
-import {areaOf, intersection} from '../base/geometry.js';
+import {areaOf, centerOf, sharedArea} from '../base/geometry.js';
 import {deepElementAt} from '../dom/hit-test.js';
 import {REPLACED_TAGS, TARGETS} from '../dom/kinds.js';
 import {attributeOf, matches, memberOf, tagOf} from '../dom/members.js';
+import {isOutOfFlow, opacityOf} from '../dom/styles.js';
 import {contains} from '../dom/tree.js';
-import {opacityOf} from './scene.js';
+import {layoutViewport} from '../dom/viewport.js';
 
 /** @import {LayoutBox} from './scene.js' */
 
@@ -17,11 +18,9 @@ const POPUPS =
  * @param {LayoutBox} part
  */
 export function isBackdrop({position, box, isSeen, element}) {
-  const view = {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
+  const view = layoutViewport();
   return (
-    isSeen &&
-    (matches(element, ':modal') ||
-      ((position === 'fixed' || position === 'absolute') && areaOf(intersection(box, view)) >= 0.8 * areaOf(view)))
+    isSeen && (matches(element, ':modal') || (isOutOfFlow(position) && sharedArea(box, view) >= 0.8 * areaOf(view)))
   );
 }
 
@@ -33,7 +32,8 @@ export function isBackdrop({position, box, isSeen, element}) {
  */
 function showsSomething(scene, backdrop) {
   const isOnTop = (/** @type {LayoutBox} */ {element, box}) => {
-    const hit = deepElementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+    const {x, y} = centerOf(box);
+    const hit = deepElementAt(x, y);
     return (
       !!hit &&
       (contains(element, hit) ||
@@ -62,12 +62,7 @@ function showsSomething(scene, backdrop) {
 export function isPopup(scene, layer) {
   const {element, style, position, box, parent} = layer;
   const inside = scene.slice(layer.order, Math.min(layer.last + 1, layer.order + 200));
-  if (
-    (position !== 'absolute' && position !== 'fixed' && !matches(element, 'dialog, [role=dialog]')) ||
-    !parent ||
-    layer.isFaded
-  )
-    return false;
+  if ((!isOutOfFlow(position) && !matches(element, 'dialog, [role=dialog]')) || !parent || layer.isFaded) return false;
   if (isBackdrop(layer)) return showsSomething(scene, layer);
   if (inside.some(it => matches(it.element, POPUPS)) || matches(parent.element, POPUPS)) return true;
   const opener = element.id
@@ -76,7 +71,7 @@ export function isPopup(scene, layer) {
       )
     : null;
   const before = memberOf(element, 'previousElementSibling');
-  const hangsOut = areaOf(intersection(box, parent.box)) < 0.3 * areaOf(box);
+  const hangsOut = sharedArea(box, parent.box) < 0.3 * areaOf(box);
   const hasTrigger =
     !!before &&
     (matches(before, TARGETS) || !!before.querySelector('[aria-expanded=true]')) &&
@@ -98,7 +93,7 @@ export function isPopup(scene, layer) {
     !isSidebar &&
     (items >= 2 || (position === 'fixed' && style.boxShadow !== 'none' && !matches(element, TARGETS)));
   const opacity = opacityOf(style.backgroundColor) * Number(style.opacity);
-  const isVeil = opacity > 0 && opacity < 0.95 && areaOf(intersection(box, parent.box)) > 0.9 * areaOf(parent.box);
+  const isVeil = opacity > 0 && opacity < 0.95 && sharedArea(box, parent.box) > 0.9 * areaOf(parent.box);
   return !!opener || hasTrigger || isPanel || isVeil;
 }
 

@@ -1,12 +1,13 @@
 /* What makes a page scroll sideways. */
 
-import {areaOf, intersection} from '../base/geometry.js';
+import {areaOf, sharedArea} from '../base/geometry.js';
 import {REPLACED_TAGS} from '../dom/kinds.js';
 import {tagOf} from '../dom/members.js';
-import {isScrolling} from '../dom/scrolling.js';
+import {isScrolling} from '../dom/styles.js';
 import {isPlacedByScript, isPopup} from './layers.js';
+import {holdsPart, partsUpFrom} from './overlap.js';
 import {beforeResizing} from './resizing.js';
-import {MAX_EXPLAINED, holdsPart, partsUpFrom} from './scene.js';
+import {MAX_EXPLAINED} from './scene.js';
 
 /** @import {Cause} from './causes.js' */
 /** @import {Clipper, Fault, LayoutBox} from './scene.js' */
@@ -19,7 +20,7 @@ export function findOverflow(scene) {
   const page = scene[0].within;
   if (!page || window !== top) return [];
   const isPane = (/** @type {Clipper} */ {edges, y}) =>
-    isScrolling(y) && areaOf(intersection(edges, page.edges)) >= 0.5 * areaOf(page.edges);
+    isScrolling(y) && sharedArea(edges, page.edges) >= 0.5 * areaOf(page.edges);
   // An app's main pane that was given only `overflow-y` scrolls sideways too, whether or not that was meant.
   const panes = scene.flatMap(part =>
     part.parent && part.within?.part === part && isPane(part.within) ? part.within : [],
@@ -50,7 +51,7 @@ function overflowOf(scene, scroller) {
   const sticksOut = (/** @type {LayoutBox | null} */ part) =>
     !!part && part.box.height > 0 && excessOf(part.box) > 1 && reaches(part.around);
   const boxedParent = (/** @type {LayoutBox} */ part) =>
-    partsUpFrom(part, () => false).find(it => it !== part && it.style.display !== 'contents') ?? null;
+    partsUpFrom(part).find(it => it !== part && it.style.display !== 'contents') ?? null;
   const inside = scene.slice(scroller.part.order, scroller.part.last + 1);
   const furthestIn = (/** @type {LayoutBox} */ part) =>
     scene

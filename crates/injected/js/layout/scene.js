@@ -1,12 +1,12 @@
 /* The boxes of a document in one pass, each with what clips and scrolls it. */
 
-import {intersection} from '../base/geometry.js';
+import {areaOf} from '../base/geometry.js';
 import {rectOf} from '../dom/boxes.js';
-import {viewportStyleSource} from '../dom/clipping.js';
-import {flatChildren, shadowRootOf} from '../dom/flat-tree.js';
+import {clipsContent, isInTopLayer, viewportStyleSource} from '../dom/clipping.js';
+import {flatChildren} from '../dom/flat-tree.js';
 import {REPLACED_TAGS} from '../dom/kinds.js';
-import {attributeOf, firstChildOf, isElement, isText, matches, memberOf, tagOf} from '../dom/members.js';
-import {isScrolling} from '../dom/scrolling.js';
+import {attributeOf, isElement, isText, matches, memberOf, tagOf} from '../dom/members.js';
+import {holdsPosition, isConcealed, opacityOf} from '../dom/styles.js';
 
 /** @import {Rect} from '../base/geometry.js' */
 /** @import {Cause} from './causes.js' */
@@ -41,14 +41,11 @@ import {isScrolling} from '../dom/scrolling.js';
  * @property {boolean} isFaded It or an ancestor is transparent, or cut to nothing.
  * @property {Clipper | null} around The nearest that applies to its box.
  * @property {Clipper | null} within The nearest that applies to its content.
- * @property {Clipper | null} withinAbsolute
- * @property {Clipper | null} withinFixed
+ * @property {Clipper} [withinFixed] For the root: the viewport as it clips fixed boxes, which no scrolling moves.
  */
 
 /** Looking for a cause takes longer than finding the fault. */
 export const MAX_EXPLAINED = 200;
-
-const HIDING_CLIP = /^(rect\((0px|1px), (0px|1px), (0px|1px), (0px|1px)\)|inset\((50|100)%\))$/;
 
 /** The rendered elements in document order. The first is the root, and its clipper the viewport. */
 export function readScene() {
@@ -62,10 +59,10 @@ export function readScene() {
     scene.push(part);
     const isOpaque =
       tagOf(part.element) === 'svg' || tagOf(part.element) === 'select' || part.style.contentVisibility === 'hidden';
-    const isFolded = tagOf(part.element) === 'details' && attributeOf(part.element, 'open') === null;
+    const isClosed = tagOf(part.element) === 'details' && attributeOf(part.element, 'open') === null;
     for (const child of isOpaque ? [] : flatChildren(part.element).reverse()) {
-      if (isElement(child) && (!isFolded || tagOf(child) === 'summary')) left.push([child, part]);
-      else if (isText(child) && !isFolded && /\S/.test(child.data)) part.texts.unshift(child);
+      if (isElement(child) && (!isClosed || tagOf(child) === 'summary')) left.push([child, part]);
+      else if (isText(child) && !isClosed && /\S/.test(child.data)) part.texts.unshift(child);
     }
   }
   for (const {parent, last} of scene.toReversed()) if (parent) parent.last = Math.max(parent.last, last);
@@ -80,22 +77,11 @@ export function readScene() {
  */
 function readPart(element, parent, order) {
   const style = getComputedStyle(element);
-  const {display, position} = style;
-  if (display === 'none') return null;
+  if (style.display === 'none') return null;
+  const {position} = style;
   const box = rectOf(element);
-  const isPlaced = position === 'absolute' || position === 'fixed';
-  const around =
-    !parent || (isPlaced && matches(element, ':modal, :popover-open'))
-      ? null
-      : position === 'fixed'
-        ? parent.withinFixed
-        : isPlaced
-          ? parent.withinAbsolute
-          : parent.within;
-  const isFaded =
-    !!parent?.isFaded ||
-    Number(style.opacity) < 0.05 ||
-    (isPlaced && (HIDING_CLIP.test(style.clip) || HIDING_CLIP.test(style.clipPath)));
+  const around = parent && !isInTopLayer(element, position) ? clipperWithin(parent, position) : null;
+  const isFaded = !!parent?.isFaded || isConcealed(style);
   const isSeen = !isFaded && style.visibility === 'visible';
   /** @type {LayoutBox} */
   const part = {
@@ -111,33 +97,33 @@ function readPart(element, parent, order) {
     isFaded,
     around,
     within: around,
-    withinAbsolute: parent?.withinAbsolute ?? null,
-    withinFixed: parent?.withinFixed ?? null,
   };
   if (!parent) {
     part.within = viewportClipper(part);
     part.withinFixed = {...part.within, x: 'hidden', y: 'hidden'};
-  } else if (
-    style.overflow !== 'visible' &&
-    !/^(inline|contents|table-row.*)$/.test(display) &&
-    element !== viewportStyleSource()
-  ) {
+  } else if (clipsContent(element, style)) {
     const [left, top] = [box.left + memberOf(element, 'clientLeft'), box.top + memberOf(element, 'clientTop')];
-    const edges = {
-      left,
-      top,
-      right: box.right - parseFloat(style.borderRightWidth),
-      bottom: box.bottom - parseFloat(style.borderBottomWidth),
-    };
-    part.within = {part, edges, x: style.overflowX, y: style.overflowY, outer: around};
+    const [right, bottom] = [
+      box.right - parseFloat(style.borderRightWidth),
+      box.bottom - parseFloat(style.borderBottomWidth),
+    ];
+    part.within = {part, edges: {left, top, right, bottom}, x: style.overflowX, y: style.overflowY, outer: around};
   }
-  const holdsFixed =
-    !!parent &&
-    !!firstChildOf(shadowRootOf(element) ?? element) &&
-    (style.transform !== 'none' || style.contain !== 'none');
-  if (holdsFixed) part.withinFixed = part.within;
-  if (holdsFixed || position !== 'static' || !parent) part.withinAbsolute = part.within;
   return part;
+}
+
+/**
+ * The nearest clipper of a child with this `position`. It follows `containersOf`, with the styles that are at hand.
+ * @param {LayoutBox} parent
+ * @param {string} position
+ */
+function clipperWithin(parent, position) {
+  let holder = parent;
+  while (holder.parent && !holdsPosition(holder.style, position)) {
+    if (isInTopLayer(holder.element, holder.position)) return null;
+    holder = holder.parent;
+  }
+  return (position === 'fixed' && holder.withinFixed) || holder.within;
 }
 
 /**
@@ -152,59 +138,6 @@ function viewportClipper(root) {
 }
 
 /**
- * @param {Rect} edges
- * @param {Clipper} clipper
- * @param {boolean} cutsX
- * @param {boolean} cutsY
- */
-export function cutBy(edges, clipper, cutsX, cutsY) {
-  const {left, right, top, bottom} = intersection(edges, clipper.edges);
-  return {
-    left: cutsX ? left : edges.left,
-    right: cutsX ? right : edges.right,
-    top: cutsY ? top : edges.top,
-    bottom: cutsY ? bottom : edges.bottom,
-  };
-}
-
-/**
- * What the clippers leave of a box. The page's own scrolling is not counted.
- * @param {Rect} box
- * @param {Clipper | null} nearest
- * @param {boolean} isScrolledTo As it would be once it is scrolled into view.
- */
-export function remainderOf(box, nearest, isScrolledTo) {
-  let [edges, isFreeX, isFreeY] = [box, false, false];
-  for (let clipper = nearest; clipper; clipper = clipper.outer) {
-    const frees = isScrolledTo || !clipper.part.parent;
-    isFreeX ||= frees && isScrolling(clipper.x);
-    isFreeY ||= frees && isScrolling(clipper.y);
-    edges = cutBy(edges, clipper, !isFreeX && clipper.x !== 'visible', !isFreeY && clipper.y !== 'visible');
-  }
-  return edges;
-}
-
-/**
- * Whether `inner` is `outer` or lies within it.
- * @param {LayoutBox} outer
- * @param {LayoutBox} inner
- */
-export function holdsPart(outer, inner) {
-  return inner.order >= outer.order && inner.order <= outer.last;
-}
-
-/**
- * The part and its ancestors, short of the first for which `isBeyond` holds.
- * @param {LayoutBox} part
- * @param {(ancestor: LayoutBox) => boolean} isBeyond
- */
-export function partsUpFrom(part, isBeyond) {
-  const all = [];
-  for (let each = /** @type {LayoutBox | null} */ (part); each && !isBeyond(each); each = each.parent) all.push(each);
-  return all;
-}
-
-/**
  * The lines of its own text, without the spaces at the ends.
  * @param {LayoutBox} part
  */
@@ -213,16 +146,8 @@ export function textLinesOf(part) {
   return part.texts.flatMap(text => {
     range.setStart(text, text.data.search(/\S/));
     range.setEnd(text, text.data.trimEnd().length);
-    return [...range.getClientRects()].filter(line => line.width > 0 && line.height > 0);
+    return [...range.getClientRects()].filter(areaOf);
   });
-}
-
-/**
- * From 0 for a transparent colour to 1.
- * @param {string} colour As it is computed.
- */
-export function opacityOf(colour) {
-  return Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import {flatChildren, flatDescendants} from '../dom/flat-tree.js';
 import {attributeOf, isText, matches, tagOf} from '../dom/members.js';
-import {ancestry} from '../dom/tree.js';
+import {ancestry, referencedBy} from '../dom/tree.js';
+import {isCssVisible} from '../dom/visibility.js';
 import {normalText, startOf} from './queries.js';
 
 /**
@@ -46,11 +47,7 @@ export function ariaRoleOf(element) {
 
 /** @param {Element} element */
 export function isAriaHidden(element) {
-  const boxed = ancestry(element).find(each => getComputedStyle(each).display !== 'contents');
-  return (
-    !boxed?.checkVisibility({visibilityProperty: true}) ||
-    ancestry(element).some(each => attributeOf(each, 'aria-hidden') === 'true')
-  );
+  return !isCssVisible(element) || ancestry(element).some(each => attributeOf(each, 'aria-hidden') === 'true');
 }
 
 /**
@@ -74,15 +71,9 @@ function contentRuns(top, field) {
  * @returns {Element[]}
  */
 export function labelsOf(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const referred = attributeOf(element, 'aria-labelledby')
-    ?.split(/\s+/)
-    .flatMap(id => root.getElementById(id) ?? []);
-  return referred?.length
-    ? referred
-    : attributeOf(element, 'aria-label')?.trim()
-      ? []
-      : [...(Reflect.get(element, 'labels') ?? [])];
+  const referred = referencedBy(element, 'aria-labelledby');
+  if (referred.length || attributeOf(element, 'aria-label')?.trim()) return referred;
+  return [...(Reflect.get(element, 'labels') ?? [])];
 }
 
 /**

@@ -3,7 +3,8 @@
 import {flatChildren, flatDescendants} from '../dom/flat-tree.js';
 import {FIELDS} from '../dom/kinds.js';
 import {attributeOf, isText, matches, memberOf} from '../dom/members.js';
-import {ancestry, contains, openRoots} from '../dom/tree.js';
+import {ancestry, contains, openRoots, selectAll} from '../dom/tree.js';
+import {isRendered} from '../dom/visibility.js';
 import {NATIVE_ROLES, ariaNameOf, ariaRoleOf, isAriaHidden, labelsOf} from './aria.js';
 import {hasPart, normalText, startOf} from './queries.js';
 import {selectorFor} from './selectors.js';
@@ -36,7 +37,7 @@ export class Finder {
 
   /** @param {string} selector */
   select(selector) {
-    return this.roots.flatMap(root => [...root.querySelectorAll(selector)]);
+    return selectAll(selector, this.roots);
   }
 
   /** @param {string} role */
@@ -133,7 +134,7 @@ export class Finder {
     const own = this.ownQueries(scope).filter(it => it.by === 'role' || it.by === 'testId');
     if (!role || !/row|listitem|article|dialog/.test(role)) return own;
     const holders = [scope, ...flatDescendants(scope).take(100)].filter(
-      it => !it.closest('button, select') && it !== element && it.checkVisibility(),
+      it => !it.closest('button, select') && it !== element && isRendered(it),
     );
     const texts = holders
       .flatMap(it => flatChildren(it).filter(isText))
@@ -175,7 +176,7 @@ export class Finder {
     const scoped = unique.some(([query]) => query.text)
       ? []
       : scopes.flatMap(scope => {
-          const inner = own.find(({found}) => found.filter(it => liesInside(it, scope)).length === 1);
+          const inner = own.find(({found}) => found.filter(it => it !== scope && contains(scope, it)).length === 1);
           const outer = inner
             ? this.scopeQueries(scope, element).filter(
                 query => this.matches(query).length === 1 && this.matches(query)[0] === scope,
@@ -196,12 +197,4 @@ export class Finder {
       this.cssChain(element),
     ];
   }
-}
-
-/**
- * @param {Element} element
- * @param {Element} scope
- */
-function liesInside(element, scope) {
-  return element !== scope && contains(scope, element);
 }

@@ -1,5 +1,6 @@
 /* What an exported test needs to know of an element. */
 
+import {centerOf} from '../base/geometry.js';
 import {boxesOf, rectOf} from '../dom/boxes.js';
 import {hitAt} from '../dom/hit-test.js';
 import {FIELDS} from '../dom/kinds.js';
@@ -44,10 +45,8 @@ export function locatorOfAim(wanted) {
   const {node = wanted, point = undefined} = currentAim ?? {};
   const element = elementOf(node);
   const [box, [first = box]] = [rectOf(element), boxesOf(element)];
-  const hit = hitAt(element, {x: first.x + first.width / 2, y: first.y + first.height / 2});
-  const isClear =
-    !point ||
-    (contains(element, hit) && hitQuality(node, {x: first.x + first.width / 2, y: first.y + first.height / 2}) === 2);
+  const hit = hitAt(element, centerOf(first));
+  const isClear = !point || (contains(element, hit) && hitQuality(node, centerOf(first)) === 2);
   return {...locatorOf(element), point: isClear ? null : [Math.round(point.x - box.x), Math.round(point.y - box.y)]};
 }
 

@@ -2,7 +2,7 @@
 
 import {rectOf} from '../dom/boxes.js';
 import {deepElementAt} from '../dom/hit-test.js';
-import {CONTROLS, FIELDS} from '../dom/kinds.js';
+import {CONTROLS, FIELDS, GUIDE_TAG, hasEditContext} from '../dom/kinds.js';
 import {attributeOf, matches, tagOf} from '../dom/members.js';
 import {canScroll} from '../dom/scrolling.js';
 import {HAS_SCRIPTS} from '../dom/timing.js';
@@ -50,7 +50,7 @@ function takesKeys(field) {
 
 /** @param {Element} element */
 function isTextField(element) {
-  return (matches(element, ':read-write') || !!Reflect.get(element, 'editContext')) && !matches(element, PICKED_FIELDS);
+  return (matches(element, ':read-write') || hasEditContext(element)) && !matches(element, PICKED_FIELDS);
 }
 
 /**
@@ -136,7 +136,7 @@ class Recorder {
     for (const [type, handler] of Object.entries(handlers)) {
       fieldWatcher().hearFirst(type, signal, event => {
         const path = event.composedPath().filter(each => each instanceof Element);
-        if (event.isTrusted && path.length && !path.some(each => tagOf(each) === 'tabscope-guide'))
+        if (event.isTrusted && path.length && !path.some(each => tagOf(each) === GUIDE_TAG))
           handler.call(this, event, path[0]);
       });
     }

@@ -1,7 +1,10 @@
 /* What an element's box says about whether it is seen. */
 
+import {rectOf} from '../dom/boxes.js';
+import {clippedSize, containersOf} from '../dom/clipping.js';
 import {shadowRootOf} from '../dom/flat-tree.js';
 import {attributeOf, firstChildOf, memberOf, tagOf} from '../dom/members.js';
+import {isCutting, limitsOverflow} from '../dom/styles.js';
 import {ancestry} from '../dom/tree.js';
 import {withListeners} from './ids.js';
 import {LOOK} from './look.js';
@@ -48,14 +51,11 @@ function isShapeOfItsOwn(shape, look) {
  * @param {Details} details
  */
 export function boxState(element, look, details) {
-  const box = Element.prototype.getBoundingClientRect.call(element);
+  const box = rectOf(element);
   if (element instanceof SVGElement) return shapeState(element, box, details);
   let flags = box.width && box.height ? 0 : LOOK.empty;
   if (look & (LOOK.clipsX | LOOK.clipsY)) {
-    const smallest = Math.min(
-      look & LOOK.clipsX ? memberOf(element, 'clientWidth') : Infinity,
-      look & LOOK.clipsY ? memberOf(element, 'clientHeight') : Infinity,
-    );
+    const smallest = clippedSize(element, !!(look & LOOK.clipsX), !!(look & LOOK.clipsY));
     if (smallest <= 1) flags |= smallest ? LOOK.clippedAway : LOOK.collapsed;
   }
   if (!(look & (LOOK.absolute | LOOK.fixed | LOOK.displaced)) || !(element instanceof HTMLElement)) return flags;
@@ -72,9 +72,7 @@ export function boxState(element, look, details) {
       .map(kind)
       .includes(kind(element))
   ) {
-    details.top = Math.round(
-      box.top - Element.prototype.getBoundingClientRect.call(parent).top + memberOf(parent, 'scrollTop'),
-    );
+    details.top = Math.round(box.top - rectOf(parent).top + memberOf(parent, 'scrollTop'));
   }
   return flags;
 }
@@ -100,15 +98,12 @@ function withOverflow(element, box, look) {
  * @param {Element} slide
  */
 export function liesAside(slide) {
-  const frame = ancestry(slide)
-    .slice(2, 4)
-    .find(each => getComputedStyle(each).overflowX !== 'visible');
-  if (!frame || !/hidden|clip/.test(getComputedStyle(frame).overflowX)) return false;
-  const [box, view] = [slide, frame].map(each => Element.prototype.getBoundingClientRect.call(each));
-  return (
-    box.width > 1 &&
-    (box.left + Math.max(box.width, memberOf(slide, 'scrollWidth')) <= view.left + 1 || box.left >= view.right - 1)
-  );
+  const aroundTrack = containersOf(slide).drop(1).take(2);
+  const frame = aroundTrack.find(({style}) => style.overflowX !== 'visible' && limitsOverflow(style));
+  if (!frame || !isCutting(frame.style.overflowX)) return false;
+  const [box, view] = [rectOf(slide), rectOf(frame.element)];
+  const right = box.left + Math.max(box.width, memberOf(slide, 'scrollWidth'));
+  return box.width > 1 && (right <= view.left + 1 || box.left >= view.right - 1);
 }
 
 /**

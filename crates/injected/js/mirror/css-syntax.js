@@ -91,3 +91,18 @@ export function addSubjects(subjects, selector) {
   const general = compounds.map(parts => parts.join('') || '*').join(' ');
   subjects.selectors.add(CSS.supports(`selector(${general})`) ? general : '*');
 }
+
+/**
+ * The text of a computed `content`. Empty if it has only spaces and the glyphs of icon fonts.
+ * @param {string} content
+ */
+export function wordsOfContent(content) {
+  if (!content.includes('"')) return '';
+  const tokens = [...(content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^"])*?\)|"(?:\\.|[^"\\])*"|\//gs) ?? [])];
+  // What follows a slash is the alternative for readers.
+  const strings = tokens.slice(tokens.indexOf('/') + 1).filter(token => token.startsWith('"'));
+  const unescape = (/** @type {string} */ text) =>
+    text.replace(/\\(?:[\da-f]{1,2} ?|(.))/gs, (_, letter) => letter ?? ' ');
+  const text = strings.map(token => unescape(token.slice(1, -1))).join('');
+  return /[^\s\p{Co}]/u.test(text) ? text.toWellFormed() : '';
+}

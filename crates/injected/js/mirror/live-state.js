@@ -1,6 +1,7 @@
 /* The state of an element that no mutation announces. */
 
 import {attributeOf, matches, tagOf} from '../dom/members.js';
+import {referencedBy} from '../dom/tree.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {boxState, isMeasured} from './box-state.js';
 import {idOf} from './ids.js';
@@ -41,14 +42,13 @@ export function hasLiveState(element, look) {
  */
 export function liveState(element, look, details, revealedPasswords) {
   const tag = tagOf(element);
-  const tree = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
+
   /** @type {(name: string, property: string) => number[] | undefined} */
   const named = (name, property) => {
     const ids = attributeOf(element, name);
+    if (ids === null) return undefined;
     // A script that gives the elements themselves leaves the attribute empty.
-    return (
-      ids === '' ? Reflect.get(element, property) : ids?.split(/\s+/).flatMap(id => tree.getElementById(id) ?? [])
-    )?.map(idOf);
+    return (ids === '' ? Reflect.get(element, property) : referencedBy(element, name))?.map(idOf);
   };
   [details.labelledBy, details.describedBy] = [
     named('aria-labelledby', 'ariaLabelledByElements'),

@@ -1,8 +1,11 @@
 /* What the computed style of an element means to the eye. */
 
-import {boxesOf} from '../dom/boxes.js';
+import {clipsContent} from '../dom/clipping.js';
 import {attributeOf, firstChildOf, isText, tagOf} from '../dom/members.js';
+import {isClippedAway, isFilteredAway, isInline, isTransformed, isTransparent} from '../dom/styles.js';
 import {flatParent} from '../dom/tree.js';
+import {isShown} from '../dom/visibility.js';
+import {wordsOfContent} from './css-syntax.js';
 
 /**
  * @typedef {object} Details
@@ -53,6 +56,11 @@ export const LOOK = {
   displaced: 1 << 31,
 };
 
+/** @type {Record<string, number>} */
+const CASE_FLAGS = {uppercase: LOOK.uppercase, lowercase: LOOK.lowercase, capitalize: LOOK.capitalized};
+/** @type {Record<string, number>} */
+const POSITION_FLAGS = {absolute: LOOK.absolute, fixed: LOOK.fixed};
+
 /**
  * The flags that its computed style decides.
  * @param {Element} element
@@ -60,47 +68,39 @@ export const LOOK = {
  */
 export function lookOf(element, mayBeConcealed) {
   const tag = tagOf(element);
+  // A part of an image map is drawn by the image.
+  if (tag === 'area') return isShown(element) ? LOOK.inlineBox : LOOK.unrendered;
   const style = getComputedStyle(element);
   const {display} = style;
-  // A part of an image map is drawn by the image.
-  if (tag === 'area') return boxesOf(element).length ? LOOK.inlineBox : LOOK.unrendered;
   if (display === 'none' || !display) return LOOK.unrendered;
-  const {position, overflow, textTransform} = style;
-  const isInline = display === 'inline' || display === 'contents' || display.startsWith('ruby');
-  let look = isInline ? 0 : display.startsWith('inline') ? LOOK.inlineBox : LOOK.block;
+  const {position} = style;
+  const hasBox = !isInline(display);
+  let look = CASE_FLAGS[style.textTransform] ?? 0;
+  if (hasBox) look |= display.startsWith('inline') ? LOOK.inlineBox : LOOK.block;
   if (/flex|grid|box/.test(display)) look |= LOOK.arrangesChildren;
   if (style.visibility !== 'visible') look |= LOOK.hidden;
-  if (style.opacity === '0' && display !== 'contents') look |= LOOK.transparent;
+  if (isTransparent(style)) look |= LOOK.transparent;
   if (style.cursor === 'pointer') look |= LOOK.pointer;
   if (style.whiteSpaceCollapse !== 'collapse') look |= LOOK.preformatted;
-  if (textTransform !== 'none')
-    look |= {uppercase: LOOK.uppercase, lowercase: LOOK.lowercase, capitalize: LOOK.capitalized}[textTransform] ?? 0;
-  if (position !== 'static' && display !== 'contents')
-    look |= LOOK.positioned | ({absolute: LOOK.absolute, fixed: LOOK.fixed}[position] ?? 0);
-  if (
-    look & (LOOK.absolute | LOOK.fixed) &&
-    /^rect\((\dpx, ){3}\dpx\)|inset\((50|100)%\)$/.test(style.clip + style.clipPath)
-  )
-    look |= LOOK.clippedAway;
-  if (!isInline && style.contentVisibility === 'hidden') look |= LOOK.hidesContent;
-  if (
-    tag === 'details' &&
-    attributeOf(element, 'open') === null &&
-    getComputedStyle(element, '::details-content').contentVisibility !== 'visible'
-  )
+  if (position !== 'static' && display !== 'contents') look |= LOOK.positioned | (POSITION_FLAGS[position] ?? 0);
+  if (look & (LOOK.absolute | LOOK.fixed) && isClippedAway(style)) look |= LOOK.clippedAway;
+  if ((hasBox && style.contentVisibility === 'hidden') || (tag === 'details' && isFolded(element)))
     look |= LOOK.hidesContent;
-  // The overflow of the root and the body is that of the viewport.
-  if (
-    overflow !== 'visible' &&
-    !isInline &&
-    !display.startsWith('table-') &&
-    element !== document.body &&
-    element !== document.documentElement
-  ) {
-    look |= (overflow.startsWith('visible') ? 0 : LOOK.clipsX) | (overflow.endsWith('visible') ? 0 : LOOK.clipsY);
+  // A box that clips is measured in every look. That is too much for each cell of a table, and needless for the body.
+  if (hasBox && display !== 'table-cell' && clipsContent(element, style) && element !== document.body) {
+    if (style.overflowX !== 'visible') look |= LOOK.clipsX;
+    if (style.overflowY !== 'visible') look |= LOOK.clipsY;
   }
   if (isIconWord(element, style)) look |= LOOK.iconFont;
   return mayBeConcealed && display !== 'contents' ? look | concealment(element, style, look) : look;
+}
+
+/** @param {Element} details */
+function isFolded(details) {
+  return (
+    attributeOf(details, 'open') === null &&
+    getComputedStyle(details, '::details-content').contentVisibility !== 'visible'
+  );
 }
 
 /**
@@ -124,13 +124,11 @@ function isIconWord(element, style) {
 function concealment(element, style, look) {
   const FAR = -999;
   let flags = style.fontSize === '0px' || parseFloat(style.textIndent) <= FAR ? LOOK.hidesText : 0;
-  if (style.filter.includes('opacity(0)')) flags |= LOOK.transparent;
-  if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) flags |= LOOK.clippedAway;
+  if (isFilteredAway(style)) flags |= LOOK.transparent;
+  if (isClippedAway(style)) flags |= LOOK.clippedAway;
   const isShifted = style.position === 'relative' && Math.min(parseFloat(style.left), parseFloat(style.top)) <= FAR;
-  const isTransformed =
-    look & (LOOK.block | LOOK.inlineBox) &&
-    [style.transform, style.translate, style.scale].some(value => value !== 'none');
-  return element instanceof HTMLElement && (isShifted || isTransformed) ? flags | LOOK.displaced : flags;
+  const isMoved = isShifted || (look & (LOOK.block | LOOK.inlineBox) && isTransformed(style));
+  return element instanceof HTMLElement && isMoved ? flags | LOOK.displaced : flags;
 }
 
 /**
@@ -140,16 +138,7 @@ function concealment(element, style, look) {
  */
 export function generatedText(element, side) {
   const style = getComputedStyle(element, side);
-  const {content} = style;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0')
-    return undefined;
-  const tokens = [...content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^"])*?\)|"(?:\\.|[^"\\])*"|\//gs)].map(
-    ([token]) => token,
-  );
-  // What follows a slash is the alternative for readers.
-  const strings = tokens.slice(tokens.indexOf('/') + 1).filter(token => token.startsWith('"'));
-  const text = strings
-    .map(token => token.slice(1, -1).replace(/\\(?:[\da-f]{1,2} ?|(.))/gs, (_, letter) => letter ?? ' '))
-    .join('');
-  return /[^\s\p{Co}]/u.test(text) ? (style.display === 'inline' ? text : ` ${text} `).toWellFormed() : undefined;
+  const text = wordsOfContent(style.content);
+  if (!text || style.display === 'none' || style.visibility !== 'visible' || isTransparent(style)) return undefined;
+  return style.display === 'inline' ? text : ` ${text} `;
 }

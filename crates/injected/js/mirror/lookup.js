@@ -1,15 +1,19 @@
 /* From the mirror's ids to nodes and back, and where nodes are drawn. */
 
+import {boundsOf, union} from '../base/geometry.js';
 import {boxesOf} from '../dom/boxes.js';
 import {selectorOf} from '../dom/descriptions.js';
 import {closedRoots, flatChildren, flatNodes, shadowRootOf} from '../dom/flat-tree.js';
 import {isConnected, isElement, memberOf} from '../dom/members.js';
-import {deepElements} from '../dom/tree.js';
+import {deepElements, selectAll} from '../dom/tree.js';
+import {layoutViewport} from '../dom/viewport.js';
 import {isShown} from '../dom/visibility.js';
 import {bestPoint, pointsOn} from '../input/points.js';
 import {isMeasured} from './box-state.js';
 import {idOf, nodeIds, withListeners} from './ids.js';
 import {mirror} from './mirror.js';
+
+/** @import {Rect} from '../base/geometry.js' */
 
 /**
  * Nodes that were given an id from outside, and which the mirror may not list.
@@ -75,12 +79,8 @@ export function adoptNodes(nodes) {
  * @param {number} limit
  */
 export function selectNodes(selector, limit) {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
-  for (const element of deepElements(document))
-    if (element.shadowRoot && element.localName !== 'tabscope-guide') roots.push(element.shadowRoot);
   try {
-    const found = roots.flatMap(root => [...root.querySelectorAll(selector)]);
+    const found = selectAll(selector);
     return found.slice(0, limit).map(element => [keepNode(element), selectorOf(element)]);
   } catch {
     return null;
@@ -88,29 +88,25 @@ export function selectNodes(selector, limit) {
 }
 
 /**
- * For each id, the left, top, width and height of its node in the viewport, or `null` if it has no box.
+ * For each id, the bounds of its node in the viewport, or `null` if it has no box.
  * @param {number[]} ids
  * @param {'all' | 'uncovered' | 'inView'} which Only `all` has those that are clipped or covered where they lie.
  */
 export function boxesAt(ids, which) {
   const wanted = new Set(ids);
-  const nodes = new Map(
-    flatNodes()
-      .filter(node => wanted.has(nodeIds.get(node) ?? 0))
-      .map(node => [idOf(node), node]),
-  );
+  const found = flatNodes().filter(node => wanted.has(nodeIds.get(node) ?? 0));
+  const nodes = new Map(found.map(node => [idOf(node), node]));
   return ids.map(id => {
     const node = nodes.get(id);
-    if (node === document) return [0, 0, innerWidth, innerHeight];
+    if (!node) return null;
+    if (node === document) return boundsOf(layoutViewport());
     const labels = node instanceof HTMLInputElement && !isShown(node) ? [...(node.labels ?? [])] : [];
     const drawn = labels.find(isShown) ?? node;
-    const boxes = drawn ? boxesOf(drawn) : [];
-    if (!drawn || !boxes.length) return null;
+    /** @type {Rect[]} */
+    const boxes = boxesOf(drawn);
+    if (!boxes.length) return null;
     if (which !== 'all' && (pointsOn(drawn).length ? !bestPoint(drawn, 'hover') : which === 'inView')) return null;
-    const edge = (/** @type {'left' | 'top' | 'right' | 'bottom'} */ side, /** @type {typeof Math.min} */ pick) =>
-      boxes.reduce((all, box) => pick(all, box[side]), boxes[0][side]);
-    const [left, top] = [edge('left', Math.min), edge('top', Math.min)];
-    return [left, top, edge('right', Math.max) - left, edge('bottom', Math.max) - top];
+    return boundsOf(boxes.reduce(union));
   });
 }
 

@@ -3,6 +3,7 @@
 import {flatChildren, shadowRootOf} from '../dom/flat-tree.js';
 import {isConnected, isElement, isText, matches, tagOf} from '../dom/members.js';
 import {ALL_CHANGES, HAS_SCRIPTS} from '../dom/timing.js';
+import {treeOf} from '../dom/tree.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {liesAside} from './box-state.js';
 import {contentOf} from './content.js';
@@ -234,8 +235,7 @@ class Mirror {
       (above & LOOK.hidesContent && !matches(element, 'details > summary:first-of-type'))
     );
     // The sheets of shadow trees are not indexed.
-    const isScoped =
-      !!told.hosting || (!!parent && tagOf(parent) === 'slot') || Node.prototype.getRootNode.call(element) !== document;
+    const isScoped = !!told.hosting || (!!parent && tagOf(parent) === 'slot') || treeOf(element) !== document;
     const rules = isScoped ? null : this.rules;
     const isSuspect =
       !isCutOff &&

@@ -2,6 +2,7 @@
 
 import {truncate} from '../base/text.js';
 import {flatChildren} from '../dom/flat-tree.js';
+import {treeOf} from '../dom/tree.js';
 import {MAX_ATTRIBUTE_LENGTH} from './content.js';
 
 /** @typedef {{before?: string, copiedTitle?: string}} CopiedWords */
@@ -40,7 +41,7 @@ function textsDrawnBy(node, around, budget = {left: 500}) {
   if ((display === 'none' && !(node instanceof SVGSymbolElement)) || opacity === '0') return [];
   if (node instanceof SVGTextElement)
     return [[...node.childNodes].map(child => (child instanceof SVGTitleElement ? '' : child.textContent)).join('')];
-  const tree = /** @type {Document | ShadowRoot} */ (node.getRootNode());
+  const tree = treeOf(node);
   const inner =
     node instanceof SVGUseElement ? [tree.getElementById(originalIdOf(node)) ?? []].flat() : flatChildren(node);
   around.add(node);

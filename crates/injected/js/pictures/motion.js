@@ -1,12 +1,12 @@
 /* For a comparison of pictures: what moves by itself. */
 
-import {areaOf, boundsOf, intersection} from '../base/geometry.js';
+import {areaOf, boundsOf, inflate, sharedArea, union} from '../base/geometry.js';
 import {rectOf} from '../dom/boxes.js';
 import {selectorOf} from '../dom/descriptions.js';
 import {REPLACED_TAGS} from '../dom/kinds.js';
 import {attributeOf, matches, tagOf} from '../dom/members.js';
 import {HAS_SCRIPTS, nextFrame} from '../dom/timing.js';
-import {ancestry, deepElements, flatParent} from '../dom/tree.js';
+import {ancestry, deepElements, flatParent, openRoots} from '../dom/tree.js';
 import {readScene, textLinesOf} from '../layout/scene.js';
 
 /** @import {Bounds, Rect} from '../base/geometry.js' */
@@ -53,34 +53,27 @@ function sweptBox(animation, element) {
   const SAMPLES = 16;
   const {startTime, effect} = animation;
   const {duration, delay} = effect?.getComputedTiming() ?? {};
+  /** @type {Rect[]} */
   const boxes = [rectOf(element)];
   for (let at = 0; startTime !== null && animation.timeline === document.timeline && at <= SAMPLES; at++) {
     animation.currentTime = Number(delay) + Number(duration) * Math.min(at / SAMPLES, 0.9999);
     boxes.push(rectOf(element));
   }
   if (boxes.length > 1) animation.startTime = startTime;
-  const most = (/** @type {keyof Rect} */ side, /** @type {typeof Math.min} */ pick) =>
-    pick(...boxes.map(box => box[side]));
-  return {
-    left: most('left', Math.min),
-    top: most('top', Math.min),
-    right: most('right', Math.max),
-    bottom: most('bottom', Math.max),
-  };
+  return boxes.reduce(union);
 }
 
 /** What is animated, what may be, and where a caret can stand. */
 export function findRestless() {
   const [MAX_ELEMENTS, MARGIN] = [100, 3];
   const elements = [...deepElements(document)];
-  const roots = [document, ...elements.flatMap(each => each.shadowRoot ?? [])];
-  const running = roots
+  const running = openRoots()
     .flatMap(root => root.getAnimations())
     .filter(it => it.playState === 'running' && it.timeline === document.timeline);
   /** @type {(element: Element, box?: Rect) => {element: string, bounds: Bounds}} */
-  const entry = (element, {left, top, right, bottom} = rectOf(element)) => ({
+  const entry = (element, box = rectOf(element)) => ({
     element: `<${selectorOf(element)}>`,
-    bounds: boundsOf({left: left - MARGIN, top: top - MARGIN, right: right + MARGIN, bottom: bottom + MARGIN}),
+    bounds: boundsOf(inflate(box, MARGIN)),
   });
   const animated = running
     .slice(0, MAX_ELEMENTS)
@@ -151,7 +144,7 @@ function textsOver(scenery, movers) {
   const isOver = (/** @type {LayoutBox} */ part) =>
     part.isSeen &&
     part.texts.length > 0 &&
-    boxes.some(box => areaOf(intersection(box, part.box)) > 0) &&
+    boxes.some(box => sharedArea(box, part.box) > 0) &&
     !ancestry(part.element).some(it => movers.has(it));
   return boxes.length ? readScene().filter(isOver).slice(0, 1000).flatMap(textLinesOf).map(boundsOf) : [];
 }

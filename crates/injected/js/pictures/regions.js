@@ -1,12 +1,14 @@
 /* For a comparison of pictures: which elements lie in a region. */
 
-import {areaOf, intersection} from '../base/geometry.js';
+import {areaOf, centerOf, intersection, sharedArea} from '../base/geometry.js';
 import {describeElement} from '../dom/descriptions.js';
 import {deepElementAt} from '../dom/hit-test.js';
 import {REPLACED_TAGS, TARGETS} from '../dom/kinds.js';
 import {matches, tagOf} from '../dom/members.js';
+import {opacityOf} from '../dom/styles.js';
 import {contains} from '../dom/tree.js';
-import {isFilled, opacityOf, partsUpFrom, readScene, remainderOf, textLinesOf} from '../layout/scene.js';
+import {partsUpFrom, remainderOf} from '../layout/overlap.js';
+import {isFilled, readScene, textLinesOf} from '../layout/scene.js';
 import {keepNode} from '../mirror/lookup.js';
 
 /** @import {Bounds, Rect} from '../base/geometry.js' */
@@ -25,7 +27,7 @@ export function elementsInRegions(regions) {
       ...new Set(
         found.map(
           part =>
-            partsUpFrom(part, () => false)
+            partsUpFrom(part)
               .slice(0, 3)
               .find(it => matches(it.element, TARGETS)) ?? part,
         ),
@@ -44,12 +46,12 @@ export function elementsInRegions(regions) {
  * @param {Rect} region
  */
 function partsIn(scene, region) {
-  const shared = (/** @type {Rect} */ box) => areaOf(intersection(box, region));
+  const shared = (/** @type {Rect} */ box) => sharedArea(box, region);
   const shownBox = (/** @type {LayoutBox} */ part) => remainderOf(part.box, part.around, false);
   const met = scene.filter(part => shared(part.box) > 0 && shared(shownBox(part)) > 0);
   const isOnTop = (/** @type {LayoutBox} */ {element, box}) => {
-    const {left, top, right, bottom} = intersection(box, region);
-    const hit = deepElementAt((left + right) / 2, (top + bottom) / 2);
+    const {x, y} = centerOf(intersection(box, region));
+    const hit = deepElementAt(x, y);
     return (
       !hit || contains(element, hit) || contains(hit, element) || opacityOf(getComputedStyle(hit).backgroundColor) < 1
     );

@@ -2,23 +2,16 @@
 
 import {rectOf} from '../dom/boxes.js';
 import {attributeOf, matches} from '../dom/members.js';
-import {HAS_SCRIPTS, nextFrame} from '../dom/timing.js';
+import {isOutOfFlow} from '../dom/styles.js';
+import {HAS_SCRIPTS, nextFrame, twoFrames} from '../dom/timing.js';
 import {ancestry} from '../dom/tree.js';
+import {isVeiled} from '../dom/visibility.js';
 
 /**
  * The kinds of element that stayed hidden when they were scrolled to, such as a row's buttons that wait for a hover.
  * @type {Set<string>}
  */
 const neverRevealed = new Set();
-
-/** @param {Element} element */
-function isVeiled(element) {
-  const style = getComputedStyle(element);
-  if (style.opacity === '0' || style.visibility === 'hidden' || style.scale === '0') return true;
-  if (style.transform === 'none') return false;
-  const {a, b, c, d, m33} = new DOMMatrix(style.transform);
-  return Math.abs(a * d - b * c) < 0.001 || (m33 < 0 && style.backfaceVisibility === 'hidden');
-}
 
 /**
  * The outermost elements that are hidden out of view, though they have content and take room in the flow.
@@ -40,7 +33,7 @@ export function veiledBlocks(elements) {
       width >= MIN_WIDTH &&
       height >= MIN_HEIGHT &&
       hasContent &&
-      !['absolute', 'fixed'].includes(getComputedStyle(each).position)
+      !isOutOfFlow(getComputedStyle(each).position)
     );
   });
 }
@@ -103,7 +96,7 @@ export async function keepRevealed(revealed, hold) {
     let earlier = '';
     revealed.length && (earlier !== (earlier = opacities()) || isFading()) && performance.now() < deadline;
   )
-    await nextFrame().then(nextFrame);
+    await twoFrames();
   const isFaint = (/** @type {Element} */ each) => isVeiled(each) || Number(getComputedStyle(each).opacity) < 0.3;
   for (const element of revealed.filter(isFaint))
     hold(element, {opacity: 1, visibility: 'visible', transform: 'none', translate: 'none', scale: 'none'});

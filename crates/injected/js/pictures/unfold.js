@@ -1,8 +1,12 @@
 /* Lays the whole page out for a picture or a reading, and puts it back. Animations hold the styles, so the DOM is not touched. */
 
+import {rectOf} from '../dom/boxes.js';
 import {matches} from '../dom/members.js';
-import {HAS_SCRIPTS, nextFrame} from '../dom/timing.js';
+import {isScrolling} from '../dom/styles.js';
+import {HAS_SCRIPTS, nextFrame, twoFrames} from '../dom/timing.js';
 import {ancestry, deepElements} from '../dom/tree.js';
+import {pageScroller} from '../dom/viewport.js';
+import {isRendered} from '../dom/visibility.js';
 import {keepRevealed, revealBlocks, veiledBlocks} from './reveal.js';
 
 /** @type {{animations: Animation[], scrolls: [Element, number, number][]} | undefined} */
@@ -42,7 +46,7 @@ export async function unfoldText() {
 export async function unfoldPage() {
   const MAX_SCROLLERS = 3;
   foldPage();
-  const root = document.scrollingElement ?? document.documentElement;
+  const root = pageScroller();
   const elements = [...deepElements(document)];
   const viewOf = (/** @type {Element} */ each) =>
     (each instanceof HTMLIFrameElement && each.contentDocument?.scrollingElement) || each;
@@ -51,7 +55,7 @@ export async function unfoldPage() {
     each !== root &&
     lacks(each) > 2 &&
     each.clientHeight > 0 &&
-    (viewOf(each) !== each || /auto|scroll/.test(getComputedStyle(each).overflowY));
+    (viewOf(each) !== each || isScrolling(getComputedStyle(each).overflowY));
   const scrollers = elements.filter(each => scrolls(each) && !matches(each, 'textarea, select'));
   const {hold, isCancelled, scrollBack} = beginUnfolding([root, ...scrollers].map(viewOf));
   for (const element of elements)
@@ -75,7 +79,7 @@ export async function unfoldPage() {
       if (more > 0 && height >= 0)
         hold(element, {minHeight: `${Math.max(height, element === root ? innerHeight : 0) + more}px`});
   }
-  if (main.length) await nextFrame().then(nextFrame);
+  if (main.length) await twoFrames();
   const {revealed, unreached} = await revealBlocks(veiledBlocks(elements), isCancelled);
   const images = await loadImages(
     elements.filter(each => each instanceof HTMLImageElement),
@@ -99,18 +103,18 @@ async function loadImages(images, isCancelled) {
   const deadline = performance.now() + 4000;
   const awaitsScript = (/** @type {HTMLImageElement} */ image) =>
     image.naturalWidth <= 1 && (!image.currentSrc || image.currentSrc.startsWith('data:') || !!image.dataset.src);
-  const waiting = images.filter(image => (!image.complete || awaitsScript(image)) && image.checkVisibility());
-  const tops = waiting.map(image => image.getBoundingClientRect().top + scrollY).sort((a, b) => a - b);
+  const waiting = images.filter(image => (!image.complete || awaitsScript(image)) && isRendered(image));
+  const tops = waiting.map(image => rectOf(image).top + scrollY).sort((a, b) => a - b);
   let reached = -Infinity;
   for (const top of tops) {
     if (top < reached || performance.now() > deadline || isCancelled()) continue;
     scrollTo({top, behavior: 'instant'});
     reached = top + innerHeight;
-    await nextFrame().then(nextFrame);
+    await twoFrames();
   }
   // One that lies to the side, as in a carousel, is not in the picture and may never load.
   const isLoading = (/** @type {HTMLImageElement} */ image) =>
-    !image.complete && image.getBoundingClientRect().left < document.documentElement.scrollWidth;
+    !image.complete && rectOf(image).left < document.documentElement.scrollWidth;
   while (HAS_SCRIPTS && waiting.some(isLoading) && performance.now() < deadline && !isCancelled()) await nextFrame();
   return waiting.filter(isLoading).length;
 }

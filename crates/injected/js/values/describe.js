@@ -1,5 +1,7 @@
 /* Runs in the page's own world. Describes a value on one line, without calling its getters. */
 
+import {truncate} from '../base/text.js';
+
 /**
  * A plain object is not asked for its tag, since a proxy would take that for a read.
  * @param {unknown} value
@@ -33,8 +35,6 @@ function isErrorObject(value) {
  */
 export function describeValue(top, depth, maxItems = 50, unwrap = value => value) {
   let budget = 400;
-  const shorten = (/** @type {string} */ text, /** @type {number} */ limit) =>
-    text.length > limit ? `${text.slice(0, limit)}…` : text;
 
   /**
    * @template T
@@ -58,7 +58,7 @@ export function describeValue(top, depth, maxItems = 50, unwrap = value => value
   const show = (wrapped, around) => {
     const value = unwrap(wrapped);
     budget--;
-    if (typeof value === 'string') return JSON.stringify(shorten(value, 500));
+    if (typeof value === 'string') return JSON.stringify(truncate(value, 500));
     if (typeof value === 'function') return `function ${value.name}`.trim();
     if (typeof value === 'bigint') return `${value}n`;
     if (typeof value !== 'object' || value === null) return String(value);
@@ -68,7 +68,7 @@ export function describeValue(top, depth, maxItems = 50, unwrap = value => value
     if (tag === 'Date') return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
     if (isDomNode(value)) {
       const attributes = [...(value.attributes ?? [])].filter(({name}) => name !== 'value').slice(0, 6);
-      return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(shorten(each.value, 80))}`).join('')}>`;
+      return `<${value.nodeName.toLowerCase()}${attributes.map(each => ` ${each.name}=${JSON.stringify(truncate(each.value, 80))}`).join('')}>`;
     }
     const isList =
       Array.isArray(value) ||
@@ -83,7 +83,7 @@ export function describeValue(top, depth, maxItems = 50, unwrap = value => value
     if (tag === 'Map') return `Map(${value.size}) {${list(value, ([key, each]) => `${inner(key)} => ${inner(each)}`)}}`;
     const fields = list(Object.keys(value), key => {
       const property = Object.getOwnPropertyDescriptor(value, key);
-      return `${key}: ${property?.get ? 'accessor' : inner(property?.value)}`;
+      return `${key}: ${property?.get || property?.set ? 'accessor' : inner(property?.value)}`;
     });
     return `${name === 'Object' ? '' : `${name} `}{${fields}}`;
   };

@@ -6,8 +6,8 @@ import {flatDescendants} from '../dom/flat-tree.js';
 import {CALENDARS} from '../dom/kinds.js';
 import {attributeOf, matches} from '../dom/members.js';
 import {shownTexts} from '../dom/shown-text.js';
-import {nextFrame} from '../dom/timing.js';
-import {ancestry, contains, deepElements} from '../dom/tree.js';
+import {twoFrames, waitWhile} from '../dom/timing.js';
+import {ancestry, deepElements, outermostOf, referencedBy} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
 import {noteChoice} from './choice.js';
 import {datePatternIn, dayOf} from './dates.js';
@@ -108,8 +108,7 @@ export async function nextCalendarStep(field, value) {
       .map(each => [...flatDescendants(each)].filter(turns))
       .find(all => all.length) ?? [];
   // The buttons for months lie within those for years.
-  const outer = buttons.filter(each => !buttons.some(other => other !== each && contains(other, each)));
-  const [button] = outer.sort((a, b) => (rectOf(a).x - rectOf(b).x) * (isBack ? -1 : 1));
+  const [button] = outermostOf(buttons).sort((a, b) => (rectOf(a).x - rectOf(b).x) * (isBack ? -1 : 1));
   return button &&
     !matches(button, ':disabled, [aria-disabled=true]') &&
     getComputedStyle(button).pointerEvents !== 'none'
@@ -147,7 +146,7 @@ async function jumpToYear(field, year) {
   control.value = String(years.sort((a, b) => Math.abs(a - year) - Math.abs(b - year))[0]);
   for (const type of ['input', 'change', 'keyup'])
     control.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
-  await nextFrame().then(nextFrame);
+  await twoFrames();
 }
 
 /**
@@ -155,10 +154,7 @@ async function jumpToYear(field, year) {
  * @param {Element} field
  */
 export function datePatternOf(field) {
-  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
-  const related = ['aria-describedby', 'aria-labelledby']
-    .flatMap(name => attributeOf(field, name)?.split(/\s+/) ?? [])
-    .flatMap(id => root.getElementById(id) ?? []);
+  const related = ['aria-describedby', 'aria-labelledby'].flatMap(name => referencedBy(field, name));
   const own = ['placeholder', 'aria-placeholder', 'aria-description', 'aria-label', 'title'].map(name =>
     attributeOf(field, name),
   );
@@ -223,7 +219,7 @@ export async function staysUnchosen(cell) {
     ancestry(cell)
       .slice(0, 2)
       .find(each => each.ariaSelected !== null)?.ariaSelected === 'false';
-  for (let frames = 0; frames < 6 && isUnchosen(); frames++) await nextFrame();
+  await waitWhile(isUnchosen, 6);
   return isUnchosen();
 }
 

@@ -2,9 +2,9 @@
 
 import {normalizeSpace, truncate} from '../base/text.js';
 import {flatDescendants} from '../dom/flat-tree.js';
-import {CALENDARS, LIST_OPENERS, OPTIONS} from '../dom/kinds.js';
+import {CALENDARS, INLINE_LISTS, LIST_OPENERS, OPTIONS} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
-import {nextFrame} from '../dom/timing.js';
+import {nextFrame, waitWhile} from '../dom/timing.js';
 import {ancestry, deepElements} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
 import {dayOf} from './dates.js';
@@ -74,8 +74,7 @@ export function describeOption(field, option) {
   if (before && isTyped) before.typed = Reflect.get(field, 'value');
   const isMarked = option.ariaChecked === 'true' || isOneOfChosen(field, option);
   // The text in a field may be only what was typed to search.
-  const isShownChosen =
-    !matches(field, '[role=listbox], [role=radiogroup]') && widgetTexts(field).some(text => names.includes(text));
+  const isShownChosen = !matches(field, INLINE_LISTS) && widgetTexts(field).some(text => names.includes(text));
   const isDisabled =
     matches(option, '[disabled], [aria-disabled=true]') || getComputedStyle(option).pointerEvents === 'none';
   const leadsAway = [...ancestry(option).slice(0, 2), ...flatDescendants(option)].some(each =>
@@ -100,7 +99,7 @@ export function noteChoice(field, choice) {
     matches(each, 'button, [role=button]') &&
     !matches(each, OPTIONS) &&
     /^(ok|okay|done|apply|confirm|select|choose|set)$/i.test(normalizeSpace(each.textContent));
-  const popups = matches(field, '[role=listbox], [role=radiogroup]') ? [] : floatingAround(field, choice);
+  const popups = matches(field, INLINE_LISTS) ? [] : floatingAround(field, choice);
   const button = popups
     .values()
     .map(popup =>
@@ -137,7 +136,7 @@ export async function readChoice(touched, names) {
   const read = () => {
     const field = touched.isConnected ? touched : replacementOf(touched);
     if (!field) return null;
-    const isList = matches(field, '[role=listbox], [role=radiogroup]');
+    const isList = matches(field, INLINE_LISTS);
     const isMarked = (/** @type {Element} */ each) => each.ariaSelected === 'true' || isChecked(each);
     const [before, options, value] = [
       beforeChoice.get(touched),
@@ -167,7 +166,7 @@ export async function readChoice(touched, names) {
       );
     return {isChosen: wanted.some(isShownAs), shown: truncate(shown.join(' '), 300)};
   };
-  for (let frames = 0; frames < 6 && read()?.isChosen === false; frames++) await nextFrame();
+  await waitWhile(() => read()?.isChosen === false, 6);
   return read();
 }
 
@@ -189,6 +188,6 @@ export async function staleStandIn(select) {
     ) ||
     (select.multiple &&
       surplusOf(widget, labels).length + bareTagsOf(widget).filter(text => !labels.includes(text)).length > 0);
-  for (let frames = 0; frames < 6 && isStale(); frames++) await nextFrame();
+  await waitWhile(isStale, 6);
   return isStale() ? widget : undefined;
 }

@@ -2,10 +2,11 @@
 
 import {normalizeSpace} from '../base/text.js';
 import {flatDescendants} from '../dom/flat-tree.js';
-import {CHOOSERS, FIELDS, RANGES, TOGGLES} from '../dom/kinds.js';
+import {CHOOSERS, FIELDS, INLINE_LISTS, RANGES, TOGGLES, hasEditContext} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
-import {nextFrame} from '../dom/timing.js';
-import {ancestry, contains} from '../dom/tree.js';
+import {nextFrame, twoFrames} from '../dom/timing.js';
+import {ancestry, contains, treeOf} from '../dom/tree.js';
+import {isCssVisible} from '../dom/visibility.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {codeBoxes, segmentsOf} from './parts.js';
 import {isHelper, widgetOf} from './widget.js';
@@ -23,12 +24,11 @@ export function fieldOf(node) {
     return line.findLast(each => each instanceof HTMLElement && each.isContentEditable);
   }
   if (!element || matches(element, `${FIELDS}, ${TOGGLES}`)) return element;
-  if (Reflect.get(element, 'editContext')) return element;
+  if (hasEditContext(element)) return element;
   const isOwn = (/** @type {Element} */ each) =>
-    matches(each, `${FIELDS}, ${RANGES}, [role=combobox]`) || !!Reflect.get(each, 'editContext');
+    matches(each, `${FIELDS}, ${RANGES}, [role=combobox]`) || hasEditContext(each);
   const inside = [...flatDescendants(element).take(2000)].filter(
-    each =>
-      isOwn(each) && !matches(each, '[aria-hidden=true], [hidden]') && each.checkVisibility({visibilityProperty: true}),
+    each => isOwn(each) && !matches(each, '[aria-hidden=true], [hidden]') && isCssVisible(each),
   );
   const innermost = inside.filter(
     each =>
@@ -36,7 +36,7 @@ export function fieldOf(node) {
         other => other !== each && matches(other, FIELDS) && !matches(each, FIELDS) && contains(each, other),
       ),
   );
-  if (innermost.length === 1 && !matches(element, '[role=radiogroup], [role=listbox]')) return innermost[0];
+  if (innermost.length === 1 && !matches(element, INLINE_LISTS)) return innermost[0];
   if (innermost.length > 1 && codeBoxes(innermost[0]).length === innermost.length) return innermost[0];
   const labelled = line.find(each => each instanceof HTMLLabelElement)?.control;
   return matches(element, CHOOSERS)
@@ -170,7 +170,7 @@ export function focusAndSelect(field) {
   field.focus({preventScroll: true});
   if (field instanceof HTMLInputElement || (field instanceof HTMLTextAreaElement && !isHelper(field))) field.select();
   else if (field.isContentEditable && field.ariaMultiLine === 'false') getSelection()?.selectAllChildren(field);
-  return /** @type {Document | ShadowRoot} */ (field.getRootNode()).activeElement === field;
+  return treeOf(field).activeElement === field;
 }
 
 /** @param {HTMLElement} field */
@@ -210,13 +210,7 @@ export async function offerPaste(field, value, isLong) {
   )
     return true;
   // A terminal takes a paste without cancelling it.
-  if (before !== false)
-    return (
-      !canSelectAll(field) ||
-      nextFrame()
-        .then(nextFrame)
-        .then(() => widgetOf(field).textContent !== before)
-    );
+  if (before !== false) return !canSelectAll(field) || twoFrames().then(() => widgetOf(field).textContent !== before);
   const line = (/** @type {string} */ text) =>
     `<div style="white-space:pre-wrap">${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || '<br>'}</div>`;
   return isLong && document.execCommand('insertHTML', false, value.split(/\r?\n/).map(line).join(''));

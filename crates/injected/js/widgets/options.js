@@ -1,6 +1,6 @@
 /* The options that a field offers, with or without roles. */
 
-import {normalizeSpace, truncate} from '../base/text.js';
+import {hasWords, normalizeSpace, truncate} from '../base/text.js';
 import {rectOf} from '../dom/boxes.js';
 import {flatChildren, flatDescendants} from '../dom/flat-tree.js';
 import {FIELDS, LIST_OPENERS, OPTIONS} from '../dom/kinds.js';
@@ -48,7 +48,7 @@ function plainOptions(box) {
  */
 export function optionNames(option) {
   const lines = shownTexts((option instanceof HTMLInputElement && option.labels?.[0]) || option);
-  const worded = lines.filter(line => /[\p{L}\p{N}]/u.test(line));
+  const worded = lines.filter(line => hasWords(line));
   return [
     option.ariaLabel,
     lines.join(' '),

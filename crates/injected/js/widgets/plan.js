@@ -2,7 +2,7 @@
 
 import {normalizeSpace, truncate} from '../base/text.js';
 import {describeElement} from '../dom/descriptions.js';
-import {LIST_OPENERS, RANGES, SUGGESTING, TOGGLES} from '../dom/kinds.js';
+import {LIST_OPENERS, RANGES, SUGGESTING, TOGGLES, hasEditContext} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {daySpellings} from './calendar.js';
@@ -56,7 +56,7 @@ export function planFill(field, value) {
   if (isHelper(field) && !field.matches('[role=combobox]')) return 'rich';
   if ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && !field.readOnly)
     return planInput(field, value);
-  if (field instanceof HTMLElement && (field.isContentEditable || Reflect.get(field, 'editContext'))) return 'rich';
+  if (field instanceof HTMLElement && (field.isContentEditable || hasEditContext(field))) return 'rich';
   if (field.matches(LIST_OPENERS)) return 'choose';
   return {refuse: `${describeElement(field)} is not a field. Click it, or press keys on it.`};
 }

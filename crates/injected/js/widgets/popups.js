@@ -2,9 +2,11 @@
 
 import {rectOf} from '../dom/boxes.js';
 import {deepElementAt} from '../dom/hit-test.js';
+import {INLINE_LISTS} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
 import {shownTexts} from '../dom/shown-text.js';
-import {ancestry, contains} from '../dom/tree.js';
+import {isOutOfFlow} from '../dom/styles.js';
+import {ancestry, outermostOf, treeOf} from '../dom/tree.js';
 import {isPerceived} from '../dom/visibility.js';
 import {widgetOf} from './widget.js';
 
@@ -23,13 +25,13 @@ export function floatingAround(field, element) {
   const own = ancestry(field);
   return ancestry(element)
     .slice(1)
-    .filter(each => !own.includes(each) && ['absolute', 'fixed'].includes(getComputedStyle(each).position));
+    .filter(each => !own.includes(each) && isOutOfFlow(getComputedStyle(each).position));
 }
 
 /** @param {Element} field */
 export function isOpen(field) {
   return (
-    matches(field, '[role=listbox], [role=radiogroup]') ||
+    matches(field, INLINE_LISTS) ||
     ancestry(field)
       .slice(0, 3)
       .some(each => each.ariaExpanded === 'true')
@@ -53,11 +55,10 @@ export function elementsBeside(field) {
  * @param {Element} field
  */
 export function popupsOf(field) {
-  if (matches(field, '[role=listbox], [role=radiogroup]')) return [field];
+  if (matches(field, INLINE_LISTS)) return [field];
   const own = ancestry(field);
-  const floats = (/** @type {Element} */ each) =>
-    ['absolute', 'fixed'].includes(getComputedStyle(each).position) && !own.includes(each);
-  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  const floats = (/** @type {Element} */ each) => isOutOfFlow(getComputedStyle(each).position) && !own.includes(each);
+  const root = treeOf(field);
   const ids = own
     .slice(0, 3)
     .flatMap(each =>
@@ -77,7 +78,7 @@ export function popupsOf(field) {
   const beside = [...new Set(elementsBeside(field))].filter(
     each => !unrelated.has(each) && floats(each) && !isBackdrop(each),
   );
-  return beside.filter(each => !beside.some(other => other !== each && contains(other, each)));
+  return outermostOf(beside);
 }
 
 /**

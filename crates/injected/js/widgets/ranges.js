@@ -2,7 +2,7 @@
 
 import {normalizeSpace} from '../base/text.js';
 import {matches} from '../dom/members.js';
-import {nextFrame} from '../dom/timing.js';
+import {waitWhile} from '../dom/timing.js';
 
 /**
  * Whether a slider or a spin button shows this value.
@@ -33,6 +33,6 @@ export function rangeOf(range) {
  * @param {number | null} before
  */
 export async function valueAfterKey(range, before) {
-  for (let frames = 0; frames < 3 && rangeOf(range).now === before; frames++) await nextFrame();
+  await waitWhile(() => rangeOf(range).now === before, 3);
   return rangeOf(range).now;
 }

@@ -5,7 +5,7 @@ import {flatChildren, flatDescendants} from '../dom/flat-tree.js';
 import {RANGES, TOGGLES} from '../dom/kinds.js';
 import {isText} from '../dom/members.js';
 import {shownTexts} from '../dom/shown-text.js';
-import {nextFrame} from '../dom/timing.js';
+import {waitWhile} from '../dom/timing.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {datePatternOf, daySpellings} from './calendar.js';
 import {dayOf, isSameDay} from './dates.js';
@@ -28,8 +28,8 @@ export async function readBack(field, value) {
     const current = field.isConnected ? field : replacementOf(field);
     return current && compareValue(current, value);
   };
-  // A framework may draw the new state a frame or two later.
-  for (let frames = 0; frames < 3 && read()?.alike === false; frames++) await nextFrame();
+
+  await waitWhile(() => read()?.alike === false, 3);
   return read();
 }
 

@@ -1,9 +1,9 @@
 /* The choices that a field with several values has besides those that are wanted. */
 
-import {truncate} from '../base/text.js';
+import {hasWords, truncate} from '../base/text.js';
 import {rectOf} from '../dom/boxes.js';
 import {flatDescendants} from '../dom/flat-tree.js';
-import {PRESSABLE} from '../dom/kinds.js';
+import {INLINE_LISTS, PRESSABLE} from '../dom/kinds.js';
 import {attributeOf, matches} from '../dom/members.js';
 import {shownTexts} from '../dom/shown-text.js';
 import {nextFrame} from '../dom/timing.js';
@@ -36,7 +36,7 @@ export function tagsOf(field) {
     .filter(each => !removers.some(other => other !== each && contains(each, other)))
     .flatMap(remover => {
       const wordsIn = (/** @type {Element} */ box) =>
-        shownTexts(box, each => each === remover).filter(text => /[\p{L}\p{N}]/u.test(text));
+        shownTexts(box, each => each === remover).filter(text => hasWords(text));
       const tag = ancestry(remover)
         .slice(1)
         .find(each => own.includes(each) || wordsIn(each).length);
@@ -87,9 +87,7 @@ export function bareTagsOf(field) {
     isPerceived(each) &&
     rectOf(each).top >= rectOf(widget).top;
   const tags = siblings.slice(0, wrapper ? siblings.indexOf(wrapper) : 0).filter(isTag);
-  return tags
-    .map(each => shownTexts(each).join(' '))
-    .filter(text => /[\p{L}\p{N}]/u.test(text) && !/^\+\s*\d+/.test(text));
+  return tags.map(each => shownTexts(each).join(' ')).filter(text => hasWords(text) && !/^\+\s*\d+/.test(text));
 }
 
 /**
@@ -132,7 +130,7 @@ export function surplusOf(field, wanted) {
   const options = shownOptions(field)
     .filter(isMarked)
     .map(control => ({names: optionNames(control), control}));
-  const tags = matches(field, '[role=listbox], [role=radiogroup]') ? [] : tagsOf(field);
+  const tags = matches(field, INLINE_LISTS) ? [] : tagsOf(field);
   return [...options, ...tags].filter(({names}) => !isAmong(names, wanted));
 }
 

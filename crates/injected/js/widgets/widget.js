@@ -2,10 +2,10 @@
 
 import {rectOf} from '../dom/boxes.js';
 import {flatDescendants} from '../dom/flat-tree.js';
-import {CONTROLS, TYPED_FIELDS} from '../dom/kinds.js';
+import {CONTROLS, TYPED_FIELDS, hasEditContext} from '../dom/kinds.js';
 import {matches} from '../dom/members.js';
-import {ancestry} from '../dom/tree.js';
-import {isPerceived, isShown} from '../dom/visibility.js';
+import {ancestry, isPageRoot} from '../dom/tree.js';
+import {isPerceived, isRendered, isShown} from '../dom/visibility.js';
 
 export const MAX_WIDGET_LEVELS = 5;
 
@@ -26,8 +26,8 @@ export function replacementOf(field) {
  * @param {Element} field
  */
 export function isHelper(field) {
-  if (Reflect.get(field, 'editContext')) return true;
-  if (!matches(field, 'textarea, [role=textbox]:not(input)') || !field.checkVisibility()) return false;
+  if (hasEditContext(field)) return true;
+  if (!matches(field, 'textarea, [role=textbox]:not(input)') || !isRendered(field)) return false;
   const {width, height} = rectOf(field);
   return width <= 2 || height <= 2 || getComputedStyle(field).opacity === '0' || !isPerceived(field);
 }
@@ -41,7 +41,7 @@ export function widgetOf(field) {
   const MAX_HEIGHT = 90;
   const around = ancestry(field)
     .slice(1)
-    .filter(each => each !== document.body && each !== document.documentElement);
+    .filter(each => !isPageRoot(each));
   const hasSize = (/** @type {Element} */ each) => rectOf(each).width > 20 && rectOf(each).height > 10;
   if (isHelper(field))
     return (
