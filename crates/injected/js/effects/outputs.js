@@ -3,6 +3,7 @@
 import {truncate} from '../base/text.js';
 import {selectorOf} from '../dom/descriptions.js';
 import {focusedElement} from '../dom/tree.js';
+import {keysOf} from '../storage/web-storage.js';
 
 /** @typedef {{store: string, written: string[], removed: string[]}} StorageChange */
 
@@ -12,7 +13,7 @@ function readWebStorage() {
   return /** @type {const} */ (['localStorage', 'sessionStorage']).flatMap(store => {
     try {
       const storage = window[store];
-      const keys = Array.from({length: Math.min(storage.length, MAX_KEYS)}, (_, at) => storage.key(at) ?? '');
+      const keys = keysOf(storage, MAX_KEYS);
       return {store, storage, entries: new Map(keys.map(key => [key, storage.getItem(key)]))};
     } catch {
       return [];

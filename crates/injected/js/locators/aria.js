@@ -33,15 +33,22 @@ export const NATIVE_ROLES = {
   group: 'fieldset',
   status: 'output',
 };
-export const NAMED_BY_CONTENT =
+const NAMED_BY_CONTENT =
   /^(button|link|checkbox|radio|switch|heading|option|tab|menuitem.*|treeitem|gridcell|columnheader|tooltip)$/;
-export const OTHER_ROLES = /^(alert|alertdialog|form|grid|menu|progressbar|region|tabpanel|toolbar|tree)$/;
+const OTHER_ROLES = /^(alert|alertdialog|form|grid|menu|progressbar|region|tabpanel|toolbar|tree)$/;
+
+/**
+ * Whether elements can be looked up by this role as Playwright would.
+ * @param {string} role
+ */
+export function isKnownRole(role) {
+  return Object.hasOwn(NATIVE_ROLES, role) || NAMED_BY_CONTENT.test(role) || OTHER_ROLES.test(role);
+}
 
 /** @param {Element} element */
 export function ariaRoleOf(element) {
   const given = attributeOf(element, 'role')?.trim().split(' ')[0];
-  if (given)
-    return given in NATIVE_ROLES || NAMED_BY_CONTENT.test(given) || OTHER_ROLES.test(given) ? given : undefined;
+  if (given) return isKnownRole(given) ? given : undefined;
   return Object.keys(NATIVE_ROLES).find(role => matches(element, NATIVE_ROLES[role]));
 }
 
@@ -85,7 +92,8 @@ export function ariaNameOf(element, role) {
   const [labels, own] = [labelsOf(element), normalText(attributeOf(element, 'aria-label'))];
   if (!labels.length && own) return {text: own, isWhole: true};
   const legend = element.querySelector(':scope > legend');
-  const sources = labels.length ? labels : legend ? [legend] : NAMED_BY_CONTENT.test(role) ? [element] : [];
+  const content = NAMED_BY_CONTENT.test(role) ? [element] : [];
+  const sources = [labels, legend ? [legend] : [], content].find(each => each.length) ?? [];
   const text = normalText(
     sources
       .map(it => (it === element ? '' : attributeOf(it, 'aria-label')) || contentRuns(it, element).join(''))

@@ -6,7 +6,7 @@ import {attributeOf, isText, matches, memberOf} from '../dom/members.js';
 import {ancestry, contains, openRoots, selectAll} from '../dom/tree.js';
 import {isRendered} from '../dom/visibility.js';
 import {NATIVE_ROLES, ariaNameOf, ariaRoleOf, isAriaHidden, labelsOf} from './aria.js';
-import {hasPart, normalText, startOf} from './queries.js';
+import {hasPart, normalText, queriesFor, startOf} from './queries.js';
 import {selectorFor} from './selectors.js';
 
 /** @import {Query} from './queries.js' */
@@ -83,19 +83,11 @@ export class Finder {
   }
 
   /**
-   * Those that go by the element alone, the best first. A text with a number in it must not match a longer number.
+   * Those that go by the element alone, the best first.
    * @param {Element} element
    * @returns {Query[]}
    */
   ownQueries(element) {
-    /** @type {(by: string, text: string, isWhole?: boolean, role?: string) => Query[]} */
-    const forms = (by, text, isWhole = true, role = undefined) => {
-      const [part, whole] = [
-        {by, role, text: startOf(text)},
-        {by, role, text, exact: true},
-      ];
-      return !text ? [] : !isWhole || part.text !== text ? [part] : /\d/.test(text) ? [whole] : [part, whole];
-    };
     const role = isAriaHidden(element) ? undefined : ariaRoleOf(element);
     const name = role ? ariaNameOf(element, role) : undefined;
     const [label] = matches(element, FIELDS)
@@ -106,8 +98,8 @@ export class Finder {
       matches(element, `${FIELDS}, body, html`) || element.querySelector('script, style')
         ? ''
         : normalText(memberOf(element, 'textContent'));
-    const byRole = name ? forms('role', name.text, name.isWhole, role) : [];
-    const byLabel = forms('label', normalText(label));
+    const byRole = name ? queriesFor('role', name.text, name.isWhole, role) : [];
+    const byLabel = queriesFor('label', normalText(label));
     // The role of such a field differs between versions of Playwright.
     const isPlain = !matches(
       element,
@@ -118,8 +110,8 @@ export class Finder {
       ...(isPlain ? byRole : []),
       ...byLabel,
       ...(testId ? [{by: 'testId', text: testId}] : []),
-      ...forms('placeholder', normalText(attributeOf(element, 'placeholder'))),
-      ...forms('text', text),
+      ...queriesFor('placeholder', normalText(attributeOf(element, 'placeholder'))),
+      ...queriesFor('text', text),
       ...bare,
     ];
   }

@@ -10,7 +10,7 @@ import {isShown} from '../dom/visibility.js';
 import {currentAim} from '../input/aim.js';
 import {hitQuality} from '../input/points.js';
 import {fieldWatcher} from '../secrets/watcher.js';
-import {NAMED_BY_CONTENT, NATIVE_ROLES, OTHER_ROLES, fieldLabelOf} from './aria.js';
+import {fieldLabelOf, isKnownRole} from './aria.js';
 import {Finder} from './finder.js';
 import {MAX_NAME_LENGTH, normalText, startOf} from './queries.js';
 import {traitsOf} from './selectors.js';
@@ -56,11 +56,10 @@ export function locatorOfAim(wanted) {
  * @param {string} text
  */
 export function absenceOf(role, text) {
-  const isKnown = role in NATIVE_ROLES || NAMED_BY_CONTENT.test(role) || OTHER_ROLES.test(role);
   const query = role
     ? {by: 'role', role, text: startOf(normalText(text))}
     : {by: 'text', text: startOf(normalText(text))};
-  const found = (role ? isKnown : query.text) ? new Finder().matches(query) : null;
+  const found = (role ? isKnownRole(role) : query.text) ? new Finder().matches(query) : null;
   return found && found.length <= 1 && !found.some(isShown) ? query : null;
 }
 

@@ -29,3 +29,20 @@ export function hasPart(text, part) {
 export function startOf(text) {
   return (text.length > MAX_NAME_LENGTH ? text.slice(0, MAX_NAME_LENGTH).replace(/ \S*$/, '') : text).toWellFormed();
 }
+
+/**
+ * The queries that find a text, the most readable first.
+ * @param {string} by
+ * @param {string} text
+ * @param {boolean} isWhole Whether it is sure to be all of the element's text.
+ * @param {string} [role]
+ * @returns {Query[]}
+ */
+export function queriesFor(by, text, isWhole = true, role = undefined) {
+  if (!text) return [];
+  const part = {by, role, text: startOf(text)};
+  if (!isWhole || part.text !== text) return [part];
+  const whole = {by, role, text, exact: true};
+  // A text with a number in it must not match a longer number.
+  return /\d/.test(text) ? [whole] : [part, whole];
+}

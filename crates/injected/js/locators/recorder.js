@@ -6,14 +6,16 @@ import {CONTROLS, FIELDS, GUIDE_TAG, hasEditContext} from '../dom/kinds.js';
 import {attributeOf, matches, tagOf} from '../dom/members.js';
 import {canScroll} from '../dom/scrolling.js';
 import {HAS_SCRIPTS} from '../dom/timing.js';
-import {ancestry, contains} from '../dom/tree.js';
+import {ancestry, contains, elementOf} from '../dom/tree.js';
 import {pageScroller} from '../dom/viewport.js';
 import {isShown} from '../dom/visibility.js';
+import {splitSelectors} from '../mirror/css-syntax.js';
 import {mirrorVersion, readChanges} from '../mirror/mirror.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {labelOfOption} from '../widgets/fields.js';
 import {isHelper} from '../widgets/widget.js';
 import {fieldLabelOf} from './aria.js';
+import {modifiersOf, strokeOf} from './keys.js';
 import {traitsOf} from './selectors.js';
 
 /**
@@ -27,8 +29,6 @@ import {traitsOf} from './selectors.js';
 /** A field that takes its value from the browser's own widget, which no replay can press. */
 const PICKED_FIELDS =
   'select, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week], [type=color], [type=range], [type=file])';
-const UNRECORDED_KEYS = /^(Shift|Control|Alt|AltGraph|Meta|OS|CapsLock|NumLock|Dead|Process|Unidentified|F5|F11|F12)$/;
-const BROWSER_SHORTCUTS = /^((Control|Meta)\+(Shift\+)?([lnqrtw0=+-]|Tab|[IJC])|Alt\+(Arrow(Left|Right)|Tab))$/;
 const DRAG_DISTANCE = 8;
 
 /** @type {Recorder | undefined} */
@@ -65,11 +65,6 @@ function entryOf(field, text) {
   return {value: text.toWellFormed(), label: isCode ? 'code' : fieldLabelOf(field), isSecret};
 }
 
-/** @param {MouseEvent | KeyboardEvent} event */
-function modifiersOf(event) {
-  return ['Control', 'Alt', 'Meta', 'Shift'].filter(name => event.getModifierState(name));
-}
-
 /**
  * The element over which the pointer must be for a style rule to show this one.
  * @param {Element} element
@@ -87,7 +82,7 @@ function hoveredByRule(element) {
   for (const {selectorText, style} of readable.flatMap(sheet => flatten(sheet.cssRules))) {
     const shows =
       selectorText.includes(':hover') && (style.display || style.visibility || style.maxHeight || style.pointerEvents);
-    for (const selector of shows ? selectorText.split(/,(?![^(]*\))/) : []) {
+    for (const selector of shows ? splitSelectors(selectorText) : []) {
       const [, hovered] = /^([^(]*:hover\S*)\s+\S/.exec(selector.trim()) ?? [];
       const shown = hovered ? around.find(each => matches(each, selector)) : undefined;
       if (shown)
@@ -263,12 +258,8 @@ class Recorder {
     const {entered} = this;
     if (!entered || performance.now() - entered.time > 500) return;
     for (const {type, target, addedNodes} of records) {
-      const nodes =
-        type === 'childList'
-          ? [...addedNodes]
-          : ancestry(entered.element).includes(/** @type {Element} */ (target))
-            ? []
-            : [target];
+      if (type !== 'childList' && contains(elementOf(target), entered.element)) continue;
+      const nodes = type === 'childList' ? addedNodes : [target];
       for (const node of nodes) if (!this.revealed.has(node)) this.revealed.set(node, entered.element);
     }
   }
@@ -359,16 +350,14 @@ class Recorder {
    */
   onKey(event, element) {
     const {key} = event;
-    const isCharacter = [...key].length === 1;
-    const modifiers = event.getModifierState('AltGraph') ? [] : modifiersOf(event);
-    const isTyped = isCharacter && modifiers.every(it => it === 'Shift' || (it === 'Alt' && isTextField(element)));
-    const chord = [...(isTyped ? [] : modifiers), key === ' ' ? 'Space' : key].join('+');
+    const stroke = strokeOf(event, isTextField(element));
     this.stroke = null;
-    if (UNRECORDED_KEYS.test(key) || BROWSER_SHORTCUTS.test(chord) || event.isComposing) return;
+    if (!stroke) return;
+    const {chord, isCharacter, isTyped} = stroke;
     if (isTextField(element) && takesKeys(element)) {
       // What is pasted comes as input. A replay has another clipboard.
-      if (isTyped || /^(Control|Meta)\+v$/.test(chord))
-        return void (this.stroke = isTyped ? this.type(element, key) : null);
+      if (isTyped) this.stroke = this.type(element, key);
+      if (isTyped || /^(Control|Meta)\+v$/.test(chord)) return;
     } else if (isTextField(element) || matches(element, PICKED_FIELDS)) {
       const isCommand = isCharacter && !isTyped && !/\+[acvxyz]$/i.test(chord) && !fieldWatcher().isPassword(element);
       if (
@@ -404,22 +393,22 @@ class Recorder {
   onInput(event, field) {
     const {stroke} = this;
     if (matches(field, 'input:is([type=checkbox], [type=radio])')) return;
-    if (isTextField(field) && takesKeys(field))
-      return void (stroke || event.isComposing || !event.data || this.type(field, event.data));
+    if (isTextField(field) && takesKeys(field)) {
+      if (!stroke && !event.isComposing && event.data) this.type(field, event.data);
+      return;
+    }
     // The key has only edited the field.
     if (stroke) this.amend(stroke, null);
     this.stroke = null;
     // In a closed shadow root, any field may be a password's.
     if (!matches(field, FIELDS)) return void this.type(field, '*', true);
     if (field instanceof HTMLInputElement && field.files) return this.upload(field, [...field.files]);
-    const labels = field instanceof HTMLSelectElement ? [...field.selectedOptions].map(labelOfOption) : null;
-    const deed = {
-      kind: 'fill',
-      ...entryOf(
-        field,
-        labels ? (labels.length === 1 ? labels[0] : JSON.stringify(labels)) : Reflect.get(field, 'value'),
-      ),
-    };
+    let value = Reflect.get(field, 'value');
+    if (field instanceof HTMLSelectElement) {
+      const labels = [...field.selectedOptions].map(labelOfOption);
+      value = labels.length === 1 ? labels[0] : JSON.stringify(labels);
+    }
+    const deed = {kind: 'fill', ...entryOf(field, value)};
     if (this.last?.deed.kind === 'fill' && this.last.element === field) this.amend(this.last, deed);
     else this.report(deed, field);
   }

@@ -4,11 +4,8 @@ import {CONTROLS} from '../dom/kinds.js';
 import {attributeOf, matches, memberOf, tagOf} from '../dom/members.js';
 import {ancestry, openRoots} from '../dom/tree.js';
 import {idOf} from '../mirror/ids.js';
+import {isStableClass, isStableId} from './stable-names.js';
 
-/** Made up by a framework or a build: it has a long number, a hash, or the marks of `useId`. */
-const GENERATED_NAME =
-  /\d{3}|[:«]|_r_|[-_](?=[a-z]*\d)[a-z\d]{5,}$|^(css|sc|jsx|svelte|ng|v|mat|mui|radix|headlessui|react-select|rc|el-id|ember|id)[-_].*\d|^(css|sc)-|^[a-z]{1,2}-?\d+$/i;
-const STATE_CLASS = /hover|focus|active|selected|current|open|checked|disabled|dirty|touched|valid|[^\w-]/i;
 const TEST_ID_ATTRIBUTES = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /**
@@ -25,12 +22,10 @@ function ownSelectors(element) {
         ? `${prefix}[${name}=${JSON.stringify(value)}]`
         : [];
     });
-  const classes = [...element.classList]
-    .filter(name => !GENERATED_NAME.test(name) && !STATE_CLASS.test(name))
-    .slice(0, 4);
+  const classes = [...element.classList].filter(isStableClass).slice(0, 4);
   const named = [
     ...byAttributes('', TEST_ID_ATTRIBUTES),
-    ...(id && !GENERATED_NAME.test(id) ? [`#${CSS.escape(id)}`] : []),
+    ...(id && isStableId(id) ? [`#${CSS.escape(id)}`] : []),
     ...byAttributes(tag, ['name', 'aria-label', 'title']),
   ];
   return {named, plain: [...byAttributes(tag, ['type']), ...classes.map(name => `${tag}.${CSS.escape(name)}`), tag]};
@@ -67,12 +62,9 @@ export function selectorFor(element, roots) {
  */
 export function traitsOf(element) {
   const MAX_ANCESTORS = 8;
-  const around = ancestry(element).slice(0, MAX_ANCESTORS);
-  const control = around
-    .map(each => (each instanceof HTMLLabelElement && each.control) || each)
-    .find(each => matches(each, CONTROLS));
-  return {
-    nodes: [...around.map(each => (each instanceof HTMLLabelElement && each.control) || each).map(idOf)],
-    ...selectorFor(control ?? element.closest('svg') ?? element, openRoots()),
-  };
+  const around = ancestry(element)
+    .slice(0, MAX_ANCESTORS)
+    .map(each => (each instanceof HTMLLabelElement && each.control) || each);
+  const control = around.find(each => matches(each, CONTROLS));
+  return {nodes: around.map(idOf), ...selectorFor(control ?? element.closest('svg') ?? element, openRoots())};
 }

@@ -1,6 +1,7 @@
 /* Reads and writes an origin's web storage and IndexedDB, in Playwright's format. */
 
 import {decodeValue, encodeValue, isPlainJson} from './encoding.js';
+import {keysOf} from './web-storage.js';
 
 /** @typedef {{keyPath?: string, keyPathArray?: string[]}} SavedKeyPath */
 /** @typedef {SavedKeyPath & {name: string, unique: boolean, multiEntry: boolean}} SavedIndex */
@@ -74,7 +75,7 @@ function checkOrigin(origin) {
  * @returns {SavedEntry[]}
  */
 function readEntries(storage, lost) {
-  const keys = Array.from({length: storage.length}, (_, at) => storage.key(at) ?? '').sort();
+  const keys = keysOf(storage).sort();
   return keys
     .map(name => ({name, value: storage.getItem(name) ?? ''}))
     .filter(({name, value}) => {

@@ -7,7 +7,7 @@ import {truncate} from '../base/text.js';
 /** @param {StorageName} name */
 export function listStored(name) {
   const storage = window[name];
-  const keys = Array.from({length: storage.length}, (_, at) => storage.key(at) ?? '').sort();
+  const keys = keysOf(storage).sort();
   return keys.map(key => {
     const value = storage.getItem(key) ?? '';
     return [truncate(key, 300), value.slice(0, 40_000).toWellFormed(), value.length];
@@ -46,4 +46,9 @@ export function seedSession(origin, entries) {
   } catch {
     // The app must not get an error of ours if its storage is full or switched off.
   }
+}
+
+/** @param {Storage} storage */
+export function keysOf(storage, limit = Infinity) {
+  return Array.from({length: Math.min(storage.length, limit)}, (_, at) => storage.key(at) ?? '');
 }

@@ -10,7 +10,7 @@ import {twoFrames, waitWhile} from '../dom/timing.js';
 import {ancestry, deepElements, outermostOf, referencedBy} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
 import {noteChoice} from './choice.js';
-import {datePatternIn, dayOf} from './dates.js';
+import {datePatternIn, dayOf, firstDayUnder, spellDay, yearOf} from './dates.js';
 import {floatingAround, popupsOf, unrelated} from './popups.js';
 import {widgetOf} from './widget.js';
 
@@ -32,9 +32,7 @@ function calendarCells(field) {
       floatingAround(field, each.firstElementChild ?? each).length,
   );
   for (const popup of [...popupsOf(field), ...dialogs]) {
-    const numbered = [...flatDescendants(popup).take(3000)].filter(
-      each => /^\d\d?$/.test(normalizeSpace(each.textContent)) && isShown(each),
-    );
+    const numbered = [...flatDescendants(popup).take(3000)].filter(each => isDayCell(each) && isShown(each));
     const labelOf = (/** @type {Element} */ each) =>
       ['aria-label', 'title', 'data-date', 'data-day', 'data-value', 'datetime']
         .map(name => dayOf(attributeOf(each, name)))
@@ -60,10 +58,7 @@ function cellsUnderTitle(popup, numbered) {
     ...selects.map(each => each.selectedOptions[0]?.label),
     ...shownTexts(popup, each => each instanceof HTMLSelectElement).slice(0, 12),
   ].join(' ');
-  const year = /\b\d{4}\b/.exec(title)?.[0];
-  const first = [...title.matchAll(/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi)]
-    .map(([month]) => dayOf(`${month} 1 ${year}`))
-    .find(Boolean);
+  const first = firstDayUnder(title);
   const leaves = numbered.filter(each => !each.firstElementChild);
   const fromFirst = leaves.slice(
     Math.max(
@@ -83,14 +78,19 @@ function cellsUnderTitle(popup, numbered) {
 export async function nextCalendarStep(field, value) {
   const MAX_IDLE_TURNS = 8;
   const day = dayOf(value);
-  if (day) await jumpToYear(field, Math.floor(day / 10_000));
+  if (day) await jumpToYear(field, yearOf(day));
   const cells = calendarCells(field);
   if (!day || !cells.length) return undefined;
   const cell = cells.findLast(([, own]) => own === day)?.[0];
-  if (cell) noteChoice(field, cell);
-  if (cell) return cell;
+  if (cell) {
+    noteChoice(field, cell);
+    return cell;
+  }
   lastTurn = {first: cells[0][1], turns: lastTurn.first === cells[0][1] ? lastTurn.turns + 1 : 0};
-  if (lastTurn.turns > MAX_IDLE_TURNS) return void (lastTurn.turns = 0);
+  if (lastTurn.turns > MAX_IDLE_TURNS) {
+    lastTurn.turns = 0;
+    return undefined;
+  }
   const isBack = day < cells[0][1];
   const hintOf = (/** @type {Element} */ each) =>
     [...each.attributes]
@@ -133,7 +133,7 @@ function calendarBoxes(field, cell) {
  */
 async function jumpToYear(field, year) {
   const [cell, shown] = calendarCells(field)[0] ?? [];
-  if (!cell || Math.abs(Math.floor(shown / 10_000) - year) < 2) return;
+  if (!cell || Math.abs(yearOf(shown) - year) < 2) return;
   const controls = calendarBoxes(field, cell)
     .values()
     .flatMap(box => flatDescendants(box).take(3000))
@@ -173,21 +173,7 @@ export function datePatternOf(field) {
  * @param {string} value
  */
 export function daySpellings(field, value) {
-  const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value.trim()) ?? [];
-  if (!year) return [];
-  const pattern = datePatternOf(field);
-  if (pattern)
-    return [
-      pattern.map(part => ({d: day, m: month, y: year.slice(part.length === 2 ? 2 : 0)})[part[0]] ?? part).join(''),
-    ];
-  return [
-    value.trim(),
-    new Date(Number(year), Number(month) - 1, Number(day)).toLocaleDateString(undefined, {
-      year: 'numeric',
-      month: '2-digit',
-      day: '2-digit',
-    }),
-  ];
+  return spellDay(value, () => datePatternOf(field));
 }
 
 /** @param {Element} field */

@@ -9,6 +9,7 @@ import {ancestry, deepElements} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
 import {dayOf} from './dates.js';
 import {isChecked, labelOfOption} from './fields.js';
+import {showsName} from './labels.js';
 import {isOneOfChosen, optionNames, shownOptions} from './options.js';
 import {elementsBeside, floatingAround, isOpen, popupsOf, setUnrelated, widgetTexts} from './popups.js';
 import {bareTagsOf, surplusOf, tagsOf} from './tags.js';
@@ -129,45 +130,38 @@ export async function confirmingButton() {
 
 /**
  * Whether the widget shows that an option with one of these names is chosen, and what it shows.
+ * @param {HTMLElement} field
+ * @param {string[]} names
+ */
+export async function readChoice(field, names) {
+  await waitWhile(() => currentChoice(field, names)?.isChosen === false, 6);
+  return currentChoice(field, names);
+}
+
+/**
  * @param {HTMLElement} touched
  * @param {string[]} names
  */
-export async function readChoice(touched, names) {
-  const read = () => {
-    const field = touched.isConnected ? touched : replacementOf(touched);
-    if (!field) return null;
-    const isList = matches(field, INLINE_LISTS);
-    const isMarked = (/** @type {Element} */ each) => each.ariaSelected === 'true' || isChecked(each);
-    const [before, options, value] = [
-      beforeChoice.get(touched),
-      shownOptions(field),
-      Reflect.get(field, 'value') ?? '',
-    ];
+function currentChoice(touched, names) {
+  const field = touched.isConnected ? touched : replacementOf(touched);
+  if (!field) return null;
+  const [before, options, value] = [beforeChoice.get(touched), shownOptions(field), Reflect.get(field, 'value') ?? ''];
+  let shown;
+  let hasChanged = false;
+  if (matches(field, INLINE_LISTS)) {
+    shown = options
+      .filter(each => each.ariaSelected === 'true' || isChecked(each))
+      .flatMap(each => optionNames(each).slice(0, 1));
+  } else {
     // Search text that is still there, under a list that is still open, is no choice.
     const held = value === before?.typed && options.length ? '' : value;
-    const shown = isList
-      ? options.filter(isMarked).flatMap(each => optionNames(each).slice(0, 1))
-      : [held, ...widgetTexts(field)].map(normalizeSpace).filter(Boolean);
-    const marked = options.filter(each => isChecked(each) || isOneOfChosen(field, each)).flatMap(optionNames);
-    const [all, wanted] = [
-      [...shown, ...marked].map(text => text.toLowerCase()),
-      names.map(name => name.toLowerCase()),
-    ];
-    const words = (/** @type {string} */ text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
-    const hasChanged = !isList && (widgetTexts(field).join(' ') !== before?.shown || held !== (before?.typed ?? ''));
-    const isShownAs = (/** @type {string} */ name) =>
-      all.some(
-        text =>
-          text
-            .split(/\s*[,;×]\s*/)
-            .concat(text)
-            .includes(name) ||
-          (hasChanged && name.length > 2 && words(text).includes(words(name))),
-      );
-    return {isChosen: wanted.some(isShownAs), shown: truncate(shown.join(' '), 300)};
-  };
-  await waitWhile(() => read()?.isChosen === false, 6);
-  return read();
+    const texts = widgetTexts(field);
+    shown = [held, ...texts].map(normalizeSpace).filter(Boolean);
+    hasChanged = texts.join(' ') !== before?.shown || held !== (before?.typed ?? '');
+  }
+  const marked = options.filter(each => isChecked(each) || isOneOfChosen(field, each)).flatMap(optionNames);
+  const all = [...shown, ...marked];
+  return {isChosen: names.some(name => showsName(all, name, hasChanged)), shown: truncate(shown.join(' '), 300)};
 }
 
 /**

@@ -8,6 +8,7 @@ import {nextFrame, twoFrames} from '../dom/timing.js';
 import {ancestry, contains, treeOf} from '../dom/tree.js';
 import {isCssVisible} from '../dom/visibility.js';
 import {fieldWatcher} from '../secrets/watcher.js';
+import {optionsNamed} from './labels.js';
 import {codeBoxes, segmentsOf} from './parts.js';
 import {isHelper, widgetOf} from './widget.js';
 
@@ -48,24 +49,6 @@ export function fieldOf(node) {
 export function isChecked(field) {
   const isNative = field instanceof HTMLInputElement && !(field.role === 'switch' && field.ariaChecked);
   return isNative ? field.checked : (field.ariaChecked ?? field.ariaPressed) === 'true';
-}
-
-/**
- * The options that a value names, by label and else by value. Several are given as a JSON array.
- * @param {HTMLSelectElement} select
- * @param {string} value
- */
-export function optionsNamed(select, value) {
-  /** @param {string} name */
-  const find = name =>
-    [...select.options].find(each => normalizeSpace(each.label) === normalizeSpace(name)) ??
-    [...select.options].find(each => each.value === name);
-  if (!select.multiple || find(value)) return [find(value)];
-  try {
-    return value ? [JSON.parse(value)].flat().map(each => find(String(each))) : [];
-  } catch {
-    return value.split(',').map(find);
-  }
 }
 
 /**

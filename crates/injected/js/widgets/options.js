@@ -10,6 +10,7 @@ import {nextFrame} from '../dom/timing.js';
 import {ancestry, deepElements} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
 import {fieldWatcher} from '../secrets/watcher.js';
+import {indexOfOption} from './labels.js';
 import {isOpen, popupsOf, unrelated} from './popups.js';
 import {widgetOf} from './widget.js';
 
@@ -62,15 +63,14 @@ export function optionNames(option) {
 }
 
 /**
- * The option with exactly that label, or else the only one that goes by that name in any case.
+ * The option that the value names, among those that show.
  * @param {Element} field
  * @param {string} value
+ * @returns {Element | undefined}
  */
 export function findOption(field, value) {
-  const [options, wanted] = [shownOptions(field), normalizeSpace(value)];
-  const names = options.map(optionNames);
-  const alike = options.filter((_, at) => names[at].some(name => name.toLowerCase() === wanted.toLowerCase()));
-  return options.find((_, at) => names[at][0] === wanted) ?? (alike.length === 1 ? alike[0] : undefined);
+  const options = shownOptions(field);
+  return options[indexOfOption(options.map(optionNames), value)];
 }
 
 /**

@@ -8,8 +8,9 @@ import {fieldWatcher} from '../secrets/watcher.js';
 import {daySpellings} from './calendar.js';
 import {noteSurroundings, showsChoice} from './choice.js';
 import {dayOf} from './dates.js';
-import {isChecked, optionsNamed, sanitized} from './fields.js';
-import {PICKER_FORMATS, asBoolean} from './formats.js';
+import {isChecked, sanitized} from './fields.js';
+import {PICKER_FORMATS, asBoolean, asNumber} from './formats.js';
+import {optionsNamed} from './labels.js';
 import {codeBoxes, segmentsOf} from './parts.js';
 import {rangeOf} from './ranges.js';
 import {keysFor, segmentValues} from './segments.js';
@@ -76,13 +77,46 @@ function takesTags(field) {
  * @param {string} value
  */
 function planRange(range, value) {
-  const [number, {min, max}] = [value.trim() ? Number(value) : NaN, rangeOf(range)];
-  if (number < (min ?? -Infinity) || number > (max ?? Infinity))
+  const {min, max} = rangeOf(range);
+  const number = asNumber(value);
+  if (isOutOfRange(number, min, max))
     return {refuse: `${value} is out of range. It goes from ${min ?? 'any number'} to ${max ?? 'any number'}.`};
   if (range.matches('[role=spinbutton]')) return {segment: keysFor(range, value)};
-  return Number.isFinite(number)
-    ? {slide: number}
-    : {refuse: `It is a slider, so the value must be a number from ${min ?? 0} to ${max ?? 100}.`};
+  if (Number.isNaN(number))
+    return {refuse: `It is a slider, so the value must be a number from ${min ?? 0} to ${max ?? 100}.`};
+  return {slide: number};
+}
+
+/**
+ * @param {number} number
+ * @param {number | null} min
+ * @param {number | null} max
+ */
+function isOutOfRange(number, min, max) {
+  return number < (min ?? -Infinity) || number > (max ?? Infinity);
+}
+
+/**
+ * Whether the field may put a number that is typed into it back within its bounds.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {number} number
+ */
+function mayClamp(field, number) {
+  if (Number.isNaN(number)) return false;
+  const {min, max} = rangeOf(field);
+  if (min !== null || max !== null) return isOutOfRange(number, min, max);
+  if (field.matches('[role=spinbutton], [inputmode=decimal]')) return true;
+  return field.inputMode === 'numeric' && widgetOf(field).querySelectorAll('button').length === 2;
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ */
+function isMalformed(input, value) {
+  if (input.type === 'color') return !/^#[\da-f]{6}$/i.test(value.trim());
+  if (input.type === 'range') return !Number.isFinite(parseFloat(value));
+  return !!value && !sanitized(input, value);
 }
 
 /**
@@ -100,7 +134,8 @@ export function planToggle(field, value) {
   if (isRadio && !wanted && isChecked(field))
     return {refuse: 'A radio is cleared only by choosing another of its group.'};
   const isMixed = field instanceof HTMLInputElement ? field.indeterminate : field.ariaChecked === 'mixed';
-  return {toggle: wanted !== isChecked(field) ? 1 : isMixed ? 2 : 0};
+  if (wanted !== isChecked(field)) return {toggle: 1};
+  return {toggle: isMixed ? 2 : 0};
 }
 
 /**
@@ -114,13 +149,7 @@ function planInput(field, value) {
     if (['button', 'submit', 'reset', 'image'].includes(field.type))
       return {refuse: 'It is a button, not a field. Click it.'};
     const format = field.type === 'number' ? '12.5' : PICKER_FORMATS[field.type];
-    const isMalformed =
-      field.type === 'color'
-        ? !/^#[\da-f]{6}$/i.test(value.trim())
-        : field.type === 'range'
-          ? !Number.isFinite(parseFloat(value))
-          : value && !sanitized(field, value);
-    if (format && isMalformed)
+    if (format && isMalformed(field, value))
       return {refuse: `${JSON.stringify(value)} is malformed for a ${field.type} field. Write it like: ${format}.`};
     if (field.type === 'range' && Number(sanitized(field, value)) !== Number(value)) {
       return {refuse: `${value} is out of range or between steps. The nearest value is ${sanitized(field, value)}.`};
@@ -139,12 +168,5 @@ function planInput(field, value) {
   }
   const days = daySpellings(field, value);
   if (days.length && field instanceof HTMLInputElement) return {day: days};
-  const {min, max} = rangeOf(field);
-  const statesBounds = min !== null || max !== null;
-  const mayClamp = statesBounds
-    ? Number(value) < (min ?? -Infinity) || Number(value) > (max ?? Infinity)
-    : field.matches('[role=spinbutton], [inputmode=decimal]') ||
-      (field.inputMode === 'numeric' && widgetOf(field).querySelectorAll('button').length === 2);
-  const suggests = field.matches(SUGGESTING);
-  return {text: {suggests, may_clamp: value.trim() !== '' && Number.isFinite(Number(value)) && mayClamp}};
+  return {text: {suggests: field.matches(SUGGESTING), may_clamp: mayClamp(field, asNumber(value))}};
 }

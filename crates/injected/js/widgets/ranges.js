@@ -1,23 +1,7 @@
 /* Sliders and spin buttons. */
 
-import {normalizeSpace} from '../base/text.js';
 import {matches} from '../dom/members.js';
 import {waitWhile} from '../dom/timing.js';
-
-/**
- * Whether a slider or a spin button shows this value.
- * @param {Element} range
- * @param {string} value
- */
-export function showsValue(range, value) {
-  const texts = [range.ariaValueText, range instanceof HTMLInputElement ? range.value : range.textContent].map(text =>
-    normalizeSpace(text).toLowerCase(),
-  );
-  const isNumber = value.trim() !== '' && Number.isFinite(Number(value));
-  return isNumber
-    ? [range.ariaValueNow, texts[1]].some(each => each && Number(each) === Number(value))
-    : texts.includes(normalizeSpace(value).toLowerCase());
-}
 
 /** @param {Element} range */
 export function rangeOf(range) {

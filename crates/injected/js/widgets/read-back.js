@@ -8,13 +8,12 @@ import {shownTexts} from '../dom/shown-text.js';
 import {waitWhile} from '../dom/timing.js';
 import {fieldWatcher} from '../secrets/watcher.js';
 import {datePatternOf, daySpellings} from './calendar.js';
-import {dayOf, isSameDay} from './dates.js';
-import {isChecked, optionsNamed, sanitized} from './fields.js';
-import {PICKER_FORMATS} from './formats.js';
+import {isChecked, sanitized} from './fields.js';
+import {PICKER_FORMATS, isReformatted, showsValue} from './formats.js';
+import {optionsNamed} from './labels.js';
 import {codeBoxes, segmentsOf} from './parts.js';
 import {planToggle} from './plan.js';
 import {widgetTexts} from './popups.js';
-import {showsValue} from './ranges.js';
 import {segmentValues} from './segments.js';
 import {isHelper, replacementOf, widgetOf} from './widget.js';
 
@@ -31,28 +30,6 @@ export async function readBack(field, value) {
 
   await waitWhile(() => read()?.alike === false, 3);
   return read();
-}
-
-/**
- * Whether `held` is `wanted` with only separators, case, a currency sign or a dialling code changed.
- * @param {Element} field
- * @param {string} held
- * @param {string} wanted
- */
-function isReformatted(field, held, wanted) {
-  const text = wanted.trim();
-  if (dayOf(text)) return isSameDay(held, text, datePatternOf(field));
-  if (/^-?\p{Sc}?[\d.,]+$/u.test(text) && text.split('.').length <= 2) {
-    const readings = (/** @type {string} */ amount) =>
-      [amount.replace(/[^\d.-]/g, ''), amount.replace(/[^\d,-]/g, '').replace(',', '.')].filter(Boolean).map(Number);
-    if (readings(held).includes(readings(text)[/,\d\d?$/.test(text) ? 1 : 0])) return true;
-    // A long run of digits is a card or phone number or a date, not an amount.
-    if (!/^\d{4,}$/.test(text) || /^[^.,]*[.,]\d\d$/.test(held)) return false;
-  }
-  // A number's separators may go. Of other text, only spaces and hyphens may.
-  const separators = /\p{L}/u.test(text) ? /[\s-]/g : /[\s\p{P}\p{Sc}+]/gu;
-  const [own, asked] = [held, text].map(each => each.toLowerCase().replace(separators, ''));
-  return own === asked || own.replace(/\p{P}/gu, '') === asked || (/^\d{7,}$/.test(asked) && own.endsWith(asked));
 }
 
 /**
@@ -124,7 +101,8 @@ function compareValue(field, value) {
   const showsTags = () =>
     !held.trim() && wanted.split(',').every(tag => widgetTexts(field).includes(normalizeSpace(tag)));
   const overlaps =
-    !fieldWatcher().isPassword(field) && (isPartlyDrawn || isReformatted(field, held, wanted) || showsTags());
+    !fieldWatcher().isPassword(field) &&
+    (isPartlyDrawn || isReformatted(held, wanted, () => datePatternOf(field)) || showsTags());
   if (overlaps && !held.trim() && wanted) return reading(true, wanted);
   return reading(
     even(held) === even(wanted) || held === daySpellings(field, value)[0],

@@ -7,18 +7,22 @@
  */
 export function segmentValues(segments, value) {
   const parts = [...(value.replace(/(?<=\d)T(?=\d)/, ' ').match(/\d+|\p{L}+/gu) ?? [])];
-  const limit = (/** @type {Element} */ each) => Number(each.ariaValueMax ?? NaN);
   if (/^\d{4}-\d\d?-\d\d?/.test(value.trim())) {
     const [year, month, day] = parts.splice(0, 3);
-    const date = segments
-      .slice(0, 3)
-      .map(each => (limit(each) > 31 ? year : limit(each) > 12 ? day : limit(each) === 12 ? month : undefined));
-    if (date.includes(undefined)) return undefined;
-    parts.unshift(.../** @type {string[]} */ (date));
+    const limits = segments.slice(0, 3).map(each => Number(each.ariaValueMax ?? NaN));
+    const places = [
+      limits.findIndex(max => max > 31),
+      limits.indexOf(12),
+      limits.findIndex(max => max > 12 && max <= 31),
+    ];
+    if (places.includes(-1)) return undefined;
+    parts.unshift(...[0, 1, 2].map(at => [year, month, day][places.indexOf(at)]));
   }
   // A time on the 24-hour clock, for a field with AM and PM.
-  const hour = segments.length - parts.length === 1 ? (parts.length > 3 ? 3 : 0) : -1;
-  if (hour >= 0 && /^\D+$/.test(segments.at(-1)?.textContent ?? '') && parts.length > hour + 1) {
+  const time = /\d\d?(:\d\d){1,2}$/.exec(value.trim())?.[0];
+  if (time && segments.length === parts.length + 1 && /^\D+$/.test(segments.at(-1)?.textContent ?? '')) {
+    const hour = parts.length - time.split(':').length;
+    if (Number(parts[hour]) > 23) return undefined;
     parts.push(Number(parts[hour]) < 12 ? 'AM' : 'PM');
     parts[hour] = String(Number(parts[hour]) % 12 || 12);
   }

@@ -9,7 +9,7 @@ import {shownTexts} from '../dom/shown-text.js';
 import {nextFrame} from '../dom/timing.js';
 import {ancestry, contains} from '../dom/tree.js';
 import {isPerceived, isShown} from '../dom/visibility.js';
-import {isAmong} from './formats.js';
+import {isAmong} from './labels.js';
 import {isOneOfChosen, optionNames, shownOptions} from './options.js';
 import {popupsOf} from './popups.js';
 import {widgetOf} from './widget.js';
