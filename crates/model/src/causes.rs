@@ -110,7 +110,9 @@ impl Causes {
     /// An action that begins within another is part of it.
     pub fn begin(&mut self, kind: ActionKind, label: Untrusted) -> ActionId {
         self.depth += 1;
-        if self.depth > 1 && let Some(outer) = self.actions.back() {
+        if self.depth > 1
+            && let Some(outer) = self.actions.back()
+        {
             return outer.id;
         }
         let id = self.next_id();
@@ -177,7 +179,11 @@ impl Causes {
     }
 
     pub fn on_navigation(&mut self, is_new_document: bool) {
-        if let Some(action) = self.open_mut() && (is_new_document || action.kind == ActionKind::Navigation) { action.has_navigated = true; }
+        if let Some(action) = self.open_mut()
+            && (is_new_document || action.kind == ActionKind::Navigation)
+        {
+            action.has_navigated = true;
+        }
         if is_new_document {
             (self.timers, self.wake, self.own_stacks) = Default::default();
         }
@@ -200,7 +206,9 @@ impl Causes {
                 };
                 timer.is_firing = true;
                 let cause = timer.cause;
-                if let Some(owner) = self.actions.iter_mut().rfind(|action| Some(action.id) == cause) { owner.has_fired_timer = true; }
+                if let Some(owner) = self.actions.iter_mut().rfind(|action| Some(action.id) == cause) {
+                    owner.has_fired_timer = true;
+                }
             }
             TimerChange::Over => {
                 let Some(at) = self.timers.iter().position(|timer| timer.id == id) else { return };

@@ -73,7 +73,10 @@ impl Argument {
         let is_separator = |it: char| it.is_whitespace() || matches!(it, ':' | '=' | '>' | '-');
         let before = before.trim_end_matches(is_separator);
         let name = before.rsplit(char::is_whitespace).next().filter(|name| name.len() <= MAX_NAME_BYTES);
-        let is_word = self.is_string && !self.text.contains(char::is_whitespace); match name { Some(name) if is_word => Untrusted::with_role(&self.text, Role::Field(name.into())), _ => (&self.text).into(),
+        let is_word = self.is_string && !self.text.contains(char::is_whitespace);
+        match name {
+            Some(name) if is_word => Untrusted::with_role(&self.text, Role::Field(name.into())),
+            _ => (&self.text).into(),
         }
     }
 }

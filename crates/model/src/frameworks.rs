@@ -72,7 +72,10 @@ fn hydration_mismatch(text: &str) -> Option<Digest> {
     let indent = |line: &str| line.len() - line.trim_start_matches(['+', '-', ' ']).len();
     let mut depth = indent(tree[first]);
     let mut around = tree[..first].iter().rev().filter_map(|line| {
-        if indent(line) >= depth { return None; } let tag = tag_of(line)?;
+        if indent(line) >= depth {
+            return None;
+        }
+        let tag = tag_of(line)?;
         depth = indent(line);
         Some(tag)
     });

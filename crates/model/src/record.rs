@@ -181,7 +181,9 @@ impl Record {
         let is_told_unasked = request.has_failed() && !request.is_favicon() || cause.is_some() && request.is_fetch();
         match progress {
             Progress::Sent => {
-                if let Some(cause) = self.causes.of_request(now, &request.session, &[]) { self.note(now, Some(cause), Fact::SocketSent(id)); }
+                if let Some(cause) = self.causes.of_request(now, &request.session, &[]) {
+                    self.note(now, Some(cause), Fact::SocketSent(id));
+                }
             }
             Progress::Advanced => {
                 if request.is_read_by_script() {

@@ -35,7 +35,9 @@ impl CallFrame {
         let mut frames = Vec::new();
         for (step, mut own) in stacks {
             own.retain(|frame| !frame.url.reveal().starts_with(OWN_SCHEME));
-            if !frames.is_empty() && let Some(first) = own.first_mut() {
+            if !frames.is_empty()
+                && let Some(first) = own.first_mut()
+            {
                 first.async_step = Some(step.unwrap_or("async".into()));
             }
             frames.extend(own.into_iter().take(limit / 2));

@@ -109,7 +109,10 @@ impl<'a> Writer<'a> {
     }
 
     fn add(&mut self, id: NodeId, element: &Element, (sight, setting): (Sight, Setting), depth: usize) {
-        if depth >= MAX_DEPTH { return; } let Some(sight) = sight.enter(self.mirror, id, element) else { return };
+        if depth >= MAX_DEPTH {
+            return;
+        }
+        let Some(sight) = sight.enter(self.mirror, id, element) else { return };
         let role = setting.role_of(self.mirror, id, element);
         let is_seen = sight.is_seen() && !sight.is_covered() && !element.is(Look::HIDDEN);
         if is_seen && self.add_whole(id, element, role, sight) || element.is_field() || element.tag == "canvas" {

@@ -73,7 +73,8 @@ impl<'a> Namer<'a> {
     /// The name that an attribute, a label or a caption gives.
     fn given_name(&mut self, id: NodeId, element: &Element, walk: Walk) -> Option<String> {
         let mirror = self.mirror;
-        let references = if walk.is_referenced { &[] } else { &element.details().labelled_by[..] }; let name = self.text_of_all(references.iter().copied(), Walk { is_referenced: true, ..walk });
+        let references = if walk.is_referenced { &[] } else { &element.details().labelled_by[..] };
+        let name = self.text_of_all(references.iter().copied(), Walk { is_referenced: true, ..walk });
         let name = name.or_else(|| element.words("aria-label").map(squeezed)).filter(|name| !name.is_empty());
         let name = name.or_else(|| self.text_of_labels(id, walk));
         if name.is_some() {
@@ -112,7 +113,11 @@ impl<'a> Namer<'a> {
     }
 
     fn text_of_all(&mut self, ids: impl IntoIterator<Item = NodeId>, walk: Walk) -> Option<String> {
-        if walk.depth >= MAX_NAME_DEPTH { return None; } let mut text = String::new(); for id in ids {
+        if walk.depth >= MAX_NAME_DEPTH {
+            return None;
+        }
+        let mut text = String::new();
+        for id in ids {
             self.sources.push(id);
             let Some(element) = self.mirror.get(id) else { continue };
             let takes_hidden = element.is(Look::UNRENDERED | Look::HIDDEN) || element.is_muted();
@@ -163,7 +168,11 @@ impl<'a> Namer<'a> {
             self.add_content(element, walk, out);
         }
         let has_hint = walk.is_referenced || element.has("tabindex") || roles::takes_a_name(role);
-        if is_shown && has_hint && let Some(hint) = hint(element) && out[start..].trim().is_empty() {
+        if is_shown
+            && has_hint
+            && let Some(hint) = hint(element)
+            && out[start..].trim().is_empty()
+        {
             out.extend([" ", hint, " "]);
         }
         out.extend(is_apart.then_some(' '));
@@ -171,7 +180,8 @@ impl<'a> Namer<'a> {
 
     /// What stands for an element's content. A field gives its value to the names of others, and its label to its own.
     fn own_words(&mut self, id: NodeId, element: &Element, role: &str, walk: Walk) -> Option<String> {
-        let gives_value = !element.is(Look::PASSWORD) && role != "button"; let value = |namer: &Self| if gives_value { namer.value(id, element, role) } else { None };
+        let gives_value = !element.is(Look::PASSWORD) && role != "button";
+        let value = |namer: &Self| if gives_value { namer.value(id, element, role) } else { None };
         if id == walk.subject {
             let typed = |namer: &Self| hint(element).map(String::from).or_else(|| value(namer));
             let is_typed_into = matches!(element.tag.as_str(), "input" | "textarea");
@@ -250,5 +260,8 @@ impl<'a> Namer<'a> {
 /// The last resort of a name. An image whose `alt` is empty has none on purpose.
 fn hint(element: &Element) -> Option<&str> {
     let is_decoration = element.tag == "img" && element.attribute("alt") == Some("");
-    if is_decoration { return None; } ["title", "placeholder", "aria-placeholder"].into_iter().find_map(|name| element.words(name))
+    if is_decoration {
+        return None;
+    }
+    ["title", "placeholder", "aria-placeholder"].into_iter().find_map(|name| element.words(name))
 }

@@ -44,7 +44,10 @@ impl Mirror {
         self.get(host).filter(|it| it.is(Look::HOST | Look::CUSTOM))?;
         let is_control = |(id, it): &(NodeId, &_)| roles::is_control(Setting::default().role_of(self, *id, it));
         let mut controls = self.subtree(host).filter(is_control).map(|(id, _)| id);
-        match (controls.next(), controls.next()) { (only, None) => only, _ => None }
+        match (controls.next(), controls.next()) {
+            (only, None) => only,
+            _ => None,
+        }
     }
 
     /// `None` for a node that has gone. `root` is the outline of the whole page.

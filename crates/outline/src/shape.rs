@@ -138,7 +138,10 @@ impl<'a> Shaper<'a> {
     }
 
     fn enter(&self, id: NodeId, element: &'a Element, outer: Scope) -> Option<Subject<'a>> {
-        if self.path.len() >= MAX_DEPTH { return None; } let mut sight = outer.sight.enter(self.mirror, id, element)?;
+        if self.path.len() >= MAX_DEPTH {
+            return None;
+        }
+        let mut sight = outer.sight.enter(self.mirror, id, element)?;
         let is_editable =
             element.editing().unwrap_or(outer.is_editable || self.mirror.is_editable && element.tag == "body");
         let role = match outer.setting.role_of(self.mirror, id, element) {
@@ -176,7 +179,10 @@ impl<'a> Shaper<'a> {
             let common = self.mirror.lineage(source).find_map(|id| self.path.iter().rposition(|each| *each == id));
             self.reach = self.reach.min(common.map_or(0, |at| at + 1));
         }
-        if let Some(cache) = self.cache.as_mut() && size >= MIN_CACHED_NODES && self.reach >= self.path.len() {
+        if let Some(cache) = self.cache.as_mut()
+            && size >= MIN_CACHED_NODES
+            && self.reach >= self.path.len()
+        {
             cache.0.insert(subject.id, (subject.outer, self.lines[start..].into()));
         }
     }
@@ -209,7 +215,9 @@ impl<'a> Shaper<'a> {
     }
 
     fn add_depth_notice(&mut self, Subject { id, element, inner, .. }: &Subject) {
-        if let Some(why) = self.mirror.depth_notice(element, self.path.len()) && self.is_listed(inner.sight) {
+        if let Some(why) = self.mirror.depth_notice(element, self.path.len())
+            && self.is_listed(inner.sight)
+        {
             let (key, attributes) =
                 (Key { document: self.document, node: *id, part: 3 }, vec![("unavailable", Some(why))]);
             self.lines.push(Arc::new(Line { key, element: *id, role: "generic", attributes, ..Line::default() }));
@@ -228,7 +236,10 @@ impl<'a> Shaper<'a> {
         if role == "Iframe" {
             // A frame changes without its element changing.
             self.reach = 0;
-            let frame = self.frames.remove(&id); if self.is_listed(inner.sight) && !element.is(Look::HIDDEN) { self.lines.extend(frame); }
+            let frame = self.frames.remove(&id);
+            if self.is_listed(inner.sight) && !element.is(Look::HIDDEN) {
+                self.lines.extend(frame);
+            }
         }
         if element.is(Look::HIDDEN) || !self.is_listed(inner.sight) {
             return;

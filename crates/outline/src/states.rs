@@ -48,7 +48,8 @@ pub(crate) fn checked<'a>(element: &'a Element, role: &str) -> Option<&'a str> {
         "checkbox" | "radio" if element.is(Look::MIXED) => Some("mixed"),
         "checkbox" | "radio" => Some(if element.is(Look::CHECKED) { "true" } else { "false" }),
         _ if roles::is_checkable(role) => element.words("aria-checked").or(Some("false")),
-        _ if matches!(role, "option" | "treeitem") => element.words("aria-checked"), _ => None,
+        _ if matches!(role, "option" | "treeitem") => element.words("aria-checked"),
+        _ => None,
     }
 }
 

@@ -78,7 +78,10 @@ impl TextSearch {
         outer: Option<Sight>,
         frames: &mut Frames<Self>,
     ) -> impl Iterator<Item = Step<'a>> + use<'a> {
-        let sight = match outer { Some(outer) if !is_folded_away(mirror, id) => outer.enter(mirror, id, element), _ => None };
+        let sight = match outer {
+            Some(outer) if !is_folded_away(mirror, id) => outer.enter(mirror, id, element),
+            _ => None,
+        };
         let is_seen = sight.is_some_and(Sight::is_seen) && !element.is(Look::HIDDEN);
         let is_apart = element.is(Look::BLOCK | Look::UNRENDERED) || matches!(element.tag.as_str(), "br" | "text");
         self.part(is_apart, sight.is_some());
@@ -92,7 +95,8 @@ impl TextSearch {
             self.add_frame(frame, is_seen);
         }
         let content = mirror.parts(element).into_iter().map(move |part| match part {
-            Part::Element(id, child) if element.tag == "canvas" => Step::Enter(id, child, None), Part::Element(id, child) => Step::Enter(id, child, sight),
+            Part::Element(id, child) if element.tag == "canvas" => Step::Enter(id, child, None),
+            Part::Element(id, child) => Step::Enter(id, child, sight),
             Part::Text(_, text) | Part::Generated(_, text) if is_seen && element.shows_text() => {
                 Step::Shown(element, text)
             }

@@ -47,7 +47,11 @@ impl Namer<'_> {
                 || mirror.subtree(parent_id).take(MAX_LABEL_ELEMENTS * 2).filter(|it| it.1.is_field()).count() < 2;
             let found = if prefers_after {
                 after.or(before)
-            } else if after.is_some() && parts.len() < 6 && is_alone() { before.or(after) } else { before };
+            } else if after.is_some() && parts.len() < 6 && is_alone() {
+                before.or(after)
+            } else {
+                before
+            };
             if found.is_some() || has_neighbour && !is_alone() {
                 return found;
             }
@@ -135,7 +139,10 @@ fn markup_name(mirror: &Mirror, id: NodeId) -> Option<String> {
 
 /// What says whether a field's value is a secret. Its markup may say so where a guessed name does not.
 pub(crate) fn secret_label(field: &Element, name: &str, is_guessed: bool) -> std::sync::Arc<str> {
-    match ["name", "id"].into_iter().find_map(|it| field.words(it)) { Some(in_markup) if is_guessed => format!("{name}\n{in_markup}").into(), _ => name.into() }
+    match ["name", "id"].into_iter().find_map(|it| field.words(it)) {
+        Some(in_markup) if is_guessed => format!("{name}\n{in_markup}").into(),
+        _ => name.into(),
+    }
 }
 
 /// Whether the markup of a picture says that a press on it does something of its own, as on the cross of a tag.

@@ -156,7 +156,10 @@ impl Writer<'_> {
                 .floor_char_boundary(next.min(seen_whole).min(limit.saturating_sub(out.len()).saturating_add(done)));
             out.push_str(&text[done..end.max(done)]);
             done = end.max(done);
-            match find { Some(find) if done == next => done = push_mask(find, text, out), _ => break }
+            match find {
+                Some(find) if done == next => done = push_mask(find, text, out),
+                _ => break,
+            }
         }
         if is_masked && !found.is_empty() {
             self.mask_again(out, start);
@@ -197,7 +200,11 @@ impl Writer<'_> {
 
     fn mask_binary(&self, bytes: &[u8]) -> Vec<u8> {
         let mut masked = bytes.to_vec();
-        if self.is_relaxed { return masked; } let mut start = 0; for chunk in bytes.utf8_chunks() {
+        if self.is_relaxed {
+            return masked;
+        }
+        let mut start = 0;
+        for chunk in bytes.utf8_chunks() {
             let text = chunk.valid();
             let is_text = text.len() >= MIN_TEXT_IN_BINARY;
             let found = if is_text { self.finder.find(text, &Role::Plain) } else { self.finder.find_known(text) };

@@ -208,6 +208,8 @@ fn broken(report: &str, fallback_place: Option<String>) -> News {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn news(message: Value) -> Option<News> {

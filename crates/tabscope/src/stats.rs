@@ -152,7 +152,10 @@ impl Sample {
         });
         let (&tool, schema) = SCHEMAS.get_key_value(tool)?;
         let kept = |(name, value): (&String, &Value)| {
-            if name.to_lowercase().ends_with("id") { return None; } let declared = schema.get("properties")?.get(name)?;
+            if name.to_lowercase().ends_with("id") {
+                return None;
+            }
+            let declared = schema.get("properties")?.get(name)?;
             Some((name.clone(), keep(declared, value)?))
         };
         Some(Self { tool, arguments: arguments.iter().filter_map(kept).collect() })

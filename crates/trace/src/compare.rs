@@ -77,7 +77,9 @@ pub fn compare<'a>(pairs: &[(&'a InsightSet, &'a InsightSet)]) -> Vec<Comparison
             }
             let allowance = conditions.allowance(measure);
             let verdict = was.zip(is).map_or(Verdict::Unknown, |(was, is)| without_test(measure, was, is, allowance));
-            if verdict == Verdict::Untested && let Some((was, is)) = was.zip(is) {
+            if verdict == Verdict::Untested
+                && let Some((was, is)) = was.zip(is)
+            {
                 let direction = direction(measure, was.median, is.median, allowance);
                 let values = [measure.values(&before.runs), measure.values(&after.runs)];
                 tests.push(Test { rank, place: (pair, metrics.len()), values, direction });

@@ -13,7 +13,10 @@ pub(crate) fn site(url: &str) -> Option<String> {
 
 /// Whether anyone could register the URL's host: not so for addresses, or for names such as `wiki.corp`.
 pub fn has_public_name(url: &Url) -> bool {
-    if !matches!(url.scheme(), "http" | "https") { return false; } let domain = url.domain().map(|name| name.trim_end_matches('.'));
+    if !matches!(url.scheme(), "http" | "https") {
+        return false;
+    }
+    let domain = url.domain().map(|name| name.trim_end_matches('.'));
     let domain = domain.filter(|name| !name.ends_with(".arpa") && !name.ends_with(".onion"));
     domain.and_then(|name| psl::domain(name.as_bytes())).is_some_and(|domain| domain.suffix().is_known())
 }

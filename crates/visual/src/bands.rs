@@ -87,7 +87,8 @@ impl Band {
         for run in &self.runs {
             let (by, mut edges) =
                 (run.offset as i64, rows::edges(&self.now, &(run.rows.start.saturating_sub(1)..run.rows.end)));
-            let first = if by == 0 { None } else { edges.next() }; let Some(first) = first else {
+            let first = if by == 0 { None } else { edges.next() };
+            let Some(first) = first else {
                 is_open = false;
                 continue;
             };

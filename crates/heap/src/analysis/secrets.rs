@@ -47,7 +47,8 @@ pub(crate) fn title_of(name: &str) -> Untrusted {
     let is_field = name.trim_start_matches("Detached ").starts_with("<input ");
     match name.split_once(" value=\"") {
         // Quotes within the value are not escaped, so nothing after it can be told from it.
-        Some((before, rest)) if is_field => { phrase!("{} value=\"{}\">", before, Untrusted::with_role(rest.trim_end_matches("\">"), Role::Credential))
+        Some((before, rest)) if is_field => {
+            phrase!("{} value=\"{}\">", before, Untrusted::with_role(rest.trim_end_matches("\">"), Role::Credential))
         }
         _ => name.into(),
     }

@@ -44,7 +44,10 @@ impl Classes {
             watch.check()?;
             let kind = graph.kind(node);
             let location = std::iter::from_fn(|| locations.next_if(|location| location.node == node.0)).last();
-            let constructor = match location { Some(at) if kind == Kind::Object => Some([at.script_id, at.line, at.column]), _ => None };
+            let constructor = match location {
+                Some(at) if kind == Kind::Object => Some([at.script_id, at.line, at.column]),
+                _ => None,
+            };
             let class = if constructor.is_none() && is_plain_object(graph, node) {
                 properties.clear();
                 properties.extend(super::shapes::properties(graph, node));

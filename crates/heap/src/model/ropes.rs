@@ -108,7 +108,10 @@ impl Ropes {
         let mut text = String::new();
         let mut pending = vec![node];
         for _ in 0..8 * MAX_TEXT {
-            if text.len() >= MAX_TEXT { break; } let Some(part) = pending.pop().map(|part| self.head(part)) else { break };
+            if text.len() >= MAX_TEXT {
+                break;
+            }
+            let Some(part) = pending.pop().map(|part| self.head(part)) else { break };
             match halves(graph, part) {
                 Some([first, second]) => pending.extend([second, first]),
                 None => text.push_str(graph.raw_name(part)),

@@ -44,7 +44,10 @@ fn operation(sent: &Value) -> Option<Untrusted> {
     let given = sent["operationName"].as_str().filter(|name| !name.is_empty());
     let Some(source) = sent["query"].as_str() else {
         // A persisted query is sent by its hash.
-        if sent["extensions"].is_null() { return None; } return given.map(|name| crate::clip(name, MAX_NAME_BYTES).into());
+        if sent["extensions"].is_null() {
+            return None;
+        }
+        return given.map(|name| crate::clip(name, MAX_NAME_BYTES).into());
     };
     let source = source.trim_start();
     let mut words = source
@@ -56,7 +59,8 @@ fn operation(sent: &Value) -> Option<Untrusted> {
         source.contains('{') && KEYWORDS.iter().chain(&["fragment", "#"]).any(|it| source.starts_with(it));
     let (keyword, name) = match words.find(|word| KEYWORDS.contains(&head(word).as_str())) {
         _ if is_shorthand => ("query".to_owned(), None),
-        Some(word) if is_document && head(word) == word => (head(word), words.next().map(head)), Some(word) if is_document => (head(word), None),
+        Some(word) if is_document && head(word) == word => (head(word), words.next().map(head)),
+        Some(word) if is_document => (head(word), None),
         _ => return None,
     };
     let name = given.map(str::to_owned).or(name).unwrap_or_default();

@@ -245,7 +245,9 @@ impl Request {
     }
 
     pub(super) fn set_response(&mut self, now: Time, mut response: Response) {
-        if let Some(wire) = self.response.take() && self.has_wire_headers.1 {
+        if let Some(wire) = self.response.take()
+            && self.has_wire_headers.1
+        {
             (response.status, response.headers) = (wire.status, wire.headers);
         }
         (self.response, self.answered_at) = (Some(response), Some(now));

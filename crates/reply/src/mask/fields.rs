@@ -339,7 +339,10 @@ impl<'a> Scanner<'a> {
             // A message of the type "token" is a word of a language model's.
             let kind = kind_of(&self.text[held.clone()]).filter(|kind| *kind == Kind::Password || !is(&["type"]));
             // In multipart data, the value follows after an empty line.
-            if let Some(kind) = kind && is_quoted && self.text[held.end..].starts_with("\"\r\n\r\n") {
+            if let Some(kind) = kind
+                && is_quoted
+                && self.text[held.end..].starts_with("\"\r\n\r\n")
+            {
                 let end = run_end(self.text.as_bytes(), held.end + 5, |it| it != b'\r' && it != b'\n');
                 return self.judge(kind, held.end + 5..end, Setting::Field);
             }

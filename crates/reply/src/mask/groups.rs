@@ -59,7 +59,10 @@ pub fn key_at(text: &str, start: usize) -> Option<Range<usize>> {
     let is_lower = |group: &[u8]| group.iter().any(u8::is_ascii_lowercase);
     let mut case = None;
     while end - start <= KEY_LENGTHS.end() / 4 * 5 {
-        let Some(group) = bytes.get(end..end + 4) else { break }; if bytes.get(end + 4).is_some_and(u8::is_ascii_alphanumeric) || !group.iter().all(|it| is_base32(*it)) { break; }
+        let Some(group) = bytes.get(end..end + 4) else { break };
+        if bytes.get(end + 4).is_some_and(u8::is_ascii_alphanumeric) || !group.iter().all(|it| is_base32(*it)) {
+            break;
+        }
         if group.iter().any(u8::is_ascii_alphabetic) && *case.get_or_insert(is_lower(group)) != is_lower(group) {
             break;
         }

@@ -66,7 +66,9 @@ impl Known {
         let fragment = neighbours.filter_map(|secret| fragment_length(rest, secret)).max();
         // A secret that `rest` begins with sorts before it, and whatever lies between them begins with that secret.
         let mut candidates = &self.secrets[..place];
-        while fragment.is_none() && let Some(secret) = candidates.last() {
+        while fragment.is_none()
+            && let Some(secret) = candidates.last()
+        {
             let shared = shared_length(rest, secret);
             if shared == secret.len() && stands_alone(text, start, start + shared) {
                 return Some(shared);

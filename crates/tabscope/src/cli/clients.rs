@@ -101,7 +101,10 @@ fn make_paths_absolute(words: &mut [String], given: &Map<String, Value>, anchore
     let pairs = given.values().flat_map(texts).zip(anchored.values().flat_map(texts));
     let changed: HashMap<_, _> = pairs.filter(|(typed, absolute)| typed != absolute).collect();
     for word in words {
-        let start = if word.starts_with('-') { word.find('=').map_or(0, |at| at + 1) } else { 0 }; if let Some(absolute) = changed.get(&word[start..]) { word.replace_range(start.., absolute); }
+        let start = if word.starts_with('-') { word.find('=').map_or(0, |at| at + 1) } else { 0 };
+        if let Some(absolute) = changed.get(&word[start..]) {
+            word.replace_range(start.., absolute);
+        }
     }
 }
 

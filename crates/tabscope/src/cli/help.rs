@@ -60,7 +60,10 @@ Flags (`tabscope help options`; --no-FLAG turns a switch off; kebab-case works t
 }
 
 fn short_name(group: &str) -> &str {
-    match group.split_once(' ') { Some((first, _)) if group.len() + 2 > INDENT => first, _ => group }
+    match group.split_once(' ') {
+        Some((first, _)) if group.len() + 2 > INDENT => first,
+        _ => group,
+    }
 }
 
 /// Groups items by their key, in order of first appearance.

@@ -31,7 +31,10 @@ pub fn parse(command: Command, words: Vec<String>) -> Result<Option<ArgMatches>>
 
 /// The option of `tabscope start` that another command was given.
 fn daemon_flag(error: &clap::Error) -> Option<&'static str> {
-    if error.kind() != ErrorKind::UnknownArgument { return None; } let word = error.get(ContextKind::InvalidArg)?.to_string();
+    if error.kind() != ErrorKind::UnknownArgument {
+        return None;
+    }
+    let word = error.get(ContextKind::InvalidArg)?.to_string();
     let (name, _) = spelling::split(word.strip_prefix("--")?);
     Mode::Daemon.flags().into_iter().map(|flag| flag.name).find(|flag| same_name(flag, name.trim_start_matches("no-")))
 }

@@ -89,7 +89,10 @@ impl Inquiry<'_> {
     /// The answer that the repeated call has brought. Without one, the question is asked, if need be again.
     fn answer_to<T: DeserializeOwned>(&self, key: &str, request: InputRequest, round: &Round) -> Result<T, Question> {
         let was_asked = self.round.as_ref().is_some_and(|last| last.asked == round.asked);
-        let answer = match &self.request.input_responses { Some(answers) if was_asked => answers.get(key), _ => None };
+        let answer = match &self.request.input_responses {
+            Some(answers) if was_asked => answers.get(key),
+            _ => None,
+        };
         answer.and_then(|answer| serde_json::from_value(answer.clone()).ok()).ok_or_else(|| {
             let state = self.known.signer.sign(round, self.request);
             Box::new(InputRequiredResult::new(Some([(key.to_owned(), request)].into()), state))
@@ -159,7 +162,10 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 fn allowed_by(answer: &ElicitResult, paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    if answer.action != ElicitationAction::Accept { return Vec::new(); } let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
+    if answer.action != ElicitationAction::Accept {
+        return Vec::new();
+    }
+    let is_whole_folder = answer.content.as_ref().is_some_and(|content| content[WHOLE_FOLDER] == true);
     let widen = |path: PathBuf| if is_whole_folder { folder_of(&path).to_owned() } else { path };
     paths.into_iter().map(widen).collect()
 }

@@ -65,7 +65,10 @@ impl Handler {
     /// For each file of a remote client's that the reply names.
     fn links(&self, text: &str, context: &RequestContext<RoleServer>) -> Vec<ContentBlock> {
         let knows_links = context.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2025_06_18);
-        if !knows_links { return Vec::new(); } let files = self.remote_toolbox().map(|toolbox| toolbox.made_files(|path| resources::is_named_in(text, path)));
+        if !knows_links {
+            return Vec::new();
+        }
+        let files = self.remote_toolbox().map(|toolbox| toolbox.made_files(|path| resources::is_named_in(text, path)));
         files.iter().flatten().filter_map(resources::describe).map(ContentBlock::resource_link).collect()
     }
 

@@ -18,7 +18,8 @@ impl<'a> Scope<'a> {
         let is_first_document = self.period.loader_id.is_empty();
         let since = if is_first_document { f64::NEG_INFINITY } else { self.period.document_since };
         let committed = page.committed_frames.between(since, self.period.to).iter().map(|commit| &commit.value);
-        let first_frames = if is_first_document { &page.first_frames[..] } else { &[] }; let frames = first_frames.iter().chain(committed);
+        let first_frames = if is_first_document { &page.first_frames[..] } else { &[] };
+        let frames = first_frames.iter().chain(committed);
         let frames = frames.filter(|frame| frame.parent.is_some() && self.owns(&frame.frame)).filter_map(|frame| {
             let pid = frame.process_id?;
             Some((Thread { pid, tid: *page.main_threads.get(&pid)? }, (false, &*frame.url)))

@@ -68,7 +68,9 @@ impl Scope<'_> {
         let least = (total * SMALLEST_SHARE).max(SHORTEST_TIME);
         let (mut own, unowned): (Paths, Paths) = paths.into_iter().partition(|(path, _)| !path.own.is_empty());
         let mut functions = Vec::new();
-        while functions.len() < FUNCTIONS_NAMED && let Some(site) = most_telling(&own) {
+        while functions.len() < FUNCTIONS_NAMED
+            && let Some(site) = most_telling(&own)
+        {
             let (through, rest): (Paths, Paths) = own.into_iter().partition(|(path, _)| path.own.contains(&site));
             own = rest;
             if through.values().sum::<f64>() < least {

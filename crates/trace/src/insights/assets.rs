@@ -198,7 +198,10 @@ pub fn modern_http(context: &Context<'_>) -> Outcome {
             !response.from_service_worker
                 && (response.protocol.starts_with("http/1") || response.protocol.starts_with("http/0"))
         });
-        if !old { continue; } let Ok(url) = Url::parse(request.url()) else { continue };
+        if !old {
+            continue;
+        }
+        let Ok(url) = Url::parse(request.url()) else { continue };
         // Development servers seldom speak anything newer, and it says nothing of production.
         let local = url
             .host_str()

@@ -119,8 +119,10 @@ pub fn dependency_tree(context: &Context<'_>) -> Outcome {
         format_ms(ends_ms(links[0].slowest))
     );
     // Had the HTML asked for it, the last request could have started when the document's first byte came.
-    let found_late_ms =
-        match document.first_byte() { Some(first) if last.depth > 1 => (last.request.start - first) / 1e3, _ => 0.0 };
+    let found_late_ms = match document.first_byte() {
+        Some(first) if last.depth > 1 => (last.request.start - first) / 1e3,
+        _ => 0.0,
+    };
     let mut savings = context.savings_from_time([(last.request, found_late_ms)]);
     savings.lcp_ms = savings.lcp_ms.max(saved_ms);
     Outcome::new(State::Failed, headline, findings).saving(savings)
@@ -140,7 +142,10 @@ fn connection_hints(context: &Context<'_>, document: &Request) -> (Vec<Finding>,
             timing.connect_end - if timing.dns_start >= 0.0 { timing.dns_start } else { timing.connect_start };
         let gain_ms = connect_ms.min((request.start - document.end()) / 1e3);
         let before_largest = context.paints.largest.is_some_and(|paint| request.end() <= paint.ts);
-        if before_largest && gain_ms >= SLOW_CONNECTION_MS && let Some(origin) = origin(request.url()) {
+        if before_largest
+            && gain_ms >= SLOW_CONNECTION_MS
+            && let Some(origin) = origin(request.url())
+        {
             findings.push(finding![
                 "A preconnect to ",
                 Part::Url(origin.into()),

@@ -68,7 +68,10 @@ pub fn loaded<'a>(context: &Context<'a>) -> Option<Vec<Loaded<'a>>> {
 
 /// The length of the scripts that a load brought, whatever the cache had of them.
 pub fn script_bytes(context: &Context<'_>) -> Option<f64> {
-    if context.scope.period.start != Start::Load { return None; } let scripts = loaded(context)?;
+    if context.scope.period.start != Start::Load {
+        return None;
+    }
+    let scripts = loaded(context)?;
     Some(scripts.iter().flat_map(|loaded| &loaded.script.line_lengths).fold(0.0, |sum, &it| sum + f64::from(it)))
 }
 

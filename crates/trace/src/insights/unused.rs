@@ -63,8 +63,9 @@ pub fn unused_code(context: &Context<'_>) -> Outcome {
         if file.is_style { &mut styles } else { &mut scripts }.add(usage);
         served.entry(&file.url).or_default().add(usage);
         // The URL of an inline script or style is the document's, which names no one map.
-        let has_own_map = !file.map_url.is_empty() && file.url != scope.url(); let map = if has_own_map { scope.sources.map(&file.url) } else { None }; let Some(map) = map
-        else {
+        let has_own_map = !file.map_url.is_empty() && file.url != scope.url();
+        let map = if has_own_map { scope.sources.map(&file.url) } else { None };
+        let Some(map) = map else {
             owners.entry(Owner::Served(&file.url)).or_default().add(usage);
             continue;
         };

@@ -71,7 +71,10 @@ impl Extensions {
     }
 
     fn message(&self, name: &str, mut bytes: &[u8], depth: usize) -> Option<Value> {
-        if depth >= MAX_DEPTH { return None; } let fields = self.messages.get(name)?;
+        if depth >= MAX_DEPTH {
+            return None;
+        }
+        let fields = self.messages.get(name)?;
         let mut object = Map::new();
         while !bytes.is_empty() {
             let (tag, wire_type) = decode_key(&mut bytes).ok()?;

@@ -24,7 +24,10 @@ pub fn handler(name: &str) -> Option<Handler<Frames>> {
     }
     Some(match name {
         "BeginFrame" => |frames, _, e| tree(e.args).map(|tree| frames.begun.push(e, tree)),
-        "DrawFrame" => |frames, _, e| match e.phase { 'e' => None, _ => tree(e.args).map(|tree| frames.drawn.push(e, tree)) },
+        "DrawFrame" => |frames, _, e| match e.phase {
+            'e' => None,
+            _ => tree(e.args).map(|tree| frames.drawn.push(e, tree)),
+        },
         "DroppedFrame" => |frames, _, e| tree(e.args).map(|tree| frames.dropped.push(e, tree)),
         "SetLayerTreeId" => |frames, _, event| {
             let tree: args::LayerTree = data(event)?;

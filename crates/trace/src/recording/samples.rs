@@ -172,7 +172,9 @@ impl Sampled<'_> {
             if profile.nodes.get(&node).is_some_and(|node| node.is_garbage_collector) {
                 self.garbage_collection += time;
                 let goes_on = next.is_some_and(|next| next.1 == node || !profile.stack(next.1).is_empty());
-                if goes_on { node = previous.unwrap_or(node); }
+                if goes_on {
+                    node = previous.unwrap_or(node);
+                }
             }
             previous = Some(node);
             if time > 0.0 {
@@ -185,7 +187,10 @@ impl Sampled<'_> {
 impl Profile {
     /// The top level of a bundle is one function for all its modules. Only a sample's own position tells whose it was.
     fn statement_at(&mut self, leaf: u32, (line, column): (u32, u32), top_level: Text) -> Option<u32> {
-        if line == 0 { return None; } let sampled = self.nodes.get(&leaf)?;
+        if line == 0 {
+            return None;
+        }
+        let sampled = self.nodes.get(&leaf)?;
         let id = if sampled.site.is_some() { leaf } else { sampled.parent? };
         let node = self.nodes.get(&id)?;
         let site = Site { line, column, ..node.site.filter(|site| site.function == top_level)? };
