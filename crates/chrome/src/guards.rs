@@ -6,10 +6,10 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
-use serde_json::json;
 use tabscope_cdp::fetch::{ContinueRequest, FailRequest, RequestPattern, RequestPaused};
 use tabscope_cdp::runtime::RunIfWaitingForDebugger;
 use tabscope_cdp::{self as cdp, Command, Done, Event, Session, fetch};
+use tabscope_injected as js;
 use tokio::time::{sleep, timeout};
 use url::Url;
 
@@ -50,10 +50,10 @@ pub(crate) fn answer_paused(policy: &Policy, root: &Session, event: Event) {
 
 /// For the connections that network rules do not reach.
 pub fn guard_script(policy: &Policy) -> Option<String> {
-    policy.has_patterns().then(|| {
-        let rules = json!(network_rules::rules(policy, None));
-        format!("({})({rules})\n//# sourceURL=tabscope:guard.js", tabscope_injected::GUARD)
-    })
+    if !policy.has_patterns() {
+        return None;
+    }
+    Some(js::named(&js::guard_connections(&network_rules::rules(policy, None)).expression(), "guard"))
 }
 
 /// Sends the commands that guards rely on to one session, and keeps their answers if there are URL patterns.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tabscope_cdp::dom_debugger::GetEventListeners;
 use tabscope_cdp::runtime::RemoteObject;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Untrusted};
 use tabscope_page::{Element, Result};
 use tabscope_scripts::{Position, debugger, is_word};
@@ -99,7 +100,7 @@ struct Candidate {
 
 /// What the page's script finds for an element, with the objects that its answer refers to.
 async fn survey(remote: &Remote, node: &str) -> Result<(Found, HashMap<usize, RemoteObject>)> {
-    let kept = remote.items(&remote.run(remote.with_library(node, "inspectElement(this)", Vec::new())).await?).await;
+    let kept = remote.items(&remote.run(remote.command(js::explain::inspect_element(), node)).await?).await;
     let answer = kept.get(&0).and_then(|json| json.value.as_str()).unwrap_or("{}");
     Ok((serde_json::from_str(answer).map_err(script::unexpected)?, kept))
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_cdp::Event;
 use tabscope_cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
 use tabscope_cdp::network::{LoadingFailed, ResponseReceived};
-use tabscope_cdp::runtime::{CallArgument, ConsoleApiCalled, Evaluate};
+use tabscope_cdp::runtime::ConsoleApiCalled;
 use tabscope_chrome::Subscription;
 use tabscope_chrome::events::{OWN_CONSOLE, frames_of};
+use tabscope_injected as js;
 use tabscope_model::{CallFrame, Untrusted};
 use tabscope_page::{Element, Page, Result};
 use tabscope_profiling::Counters;
@@ -100,11 +100,9 @@ impl Observer {
 
     /// Has writes to an element of the main frame reported under this index, for as long as its document lasts.
     pub async fn watch(&mut self, element: &Element, index: usize) -> Result<()> {
-        let node = CallArgument::object(element.in_page_world(&self.remote.group).await?);
+        let node = element.in_page_world(&self.remote.group).await?;
         let probes = self.probes().await?;
-        self.remote
-            .run(self.remote.call_on(&probes, "this.watch(...args)", vec![node, CallArgument::value(json!(index))]))
-            .await?;
+        self.remote.run(self.remote.command(js::explain::watch_node(js::Handle(&node), index), &probes)).await?;
         Ok(())
     }
 
@@ -113,18 +111,10 @@ impl Observer {
         if let Some((probes, _)) = self.probes.as_ref().filter(|(_, of)| *of == document) {
             return Ok(probes.clone());
         }
-        let anchor = Evaluate { object_group: Some(remote.group.clone()), silent: true, ..Evaluate::new("({})") };
-        let anchor = remote.session.call(anchor).await?.result.object_id.unwrap_or_default();
-        let made = remote.run(
-            remote.with_library(
-                &anchor,
-                "new Probes(...args)",
-                [json!(OWN_CONSOLE), json!(tabscope_page::pauses::has_unknown_observers(&remote.page))]
-                    .map(CallArgument::value)
-                    .into(),
-            ),
-        );
-        Ok(self.probes.insert((made.await?.object_id.unwrap_or_default(), document)).0.clone())
+        let loses_resizes = tabscope_page::pauses::has_unknown_observers(&remote.page);
+        let probes = remote.create(js::explain::new_probes(OWN_CONSOLE, loses_resizes)).await?;
+        self.probes = Some((probes.clone(), document));
+        Ok(probes)
     }
 
     /// Gives the places of `at` that this step cannot stop at.
@@ -135,7 +125,7 @@ impl Observer {
         self.remove_breakpoints();
         let arm = async {
             let probes = self.probes().await.ok()?;
-            self.remote.value(self.remote.call_on(&probes, "return this.beginStep()", Vec::new())).await.ok()
+            self.remote.value(self.remote.command(js::explain::begin_step(), &probes)).await.ok()
         };
         self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
         let (session, mut unplaced) = (&self.remote.session, Vec::new());
@@ -172,11 +162,11 @@ impl Observer {
         let remote = &self.remote;
         let read = async {
             let coverage = self.counters.take();
-            let call = |body| self.probes.as_ref().map(|(probes, _)| remote.call_on(probes, body, Vec::new()));
             let (mut ending, mut kept) = (Ending::default(), Default::default());
-            if let Some((end, functions)) = call("return this.endStep()").zip(call("return this.kept")) {
-                ending = remote.value(end).await.unwrap_or_default();
-                kept = remote.items(&remote.run(functions).await.unwrap_or_default()).await;
+            if let Some((probes, _)) = &self.probes {
+                ending = remote.value(remote.command(js::explain::end_step(), probes)).await.unwrap_or_default();
+                let functions = remote.run(remote.command(js::explain::kept_by(), probes)).await;
+                kept = remote.items(&functions.unwrap_or_default()).await;
             }
             Some((coverage.await.ok()?, ending, kept))
         };
@@ -252,7 +242,7 @@ impl Drop for Observer {
         let session = &self.remote.session;
         self.probes
             .iter()
-            .for_each(|(probes, _)| session.call(self.remote.call_on(probes, "this.stop()", Vec::new())).ignore());
+            .for_each(|(probes, _)| session.call(self.remote.command(js::explain::stop_probes(), probes)).ignore());
         session.call(SetBlackboxPatterns { patterns: Vec::new() }).ignore();
     }
 }

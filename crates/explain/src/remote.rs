@@ -8,19 +8,18 @@ use std::time::Duration;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_cdp::Session;
 use tabscope_cdp::runtime::{
-    CallArgument, CallFunctionOn, GetProperties, Properties, ReleaseObjectGroup, RemoteObject,
+    CallArgument, CallFunctionOn, Evaluate, GetProperties, Properties, ReleaseObjectGroup, RemoteObject,
 };
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::{CallFrame, Reveal, Untrusted};
 use tabscope_page::{Page, Result};
 use tabscope_scripts::{Position, Sources, Variable, debugger, is_library};
 
 use crate::Value;
 
-const LIBRARY: &str = tabscope_injected::EXPLAIN;
 const MAX_VARIABLES: usize = 5;
 const MAX_SCOPES: usize = 6;
 pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -66,22 +65,18 @@ impl Remote {
         Self { page: page.clone(), session: session.clone(), group, positions: Mutex::default() }
     }
 
-    /// Evaluates `expression` beside our library, with `this` and `args`.
-    pub fn with_library(&self, this: &str, expression: &str, args: Vec<CallArgument>) -> CallFunctionOn {
-        let helpers = tabscope_injected::VALUE_HELPERS;
-        let body = format!("{helpers}\n{LIBRARY}\nreturn {expression}\n//# sourceURL=tabscope:explain.js\n");
-        self.call_on(this, &body, args)
+    /// The command that makes the call on an object, or in the world of that object.
+    pub fn command<This>(&self, call: js::Call<This>, object_id: &str) -> CallFunctionOn {
+        let command = call.on(object_id);
+        let function_declaration = js::named(&command.function_declaration, "explain");
+        CallFunctionOn { function_declaration, object_group: Some(self.group.clone()), silent: true, ..command }
     }
 
-    pub fn call_on(&self, this: &str, body: &str, arguments: Vec<CallArgument>) -> CallFunctionOn {
-        CallFunctionOn {
-            function_declaration: format!("function (...args) {{ {body} }}"),
-            object_id: Some(this.into()),
-            arguments,
-            object_group: Some(self.group.clone()),
-            silent: true,
-            ..Default::default()
-        }
+    /// Makes the call in the main world of the session's own frame, and gives the id of the object that it returns.
+    pub async fn create(&self, call: js::Call) -> Result<String> {
+        let source = js::named(&call.expression(), "explain");
+        let create = Evaluate { object_group: Some(self.group.clone()), silent: true, ..Evaluate::new(source) };
+        Ok(script::returned(self.session.call(create).await?)?.object_id.unwrap_or_default())
     }
 
     pub async fn run(&self, call: CallFunctionOn) -> Result<RemoteObject> {
@@ -176,8 +171,7 @@ impl Remote {
         if names.is_empty() {
             return Vec::new();
         }
-        let arguments = [CallArgument::value(json!(names))].into_iter().chain(values).collect();
-        let shown = self.value::<Vec<Value>>(self.with_library(anchor, "showVariables(...args)", arguments)).await;
+        let shown = self.value::<Vec<Value>>(self.command(js::explain::show_variables(&names, values), anchor)).await;
         shown.into_iter().flatten().take(MAX_VARIABLES).collect()
     }
 

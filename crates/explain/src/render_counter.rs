@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::json;
-use tabscope_cdp::runtime::{CallArgument, Evaluate};
 use tabscope_chrome::events::OWN_CONSOLE;
+use tabscope_injected as js;
 use tabscope_model::CallFrame;
 use tabscope_page::Page;
 use tabscope_scripts::debugger;
@@ -29,15 +28,9 @@ impl RenderCounter {
     pub async fn start(page: &Arc<Page>) -> Option<Self> {
         let remote = Remote::new(page, &page.session().ok().filter(|_| page.dialog().is_none())?);
         let start = async {
-            let anchor = Evaluate { object_group: Some(remote.group.clone()), ..Evaluate::new("({})") };
-            let anchor = remote.session.call(anchor).await.ok()?.result.object_id?;
-            let make = remote.with_library(
-                &anchor,
-                "new RenderCounter(...args)",
-                vec![CallArgument::value(json!(OWN_CONSOLE))],
-            );
-            let counter = Self { counter: remote.run(make).await.ok()?.object_id?, remote };
-            let start = counter.remote.call_on(&counter.counter, "return this.start()", Vec::new());
+            let counter =
+                Self { counter: remote.create(js::explain::new_render_counter(OWN_CONSOLE)).await.ok()?, remote };
+            let start = counter.remote.command(js::explain::start_counting(), &counter.counter);
             counter.remote.value::<bool>(start).await.ok()?.then_some(counter)
         };
         timeout(page.stretch(TIMEOUT), start).await.ok()?
@@ -48,7 +41,7 @@ impl RenderCounter {
     pub async fn finish(self) -> Vec<(usize, CallFrame)> {
         let remote = &self.remote;
         let locate = async {
-            let kept = remote.run(remote.call_on(&self.counter, "return this.kept", Vec::new())).await.ok()?;
+            let kept = remote.run(remote.command(js::explain::kept_by(), &self.counter)).await.ok()?;
             let kept = Some(remote.items(&kept).await).filter(|kept| !kept.is_empty())?;
             let _debugger = debugger::enable(&remote.page, &remote.session).await;
             let frames =
@@ -61,6 +54,6 @@ impl RenderCounter {
 
 impl Drop for RenderCounter {
     fn drop(&mut self) {
-        self.remote.session.call(self.remote.call_on(&self.counter, "this.stop()", Vec::new())).ignore();
+        self.remote.session.call(self.remote.command(js::explain::stop_probes(), &self.counter)).ignore();
     }
 }

@@ -10,6 +10,7 @@ use tabscope_cdp::Event;
 use tabscope_cdp::page::{FrameDetached, FrameNavigated, NavigatedWithinDocument};
 use tabscope_cdp::runtime::{BindingCalled, ExecutionContextCreated};
 use tabscope_chrome::{OnDrop, Subscription};
+use tabscope_injected::guide as js;
 use tabscope_model::Reveal;
 use tabscope_page::world::World;
 use tabscope_page::{Element, Page, element, navigation};
@@ -17,11 +18,13 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::step::{Ending, Step, Tip, Watched};
-use crate::wait::LOOK;
 use crate::{Error, Result, world};
 
 /// How long a reply waits for the page to take the overlay down. One that shows a dialog does so later.
 const REMOVAL: Duration = Duration::from_millis(500);
+
+/// How long a look at the page may take. A frame that is stuck must not hide the others.
+pub(crate) const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Why the person cannot use a highlighted element yet.
 #[derive(Clone, Copy, Deserialize)]
@@ -82,7 +85,7 @@ impl Guide {
         navigation::bring_to_front(&self.page).await?;
         let context = self.shared.world.enter(&self.page, &element.frame).await?;
         let node = element.backend_node_id().await?;
-        if context.call_with_node("isVisible", &[], node).await?.value != true {
+        if context.call_on_node(js::is_visible(), node).await?.value != true {
             return Err(Error::Hidden(element.uid.clone()));
         }
         let step = self.replace_step(tip).await?;
@@ -90,7 +93,7 @@ impl Guide {
         step.show(&self.page, &self.shared.world, &element, wanted).await?;
         undo.cancel();
         // The person may have used the element already, and the page be gone.
-        let obstacle = timeout(LOOK, context.call_with_node("obstacleTo", &[], node)).await;
+        let obstacle = timeout(LOOK_TIMEOUT, context.call_on_node(js::obstacle_to(), node)).await;
         Ok((element, obstacle.ok().and_then(|found| Obstacle::deserialize(&found.ok()?.value).ok())))
     }
 
@@ -128,7 +131,7 @@ impl Guide {
         drop(self.step().map(|earlier| self.withdraw(&earlier)));
         let top = self.shared.world.enter(&self.page, &self.page.main_frame()?).await?;
         // What is left is another process's.
-        if top.call("hasOverlay", &[]).await?.value == true {
+        if top.call(js::has_overlay()).await?.value == true {
             world::announce_cancel(&self.page, world::now())?.await?;
         }
         let step = Step::new(Some(tip));

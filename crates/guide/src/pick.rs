@@ -11,6 +11,7 @@ use tabscope_cdp::accessibility::GetPartialAxTree;
 use tabscope_cdp::dom::DescribeNode;
 use tabscope_cdp::runtime::ReleaseObject;
 use tabscope_chrome::{OnDrop, Turn};
+use tabscope_injected::guide as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Error as PageError, navigation, snapshot};
 use tokio::time::sleep;
@@ -67,11 +68,11 @@ impl Guide {
 
     async fn describe_picked(&self, step: &Step, part: &Part) -> Result<Outcome> {
         let drawer = step.progress.lock().parts.iter().rfind(|part| part.draws).cloned();
-        let note = OptionFuture::from(drawer.map(|it| it.context.call("noteOf", &[it.id.into()]))).await.transpose()?;
+        let note = OptionFuture::from(drawer.map(|it| it.context.call(js::note_of(it.id)))).await.transpose()?;
         let session = &part.context.session;
-        let text = part.context.call("pickedText", &[part.id.into()]);
-        let holds_value = part.context.call("pickedNameHoldsValue", &[part.id.into()]);
-        let object_id = part.context.call("pickedElement", &[part.id.into()]).await?.object_id.unwrap_or_default();
+        let text = part.context.call(js::picked_text(part.id));
+        let holds_value = part.context.call(js::picked_name_holds_value(part.id));
+        let object_id = part.context.call(js::picked_element(part.id)).await?.object_id.unwrap_or_default();
         let described = session.call(DescribeNode::object(&object_id));
         let tree = session.call(GetPartialAxTree { object_id: Some(object_id.clone()), ..Default::default() });
         session.call(ReleaseObject { object_id }).ignore();

@@ -9,6 +9,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabscope_injected::guide as js;
 use tabscope_page::world::{Context, World};
 use tabscope_page::{Element, Frame, Page, frames};
 use tokio::time::{Instant, sleep};
@@ -70,7 +71,7 @@ impl Part {
 
     /// Sent at once. It fails only if the document has gone, which is noticed elsewhere.
     pub fn tell(&self, kind: &str, detail: Value) -> impl Future<Output = ()> + use<> {
-        self.context.call("tellPart", &[self.id.into(), kind.into(), detail]).map(drop)
+        self.context.call(js::tell_part(self.id, kind, detail)).map(drop)
     }
 }
 
@@ -191,13 +192,12 @@ impl Step {
     ) -> Result<()> {
         let css = if part.draws || part.job == Job::Picker { tabscope_injected::OVERLAY_CSS } else { "" };
         let tip = self.tip.as_ref().filter(|_| part.draws);
-        let orders = [
-            json!({"id": part.id, "binding": world.name(), "job": part.job, "css": css, "tip": tip, "hasTip": has_tip}),
-        ];
+        let orders =
+            json!({"id": part.id, "binding": world.name(), "job": part.job, "css": css, "tip": tip, "hasTip": has_tip});
         self.progress.lock().parts.push(part.clone());
         match node {
-            Some(node) => part.context.call_with_node("beginPart", &orders, node).await?,
-            None => part.context.call("beginPart", &orders).await?,
+            Some(node) => part.context.call_on_node(js::begin_part_at(orders), node).await?,
+            None => part.context.call(js::begin_part(orders)).await?,
         };
         tokio::spawn(self.clone().keep_alive(page.clone(), part.clone()));
         Ok(())

@@ -9,17 +9,17 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use percent_encoding::percent_decode_str;
 use tabscope_chrome::Turn;
+use tabscope_injected::guide as js;
 use tabscope_model::{Reveal, Untrusted, clip};
 use tabscope_page::{Error as PageError, Frame, element};
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::guide::LOOK_TIMEOUT;
 use crate::step::{Ending, Event, Step};
 use crate::{Error, Guide, Result, world};
 
 /// How long an element may be away, as behind a spinner, before a wait for its use gives up.
 const ABSENCE: Duration = Duration::from_secs(2);
-/// How long a look at the page may take. A frame that is stuck must not hide the others.
-pub(crate) const LOOK: Duration = Duration::from_secs(2);
 /// For what no event announces: the end of an absence, and new frames.
 const RECHECK: Duration = Duration::from_millis(200);
 
@@ -155,7 +155,7 @@ impl Guide {
     async fn has_match(&self, selector: &str) -> Result<bool> {
         let ask = |frame: Frame| async move {
             let context = self.shared.world.enter(&self.page, &frame).await?;
-            context.call("hasMatch", &[selector.into()]).await
+            context.call(js::has_match(selector)).await
         };
         let mut answers: FuturesUnordered<_> = self.page.frames().into_iter().map(ask).collect();
         let first_match = async {
@@ -168,7 +168,7 @@ impl Guide {
             }
             Ok(false)
         };
-        timeout(LOOK, first_match).await.unwrap_or(Ok(false))
+        timeout(LOOK_TIMEOUT, first_match).await.unwrap_or(Ok(false))
     }
 }
 

@@ -5,13 +5,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use tabscope_cdp::page::CreateIsolatedWorld;
 use tabscope_cdp::runtime::ExecutionContextCreated;
 use tabscope_cdp::{Done, Event, Pending};
-use tabscope_injected::DOM_HELPERS;
+use tabscope_injected::guide as js;
 use tabscope_page::Page;
 use tabscope_page::world::World;
 
 use crate::Result;
-
-const LIBRARY: &str = tabscope_injected::GUIDE;
 
 /// Chrome announces a new world to every client of a page, and a page cannot make one. So a world with this name,
 /// followed by a time, tells all processes to end what they began before then.
@@ -34,5 +32,5 @@ pub(crate) fn announced_cancel(event: Event) -> Option<u64> {
 
 pub(crate) fn new_world() -> World {
     let name = format!("tabscope_guide_{}_{}", std::process::id(), now());
-    World::beside_watcher(name, &[DOM_HELPERS, LIBRARY].concat(), "guide.js")
+    World::beside_watcher(name, js::SCRIPT, "guide")
 }

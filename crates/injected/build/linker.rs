@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Result;
-use crate::module::{Declaration, Module};
+use crate::module::{Declaration, Function, Module};
 
 /// Declarations by their place among all. In that order, each comes after the modules that its own imports.
 pub type Selection = BTreeSet<usize>;
@@ -63,6 +63,12 @@ impl<'a> Linker<'a> {
     /// What an entry module exports.
     pub fn exports(&self, entry: &str) -> Result<Selection> {
         self.module(entry)?.imports.keys().filter_map(|name| self.find(entry, name).transpose()).collect()
+    }
+
+    /// The function that a declaration is, with the path of its module.
+    pub fn function(&self, declaration: usize) -> Result<(&'a str, &'a Function)> {
+        let (path, Declaration { function, names, .. }) = self.declarations[declaration];
+        Ok((path, function.as_ref().ok_or_else(|| format!("{path}: {} is no function", names.join(", ")))?))
     }
 
     /// These declarations and all that they need.

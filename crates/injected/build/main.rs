@@ -1,5 +1,6 @@
-//! Links the modules of `js/` into the scripts that are sent to a page.
+//! Links the modules of `js/` into the scripts that are sent to a page, and writes their Rust interface.
 
+mod interface;
 mod linker;
 mod module;
 
@@ -8,15 +9,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
+use interface::Linkage;
 use linker::{Linker, Selection};
 use module::Module;
 
 type Result<T> = std::result::Result<T, String>;
 
 /// The entries that join `world` in its scope when they are first needed.
-const EXTENSIONS: [&str; 4] = ["kept-secrets", "locators", "saved-state", "scene"];
-/// The entries that run in the same isolated world as `world`, in a scope of their own.
-const GUESTS: [&str; 2] = ["guide", "watcher"];
+const EXTENSIONS: [&str; 6] = ["causes", "kept-secrets", "locators", "saved-state", "scene", "unfold"];
+/// The entry that runs in the same isolated world as `world`, in a scope of its own.
+const GUEST: &str = "guide";
+/// The entries of which each function is linked alone, and sent with each call.
+const STANDALONE: [&str; 2] = ["explain", "standalone"];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=js");
@@ -32,10 +36,12 @@ fn main() -> ExitCode {
 fn link() -> Result<()> {
     let modules = read_modules(Path::new("js"))?;
     let linker = Linker::new(&modules)?;
+    let mut exports = BTreeMap::new();
     let mut scripts = BTreeMap::new();
     for path in modules.keys() {
         if let Some(entry) = path.strip_prefix("entries/").and_then(|name| name.strip_suffix(".js")) {
-            scripts.insert(entry, linker.with_needs(linker.exports(path)?)?);
+            exports.insert(entry, linker.exports(path)?);
+            scripts.insert(entry, linker.with_needs(exports[entry].clone())?);
         }
     }
     linker.check_all_used(&scripts.values().flatten().copied().collect())?;
@@ -43,16 +49,53 @@ fn link() -> Result<()> {
     let mut extensions = EXTENSIONS.map(|entry| scripts[entry].clone());
     linker.share(&mut world, &mut extensions)?;
     let shared: Selection = extensions.iter().flatten().chain(&world).copied().collect();
-    for guest in GUESTS {
-        linker.check_apart(&shared, &scripts[guest])?;
-    }
+    linker.check_apart(&shared, &scripts[GUEST])?;
+    linker.check_apart(&shared, &scripts["standalone"])?;
     scripts.insert("world", world);
     scripts.extend(EXTENSIONS.into_iter().zip(extensions));
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for (entry, selection) in &scripts {
-        fs::write(out.join(format!("{entry}.js")), linker.script(selection)?).map_err(|error| error.to_string())?;
+        let rust = script_constant(&linker, entry, selection, &exports[entry])?
+            + &rust_functions(&linker, entry, &exports[entry])?;
+        fs::write(out.join(format!("{entry}.rs")), rust).map_err(|error| error.to_string())?;
     }
     Ok(())
+}
+
+/// The Rust constant with the entry's script, if that is evaluated apart from its calls.
+fn script_constant(linker: &Linker, entry: &str, selection: &Selection, exports: &Selection) -> Result<String> {
+    if STANDALONE.contains(&entry) {
+        return Ok(String::new());
+    }
+    let mut script = linker.script(selection)?;
+    if EXTENSIONS.contains(&entry) {
+        return Ok(format!(
+            "static EXTENSION: crate::Extension = crate::Extension {{ name: {entry:?}, script: {script:?} }};\n"
+        ));
+    }
+    if entry == GUEST {
+        let names = exports.iter().map(|&export| Ok(linker.function(export)?.1.name.as_str()));
+        script += &format!("return {{{}}};", names.collect::<Result<Vec<_>>>()?.join(","));
+    }
+    Ok(format!("pub static SCRIPT: &str = {script:?};\n"))
+}
+
+fn rust_functions(linker: &Linker, entry: &str, exports: &Selection) -> Result<String> {
+    let mut rust = String::new();
+    for &export in exports {
+        let code;
+        let linkage = if STANDALONE.contains(&entry) {
+            code = linker.script(&linker.with_needs(Selection::from([export]))?)?;
+            Linkage::Standalone(&code)
+        } else if EXTENSIONS.contains(&entry) {
+            Linkage::Extension
+        } else {
+            Linkage::Resident
+        };
+        let (path, function) = linker.function(export)?;
+        rust += &interface::rust_function(path, function, &linkage)?;
+    }
+    Ok(rust)
 }
 
 /// The modules in the folders of `root`, by paths such as `dom/tree.js`.

@@ -27,6 +27,19 @@ pub struct Declaration {
     pub mentions: BTreeSet<String>,
     /// Without `export`, comments and indentation.
     pub code: String,
+    pub function: Option<Function>,
+}
+
+pub struct Function {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+}
+
+pub struct Parameter {
+    pub name: String,
+    /// Its type as the JSDoc gives it, or else empty.
+    pub kind: String,
+    pub is_rest: bool,
 }
 
 impl Module {
@@ -42,7 +55,10 @@ impl Module {
             format!("{path}: only declarations, and imports by their own name, can be linked: {code}")
         };
         let mut module = Self::default();
+        let mut previous_end = 0;
         for statement in &parsed.program.body {
+            let comments = Span::new(previous_end, statement.span().start).source_text(source);
+            previous_end = statement.span().end;
             match statement {
                 Statement::ImportDeclaration(import) => {
                     for specifier in import.specifiers.as_ref().ok_or_else(|| unsupported(import.span))? {
@@ -64,7 +80,9 @@ impl Module {
                     }
                 }
                 Statement::ExportDeclaration(export) => {
-                    module.declarations.push(Declaration::read(&export.declaration, true, source, &parsed.tokens));
+                    let function = Function::read(&export.declaration, comments);
+                    let declaration = Declaration::read(&export.declaration, true, source, &parsed.tokens);
+                    module.declarations.push(Declaration { function, ..declaration });
                 }
                 other => {
                     let declaration = other.as_declaration().ok_or_else(|| unsupported(other.span()))?;
@@ -93,8 +111,38 @@ impl Declaration {
             holds_state: holds_state(syntax),
             mentions,
             code: compact(source, tokens),
+            function: None,
         }
     }
+}
+
+impl Function {
+    /// `comments` are those that lead it.
+    fn read(syntax: &Syntax, comments: &str) -> Option<Self> {
+        let Syntax::FunctionDeclaration(function) = syntax else { return None };
+        let plain = function.params.items.iter().map(|item| (&item.pattern, false));
+        let rest = function.params.rest.iter().map(|rest| (&rest.rest.argument, true));
+        let mut parameters = Vec::new();
+        for (pattern, is_rest) in plain.chain(rest) {
+            let name = pattern.get_identifier_name().map(|name| name.to_string()).unwrap_or_default();
+            let kind = documented_type(comments, &name).unwrap_or_default().to_owned();
+            parameters.push(Parameter { name, kind, is_rest });
+        }
+        Some(Self { name: function.id.as_ref()?.name.to_string(), parameters })
+    }
+}
+
+/// What stands between the braces of `@param {…} name` or `@param {…} [name]`.
+fn documented_type<'a>(comments: &'a str, name: &str) -> Option<&'a str> {
+    comments.rsplit("@param {").find_map(|tag| {
+        let mut depth = 1;
+        let end = tag.find(|letter| {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            depth == 0
+        })?;
+        let documented = tag[end + 1..].split_whitespace().next()?.trim_matches(['[', ']']);
+        (documented == name).then_some(&tag[..end])
+    })
 }
 
 fn names_of(syntax: &Syntax) -> Vec<String> {

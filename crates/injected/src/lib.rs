@@ -1,37 +1,41 @@
-//! The scripts that run in a page. `build/` links each from an entry module in `js/entries/`.
+//! The scripts that run in a page, and their interface.
+//!
+//! `build/` links each module of `js/entries/`, and writes a Rust function for each function that it exports. That
+//! gives a [`Call`], so a function that is renamed, or whose parameters change, breaks the build of its callers.
 
-/// The declarations that an entry module needs, its exports among them.
-macro_rules! linked {
-    ($entry:literal) => {
-        include_str!(concat!(env!("OUT_DIR"), "/", $entry, ".js"))
+mod call;
+
+pub use call::{Call, Extension, Free, Handle, Number, OnObject, named};
+use tabscope_cdp::runtime::CallArgument;
+
+macro_rules! entry {
+    ($(#[$doc:meta])* $visibility:vis $module:ident, $name:literal) => {
+        $(#[$doc])*
+        $visibility mod $module {
+            include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
+        }
     };
 }
 
-pub const WATCHER: &str =
-    concat!("(() => {", linked!("watcher"), "fieldWatcher()})()\n//# sourceURL=tabscope:watcher.js");
-pub const WORLD: &str = concat!(linked!("world"), "//# sourceURL=tabscope:world.js");
-pub const WRAPPERS: &str = linked!("wrappers");
-pub const SERIALIZE: &str = concat!("function () {", linked!("serialize"), "return serialize(this)}");
-pub const LOADED: &str = "schemeOnceLoaded";
-pub const PACE: &str = concat!(linked!("pace"), "//# sourceURL=tabscope:pace.js");
-pub const SAVED_STATE: &str = linked!("saved-state");
-pub const SESSION_SEED: &str = linked!("session-seed");
-pub const VALUE_HELPERS: &str = linked!("describe");
-pub const SCENE: &str = linked!("scene");
-pub const LOCATORS: &str = linked!("locators");
-pub const KEPT_SECRETS: &str = linked!("kept-secrets");
-pub const DOM_HELPERS: &str = "";
-pub const GUARD: &str = concat!("rules => {", linked!("guard"), "guardConnections(rules)}");
-pub const EXPLAIN: &str = linked!("explain");
-pub const GUIDE: &str = concat!(
-    linked!("guide"),
-    "return {beginPart, tellPart, noteOf, pickedElement, pickedText, pickedNameHoldsValue, isVisible, obstacleTo, hasMatch, hasOverlay};"
-);
+entry!(world, "world");
+entry!(causes, "causes");
+entry!(kept_secrets, "kept-secrets");
+entry!(locators, "locators");
+entry!(saved_state, "saved-state");
+entry!(scene, "scene");
+entry!(unfold, "unfold");
+entry!(standalone, "standalone");
+entry!(#[doc = "Each call carries its own code into the page's own world."] pub explain, "explain");
+entry!(#[doc = "Its script is the body of a function, which returns an object of its exports."] pub guide, "guide");
+entry!(#[doc = "Its script has a world of its own."] pub pace, "pace");
+
+pub use causes::*;
+pub use kept_secrets::*;
+pub use locators::*;
+pub use saved_state::*;
+pub use scene::*;
+pub use standalone::*;
+pub use unfold::*;
+pub use world::*;
+
 pub const OVERLAY_CSS: &str = include_str!("../js/guide/overlay.css");
-pub const DEVTOOLS_SELECTION: &str =
-    concat!("(() => {", linked!("devtools-selection"), "return devtoolsSelection()})()");
-pub const FRAME_TOOLS: &str = concat!("() => {", linked!("frame-tools"), "return frameTools()}");
-pub const DISCOVER_TOOLS: &str = concat!("(() => {", linked!("page-tools"), "return discoverTools()})()");
-pub const DESCRIBE_TOOLS: &str = concat!("function () {", linked!("page-tools"), "return describeTools(this)}");
-pub const EXECUTE_TOOL: &str =
-    concat!("function (...args) {", linked!("page-tools"), "return executeTool(this, ...args)}");

@@ -1,10 +1,10 @@
 //! Asks the page for more of a console message than its event had.
 
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_cdp::dom;
 use tabscope_cdp::runtime::CallFunctionOn;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::{CallFrame, Message, Untrusted, clip};
 use tabscope_page::{Page, logs, snapshot};
 
@@ -31,17 +31,7 @@ pub async fn expand(page: &Page, message: &mut Message, depth: u8) {
     let session = &logs::session_of(page, &message.session);
     for argument in &mut message.arguments {
         let Some(object) = argument.object_id.clone() else { continue };
-        let call = CallFunctionOn {
-            function_declaration: format!(
-                "function (depth) {{ {}; return describeLogged(this, depth) }}",
-                tabscope_injected::VALUE_HELPERS
-            ),
-            object_id: Some(object.clone()),
-            arguments: script::arguments(json!([depth])),
-            return_by_value: true,
-            silent: true,
-            ..CallFunctionOn::default()
-        };
+        let call = CallFunctionOn { return_by_value: true, silent: true, ..js::describe_logged(depth).on(&object) };
         let Ok(described) = script::call(session, call).await.and_then(script::parse::<Described>) else {
             continue;
         };

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::json;
 use tabscope_cdp::dom_debugger::GetEventListeners;
 use tabscope_cdp::runtime::{Evaluate, QueryObjects, ReleaseObjectGroup};
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Frame, Page, world};
 use tokio::time::timeout;
@@ -34,7 +34,7 @@ pub async fn field_at_risk_of_resizing(page: &Page) -> Option<Untrusted> {
 /// The first of each frame.
 async fn edited_fields(page: &Page) -> Vec<(Frame, Untrusted)> {
     let ask = async |frame: Frame| {
-        let field = world::call::<Option<Untrusted>>(page, &frame, "editedField", json!([]));
+        let field = world::call::<Option<Untrusted>>(page, &frame, js::edited_field());
         let field = timeout(page.stretch(FRAME_TIMEOUT), field).await.ok()?.ok()??;
         Some((frame, field))
     };

@@ -5,18 +5,16 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_outline::NodeId;
-use tabscope_page::world::{self, Extension};
-use tabscope_page::{Element, Frame, Page, action, element, emulation, frames, geometry, snapshot};
+use tabscope_page::world;
+use tabscope_page::{Element, Page, action, element, emulation, frames, geometry, snapshot};
 use tokio::time::timeout;
 
 use crate::error::{Error, Result};
 use crate::sight::{self, Found, Hindrance};
 use crate::styles::StyleReader;
-
-pub(crate) const SCENE: Extension = Extension { name: "scene", scripts: &[tabscope_injected::SCENE] };
 
 pub(crate) const MAX_FRAMES: usize = 10;
 pub(crate) const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
@@ -113,15 +111,11 @@ pub async fn faults(page: &Arc<Page>, scope: Option<&Element>, limit: usize) -> 
 }
 
 pub async fn resizer(page: &Page) -> tabscope_page::Result<Resizer<'_>> {
-    let remember = async |frame: &Frame| {
-        world::extend(page, frame, &SCENE).await?;
-        world::call::<()>(page, frame, "rememberScroll", json!([])).await
-    };
+    let remember = |frame| world::call::<()>(page, frame, js::remember_scroll());
     let frames = frames::readable(page);
     join_all(frames.iter().map(|frame| timeout(page.stretch(FRAME_TIMEOUT), remember(frame)))).await;
-    let (main, source) = (page.main_frame()?, "() => document.documentElement?.clientWidth ?? 0");
-    let (size, layout_width) =
-        tokio::try_join!(emulation::size(page), world::call_source(page, &main, source, json!([])))?;
+    let main = page.main_frame()?;
+    let (size, layout_width) = tokio::try_join!(emulation::size(page), world::call(page, &main, js::layout_width()))?;
     Ok(Resizer { page, own_size: size, layout_width, width: size.0 })
 }
 
@@ -161,14 +155,13 @@ impl Drop for Resizer<'_> {
         if self.width != self.own_size.0 {
             emulation::override_size(self.page, None).into_iter().for_each(tabscope_cdp::Pending::ignore);
         }
-        self.page.frames().iter().for_each(|frame| world::tell(self.page, frame, "putScrollBack", &[]));
+        self.page.frames().iter().for_each(|frame| world::tell(self.page, frame, js::put_scroll_back()));
     }
 }
 
 /// Gives whether it is rendered.
 async fn add_faults(element: &Element, all: &mut LayoutFaults, limit: usize) -> Result<bool> {
-    world::extend(&element.page, &element.frame, &SCENE).await?;
-    let Answer { is_shown, count, faults } = element.call("findLayoutFaults", json!([limit])).await?;
+    let Answer { is_shown, count, faults } = element.call(js::find_layout_faults(limit)).await?;
     all.left_out += count.saturating_sub(faults.len());
     if faults.is_empty() {
         return Ok(is_shown);
@@ -192,10 +185,10 @@ async fn add_faults(element: &Element, all: &mut LayoutFaults, limit: usize) -> 
 /// For a document: whether its frame is seen, and lies within `top`.
 async fn is_shown_within(element: &Element, top: &Element) -> Result<bool> {
     for step in geometry::way_out(element).await? {
-        if !step.owner.call::<bool>("isPerceived", json!([])).await? {
+        if !step.owner.call::<bool>(js::is_perceived()).await? {
             return Ok(false);
         } else if step.owner.frame.id == top.frame.id {
-            return Ok(step.owner.call_with("liesWithin", top).await?);
+            return Ok(step.owner.call(js::lies_within(top.handle())).await?);
         }
     }
     Ok(false)

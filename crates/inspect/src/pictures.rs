@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_cdp::page::{CaptureScreenshot, Clip, GetLayoutMetrics, PrintToPdf};
 use tabscope_chrome::{OnDrop, Stream, from_base64};
+use tabscope_injected as js;
 use tabscope_page::{Element, Frame, Page, geometry, navigation, world};
 use tokio::time::timeout;
 
@@ -83,29 +83,29 @@ struct Metrics {
 
 /// Lays all of the page out, until the guard is dropped.
 pub async fn unfold(page: &Page) -> Result<(impl Send + Sync + use<'_>, Lacking)> {
-    let (guard, mut lacking) = unfold_with(page, "unfoldPage").await?;
+    let (guard, mut lacking) = unfold_with(page, js::unfold_page()).await?;
     lacking.scrollers += cut_frames(page).await;
     Ok((guard, lacking))
 }
 
 /// Has the text show that waits to be scrolled to, until the guard is dropped.
 pub async fn unfold_text(page: &Page) -> Result<(impl Send + Sync + use<'_>, Lacking)> {
-    unfold_with(page, "unfoldText").await
+    unfold_with(page, js::unfold_text()).await
 }
 
-async fn unfold_with<'a>(page: &'a Page, function: &str) -> Result<(impl Send + Sync + use<'a>, Lacking)> {
+async fn unfold_with(page: &Page, call: js::Call) -> Result<(impl Send + Sync + use<'_>, Lacking)> {
     let frame = page.main_frame()?;
     let guard = OnDrop({
         let frame = frame.clone();
-        move || world::tell(page, &frame, "foldPage", &[])
+        move || world::tell(page, &frame, js::fold_page())
     });
-    Ok((guard, world::call(page, &frame, function, json!([])).await?))
+    Ok((guard, world::call(page, &frame, call).await?))
 }
 
 /// How many child frames show only a part of their document.
 async fn cut_frames(page: &Page) -> usize {
     let is_cut = async |frame: &Frame| {
-        let view = timeout(FRAME_TIMEOUT, world::call::<Metrics>(page, frame, "viewMetrics", json!([]))).await;
+        let view = timeout(FRAME_TIMEOUT, world::call::<Metrics>(page, frame, js::view_metrics())).await;
         matches!(view, Ok(Ok(view)) if view.height > 1.0 && view.page_height > view.height + 2.0)
     };
     join_all(page.frames().iter().skip(1).map(is_cut)).await.into_iter().filter(|is_cut| *is_cut).count()
@@ -126,7 +126,7 @@ pub async fn pdf(page: &Page) -> Result<Vec<u8>> {
 pub async fn region(page: &Page, area: Area<'_>) -> Result<Region> {
     let bounds = if let Area::Element(element) = area { Some(geometry::bounds(element).await?) } else { None };
     let layout = page.session()?.call(GetLayoutMetrics {});
-    let mut view: Metrics = world::call(page, &page.main_frame()?, "viewMetrics", json!([])).await?;
+    let mut view: Metrics = world::call(page, &page.main_frame()?, js::view_metrics()).await?;
     let layout = layout.await?;
     // A script counts from where the page starts, which is its right side in Arabic. A clip counts from the left.
     view.x += (layout.css_layout_viewport.page_x - view.x).trunc();

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_model::{Untrusted, phrase};
 use tabscope_outline::NodeId;
 use tabscope_page::{Frame, Page, Result, element, frames, geometry, snapshot, world};
 use tokio::time::timeout;
 
-use crate::layout::{FRAME_TIMEOUT, MAX_FRAMES, SCENE};
+use crate::layout::{FRAME_TIMEOUT, MAX_FRAMES};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,27 +59,21 @@ where
     F: Future<Output = Result<T>>,
 {
     let (main, frames) = (page.main_frame()?, frames::readable(page));
-    let work = &work;
-    let run = |frame: Frame| async move {
-        world::extend(page, &frame, &SCENE).await?;
-        work(frame).await
-    };
-    let children = frames.into_iter().skip(1).take(MAX_FRAMES).map(|it| timeout(FRAME_TIMEOUT, run(it)));
-    let (main, children) = tokio::join!(run(main), join_all(children));
+    let children = frames.into_iter().skip(1).take(MAX_FRAMES).map(|it| timeout(FRAME_TIMEOUT, work(it)));
+    let (main, children) = tokio::join!(work(main), join_all(children));
     Ok([main?].into_iter().chain(children.into_iter().flatten().flatten()).collect())
 }
 
 /// Lets animations end, for a second at most. Until the guard is dropped, it is noted what scripts move.
 pub async fn await_stillness(page: &Page) -> Result<impl Send + Sync> {
-    let guard = OnDrop(|| page.frames().iter().for_each(|frame| world::tell(page, frame, "endRestyleCount", &[])));
-    in_each_frame(page, |frame| async move { world::call::<()>(page, &frame, "awaitStillness", json!([])).await })
-        .await?;
+    let guard = OnDrop(|| page.frames().iter().for_each(|frame| world::tell(page, frame, js::end_restyle_count())));
+    in_each_frame(page, |frame| async move { world::call::<()>(page, &frame, js::await_stillness()).await }).await?;
     Ok(guard)
 }
 
 pub async fn restless(page: &Arc<Page>) -> Result<Restless> {
     let find = |frame: Frame| async move {
-        let mut own: Restless = world::call(page, &frame, "findRestless", json!([])).await?;
+        let mut own: Restless = world::call(page, &frame, js::find_restless()).await?;
         let movers = own.moving.iter_mut().chain(&mut own.may_move).map(|it| &mut it.bounds);
         let boxes: Vec<_> =
             movers.chain(own.fields.iter_mut().map(|it| &mut it.bounds)).chain(&mut own.texts).collect();
@@ -99,8 +93,7 @@ pub async fn restless(page: &Arc<Page>) -> Result<Restless> {
 /// For each box, the elements of the innermost frame that holds it.
 pub async fn contents_of(page: &Arc<Page>, boxes: &[[f64; 4]]) -> Result<Vec<Contents>> {
     let list = |frame: Frame| async move {
-        let (width, height): (f64, f64) =
-            world::call_source(page, &frame, "() => [innerWidth, innerHeight]", json!([])).await?;
+        let (width, height): (f64, f64) = world::call(page, &frame, js::window_size()).await?;
         let mut place = [0.0, 0.0, width, height];
         geometry::to_main_frame(&element::document_of(page, &frame).await?, [&mut place].into_iter()).await?;
         let scale = width / place[2].max(1.0);
@@ -110,7 +103,7 @@ pub async fn contents_of(page: &Arc<Page>, boxes: &[[f64; 4]]) -> Result<Vec<Con
         };
         let (places, inside): (Vec<_>, Vec<_>) =
             boxes.iter().map(own).enumerate().filter(|it| is_inside(&it.1)).unzip();
-        let listed: Vec<Listed> = world::call(page, &frame, "elementsInRegions", json!([inside])).await?;
+        let listed: Vec<Listed> = world::call(page, &frame, js::elements_in_regions(&inside)).await?;
         Ok((frame, places.into_iter().zip(listed)))
     };
     let mut all: Vec<_> = boxes.iter().map(|_| Contents::default()).collect();

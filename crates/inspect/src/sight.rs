@@ -1,7 +1,7 @@
 //! Why a person cannot see an element, down to the rule.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Untrusted, phrase};
 use tabscope_page::{Element, Result};
 
@@ -52,13 +52,13 @@ pub(crate) struct Found {
 
 /// Its border box in its frame's viewport, as x, y, width and height, if it is rendered. Nothing is scrolled.
 pub async fn border_box(element: &Element) -> Result<Option<[f64; 4]>> {
-    element.call("placeOf", json!([])).await
+    element.call(js::place_of()).await
 }
 
 pub async fn hindrances(element: &Element) -> Result<Vec<Hindrance>> {
-    let own = element.related("elementOf", json!([])).await?;
+    let own = element.related(js::element_of()).await?;
     let element = own.as_ref().unwrap_or(element);
-    let found: Vec<Found> = element.call("findHindrances", json!([])).await?;
+    let found: Vec<Found> = element.call(js::find_hindrances()).await?;
     if found.is_empty() {
         return Ok(Vec::new());
     }
@@ -69,7 +69,7 @@ pub async fn hindrances(element: &Element) -> Result<Vec<Hindrance>> {
 pub(crate) async fn explain(element: &Element, found: Vec<Found>, reader: &mut StyleReader) -> Result<Vec<Hindrance>> {
     let mut all = Vec::new();
     for Found { kind, properties, is_own, index } in found {
-        let Some(culprit) = element.related("culpritAt", json!([index])).await? else { continue };
+        let Some(culprit) = element.related(js::culprit_at(index)).await? else { continue };
         let styles = reader.read(&culprit).await?;
         let mut written: Vec<_> = properties.iter().filter_map(|property| styles.winner(property)).collect();
         if written.iter().any(|(rule, _)| !rule.is_default) {

@@ -1,8 +1,9 @@
 //! The cookies and web storage of the page's own site.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabscope_cdp::network::{self, DeleteCookies, GetAllCookies, SetCookie};
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Role, Untrusted};
 use tabscope_page::{Page, world};
 use url::Url;
@@ -120,8 +121,7 @@ pub async fn delete_cookies(page: &Page, name: Option<&str>) -> Result<usize> {
 }
 
 pub async fn stored(page: &Page, storage: WebStorage) -> Result<Vec<StoredEntry>> {
-    let all: Vec<(String, String, usize)> =
-        world::call(page, &page.main_frame()?, "listStored", json!([storage])).await?;
+    let all: Vec<(String, String, usize)> = world::call(page, &page.main_frame()?, js::list_stored(storage)).await?;
     let entry = |(name, start, length): (String, String, usize)| StoredEntry {
         is_whole: start.encode_utf16().count() == length,
         start: Untrusted::with_role(start, Role::Field(name.as_str().into())),
@@ -132,10 +132,10 @@ pub async fn stored(page: &Page, storage: WebStorage) -> Result<Vec<StoredEntry>
 }
 
 pub async fn store(page: &Page, storage: WebStorage, key: &str, value: &str) -> Result<()> {
-    Ok(world::call(page, &page.main_frame()?, "store", json!([storage, key, value])).await?)
+    Ok(world::call(page, &page.main_frame()?, js::store(storage, key, value)).await?)
 }
 
 /// This key, or all. Gives how many there were.
 pub async fn delete_stored(page: &Page, storage: WebStorage, key: Option<&str>) -> Result<usize> {
-    Ok(world::call(page, &page.main_frame()?, "deleteStored", json!([storage, key])).await?)
+    Ok(world::call(page, &page.main_frame()?, js::delete_stored(storage, key)).await?)
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
 use tabscope_cdp::css::{self, AtRule, MatchedStyles, RuleMatch, Style, StyleSheetAdded, StyleSheetHeader};
 use tabscope_cdp::{Session, dom};
 use tabscope_chrome::Subscription;
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Untrusted, phrase};
 use tabscope_page::{Element, Page, Result};
 use tabscope_scripts::{SheetSources, Sources};
@@ -83,12 +83,12 @@ impl StyleReader {
 
     pub async fn read(&mut self, element: &Element) -> Result<Styles> {
         let (page, Self { session, sheets, origins, .. }) = (&element.page, self);
-        let own = element.related("elementOf", json!([])).await?;
+        let own = element.related(js::element_of()).await?;
         let element = own.as_ref().unwrap_or(element);
         let node_id = session.call(dom::RequestNode { object_id: element.object_id().into() }).await?.node_id;
         let matched = session.call(css::GetMatchedStylesForNode { node_id });
         let computed = session.call(css::GetComputedStyleForNode { node_id }).await?.computed_style;
-        let Lineage { labels, bounds } = element.call("styleLineage", json!([])).await?;
+        let Lineage { labels, bounds } = element.call(js::style_lineage()).await?;
 
         let mut rules = cascade(matched.await?, &labels);
         let deadline = Instant::now() + MAP_TIMEOUT;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::geometry::{self, Point};
 use tabscope_page::{Element, action, logs, world};
@@ -72,18 +72,18 @@ pub(crate) async fn reach_at(element: &Element, purpose: Purpose, offset: Offset
 }
 
 async fn try_to_reach(element: &Element, purpose: Purpose, offset: Offset, attempt: u64) -> Result<Aim> {
-    let aim = element.call("aim", json!([purpose, attempt, offset])).await?;
+    let aim = element.call(js::aim(purpose, attempt, offset)).await?;
     let Aim::At(mut point) = aim else { return Ok(aim) };
     for step in geometry::way_out(element).await? {
         point = step.apply(point);
-        if let Some(problem) = step.owner.call("frameProblem", json!([point.x, point.y])).await? {
+        if let Some(problem) = step.owner.call(js::frame_problem(Some(point.x), Some(point.y))).await? {
             return Ok(Aim::Problem(problem));
         }
     }
     if purpose == Purpose::Type {
         return Ok(Aim::At(point));
     }
-    let offset: Point = world::call(&element.page, &element.page.main_frame()?, "pinchOffset", json!([])).await?;
+    let offset: Point = world::call(&element.page, &element.page.main_frame()?, js::pinch_offset()).await?;
     let point = Point { x: point.x - offset.x, y: point.y - offset.y };
     if purpose == Purpose::Point {
         return Ok(Aim::At(point));
@@ -95,7 +95,7 @@ async fn try_to_reach(element: &Element, purpose: Purpose, offset: Offset, attem
     if purpose != Purpose::Tap {
         pointer::move_to(&element.page, point, false).await?;
     }
-    Ok(match element.call("confirmAim", json!([purpose])).await? {
+    Ok(match element.call(js::confirm_aim(purpose)).await? {
         Aim::At(_) => Aim::At(point),
         other => other,
     })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Element, action, loading};
 use tokio::time::{Instant, sleep};
@@ -42,7 +42,7 @@ pub(crate) struct Shown {
 }
 
 pub(crate) async fn read_offer(field: &Element) -> Result<Offer> {
-    Ok(field.call("surveyOptions", json!([])).await?)
+    Ok(field.call(js::survey_options()).await?)
 }
 
 /// Clicks the option with this label once it shows.
@@ -51,8 +51,9 @@ pub(crate) async fn option(field: &Element, label: &str) -> Result<Choice> {
     let (mut deadline, mut has_sought) = (began + quiet_time, false);
     loop {
         let is_late = Instant::now() > deadline.min(began + field.page.stretch(MAX_WAIT));
-        let finder = if is_late && !std::mem::replace(&mut has_sought, true) { "seekOption" } else { "findOption" };
-        match field.related(finder, json!([label])).await? {
+        let finder =
+            if is_late && !std::mem::replace(&mut has_sought, true) { js::seek_option } else { js::find_option };
+        match field.related(finder(label)).await? {
             Some(option) => match take(field, &option, label).await {
                 // The list was drawn again as more results came.
                 Err(error) if error.is_stale() && began.elapsed() < field.page.stretch(MAX_WAIT * 3) => {}
@@ -70,7 +71,7 @@ pub(crate) async fn option(field: &Element, label: &str) -> Result<Choice> {
 
 async fn take(field: &Element, option: &Element, label: &str) -> Result<Choice> {
     let Found { names, is_disabled, is_command, is_chosen, may_be_chosen } =
-        field.call_with("describeOption", option).await?;
+        field.call(js::describe_option(option.handle())).await?;
     if is_command {
         return Ok(Choice::Lacking(Offer { has_command: true, ..read_offer(field).await? }));
     } else if is_disabled && !is_chosen {
@@ -84,7 +85,7 @@ async fn take(field: &Element, option: &Element, label: &str) -> Result<Choice> 
     if may_be_chosen
         && !is_chosen
         && shown_choice(field, &names).await.is_some_and(|it| !it.is_chosen)
-        && let Some(option) = field.related("findOption", json!([label])).await?
+        && let Some(option) = field.related(js::find_option(label)).await?
     {
         click::once(&option).await?;
     }
@@ -93,7 +94,7 @@ async fn take(field: &Element, option: &Element, label: &str) -> Result<Choice> 
 
 /// `None` if the widget has gone.
 pub(crate) async fn shown_choice(field: &Element, names: &[String]) -> Option<Shown> {
-    loading::unless_leaving(&field.page, field.call("readChoice", json!([names]))).await?.ok()?
+    loading::unless_leaving(&field.page, field.call(js::read_choice(names))).await?.ok()?
 }
 
 /// Turns the calendar that shows to the day, and clicks that. Gives whether it could.
@@ -101,8 +102,8 @@ pub(crate) async fn day(field: &Element, day: &str) -> Result<bool> {
     let mut has_missed = false;
     let deadline = Instant::now() + field.page.stretch(MAX_TURNING_TIME);
     while Instant::now() < deadline {
-        let Some(step) = field.related("nextCalendarStep", json!([day])).await? else { break };
-        let is_day: bool = step.call("isDayCell", json!([])).await?;
+        let Some(step) = field.related(js::next_calendar_step(day)).await? else { break };
+        let is_day: bool = step.call(js::is_day_cell()).await?;
         action::note_delivery(&field.page, is_day);
         match click::once(&step).await {
             Ok(()) if is_day && stays_unchosen(&step).await => {
@@ -122,17 +123,16 @@ pub(crate) async fn day(field: &Element, day: &str) -> Result<bool> {
 }
 
 async fn stays_unchosen(field: &Element) -> bool {
-    matches!(loading::unless_leaving(&field.page, field.call("staysUnchosen", json!([]))).await, Some(Ok(true)))
+    matches!(loading::unless_leaving(&field.page, field.call(js::stays_unchosen())).await, Some(Ok(true)))
 }
 
 /// Some popups take a choice only with a press of their OK button. Gives the button that was pressed.
 pub(crate) async fn confirm_choice(field: &Element) -> Result<Option<Untrusted>> {
-    let Some(Ok(Some(button))) =
-        loading::unless_leaving(&field.page, field.related("confirmingButton", json!([]))).await
+    let Some(Ok(Some(button))) = loading::unless_leaving(&field.page, field.related(js::confirming_button())).await
     else {
         return Ok(None);
     };
-    let name: Untrusted = button.call("describeElement", json!([])).await?;
+    let name: Untrusted = button.call(js::describe_element()).await?;
     match click::once(&button).await {
         Err(error) if error.is_stale() => Ok(None),
         clicked => clicked.map(|()| Some(name)),
@@ -142,11 +142,11 @@ pub(crate) async fn confirm_choice(field: &Element) -> Result<Option<Untrusted>>
 /// Gives whether a calendar shows, once the field has had the time to open the one that it announces.
 pub(crate) async fn await_calendar(field: &Element) -> Result<bool> {
     action::await_reactions(&field.page).await;
-    let is_announced: bool = field.call("announcesCalendar", json!([])).await?;
+    let is_announced: bool = field.call(js::announces_calendar()).await?;
     let deadline = Instant::now() + field.page.stretch(QUIET_TIME);
     loop {
         field.next_frame().await?;
-        let is_open = field.call("isCalendarOpen", json!([])).await?;
+        let is_open = field.call(js::is_calendar_open()).await?;
         if is_open || !is_announced || Instant::now() > deadline {
             return Ok(is_open);
         }

@@ -1,7 +1,7 @@
 //! Clicks, taps and hovers.
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::geometry::Point;
 use tabscope_page::{Element, Page, action, loading, world};
@@ -40,7 +40,7 @@ pub enum Shortfall {
 
 /// Clicks a point of the viewport, and says what was there.
 pub async fn at_point(page: &Page, x: f64, y: f64, count: u8) -> Result<Untrusted> {
-    let there: Option<Untrusted> = world::call(page, &page.main_frame()?, "describeAt", json!([x, y])).await?;
+    let there: Option<Untrusted> = world::call(page, &page.main_frame()?, js::describe_at(x, y)).await?;
     let (there, click) = (there.ok_or(Error::OutsideViewport { x, y })?, Click { count, ..Click::default() });
     if !pointer::is_tap(page, &click) {
         pointer::move_to(page, Point { x, y }, false).await?;
@@ -59,12 +59,12 @@ pub(crate) async fn once(element: &Element) -> Result<()> {
 
 pub async fn on(element: &Element, click: &Click) -> Result<Option<Shortfall>> {
     // The list of a closed select is no part of the page, so no pointer reaches it.
-    if let Some(select) = element.related("closedSelectOf", json!([])).await? {
+    if let Some(select) = element.related(js::closed_select_of()).await? {
         aim::reach(&select, Purpose::Type).await?;
-        let label: String = element.call("labelOfOption", json!([])).await?;
+        let label: String = element.call(js::label_of_option()).await?;
         transcript::note_on(&select, |select| Gesture::Assign(select, vec![label])).await?;
         action::note_input(&element.page);
-        let problem: Option<Untrusted> = element.call("chooseOption", json!([])).await?;
+        let problem: Option<Untrusted> = element.call(js::choose_option()).await?;
         return problem.map_or(Ok(None), |why| Err(refusal(element, Refusal::Described(why))));
     }
     let mut obstacle = None;
@@ -77,7 +77,7 @@ pub async fn on(element: &Element, click: &Click) -> Result<Option<Shortfall>> {
         pointer::press_and_release(&element.page, point, click).await?;
         // A page that is leaving got the click.
         let verdict =
-            loading::unless_leaving(&element.page, element.call("disarmGuard", json!([]))).await.and_then(Result::ok);
+            loading::unless_leaving(&element.page, element.call(js::disarm_guard())).await.and_then(Result::ok);
         obstacle = match verdict.unwrap_or(PressResult::Landed) {
             PressResult::Stolen(other) => Some(other),
             PressResult::Relabelled(why) => return Err(refusal(element, Refusal::Described(why))),

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabscope_cdp::Session;
 use tabscope_cdp::input::{DispatchDragEvent, DispatchMouseEvent, DragIntercepted, SetInterceptDrags};
 use tabscope_chrome::{OnDrop, Subscription};
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::geometry::{self, Point};
 use tabscope_page::{Element, Page, action, loading, world};
@@ -120,7 +121,7 @@ impl Grip<'_> {
                 }
                 self.drag_event("dragOver", data).await?;
                 // Unlike a move of the mouse, this does not wait for a frame.
-                Ok(world::call(self.page, &self.page.main_frame()?, "nextFrame", json!([])).await?)
+                Ok(world::call(self.page, &self.page.main_frame()?, js::next_frame()).await?)
             }
             None if self.is_touch => Ok(self.session.call(touch_event("touchMove", Some(to))).await.map(drop)?),
             None => pointer::move_to(self.page, to, true).await,
@@ -150,8 +151,8 @@ pub async fn perform(element: &Element, offset: Offset, route: Route<'_>) -> Res
         aim::reach_at(target, Purpose::Point, offset).await?;
     }
     let from = aim::reach_at(element, if is_touch { Purpose::Point } else { Purpose::Press }, offset).await?;
-    element.call::<PressResult>("disarmGuard", json!([])).await?;
-    element.call::<()>("watchDrag", json!([])).await?;
+    element.call::<PressResult>(js::disarm_guard()).await?;
+    element.call::<()>(js::watch_drag()).await?;
     let (mut points, was_cut) = waypoints(element, from, &route).await?;
     let first_sight = match target {
         Some((target, offset)) => visible_point(target, offset).await?,
@@ -200,22 +201,20 @@ pub async fn perform(element: &Element, offset: Offset, route: Route<'_>) -> Res
         sleep(page.stretch(REST_TIME)).await;
         grip.step_to(to).await?;
     }
-    loading::unless_leaving(page, element.call::<()>("noteFollowing", json!([]))).await;
+    loading::unless_leaving(page, element.call::<()>(js::note_following())).await;
     // The drop may move everything.
     let main = page.main_frame()?;
-    let onto = loading::unless_leaving(page, world::call(page, &main, "describeDropAt", json!([to.x, to.y]))).await;
+    let onto = loading::unless_leaving(page, world::call(page, &main, js::describe_drop_at(to.x, to.y))).await;
     let onto = onto.and_then(Result::ok).flatten();
     let data = payload.lock().clone();
     if let Some(data) = data {
         let zone = target.map_or(element, |(target, _)| target);
-        zone.call::<()>("watchDrop", json!([])).await?;
+        zone.call::<()>(js::watch_drop()).await?;
         grip.drag_event("dragOver", data.clone()).await?;
         action::note_delivery(page, true);
         grip.drag_event("drop", data).await?;
         *payload.lock() = None;
-        if let Some(Ok(Some::<Untrusted>(why))) =
-            loading::unless_leaving(page, zone.call("dropRefusal", json!([]))).await
-        {
+        if let Some(Ok(Some::<Untrusted>(why))) = loading::unless_leaving(page, zone.call(js::drop_refusal())).await {
             return Err(refusal(zone, Refusal::RejectsDrop(why)));
         }
     }
@@ -230,7 +229,7 @@ pub async fn perform(element: &Element, offset: Offset, route: Route<'_>) -> Res
 
 /// Once the page has reacted to [`perform`]. `None` if its document has gone.
 pub async fn result(element: &Element) -> Option<DragResult> {
-    loading::unless_leaving(&element.page, element.call("dragResult", json!([]))).await?.ok()?
+    loading::unless_leaving(&element.page, element.call(js::drag_result())).await?.ok()?
 }
 
 /// The points of a route that needs no other element, and whether one had to be brought into the viewport.
@@ -238,19 +237,17 @@ async fn waypoints(element: &Element, from: Point, route: &Route<'_>) -> Result<
     let points = match route {
         Route::To(..) => return Ok((Vec::new(), false)),
         Route::By(x, y) => vec![Point { x: from.x + x, y: from.y + y }],
-        Route::Along(path) => {
-            geometry::in_main_frame(element, element.call("pointsWithin", json!([path])).await?).await?
-        }
+        Route::Along(path) => geometry::in_main_frame(element, element.call(js::points_within(path)).await?).await?,
     };
-    let size: Point = world::call(&element.page, &element.page.main_frame()?, "frameSize", json!([])).await?;
+    let size: Point = world::call(&element.page, &element.page.main_frame()?, js::frame_size()).await?;
     let inside = |point: &Point| Point { x: point.x.min(size.x - 1.0).max(0.0), y: point.y.min(size.y - 1.0).max(0.0) };
     Ok((points.iter().map(inside).collect(), points.iter().any(|point| inside(point).distance(*point) > 0.0)))
 }
 
 /// Without scrolling, and whatever lies over it.
 async fn visible_point(element: &Element, offset: Offset) -> Result<Option<Point>> {
-    let point: Option<Point> = element.call("visiblePoint", json!([offset])).await?;
-    let size: Point = world::call(&element.page, &element.page.main_frame()?, "frameSize", json!([])).await?;
+    let point: Option<Point> = element.call(js::visible_point(offset)).await?;
+    let size: Point = world::call(&element.page, &element.page.main_frame()?, js::frame_size()).await?;
     let is_in_view = |point: &Point| (0.0..size.x).contains(&point.x) && (0.0..size.y).contains(&point.y);
     Ok(geometry::in_main_frame(element, point.into_iter().collect()).await?.pop().filter(is_in_view))
 }
@@ -260,7 +257,7 @@ async fn drop_point(element: &Element, offset: Offset) -> Result<Point> {
     if let Some(point) = visible_point(element, offset).await? {
         return Ok(point);
     }
-    element.call::<()>("bringPointIntoView", json!([offset])).await?;
+    element.call::<()>(js::bring_point_into_view(offset)).await?;
     element.next_frame().await?;
     visible_point(element, offset).await?.ok_or_else(|| refusal(element, Refusal::OutOfViewDuringDrag))
 }

@@ -1,6 +1,6 @@
 //! Puts text into a field, in place of what it holds.
 
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_page::{Element, action};
 
 use crate::aim::{self, Purpose};
@@ -15,9 +15,9 @@ const MAX_RETYPED_CHARACTERS: usize = 100;
 /// Reaches the field and gives it the focus, which also clicks it if the page wants that first.
 pub(crate) async fn enter(field: &Element) -> Result<()> {
     aim::reach(field, Purpose::Type).await?;
-    if !field.call::<bool>("focusAndSelect", json!([])).await? {
+    if !field.call::<bool>(js::focus_and_select()).await? {
         click::once(field).await?;
-        if !field.call::<bool>("focusAndSelect", json!([])).await? {
+        if !field.call::<bool>(js::focus_and_select()).await? {
             return Err(refusal(field, Refusal::LosesFocus));
         }
     }
@@ -59,7 +59,7 @@ pub(crate) async fn replace_text(field: &Element, value: &str) -> Result<()> {
         action::note_input(&field.page);
         action::note_delivery(&field.page, true);
         transcript::note(&field.page, || Gesture::Insert(value.into()));
-        Ok(field.call("assignText", json!([value])).await?)
+        Ok(field.call(js::assign_text(value)).await?)
     } else if action::is_measured(&field.page) && !last.is_control() {
         // Chrome does not time the handlers of inserted text.
         if at > 0 {
@@ -75,15 +75,15 @@ pub(crate) async fn replace_text(field: &Element, value: &str) -> Result<()> {
 /// Pasting is what it takes literally, with no bracket closed and no line indented.
 pub(crate) async fn replace_rich_text(field: &Element, value: &str) -> Result<()> {
     enter(field).await?;
-    if field.call("canSelectAll", json!([])).await? {
-        let select_all = Chord::parse(if field.call("isApple", json!([])).await? { "Meta+a" } else { "Control+a" })?;
+    if field.call(js::can_select_all()).await? {
+        let select_all = Chord::parse(if field.call(js::is_apple()).await? { "Meta+a" } else { "Control+a" })?;
         keyboard::press_with(&field.page, &select_all, Some("selectAll")).await?;
     }
     action::note_delivery(&field.page, true);
     if value.is_empty() {
         return keyboard::press(&field.page, &Chord::parse("Backspace")?).await;
     }
-    if field.call::<bool>("offerPaste", json!([value, is_long(value)])).await? {
+    if field.call::<bool>(js::offer_paste(value, is_long(value))).await? {
         transcript::note(&field.page, || Gesture::Insert(value.into()));
     } else {
         keyboard::insert_text(&field.page, value).await?;

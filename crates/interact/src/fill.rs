@@ -1,7 +1,7 @@
 //! Gives a field a value in the way that its kind needs.
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Element, action, loading};
 
@@ -51,11 +51,11 @@ enum Plan {
 
 pub async fn field(element: &Element, value: &str) -> Result<Filled> {
     action::note_delivery(&element.page, false);
-    let field = element.related("fieldOf", json!([])).await?.ok_or_else(|| element.stale())?;
-    let mut plan = field.call("planFill", json!([value])).await?;
+    let field = element.related(js::field_of()).await?.ok_or_else(|| element.stale())?;
+    let mut plan = field.call(js::plan_fill(value)).await?;
     if matches!(plan, Plan::Disabled) {
         aim::reach(&field, Purpose::Type).await?;
-        plan = field.call("planFill", json!([value])).await?;
+        plan = field.call(js::plan_fill(value)).await?;
     }
     let keys = match &plan {
         Plan::Text { suggests: false, may_clamp: false } => Some(value.to_owned()),
@@ -66,10 +66,9 @@ pub async fn field(element: &Element, value: &str) -> Result<Filled> {
     let is_assigned = matches!(plan, Plan::Assign);
     let way = follow(&field, plan, value).await?;
     if is_assigned
-        && let Some(Ok(Some(widget))) =
-            loading::unless_leaving(&field.page, field.related("staleStandIn", json!([]))).await
+        && let Some(Ok(Some(widget))) = loading::unless_leaving(&field.page, field.related(js::stale_stand_in())).await
     {
-        return Box::pin(self::field(&widget, &field.call::<String>("chosenLabels", json!([])).await?)).await;
+        return Box::pin(self::field(&widget, &field.call::<String>(js::chosen_labels()).await?)).await;
     }
     let mut remarks = Vec::new();
     match &way {
@@ -107,7 +106,7 @@ pub async fn field(element: &Element, value: &str) -> Result<Filled> {
 
 /// As [`field`], while a text field of `origin` has the focus. It is a password field from then on.
 pub async fn secret(element: &Element, value: &str, origin: &str) -> Result<Filled> {
-    if !element.call::<bool>("takesText", json!([])).await? {
+    if !element.call::<bool>(js::takes_text()).await? {
         return Err(refusal(element, Refusal::NoTextField));
     }
     let _confined = keyboard::confine_to(&element.page, origin);
@@ -132,7 +131,7 @@ async fn follow(field: &Element, plan: Plan, value: &str) -> Result<Way> {
             transcript::note_on(field, |field| Gesture::Assign(field, labels_in(value.trim()))).await?;
             action::note_input(&field.page);
             action::note_delivery(&field.page, true);
-            field.call::<()>("assignValue", json!([value])).await?;
+            field.call::<()>(js::assign_value(value)).await?;
         }
         Plan::Rich => entry::replace_rich_text(field, value).await?,
         Plan::Chosen => return Ok(Way::Chosen(vec![vec![value.to_owned()]])),
@@ -150,7 +149,7 @@ async fn follow(field: &Element, plan: Plan, value: &str) -> Result<Way> {
             action::note_delivery(&field.page, true);
             entry::type_keys(field, &keys).await?;
             if let Ok(number) = value.trim().parse()
-                && field.call::<Option<Reading>>("readBack", json!([value])).await?.is_some_and(|it| it.is_wrong())
+                && field.call::<Option<Reading>>(js::read_back(value)).await?.is_some_and(|it| it.is_wrong())
             {
                 slider::step_to(field, number).await?;
             }
@@ -164,7 +163,7 @@ async fn follow(field: &Element, plan: Plan, value: &str) -> Result<Way> {
 }
 
 async fn part(field: &Element, index: usize) -> Result<Element> {
-    Ok(field.related("partAt", json!([index])).await?.ok_or_else(|| field.stale())?)
+    Ok(field.related(js::part_at(index)).await?.ok_or_else(|| field.stale())?)
 }
 
 async fn type_parts(field: &Element, texts: &[String]) -> Result<()> {
@@ -184,19 +183,19 @@ async fn enter_text(field: &Element, value: &str, suggests: bool, may_clamp: boo
         lists::drop_bare_tags(field, &labels).await?;
     }
     for label in labels {
-        if is_list && field.call("isTagged", json!([label])).await? {
+        if is_list && field.call(js::is_tagged(&label)).await? {
             chosen.push(vec![label]);
             continue;
         }
         entry::replace_text(field, &label).await?;
         if may_clamp {
-            field.call::<()>("leaveAndReturn", json!([])).await?;
+            field.call::<()>(js::leave_and_return()).await?;
         }
         if label.is_empty() || may_clamp || !(suggests || has_popup_soon(field).await) {
             return Ok(Way::Entered);
         }
         // The days of a calendar are no options.
-        if field.call("isCalendarOpen", json!([])).await? {
+        if field.call(js::is_calendar_open()).await? {
             return commit_draft(field).await;
         }
         let mut choice = choose::option(field, &label).await?;
@@ -209,14 +208,14 @@ async fn enter_text(field: &Element, value: &str, suggests: bool, may_clamp: boo
         match choice {
             Choice::Made(names) => chosen.push(names),
             // The calendar has come up late.
-            Choice::Lacking(_) if field.call("isCalendarOpen", json!([])).await? => {
+            Choice::Lacking(_) if field.call(js::is_calendar_open()).await? => {
                 return commit_draft(field).await;
             }
             Choice::Lacking(offer) if !is_list => {
                 return Ok(if offer.labels.is_empty() && !suggests { Way::Entered } else { Way::Unchosen(offer) });
             }
             // Any text can be a tag there.
-            Choice::Lacking(offer) if !offer.has_popup && field.call("hasTags", json!([])).await? => {
+            Choice::Lacking(offer) if !offer.has_popup && field.call(js::has_tags()).await? => {
                 keyboard::press(&field.page, &Chord::parse("Enter")?).await?;
                 chosen.push(vec![label]);
             }
@@ -231,7 +230,7 @@ async fn enter_text(field: &Element, value: &str, suggests: bool, may_clamp: boo
 
 /// A field with a calendar may read its text only when it is left.
 async fn commit_draft(field: &Element) -> Result<Way> {
-    field.call::<()>("leaveAndReturn", json!([])).await?;
+    field.call::<()>(js::leave_and_return()).await?;
     Ok(Way::Entered)
 }
 
@@ -252,7 +251,7 @@ async fn enter_day(field: &Element, day: &str, spellings: &[String]) -> Result<W
 /// For a field that does not say that it offers anything.
 async fn has_popup_soon(field: &Element) -> bool {
     let look = async || {
-        loading::unless_leaving(&field.page, field.call("hasSuggestions", json!([])))
+        loading::unless_leaving(&field.page, field.call(js::has_suggestions()))
             .await
             .is_some_and(|it| it.unwrap_or(false))
     };
@@ -267,22 +266,22 @@ async fn has_popup_soon(field: &Element) -> bool {
 async fn open_and_choose(field: &Element, value: &str) -> Result<Way> {
     let (mut chosen, labels) = (Vec::new(), labels_in(value));
     // Only an open list shows all that is to be dropped.
-    if labels.is_empty() && !field.call::<bool>("isOpen", json!([])).await? {
+    if labels.is_empty() && !field.call::<bool>(js::is_open()).await? {
         click::once(field).await?;
         choose::await_popup(field).await?;
     }
     for label in labels {
-        if !field.call::<bool>("isOpen", json!([])).await?
+        if !field.call::<bool>(js::is_open()).await?
             && (chosen.is_empty() || !choose::read_offer(field).await?.has_popup)
         {
             click::once(field).await?;
         }
         let has_popup = choose::await_popup(field).await?;
-        if !has_popup && field.call("isPlainlyReadOnly", json!([])).await? {
+        if !has_popup && field.call(js::is_plainly_read_only()).await? {
             return Err(refusal(field, Refusal::ReadOnly));
         }
-        if field.call("isCalendarOpen", json!([])).await? {
-            if !field.call::<bool>("isDay", json!([value])).await? {
+        if field.call(js::is_calendar_open()).await? {
+            if !field.call::<bool>(js::is_day(value)).await? {
                 return Err(refusal(field, Refusal::NotADay));
             }
             if !choose::day(field, value).await? {

@@ -1,7 +1,7 @@
 //! Reads a field back, to tell what has become of its value.
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Element, action, loading};
 
@@ -86,7 +86,7 @@ impl Filled {
 
     /// `None` when there is nothing to read: the page has moved on.
     async fn read(&self) -> Option<Reading> {
-        loading::unless_leaving(&self.field.page, self.field.call("readBack", json!([self.value]))).await?.ok()?
+        loading::unless_leaving(&self.field.page, self.field.call(js::read_back(&self.value))).await?.ok()?
     }
 
     /// A page may put the value in place only after a timer or a request.
@@ -101,8 +101,8 @@ impl Filled {
 
     /// Takes the focus away, as moving on does: the field commits its value and closes its popup.
     pub async fn leave(&self) {
-        loading::unless_leaving(&self.field.page, self.field.call::<()>("leaveField", json!([]))).await;
-        if matches!(self.way, Way::Chosen(_)) && self.field.call("isStillOpen", json!([])).await.unwrap_or(false) {
+        loading::unless_leaving(&self.field.page, self.field.call::<()>(js::leave_field())).await;
+        if matches!(self.way, Way::Chosen(_)) && self.field.call(js::is_still_open()).await.unwrap_or(false) {
             // A list that takes several values stays open, over the other fields.
             let _ = async { keyboard::press(&self.field.page, &Chord::parse("Escape")?).await }.await;
         }

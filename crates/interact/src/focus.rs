@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Element, Frame, Page, action, world};
 use tokio::time::timeout;
@@ -33,10 +33,7 @@ pub async fn of(page: &Page) -> Option<Focus> {
 pub(crate) async fn with_frame(page: &Page) -> Option<(Frame, Focus)> {
     let frames = page.frames();
     let ask = |frame| {
-        timeout(
-            page.stretch(Duration::from_secs(1)),
-            world::call::<Option<Focus>>(page, frame, "focusedHere", json!([])),
-        )
+        timeout(page.stretch(Duration::from_secs(1)), world::call::<Option<Focus>>(page, frame, js::focused_here()))
     };
     let answers = join_all(frames.iter().map(ask)).await;
     let (frame, focus) = frames.iter().zip(answers).find_map(|(frame, answer)| Some((frame, answer.ok()?.ok()??)))?;
@@ -46,5 +43,5 @@ pub(crate) async fn with_frame(page: &Page) -> Option<(Frame, Focus)> {
 
 /// The origin of the element's document. `null` for one that has none, as in a sandboxed frame.
 pub async fn origin_of(element: &Element) -> tabscope_page::Result<String> {
-    world::call_source(&element.page, &element.frame, "() => self.origin", json!([])).await
+    world::call(&element.page, &element.frame, js::document_origin()).await
 }

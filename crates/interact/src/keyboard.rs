@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::json;
 use tabscope_cdp::input::{DispatchKeyEvent, InsertText};
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_page::{Page, action, loading, witness, world};
 
 use crate::error::{Error, Result};
@@ -61,7 +61,7 @@ pub async fn type_text(page: &Arc<Page>, text: &str) -> Result<Option<Focus>> {
         now.description == field.description && now.content == field.content && !now.content.contains(text)
     };
     // An editor draws its text a frame later.
-    let _ = loading::unless_leaving(page, world::call::<()>(page, &page.main_frame()?, "nextFrame", json!([]))).await;
+    let _ = loading::unless_leaving(page, world::call::<()>(page, &page.main_frame()?, js::next_frame())).await;
     let took_none =
         loading::unless_leaving(page, focus::of(page)).await.flatten().is_some_and(|now| is_unchanged(&now));
     Ok(focus.map(|focus| Focus { took_none, ..focus }))
@@ -101,7 +101,7 @@ async fn check_confinement(page: &Page) -> Result<()> {
     let Some(origin) = page.slot::<Confinement>().0.lock().clone() else { return Ok(()) };
     match focus::with_frame(page).await {
         Some((frame, focus)) if focus.origin == origin && focus.is_editable => {
-            Ok(world::call(page, &frame, "concealFocused", json!([])).await?)
+            Ok(world::call(page, &frame, js::conceal_focused()).await?)
         }
         _ => Err(Error::FocusLeft { origin }),
     }

@@ -1,6 +1,6 @@
 //! Makes a field with several values hold exactly a given list.
 
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Element, action, loading};
 
@@ -21,7 +21,7 @@ pub(crate) fn labels_in(value: &str) -> Vec<String> {
 /// Leaves exactly the options that were just chosen, each given by its names.
 pub(crate) async fn keep_only(field: &Element, options: &[Vec<String>]) -> Result<()> {
     drop_other_choices(field, &options.concat()).await?;
-    match loading::unless_leaving(&field.page, field.call("showsWholeList", json!([]))).await {
+    match loading::unless_leaving(&field.page, field.call(js::shows_whole_list())).await {
         Some(Ok(true)) => regain_choices(field, options).await,
         _ => Ok(()),
     }
@@ -31,8 +31,7 @@ pub(crate) async fn keep_only(field: &Element, options: &[Vec<String>]) -> Resul
 async fn drop_other_choices(field: &Element, wanted: &[String]) -> Result<()> {
     let (mut click, mut earlier) = (Click::default(), usize::MAX);
     loop {
-        let left =
-            loading::unless_leaving(&field.page, field.call::<Vec<Untrusted>>("surplusLabels", json!([wanted]))).await;
+        let left = loading::unless_leaving(&field.page, field.call::<Vec<Untrusted>>(js::surplus_labels(wanted))).await;
         let Some(left) = left.and_then(Result::ok).filter(|it| !it.is_empty()) else { return Ok(()) };
         if std::mem::replace(&mut earlier, left.len()) <= left.len() {
             if !click.modifiers.0.is_empty() {
@@ -40,7 +39,7 @@ async fn drop_other_choices(field: &Element, wanted: &[String]) -> Result<()> {
             }
             click = toggling_click(field).await?;
         }
-        if let Some(control) = field.related("firstSurplus", json!([wanted])).await? {
+        if let Some(control) = field.related(js::first_surplus(wanted)).await? {
             click::on(&control, &click).await?;
             action::await_reactions(&field.page).await;
         }
@@ -63,7 +62,7 @@ pub(crate) async fn drop_bare_tags(field: &Element, wanted: &[String]) -> Result
 
 /// The texts before the field that look like tags, and are not among `wanted`.
 pub(crate) async fn bare_surplus(field: &Element, wanted: &[String]) -> Vec<Untrusted> {
-    let found = loading::unless_leaving(&field.page, field.call("bareSurplus", json!([wanted]))).await;
+    let found = loading::unless_leaving(&field.page, field.call(js::bare_surplus(wanted))).await;
     found.and_then(Result::ok).unwrap_or_default()
 }
 
@@ -71,7 +70,8 @@ pub(crate) async fn bare_surplus(field: &Element, wanted: &[String]) -> Vec<Untr
 async fn regain_choices(field: &Element, options: &[Vec<String>]) -> Result<()> {
     for names in options {
         if choose::shown_choice(field, names).await.is_some_and(|it| !it.is_chosen)
-            && let Some(option) = field.related("findOption", json!([names.first()])).await?
+            && let Some(name) = names.first()
+            && let Some(option) = field.related(js::find_option(name)).await?
         {
             click::on(&option, &toggling_click(field).await?).await?;
         }
@@ -81,6 +81,6 @@ async fn regain_choices(field: &Element, options: &[Vec<String>]) -> Result<()> 
 
 /// For a list that works like one of files, where a plain click chooses one item alone.
 async fn toggling_click(field: &Element) -> Result<Click> {
-    let is_apple = field.call("isApple", json!([])).await?;
+    let is_apple = field.call(js::is_apple()).await?;
     Ok(Click { modifiers: Modifiers::named([if is_apple { "Meta" } else { "Control" }]), ..Click::default() })
 }

@@ -1,13 +1,11 @@
 //! The ways in which Playwright can find an element.
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::snapshot::{Line, Traits};
-use tabscope_page::world::{self, Extension};
+use tabscope_page::world;
 use tabscope_page::{Element, Page, Result, geometry};
-
-pub(crate) const LOCATORS: Extension = Extension { name: "locators", scripts: &[tabscope_injected::LOCATORS] };
 
 /// One call of Playwright's, such as `getByRole`.
 #[derive(Clone, Deserialize)]
@@ -60,31 +58,24 @@ pub struct Locator {
 }
 
 pub async fn of(element: &Element) -> Result<Locator> {
-    by_function(element, "locatorOf").await
+    by_call(element, js::locator_of()).await
 }
 
-pub(crate) async fn by_function(element: &Element, function: &str) -> Result<Locator> {
-    let mut locator = in_frame(element, function).await?;
+pub(crate) async fn by_call(element: &Element, call: js::Call<js::OnObject>) -> Result<Locator> {
+    let mut locator: Locator = element.call(call).await?;
     for step in geometry::way_out(element).await?.iter().rev() {
-        locator.frames.push(in_frame(&step.owner, "locatorOf").await?);
+        locator.frames.push(step.owner.call(js::locator_of()).await?);
     }
     Ok(locator)
 }
 
-async fn in_frame(element: &Element, function: &str) -> Result<Locator> {
-    world::extend(&element.page, &element.frame, &LOCATORS).await?;
-    element.call(function, json!([])).await
-}
-
 /// Whether Playwright finds one of the texts in the element's document.
 pub async fn shows_text(element: &Element, texts: &[&str]) -> Result<bool> {
-    world::extend(&element.page, &element.frame, &LOCATORS).await?;
-    world::call(&element.page, &element.frame, "hasAnyText", json!([texts])).await
+    world::call(&element.page, &element.frame, js::has_any_text(texts)).await
 }
 
 /// A query that matched a line of the main frame by `part` of its name, and matches nothing that shows now.
 pub async fn absence_of(page: &Page, line: &Line, part: &str) -> Option<Query> {
     let frame = page.main_frame().ok().filter(|frame| frame.document == line.key.document)?;
-    world::extend(page, &frame, &LOCATORS).await.ok()?;
-    world::call(page, &frame, "absenceOf", json!([line.role, part])).await.ok()?
+    world::call(page, &frame, js::absence_of(line.role, part)).await.ok()?
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tabscope_cdp::input::DispatchMouseEvent;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::geometry::{self, Point};
 use tabscope_page::{Element, Page, action, world};
@@ -52,16 +52,16 @@ pub async fn into_view(element: &Element) -> Result<ScrollPosition> {
     let container = scroller(element, 0.0, 0.0).await?;
     action::note_input(&element.page);
     geometry::bounds(element).await?;
-    Ok(container.call("scrollPosition", json!([])).await?)
+    Ok(container.call(js::scroll_position(0.0, 0.0)).await?)
 }
 
 /// Turns the wheel over the container that scrolls this element. Without deltas, by most of its height.
 pub async fn by(element: &Element, delta: Option<(f64, f64)>) -> Result<ScrollPosition> {
     let (x, y) = delta.unwrap_or((0.0, 1.0));
     let container = scroller(element, x, y).await?;
-    let y = if delta.is_some() { y } else { container.call("screenful", json!([])).await? };
+    let y = if delta.is_some() { y } else { container.call(js::screenful()).await? };
     turn_wheel(element, wheel_point(element, &container).await?, (x, y)).await?;
-    Ok(container.call("scrollPosition", json!([x, y])).await?)
+    Ok(container.call(js::scroll_position(x, y)).await?)
 }
 
 /// Scrolls until the text shows, and gives whether it does. `counts` is given each match and the text around it.
@@ -73,13 +73,13 @@ pub async fn until(
 ) -> Result<(ScrollPosition, Search)> {
     let (x, y) = delta.unwrap_or((0.0, 1.0));
     let container = scroller(element, x, y).await?;
-    let y = if delta.is_some() { y } else { container.call("screenful", json!([])).await? };
+    let y = if delta.is_some() { y } else { container.call(js::screenful()).await? };
     let (at, deadline) = (wheel_point(element, &container).await?, Instant::now() + element.page.stretch(SEARCH_TIME));
     let mut idle_turns = 0;
     let outcome = loop {
-        let Sighted { context, has_changed } = container.call("lookForText", json!([text])).await?;
+        let Sighted { context, has_changed } = container.call(js::look_for_text(text)).await?;
         if context.is_some_and(|context| counts(text.trim(), &context)) {
-            container.call::<()>("revealFoundText", json!([])).await?;
+            container.call::<()>(js::reveal_found_text()).await?;
             break Search::Found;
         }
         idle_turns = if has_changed { 0 } else { idle_turns + 1 };
@@ -93,16 +93,16 @@ pub async fn until(
         }
         turn_wheel(element, at, (x, y)).await?;
     };
-    Ok((container.call("scrollPosition", json!([])).await?, outcome))
+    Ok((container.call(js::scroll_position(0.0, 0.0)).await?, outcome))
 }
 
 /// Over the element itself if it is a surface that may take the wheel, such as a map.
 async fn wheel_point(element: &Element, container: &Element) -> Result<Point> {
-    let at = match element.call_with("takesWheelItself", container).await? {
+    let at = match element.call(js::takes_wheel_itself(container.handle())).await? {
         true => aim::reach(element, Purpose::Hover).await?,
         false => aim::reach(container, Purpose::Wheel).await?,
     };
-    container.call::<()>("markScroll", json!([])).await?;
+    container.call::<()>(js::mark_scroll()).await?;
     Ok(at)
 }
 
@@ -115,10 +115,10 @@ async fn turn_wheel(element: &Element, at: Point, (x, y): (f64, f64)) -> Result<
 }
 
 async fn scroller(element: &Element, x: f64, y: f64) -> Result<Element> {
-    Ok(element.related("scrollerOf", json!([x, y])).await?.ok_or_else(|| element.stale())?)
+    Ok(element.related(js::scroller_of(x, y)).await?.ok_or_else(|| element.stale())?)
 }
 
 /// By script, so that a trace records no input.
 pub async fn to_top(page: &Page) -> Result<()> {
-    Ok(world::call(page, &page.main_frame()?, "scrollToTop", json!([])).await?)
+    Ok(world::call(page, &page.main_frame()?, js::scroll_to_top()).await?)
 }

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use futures::future::{join_all, try_join_all};
-use serde_json::json;
 use tabscope_cdp::input::{DispatchKeyEvent, DispatchMouseEvent, DispatchTouchEvent};
 use tabscope_cdp::{Done, Pending, Session};
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_page::{Page, action, loading, pauses, world};
 
 use crate::error::{Error, Result};
@@ -73,6 +73,6 @@ async fn send_between_pauses(page: &Page, session: &Session, stroke: Stroke) -> 
 
 async fn strokes_heard(page: &Page) -> Option<u64> {
     let frames = action::watched_frames(page);
-    let counts = join_all(frames.iter().map(|frame| world::call::<u64>(page, frame, "strokesHeard", json!([]))));
+    let counts = join_all(frames.iter().map(|frame| world::call::<u64>(page, frame, js::strokes_heard())));
     loading::unless_leaving(page, counts).await?.into_iter().map(Result::ok).sum()
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_page::{Element, action};
 use tokio::time::Instant;
 
@@ -35,7 +35,7 @@ struct Range {
 
 /// Leaves it as near to `wanted` as its steps allow. It must have the focus.
 pub(crate) async fn step_to(field: &Element, wanted: f64) -> Result<()> {
-    let Range { mut now, min, max, mut is_slider, is_vertical } = field.call("rangeOf", json!([])).await?;
+    let Range { mut now, min, max, mut is_slider, is_vertical } = field.call(js::range_of()).await?;
     let deadline = Instant::now() + field.page.stretch(MAX_TIME);
     action::note_delivery(&field.page, true);
     for (bound, key) in [(min, "Home"), (max, "End")] {
@@ -77,7 +77,7 @@ async fn drag_towards(field: &Element, wanted: f64, mut now: Option<f64>, is_ver
         transcript::note_on(field, |slider| Gesture::DragBy(slider, across, down)).await?;
         drag::perform(field, Offset::default(), Route::By(across, down)).await?;
         let before = now;
-        now = field.call("valueAfterKey", json!([before])).await?;
+        now = field.call(js::value_after_key(before)).await?;
         let Some((before, now)) = before.zip(now).filter(|(before, now)| before != now) else { break };
         pixels *= (wanted - now) / (now - before);
         if pixels.abs() < 2.0 {
@@ -90,5 +90,5 @@ async fn drag_towards(field: &Element, wanted: f64, mut now: Option<f64>, is_ver
 
 async fn press_and_read(field: &Element, key: &str, before: Option<f64>) -> Result<Option<f64>> {
     keyboard::press(&field.page, &Chord::parse(key)?).await?;
-    Ok(field.call("valueAfterKey", json!([before])).await?)
+    Ok(field.call(js::value_after_key(before)).await?)
 }

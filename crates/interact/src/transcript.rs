@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::snapshot::{self, Depth, plain_uid};
 use tabscope_page::{Element, Page, PageEvent, Result, element};
 
-use crate::focus::{self};
+use crate::focus;
 use crate::locator::{self, Locator};
 use crate::pointer::Click;
 
@@ -74,7 +75,7 @@ pub(crate) fn note(page: &Page, gesture: impl FnOnce() -> Gesture) {
 pub async fn note_typing(page: &Arc<Page>) {
     if is_running(page)
         && let Some((frame, _)) = focus::with_frame(page).await
-        && let Ok(field) = element::from_source(page, &frame, "focusedElement").await
+        && let Ok(field) = element::from_call(page, &frame, js::focused_element()).await
     {
         // Without its field, typed text is judged by itself.
         let _ = note_on(&field, Gesture::Typing).await;
@@ -99,17 +100,21 @@ async fn lookup(element: &Element, wanted: &str) -> Result<Gesture> {
 }
 
 pub(crate) async fn note_on(element: &Element, gesture: impl FnOnce(Locator) -> Gesture) -> Result<()> {
-    note_by(element, "locatorOf", gesture).await
+    note_by(element, js::locator_of(), gesture).await
 }
 
 /// For the node that stands for it, which has just been aimed at.
 pub(crate) async fn note_aimed(element: &Element, gesture: impl FnOnce(Locator) -> Gesture) -> Result<()> {
-    note_by(element, "locatorOfAim", gesture).await
+    note_by(element, js::locator_of_aim(), gesture).await
 }
 
-async fn note_by(element: &Element, function: &str, gesture: impl FnOnce(Locator) -> Gesture) -> Result<()> {
+async fn note_by(
+    element: &Element,
+    call: js::Call<js::OnObject>,
+    gesture: impl FnOnce(Locator) -> Gesture,
+) -> Result<()> {
     if is_running(&element.page) {
-        let locator = locator::by_function(element, function).await?;
+        let locator = locator::by_call(element, call).await?;
         note(&element.page, || gesture(locator));
     }
     Ok(())

@@ -9,6 +9,7 @@ use tabscope_cdp::dom::SetFileInputFiles;
 use tabscope_cdp::input::DispatchDragEvent;
 use tabscope_cdp::page::{FileChooserOpened, SetInterceptFileChooserDialog};
 use tabscope_chrome::{OnDrop, script};
+use tabscope_injected as js;
 use tabscope_page::{Element, action, loading, world};
 use tokio::time::sleep;
 
@@ -44,7 +45,7 @@ pub async fn files(element: &Element, paths: &[PathBuf]) -> Result<Uploaded> {
         files.push(element.page.chrome().share_file(path).await?);
     }
     // Pages hide their file inputs as a rule, so one need not be reachable.
-    let backend_node_id = match element.related("fileInputOf", json!([])).await? {
+    let backend_node_id = match element.related(js::file_input_of()).await? {
         Some(input) => {
             transcript::note_on(&input, Gesture::Files).await?;
             input.backend_node_id().await?
@@ -61,7 +62,7 @@ pub async fn files(element: &Element, paths: &[PathBuf]) -> Result<Uploaded> {
         },
     };
     let world = world::enter(&element.page, &element.frame).await?;
-    let takes: String = script::parse(world.call_with_node("watchFileInput", &[], backend_node_id).await?)?;
+    let takes: String = script::parse(world.call_on_node(js::watch_file_input(), backend_node_id).await?)?;
     let takes: Takes = serde_json::from_str(&takes).map_err(script::unexpected)?;
     let folders = paths.iter().filter(|path| path.is_dir()).count();
     let problem = match takes {
@@ -79,7 +80,7 @@ pub async fn files(element: &Element, paths: &[PathBuf]) -> Result<Uploaded> {
     if takes.folder {
         loading::unless_leaving(
             &element.page,
-            world::call::<()>(&element.page, &element.frame, "whenFolderIsListed", json!([])),
+            world::call::<()>(&element.page, &element.frame, js::when_folder_is_listed()),
         )
         .await;
     }
@@ -107,13 +108,13 @@ async fn drop_files(element: &Element, files: &[String]) -> Result<bool> {
     let (at, session) = (aim::reach(element, Purpose::Point).await?, element.page.session()?);
     let data = json!({"items": [], "files": files, "dragOperationsMask": COPY});
     let send = |kind| session.call(DispatchDragEvent { kind, x: at.x, y: at.y, data: data.clone() });
-    element.call::<()>("watchDrop", json!([])).await?;
+    element.call::<()>(js::watch_drop()).await?;
     let cancel = OnDrop(|| send("dragCancel").ignore());
     for kind in ["dragEnter", "dragOver", "dragOver"] {
         send(kind).await?;
         element.next_frame().await?;
     }
-    if !element.call::<bool>("acceptsDrop", json!([])).await? {
+    if !element.call::<bool>(js::accepts_drop()).await? {
         return Ok(false);
     }
     cancel.cancel();
@@ -121,5 +122,6 @@ async fn drop_files(element: &Element, files: &[String]) -> Result<bool> {
     action::note_input(&element.page);
     action::note_delivery(&element.page, true);
     send("drop").await?;
-    Ok(!matches!(loading::unless_leaving(&element.page, element.call("wasDropped", json!([]))).await, Some(Ok(false))))
+    let refusal = loading::unless_leaving(&element.page, element.call::<Option<String>>(js::drop_refusal())).await;
+    Ok(!matches!(refusal, Some(Ok(Some(_)))))
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use tabscope_cdp as cdp;
 use tabscope_cdp::dom::{DescribeNode, ResolveNode};
-use tabscope_cdp::runtime::{CallArgument, CallFunctionOn, ReleaseObject, RemoteObject};
+use tabscope_cdp::runtime::{CallFunctionOn, ReleaseObject, RemoteObject};
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 
 use crate::{Error, Frame, Page, PageEvent, Result, Staleness, Waits, frames, snapshot, world};
@@ -36,7 +36,7 @@ impl Element {
         let resolved =
             frame.session.call(ResolveNode { backend_node_id, execution_context_id, object_group: None }).await;
         let element = Self::found(page, frame, resolved.ok().and_then(|it| it.object.object_id), uid, role, name)?;
-        if element.call("isAttached", json!([])).await? { Ok(element) } else { Err(element.stale()) }
+        if element.call(js::is_attached()).await? { Ok(element) } else { Err(element.stale()) }
     }
 
     /// For the handle, if any, that a search of the frame gave.
@@ -89,23 +89,23 @@ impl Element {
         self.frame.session.call(resolve).await?.object.object_id.ok_or_else(|| self.stale())
     }
 
-    /// Calls a function of `js/` with the node and then `args`.
-    pub async fn call<T: DeserializeOwned>(&self, function: &str, args: Value) -> Result<T> {
-        Ok(script::parse(self.invoke(function, script::arguments(args), true).await?)?)
+    /// For a call on another element of the same frame.
+    pub fn handle(&self) -> js::Handle<'_> {
+        js::Handle(&self.object_id)
     }
 
-    /// Calls a function of `js/` with the node and another of the same frame.
-    pub async fn call_with<T: DeserializeOwned>(&self, function: &str, other: &Self) -> Result<T> {
-        Ok(script::parse(self.invoke(function, vec![CallArgument::object(other.object_id.clone())], true).await?)?)
+    /// Makes the call in the node's frame. A function whose first parameter is a node gets this one.
+    pub async fn call<T: DeserializeOwned>(&self, call: js::Call<impl Sized>) -> Result<T> {
+        Ok(script::parse(self.invoke(call, true).await?)?)
     }
 
     pub async fn next_frame(&self) -> Result<()> {
-        world::call(&self.page, &self.frame, "nextFrame", json!([])).await
+        world::call(&self.page, &self.frame, js::next_frame()).await
     }
 
     /// As [`Self::call`], for a function that gives a node or nothing. The result speaks under this one's uid.
-    pub async fn related(&self, function: &str, args: Value) -> Result<Option<Self>> {
-        let found = self.invoke(function, script::arguments(args), false).await?.object_id;
+    pub async fn related(&self, call: js::Call<impl Sized>) -> Result<Option<Self>> {
+        let found = self.invoke(call, false).await?.object_id;
         let (uid, role, name) = (self.uid.clone(), self.role.clone(), self.name.clone());
         Ok(found.map(|object_id| Self {
             uid,
@@ -117,15 +117,9 @@ impl Element {
         }))
     }
 
-    async fn invoke(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
-        let call = CallFunctionOn {
-            function_declaration: format!("function (...args) {{ return {function}(this, ...args) }}"),
-            object_id: Some(self.object_id.clone()),
-            arguments,
-            return_by_value: by_value,
-            await_promise: true,
-            ..Default::default()
-        };
+    async fn invoke(&self, call: js::Call<impl Sized>, return_by_value: bool) -> Result<RemoteObject> {
+        world::extend(&self.page, &self.frame, call.extension).await?;
+        let call = CallFunctionOn { return_by_value, await_promise: true, ..call.on(&self.object_id) };
         script::call(&self.frame.session, call).await.map_err(|error| match error {
             tabscope_chrome::Error::Cdp(cdp::Error::Refused { .. } | cdp::Error::Detached) => self.stale(),
             other => other.into(),
@@ -170,27 +164,21 @@ pub async fn to_read(page: &Arc<Page>, wanted: &str) -> Result<Element> {
 /// As [`to_read`], but no listener is told.
 pub async fn by_uid(page: &Arc<Page>, uid: &str) -> Result<Element> {
     let (seen, frame) = snapshot::sighting(page, uid)?;
-    let found =
-        world::enter(page, &frame).await?.call("nodeAt", &[json!(snapshot::path_to(page, &seen, &frame))]).await;
+    let found = world::enter(page, &frame).await?.call(js::node_at(&snapshot::path_to(page, &seen, &frame))).await;
     Element::found(page, &frame, found.ok().and_then(|it| it.object_id), uid, seen.role, seen.name())
 }
 
 pub async fn document_of(page: &Arc<Page>, frame: &Frame) -> Result<Element> {
-    from_source(page, frame, "() => document").await
+    from_call(page, frame, js::document_node()).await
 }
 
 pub async fn main_document(page: &Arc<Page>) -> Result<Element> {
     document_of(page, &page.main_frame()?).await
 }
 
-/// The node that `source`, a function, gives in the frame. It has no uid.
-pub async fn from_source(page: &Arc<Page>, frame: &Frame, source: &str) -> Result<Element> {
-    let call = CallFunctionOn {
-        function_declaration: source.into(),
-        execution_context_id: Some(world::context_id(page, frame).await?),
-        await_promise: true,
-        ..Default::default()
-    };
+/// The node that a call gives in the frame. It has no uid.
+pub async fn from_call(page: &Arc<Page>, frame: &Frame, call: js::Call) -> Result<Element> {
+    let call = world::command_for(page, frame, call).await?;
     let object_id = script::call(&frame.session, call).await?.object_id.unwrap_or_default();
     Ok(Element {
         uid: String::new(),

@@ -1,7 +1,6 @@
 //! Pretending to be another device, network or place; and the size of the window.
 
 use futures::future::try_join_all;
-use serde_json::json;
 use tabscope_cdp::browser::{GetWindowForTarget, NewBounds, SetContentsSize, SetWindowBounds};
 use tabscope_cdp::emulation::{
     ClearDeviceMetricsOverride, ClearGeolocationOverride, MediaFeature, ScreenOrientation, SetCpuThrottlingRate,
@@ -14,6 +13,7 @@ use tabscope_cdp::network::{
 use tabscope_cdp::{Done, Pending, Session};
 use tabscope_chrome::guards::GuardCommands;
 use tabscope_chrome::{Capability, network_rules};
+use tabscope_injected as js;
 
 use crate::{Emulation, Error, Page, Result, Viewport, permissions, workers, world};
 
@@ -123,7 +123,7 @@ pub async fn size(page: &Page) -> Result<(u32, u32)> {
     // A phone's viewport grows with content that is too wide.
     match page.emulation().viewport {
         Some(viewport) => Ok((viewport.width, viewport.height)),
-        None => world::call_source(page, &page.main_frame()?, "() => [innerWidth, innerHeight]", json!([])).await,
+        None => world::call(page, &page.main_frame()?, js::window_size()).await,
     }
 }
 
@@ -157,7 +157,7 @@ pub async fn resize(page: &Page, width: u32, height: u32) -> Result<bool> {
     if viewport.is_none() {
         session.call(ClearDeviceMetricsOverride {}).await?;
         by_window = resize_window(page, width, height).await.is_ok()
-            && world::call(page, &frame, "reachesSize", json!([width, height])).await?;
+            && world::call(page, &frame, js::reaches_size(width, height)).await?;
         page.update(|state| state.fixed_size = (!by_window).then_some((width, height)));
     }
     apply_metrics(page, &session, viewport).await?;

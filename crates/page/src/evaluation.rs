@@ -11,6 +11,7 @@ use tabscope_cdp::runtime::{
     CallArgument, CallFunctionOn, Evaluate, GetProperties, ReleaseObjectGroup, RemoteObject, TerminateExecution,
 };
 use tabscope_chrome::{OnDrop, script};
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 
 use crate::{Element, Error, Page, Result, action, snapshot};
@@ -96,12 +97,10 @@ pub async fn to_json(page: &Page, session: &Session, value: RemoteObject) -> Res
 }
 
 async fn serialize(page: &Page, session: &Session, value: RemoteObject) -> Result<Option<String>> {
-    let (object_id @ Some(_), "object") = (value.object_id.clone(), value.kind.as_str()) else {
+    let (Some(object_id), "object") = (&value.object_id, value.kind.as_str()) else {
         return Ok(script::primitive_json(&value));
     };
-    let function_declaration = tabscope_injected::SERIALIZE.into();
-    let serialized =
-        script::call(session, CallFunctionOn { function_declaration, object_id, ..Default::default() }).await?;
+    let serialized = script::call(session, js::serialize().on(object_id)).await?;
     let Some(object_id) = serialized.object_id else { return Ok(serialized.value.as_str().map(str::to_owned)) };
     let parts = session.call(GetProperties { object_id, own_properties: true }).await?;
     let mut parts =

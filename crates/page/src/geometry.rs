@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tabscope_cdp::dom::GetBoxModel;
+use tabscope_injected as js;
 
 use crate::snapshot::Node;
 use crate::{Element, Error, Frame, Page, Result, element, frames, world};
@@ -92,7 +92,7 @@ pub async fn way_out(element: &Element) -> Result<Vec<FrameExit>> {
 
 /// Scrolls it into view, and gives its box in the main frame's viewport as x, y, width and height.
 pub async fn bounds(element: &Element) -> Result<[f64; 4]> {
-    let corners: Option<Vec<Point>> = element.call("revealCorners", json!([])).await?;
+    let corners: Option<Vec<Point>> = element.call(js::reveal_corners()).await?;
     Ok(bounding_box(
         &in_main_frame(element, corners.ok_or_else(|| Error::NotVisible { uid: element.uid.clone() })?).await?,
     ))
@@ -125,7 +125,7 @@ fn bounding_box(corners: &[Point]) -> [f64; 4] {
 
 async fn projection_of(page: &Page, frame: &Frame, owner: &Element) -> Result<Projection> {
     let model = owner.frame.session.call(GetBoxModel { object_id: owner.object_id().into() });
-    let size: Point = world::call(page, frame, "frameSize", json!([])).await?;
+    let size: Point = world::call(page, frame, js::frame_size()).await?;
     let quad = model.await.ok().and_then(|boxes| boxes.model.content.try_into().ok());
     Ok(Projection::onto(quad.ok_or_else(|| Error::FrameNotDisplayed { uid: owner.uid.clone() })?, size))
 }
@@ -152,7 +152,7 @@ pub async fn boxes(page: &Arc<Page>, nodes: &[&Node], wanted: Wanted) -> Result<
             continue;
         }
         let ids: Vec<_> = places.iter().map(|at| nodes[*at].key.node).collect();
-        let mut boxes: Vec<Option<[f64; 4]>> = world::call(page, &frame, "boxesAt", json!([ids, wanted])).await?;
+        let mut boxes: Vec<Option<[f64; 4]>> = world::call(page, &frame, js::boxes_at(&ids, wanted)).await?;
         if frame.parent.is_some() {
             to_main_frame(&element::document_of(page, &frame).await?, boxes.iter_mut().flatten()).await?;
         }

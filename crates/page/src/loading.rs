@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use serde_json::json;
 use tabscope_cdp::page::GetNavigationHistory;
+use tabscope_injected as js;
 use tokio::time::{Instant, timeout};
 
 use crate::state::{Stage, State};
@@ -45,7 +45,7 @@ pub async fn scheme_once_loaded(page: &Page) -> Option<String> {
         page.attach().await.ok()?;
         loop {
             let frame = page.main_frame().ok()?;
-            if let Ok(Some(scheme)) = world::call_source(page, &frame, tabscope_injected::LOADED, json!([])).await {
+            if let Ok(Some(scheme)) = world::call(page, &frame, js::scheme_once_loaded()).await {
                 return Some(scheme);
             }
             page.until(|state| (state.frames.main_document() != frame.document).then_some(())).await;

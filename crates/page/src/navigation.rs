@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use futures::FutureExt;
-use serde_json::json;
 use tabscope_cdp::page::NavigationStart;
 use tabscope_cdp::{page, runtime, target};
 use tabscope_chrome::{Capability, OnDrop, is_ordinary};
+use tabscope_injected as js;
 use tabscope_model::{ActionKind, Event, Reveal, Untrusted};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -212,7 +212,7 @@ async fn await_hydration(page: &Page) {
         && !action::is_measured(page)
         && let Ok(frame) = page.main_frame()
     {
-        let idle = loading::unless_leaving(page, world::call::<()>(page, &frame, "whenIdle", json!([])));
+        let idle = loading::unless_leaving(page, world::call::<()>(page, &frame, js::when_idle()));
         let _ = timeout(page.stretch(HYDRATION_TIMEOUT), idle).await;
     }
 }

@@ -1,4 +1,4 @@
-//! Installs the wrappers of `js/wrappers.js`, gives them their orders, and takes in what they report.
+//! Installs the wrappers of `js/wrappers/`, gives them their orders, and takes in what they report.
 
 use std::time::Duration;
 
@@ -7,18 +7,17 @@ use tabscope_cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluat
 use tabscope_cdp::runtime::{AddBinding, BindingCalled, Evaluate};
 use tabscope_chrome::OnDrop;
 use tabscope_chrome::events::session_id;
+use tabscope_injected as js;
 use tabscope_model::{CallFrame, Event, Fact, Origin, Output, Task, TimerChange, TimerId, clip};
 
 use crate::permissions::PERMISSIONS;
 use crate::{Page, journal};
 
-const SOURCE: &str = tabscope_injected::WRAPPERS;
-
 /// The globals that the wrappers use, taken before the page can declare others of the same names.
 const GLOBALS: &str = "AbortController, Boolean, Date, Element, Error, EventTarget, Function, JSON, Math, Object, Proxy, \
     Reflect, Set, String, Symbol, WeakMap, WeakRef, getComputedStyle, globalThis, navigator";
 
-/// As `WrapperMode` in `js/wrappers.js`.
+/// As `WrapperMode` in `js/wrappers/proxies.js`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
     Idle,
@@ -48,13 +47,14 @@ impl Mode {
 
 impl Order {
     fn expression(self, session: &Session) -> String {
+        let binding = &binding_name(session);
         let call = match self {
-            Self::SetMode(mode) => format!("setMode('{}')", mode.name()),
-            Self::ExpectPauses(are_expected) => format!("expectPauses({are_expected})"),
-            Self::AfterPause => "afterPause()".into(),
-            Self::Leave => "leave()".into(),
+            Self::SetMode(mode) => js::set_wrapper_mode(binding, mode.name()),
+            Self::ExpectPauses(are_expected) => js::expect_pauses(binding, are_expected),
+            Self::AfterPause => js::after_pause(binding),
+            Self::Leave => js::remove_wrappers(binding),
         };
-        format!("Reflect[Symbol.for('{}')]?.{call}", binding_name(session))
+        call.expression()
     }
 
     fn send(self, session: &Session, context_id: i64) {
@@ -71,8 +71,8 @@ fn binding_name(session: &Session) -> String {
 /// In each document of the session from its start.
 pub(crate) fn install(session: &Session) {
     let name = binding_name(session);
-    let source =
-        format!("(({{{GLOBALS}}}) => {{{SOURCE}installWrappers('{name}')}})(this)\n//# sourceURL=tabscope:wrappers.js");
+    let install = js::install_wrappers(&name).expression();
+    let source = js::named(&format!("(({{{GLOBALS}}}) => {install})(this)"), "wrappers");
     session.call(AddBinding { name, execution_context_name: None }).ignore();
     session.call(AddScriptToEvaluateOnNewDocument { source, world_name: None, run_immediately: true }).ignore();
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use tabscope_cdp::runtime::Evaluate;
 use tabscope_cdp::target::GetDevToolsTarget;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::Reveal;
 use tabscope_page::{Page, logs, snapshot};
 
@@ -41,7 +42,7 @@ async fn selection(page: &Page) -> Option<Selection> {
         let own = own.await.ok()?.target_id?;
         let window = windows.iter().find(|window| own == window.target_id())?;
         window.attach().await.ok()?;
-        let expression = tabscope_injected::DEVTOOLS_SELECTION;
+        let expression = js::devtools_selection().expression();
         let evaluate =
             Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
         let found = window.session().ok()?.call(evaluate).await.ok()?;

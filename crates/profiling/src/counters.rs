@@ -6,13 +6,12 @@ use std::time::Duration;
 use tabscope_cdp::Session;
 use tabscope_cdp::profiler::{self, ScriptCoverage, StartPreciseCoverage};
 use tabscope_cdp::runtime::Evaluate;
+use tabscope_injected as js;
 use tabscope_page::cache::{self, CacheBypass};
 use tabscope_page::{Page, Result};
 use tokio::time::timeout;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
-const HAS_WORKER_CACHE: &str =
-    "(async () => !!(await navigator.serviceWorker.getRegistration()) && (await caches.keys()).length > 0)()";
 
 /// V8 counts blocks only in functions that it compiles later. Dropping this ends the counting.
 ///
@@ -29,8 +28,12 @@ impl Counters {
     /// Without `call_count`, a count only says whether the code ran.
     pub async fn start(page: &Arc<Page>, call_count: bool) -> Result<Self> {
         let session = page.session()?;
-        let ask =
-            Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(HAS_WORKER_CACHE) };
+        let ask = Evaluate {
+            await_promise: true,
+            return_by_value: true,
+            silent: true,
+            ..Evaluate::new(js::has_worker_cache().expression())
+        };
         let answer = timeout(page.stretch(ANSWER_TIMEOUT), session.call(ask)).await;
         let detailed = !matches!(answer, Ok(Ok(answer)) if answer.result.value == true);
         let counters =

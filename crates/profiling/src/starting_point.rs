@@ -1,14 +1,12 @@
 //! The state from which each run of a measurement starts.
 
 use serde_json::Value;
-use tabscope_cdp::runtime::{CallArgument, CallFunctionOn, Evaluate};
+use tabscope_cdp::runtime::Evaluate;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::Reveal;
 use tabscope_page::navigation::{self, Destination};
 use tabscope_page::{Page, Result, loading};
-
-const READ: &str = "[localStorage, sessionStorage].map(it => Object.entries(it))";
-const WRITE: &str = "saved => [localStorage, sessionStorage].forEach((it, at) => (it.clear(), saved[at].forEach(entry => it.setItem(...entry))))";
 
 /// A page's address and web storage. Cookies are left out: an old one could end a session that the server has renewed.
 pub struct StartingPoint {
@@ -18,7 +16,7 @@ pub struct StartingPoint {
 }
 
 async fn storage_of(page: &Page) -> Option<Value> {
-    let read = Evaluate { return_by_value: true, silent: true, ..Evaluate::new(READ) };
+    let read = Evaluate { return_by_value: true, silent: true, ..Evaluate::new(js::save_web_storage().expression()) };
     Some(page.session().ok()?.call(read).await.ok()?.result.value).filter(Value::is_array)
 }
 
@@ -37,15 +35,8 @@ impl StartingPoint {
         let is_there = origin(&page.url().reveal()) == origin(&self.address) || page.status().is_local;
         let (Some(saved), true) = (&self.storage, is_there) else { return Ok(()) };
         if storage_of(page).await.as_ref() != Some(saved) {
-            let session = page.session()?;
-            let write = CallFunctionOn {
-                function_declaration: WRITE.into(),
-                object_id: session.call(Evaluate::new("window")).await?.result.object_id,
-                arguments: vec![CallArgument::value(saved.clone())],
-                silent: true,
-                ..Default::default()
-            };
-            script::call(&session, write).await?;
+            let write = Evaluate { silent: true, ..Evaluate::new(js::restore_web_storage(saved).expression()) };
+            script::returned(page.session()?.call(write).await?)?;
         }
         Ok(())
     }

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use futures::FutureExt;
-use serde_json::json;
 use tabscope_cdp::Session;
 use tabscope_cdp::network::{GetCookies, LoadNetworkResource, LoadOptions};
 use tabscope_chrome::Stream;
+use tabscope_injected as js;
 use tabscope_model::{Headers, Reveal, Untrusted};
 use tabscope_page::{logs, world};
 use tokio::time::timeout;
@@ -49,7 +49,7 @@ impl Sources<'_> {
         let frame =
             self.page.frames().into_iter().find(|frame| frame.session == *session).or(self.page.main_frame().ok())?;
         let text: Option<String> =
-            world::call(self.page, &frame, "fetchText", json!([url.as_str(), MAX_BYTES])).await.ok()?;
+            world::call(self.page, &frame, js::fetch_text(url.as_str(), MAX_BYTES)).await.ok()?;
         text.map(String::into_bytes)
     }
 
@@ -65,8 +65,7 @@ impl Sources<'_> {
             .flat_map(|it| it.headers.iter())
             .filter(|(name, _)| name.eq_ignore_ascii_case(POLICY_HEADER));
         let mut policies: Vec<_> = headers.map(|(_, value)| value.reveal().into_owned()).collect();
-        let in_markup =
-            timeout(MARKUP_TIMEOUT, world::call::<Vec<String>>(self.page, &frame, "securityPolicies", json!([])));
+        let in_markup = timeout(MARKUP_TIMEOUT, world::call::<Vec<String>>(self.page, &frame, js::security_policies()));
         policies.extend(in_markup.await.into_iter().flatten().flatten());
         policies.iter().flat_map(|policy| policy.split([',', '\n'])).any(|policy| {
             let sources = |name: &str| policy.split(';').find_map(|directive| directive.trim().strip_prefix(name));

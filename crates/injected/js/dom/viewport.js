@@ -53,3 +53,12 @@ export function scrollToTop() {
 export function layoutViewport() {
   return new DOMRect(0, 0, innerWidth, innerHeight);
 }
+
+export function windowSize() {
+  return [innerWidth, innerHeight];
+}
+
+/** The width that the page is laid out in, without a scrollbar. */
+export function layoutWidth() {
+  return document.documentElement?.clientWidth ?? 0;
+}

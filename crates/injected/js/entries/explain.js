@@ -1,3 +1,11 @@
-export {RenderCounter} from '../explain/counter.js';
 export {inspectElement, showVariables} from '../explain/inspect.js';
-export {Probes} from '../explain/probes.js';
+export {
+  beginStep,
+  endStep,
+  keptBy,
+  newProbes,
+  newRenderCounter,
+  startCounting,
+  stopProbes,
+  watchNode,
+} from '../explain/orders.js';

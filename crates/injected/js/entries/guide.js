@@ -1,6 +1,7 @@
 export {hasMatch, hasOverlay} from '../guide/dom.js';
 export {
   beginPart,
+  beginPartAt,
   isVisible,
   noteOf,
   obstacleTo,

@@ -1,1 +1,1 @@
-export {answerAsText, readStorage, writeStorage} from '../storage/saved-state.js';
+export {readStorageAsText, writeStorageFromText} from '../storage/saved-state.js';

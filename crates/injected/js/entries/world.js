@@ -15,11 +15,9 @@ export {concealFocused, focusedHere, strokesHeard, takesText} from '../input/foc
 export {bringPointIntoView, pointsWithin, visiblePoint} from '../input/points.js';
 export {markScroll, screenful, scrollPosition, scrollerOf} from '../input/scrollers.js';
 export {lookForText, revealFoundText, takesWheelItself} from '../input/wheel.js';
-export {culpritAt, findHindrances, styleLineage} from '../layout/causes.js';
 export {adoptNodes, boxesAt, keepNode, nodeAt, selectNodes, shadowRootAt, takesRoom} from '../mirror/lookup.js';
 export {forgetMirror, readChanges} from '../mirror/mirror.js';
 export {supplySheet} from '../mirror/rules.js';
-export {foldPage, unfoldPage, unfoldText} from '../pictures/unfold.js';
 export {fetchText, securityPolicies} from '../platform/sources.js';
 export {newKeptValues} from '../secrets/kept-values.js';
 export {deleteStored, listStored, store} from '../storage/web-storage.js';

@@ -195,12 +195,22 @@ class Part {
   }
 }
 
+/** @param {Orders} orders */
+export function beginPart(orders) {
+  startPart(new Part(orders, undefined));
+}
+
 /**
+ * @param {Node} node The step's element, or the frame that holds it.
  * @param {Orders} orders
- * @param {Node} [node]
  */
-export function beginPart(orders, node) {
-  const part = new Part(orders, node);
+export function beginPartAt(node, orders) {
+  startPart(new Part(orders, node));
+}
+
+/** @param {Part} part */
+function startPart(part) {
+  const {orders} = part;
   parts.set(orders.id, part);
   if (orders.hasTip && orders.job === 'subject') part.subject?.reveal();
   part.renew();

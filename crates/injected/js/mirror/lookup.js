@@ -59,7 +59,7 @@ export function keepNode(node) {
  * that they lie in.
  * @param {(Node | null)[]} nodes
  */
-export function adoptNodes(nodes) {
+export function adoptNodes(...nodes) {
   return nodes.map(node => {
     if (!node || memberOf(node, 'ownerDocument') !== document) return 0;
     for (let root = Node.prototype.getRootNode.call(node); root instanceof ShadowRoot; root = root.host.getRootNode()) {

@@ -12,3 +12,8 @@ export async function frameTools() {
       awaitsSubmission: forms.some(form => form.getAttribute('toolname') === name),
     }));
 }
+
+/** Whether the page may have WebMCP, and whether it has. */
+export function webMcpSupport() {
+  return [isSecureContext, 'modelContext' in document || 'modelContext' in navigator];
+}

@@ -1,6 +1,6 @@
 /* The tools that a page offers to DevTools. They are found and run in the page's own world. */
 
-/** @param {{group: any, tool: any}[] & {late: number}} found What `discoverTools` gave. */
+/** @param {Handle<{group: any, tool: any}[] & {late: number}>} found What `discoverTools` gave. */
 export function describeTools(found) {
   const text = (/** @type {unknown} */ value) => (typeof value === 'string' ? value : '');
   // A caller can only name an element.
@@ -43,7 +43,7 @@ export async function discoverTools() {
 }
 
 /**
- * @param {{tool: {execute: (input: object) => unknown}}[]} found What `discoverTools` gave.
+ * @param {Handle<{tool: {execute: (input: object) => unknown}}[]>} found What `discoverTools` gave.
  * @param {number} index
  * @param {string} input JSON
  * @param {string[]} uids Those that stand for `elements`, as `{"uid": …}` within the input.

@@ -15,3 +15,8 @@ export function securityPolicies() {
     meta => meta.getAttribute('content') ?? '',
   );
 }
+
+/** Whether a service worker may answer from a cache of its own. */
+export async function hasWorkerCache() {
+  return !!(await navigator.serviceWorker.getRegistration()) && (await caches.keys()).length > 0;
+}

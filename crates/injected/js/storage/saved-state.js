@@ -10,13 +10,22 @@ import {keysOf} from './web-storage.js';
 /** @typedef {{name: string, value: string}} SavedEntry */
 /** @typedef {{origin: string, localStorage: SavedEntry[], sessionStorage: SavedEntry[], indexedDB: SavedDatabase[]}} SavedOrigin */
 
+/** @param {string} origin */
+export function readStorageAsText(origin) {
+  return answerAsText(readStorage(origin));
+}
+
+/** @param {string} json Of a `SavedOrigin`. */
+export function writeStorageFromText(json) {
+  return answerAsText(writeStorage(JSON.parse(json)));
+}
+
 /**
- * Text travels much faster than a value does.
- * @param {(argument: any) => Promise<unknown>} work
- * @param {string} text
+ * The JSON of a Rust `Result`. Text travels much faster than a value does.
+ * @param {Promise<unknown>} work
  */
-export function answerAsText(work, text) {
-  return work(JSON.parse(text))
+function answerAsText(work) {
+  return work
     .then(
       Ok => ({Ok}),
       error => ({Err: String(error).replace(/\.$/, '')}),
@@ -93,7 +102,7 @@ async function hasPrivateFiles() {
 }
 
 /** @param {string} origin */
-export async function readStorage(origin) {
+async function readStorage(origin) {
   checkOrigin(origin);
   /** @type {Set<string>} */
   const lost = new Set();
@@ -140,7 +149,7 @@ function createStore(database, saved) {
  * Its databases must not exist.
  * @param {SavedOrigin} saved
  */
-export async function writeStorage(saved) {
+async function writeStorage(saved) {
   checkOrigin(saved.origin);
   for (const {name, value} of saved.localStorage) localStorage.setItem(name, value);
   for (const {name, value} of saved.sessionStorage) sessionStorage.setItem(name, value);

@@ -52,3 +52,16 @@ export function seedSession(origin, entries) {
 export function keysOf(storage, limit = Infinity) {
   return Array.from({length: Math.min(storage.length, limit)}, (_, at) => storage.key(at) ?? '');
 }
+
+/** The entries of local and of session storage. */
+export function saveWebStorage() {
+  return [localStorage, sessionStorage].map(storage => Object.entries(storage));
+}
+
+/** @param {ReturnType<typeof saveWebStorage>} saved */
+export function restoreWebStorage(saved) {
+  for (const [at, storage] of [localStorage, sessionStorage].entries()) {
+    storage.clear();
+    for (const [key, value] of saved[at]) storage.setItem(key, value);
+  }
+}

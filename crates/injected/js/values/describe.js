@@ -92,7 +92,7 @@ export function describeValue(top, depth, maxItems = 50, unwrap = value => value
 }
 
 /**
- * @param {any} logged
+ * @param {Handle<any>} logged
  * @param {number} depth
  */
 export function describeLogged(logged, depth) {

@@ -1,7 +1,7 @@
 /**
  * Runs in the page's own world, on a script's result. Gives its JSON or, if it holds DOM nodes, that text with a mark
  * for each, and then the nodes.
- * @param {object} result
+ * @param {Handle<object>} result
  */
 export function serialize(result) {
   /** @type {unknown[]} */

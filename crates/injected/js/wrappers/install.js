@@ -6,6 +6,7 @@ import {wrapMediaQueries, wrapResizeObservers} from './resizes.js';
 import {wrapSockets} from './sockets.js';
 import {wrapTimers} from './timers.js';
 
+/** @import {Controls} from './orders.js' */
 /** @import {WrapperMode, Wrapping} from './proxies.js' */
 
 /**
@@ -45,5 +46,7 @@ export function installWrappers(binding) {
     wrapping.undo.forEach(undo => undo());
     Reflect.deleteProperty(Reflect, key);
   };
-  Reflect.defineProperty(Reflect, key, {value: {setMode, leave, ...resizes}, configurable: true});
+  /** @type {Controls} */
+  const controls = {setMode, leave, ...resizes};
+  Reflect.defineProperty(Reflect, key, {value: controls, configurable: true});
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use serde_json::json;
 use tabscope_cdp::page::{FrameNavigated, JavascriptDialogClosed, JavascriptDialogOpening};
 use tabscope_cdp::runtime::{AddBinding, BindingCalled};
 use tabscope_cdp::{Event, Session};
 use tabscope_chrome::Subscription;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::snapshot::{self, Depth};
 use tabscope_page::world::{self, WORLD_NAME};
@@ -22,7 +22,6 @@ use tokio::time::timeout;
 use super::history::History;
 use super::log::{Log, Report};
 use super::step::{Deed, Entry, RecordedStep};
-use crate::locator::LOCATORS;
 
 const BINDING: &str = "tabscopeRecorder";
 /// How often the page is read, for what a step causes.
@@ -91,7 +90,7 @@ impl Drop for Recording {
     fn drop(&mut self) {
         self.task.abort();
         let page = &self.shared.page;
-        page.frames().iter().for_each(|frame| world::tell(page, frame, "stopRecorder", &[]));
+        page.frames().iter().for_each(|frame| world::tell(page, frame, js::stop_recorder()));
     }
 }
 
@@ -99,12 +98,11 @@ impl Shared {
     async fn arm(&self, armed: &mut HashSet<u64>, lifetime: Duration) {
         let page = &self.page;
         let arm = |frame: Frame| async move {
-            world::extend(page, &frame, &LOCATORS).await?;
             frame
                 .session
                 .call(AddBinding { name: BINDING.into(), execution_context_name: Some(WORLD_NAME.into()) })
                 .await?;
-            world::call::<()>(page, &frame, "startRecorder", json!([BINDING, lifetime.as_millis() as u64])).await
+            world::call::<()>(page, &frame, js::start_recorder(BINDING, lifetime.as_millis() as u64)).await
         };
         let frames = frames::readable(page);
         armed.retain(|document| frames.iter().any(|frame| frame.document == *document));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_model::Event;
 
 use crate::wrappers::Mode;
@@ -52,18 +52,18 @@ pub fn is_measured(page: &Page) -> bool {
 }
 
 pub async fn next_paint(page: &Page) -> Result<()> {
-    world::call(page, &page.main_frame()?, "nextPaint", json!([])).await
+    world::call(page, &page.main_frame()?, js::next_paint()).await
 }
 
 /// Has the open action follow this frame too.
 pub async fn watch(page: &Page, frame: &Frame) {
-    let (is_new, arguments) = {
+    let (is_new, call) = {
         let activity = &mut page.state.lock().activity;
-        (activity.frames.insert(frame.id.clone()), json!([activity.reads_page, activity.reads_outputs]))
+        (activity.frames.insert(frame.id.clone()), js::watch_changes(activity.reads_page, activity.reads_outputs))
     };
     if is_new {
         // A frame that fails is going away.
-        let _ = world::call::<()>(page, frame, "watchChanges", arguments).await;
+        let _ = world::call::<()>(page, frame, call).await;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::{ActionId, ActionKind, Cursor, Untrusted};
 
 use super::activity::{is_measured, rest_wrappers, watched_frames};
@@ -60,9 +60,7 @@ impl Drop for Running<'_> {
             !state.record.under_way(self.id, page.now()).is_empty()
         });
         let linger = if is_under_way { LINGER_TIME } else { Duration::ZERO };
-        watched_frames(page)
-            .iter()
-            .for_each(|frame| world::tell(page, frame, "endWatch", &[json!(linger.as_secs() * 1000)]));
+        watched_frames(page).iter().for_each(|frame| world::tell(page, frame, js::end_watch(linger.as_secs() * 1000)));
         if page.state.lock().record.open_action().is_none() && !is_measured(page) {
             rest_wrappers(page);
         }

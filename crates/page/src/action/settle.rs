@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::{ActionKind, Animation, Fact, Origin, Untrusted};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -166,8 +166,8 @@ async fn outlast_some(running: &Running<'_>, deadline: Instant, time_limit: Opti
 
 async fn calm_frames(running: &Running<'_>, await_frame: bool, observed: &mut Observed) -> Motion {
     let (page, frames) = (running.page, watched_frames(running.page));
-    let arguments = json!([await_frame, page.state.lock().activity.reads_page]);
-    let calls = frames.iter().map(|frame| world::call::<Calm>(page, frame, "whenCalm", arguments.clone()));
+    let call = js::when_calm(await_frame, page.state.lock().activity.reads_page);
+    let calls = frames.iter().map(|frame| world::call::<Calm>(page, frame, call.clone()));
     let answers = timeout(page.stretch(FRAME_TIMEOUT), join_all(calls)).await;
     observed.is_unresponsive = answers.is_err();
     let mut motion = Motion::default();
@@ -205,7 +205,7 @@ async fn read_form_problems(running: &Running<'_>) {
         return;
     }
     let was_posted = page.state.lock().load.posting.answers_post();
-    let problems = world::call::<Vec<Untrusted>>(page, &frame, "formProblems", json!([was_posted]));
+    let problems = world::call::<Vec<Untrusted>>(page, &frame, js::form_problems(was_posted));
     if let Ok(Ok(problems)) = timeout(page.stretch(ARRIVAL_TIMEOUT), problems).await {
         problems.into_iter().for_each(|problem| journal::add_fact(page, Fact::FormProblem(problem)));
     }

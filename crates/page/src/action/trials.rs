@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::Animation;
 use tabscope_outline::differences;
 use tokio::time::timeout;
@@ -61,7 +61,7 @@ pub async fn outlast_excused(page: &Page) {
         |state: &State| state.record.last_excused_timer().is_none() && animation.is_none_or(|end| end < page.now());
     page.holds_within(left, is_over).await;
     if let Ok(frame) = page.main_frame() {
-        let _ = timeout(page.stretch(REACTION_TIMEOUT), world::call::<()>(page, &frame, "nextFrame", json!([]))).await;
+        let _ = timeout(page.stretch(REACTION_TIMEOUT), world::call::<()>(page, &frame, js::next_frame())).await;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_outline::{Line, NodeId, Sighting};
 use tokio::time::{Instant, sleep};
 
@@ -65,5 +65,5 @@ pub(crate) fn path_to(page: &Page, seen: &Sighting, frame: &Frame) -> Vec<NodeId
 
 pub(crate) async fn takes_room(page: &Page, uid: &str) -> Result<bool> {
     let (seen, frame) = sighting(page, uid)?;
-    world::call(page, &frame, "takesRoom", json!([path_to(page, &seen, &frame)])).await
+    world::call(page, &frame, js::takes_room(&path_to(page, &seen, &frame))).await
 }

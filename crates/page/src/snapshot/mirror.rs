@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::json;
 use tabscope_cdp::page::GetResourceContent;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_outline::{Document, NodeId, Update};
 
 use crate::state::Live;
@@ -39,7 +39,7 @@ pub(crate) fn forget_dead_mirrors(page: &Page) {
 
 /// Has the page's scripts let go of its nodes, which a search for leaks would find.
 pub fn release_nodes(page: &Page) {
-    page.frames().iter().for_each(|frame| world::tell(page, frame, "forgetMirror", &[]));
+    page.frames().iter().for_each(|frame| world::tell(page, frame, js::forget_mirror()));
 }
 
 /// Reads from a mirror as it stands.
@@ -50,7 +50,7 @@ pub(crate) fn with_mirror<T>(page: &Page, frame: &Frame, read: impl FnOnce(&tabs
 /// Applies what has changed. Gives the roots of what is new, or `None` if all is.
 pub(super) async fn update(page: &Page, frame: &Frame, live: &Arc<Live>) -> Result<Option<Vec<NodeId>>> {
     let version = live.document.lock().mirror().version();
-    let answer: String = world::call(page, frame, "readChanges", json!([version])).await?;
+    let answer: String = world::call(page, frame, js::read_changes(version)).await?;
     let live = live.clone();
     let (arrivals, sheets) = off_thread(answer.len() / BYTES_PER_ELEMENT, move || {
         let mut update: Update = serde_json::from_str(&answer).map_err(script::unexpected)?;
@@ -73,7 +73,7 @@ pub(super) fn supply_sheets(page: &Page, frame: &Frame, urls: Vec<String>) {
         let world = world.clone();
         tokio::spawn(async move {
             let text = content.await.ok().filter(|it| !it.base64_encoded).map(|it| it.content);
-            drop(world.call("supplySheet", &[url.into(), text.into()]));
+            drop(world.call(js::supply_sheet(&url, text.as_deref())));
         });
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::json;
+use tabscope_injected as js;
 use tabscope_model::{Untrusted, phrase};
 use tabscope_outline::{Key, Line, NodeId};
 use tokio::time::timeout;
@@ -19,7 +19,7 @@ const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 pub(super) async fn selected(page: &Page, root: &Arc<Line>, selector: &str) -> Result<Matches> {
     let frames = frames::readable(page);
     let select = |frame| {
-        world::call::<Option<Vec<(NodeId, Untrusted)>>>(page, frame, "selectNodes", json!([selector, MAX_CANDIDATES]))
+        world::call::<Option<Vec<(NodeId, Untrusted)>>>(page, frame, js::select_nodes(selector, MAX_CANDIDATES))
     };
     let answers = join_all(frames.iter().map(|frame| timeout(page.stretch(FRAME_TIMEOUT), select(frame)))).await;
     let wanted = phrase!("css={}", Untrusted::from(selector).clip(200));

@@ -13,6 +13,7 @@ use tabscope_cdp::dom_debugger::GetEventListeners;
 use tabscope_cdp::dom_snapshot::CaptureSnapshot;
 use tabscope_cdp::runtime::{CallArgument, CallFunctionOn, ReleaseObject, ReleaseObjectGroup};
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_outline::NodeId;
 
 use super::mirror::{update, with_mirror};
@@ -138,12 +139,12 @@ async fn search(page: &Page, frame: &Frame, roots: &[NodeId], surveyor: &mut Sur
 }
 
 async fn handle_of<'a>(page: &Page, frame: &'a Frame, tree: Tree) -> Option<Handle<'a>> {
-    let (function, node) = match tree {
-        Tree::Light(element) => ("nodeAt", element),
-        Tree::Shadow(host) => ("shadowRootAt", host),
+    let path = |node| with_mirror(page, frame, |mirror| mirror.path(node));
+    let call = match tree {
+        Tree::Light(element) => js::node_at(&path(element)),
+        Tree::Shadow(host) => js::shadow_root_at(&path(host)),
     };
-    let path = with_mirror(page, frame, |mirror| mirror.path(node));
-    let found = world::entered(page, frame)?.call(function, &[json!(path)]).await.ok()?;
+    let found = world::entered(page, frame)?.call(call).await.ok()?;
     Some(Handle(&frame.session, found.object_id?))
 }
 
@@ -153,27 +154,19 @@ pub(super) async fn id_of(page: &Page, frame: &Frame, backend_node_id: i64) -> R
 }
 
 async fn adopt(page: &Page, frame: &Frame, nodes: &[i64]) -> Result<Vec<NodeId>> {
-    let (session, execution_context_id) = (&frame.session, Some(world::context_id(page, frame).await?));
+    let (session, context_id) = (&frame.session, world::context_id(page, frame).await?);
     let object_group = format!("tabscope-adopt-{}", nodes.first().unwrap_or(&0));
     let resolve = |&backend_node_id| ResolveNode {
         backend_node_id,
-        execution_context_id,
+        execution_context_id: Some(context_id),
         object_group: Some(object_group.clone()),
     };
     let resolved = join_all(nodes.iter().map(|node| session.call(resolve(node)))).await;
     let argument = |resolved: Result<Resolved, tabscope_cdp::Error>| {
         resolved.ok().and_then(|it| it.object.object_id).map_or(CallArgument::value(json!(null)), CallArgument::object)
     };
-    let adopted = script::call(
-        session,
-        CallFunctionOn {
-            function_declaration: "(...nodes) => adoptNodes(nodes)".into(),
-            arguments: resolved.into_iter().map(argument).collect(),
-            execution_context_id,
-            return_by_value: true,
-            ..Default::default()
-        },
-    );
+    let adopt = js::adopt_nodes(resolved.into_iter().map(argument).collect()).within(context_id);
+    let adopted = script::call(session, CallFunctionOn { return_by_value: true, ..adopt });
     session.call(ReleaseObjectGroup { object_group }).ignore();
     Ok(script::parse(adopted.await?)?)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tabscope_cdp::Session;
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_outline::{Line, NodeId, Sighting};
 
 use crate::snapshot::Node;
@@ -47,7 +48,7 @@ pub(crate) fn sighting(page: &Page, uid: &str) -> Result<(Sighting, Frame)> {
 /// The uid of a node that the protocol named, whether or not a snapshot lists it.
 pub async fn uid_for_node(page: &Page, session: &Session, backend_node_id: i64) -> Result<String> {
     for frame in page.frames().into_iter().filter(|frame| frame.session == *session) {
-        let kept = world::enter(page, &frame).await?.call_with_node("keepNode", &[], backend_node_id).await;
+        let kept = world::enter(page, &frame).await?.call_on_node(js::keep_node(), backend_node_id).await;
         if let Ok(Ok(node @ 1..)) = kept.map(script::parse::<NodeId>) {
             return Ok(uid_of(page, &frame, node));
         }

@@ -1,14 +1,12 @@
 //! A named world, and calling its functions.
 
-use std::borrow::Cow;
-
 use futures::TryFutureExt;
-use serde_json::Value;
 use tabscope_cdp::Session;
 use tabscope_cdp::dom::ResolveNode;
 use tabscope_cdp::page::CreateIsolatedWorld;
-use tabscope_cdp::runtime::{AddBinding, CallArgument, CallFunctionOn, Evaluate, ReleaseObject, RemoteObject};
+use tabscope_cdp::runtime::{AddBinding, CallFunctionOn, Evaluate, ReleaseObject, RemoteObject};
 use tabscope_chrome::script;
+use tabscope_injected as js;
 
 use crate::{Error, Frame, Page, Result};
 
@@ -17,27 +15,26 @@ pub const WORLD_NAME: &str = "tabscope";
 /// One named world of a page. It is made in each document when first entered there.
 pub struct World {
     name: String,
-    library: Cow<'static, str>,
-    /// It shares its scope with `js/watcher.js`, and keeps its functions in an object.
+    library: String,
+    /// It shares its scope with the watcher of fields, and keeps its functions in an object.
     is_guest: bool,
 }
 
 impl World {
     /// `library` is a script that declares the world's functions.
-    pub fn new(name: String, library: impl Into<Cow<'static, str>>) -> Self {
-        Self { name, library: library.into(), is_guest: false }
+    pub fn new(name: String, library: String) -> Self {
+        Self { name, library, is_guest: false }
     }
 
     /// One whose scripts can hear input ahead of the page, through `fieldWatcher()`. `library` is the body of a function
     /// that returns an object of functions. They report through a global function of the name.
-    pub fn beside_watcher(name: String, library: &str, file_name: &str) -> Self {
-        let library =
-            format!("globalThis.{name}_functions ??= (() => {{ {library} }})()\n//# sourceURL=tabscope:{file_name}");
+    pub fn beside_watcher(name: String, library: &str, script_name: &str) -> Self {
+        let library = js::named(&format!("globalThis.{name}_functions ??= (() => {{ {library} }})()"), script_name);
         Self { is_guest: true, ..Self::new(name, library) }
     }
 
     fn context(&self, frame: &Frame, id: i64) -> Context {
-        let scope = if self.is_guest { format!("{}_functions.", self.name) } else { String::new() };
+        let scope = self.is_guest.then(|| format!("{}_functions", self.name));
         Context { session: frame.session.clone(), id, scope }
     }
 
@@ -65,7 +62,7 @@ impl World {
                 .ignore();
         }
         // A document that has the library already fails on its first declaration, and nothing changes.
-        session.call(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&*self.library) }).ignore();
+        session.call(Evaluate { context_id: Some(id), silent: true, ..Evaluate::new(&self.library) }).ignore();
         let mut state = page.state.lock();
         state.worlds.insert((frame.document, self.name.clone()), id);
         state.forget_dead_worlds();
@@ -78,39 +75,30 @@ impl World {
 pub struct Context {
     pub session: Session,
     pub id: i64,
-    /// What comes before a function's name.
-    scope: String,
+    /// The object that holds a guest's functions.
+    scope: Option<String>,
 }
 
 impl Context {
     /// Calls a function of the library. The command is sent at once, whether or not it is awaited.
-    pub fn call(&self, function: &str, args: &[Value]) -> impl Future<Output = Result<RemoteObject>> + use<> {
-        self.invoke(function, script::arguments(args.into()))
+    pub fn call(&self, call: js::Call) -> impl Future<Output = Result<RemoteObject>> + use<> {
+        self.send(call.name, call.within(self.id))
     }
 
-    /// As [`Self::call`], with a node as the last argument.
-    pub async fn call_with_node(&self, function: &str, args: &[Value], backend_node_id: i64) -> Result<RemoteObject> {
+    pub async fn call_on_node(&self, call: js::Call<js::OnObject>, backend_node_id: i64) -> Result<RemoteObject> {
         let resolve = ResolveNode { backend_node_id, execution_context_id: Some(self.id), object_group: None };
         let object_id = self.session.call(resolve).await?.object.object_id.unwrap_or_default();
-        let mut arguments = script::arguments(args.into());
-        arguments.push(CallArgument::object(object_id.clone()));
-        let answer = self.invoke(function, arguments);
+        let answer = self.send(call.name, call.on(&object_id));
         self.session.call(ReleaseObject { object_id }).ignore();
         answer.await
     }
 
-    fn invoke(
-        &self,
-        function: &str,
-        arguments: Vec<CallArgument>,
-    ) -> impl Future<Output = Result<RemoteObject>> + use<> {
-        let function_declaration = format!("(...args) => {}{function}(...args)", self.scope);
-        let call = CallFunctionOn {
-            function_declaration,
-            execution_context_id: Some(self.id),
-            arguments,
-            ..Default::default()
-        };
-        script::call(&self.session, call).map_err(Error::from)
+    fn send(&self, name: &str, mut command: CallFunctionOn) -> impl Future<Output = Result<RemoteObject>> + use<> {
+        if let Some(scope) = &self.scope {
+            let function = command.function_declaration;
+            command.function_declaration =
+                format!("function(...args){{const {{{name}}}={scope};return({function}).apply(this,args)}}");
+        }
+        script::call(&self.session, command).map_err(Error::from)
     }
 }

@@ -4,5 +4,5 @@ mod isolated;
 mod ours;
 
 pub use isolated::{Context, WORLD_NAME, World};
-pub use ours::{Extension, call, call_source, context_id, enter, entered, extend, own_context, tell};
-pub(crate) use ours::{Report, prepare};
+pub(crate) use ours::{Report, command_for, extend, prepare};
+pub use ours::{call, context_id, enter, entered, own_context, tell};

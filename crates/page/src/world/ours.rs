@@ -3,17 +3,17 @@
 use std::sync::LazyLock;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tabscope_cdp::Session;
 use tabscope_cdp::page::AddScriptToEvaluateOnNewDocument;
 use tabscope_cdp::runtime::{AddBinding, CallFunctionOn, Evaluate};
 use tabscope_chrome::script;
+use tabscope_injected as js;
 
 use super::isolated::{Context, WORLD_NAME, World};
 use crate::state::OwnContext;
 use crate::{Frame, Page, Result};
 
-static WORLD: LazyLock<World> = LazyLock::new(|| World::new(WORLD_NAME.into(), tabscope_injected::WORLD));
+static WORLD: LazyLock<World> = LazyLock::new(|| World::new(WORLD_NAME.into(), js::named(js::SCRIPT, "world")));
 
 /// The names of the bindings through which the world's scripts report.
 pub(crate) struct Report;
@@ -33,15 +33,8 @@ pub(crate) fn prepare(session: &Session) {
     for name in [Report::PASSWORD, Report::NUMBER, Report::PASSING_TEXT] {
         session.call(AddBinding { name: name.into(), execution_context_name: world_name.clone() }).ignore();
     }
-    let source = tabscope_injected::WATCHER.into();
+    let source = js::named(&js::field_watcher().expression(), "watcher");
     session.call(AddScriptToEvaluateOnNewDocument { source, world_name, run_immediately: true }).ignore();
-}
-
-/// Scripts that few calls need. They join the library of a document when they are first called there.
-pub struct Extension {
-    pub name: &'static str,
-    /// None may be part of another extension, as it could not be declared twice.
-    pub scripts: &'static [&'static str],
 }
 
 /// The execution context of the frame's isolated world, with the scripts of `js/` in it.
@@ -57,40 +50,34 @@ pub fn entered(page: &Page, frame: &Frame) -> Option<Context> {
     WORLD.entered(page, frame)
 }
 
-/// Calls `function`, given as source, in the frame's isolated world, and awaits its result.
-pub async fn call_source<T: DeserializeOwned>(page: &Page, frame: &Frame, function: &str, args: Value) -> Result<T> {
-    let call = CallFunctionOn {
-        function_declaration: function.into(),
-        execution_context_id: Some(context_id(page, frame).await?),
-        arguments: script::arguments(args),
-        await_promise: true,
-        return_by_value: true,
-        ..CallFunctionOn::default()
-    };
-    Ok(script::parse(script::call(&frame.session, call).await?)?)
+/// Makes the call in the frame's isolated world, and awaits its result.
+pub async fn call<T: DeserializeOwned>(page: &Page, frame: &Frame, call: js::Call) -> Result<T> {
+    let command = CallFunctionOn { return_by_value: true, ..command_for(page, frame, call).await? };
+    Ok(script::parse(script::call(&frame.session, command).await?)?)
 }
 
-/// Calls a function of `js/` in the frame, with a JSON array of arguments.
-pub async fn call<T: DeserializeOwned>(page: &Page, frame: &Frame, function: &str, args: Value) -> Result<T> {
-    call_source(page, frame, &format!("(...args) => {function}(...args)"), args).await
+/// The command for a call, once the world has all that the call needs.
+pub(crate) async fn command_for(page: &Page, frame: &Frame, call: js::Call) -> Result<CallFunctionOn> {
+    extend(page, frame, call.extension).await?;
+    Ok(CallFunctionOn { await_promise: true, ..call.within(context_id(page, frame).await?) })
 }
 
-pub async fn extend(page: &Page, frame: &Frame, Extension { name, scripts }: &Extension) -> Result<()> {
+pub(crate) async fn extend(page: &Page, frame: &Frame, extension: Option<&js::Extension>) -> Result<()> {
+    let Some(&js::Extension { name, script }) = extension else { return Ok(()) };
     let context_id = Some(context_id(page, frame).await?);
     // The state stays locked until the script is sent, so that no call of it can come first.
     let mut state = page.state.lock();
     if state.extensions.insert((frame.document, name)) {
-        let source = format!("{}\n//# sourceURL=tabscope:{name}.js", scripts.concat());
         // A refusal shows in the call that follows.
-        frame.session.call(Evaluate { context_id, silent: true, ..Evaluate::new(source) }).ignore();
+        frame.session.call(Evaluate { context_id, silent: true, ..Evaluate::new(js::named(script, name)) }).ignore();
     }
     Ok(())
 }
 
-/// For clean-up: calls a function of `js/` if the frame has the world, and does not wait.
-pub fn tell(page: &Page, frame: &Frame, function: &str, args: &[Value]) {
+/// For clean-up: makes the call if the frame has the world, and does not wait.
+pub fn tell(page: &Page, frame: &Frame, call: js::Call) {
     if let Some(context) = entered(page, frame) {
-        drop(context.call(function, args));
+        drop(context.call(call));
     }
 }
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabscope_cdp::Session;
 use tabscope_cdp::runtime::{CallArgument, CallFunctionOn, Evaluate, ReleaseObjectGroup, RemoteObject};
 use tabscope_chrome::script;
+use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::{Page, action, element, evaluation};
 
@@ -36,11 +37,11 @@ impl Offer {
             object_group,
             object_id: None,
         };
-        let expression = tabscope_injected::DISCOVER_TOOLS;
+        let expression = js::discover_tools().expression();
         let object_group = Some(offer.object_group.clone());
         let discover = Evaluate { await_promise: true, object_group, ..Evaluate::new(expression) };
         offer.object_id = script::returned(offer.session.call(discover).await?)?.object_id;
-        let described = offer.call(tabscope_injected::DESCRIBE_TOOLS, Vec::new(), true).await?;
+        let described = offer.call(js::describe_tools(), true).await?;
         (offer.tools, offer.late) =
             serde_json::from_value(described.value).map_err(|error| Error::ToolsMisdescribed(error.to_string()))?;
         number_repeated_names(&mut offer.tools);
@@ -51,28 +52,22 @@ impl Offer {
     pub async fn execute(&self, index: usize, input: &Value) -> Result<Option<Untrusted>> {
         let mut uids = Vec::new();
         input.as_object().into_iter().flat_map(|input| input.values()).for_each(|it| collect_uids(it, &mut uids));
-        let mut arguments = [json!(index), json!(input.to_string()), json!(uids)].map(CallArgument::value).to_vec();
-        for uid in uids {
+        let mut elements = Vec::new();
+        for &uid in &uids {
             let element = element::to_act_on(&self.page, uid).await?;
             if element.frame.parent.is_some() {
                 return Err(Error::ElementInInnerFrame { uid: uid.into() });
             }
-            arguments.push(CallArgument::object(element.in_page_world(&self.object_group).await?));
+            elements.push(CallArgument::object(element.in_page_world(&self.object_group).await?));
         }
         action::note_input(&self.page);
-        let result = self.call(tabscope_injected::EXECUTE_TOOL, arguments, false).await?;
+        let result = self.call(js::execute_tool(index, &input.to_string(), &uids, elements), false).await?;
         Ok(evaluation::to_json(&self.page, &self.session, result).await?)
     }
 
-    async fn call(&self, function: &str, arguments: Vec<CallArgument>, by_value: bool) -> Result<RemoteObject> {
-        let call = CallFunctionOn {
-            function_declaration: function.into(),
-            object_id: self.object_id.clone(),
-            arguments,
-            await_promise: true,
-            return_by_value: by_value,
-            ..Default::default()
-        };
+    async fn call(&self, call: js::Call<js::OnObject>, return_by_value: bool) -> Result<RemoteObject> {
+        let offer = self.object_id.as_deref().unwrap_or_default();
+        let call = CallFunctionOn { await_promise: true, return_by_value, ..call.on(offer) };
         match self.session.call(call).await {
             Err(error) if error.says("navigated") || error.says("context was destroyed") => {
                 Err(Error::NavigatedDuringTool)

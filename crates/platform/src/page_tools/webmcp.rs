@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabscope_cdp::page::{FrameDetached, FrameNavigated};
 use tabscope_cdp::runtime::Evaluate;
 use tabscope_cdp::web_mcp::{CancelInvocation, Enable, InvokeTool, Tool, ToolResponded, ToolsAdded};
 use tabscope_chrome::OnDrop;
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Untrusted};
 use tabscope_page::{Frame, Page, action, world};
 use tokio::sync::mpsc::unbounded_channel;
@@ -152,8 +153,7 @@ impl Offer {
 
 /// Chrome tells of the tools of a frame within its parent's process only as they are added.
 async fn ask_frame(page: &Page, frame: &Frame) -> Option<Vec<Registration>> {
-    let tools: Vec<Registration> =
-        world::call_source(page, frame, tabscope_injected::FRAME_TOOLS, json!([])).await.ok()?;
+    let tools: Vec<Registration> = world::call(page, frame, js::frame_tools()).await.ok()?;
     Some(tools.into_iter().map(|tool| Registration { frame_id: frame.id.clone(), ..tool }).collect())
 }
 
@@ -175,7 +175,7 @@ fn read_answer(answer: ToolResponded) -> Outcome {
 
 /// "No tools" would mislead where the page had no way to register any.
 async fn check_available(page: &Page) -> Result<()> {
-    let expression = "[isSecureContext, 'modelContext' in document || 'modelContext' in navigator]";
+    let expression = js::web_mcp_support().expression();
     let found = page.session()?.call(Evaluate { return_by_value: true, ..Evaluate::new(expression) }).await?;
     match &found.result.value {
         state if state[1] == true || !page.status().is_on_web => Ok(()),

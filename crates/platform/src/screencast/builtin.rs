@@ -10,7 +10,7 @@ use tabscope_page::Page;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use super::{FIRST_FRAME_TIMEOUT, Stopped};
+use super::signals::{FIRST_FRAME_TIMEOUT, Stopped};
 use crate::{Attempt, Error, Result};
 
 const POLL: Duration = Duration::from_millis(250);

@@ -16,7 +16,7 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, interval, timeout};
 
-use super::{FIRST_FRAME_TIMEOUT, Stopped};
+use super::signals::{FIRST_FRAME_TIMEOUT, Stopped};
 use crate::{Error, Result};
 
 const DEFAULT_FPS: u32 = 25;

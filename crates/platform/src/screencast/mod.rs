@@ -2,17 +2,16 @@
 
 mod builtin;
 mod ffmpeg;
+mod signals;
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use tabscope_page::Page;
 use tokio::sync::oneshot;
 
+pub use self::signals::Stop;
 use crate::Result;
-
-const FIRST_FRAME_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub enum Recorder {
     /// Chrome's own, which writes AV1 in MP4.
@@ -22,13 +21,6 @@ pub enum Recorder {
         webm: bool,
     },
 }
-
-/// Dropping it ends the recording.
-pub struct Stop {
-    _sender: oneshot::Sender<()>,
-}
-
-type Stopped = oneshot::Receiver<()>;
 
 /// Returns once the first picture is in. The future resolves when `file` is complete.
 pub async fn start(

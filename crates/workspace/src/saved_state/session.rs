@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use serde_json::json;
 use tabscope_cdp::page::{AddScriptToEvaluateOnNewDocument, RemoveScriptToEvaluateOnNewDocument};
+use tabscope_injected as js;
 use tabscope_page::{Page, Result};
 
 use super::format::Entry;
@@ -35,9 +35,7 @@ struct Seeded {
 
 /// For every tab of the context. `has_them` if this one has them already.
 pub(super) fn offer(page: &Page, origin: &str, entries: &[Entry], has_them: bool) {
-    let (source, arguments) = (tabscope_injected::SESSION_SEED, json!([origin, entries]));
-    let seed =
-        Arc::from(format!("{{ {source}\nseedSession(...{arguments}) }}\n//# sourceURL=tabscope:session-seed.js"));
+    let seed = Arc::from(js::named(&js::seed_session(origin, entries).expression(), "session-seed"));
     if has_them {
         replace_seed(page, origin, Seeded { seed: Arc::downgrade(&seed), identifier: None });
     }

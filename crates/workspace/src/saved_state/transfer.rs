@@ -8,8 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabscope_cdp::indexed_db::DeleteDatabase;
 use tabscope_cdp::network::GetAllCookies;
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_page::world::{self, Extension};
+use tabscope_page::world;
 use tabscope_page::{Browser, Page, witness};
 
 use super::format::{Cookie, SavedState, Stored};
@@ -21,7 +22,6 @@ use crate::error::{Error, Result};
 /// Gives the state from which a new browser context starts, or what is wrong with its file.
 pub type StateReader = Arc<dyn Fn() -> Result<SavedState, String> + Send + Sync>;
 
-const SCRIPTS: Extension = Extension { name: "saved-state", scripts: &[tabscope_injected::SAVED_STATE] };
 const MAX_WITNESSED_BYTES: usize = 256 << 10;
 
 #[derive(Deserialize)]
@@ -44,7 +44,7 @@ pub async fn save(page: &Arc<Page>) -> Result<(SavedState, Tally)> {
     let (mut state, mut scratch) = (SavedState { cookies, ..SavedState::default() }, None);
     for origin in &visits.origins {
         let Some(shown) = document_of(page, origin, &mut scratch, &mut tally).await? else { continue };
-        let Reading { mut stored, lost, has_files } = with_storage(&shown, "readStorage", json!(origin)).await?;
+        let Reading { mut stored, lost, has_files } = with_storage(&shown, js::read_storage_as_text(origin)).await?;
         if !Arc::ptr_eq(&shown, page) {
             stored.session_entries.clear();
         }
@@ -89,7 +89,7 @@ async fn load_state_with(page: &Arc<Page>, state: &SavedState, mut scratch: Opti
             shown.session()?.call(delete).await?;
         }
         let argument = json!({"origin": origin, "localStorage": stored.entries, "sessionStorage": stored.session_entries, "indexedDB": stored.databases});
-        with_storage::<bool>(&shown, "writeStorage", argument).await?;
+        with_storage::<bool>(&shown, js::write_storage_from_text(&argument.to_string())).await?;
         if !stored.session_entries.is_empty() {
             super::session::offer(page, &origin, &stored.session_entries, Arc::ptr_eq(&shown, page));
         }
@@ -129,7 +129,7 @@ async fn document_of(
     scratch: &mut Option<ScratchTab>,
     tally: &mut Tally,
 ) -> Result<Option<Arc<Page>>> {
-    let own: String = world::call_source(page, &page.main_frame()?, "() => self.origin", json!([])).await?;
+    let own: String = world::call(page, &page.main_frame()?, js::document_origin()).await?;
     if own == origin {
         return Ok(Some(page.clone()));
     } else if page.chrome().policy().check_navigation(origin).is_err() {
@@ -143,11 +143,9 @@ async fn document_of(
     Ok(Some(scratch.insert(tab).enter(origin).await?.clone()))
 }
 
-/// Calls a function of `js/saved-state.js`.
-async fn with_storage<T: DeserializeOwned>(page: &Page, function: &str, argument: Value) -> Result<T> {
-    let (frame, source) = (page.main_frame()?, format!("text => answerAsText({function}, text)"));
-    world::extend(page, &frame, &SCRIPTS).await?;
-    let answer: String = world::call_source(page, &frame, &source, json!([argument.to_string()])).await?;
+/// For a call that gives the JSON of a `Result`.
+async fn with_storage<T: DeserializeOwned>(page: &Page, call: js::Call) -> Result<T> {
+    let answer: String = world::call(page, &page.main_frame()?, call).await?;
     let failure = |why| Error::Storage { url: page.url(), why };
     match serde_json::from_str::<Result<T, Untrusted>>(&answer) {
         Ok(result) => result.map_err(|why| failure(Some(why))),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use serde_json::json;
 use tabscope_cdp::network::{Cookie, GetCookies};
+use tabscope_injected as js;
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_page::world::{self, Extension};
+use tabscope_page::world;
 use tabscope_page::{Frame, Page, witness};
 use tokio::time::timeout;
 
@@ -15,7 +15,6 @@ use super::answers::Weight;
 
 const LATE_ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_FRAMES: usize = 10;
-const SCRIPTS: Extension = Extension { name: "kept-secrets", scripts: &[tabscope_injected::KEPT_SECRETS] };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Survey {
@@ -72,16 +71,16 @@ async fn survey_cookies(page: &Page) -> Option<()> {
 
 async fn survey_frame(page: &Page, frame: &Frame, survey: Survey) {
     let thorough = async {
-        if survey == Survey::Thorough && world::extend(page, frame, &SCRIPTS).await.is_ok() {
-            witness_values(page, frame, "newDeeplyKeptValues").await;
+        if survey == Survey::Thorough {
+            witness_values(page, frame, js::new_deeply_kept_values()).await;
         }
     };
-    tokio::join!(witness_values(page, frame, "newKeptValues"), thorough);
+    tokio::join!(witness_values(page, frame, js::new_kept_values()), thorough);
 }
 
-/// `function` gives names with their values.
-async fn witness_values(page: &Page, frame: &Frame, function: &str) {
-    let values: Vec<(String, String)> = world::call(page, frame, function, json!([])).await.unwrap_or_default();
+/// The call gives names with their values.
+async fn witness_values(page: &Page, frame: &Frame, call: js::Call) {
+    let values: Vec<(String, String)> = world::call(page, frame, call).await.unwrap_or_default();
     for (name, value) in values {
         witness::tell(page, &Untrusted::with_role(value, Role::Field(name.into())));
     }

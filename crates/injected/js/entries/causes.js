@@ -1,0 +1,1 @@
+export {culpritAt, findHindrances, styleLineage} from '../layout/causes.js';

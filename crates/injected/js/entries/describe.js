@@ -1,1 +1,0 @@
-export {describeLogged} from '../values/describe.js';

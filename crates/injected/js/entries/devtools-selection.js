@@ -1,1 +1,0 @@
-export {devtoolsSelection} from '../platform/devtools-selection.js';

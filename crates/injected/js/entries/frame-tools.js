@@ -1,1 +1,0 @@
-export {frameTools} from '../platform/frame-tools.js';

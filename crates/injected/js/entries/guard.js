@@ -1,1 +1,0 @@
-export {guardConnections} from '../wrappers/guard.js';

@@ -1,1 +1,0 @@
-export {describeTools, discoverTools, executeTool} from '../platform/page-tools.js';

@@ -1,1 +1,0 @@
-export {serialize} from '../values/serialize.js';

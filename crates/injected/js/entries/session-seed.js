@@ -1,1 +1,0 @@
-export {seedSession} from '../storage/web-storage.js';

@@ -1,0 +1,13 @@
+export {documentNode, documentOrigin} from '../dom/document.js';
+export {layoutWidth, windowSize} from '../dom/viewport.js';
+export {devtoolsSelection} from '../platform/devtools-selection.js';
+export {frameTools, webMcpSupport} from '../platform/frame-tools.js';
+export {describeTools, discoverTools, executeTool} from '../platform/page-tools.js';
+export {hasWorkerCache} from '../platform/sources.js';
+export {fieldWatcher} from '../secrets/watcher.js';
+export {restoreWebStorage, saveWebStorage, seedSession} from '../storage/web-storage.js';
+export {describeLogged} from '../values/describe.js';
+export {serialize} from '../values/serialize.js';
+export {guardConnections} from '../wrappers/guard.js';
+export {installWrappers} from '../wrappers/install.js';
+export {afterPause, expectPauses, removeWrappers, setWrapperMode} from '../wrappers/orders.js';

@@ -1,0 +1,1 @@
+export {foldPage, unfoldPage, unfoldText} from '../pictures/unfold.js';

@@ -1,1 +1,0 @@
-export {fieldWatcher} from '../secrets/watcher.js';

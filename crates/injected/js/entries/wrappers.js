@@ -1,1 +1,0 @@
-export {installWrappers} from '../wrappers/install.js';
