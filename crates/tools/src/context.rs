@@ -14,13 +14,16 @@ use tabscope_scripts::Sources;
 use tabscope_workspace::{Survey, Workspace};
 use tokio_util::sync::CancellationToken;
 
+use crate::client::Client;
 use crate::deadline::Deadline;
-use crate::failure::{Failure, FailureKind, Result};
+use crate::failure::{Failure, Result};
 use crate::files::{Destination, FileKind, FilePath, Files, Saved};
 use crate::output::{Answer, Image, Output};
-use crate::registry::Registry;
-use crate::tool::{DEFAULT_DEADLINE, Tool};
-use crate::{Caller, Options, Progress, Ticket, Toolbox, sections};
+use crate::tool::DEFAULT_DEADLINE;
+use crate::{Caller, Options, Progress, Ticket};
+
+pub type Tool = crate::tool::Tool<Cx>;
+pub type Registry = crate::registry::Registry<Cx>;
 
 /// Masking more than this would hold up the other calls of its thread.
 const MAX_INLINE_BYTES: usize = 16 << 10;
@@ -38,7 +41,8 @@ pub struct Cx {
 
 /// Common to a call and its steps.
 struct Shared {
-    toolbox: Arc<Toolbox>,
+    registry: &'static Registry,
+    client: Arc<Client>,
     options: Arc<Options>,
     caller: Caller,
     cancellation: CancellationToken,
@@ -67,13 +71,15 @@ struct Own {
 
 impl Cx {
     pub(crate) fn new(
-        toolbox: Arc<Toolbox>,
+        registry: &'static Registry,
+        client: Arc<Client>,
         options: Arc<Options>,
         caller: Caller,
         cancellation: CancellationToken,
     ) -> Self {
         let call = Arc::new(Shared {
-            toolbox,
+            registry,
+            client,
             options,
             caller,
             cancellation,
@@ -114,13 +120,13 @@ impl Cx {
 
     /// The caller's pages, with the browser started.
     pub async fn workspace(&self) -> Result<&Workspace> {
-        let workspace = self.call.toolbox.workspace.as_ref().map_err(Failure::clone)?;
+        let workspace = self.call.client.workspace.as_ref().map_err(Failure::clone)?;
         self.deadline.excluding(workspace.browser()).await?;
         Ok(workspace)
     }
 
     pub fn files(&self) -> Files {
-        self.call.toolbox.files(self.options(), &self.caller().folders)
+        self.call.client.files(self.options(), &self.caller().folders)
     }
 
     /// Where a file of this kind may go. Ask before the work, so that a refusal wastes none.
@@ -154,7 +160,7 @@ impl Cx {
 
     /// For what is masked outside the reply: a file, or a search.
     pub fn masker(&self) -> Masker {
-        self.call.toolbox.masker(self.options().masks_credentials())
+        self.call.client.masker(self.options().masks_credentials())
     }
 
     /// Learns the secrets that the page keeps and has not sent. A reply does this by itself if it shows a word that
@@ -180,7 +186,7 @@ impl Cx {
 
     /// State that a family keeps for this client, whatever becomes of the browser.
     pub fn slot<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        self.call.toolbox.slots.get()
+        self.call.client.slots.get()
     }
 
     /// Cancelled when the call is over, however it ended. A handler is simply dropped; this is for its threads.
@@ -261,7 +267,15 @@ impl Cx {
     }
 
     pub(crate) fn registry(&self) -> &'static Registry {
-        self.call.toolbox.engine.registry
+        self.call.registry
+    }
+
+    pub(crate) fn client(&self) -> &Client {
+        &self.call.client
+    }
+
+    pub(crate) fn tool(&self) -> Option<&'static Tool> {
+        self.own.lock().tool
     }
 
     pub(crate) fn deadline(&self) -> &Deadline {
@@ -309,7 +323,7 @@ impl Cx {
 
     /// Resolves if the browser is running and gives no sign of life for `silence`.
     pub(crate) async fn browser_silence(&self, silence: Duration) {
-        let browser = self.call.toolbox.workspace.as_ref().ok().and_then(Workspace::running_browser);
+        let browser = self.call.client.workspace.as_ref().ok().and_then(Workspace::running_browser);
         match browser {
             Some(browser) if tokio::time::timeout(silence, browser.chrome().ping()).await.is_err() => {}
             _ => std::future::pending().await,
@@ -318,23 +332,6 @@ impl Cx {
 
     pub(crate) fn with_answer<T>(&self, change: impl FnOnce(&mut Answer) -> T) -> T {
         change(&mut self.own.lock().answer)
-    }
-
-    /// Adds what every reply tells: notices, the page's state, its effects, and the failure if there is one.
-    pub(crate) async fn conclude(&self, outcome: Result) {
-        let tool = self.own.lock().tool;
-        let page = self.page();
-        let mut answer = self.with_answer(std::mem::take);
-        answer.notes.drain(..).for_each(|note| answer.reply.message.line(note));
-        if let Err(failure) = outcome {
-            answer.failure = Some(failure.explain(self, page.as_ref()).await);
-        }
-        // A wait never holds what the person typed, which effects could. The page's next reply tells them.
-        let is_explained_by_status = answer.failure.as_ref().is_some_and(|it| it.kind != FailureKind::ElementLost);
-        if is_explained_by_status || tool.is_some_and(|tool| !tool.bare) {
-            sections::add_status(&mut answer, self, self.call.toolbox.workspace.as_ref().ok(), page.as_ref()).await;
-        }
-        self.with_answer(|own| *own = answer);
     }
 
     pub(crate) async fn finish(&self) -> Output {

@@ -12,11 +12,11 @@ use tabscope_reply::{Untrusted, phrase};
 use tabscope_scripts::hot_update;
 use tokio::time::sleep;
 
-use crate::context::Cx;
-use crate::failure::{Failure, Result};
+use crate::context::{Cx, Tool};
+use crate::failure::{Failure, FailureKind, Result};
 use crate::files::OVERWRITE;
-use crate::tool::{Access, Tool};
-use crate::{Ticket, arguments, masked_input, routing};
+use crate::tool::Access;
+use crate::{Ticket, arguments, masked_input, routing, sections};
 
 /// A page or a browser that does not answer a trivial command for this long is reported as not responding.
 const SILENCE: Duration = Duration::from_secs(8);
@@ -32,7 +32,25 @@ pub(crate) async fn run(cx: &Cx, name: &str, arguments: Map<String, Value>, tick
         () = async { sleep(PROBE_DELAY).await; cx.browser_silence(SILENCE - PROBE_DELAY * 2).await } => Err(Failure::silent_browser()),
         allowed = cx.deadline().passed() => Err(Failure::late(allowed, cx.page().as_deref()).await),
     };
-    cx.conclude(outcome).boxed().await;
+    conclude(cx, outcome).boxed().await;
+}
+
+/// Adds what every reply tells: notices, the page's state, its effects, and the failure if there is one.
+async fn conclude(cx: &Cx, outcome: Result) {
+    let page = cx.page();
+    let mut answer = cx.with_answer(std::mem::take);
+    for note in answer.notes.drain(..) {
+        answer.reply.message.line(note);
+    }
+    if let Err(failure) = outcome {
+        answer.failure = Some(failure.explain(|tool| cx.offers(tool), page.as_ref()).await);
+    }
+    // A wait never holds what the person typed, which effects could. The page's next reply tells them.
+    let is_explained_by_status = answer.failure.as_ref().is_some_and(|it| it.kind != FailureKind::ElementLost);
+    if is_explained_by_status || cx.tool().is_some_and(|tool| !tool.bare) {
+        sections::add_status(&mut answer, cx, cx.client().workspace.as_ref().ok(), page.as_ref()).await;
+    }
+    cx.with_answer(|own| *own = answer);
 }
 
 /// The tool, if this caller may use it, and the arguments as it takes them.

@@ -1,16 +1,17 @@
+//! The browser and the options that all clients share.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use tabscope_chrome::Lane;
-use tabscope_workspace::{Host, Workspace};
+use tabscope_workspace::Host;
 use tokio_util::sync::CancellationToken;
 
+use crate::Options;
+use crate::context::Registry;
 use crate::failure::{Failure, Result};
-use crate::files::Scratch;
-use crate::registry::Registry;
-use crate::{Options, Toolbox};
 
 const CANCELLING_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -18,7 +19,7 @@ const CANCELLING_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Engine {
     pub(crate) registry: &'static Registry,
     /// Settled options always give settings; the error is kept for those that were not settled.
-    host: Result<Arc<Host>>,
+    pub(crate) host: Result<Arc<Host>>,
     options: Mutex<Arc<Options>>,
     /// Ends every call.
     pub(crate) stopping: CancellationToken,
@@ -58,18 +59,6 @@ impl Engine {
         let fixed: Vec<_> = fixed.filter(differs).map(String::from).collect();
         *current = Arc::new(options.with_values_of(&current, &fixed));
         fixed
-    }
-
-    /// For a client that sees all of the browser's pages.
-    pub fn toolbox(self: &Arc<Self>) -> Arc<Toolbox> {
-        Toolbox::new(self.clone(), Scratch::shared(), |witness| Ok(Workspace::shared(self.host.clone()?, witness)))
-    }
-
-    /// For a client with a browser context and a folder of its own.
-    pub fn private_toolbox(self: &Arc<Self>, max_pages: usize) -> Arc<Toolbox> {
-        let scratch = Scratch::private();
-        let workspace = |witness| Ok(Workspace::private(self.host.clone()?, witness, max_pages, scratch.folder()?));
-        Toolbox::new(self.clone(), scratch.clone(), workspace)
     }
 
     /// Starts or reaches the browser. An error holds the cause and the fix.

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use tabscope_page::{CallFrame, Error, Page};
 use tabscope_reply::{Masker, Text, Untrusted, phrase};
 
-use crate::context::Cx;
 use crate::names::{CLOSE_PAGE, NAVIGATE_PAGE};
-use crate::sections::Stack;
+use crate::stack::Stack;
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -170,8 +169,8 @@ impl Failure {
         Masker::default().show(&self.sentence())
     }
 
-    pub(crate) async fn explain(self, cx: &Cx, page: Option<&Arc<Page>>) -> Explained {
-        let cause = self.with_steps(|tool| cx.offers(tool));
+    pub(crate) async fn explain(self, is_offered: impl Fn(&str) -> bool, page: Option<&Arc<Page>>) -> Explained {
+        let cause = self.with_steps(is_offered);
         let Parts { kind, mut details, stack, .. } = *self.0;
         if let Some(page) = page.filter(|_| !stack.is_empty()) {
             details.extend(Stack::of(page, &stack).await.lines());

@@ -1,10 +1,13 @@
 //! The registry, the tools and their replies. Knows nothing of MCP or sockets.
 
 mod acting;
+mod action;
 mod arguments;
 mod call;
+mod client;
 mod context;
 mod deadline;
+mod devices;
 mod dispatch;
 pub mod documents;
 mod engine;
@@ -21,6 +24,8 @@ mod schema;
 mod sections;
 mod sentences;
 mod sign_in;
+mod spelling;
+mod stack;
 mod step;
 mod tool;
 mod toolbox;
@@ -30,10 +35,12 @@ pub use call::{Call, Caller, Folders, Progress, Ticket};
 pub use engine::{Diagnosis, Engine};
 pub use failure::FailureKind;
 pub use families::audit::install_lighthouse;
-pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, is_guide_tool, spelled_for_mode};
+pub use families::guide::{DEFAULT_WAIT, GUIDE_MODE, MAX_LABEL, MAX_TIP, spelled_for_mode};
+pub use families::is_guide_tool;
 pub use files::MadeFile;
 pub use options::{Flag, FlagKind, Options};
 pub use output::{Image, Output};
+pub use spelling::nearest;
 pub use tabscope_chrome::run_helper_if_asked;
 pub use tool::ToolInfo;
 pub use toolbox::Toolbox;
@@ -71,29 +78,11 @@ mod prelude {
     pub use tabscope_page::Page;
     pub use tabscope_reply::{Pagination, Paging, Section, Text, Untrusted, clip, phrase, quoted};
 
-    pub use crate::context::Cx;
+    pub use crate::context::{Cx, Tool};
     pub use crate::failure::{Failure, Result};
     pub use crate::files::{FileKind, FilePath};
     pub use crate::names::*;
     pub use crate::options::switches::*;
     pub use crate::options::{Flag, FlagKind};
-    pub use crate::tool::{Access, NoArguments, Tool};
-}
-
-/// The candidate that `word` is most likely a slip for, or else a part of.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LEAST_LIKENESS: f64 = 0.8;
-    let plain =
-        |text: &str| text.chars().take(100).filter(|it| it.is_alphanumeric()).collect::<String>().to_lowercase();
-    let word = plain(word);
-    let score = |candidate: &str| {
-        let likeness = strsim::jaro_winkler(&word, candidate);
-        let is_part = word.len() >= 4 && candidate.contains(&word);
-        if is_part { likeness.max(LEAST_LIKENESS + 0.01 + likeness / 10.0) } else { likeness }
-    };
-    let scored = candidates.into_iter().map(|candidate| (score(&plain(candidate)), candidate));
-    scored
-        .filter(|(score, _)| *score > LEAST_LIKENESS)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, candidate)| candidate)
+    pub use crate::tool::{Access, NoArguments};
 }

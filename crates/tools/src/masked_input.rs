@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 use tabscope_reply::{MASK, holds_mask};
 
+use crate::context::Tool;
 use crate::failure::{Failure, FailureKind, Result};
-use crate::tool::Tool;
 
 /// Searches see masked text and a tip is only shown. Steps are checked one by one.
 const MAY_HOLD_MASK: &[&str] = &["query", "className", "propertyName", "tip", "steps"];

@@ -1,13 +1,30 @@
-//! The tools that errors and shared sections point to. Each is declared in its family.
+//! The tools that steps, errors and shared sections name. Each is declared in its family.
 
 pub const CLOSE_PAGE: &str = "close_page";
 pub const HANDLE_DIALOG: &str = "handle_dialog";
+pub const LIST_NETWORK_REQUESTS: &str = "list_network_requests";
 pub const LIST_PAGES: &str = "list_pages";
 pub const NAVIGATE_PAGE: &str = "navigate_page";
 pub const NEW_PAGE: &str = "new_page";
 pub const SELECT_PAGE: &str = "select_page";
 pub const TAKE_SNAPSHOT: &str = "take_snapshot";
 pub const TAKE_SCREENSHOT: &str = "take_screenshot";
+pub const CLICK: &str = "click";
+pub const CLICK_AT: &str = "click_at";
+pub const HOVER: &str = "hover";
+pub const DRAG: &str = "drag";
+pub const SCROLL: &str = "scroll";
+pub const FILL: &str = "fill";
+pub const FILL_FORM: &str = "fill_form";
+pub const TYPE_TEXT: &str = "type_text";
+pub const PRESS_KEY: &str = "press_key";
+pub const UPLOAD_FILE: &str = "upload_file";
+pub const WAIT_FOR: &str = "wait_for";
+pub const EMULATE: &str = "emulate";
+pub const RESIZE_PAGE: &str = "resize_page";
+pub const EVALUATE_SCRIPT: &str = "evaluate_script";
+pub const MANAGE_STORAGE: &str = "manage_storage";
+pub const RUN_STEPS: &str = "run_steps";
 pub const HIGHLIGHT: &str = "highlight";
 /// The snapshot of guide mode.
 pub const GUIDE_SNAPSHOT: &str = "snapshot";

@@ -7,27 +7,31 @@ use tabscope_reply::{clip, quoted};
 use tabscope_workspace::Host;
 
 use crate::failure::{Failure, Result};
+use crate::options::browser::{SECRETS, STORAGE_STATE};
+use crate::options::switches::PAGE_ID_ROUTING;
 use crate::options::{self, Flag};
-use crate::sign_in::secrets::{SECRETS, SecretsFile};
+use crate::sign_in::secrets::SecretsFile;
+use crate::sign_in::state_file;
 use crate::tool::Tool;
-use crate::{Options, ToolInfo, files, routing};
+use crate::{Options, ToolInfo, files};
 
-pub struct Registry {
-    pub tools: LazyLock<Vec<Tool>>,
+/// `C` is the context that the tools run in.
+pub struct Registry<C> {
+    pub tools: LazyLock<Vec<Tool<C>>>,
     pub family_flags: Vec<&'static Flag>,
     /// Those of the families that shape the browser.
     pub family_browser_flags: &'static [&'static Flag],
     pub adjust_settings: fn(&Options, &mut Settings) -> Result<(), String>,
 }
 
-impl Registry {
+impl<C: 'static> Registry<C> {
     /// Every tool, whatever the switches. Modes may use a name again.
     pub fn catalogue(&self) -> Vec<ToolInfo> {
         self.tools.iter().map(|tool| tool.info(None)).collect()
     }
 
     pub fn flags(&self) -> Vec<&'static Flag> {
-        let single = [&routing::PAGE_ID_ROUTING, &files::ROOT, &files::UNRESTRICTED, &SECRETS];
+        let single = [&PAGE_ID_ROUTING, &files::ROOT, &files::UNRESTRICTED, &SECRETS];
         let common = [options::browser::FLAGS, options::switches::FLAGS, &single, options::replies::FLAGS];
         common.into_iter().chain([&self.family_flags[..]]).flatten().copied().collect()
     }
@@ -41,7 +45,8 @@ impl Registry {
         SecretsFile::read(options)?;
         let mut settings = options::browser::settings(options)?;
         (self.adjust_settings)(options, &mut settings)?;
-        Ok(Host::new(settings, options::browser::saved_state(options)?))
+        let saved_state = options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()?;
+        Ok(Host::new(settings, saved_state))
     }
 
     /// The switch, if one is on, that replaces the usual tools by a few of its own.
@@ -49,7 +54,7 @@ impl Registry {
         self.tools.iter().filter_map(|tool| tool.mode).find(|mode| options.on(mode)).map(|mode| mode.name)
     }
 
-    pub fn offered(&'static self, options: &Options) -> impl Iterator<Item = &'static Tool> {
+    pub fn offered(&'static self, options: &Options) -> impl Iterator<Item = &'static Tool<C>> {
         let mode = self.mode(options);
         self.tools
             .iter()
@@ -57,9 +62,9 @@ impl Registry {
     }
 
     /// `all_categories` lets through what is merely off by default.
-    pub fn find(&'static self, name: &str, options: &Options, all_categories: bool) -> Result<&'static Tool> {
+    pub fn find(&'static self, name: &str, options: &Options, all_categories: bool) -> Result<&'static Tool<C>> {
         let mode = self.mode(options);
-        let in_mode = |tool: &&Tool| tool.mode.map(|it| it.name) == mode;
+        let in_mode = |tool: &&Tool<C>| tool.mode.map(|it| it.name) == mode;
         let named = || self.tools.iter().filter(|tool| tool.name == name);
         let Some(tool) = named().find(in_mode).or_else(|| named().next()) else {
             let guess = crate::nearest(name, self.offered(options).map(|tool| tool.name))

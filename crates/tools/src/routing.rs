@@ -7,19 +7,12 @@ use tabscope_page::{Page, snapshot};
 use tabscope_workspace::Workspace;
 
 use crate::Ticket;
-use crate::context::Cx;
+use crate::context::{Cx, Tool};
 use crate::failure::{Failure, Result};
 use crate::names::NEW_PAGE;
-use crate::options::{Flag, FlagKind};
+use crate::options::switches::PAGE_ID_ROUTING;
 use crate::sections::page_line;
-use crate::tool::{Access, Routing, Tool};
-
-pub static PAGE_ID_ROUTING: Flag = Flag::new(
-    "pageIdRouting",
-    "Tools",
-    FlagKind::ON,
-    "Calls name their page by pageId; when off, they use the selected page",
-);
+use crate::tool::{Access, Routing};
 
 const MAX_LISTED: usize = 30;
 

@@ -4,6 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+pub const MAX_STEPS: usize = 100;
+
+// As a caller writes it. (Not a doc comment, which would go into every schema.)
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Step {
     pub tool: String,

@@ -11,12 +11,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tabscope_page::Page;
 
-use crate::context::Cx;
 use crate::failure::{Failure, Result};
 use crate::files::OVERWRITE;
-use crate::options::switches::Category;
+use crate::options::switches::{Category, PAGE_ID_ROUTING};
 use crate::options::{Flag, Options};
-use crate::{routing, schema};
+use crate::schema;
 
 pub const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 
@@ -58,12 +57,13 @@ pub enum Routing {
 #[derive(Deserialize, JsonSchema)]
 pub struct NoArguments {}
 
-type Handler = Box<dyn Fn(Cx, Option<Arc<Page>>, Value) -> BoxFuture<'static, Result> + Send + Sync>;
+type Handler<C> = Box<dyn Fn(C, Option<Arc<Page>>, Value) -> BoxFuture<'static, Result> + Send + Sync>;
 
 /// Answers a call before its page is looked for, and says whether it did.
-type EarlyAnswer = fn(&Cx, &Map<String, Value>) -> bool;
+type EarlyAnswer<C> = fn(&C, &Map<String, Value>) -> bool;
 
-pub struct Tool {
+/// `C` is the context that its handler is given.
+pub struct Tool<C> {
     pub name: &'static str,
     pub description: &'static str,
     pub category: &'static Category,
@@ -82,11 +82,11 @@ pub struct Tool {
     /// Arguments that are listed only when the switch of this name is on.
     gated: Vec<(&'static str, &'static str)>,
     positional: Option<&'static [&'static str]>,
-    pub early: Option<EarlyAnswer>,
+    pub early: Option<EarlyAnswer<C>>,
     own_schema: fn() -> Value,
     path_arguments: OnceLock<Vec<String>>,
     schema: OnceLock<Map<String, Value>>,
-    pub handler: Handler,
+    pub handler: Handler<C>,
 }
 
 /// A tool as clients see it.
@@ -103,13 +103,13 @@ pub struct ToolInfo {
     pub positional: Vec<String>,
 }
 
-impl Tool {
+impl<C: 'static> Tool<C> {
     /// A tool that works on one page, with [`Access::Read`] unless told otherwise. `pageId` is added to its arguments.
     pub fn on_page<A, F>(
         name: &'static str,
         category: &'static Category,
         description: &'static str,
-        run: fn(Cx, Arc<Page>, A) -> F,
+        run: fn(C, Arc<Page>, A) -> F,
     ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
@@ -124,7 +124,7 @@ impl Tool {
         name: &'static str,
         category: &'static Category,
         description: &'static str,
-        run: fn(Cx, A) -> F,
+        run: fn(C, A) -> F,
     ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
@@ -137,7 +137,7 @@ impl Tool {
         name: &'static str,
         category: &'static Category,
         description: &'static str,
-        run: impl Fn(Cx, Option<Arc<Page>>, A) -> Option<F> + Send + Sync + 'static,
+        run: impl Fn(C, Option<Arc<Page>>, A) -> Option<F> + Send + Sync + 'static,
     ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
@@ -207,7 +207,7 @@ impl Tool {
     }
 
     /// For a tool that may have an answer for a page that is gone.
-    pub fn answered_early_by(self, answer: EarlyAnswer) -> Self {
+    pub fn answered_early_by(self, answer: EarlyAnswer<C>) -> Self {
         Self { early: Some(answer), ..self }
     }
 
@@ -275,7 +275,7 @@ impl Tool {
         if let (Some(options), Some(Value::Object(properties))) = (options, schema.get_mut("properties")) {
             let is_off = |switch: &str| options.given().get(switch).is_none_or(|value| *value == false);
             let by_selection =
-                matches!(self.routing, Routing::ById | Routing::IfClear) && !options.on(&routing::PAGE_ID_ROUTING);
+                matches!(self.routing, Routing::ById | Routing::IfClear) && !options.on(&PAGE_ID_ROUTING);
             let hidden = self.gated.iter().filter(|(_, switch)| is_off(switch)).map(|(argument, _)| *argument);
             // A model that saw `overwrite` would pass it out of habit. A refusal names it.
             let hidden = hidden.chain(by_selection.then_some("pageId")).chain([OVERWRITE]);

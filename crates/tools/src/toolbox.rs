@@ -7,59 +7,51 @@ use std::time::Duration;
 use futures::FutureExt;
 use serde_json::{Map, Value};
 use tabscope_chrome::Lane;
-use tabscope_reply::{Masker, Secrets};
 use tabscope_workspace::{Witness, Workspace};
 use tokio::time::{Instant, sleep};
 
+use crate::client::Client;
 use crate::context::Cx;
 use crate::failure::Result;
-use crate::files::{FilePath, Files, MadeFile, OwnFiles, Scratch};
-use crate::sign_in::secrets::SecretsFile;
+use crate::files::{FilePath, MadeFile, Scratch};
 use crate::tool::ToolInfo;
-use crate::{Call, Engine, Folders, Options, Output, Ticket, arguments, dispatch, step};
+use crate::{Call, Engine, Folders, Output, Ticket, arguments, dispatch, step};
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
 const MAX_LOGGED_URL_BYTES: usize = 2000;
 
 /// One client's tools, pages and files.
 pub struct Toolbox {
-    pub(crate) engine: Arc<Engine>,
-    pub(crate) workspace: Result<Workspace>,
-    scratch: Scratch,
-    own_files: Arc<OwnFiles>,
-    secrets: Arc<Secrets>,
+    engine: Arc<Engine>,
+    client: Arc<Client>,
     /// Calls join their page's lane in the order in which they came.
     arrivals: Lane,
-    pub(crate) slots: tabscope_chrome::Slots,
+}
+
+impl Engine {
+    /// For a client that sees all of the browser's pages.
+    pub fn toolbox(self: &Arc<Self>) -> Arc<Toolbox> {
+        Toolbox::new(self.clone(), Scratch::shared(), |witness| Ok(Workspace::shared(self.host.clone()?, witness)))
+    }
+
+    /// For a client with a browser context and a folder of its own.
+    pub fn private_toolbox(self: &Arc<Self>, max_pages: usize) -> Arc<Toolbox> {
+        let scratch = Scratch::private();
+        let workspace = |witness| Ok(Workspace::private(self.host.clone()?, witness, max_pages, scratch.folder()?));
+        Toolbox::new(self.clone(), scratch.clone(), workspace)
+    }
 }
 
 impl Toolbox {
-    pub(crate) fn new(
-        engine: Arc<Engine>,
-        scratch: Scratch,
-        workspace: impl FnOnce(Witness) -> Result<Workspace>,
-    ) -> Arc<Self> {
-        let secrets = Arc::<Secrets>::default();
-        let learner = Masker::new(secrets.clone(), true);
-        // A page may show a secret before it has been typed. A file that has gone bad is reported when it is needed.
-        SecretsFile::read(&engine.options()).unwrap_or_default().teach(&learner);
-        let workspace = workspace(Arc::new(move |text| learner.learn(text)));
-        let (own_files, arrivals, slots) = Default::default();
-        Arc::new(Self { engine, workspace, scratch, own_files, secrets, arrivals, slots })
-    }
-
-    pub(crate) fn masker(&self, masks_credentials: bool) -> Masker {
-        Masker::new(self.secrets.clone(), masks_credentials)
-    }
-
-    pub(crate) fn files(&self, options: &Options, folders: &Folders) -> Files {
-        Files::new(options, folders, self.scratch.clone(), self.own_files.clone())
+    fn new(engine: Arc<Engine>, scratch: Scratch, workspace: impl FnOnce(Witness) -> Result<Workspace>) -> Arc<Self> {
+        let client = Arc::new(Client::new(&engine.options(), scratch, workspace));
+        Arc::new(Self { engine, client, arrivals: Lane::default() })
     }
 
     /// The real paths that a call or its steps name, and that file tools would not reach with these folders.
     pub fn paths_out_of_reach(&self, tool: &str, arguments: &Map<String, Value>, folders: &Folders) -> Vec<PathBuf> {
         let options = self.engine.options();
-        let (files, mut outside) = (self.files(&options, folders), Vec::new());
+        let (files, mut outside) = (self.client.files(&options, folders), Vec::new());
         let mut add = |tool: &str, arguments: &Map<String, Value>| {
             let Ok(tool) = self.engine.registry.find(tool, &options, false) else { return Vec::new() };
             let arguments = arguments::check(tool.schema(), arguments.clone(), "").unwrap_or_default();
@@ -78,17 +70,17 @@ impl Toolbox {
     pub fn has_local_page(&self, arguments: Option<&Map<String, Value>>) -> bool {
         let url = arguments.and_then(|arguments| arguments.get("url")?.as_str());
         url.and_then(FilePath::from_url).is_some()
-            || self.workspace.iter().flat_map(Workspace::pages).any(|it| it.status().is_local)
+            || self.client.workspace.iter().flat_map(Workspace::pages).any(|it| it.status().is_local)
     }
 
     /// The files that this client may fetch, of those that `is_wanted` accepts.
     pub fn made_files(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<MadeFile> {
-        self.files(&self.engine.options(), &Folders::default()).made(is_wanted)
+        self.client.files(&self.engine.options(), &Folders::default()).made(is_wanted)
     }
 
     /// One of [`Self::made_files`], with its content.
     pub fn fetch(&self, path: &Path) -> Result<(MadeFile, Vec<u8>), String> {
-        self.files(&self.engine.options(), &Folders::default()).fetch(path).map_err(|failure| failure.masked())
+        self.client.files(&self.engine.options(), &Folders::default()).fetch(path).map_err(|failure| failure.masked())
     }
 
     pub fn tools(&self) -> Vec<ToolInfo> {
@@ -111,16 +103,12 @@ impl Toolbox {
     }
 
     pub fn has_open_pages(&self) -> bool {
-        self.workspace.iter().flat_map(Workspace::pages).any(|page| !page.status().is_untouched)
+        self.client.workspace.iter().flat_map(Workspace::pages).any(|page| !page.status().is_untouched)
     }
 
     /// Frees what this client made.
     pub async fn close(&self) {
-        if let Ok(workspace) = &self.workspace {
-            workspace.close().await;
-        }
-        self.slots.clear();
-        self.scratch.clear();
+        self.client.close().await;
     }
 
     pub fn admit(&self) -> Ticket {
@@ -132,7 +120,8 @@ impl Toolbox {
         let (began, _running) = (Instant::now(), self.engine.calls.join());
         // Other values may be what a person types into a page.
         let url = arguments.get("url").and_then(Value::as_str).map(tabscope_reply::Untrusted::from);
-        let cx = Cx::new(self.clone(), self.engine.options(), caller, cancel.child_token());
+        let cx =
+            Cx::new(self.engine.registry, self.client.clone(), self.engine.options(), caller, cancel.child_token());
         // Work on other threads learns from this that the call is over, however it ended.
         let _over = cx.cancellation().clone().drop_guard();
         // Work that outlasts the call may hold its context, and must not hold its page.
@@ -151,7 +140,7 @@ impl Toolbox {
         };
         tracing::debug!(
             tool = name,
-            url = url.map(|url| self.masker(true).show(&url.clip(MAX_LOGGED_URL_BYTES))),
+            url = url.map(|url| self.client.masker(true).show(&url.clip(MAX_LOGGED_URL_BYTES))),
             failed = output.is_error,
             bytes = output.text.len(),
             ms = began.elapsed().as_millis(),

@@ -21,7 +21,7 @@ import {traitsOf} from './selectors.js';
 /**
  * @typedef {object} Reported
  * @property {number} id
- * @property {Record<string, any>} deed The `Deed` of `recording/mod.rs`.
+ * @property {Record<string, any>} userInput The `UserInput` of `recording/step.rs`.
  * @property {Element | null} element
  * @property {number} time
  */
@@ -152,12 +152,12 @@ class Recorder {
   }
 
   /**
-   * @param {Record<string, any>} deed
+   * @param {Record<string, any>} userInput
    * @param {Element | null} element
    */
-  report(deed, element) {
-    const report = {id: ++this.lastId, deed, element, time: performance.now()};
-    this.send({id: report.id, deed, update: readChanges(mirrorVersion), target: element && traitsOf(element)});
+  report(userInput, element) {
+    const report = {id: ++this.lastId, userInput, element, time: performance.now()};
+    this.send({id: report.id, userInput, update: readChanges(mirrorVersion), target: element && traitsOf(element)});
     this.reported = [...this.reported.slice(-3), report];
     [this.entered, this.revealed] = [null, new WeakMap()];
     return report;
@@ -165,13 +165,13 @@ class Recorder {
 
   /**
    * @param {Reported} report
-   * @param {Record<string, any> | null} deed With none, the report is taken back.
+   * @param {Record<string, any> | null} userInput With none, the report is taken back.
    * @param {Element} [other] Where a drag has ended.
    */
-  amend(report, deed, other) {
-    if (deed) Object.assign(report, {deed, time: performance.now()});
+  amend(report, userInput, other) {
+    if (userInput) Object.assign(report, {userInput, time: performance.now()});
     else this.reported = this.reported.filter(each => each !== report);
-    this.send({id: report.id, deed, amends: true, target: other && traitsOf(other)});
+    this.send({id: report.id, userInput, amends: true, target: other && traitsOf(other)});
   }
 
   /**
@@ -190,8 +190,8 @@ class Recorder {
     const isAgain =
       last &&
       last === press?.report &&
-      last.deed.button === button &&
-      last.deed.count < 3 &&
+      last.userInput.button === button &&
+      last.userInput.count < 3 &&
       performance.now() - last.time < 400 &&
       Math.hypot(x - press.x, y - press.y) < 4;
     if (
@@ -199,7 +199,7 @@ class Recorder {
       last.element === element &&
       !element.closest('[aria-expanded], [aria-pressed], [aria-checked], label, input')
     ) {
-      this.amend(last, {...last.deed, count: last.deed.count + 1});
+      this.amend(last, {...last.userInput, count: last.userInput.count + 1});
       this.press = press;
       return;
     }
@@ -327,19 +327,19 @@ class Recorder {
   beginScroll(element, across, down) {
     const scroller = ancestry(element).find(each => canScroll(each, across, down)) ?? pageScroller();
     const own = scroller === document.scrollingElement && window === top ? null : scroller;
-    if (this.last?.deed.kind !== 'scroll' || this.last.element !== own)
+    if (this.last?.userInput.kind !== 'scroll' || this.last.element !== own)
       this.report({kind: 'scroll', delta: [0, 0], start: [scroller.scrollLeft, scroller.scrollTop]}, own);
   }
 
   onScroll() {
     const {last} = this;
     const scroller = last?.element ?? document.scrollingElement;
-    if (last?.deed.kind === 'scroll' && scroller)
+    if (last?.userInput.kind === 'scroll' && scroller)
       this.amend(last, {
-        ...last.deed,
+        ...last.userInput,
         delta: [
-          Math.round(scroller.scrollLeft - last.deed.start[0]),
-          Math.round(scroller.scrollTop - last.deed.start[1]),
+          Math.round(scroller.scrollLeft - last.userInput.start[0]),
+          Math.round(scroller.scrollTop - last.userInput.start[1]),
         ],
       });
   }
@@ -367,8 +367,8 @@ class Recorder {
         return;
     }
     const {last} = this;
-    if (last?.deed.key === chord && last.deed.repeat < 500 && !isCharacter && !isTextField(element))
-      this.amend(last, {...last.deed, repeat: last.deed.repeat + 1});
+    if (last?.userInput.key === chord && last.userInput.repeat < 500 && !isCharacter && !isTextField(element))
+      this.amend(last, {...last.userInput, repeat: last.userInput.repeat + 1});
     else this.stroke = this.report({kind: 'key', key: chord, repeat: 1}, null);
   }
 
@@ -380,9 +380,9 @@ class Recorder {
   type(field, text, isSecret = false) {
     const [{last}, entry] = [this, entryOf(field, text)];
     entry.isSecret ||= isSecret;
-    if (last?.deed.kind !== 'type' || last.deed.isSecret !== entry.isSecret || last.deed.value.length > 1500)
+    if (last?.userInput.kind !== 'type' || last.userInput.isSecret !== entry.isSecret || last.userInput.value.length > 1500)
       return this.report({kind: 'type', ...entry}, null);
-    this.amend(last, {...last.deed, value: last.deed.value + entry.value});
+    this.amend(last, {...last.userInput, value: last.userInput.value + entry.value});
     return last;
   }
 
@@ -408,9 +408,9 @@ class Recorder {
       const labels = [...field.selectedOptions].map(labelOfOption);
       value = labels.length === 1 ? labels[0] : JSON.stringify(labels);
     }
-    const deed = {kind: 'fill', ...entryOf(field, value)};
-    if (this.last?.deed.kind === 'fill' && this.last.element === field) this.amend(this.last, deed);
-    else this.report(deed, field);
+    const userInput = {kind: 'fill', ...entryOf(field, value)};
+    if (this.last?.userInput.kind === 'fill' && this.last.element === field) this.amend(this.last, userInput);
+    else this.report(userInput, field);
   }
 
   /**
@@ -418,10 +418,10 @@ class Recorder {
    * @param {File[]} files
    */
   upload(input, files) {
-    const deed = {kind: 'upload', names: files.map(file => file.name)};
+    const userInput = {kind: 'upload', names: files.map(file => file.name)};
     // A click on another element has opened the chooser of a hidden input.
-    if (this.last?.deed.kind === 'click' && !isShown(input) && !input.labels?.length) this.amend(this.last, deed);
-    else this.report(deed, input);
+    if (this.last?.userInput.kind === 'click' && !isShown(input) && !input.labels?.length) this.amend(this.last, userInput);
+    else this.report(userInput, input);
   }
 }
 

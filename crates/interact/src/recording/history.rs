@@ -7,7 +7,7 @@ use tabscope_cdp::page::{FrameNavigated, FrameRequestedNavigation, FrameStartedN
 use tabscope_model::Reveal;
 use tabscope_page::Page;
 
-use super::step::Deed;
+use super::step::UserInput;
 
 /// No event says that a script went back in the history. One that does so answers a step at once.
 const REACTION_TIME: Duration = Duration::from_millis(300);
@@ -26,7 +26,7 @@ impl History {
         Self { urls: vec![page.url().reveal().into_owned()], place: 0, is_requested: false, is_traversing: false }
     }
 
-    pub fn hear(&mut self, page: &Page, event: Event, since_last_step: Duration) -> Option<Deed> {
+    pub fn hear(&mut self, page: &Page, event: Event, since_last_step: Duration) -> Option<UserInput> {
         let is_main = |frame_id: &str| frame_id == page.target_id();
         match event.method {
             FrameRequestedNavigation::METHOD => {
@@ -39,14 +39,14 @@ impl History {
                     (start.navigation_type.starts_with("reload"), start.navigation_type.starts_with("history"));
                 let is_own = std::mem::take(&mut self.is_requested) || is_history && since_last_step < REACTION_TIME;
                 let at = |place: Option<usize>| place.filter(|at| is_history && self.urls.get(*at) == Some(&start.url));
-                let (deed, place) = match (at(self.place.checked_sub(1)), at(Some(self.place + 1))) {
-                    _ if is_reload => (Deed::Reload, Some(self.place)),
-                    (Some(place), _) => (Deed::Back, Some(place)),
-                    (_, Some(place)) => (Deed::Forward, Some(place)),
-                    _ => (Deed::Open(start.url.into()), None),
+                let (input, place) = match (at(self.place.checked_sub(1)), at(Some(self.place + 1))) {
+                    _ if is_reload => (UserInput::Reload, Some(self.place)),
+                    (Some(place), _) => (UserInput::Back, Some(place)),
+                    (_, Some(place)) => (UserInput::Forward, Some(place)),
+                    _ => (UserInput::Open(start.url.into()), None),
                 };
                 (self.is_traversing, self.place) = (place.is_some(), place.unwrap_or(self.place));
-                return (!is_own).then_some(deed);
+                return (!is_own).then_some(input);
             }
             FrameNavigated::METHOD => {
                 let frame = event.parse::<FrameNavigated>().map(|it| it.frame).filter(|it| is_main(&it.id))?;

@@ -10,7 +10,7 @@ use tabscope_outline::differences;
 use tabscope_page::snapshot::{self, Difference, Key, Line, Traits};
 use tabscope_page::{Frame, Page, journal};
 
-use super::step::{Deed, RecordedStep};
+use super::step::{RecordedStep, UserInput};
 
 /// A replay waits by itself for an element that comes sooner.
 const LATE: Duration = Duration::from_millis(1500);
@@ -23,8 +23,9 @@ const MAX_ARRIVALS: usize = 50_000;
 pub(super) struct Report {
     id: u32,
     /// `None` takes the earlier report back.
-    deed: Option<Deed>,
-    /// It replaces the deed of the report with this id. Then `target` is where a drag ended.
+    #[serde(rename = "userInput")]
+    input: Option<UserInput>,
+    /// It replaces the input of the report with this id. Then `target` is where a drag ended.
     #[serde(default)]
     amends: bool,
     target: Option<Traits>,
@@ -51,8 +52,8 @@ pub(super) struct Log {
 }
 
 impl Logged {
-    fn new(deed: Deed, names: Vec<Untrusted>) -> Self {
-        let step = RecordedStep { deed, names, other_names: Vec::new(), facts: Vec::new(), changes: Vec::new() };
+    fn new(input: UserInput, names: Vec<Untrusted>) -> Self {
+        let step = RecordedStep { input, names, other_names: Vec::new(), facts: Vec::new(), changes: Vec::new() };
         Self { step, report: None, line: None }
     }
 
@@ -66,7 +67,7 @@ impl Logged {
 impl Log {
     pub fn new(page: &Page, max_steps: usize) -> Self {
         Self {
-            logged: vec![Logged::new(Deed::Open(page.url()), Vec::new())],
+            logged: vec![Logged::new(UserInput::Open(page.url()), Vec::new())],
             max_steps,
             cursor: journal::end(page),
             outline: None,
@@ -77,7 +78,8 @@ impl Log {
     }
 
     pub fn count(&self) -> usize {
-        let is_own = |it: &&Logged| !matches!(it.step.deed, Deed::Scroll { .. } | Deed::Await(_) | Deed::Hover);
+        let is_own =
+            |it: &&Logged| !matches!(it.step.input, UserInput::Scroll { .. } | UserInput::Await(_) | UserInput::Hover);
         self.logged.iter().skip(1).filter(is_own).count()
     }
 
@@ -92,7 +94,7 @@ impl Log {
 
     pub fn steps(&mut self, page: &Page) -> Vec<RecordedStep> {
         self.take_facts(page);
-        let is_needless = |it: &Logged| matches!(it.step.deed, Deed::Scroll { .. }) && it.is_idle();
+        let is_needless = |it: &Logged| matches!(it.step.input, UserInput::Scroll { .. }) && it.is_idle();
         let kept = self.logged.len() - usize::from(self.logged.last().is_some_and(is_needless));
         self.logged.iter().take(kept).map(|it| it.step.clone()).collect()
     }
@@ -136,8 +138,8 @@ impl Log {
         }
     }
 
-    pub fn add(&mut self, page: &Page, deed: Deed) {
-        self.push(page, Logged::new(deed, Vec::new()));
+    pub fn add(&mut self, page: &Page, input: UserInput) {
+        self.push(page, Logged::new(input, Vec::new()));
     }
 
     fn push(&mut self, page: &Page, next: Logged) {
@@ -149,17 +151,17 @@ impl Log {
         let text = self.outline.iter().flat_map(|it| it.lines()).find(|(line, _)| Some(line.key) == next.line);
         let text = text.map(|(line, _)| line.name()).filter(|name| !name.is_empty());
         let has_room = self.logged.len() > 1;
-        match (self.logged.last_mut().filter(|_| has_room), &next.step.deed) {
-            (Some(Logged { step: RecordedStep { deed: Deed::Scroll { until, .. }, .. }, .. }), _)
+        match (self.logged.last_mut().filter(|_| has_room), &next.step.input) {
+            (Some(Logged { step: RecordedStep { input: UserInput::Scroll { until, .. }, .. }, .. }), _)
                 if arrival.is_some() =>
             {
                 *until = text;
             }
-            (Some(last), _) if matches!(last.step.deed, Deed::Scroll { .. }) && last.is_idle() => {
+            (Some(last), _) if matches!(last.step.input, UserInput::Scroll { .. }) && last.is_idle() => {
                 drop(self.logged.pop())
             }
-            (Some(last), Deed::Fill(_))
-                if matches!(last.step.deed, Deed::Click { .. })
+            (Some(last), UserInput::Fill(_))
+                if matches!(last.step.input, UserInput::Click { .. })
                     && last.is_idle()
                     && last.step.names == next.step.names =>
             {
@@ -167,7 +169,7 @@ impl Log {
             }
             (Some(_), _) => {
                 let waited = arrival.filter(|waited| *waited > LATE);
-                self.logged.extend(waited.map(|waited| Logged::new(Deed::Await(waited), next.step.names.clone())));
+                self.logged.extend(waited.map(|waited| Logged::new(UserInput::Await(waited), next.step.names.clone())));
             }
             (None, _) => {}
         }
@@ -176,25 +178,25 @@ impl Log {
         self.arrivals.clear();
     }
 
-    pub fn hear(&mut self, page: &Page, frame: &Frame, Report { id, deed, amends, target, update }: Report) {
+    pub fn hear(&mut self, page: &Page, frame: &Frame, Report { id, input, amends, target, update }: Report) {
         if let Some(outline) = update.and_then(|update| snapshot::outline_after(page, frame, &update)) {
             self.reports += 1;
             self.take_facts(page);
             self.see(outline);
         }
         let root = self.outline.clone().unwrap_or_default();
-        let is_placed = matches!(deed, Some(Deed::Click { point: Some(_), .. } | Deed::Scroll { .. }));
+        let is_placed = matches!(input, Some(UserInput::Click { point: Some(_), .. } | UserInput::Scroll { .. }));
         let (line, names) = target.map(|it| it.lasting_names(&root, frame.document, is_placed)).unwrap_or_default();
-        if let (Some(Deed::Fill(_)), Some(field), false) = (&deed, line, amends) {
+        if let (Some(UserInput::Fill(_)), Some(field), false) = (&input, line, amends) {
             self.disown(field);
         }
         let (report, earlier) =
             (Some((frame.document, id)), self.logged.iter().rposition(|it| it.report == Some((frame.document, id))));
-        match (deed, earlier.filter(|_| amends)) {
-            (Some(deed), None) if !amends => self.push(page, Logged { report, line, ..Logged::new(deed, names) }),
-            (Some(deed), Some(at)) => {
+        match (input, earlier.filter(|_| amends)) {
+            (Some(input), None) if !amends => self.push(page, Logged { report, line, ..Logged::new(input, names) }),
+            (Some(input), Some(at)) => {
                 let step = &mut self.logged[at].step;
-                (step.deed, step.other_names) = (deed, names);
+                (step.input, step.other_names) = (input, names);
                 self.last_step_at = Instant::now();
             }
             (None, Some(at)) => drop(self.logged.remove(at)),

@@ -6,4 +6,4 @@ mod recorder;
 mod step;
 
 pub use recorder::Recording;
-pub use step::{Deed, Entry, RecordedStep};
+pub use step::{Entry, RecordedStep, UserInput};

@@ -21,7 +21,7 @@ use tokio::time::timeout;
 
 use super::history::History;
 use super::log::{Log, Report};
-use super::step::{Deed, Entry, RecordedStep};
+use super::step::{Entry, RecordedStep, UserInput};
 
 const BINDING: &str = "tabscopeRecorder";
 /// How often the page is read, for what a step causes.
@@ -133,7 +133,7 @@ impl Shared {
         let page = &self.page;
         let since_last_step = self.log.lock().since_last_step();
         let navigation = self.history.lock().hear(page, event, since_last_step);
-        navigation.into_iter().for_each(|deed| self.log.lock().add(page, deed));
+        navigation.into_iter().for_each(|input| self.log.lock().add(page, input));
         match event.method {
             BindingCalled::METHOD => {
                 let called = event.parse::<BindingCalled>().filter(|called| called.name == BINDING)?;
@@ -154,7 +154,7 @@ impl Shared {
                 let JavascriptDialogClosed { result, user_input } = event.parse()?;
                 let label = self.prompt.lock().take().filter(|_| result);
                 let text = label.map(|label| Entry { value: user_input.into(), label, is_secret: false });
-                self.log.lock().add(page, Deed::Answer { accepted: result, text });
+                self.log.lock().add(page, UserInput::Answer { accepted: result, text });
             }
             _ => {}
         }

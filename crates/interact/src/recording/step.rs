@@ -7,10 +7,10 @@ use serde::Deserialize;
 use tabscope_model::{Fact, Untrusted};
 use tabscope_page::snapshot::{Difference, Line};
 
-/// Points and distances are in CSS pixels.
+/// What the recorder has heard, in the page's own words. Points and distances are in CSS pixels.
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Deed {
+pub enum UserInput {
     Click {
         button: String,
         modifiers: Vec<String>,
@@ -67,7 +67,7 @@ pub struct Entry {
 
 #[derive(Clone)]
 pub struct RecordedStep {
-    pub deed: Deed,
+    pub input: UserInput,
     /// What a tool takes for its element, the most lasting name first.
     pub names: Vec<Untrusted>,
     /// Likewise for the element on which a drag ended.

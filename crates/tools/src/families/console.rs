@@ -6,7 +6,8 @@ use tabscope_scripts::Position;
 use tokio::time::timeout;
 
 use crate::prelude::*;
-use crate::sections::{Libraries, Stack, seconds_into_document};
+use crate::sections::seconds_into_document;
+use crate::stack::{Libraries, Stack};
 
 const LIST_CONSOLE_MESSAGES: &str = "list_console_messages";
 const MAX_LINE_TEXT: usize = 500;

@@ -9,12 +9,10 @@ use tabscope_page::permissions::{self, PERMISSIONS};
 use tabscope_page::{Emulation, Viewport, emulation};
 use tabscope_reply::may_be_credential_header;
 
-use super::devices::DEVICES;
 use crate::acting::finished;
+use crate::action::{Emulate, MAX_SIDE, ResizePage};
+use crate::devices::DEVICES;
 use crate::prelude::*;
-
-const EMULATE: &str = "emulate";
-const MAX_SIDE: u32 = 10_000;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -25,45 +23,8 @@ pub fn tools() -> Vec<Tool> {
             emulate,
         )
         .access(Access::Act),
-        Tool::on_page("resize_page", &EMULATION, "Set the size of the page's viewport.", resize_page)
-            .access(Access::Act),
+        Tool::on_page(RESIZE_PAGE, &EMULATION, "Set the size of the page's viewport.", resize_page).access(Access::Act),
     ]
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Emulate {
-    #[schemars(extend("enum" = NetworkProfile::ALL.map(|profile| profile.name)))]
-    network_conditions: Option<String>,
-    #[schemars(range(min = 1, max = 20))]
-    cpu_throttling_rate: Option<f64>,
-    /// latitude,longitude
-    geolocation: Option<String>,
-    user_agent: Option<String>,
-    #[schemars(extend("enum" = ["dark", "light", "auto"]))]
-    color_scheme: Option<String>,
-    #[schemars(extend("enum" = ["active", "none", "auto"]))]
-    forced_colors: Option<String>,
-    #[schemars(extend("enum" = ["more", "less", "custom", "no-preference", "auto"]))]
-    prefers_contrast: Option<String>,
-    #[schemars(extend("enum" = ["reduce", "no-preference", "auto"]))]
-    prefers_reduced_motion: Option<String>,
-    /// 390x844x2,mobile,touch,landscape
-    viewport: Option<String>,
-    /// JSON object; "" clears
-    extra_http_headers: Option<String>,
-    #[schemars(extend("enum" = DEVICES.map(|device| device.name)))]
-    device: Option<String>,
-    locale: Option<String>,
-    timezone: Option<String>,
-    #[serde(default)]
-    reduced_motion: bool,
-    #[schemars(extend("enum" = ["screen", "print"]))]
-    media: Option<String>,
-    #[serde(default)]
-    permissions: Vec<String>,
-    /// USER:PASSWORD
-    http_credentials: Option<String>,
 }
 
 fn parse_viewport(text: &str) -> Option<Viewport> {
@@ -190,14 +151,6 @@ async fn emulate(cx: Cx, page: Arc<Page>, args: Emulate) -> Result {
     Ok(())
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct ResizePage {
-    #[schemars(range(min = 1, max = MAX_SIDE))]
-    width: u32,
-    #[schemars(range(min = 1, max = MAX_SIDE))]
-    height: u32,
-}
-
 async fn resize_page(cx: Cx, page: Arc<Page>, ResizePage { width, height }: ResizePage) -> Result {
     let work = async {
         action::note_setting(&page);
@@ -206,5 +159,5 @@ async fn resize_page(cx: Cx, page: Arc<Page>, ResizePage { width, height }: Resi
     let by_window = finished(cx.act(&page, Wait::ForFrame, work).await?, "it had its new size")?;
     let how = if by_window { "" } else { ", by emulation, not by the size of its window" };
     cx.say(format_args!("The page is now {width}x{height}{how}."));
-    super::pages::add_pages(&cx).await
+    super::page_list::add_pages(&cx).await
 }

@@ -2,7 +2,6 @@
 
 pub mod audit;
 pub mod console;
-mod devices;
 pub mod emulation;
 pub mod explain;
 pub mod guide;
@@ -13,6 +12,7 @@ pub mod memory;
 pub mod mocks;
 pub mod navigation;
 pub mod network;
+mod page_list;
 pub mod pages;
 pub mod performance;
 pub mod platform;
@@ -27,8 +27,8 @@ pub mod wait;
 
 use std::sync::LazyLock;
 
+use crate::context::Registry;
 use crate::prelude::*;
-use crate::registry::Registry;
 
 type Family = (fn() -> Vec<Tool>, &'static [&'static Flag]);
 
@@ -64,3 +64,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
     family_browser_flags: platform::BROWSER_FLAGS,
     adjust_settings: platform::adjust,
 });
+
+pub fn is_guide_tool(name: &str) -> bool {
+    REGISTRY.tools.iter().any(|tool| tool.name == name && tool.category.title == guide::GUIDE.title)
+}

@@ -4,7 +4,8 @@ use tabscope_inspect::edits;
 use tabscope_page::navigation::{self, Arrival, Destination, Navigation};
 use tabscope_page::{DialogAnswer, action, loading, logs};
 
-use super::pages::add_pages;
+use super::page_list::add_pages;
+use crate::action::{DialogChoice, HandleDialog, NavigatePage, NavigationKind};
 use crate::prelude::*;
 use crate::sign_in::secrets::{Piece, SecretsFile};
 
@@ -18,18 +19,11 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page(
             HANDLE_DIALOG,
             &INPUT,
-            "Answer an open alert, confirm, prompt or beforeunload dialog.",
+            "DialogChoice an open alert, confirm, prompt or beforeunload dialog.",
             handle_dialog,
         )
         .access(Access::Free),
     ]
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Answer {
-    Accept,
-    Dismiss,
 }
 
 /// 0 means the default.
@@ -37,41 +31,17 @@ pub fn time_limit(milliseconds: Option<u64>) -> Option<Duration> {
     milliseconds.filter(|ms| *ms > 0).map(|ms| Duration::from_millis(ms.min(u32::MAX.into())))
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Url,
-    Back,
-    Forward,
-    Reload,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct NavigatePage {
-    #[serde(rename = "type")]
-    kind: Option<Kind>,
-    url: Option<String>,
-    #[serde(default)]
-    ignore_cache: bool,
-    handle_before_unload: Option<Answer>,
-    /// JavaScript to run before the new page's own
-    init_script: Option<String>,
-    /// ms
-    timeout: Option<u64>,
-}
-
 async fn navigate_page(cx: Cx, page: Arc<Page>, args: NavigatePage) -> Result {
-    let to = match (args.kind.unwrap_or(Kind::Url), args.url) {
-        (Kind::Url, Some(url)) => Destination::Url(SecretsFile::expand_url(cx.options(), &cx.masker(), url)?),
-        (Kind::Url, None) => {
+    let to = match (args.kind.unwrap_or(NavigationKind::Url), args.url) {
+        (NavigationKind::Url, Some(url)) => Destination::Url(SecretsFile::expand_url(cx.options(), &cx.masker(), url)?),
+        (NavigationKind::Url, None) => {
             return Err(Failure::invalid_arguments(NAVIGATE_PAGE, "give a url, or the type back, forward or reload"));
         }
-        (Kind::Back, _) => Destination::Back,
-        (Kind::Forward, _) => Destination::Forward,
-        (Kind::Reload, _) => Destination::Reload { ignore_cache: args.ignore_cache },
+        (NavigationKind::Back, _) => Destination::Back,
+        (NavigationKind::Forward, _) => Destination::Forward,
+        (NavigationKind::Reload, _) => Destination::Reload { ignore_cache: args.ignore_cache },
     };
-    let leave_anyway = args.handle_before_unload == Some(Answer::Accept);
+    let leave_anyway = args.handle_before_unload == Some(DialogChoice::Accept);
     let init_script = args.init_script.filter(|script| !script.is_empty());
     go(&cx, &page, Navigation { to, leave_anyway, init_script, timeout: time_limit(args.timeout) }).await?;
     add_pages(&cx).await
@@ -120,15 +90,8 @@ pub async fn keep_edits(page: &Page, next: &str) -> Result {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct HandleDialog {
-    action: Answer,
-    prompt_text: Option<String>,
-}
-
 async fn handle_dialog(cx: Cx, page: Arc<Page>, args: HandleDialog) -> Result {
-    let accept = args.action == Answer::Accept;
+    let accept = args.action == DialogChoice::Accept;
     let pieces = args.prompt_text.as_deref().map(Piece::split);
     let secrets = SecretsFile::for_typing(cx.options(), &cx.masker(), pieces.iter().flatten())?;
     let origin = page.dialog().map(|dialog| dialog.origin).unwrap_or_default();

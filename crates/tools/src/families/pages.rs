@@ -1,11 +1,11 @@
 //! Listing, opening, choosing and closing pages.
 
 use tabscope_page::navigation::{self, Destination, Navigation};
-use tabscope_page::targets;
 
-use super::navigation::{Answer, WAY_TO_MASKED_URL, go, time_limit};
+use super::navigation::{WAY_TO_MASKED_URL, go, time_limit};
+use super::page_list::{add_pages, list_pages};
+use crate::action::{ClosePage, DialogChoice, NewPage, SelectPage};
 use crate::prelude::*;
-use crate::sections::Pages;
 use crate::tool::Routing;
 
 pub fn tools() -> Vec<Tool> {
@@ -19,31 +19,6 @@ pub fn tools() -> Vec<Tool> {
             .routing(Routing::Subject)
             .access(Access::Free),
     ]
-}
-
-/// Ends the reply with the list of pages, except within steps.
-pub async fn add_pages(cx: &Cx) -> Result {
-    if cx.is_step() { Ok(()) } else { list_pages(cx.clone(), NoArguments {}).await }
-}
-
-async fn list_pages(cx: Cx, _: NoArguments) -> Result {
-    let workspace = cx.workspace().await?;
-    targets::refresh(&*workspace.browser().await?).await?;
-    cx.add(Pages::of(workspace));
-    super::platform::after_pages(&cx).await;
-    Ok(())
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct NewPage {
-    url: String,
-    #[serde(default)]
-    background: bool,
-    /// Pages with the same name share cookies and storage, apart from all others
-    isolated_context: Option<String>,
-    /// ms
-    timeout: Option<u64>,
 }
 
 async fn new_page(cx: Cx, args: NewPage) -> Result {
@@ -61,25 +36,12 @@ async fn new_page(cx: Cx, args: NewPage) -> Result {
     arrived
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct SelectPage {
-    #[serde(default)]
-    bring_to_front: bool,
-}
-
 async fn select_page(cx: Cx, page: Arc<Page>, args: SelectPage) -> Result {
     cx.workspace().await?.select(&page);
     if args.bring_to_front {
         navigation::bring_to_front(&page).await?;
     }
     add_pages(&cx).await
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct ClosePage {
-    handle_before_unload: Option<Answer>,
 }
 
 async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
@@ -95,7 +57,7 @@ async fn close_page(cx: Cx, page: Arc<Page>, args: ClosePage) -> Result {
         workspace.select(&other);
     }
     tokio::join!(super::platform::before_close(&cx, &page), super::performance::before_close(&cx, &page));
-    let closed = navigation::close(&page, args.handle_before_unload == Some(Answer::Accept)).await;
+    let closed = navigation::close(&page, args.handle_before_unload == Some(DialogChoice::Accept)).await;
     if was_selected && closed.is_err() {
         workspace.select(&page);
     }

@@ -6,10 +6,10 @@ use tabscope_page::{DialogAnswer, dialog, element};
 use tabscope_reply::save_unmasked;
 
 use crate::acting::finished;
+use crate::action::{EvaluateScript, ScriptFormat};
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
 
-const EVALUATE_SCRIPT: &str = "evaluate_script";
 const MAX_SOURCE_BYTES: u64 = 20 << 20;
 
 pub fn tools() -> Vec<Tool> {
@@ -24,32 +24,6 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-#[derive(PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Format {
-    Function,
-    Script,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct EvaluateScript {
-    /// Such as async (el) => el.innerText
-    function: Option<String>,
-    /// uids to pass as elements
-    #[serde(default)]
-    args: Vec<String>,
-    /// Read the source from this file
-    source_path: Option<FilePath>,
-    format: Option<Format>,
-    /// Save the result here
-    file_path: Option<FilePath>,
-    /// accept (default), dismiss, or a prompt's answer
-    dialog_action: Option<String>,
-    wait_for_stable_dom: Option<bool>,
-    service_worker_id: Option<String>,
-}
-
 async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Result {
     let invalid = |why| Err(Failure::invalid_arguments(EVALUATE_SCRIPT, why));
     let source = match (args.function, &args.source_path) {
@@ -57,7 +31,7 @@ async fn evaluate_script(cx: Cx, page: Arc<Page>, args: EvaluateScript) -> Resul
         (None, Some(path)) => encoding_rs::UTF_8.decode(&cx.files().read(path, MAX_SOURCE_BYTES)?).0.into_owned(),
         _ => return invalid("give either function or sourcePath"),
     };
-    let is_classic = args.format == Some(Format::Script);
+    let is_classic = args.format == Some(ScriptFormat::Script);
     if !args.args.is_empty() && (is_classic || args.service_worker_id.is_some()) {
         return invalid("args go only to a function in a page");
     }

@@ -3,10 +3,10 @@
 use tabscope_inspect::storage::{Cookie, StoredEntry, WebStorage};
 use tabscope_workspace::saved_state::{self, Tally};
 
+use crate::action::{ManageStorage, StorageAction, StorageKind};
 use crate::prelude::*;
 use crate::sign_in::state_file;
 
-const MANAGE_STORAGE: &str = "manage_storage";
 const MAX_LISTED_VALUE: usize = 200;
 
 pub fn tools() -> Vec<Tool> {
@@ -16,35 +16,6 @@ pub fn tools() -> Vec<Tool> {
                () => localStorage.setItem('name', localStorage.getItem('name').replace('old', 'new')).";
     let tool = Tool::on_page(MANAGE_STORAGE, &DEBUGGING, description, manage_storage);
     vec![tool.way_without_mask(way).positional(&["pageId", "action", "kind"]).writes_files()]
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Action {
-    List,
-    Set,
-    Delete,
-    Clear,
-    Save,
-    Load,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Cookies,
-    Local,
-    Session,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct ManageStorage {
-    action: Action,
-    kind: Option<Kind>,
-    name: Option<String>,
-    value: Option<String>,
-    file_path: Option<FilePath>,
 }
 
 #[derive(Serialize)]
@@ -91,9 +62,11 @@ async fn manage_storage(cx: Cx, page: Arc<Page>, args: ManageStorage) -> Result 
     let is_narrowed = args.name.is_some() || args.value.is_some();
     let wrong = |why| Err(Failure::invalid_arguments(MANAGE_STORAGE, why));
     match (args.action, args.kind, args.file_path) {
-        (Action::Save, None, Some(path)) if !is_narrowed => save(&cx, &page, &path).await,
-        (Action::Load, None, Some(path)) if !is_narrowed => load(&cx, &page, &path).await,
-        (Action::Save | Action::Load, ..) => wrong("save and load need filePath, and take no kind, name or value"),
+        (StorageAction::Save, None, Some(path)) if !is_narrowed => save(&cx, &page, &path).await,
+        (StorageAction::Load, None, Some(path)) if !is_narrowed => load(&cx, &page, &path).await,
+        (StorageAction::Save | StorageAction::Load, ..) => {
+            wrong("save and load need filePath, and take no kind, name or value")
+        }
         (_, _, Some(_)) => wrong("only save and load take filePath"),
         (_, None, _) => wrong("kind is required"),
         (action, Some(kind), None) => manage_kind(&cx, &page, action, kind, args.name.as_deref(), args.value).await,
@@ -146,27 +119,27 @@ fn tell(cx: &Cx, done: String, Tally { cookies, entries, session_entries, databa
 async fn manage_kind(
     cx: &Cx,
     page: &Page,
-    action: Action,
-    kind: Kind,
+    action: StorageAction,
+    kind: StorageKind,
     name: Option<&str>,
     value: Option<String>,
 ) -> Result {
     let (heading, storage) = match kind {
-        Kind::Cookies => ("Cookies", None),
-        Kind::Local => ("Local storage", Some(WebStorage::Local)),
-        Kind::Session => ("Session storage", Some(WebStorage::Session)),
+        StorageKind::Cookies => ("Cookies", None),
+        StorageKind::Local => ("Local storage", Some(WebStorage::Local)),
+        StorageKind::Session => ("Session storage", Some(WebStorage::Session)),
     };
     let place = heading.to_lowercase();
     match (action, name, value) {
-        (Action::List, name, _) => cx.add(Listing { heading, storage: list(page, storage, name).await? }),
-        (Action::Set, Some(name), Some(value)) => {
+        (StorageAction::List, name, _) => cx.add(Listing { heading, storage: list(page, storage, name).await? }),
+        (StorageAction::Set, Some(name), Some(value)) => {
             match storage {
                 Some(storage) => tabscope_inspect::storage::store(page, storage, name, &value).await?,
                 None => tabscope_inspect::storage::set_cookie(page, name, &value).await?,
             }
             cx.say(format_args!("Set {} in {place}.", quoted(name)));
         }
-        (Action::Delete, name @ Some(_), _) | (Action::Clear, name @ None, _) => {
+        (StorageAction::Delete, name @ Some(_), _) | (StorageAction::Clear, name @ None, _) => {
             let count = match storage {
                 Some(storage) => tabscope_inspect::storage::delete_stored(page, storage, name).await?,
                 None => tabscope_inspect::storage::delete_cookies(page, name).await?,

@@ -4,9 +4,9 @@ use tabscope_page::wait::{Condition, Finding, Unmet, WantedState};
 
 use super::navigation::time_limit;
 use super::snapshot::add_outcome_of_wait;
+use crate::action::{ElementState, WaitFor};
 use crate::prelude::*;
 
-const WAIT_FOR: &str = "wait_for";
 const UNREAD_FRAME: &str = "One or more frames could not be read, and were not searched.";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -20,18 +20,7 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum State {
-    Visible,
-    Hidden,
-    Enabled,
-    Disabled,
-    Checked,
-    Unchecked,
-}
-
-impl State {
+impl ElementState {
     fn wanted(self) -> (WantedState, &'static str) {
         match self {
             Self::Visible => (WantedState::Visible, "visible"),
@@ -42,24 +31,6 @@ impl State {
             Self::Unchecked => (WantedState::Unchecked, "unchecked"),
         }
     }
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
-struct WaitFor {
-    #[schemars(length(min = 1, max = 50))]
-    text: Vec<String>,
-    #[schemars(length(min = 1, max = 50))]
-    text_gone: Vec<String>,
-    /// Part of it
-    url: Option<String>,
-    uid: Option<String>,
-    state: Option<State>,
-    value: Option<String>,
-    /// ms
-    timeout: Option<u64>,
-    /// false: hidden text counts
-    visible: Option<bool>,
 }
 
 impl WaitFor {

@@ -11,9 +11,12 @@ use std::time::SystemTime;
 use cap_std::fs::{Dir, OpenOptions};
 use parking_lot::Mutex;
 
-use super::reach::Place;
-use super::{FileKind, OVERWRITE, ledger};
+use super::place::Place;
+use super::{FileKind, ledger};
 use crate::failure::{Failure, Result};
+
+/// The argument that every tool which writes a file takes.
+pub const OVERWRITE: &str = "overwrite";
 
 const MAX_REMEMBERED_FILES: usize = 1000;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::failed;
+use super::path::failed;
 use crate::failure::Result;
 
 /// Made at first use.

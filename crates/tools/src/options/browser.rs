@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use tabscope_chrome::{Channel, Launch, Listing, Policy, Profile, Settings, Source, Switches, UrlPattern, WebDriver};
-use tabscope_workspace::saved_state::StateReader;
 use url::Url;
 
 use super::FlagKind::{self, Choice, List, Number, Path, Text};
 use super::{Flag, Options};
-use crate::sign_in::secrets::SECRETS;
-use crate::sign_in::state_file;
+
+pub static SECRETS: Flag = Flag::new(
+    "secrets",
+    "Signing in",
+    FlagKind::Path,
+    "A JSON file of values by origin and name, which ${secret:NAME} types",
+);
 
 const LAUNCH: &str = "Launching a browser";
 const ATTACH: &str = "Attaching to a browser";
@@ -176,8 +180,4 @@ fn source(options: &Options) -> Result<Source, String> {
         profile: if is_temporary { Profile::Temporary } else { profile.map_or(Profile::Default, Profile::At) },
         switches,
     }))
-}
-
-pub fn saved_state(options: &Options) -> Result<Option<StateReader>, String> {
-    options.text(&STORAGE_STATE).map(|path| state_file::reader(path.into())).transpose()
 }

@@ -2,6 +2,20 @@
 
 use super::{Flag, FlagKind};
 
+pub static EXTENSIONS: Category = Category::new(
+    "Extensions",
+    "categoryExtensions",
+    false,
+    "Offer the tools for extensions, and list their pages and service workers",
+);
+
+pub static PAGE_ID_ROUTING: Flag = Flag::new(
+    "pageIdRouting",
+    "Tools",
+    FlagKind::ON,
+    "Calls name their page by pageId; when off, they use the selected page",
+);
+
 pub struct Category {
     pub title: &'static str,
     pub switch: Flag,

@@ -11,9 +11,10 @@ use tabscope_reply::{Section, Text, Untrusted, clip, phrase};
 use tabscope_scripts::hot_update;
 use tabscope_workspace::Workspace;
 
-use super::{Libraries, Stack, change_line, duration_of, request_line};
+use super::{change_line, duration_of, request_line};
 use crate::names::TAKE_SNAPSHOT;
 use crate::output::Answer;
+use crate::stack::{Libraries, Stack};
 
 const MAX_PER_KIND: usize = 5;
 const MAX_CHANGE_BYTES: usize = 3000;

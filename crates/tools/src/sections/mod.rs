@@ -5,7 +5,6 @@ mod hindrances;
 mod nodes;
 mod pages;
 mod requests;
-mod stack;
 mod status;
 
 pub use effects::fact_lines;
@@ -13,5 +12,4 @@ pub use hindrances::hindrance_line;
 pub use nodes::{change_line, line_length, node_line, unnumbered_change_line};
 pub use pages::{Pages, page_line};
 pub use requests::{MAX_URL_BYTES, duration_of, outcome_of, request_line, seconds_into_document};
-pub use stack::{Libraries, Stack};
 pub use status::add_status;

@@ -8,16 +8,9 @@ use tabscope_reply::{MASK, Masker, SECRET_OPENING as OPENING, Untrusted, clip, i
 use url::Url;
 
 use crate::failure::{Failure, Result};
-use crate::options::{Flag, FlagKind};
+use crate::options::browser::SECRETS;
 use crate::unambiguous::Unambiguous;
 use crate::{Options, documents};
-
-pub static SECRETS: Flag = Flag::new(
-    "secrets",
-    "Signing in",
-    FlagKind::Path,
-    "A JSON file of values by origin and name, which ${secret:NAME} types",
-);
 
 const EXAMPLE: &str = r#"{"https://app.example": {"PASSWORD": "…"}}"#;
 const MAX_VALUE_BYTES: usize = 8 << 10;

@@ -4,8 +4,8 @@ use tabscope_explain::{Component, Handler, Inspection, Value};
 use tabscope_inspect::sight::{self, Hindrance};
 use tabscope_page::element;
 
-use super::assignments;
 use super::steps::EXPLAIN_STEPS;
+use super::telling::assignments;
 use crate::prelude::*;
 use crate::sections::hindrance_line;
 

@@ -4,7 +4,7 @@ mod element;
 mod steps;
 mod telling;
 
-use tabscope_explain::{Component, Value};
+use tabscope_explain::Component;
 
 use crate::prelude::*;
 
@@ -19,11 +19,6 @@ pub fn tools() -> Vec<Tool> {
             .deadline(600),
         Tool::on_page("inspect_element", &DEBUGGING, inspect, element::inspect_element).read_only(),
     ]
-}
-
-/// Such as `qty = 1, name = "Ada"`.
-fn assignments(values: &[Value]) -> Untrusted {
-    Untrusted::join(values.iter().map(|Value { name, text }| phrase!("{} = {}", name, text)), ", ")
 }
 
 /// The nearest of the app's own components that rendered an element, if the page tells that soon.

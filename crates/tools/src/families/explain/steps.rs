@@ -5,6 +5,7 @@ use tabscope_page::{action, element, journal};
 use tabscope_scripts::Place;
 
 use super::telling::lines_of;
+use crate::action::Action;
 use crate::families::steps::{Ran, Runner, Step};
 use crate::prelude::*;
 
@@ -115,9 +116,9 @@ fn unplaced_line(Unplaced { place, why }: &Unplaced) -> Untrusted {
     phrase!("No variables at {}:{}: {}.", Untrusted::from(&place.file).clip(200), place.line, why)
 }
 
-fn places_of(args: &ExplainSteps) -> Result<Vec<Place>> {
-    if let Some(step) = args.steps.iter().find(|step| [NEW_PAGE, SELECT_PAGE].contains(&&*step.tool)) {
-        let why = format!("one page is observed, so call {} first, or use navigate_page as a step", step.tool);
+fn places_of(args: &ExplainSteps, runner: &Runner) -> Result<Vec<Place>> {
+    if let Some(step) = runner.upcoming().find(|step| step.action.switches_page()) {
+        let why = format!("one page is observed, so call {} first, or use navigate_page as a step", step.action.tool());
         return Err(Failure::invalid_arguments(EXPLAIN_STEPS, &why));
     }
     let places: Option<_> = args.at.iter().map(|text| Place::parse(text)).collect();
@@ -125,7 +126,8 @@ fn places_of(args: &ExplainSteps) -> Result<Vec<Place>> {
 }
 
 pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Result {
-    let (places, mut runner) = (places_of(&args)?, Runner::new(&cx, &args.steps)?);
+    let mut runner = Runner::new(&cx, &args.steps)?;
+    let places = places_of(&args, &runner)?;
     if action::is_measured(&page) {
         return Err(Failure::new("A trace is being recorded, which observing would distort.").next("Stop it first."));
     } else if let Some(dialog) = page.dialog() {
@@ -139,10 +141,11 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page, places).await?);
     let (mut findings, mut outcome, mut unplaced, mut watched_in) =
         (Findings { room, sees_branches: observer.sees_branches(), ..Findings::default() }, Ok(()), Vec::new(), None);
-    for step in &args.steps {
+    while let Some(is_navigation) = { runner.upcoming().next().map(|it| matches!(it.action, Action::NavigatePage(_))) }
+    {
         // After a navigation, the watched elements are those of the new document.
         let document = page.main_frame()?.document;
-        if step.tool != NAVIGATE_PAGE && watched_in != Some(document) && page.dialog().is_none() {
+        if !is_navigation && watched_in != Some(document) && page.dialog().is_none() {
             let is_first = watched_in.replace(document).is_none();
             watch(&page, &mut observer, &args.watch).await.or_else(|it| if is_first { Err(it) } else { Ok(()) })?;
         }

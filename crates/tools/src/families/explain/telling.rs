@@ -1,9 +1,8 @@
 //! The lines that tell what one step caused.
 
-use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, Thrown, Unrendered};
+use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, Thrown, Unrendered, Value};
 use tabscope_scripts::Position;
 
-use super::assignments;
 use crate::prelude::*;
 use crate::sections::{duration_of, request_line};
 
@@ -290,4 +289,9 @@ fn coverage_lines(account: &Account) -> Vec<Untrusted> {
     };
     let more = branches.len().checked_sub(MAX_BRANCHES + 1).map(|more| phrase!("Not run: {} more branches", more + 1));
     list(heading, named).into_iter().chain(branches.iter().take(MAX_BRANCHES).map(branch)).chain(more).collect()
+}
+
+/// Such as `qty = 1, name = "Ada"`.
+pub fn assignments(values: &[Value]) -> Untrusted {
+    Untrusted::join(values.iter().map(|Value { name, text }| phrase!("{} = {}", name, text)), ", ")
 }

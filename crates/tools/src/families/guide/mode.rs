@@ -7,7 +7,9 @@ use tabscope_page::snapshot::{self, Node};
 use tabscope_page::targets;
 use tabscope_reply::{Data, DataFormat, data};
 
-use super::{ABOUT_HIGHLIGHT, GUIDE, HIGHLIGHT, waits};
+use super::common::GUIDE;
+use super::highlight::{self, ABOUT_HIGHLIGHT, without_element};
+use super::waits;
 use crate::Options;
 use crate::families::navigation::{WAY_TO_MASKED_URL, go};
 use crate::families::script;
@@ -36,7 +38,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page(HIGHLIGHT, &GUIDE, ABOUT_HIGHLIGHT, highlight),
         waits::wait_for_action_tool(wait_for_action),
     ];
-    let on_tab = on_tab.into_iter().chain(super::without_element());
+    let on_tab = on_tab.into_iter().chain(without_element());
     let about_tabs = "List the open tabs. Other tools take an id as tabId, and without it use the tab last used.";
     [Tool::new("list_tabs", &GUIDE, about_tabs, list_tabs).read_only().bare().deadline(150)]
         .into_iter()
@@ -166,7 +168,7 @@ struct Highlight {
 }
 
 async fn highlight(cx: Cx, page: Arc<Page>, Highlight { id, tip, next_label }: Highlight) -> Result {
-    super::highlight(cx, page, super::Highlight { uid: id, tip, next_label }).await
+    highlight::highlight(cx, page, highlight::Highlight { uid: id, tip, next_label }).await
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,20 +3,21 @@
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
-use serde_json::{Map, Value, json};
 use tabscope_guide::{Guide, Outcome};
-use tabscope_interact::recording::{Deed, Entry, RecordedStep, Recording};
+use tabscope_interact::recording::{RecordedStep, Recording, UserInput};
 use tabscope_page::journal;
 use tabscope_reply::{Data, DataFormat, data};
 use tokio::time::{sleep, timeout};
 
+use super::common::{GUIDE, MAX_TIP, turn, wording};
+use super::replay::ActionWriter;
 use super::waits::{DEFAULT_WAIT, waiting};
-use super::{GUIDE, MAX_TIP, turn, wording};
 use crate::families::navigation::time_limit;
+use crate::families::steps::file;
 use crate::families::steps::stable::Censor;
-use crate::families::steps::{MAX_STEPS, file};
 use crate::prelude::*;
 use crate::sections::{fact_lines, unnumbered_change_line};
+use crate::step::MAX_STEPS;
 
 const LIFETIME: Duration = Duration::from_secs(15 * 60);
 const FULL_CHECK_INTERVAL: Duration = Duration::from_millis(250);
@@ -139,14 +140,14 @@ async fn record_steps(cx: Cx, page: Arc<Page>, args: RecordSteps) -> Result {
         return Ok(());
     }
     cx.survey().await;
-    let mut writer = StepWriter { censor: Censor::new(&cx), secrets: Vec::new(), notes: Vec::new() };
-    let steps: Vec<_> = (1..).zip(&recorded).map(|(number, step)| writer.write(number, step)).collect();
+    let mut writer = ActionWriter::new(Censor::new(&cx));
+    let steps: Vec<_> = (1..).zip(&recorded).map(|(number, step)| writer.action_of(number, step).to_step()).collect();
     let path =
         futures::future::OptionFuture::from(destination.as_ref().map(|it| file::write(&cx, it, &steps, false))).await;
     let caused = effects_of(&cx, &page, &recorded).await?;
     // The reply tells them, step by step.
     journal::take_effects(&page, None);
-    let StepWriter { secrets, notes, .. } = writer;
+    let ActionWriter { secrets, notes, .. } = writer;
     let path = path.transpose();
     let extras = [
         (!secrets.is_empty()).then(|| data!({"secrets": secrets})),
@@ -165,7 +166,7 @@ async fn effects_of(cx: &Cx, page: &Arc<Page>, recorded: &[RecordedStep]) -> Res
     for (number, step) in (1..).zip(recorded) {
         let mut lines = fact_lines(workspace, page, step.facts.clone()).await;
         // That a field holds what was typed is no news, and may be a secret.
-        let is_entry = matches!(step.deed, Deed::Fill(_) | Deed::Type(_));
+        let is_entry = matches!(step.input, UserInput::Fill(_) | UserInput::Type(_));
         let changes = step.changes.iter().filter(|(line, _)| !(is_entry && line.value().is_some()));
         lines.extend(changes.filter_map(|(line, difference)| unnumbered_change_line(line, difference)));
         let more = lines.len().saturating_sub(room);
@@ -174,68 +175,4 @@ async fn effects_of(cx: &Cx, page: &Arc<Page>, recorded: &[RecordedStep]) -> Res
         all.extend((!lines.is_empty()).then(|| data!({"step": number, "effects": lines})));
     }
     Ok(all)
-}
-
-struct StepWriter {
-    censor: Censor,
-    /// The names that a replay needs in `--secrets`.
-    secrets: Vec<String>,
-    notes: Vec<String>,
-}
-
-impl StepWriter {
-    fn entry(&mut self, Entry { value, label, is_secret }: &Entry) -> String {
-        self.censor.typed.extend(self.censor.open(value).filter(|_| !is_secret));
-        self.censor.as_argument(value, label, *is_secret, &mut self.secrets)
-    }
-
-    fn write(&mut self, number: usize, RecordedStep { deed, names, other_names, .. }: &RecordedStep) -> Data {
-        let [uid, other] = [names, other_names].map(|names| self.censor.best_name(names));
-        let open = |text: &Untrusted| self.censor.open(text);
-        let (tool, arguments) = match deed {
-            Deed::Click { button, modifiers, count, point } => {
-                let (button, modifiers) =
-                    (Some(button).filter(|it| *it != "left"), Some(modifiers).filter(|it| !it.is_empty()));
-                let (count, (x, y)) = (Some(count).filter(|it| **it > 1), point.unzip());
-                ("click", json!({"uid": uid, "button": button, "modifiers": modifiers, "count": count, "x": x, "y": y}))
-            }
-            Deed::Hover => ("hover", json!({"uid": uid})),
-            Deed::DragBy { delta: (across, down) } => {
-                ("drag", json!({"from_uid": uid, "deltaX": across, "deltaY": down}))
-            }
-            Deed::DragTo => ("drag", json!({"from_uid": uid, "to_uid": other})),
-            Deed::Fill(entry) => ("fill", json!({"uid": uid, "value": self.entry(entry)})),
-            Deed::Type(entry) => ("type_text", json!({"text": self.entry(entry)})),
-            Deed::Key { key, repeat } => {
-                ("press_key", json!({"key": open(key), "repeat": Some(repeat).filter(|it| **it > 1)}))
-            }
-            Deed::Scroll { delta: (across, down), until } => {
-                let until = until.as_ref().and_then(open);
-                let delta = |pixels: &i32| {
-                    Some(if until.is_some() { *pixels.clamp(&-300, &300) } else { *pixels }).filter(|it| *it != 0)
-                };
-                ("scroll", json!({"uid": uid, "deltaX": delta(across), "deltaY": delta(down), "untilText": until}))
-            }
-            Deed::Upload { names } => {
-                let names: Vec<_> = names.iter().filter_map(open).collect();
-                self.notes.push(format!("Step {number} has the names of its files, and needs their paths."));
-                ("upload_file", json!({"uid": uid, "filePaths": names}))
-            }
-            Deed::Open(url) => (NAVIGATE_PAGE, json!({"url": self.censor.as_url(url, &mut self.secrets)})),
-            Deed::Back => (NAVIGATE_PAGE, json!({"type": "back"})),
-            Deed::Forward => (NAVIGATE_PAGE, json!({"type": "forward"})),
-            Deed::Reload => (NAVIGATE_PAGE, json!({"type": "reload"})),
-            Deed::Answer { accepted, text } => {
-                let (action, text) =
-                    (if *accepted { "accept" } else { "dismiss" }, text.as_ref().map(|it| self.entry(it)));
-                (HANDLE_DIALOG, json!({"action": action, "promptText": text}))
-            }
-            Deed::Await(waited) => {
-                ("wait_for", json!({"uid": uid, "state": "enabled", "timeout": (waited.as_secs() * 2 + 5) * 1000}))
-            }
-        };
-        let given = arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        let arguments: Map<String, Value> = given.map(|(name, value)| (name.clone(), value.clone())).collect();
-        data!({"tool": tool, "arguments": arguments})
-    }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use tabscope_guide::{Guide, Outcome, Until};
 use tabscope_reply::{Data, DataFormat, data};
 
-use super::{GUIDE, MAX_TIP, turn, wording};
+use super::common::{GUIDE, MAX_TIP, turn, wording};
 use crate::families::explain::component_of;
 use crate::families::navigation::time_limit;
 use crate::prelude::*;

@@ -5,55 +5,10 @@ use tabscope_interact::drag::{DragRefusal, DragResult, Dragged, Route};
 use tabscope_page::{Fact, Outcome, Output, element, journal};
 use tokio::time::timeout;
 
-use super::{READ_BACK_TIMEOUT, conclude};
+use super::conclusion::{READ_BACK_TIMEOUT, conclude};
 use crate::acting::{interrupted, while_readable};
+use crate::action::Drag;
 use crate::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-struct Place {
-    x: f64,
-    y: f64,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Drag {
-    #[serde(rename = "from_uid")]
-    from_uid: String,
-    #[serde(rename = "to_uid")]
-    to_uid: Option<String>,
-    delta_x: Option<f64>,
-    delta_y: Option<f64>,
-    /// Points within from_uid
-    #[schemars(length(min = 2, max = 500))]
-    path: Option<Vec<Place>>,
-    from_x: Option<f64>,
-    from_y: Option<f64>,
-    to_x: Option<f64>,
-    to_y: Option<f64>,
-    #[serde(default)]
-    include_snapshot: bool,
-}
-
-impl Drag {
-    /// The element that it ends in. Without `to_uid`, a point to go to lies in the dragged element itself.
-    fn target(&self) -> Result<Option<&str>> {
-        let target = self.to_uid.as_deref().or(self.to_x.or(self.to_y).map(|_| &*self.from_uid));
-        let has_distance = [self.delta_x, self.delta_y].into_iter().flatten().any(|delta| delta != 0.0);
-        let ways = [target.is_some(), has_distance, self.path.is_some()];
-        match ways.iter().filter(|is_given| **is_given).count() {
-            1 if self.path.is_some() && self.from_x.or(self.from_y).is_some() => Err(Failure::invalid_arguments(
-                "drag",
-                "a path begins at its first point, so leave out fromX and fromY",
-            )),
-            1 => Ok(target),
-            _ => Err(Failure::invalid_arguments(
-                "drag",
-                "give just one of: to_uid, a deltaX or deltaY other than 0, or path",
-            )),
-        }
-    }
-}
 
 pub async fn drag(cx: Cx, page: Arc<Page>, args: Drag) -> Result {
     let (target, path) = (args.target()?, args.path.as_deref().unwrap_or_default());

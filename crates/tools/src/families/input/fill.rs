@@ -7,38 +7,15 @@ use tabscope_interact::{Filled, Verdict};
 use tabscope_page::{Outcome, element};
 use tokio::time::timeout;
 
-use super::{READ_BACK_TIMEOUT, conclude};
+use super::conclusion::{READ_BACK_TIMEOUT, conclude};
 use crate::acting::{interrupted, while_readable};
+use crate::action::{Field, Fill, FillForm};
 use crate::prelude::*;
 use crate::sentences;
 use crate::sign_in::secrets::{Piece, SecretsFile};
 
-#[derive(Deserialize, JsonSchema)]
-struct Field {
-    uid: String,
-    value: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Fill {
-    #[serde(flatten)]
-    field: Field,
-    #[serde(default)]
-    include_snapshot: bool,
-}
-
 pub async fn fill(cx: Cx, page: Arc<Page>, args: Fill) -> Result {
     fill_fields(&cx, &page, &[args.field], "element", args.include_snapshot).await
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct FillForm {
-    #[schemars(length(min = 1))]
-    elements: Vec<Field>,
-    #[serde(default)]
-    include_snapshot: bool,
 }
 
 pub async fn fill_form(cx: Cx, page: Arc<Page>, args: FillForm) -> Result {

@@ -3,42 +3,9 @@
 use tabscope_interact::{self as input, Button, Modifiers, Offset};
 use tabscope_page::element;
 
-use super::{conclude, if_finished};
+use super::conclusion::{conclude, if_finished};
+use crate::action::{ButtonName, Click, ClickAt, Hover};
 use crate::prelude::*;
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum ButtonName {
-    Left,
-    Right,
-    Middle,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-enum Modifier {
-    Shift,
-    Control,
-    Alt,
-    Meta,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Click {
-    uid: String,
-    #[serde(default)]
-    dbl_click: bool,
-    #[schemars(range(min = 1, max = 3))]
-    count: Option<u8>,
-    button: Option<ButtonName>,
-    #[serde(default)]
-    modifiers: Vec<Modifier>,
-    /// From its top left
-    x: Option<f64>,
-    y: Option<f64>,
-    #[serde(default)]
-    include_snapshot: bool,
-}
 
 pub async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
     let (button, which) = match args.button {
@@ -48,7 +15,7 @@ pub async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
     };
     let click = input::Click {
         button,
-        modifiers: Modifiers::named(args.modifiers.iter().map(|it| ["Shift", "Control", "Alt", "Meta"][*it as usize])),
+        modifiers: Modifiers::named(args.modifiers.iter().map(|it| it.name())),
         count: args.count.unwrap_or(1 + u8::from(args.dbl_click)),
         offset: Offset { x: args.x, y: args.y },
     };
@@ -72,17 +39,6 @@ pub async fn click(cx: Cx, page: Arc<Page>, args: Click) -> Result {
     conclude(&cx, &page, done, args.include_snapshot).await
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct ClickAt {
-    x: f64,
-    y: f64,
-    #[serde(default)]
-    dbl_click: bool,
-    #[serde(default)]
-    include_snapshot: bool,
-}
-
 pub async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
     let there = if_finished(
         cx.give_click(&page, tabscope_interact::click::at_point(&page, args.x, args.y, 1 + u8::from(args.dbl_click)))
@@ -92,16 +48,6 @@ pub async fn click_at(cx: Cx, page: Arc<Page>, args: ClickAt) -> Result {
         (if args.dbl_click { "double " } else { "" }, there.map(|it| phrase!(", on {}", it)).unwrap_or_default());
     conclude(&cx, &page, phrase!("Successfully {double}clicked at the coordinates{}", there), args.include_snapshot)
         .await
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Hover {
-    uid: String,
-    x: Option<f64>,
-    y: Option<f64>,
-    #[serde(default)]
-    include_snapshot: bool,
 }
 
 pub async fn hover(cx: Cx, page: Arc<Page>, Hover { uid, x, y, include_snapshot }: Hover) -> Result {

@@ -3,18 +3,10 @@
 use tabscope_interact::scroll::{ScrollPosition, Search};
 use tabscope_page::element;
 
-use super::conclude;
+use super::conclusion::conclude;
 use crate::acting::finished;
+use crate::action::Scroll;
 use crate::prelude::*;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Scroll {
-    uid: Option<String>,
-    delta_x: Option<f64>,
-    delta_y: Option<f64>,
-    until_text: Option<String>,
-}
 
 pub async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
     let bounded = |delta: Option<f64>| delta.unwrap_or(0.0).clamp(-1e7, 1e7);

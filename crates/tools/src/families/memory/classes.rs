@@ -6,7 +6,7 @@ use tabscope_reply::Style;
 
 use super::loading::{Loaded, answer};
 use super::table::{HEADING, Listing, NameLength, Row, Table, kilobytes, signed_kilobytes, size_cell, write_csv};
-use super::{COMPARE, SUMMARY};
+use super::tool_names::{COMPARE, SUMMARY};
 use crate::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]

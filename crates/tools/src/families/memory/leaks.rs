@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use tabscope_heap::{Growth, Leak, PathStep, Source};
 use tabscope_page::action;
 
-use super::RETAINING_PATHS;
 use super::capture::{save, while_healthy};
-use super::paths::{ANONYMOUS, locate, name_steps, name_variables, step_line};
+use super::paths::{ANONYMOUS, name_steps, step_line};
 use super::series::{Found, Series};
+use super::sources::{locate, name_variables};
 use super::table::{NameLength, View, kilobytes};
+use super::tool_names::RETAINING_PATHS;
 use crate::families::performance::measured_steps;
 use crate::families::steps::Step;
 use crate::prelude::*;

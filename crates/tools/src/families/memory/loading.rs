@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tabscope_chrome::OnDrop;
 use tabscope_heap::{Cache, Error, Snapshot, Watch};
 
-use super::{DETAILS, QUERY, SUMMARY, TAKE};
+use super::tool_names::{DETAILS, QUERY, SUMMARY, TAKE};
 use crate::prelude::*;
 
 const MAX_SNAPSHOTS: usize = 4;

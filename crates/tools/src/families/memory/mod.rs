@@ -8,17 +8,15 @@ mod loading;
 mod objects;
 mod paths;
 mod series;
+mod sources;
 mod table;
+mod tool_names;
+
+use tool_names::{COMPARE, DETAILS, QUERY, RETAINING_PATHS, SUMMARY, TAKE};
 
 use crate::prelude::*;
 
-const TAKE: &str = "take_heapsnapshot";
-const SUMMARY: &str = "get_heapsnapshot_summary";
-const DETAILS: &str = "get_heapsnapshot_details";
 const CLASS_NODES: &str = "get_heapsnapshot_class_nodes";
-const QUERY: &str = "query_heapsnapshot_objects";
-const RETAINING_PATHS: &str = "get_heapsnapshot_retaining_paths";
-const COMPARE: &str = "compare_heapsnapshots";
 
 /// In seconds. Chrome needs minutes to write a snapshot of some gigabytes.
 const DEADLINE: u64 = 600;

@@ -3,7 +3,7 @@
 use tabscope_heap::{EdgeInfo, EdgeOrder, EdgeQuery, NodeInfo, NodeOrder, ObjectDetails, ObjectQuery};
 
 use super::loading::{Loaded, answer};
-use super::paths::locate;
+use super::sources::locate;
 use super::table::{HEADING, Listing, NameLength, Row, Table, distance, kilobytes, size_cell, size_range, write_csv};
 use crate::prelude::*;
 

@@ -3,10 +3,11 @@
 use tabscope_page::logs::{self, Body, Direction, Headers, Request};
 use tokio::time::timeout;
 
-use super::{LIST_NETWORK_REQUESTS, reasons};
+use super::reasons;
 use crate::files::Destination;
 use crate::prelude::*;
-use crate::sections::{Stack, outcome_of, request_line};
+use crate::sections::{outcome_of, request_line};
+use crate::stack::Stack;
 
 const MAX_BODY: usize = 10_000;
 const MAX_HEADER: usize = 1000;
@@ -113,7 +114,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     };
     let reqid = match args.reqid {
         Some(reqid) => Some(reqid),
-        None => crate::families::platform::selected_request(&cx, &page).await,
+        None => tabscope_platform::devtools::selected_request(&page).await,
     };
     let reqid = reqid
         .ok_or_else(|| for_ids(Failure::new("No reqid was given, and no request is selected in a DevTools window.")))?;

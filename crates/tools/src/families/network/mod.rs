@@ -9,7 +9,6 @@ use tabscope_page::logs::{self, Request};
 use crate::prelude::*;
 use crate::sections::{MAX_URL_BYTES, outcome_of, request_line, seconds_into_document};
 
-const LIST_NETWORK_REQUESTS: &str = "list_network_requests";
 /// How many later requests are looked at for one that was answered first.
 const MAX_RIVALS: usize = 50;
 const DEFAULT_PAGE_SIZE: usize = 200;
@@ -163,7 +162,7 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
     }
     let (shown, pagination) =
         args.paging.or_size(DEFAULT_PAGE_SIZE).cut(&entries, cx.room(), |it| it.url().len().min(MAX_URL_BYTES) + 90);
-    let selected = super::platform::selected_request(&cx, &page).await;
+    let selected = tabscope_platform::devtools::selected_request(&page).await;
     cx.with_answer(|answer| answer.told_requests = shown.iter().map(|request| request.id).collect());
     let row = |request: &Arc<Request>| {
         let later = &kept.entries[kept.entries.partition_point(|other| other.id <= request.id)..];

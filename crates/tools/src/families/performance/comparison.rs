@@ -7,7 +7,7 @@ use tabscope_trace::{
     format_count, function_changes,
 };
 
-use super::START_TRACE;
+use super::common::START_TRACE;
 use super::names::{Names, address, shorten};
 use super::summary::{DATA_LOST, SCRIPT_WORK, spread, throttling, worst_first};
 use crate::prelude::*;

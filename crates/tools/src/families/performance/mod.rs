@@ -1,5 +1,6 @@
 //! Recording performance traces, and reading what they show.
 
+mod common;
 mod comparison;
 mod field_data;
 mod insight;
@@ -12,32 +13,26 @@ mod runs;
 mod saved;
 mod source_maps;
 mod spool;
+mod state;
 mod summary;
 
+pub use common::browser_is_tracing;
+use common::{ANALYZE_INSIGHT, ANALYZE_TRACE, DEADLINE, START_TRACE, STOP_TRACE, blocking, unreadable};
 use insight::ProfileArguments;
 use names::{Names, Nodes};
-use parking_lot::Mutex;
 use plan::Plan;
-use recorder::{Raw, Recorder};
+use recorder::Raw;
 use runs::Measured;
-use saved::Unsaved;
+use state::{Running, Traces, Unsaved};
 use summary::Summary;
 use tabscope_page::{Frame, loading};
 use tabscope_profiling::TraceOptions;
-use tabscope_trace::{Recording, Report};
+use tabscope_trace::Recording;
 
 use super::navigation::keep_edits;
 use super::steps::{Runner, Step};
 use crate::files;
 use crate::prelude::*;
-
-const START_TRACE: &str = "performance_start_trace";
-const STOP_TRACE: &str = "performance_stop_trace";
-const ANALYZE_INSIGHT: &str = "performance_analyze_insight";
-const ANALYZE_TRACE: &str = "performance_analyze_trace";
-
-/// Seconds. A full buffer has to be read, and perhaps written as JSON.
-const DEADLINE: u64 = 300;
 
 const NOT_QUIET: &str = "The page had not gone quiet when the trace stopped; autoStop false records for longer.";
 
@@ -78,29 +73,6 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-/// What a page keeps between calls.
-#[derive(Default)]
-struct Traces {
-    running: Mutex<Option<Running>>,
-    last: Mutex<Option<Arc<(Report, Nodes)>>>,
-    /// The last trace, if it could be saved nowhere.
-    unsaved: Mutex<Option<Arc<Unsaved>>>,
-}
-
-impl Traces {
-    fn forget_last(&self) {
-        self.last.lock().take();
-        self.unsaved.lock().take();
-    }
-}
-
-struct Running {
-    recorder: Recorder,
-    file: Option<files::Destination>,
-    /// What the summary should say about how the trace was taken.
-    notes: Vec<&'static str>,
-}
-
 /// Saves a running trace that was given a file, as it would end with the page.
 pub async fn before_close(cx: &Cx, page: &Page) {
     let running = page.slot::<Traces>().running.lock().take_if(|running| running.file.is_some());
@@ -117,12 +89,6 @@ pub async fn before_close(cx: &Cx, page: &Page) {
         Ok(Err(failure)) => cx.say(failure.after("The page had a trace running.").sentence()),
         Err(_) => cx.say(format_args!("The page's trace was not saved in time. Call {STOP_TRACE} before closing.")),
     }
-}
-
-pub fn browser_is_tracing() -> Failure {
-    Failure::new("A performance trace or an audit is already running in this browser, which records one at a time.")
-        .next_with(STOP_TRACE, format!("Call {STOP_TRACE} on the traced page first."))
-        .next("If it is an audit or another client's, try again when it has ended.")
 }
 
 fn yes() -> bool {
@@ -283,14 +249,6 @@ async fn sum_up(
     cx.add(Summary::new(&report, &Names::new(&report, nodes.alive(page)), notes, Some(&field)));
     *page.slot::<Traces>().last.lock() = Some(Arc::new((report, nodes)));
     saved
-}
-
-fn unreadable(error: tabscope_trace::Error) -> Failure {
-    Failure::new(format!("The recording cannot be read: {error}.")).next("Record it again.")
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| Failure::new("The trace engine failed on this trace."))
 }
 
 #[derive(Deserialize, JsonSchema)]

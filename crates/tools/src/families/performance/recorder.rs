@@ -9,8 +9,8 @@ use tabscope_trace::{ComponentSite, Coverage, FileUsage, Metadata, Recording, Tr
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+use super::common::{blocking, browser_is_tracing, unreadable};
 use super::spool::Spool;
-use super::{blocking, browser_is_tracing, unreadable};
 use crate::prelude::*;
 
 const PIXEL_RATIO_TIMEOUT: Duration = Duration::from_secs(3);

@@ -5,9 +5,10 @@ use tabscope_profiling::{StartingPoint, WorkCounter};
 use tabscope_trace::{Baseline, COUNTED_RUNS, Metadata, Recording};
 use tokio::time::{Instant, timeout};
 
+use super::common::{DEADLINE, blocking, unreadable};
 use super::plan::Plan;
+use super::quiet;
 use super::recorder::Raw;
-use super::{DEADLINE, blocking, quiet, unreadable};
 use crate::prelude::*;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);

@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use tabscope_trace::{Metadata, Recording, Report};
+use tabscope_trace::{Recording, Report};
 use tokio_util::sync::CancellationToken;
 
+use super::common::{ANALYZE_TRACE, START_TRACE, STOP_TRACE, blocking};
 use super::comparison::Comparison;
 use super::insight::{self, ProfileArguments, find_set};
 use super::names::Names;
-use super::recorder::Raw;
+use super::state::{Traces, Unsaved};
 use super::summary::Summary;
-use super::{ANALYZE_TRACE, START_TRACE, STOP_TRACE, Traces, blocking};
 use crate::files::Destination;
 use crate::prelude::*;
 
@@ -60,12 +60,6 @@ async fn read(cx: &Cx, path: &FilePath) -> Result<Report> {
             "Give a .json or .json.gz trace from DevTools, Puppeteer, Lighthouse or {START_TRACE}, or a .cpuprofile."
         ))
     })
-}
-
-/// A recording that is still to be written.
-pub struct Unsaved {
-    pub raw: Raw,
-    pub metadata: Metadata,
 }
 
 /// A trace cannot be taken again. So it goes to a temporary file rather than nowhere, and failing that it is kept.

@@ -5,27 +5,20 @@ use std::path::Path;
 use tabscope_page::{Browser, loading};
 use tabscope_platform::extensions::{self, Extension, Worker};
 
-use super::whole_browser;
-use crate::families::pages::add_pages;
+use super::whole_browser::whole_browser;
+use crate::families::page_list::add_pages;
 use crate::prelude::*;
-
-pub static CATEGORY: Category = Category::new(
-    "Extensions",
-    "categoryExtensions",
-    false,
-    "Offer the tools for extensions, and list their pages and service workers",
-);
 
 const INSTALL_EXTENSION: &str = "install_extension";
 
 pub fn tools() -> Vec<Tool> {
     let trigger = "Press an extension's toolbar button over the selected page. A popup or side panel opens as a page.";
     vec![
-        Tool::new(INSTALL_EXTENSION, &CATEGORY, "Install an unpacked extension.", install).deadline(90),
-        Tool::new("list_extensions", &CATEGORY, "List the unpacked extensions.", list).read_only().deadline(90),
-        Tool::new("reload_extension", &CATEGORY, "Load an extension again from its folder.", reload).deadline(90),
-        Tool::new("trigger_extension_action", &CATEGORY, trigger, trigger_action).deadline(90),
-        Tool::new("uninstall_extension", &CATEGORY, "Remove an unpacked extension.", uninstall).deadline(90),
+        Tool::new(INSTALL_EXTENSION, &EXTENSIONS, "Install an unpacked extension.", install).deadline(90),
+        Tool::new("list_extensions", &EXTENSIONS, "List the unpacked extensions.", list).read_only().deadline(90),
+        Tool::new("reload_extension", &EXTENSIONS, "Load an extension again from its folder.", reload).deadline(90),
+        Tool::new("trigger_extension_action", &EXTENSIONS, trigger, trigger_action).deadline(90),
+        Tool::new("uninstall_extension", &EXTENSIONS, "Remove an unpacked extension.", uninstall).deadline(90),
     ]
 }
 
@@ -121,41 +114,6 @@ impl Section for Extensions {
         self.extensions.iter().for_each(|extension| out.line(line(extension)));
         if self.extensions.is_empty() {
             out.line("No unpacked extension is installed.");
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Workers {
-    extension_service_workers: Vec<ListedWorker>,
-}
-
-#[derive(Serialize)]
-struct ListedWorker {
-    id: String,
-    url: Untrusted,
-}
-
-impl Section for Workers {
-    const LIST: Option<&'static str> = Some("## Extension Service Workers");
-
-    fn render(&self, out: &mut Text) {
-        out.line("## Extension Service Workers");
-        self.extension_service_workers.iter().for_each(|worker| out.line(phrase!("{}: {}", &worker.id, &worker.url)));
-    }
-}
-
-/// Adds the service workers of extensions after the list of pages.
-pub async fn after_pages(cx: &Cx) {
-    if cx.options().on(&CATEGORY.switch)
-        && let Ok(workspace) = cx.workspace().await
-    {
-        let listed =
-            |worker: &Arc<Page>| ListedWorker { id: format!("sw-{}", worker.id()), url: worker.url().clip(300) };
-        let workers: Vec<_> = workspace.extension_workers().iter().map(listed).collect();
-        if !workers.is_empty() {
-            cx.add(Workers { extension_service_workers: workers });
         }
     }
 }

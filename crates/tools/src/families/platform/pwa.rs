@@ -4,8 +4,8 @@ use tabscope_page::loading;
 use tabscope_platform::pwa::{App, OsState};
 use url::Url;
 
-use super::whole_browser;
-use crate::families::pages::add_pages;
+use super::whole_browser::whole_browser;
+use crate::families::page_list::add_pages;
 use crate::prelude::*;
 
 pub static CATEGORY: Category =

@@ -6,9 +6,11 @@ use parking_lot::Mutex;
 use tabscope_platform::screencast::{self, Recorder, Stop};
 use tokio::task::JoinHandle;
 
-use super::CLOSE_TIMEOUT;
 use crate::files::Saved;
 use crate::prelude::*;
+
+/// How long a page that is to be closed is kept for what it records.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
 
 const GROUP: &str = "Recordings";
 pub static WITH_FFMPEG: Flag =

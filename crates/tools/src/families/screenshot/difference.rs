@@ -9,7 +9,7 @@ use tabscope_visual::{Change, Comparison, Options, Rect};
 use tokio::task::block_in_place;
 
 use super::labels::{self, Label};
-use super::{MAX_INLINE_SIDE, MAX_PIXELS, Shot, TakeScreenshot, save, tell_lacking};
+use super::shot::{MAX_INLINE_SIDE, MAX_PIXELS, Shot, TakeScreenshot, save, tell_lacking};
 use crate::prelude::*;
 
 const MAX_BASE_BYTES: u64 = 200 << 20;

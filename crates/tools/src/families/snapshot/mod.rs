@@ -127,7 +127,7 @@ async fn read_page(cx: Cx, page: Arc<Page>, args: TakeSnapshot) -> Result {
     if args.as_text {
         return add_markdown(&cx, &page, &args, root.as_deref(), destination).await;
     }
-    let selected = super::platform::selected_element(&cx, &page).await;
+    let selected = tabscope_platform::devtools::selected_element(&page).await;
     let wants_changes = args.diff && destination.is_none();
     let (snapshot, earlier) = match wants_changes {
         true => snapshot::take_with_changes(&page, args.verbose).await?,

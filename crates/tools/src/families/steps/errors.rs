@@ -4,7 +4,8 @@ use tabscope_page::{ActionId, Cursor, Fact, action, journal, logs};
 
 use crate::failure::Explained;
 use crate::prelude::*;
-use crate::sections::{Stack, request_line};
+use crate::sections::request_line;
+use crate::stack::Stack;
 
 const MAX_LISTED: usize = 5;
 /// For the requests of the last steps, which no later step would hear of.
@@ -42,7 +43,7 @@ impl ErrorWatch {
             }
         }
         let failure = Failure::new("The step ran, but the page then had errors, and failOnErrors is set:");
-        if lines.is_empty() { None } else { Some(failure.details(lines).explain(step, None).await) }
+        if lines.is_empty() { None } else { Some(failure.details(lines).explain(|tool| step.offers(tool), None).await) }
     }
 }
 

@@ -7,9 +7,9 @@ use anyhow::{Context, bail, ensure};
 use serde_json::{Map, Value};
 use tabscope_reply::{Data, data, holds_mask};
 
-use super::{MAX_STEPS, Step};
 use crate::files::Destination;
 use crate::prelude::*;
+use crate::step::{MAX_STEPS, Step};
 use crate::unambiguous::Unambiguous;
 use crate::{FailureKind, documents};
 

@@ -3,23 +3,21 @@
 mod errors;
 mod export;
 pub mod file;
+mod runner;
 pub mod stable;
-
-use std::collections::VecDeque;
 
 use errors::ErrorWatch;
 use export::Export;
 use futures::FutureExt;
-use serde_json::{Map, Value};
+pub use runner::{Ran, Runner, run};
 use tabscope_reply::{Data, data};
 
+use crate::FailureKind;
 use crate::output::Answer;
 use crate::prelude::*;
+use crate::step::MAX_STEPS;
 pub use crate::step::Step;
 use crate::tool::Routing;
-use crate::{FailureKind, dispatch};
-
-const RUN_STEPS: &str = "run_steps";
 
 pub fn tools() -> Vec<Tool> {
     let description = "Run several tool calls in order, stopping at the first failure. A uid may be a role and name, for elements still to come.";
@@ -32,8 +30,6 @@ pub fn tools() -> Vec<Tool> {
             .deadline(600),
     ]
 }
-
-pub const MAX_STEPS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -88,7 +84,7 @@ async fn run_steps(cx: Cx, args: RunSteps) -> Result {
     let is_from_file = args.file_path.is_some();
     let mut runner = Runner::new(&cx, &steps)
         .map_err(|it| if is_from_file { it.of_kind(FailureKind::InvalidArguments) } else { it })?;
-    let mut export = args.test_file_path.map(|path| Export::new(&cx, path, runner.calls.iter())).transpose()?;
+    let mut export = args.test_file_path.map(|path| Export::new(&cx, path, runner.upcoming())).transpose()?;
     if let Some(page) = cx.page() {
         cx.read_earlier_changes(&page).await;
     }
@@ -117,15 +113,19 @@ async fn run_watched(
     mut errors: Option<&mut ErrorWatch>,
     mut export: Option<&mut Export>,
 ) -> Result {
-    while let Some((tool, arguments)) = runner.calls.front().cloned() {
-        let named = arguments.get("pageId").and_then(Value::as_u64).and_then(|id| u32::try_from(id).ok());
-        let page = if let Some(id) = named { cx.workspace().await?.page(id) } else { runner.page.clone() };
-        errors.iter_mut().zip(&page).for_each(|(errors, page)| errors.follow(page));
+    while let Some(coming) = { runner.upcoming().next().cloned() } {
+        let page = match coming.page_id() {
+            Some(id) => cx.workspace().await?.page(id),
+            None => runner.page(),
+        };
+        if let Some((errors, page)) = errors.as_mut().zip(page.as_ref()) {
+            errors.follow(page);
+        }
         if let Some(export) = &mut export {
-            export.begin_step(page, tool, arguments).await;
+            export.begin_step(page, coming).await;
         }
         let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
-        let next = runner.calls.front().map(|(tool, _)| tool.name);
+        let next = runner.upcoming().next().map(|next| &next.action);
         if let Some(export) = export.as_mut().filter(|_| answer.failure.is_none()) {
             export.end_step(step.page(), next).await;
         }
@@ -137,74 +137,4 @@ async fn run_watched(
         runner.outcome(tool, &answer)?;
     }
     Ok(())
-}
-
-/// Runs the steps on the call's page, or on the one that a step opens or selects, and hands the context and reply
-/// of each to `each`. All are checked before the first runs.
-pub async fn run(cx: &Cx, steps: &[Step], mut each: impl FnMut(usize, &str, &Cx, Answer)) -> Result {
-    let mut runner = Runner::new(cx, steps)?;
-    while let Some(Ran { number, tool, step, answer }) = runner.next().await {
-        let outcome = runner.outcome(tool, &answer);
-        each(number, tool, &step, answer);
-        outcome?;
-    }
-    Ok(())
-}
-
-/// For a call that has work of its own between its steps.
-pub struct Runner<'a> {
-    cx: &'a Cx,
-    calls: VecDeque<(&'static Tool, Map<String, Value>)>,
-    total: usize,
-    page: Option<Arc<Page>>,
-}
-
-pub struct Ran {
-    pub number: usize,
-    pub tool: &'static str,
-    pub step: Cx,
-    pub answer: Answer,
-}
-
-impl<'a> Runner<'a> {
-    /// Checks every step.
-    pub fn new(cx: &'a Cx, steps: &[Step]) -> Result<Self> {
-        if cx.is_step() {
-            return Err(Failure::new("Steps cannot hold further steps.").next("Put them all in one list."));
-        }
-        let prepare = |(number, step): (usize, &Step)| {
-            let arguments =
-                step.arguments().map_err(|error| Failure::new(format!("Its arguments are no JSON object: {error}.")));
-            let prepared = arguments.and_then(|arguments| dispatch::prepare(cx, &step.tool, arguments));
-            prepared.map_err(|failure| failure.after(format_args!("No step was run, because of step {number}.")))
-        };
-        Ok(Self {
-            cx,
-            calls: (1..).zip(steps).map(prepare).collect::<Result<_>>()?,
-            total: steps.len(),
-            page: cx.page(),
-        })
-    }
-
-    pub async fn next(&mut self) -> Option<Ran> {
-        let (tool, arguments) = self.calls.pop_front()?;
-        let number = self.total - self.calls.len();
-        self.cx.progress(number as f64, Some(self.total as f64), tool.name);
-        let step = self.cx.for_step(self.page.clone());
-        // Boxed, because a step's future holds this one's type.
-        dispatch::run(&step, tool.name, arguments, None).boxed().await;
-        if self.page.is_none() || [NEW_PAGE, SELECT_PAGE].contains(&tool.name) {
-            self.page = step.page();
-            self.page.iter().for_each(|page| self.cx.set_page(page));
-        }
-        Some(Ran { number, tool: tool.name, answer: step.with_answer(std::mem::take), step })
-    }
-
-    /// The failure of the call, if the step that ran last has failed.
-    pub fn outcome(&self, tool: &str, answer: &Answer) -> Result {
-        let Some(failure) = answer.failure.clone() else { return Ok(()) };
-        let number = self.total - self.calls.len();
-        let progress = format!("Step {number} of {} ({tool}) failed; the {} before it ran.", self.total, number - 1);
-        Err(Failure::new(failure.cause).after(progress).details(failure.details))
-    }
 }

@@ -1,14 +1,18 @@
 //! A step as the lines of a Playwright test.
 
-use serde_json::{Map, Value};
 use tabscope_interact::locator::Locator;
 use tabscope_interact::transcript::Gesture;
 use tabscope_interact::{Button, Click};
 use tabscope_page::Fact;
 
 use super::code::{self, options, string};
-use super::playwright::Writer;
-use super::{Performed, WAIT_FOR};
+use super::run::FinishedStep;
+use super::writer::Writer;
+use crate::action::{
+    Action, ClickAt, DialogChoice, Drag, Emulate, EvaluateScript, HandleDialog, Hover, ManageStorage, NavigatePage,
+    NavigationKind, Scroll, StorageAction, TypeText,
+};
+use crate::families::steps::runner::CheckedStep;
 use crate::prelude::*;
 use crate::sign_in::secrets::Piece;
 
@@ -17,38 +21,40 @@ const PASSIVE: [&str; 8] = [
     TAKE_SNAPSHOT,
     TAKE_SCREENSHOT,
     "check_layout",
-    "list_network_requests",
+    LIST_NETWORK_REQUESTS,
     "get_network_request",
     "set_logpoints",
     "take_heapsnapshot",
     LIST_PAGES,
 ];
-#[rustfmt::skip]
-const WRITTEN: [&str; 19] = [
-    NAVIGATE_PAGE, NEW_PAGE, SELECT_PAGE, CLOSE_PAGE, HANDLE_DIALOG, WAIT_FOR, "click", "click_at", "hover", "drag", "fill",
-    "fill_form", "type_text", "press_key", "upload_file", "scroll", "resize_page", "emulate", "evaluate_script",
-];
-const MANAGE_STORAGE: &str = "manage_storage";
 
-/// What of a call has no counterpart in a test.
-pub fn refusal(tool: &Tool, arguments: &Map<String, Value>) -> Option<String> {
-    let unwritten: &[_] = match tool.name {
-        MANAGE_STORAGE
-            if ["list", "save", "load"].iter().any(|action| arguments.get("action").is_some_and(|it| it == action)) =>
-        {
-            &[]
-        }
-        "emulate" => &["extraHttpHeaders", "httpCredentials"],
-        "evaluate_script" => &["args", "sourcePath", "format", "serviceWorkerId"],
-        NAVIGATE_PAGE => &["initScript"],
-        name if WRITTEN.contains(&name) || PASSIVE.contains(&name) || tool.read_only => &[],
-        name => return Some(name.into()),
+/// What of a step has no counterpart in a test.
+pub fn refusal(CheckedStep { action, is_read_only, .. }: &CheckedStep) -> Option<String> {
+    let argument = match action {
+        Action::Emulate(Emulate { extra_http_headers: Some(_), .. }) => "extraHttpHeaders",
+        Action::Emulate(Emulate { http_credentials: Some(_), .. }) => "httpCredentials",
+        Action::EvaluateScript(script) if !script.args.is_empty() => "args",
+        Action::EvaluateScript(EvaluateScript { source_path: Some(_), .. }) => "sourcePath",
+        Action::EvaluateScript(EvaluateScript { format: Some(_), .. }) => "format",
+        Action::EvaluateScript(EvaluateScript { service_worker_id: Some(_), .. }) => "serviceWorkerId",
+        Action::NavigatePage(NavigatePage { init_script: Some(_), .. }) => "initScript",
+        Action::ManageStorage(ManageStorage { action: StorageAction::List | StorageAction::Save, .. }) => return None,
+        _ if has_code(action) || *is_read_only || PASSIVE.contains(&action.tool()) => return None,
+        _ => return Some(action.tool().into()),
     };
-    unwritten.iter().find(|name| arguments.contains_key(**name)).map(|name| format!("{} with {name}", tool.name))
+    Some(format!("{} with {argument}", action.tool()))
 }
 
-pub fn has_code(step: &Performed) -> bool {
-    WRITTEN.contains(&step.tool.name) || step.tool.name == MANAGE_STORAGE && step.text("action") == Some("load")
+pub fn has_code(action: &Action) -> bool {
+    match action {
+        Action::ManageStorage(storage) => storage.action == StorageAction::Load,
+        Action::Other(_) => false,
+        _ => true,
+    }
+}
+
+fn dialog_answer(action: &Action) -> Option<&HandleDialog> {
+    if let Action::HandleDialog(answer) = action { Some(answer) } else { None }
 }
 
 fn point(name: &str, x: Option<f64>, y: Option<f64>) -> Option<String> {
@@ -79,33 +85,35 @@ impl Writer<'_> {
         self.line(format!("await {}.{call};", self.page));
     }
 
-    fn looked_up(&self, step: &Performed, argument: &str) -> Result<Option<String>> {
-        let found = step.text(argument).and_then(|wanted| step.lookup(wanted));
+    fn looked_up(&self, step: &FinishedStep, wanted: Option<&str>) -> Result<Option<String>> {
+        let found = wanted.and_then(|wanted| step.lookup(wanted));
         found.map(|(locator, _)| self.locator(locator)).transpose()
     }
 
     /// With what must be in place before it, and its assertions.
-    pub fn write_step(&mut self, step: &Performed, later: &[Performed]) -> Result {
-        if step.opened_dialog && step.tool.name != HANDLE_DIALOG {
+    pub fn write_step(&mut self, step: &FinishedStep, later: &[FinishedStep]) -> Result {
+        let is_answer = dialog_answer(&step.action).is_some();
+        if step.opened_dialog && !is_answer {
             self.answer_dialogs(later);
         }
         // The action that opens a dialog ends only once that is answered.
-        let answers = later.iter().take_while(|it| it.tool.name == HANDLE_DIALOG).filter(|_| step.opened_dialog);
+        let answers = later.iter().take_while(|it| step.opened_dialog && dialog_answer(&it.action).is_some());
         let facts: Vec<_> = [step].into_iter().chain(answers).flat_map(|it| &it.facts).collect();
-        let is_input = step.tool.category.title == INPUT.title && step.tool.name != HANDLE_DIALOG;
+        let is_input = step.action.is_input() && !is_answer;
         let outcomes = if is_input { self.expect_events(step, &facts) } else { Vec::new() };
         self.write_action(step)?;
         outcomes.into_iter().for_each(|line| self.line(line));
         self.write_assertions(step)
     }
 
-    fn answer_dialogs(&mut self, later: &[Performed]) {
+    fn answer_dialogs(&mut self, later: &[FinishedStep]) {
         let mut answers = Vec::new();
-        for step in later.iter().filter(|it| has_code(it)).take_while(|it| it.tool.name == HANDLE_DIALOG) {
-            let text = step.text("promptText").map(|text| self.secret_in(text, None).unwrap_or_else(|| string(text)));
-            answers.push(match step.text("action") {
-                Some("accept") => format!("dialog.accept({})", text.unwrap_or("dialog.defaultValue()".into())),
-                _ => "dialog.dismiss()".into(),
+        for answer in later.iter().map(|it| &it.action).filter(|it| has_code(it)).map_while(dialog_answer) {
+            let text =
+                answer.prompt_text.as_ref().map(|text| self.secret_in(text, None).unwrap_or_else(|| string(text)));
+            answers.push(match answer.action {
+                DialogChoice::Accept => format!("dialog.accept({})", text.unwrap_or("dialog.defaultValue()".into())),
+                DialogChoice::Dismiss => "dialog.dismiss()".into(),
             });
         }
         let page = &self.page;
@@ -117,7 +125,7 @@ impl Writer<'_> {
     }
 
     /// Begins the waits for a tab, a download and requests, and gives the lines that end them.
-    fn expect_events(&mut self, step: &Performed, facts: &[&Fact]) -> Vec<String> {
+    fn expect_events(&mut self, step: &FinishedStep, facts: &[&Fact]) -> Vec<String> {
         let mut outcomes = self.expect_responses(step, facts);
         let tabs = step.page.browser().pages();
         let opened = facts.iter().find_map(|fact| match fact {
@@ -138,64 +146,71 @@ impl Writer<'_> {
         outcomes
     }
 
-    fn write_action(&mut self, step: &Performed) -> Result {
-        let number = |name: &str| step.number(name).unwrap_or_default();
-        match (step.tool.name, step.text("url"), step.text("type")) {
-            (NAVIGATE_PAGE, _, Some("back")) => self.act_on_page("goBack()"),
-            (NAVIGATE_PAGE, _, Some("forward")) => self.act_on_page("goForward()"),
-            (NAVIGATE_PAGE, _, Some("reload")) => self.act_on_page("reload()"),
-            (NAVIGATE_PAGE | NEW_PAGE, Some(url), _) => self.go_to(&url.into()),
-            (CLOSE_PAGE, ..) => self.act_on_page("close()"),
-            ("click", ..) => self.write_gestures(&step.gestures, FieldValue { secret: None, typed: 0 })?,
-            ("press_key", ..) if let Some((text, field)) = step.keyed_secret() => {
-                let secret = self.secret_in(&text, Some(field)).unwrap_or_default();
-                self.act_on_page(format!("keyboard.type({secret})"));
-            }
-            ("press_key", ..) => {
-                if let Some(Gesture::Press(key)) = step.gestures.first() {
+    fn write_action(&mut self, step: &FinishedStep) -> Result {
+        if let Some(url) = step.action.destination() {
+            self.go_to(&url.into());
+        }
+        match &step.action {
+            Action::NavigatePage(navigation) => match navigation.kind {
+                Some(NavigationKind::Back) => self.act_on_page("goBack()"),
+                Some(NavigationKind::Forward) => self.act_on_page("goForward()"),
+                Some(NavigationKind::Reload) => self.act_on_page("reload()"),
+                Some(NavigationKind::Url) | None => {}
+            },
+            Action::ClosePage(_) => self.act_on_page("close()"),
+            Action::Click(_) => self.write_gestures(&step.gestures, FieldValue { secret: None, typed: 0 })?,
+            Action::PressKey(_) => {
+                if let Some((text, field)) = step.keyed_secret() {
+                    let secret = self.secret_in(&text, Some(field)).unwrap_or_default();
+                    self.act_on_page(format!("keyboard.type({secret})"));
+                } else if let Some(Gesture::Press(key)) = step.gestures.first() {
                     self.press(key, step.gestures.len());
                 }
             }
-            ("click_at", ..) => {
-                let verb =
-                    if step.arguments.get("dblClick").is_some_and(|it| it == true) { "dblclick" } else { "click" };
-                self.act_on_page(format!("mouse.{verb}({}, {})", number("x"), number("y")));
+            Action::ClickAt(ClickAt { x, y, dbl_click, .. }) => {
+                self.act_on_page(format!("mouse.{}({x}, {y})", if *dbl_click { "dblclick" } else { "click" }));
             }
-            ("hover", ..) => {
-                let position = options([point("position", step.number("x"), step.number("y"))]);
-                self.looked_up(step, "uid")?.iter().for_each(|it| self.act(it, format!("hover({position})")));
+            Action::Hover(Hover { uid, x, y, .. }) => {
+                if let Some(subject) = self.looked_up(step, Some(uid))? {
+                    self.act(&subject, format!("hover({})", options([point("position", *x, *y)])));
+                }
             }
-            ("fill" | "fill_form", ..) => self.write_fields(step)?,
-            ("type_text", ..) => self.write_typing(step),
-            ("drag", ..) => self.write_drag(step)?,
-            ("upload_file", ..) => self.write_upload(step)?,
-            ("scroll", ..) => self.write_scroll(step)?,
-            ("resize_page", ..) => self.set_size(number("width"), number("height")),
-            ("emulate", ..) => self.write_emulation(step),
-            ("evaluate_script", ..) => {
-                let source = self.censor.open(&step.text("function").unwrap_or_default().into());
-                let secret = || Failure::new("Its script holds a secret.").next("Type the value with fill instead.");
-                let source = source.ok_or_else(secret)?;
-                let end = if source.lines().last().is_some_and(|line| line.contains("//")) { "\n" } else { "" };
-                self.act_on_page(format!("evaluate({}{end})", source.trim().trim_end_matches(';')));
+            Action::Fill(_) | Action::FillForm(_) => self.write_fields(step)?,
+            Action::TypeText(typing) => self.write_typing(step, typing),
+            Action::Drag(drag) => self.write_drag(step, drag)?,
+            Action::UploadFile(upload) => self.write_upload(step, &upload.file_paths)?,
+            Action::Scroll(scroll) => self.write_scroll(step, scroll)?,
+            Action::ResizePage(size) => self.set_size(size.width, size.height),
+            Action::Emulate(emulate) => self.write_emulation(step, &emulate.permissions),
+            Action::EvaluateScript(script) => self.write_script(script.function.as_deref().unwrap_or_default())?,
+            Action::ManageStorage(ManageStorage { file_path: Some(path), .. }) => {
+                self.storage_state = Some(self.cx.files().resolve(path)?.display().to_string());
             }
-            (MANAGE_STORAGE, ..) => {
-                let path = self.cx.files().resolve(&step.text("filePath").unwrap_or_default().into())?;
-                self.storage_state = Some(path.display().to_string());
-            }
-            _ => {}
+            // Their code is that of a page's variable, of the step that opened the dialog, or of an assertion.
+            Action::NewPage(_) | Action::SelectPage(_) | Action::HandleDialog(_) | Action::WaitFor(_) => {}
+            Action::ManageStorage(_) | Action::Other(_) => {}
         }
         Ok(())
     }
 
-    fn set_size(&mut self, width: f64, height: f64) {
+    fn write_script(&mut self, function: &str) -> Result {
+        let secret = || Failure::new("Its script holds a secret.").next("Type the value with fill instead.");
+        let source = self.censor.open(&function.into()).ok_or_else(secret)?;
+        let end = if source.lines().last().is_some_and(|line| line.contains("//")) { "\n" } else { "" };
+        self.act_on_page(format!("evaluate({}{end})", source.trim().trim_end_matches(';')));
+        Ok(())
+    }
+
+    fn set_size(&mut self, width: u32, height: u32) {
         self.act_on_page(format!("setViewportSize({{ width: {width}, height: {height} }})"));
     }
 
     /// What only a new context takes is in `test.use`.
-    fn write_emulation(&mut self, step: &Performed) {
+    fn write_emulation(&mut self, step: &FinishedStep, permissions: &[String]) {
         let emulation = &step.emulation;
-        emulation.viewport.iter().for_each(|it| self.set_size(it.width.into(), it.height.into()));
+        if let Some(viewport) = emulation.viewport {
+            self.set_size(viewport.width, viewport.height);
+        }
         let names = [
             ("colorScheme", "prefers-color-scheme"),
             ("reducedMotion", "prefers-reduced-motion"),
@@ -205,15 +220,16 @@ impl Writer<'_> {
         let features = names.map(|(name, feature)| Some((name, emulation.media.get(feature)?)));
         let all = features.into_iter().chain([emulation.media_type.as_ref().map(|it| ("media", it))]);
         let media = options(all.map(|it| it.map(|(name, value)| format!("{name}: {}", string(value)))));
-        media.get(..1).iter().for_each(|_| self.act_on_page(format!("emulateMedia({media})")));
+        if !media.is_empty() {
+            self.act_on_page(format!("emulateMedia({media})"));
+        }
         self.act("context", format!("setOffline({})", emulation.network.is_some_and(|it| it.name == "Offline")));
         let located = emulation.geolocation.map(|_| "geolocation");
-        let permissions: Vec<_> = step.texts("permissions").chain(located).map(string).collect();
-        permissions
-            .first()
-            .iter()
-            .for_each(|_| self.act("context", format!("grantPermissions([{}])", permissions.join(", "))));
-        for (latitude, longitude) in emulation.geolocation.iter() {
+        let permissions: Vec<_> = permissions.iter().map(String::as_str).chain(located).map(string).collect();
+        if !permissions.is_empty() {
+            self.act("context", format!("grantPermissions([{}])", permissions.join(", ")));
+        }
+        if let Some((latitude, longitude)) = emulation.geolocation {
             self.act("context", format!("setGeolocation({{ latitude: {latitude}, longitude: {longitude} }})"));
         }
     }
@@ -235,30 +251,26 @@ impl Writer<'_> {
         (is_secret && !value.is_empty()).then(|| self.secret(&self.censor.secret_name(&value.into(), &label)))
     }
 
-    fn write_fields(&mut self, step: &Performed) -> Result {
+    fn write_fields(&mut self, step: &FinishedStep) -> Result {
         let each = step.gestures.chunk_by(|_, next| !matches!(next, Gesture::Lookup(..)));
-        for ((_, value), gestures) in step.fields().into_iter().zip(each) {
+        for (filled, gestures) in step.action.fields().iter().zip(each) {
             let field = gestures.iter().rev().find_map(|gesture| match gesture {
                 Gesture::Focus(field) | Gesture::Lookup(_, field, _) => Some(field),
                 _ => None,
             });
-            let secret = self.secret_in(value, field);
+            let secret = self.secret_in(&filled.value, field);
             self.write_gestures(gestures, FieldValue { secret, typed: 0 })?;
         }
         Ok(())
     }
 
-    fn write_typing(&mut self, step: &Performed) {
-        let text = step.text("text").unwrap_or_default();
-        let field =
-            step.gestures.iter().filter_map(|it| if let Gesture::Typing(field) = it { Some(field) } else { None });
-        // A tab may have led into a password field.
-        let field = field.max_by_key(|field| field.is_password);
+    fn write_typing(&mut self, step: &FinishedStep, TypeText { text, submit_key }: &TypeText) {
+        let field = step.typed_field();
         let typed = self.secret_in(text, field).unwrap_or_else(|| string(&text.replace("$${secret:", "${secret:")));
         self.act_on_page(format!("keyboard.type({typed})"));
         let mut presses = step.gestures.iter().filter(|it| matches!(it, Gesture::Press(_)));
-        if let Some(Gesture::Press(key)) =
-            presses.next_back().filter(|_| step.text("submitKey").is_some_and(|it| !it.is_empty()))
+        if submit_key.as_ref().is_some_and(|key| !key.is_empty())
+            && let Some(Gesture::Press(key)) = presses.next_back()
         {
             self.press(key, 1);
         }
@@ -366,38 +378,29 @@ impl Writer<'_> {
         self.act_on_page("mouse.up()");
     }
 
-    fn write_drag(&mut self, step: &Performed) -> Result {
-        let source = self.looked_up(step, "from_uid")?.unwrap_or_default();
-        let places = step.arguments.get("path").and_then(Value::as_array).into_iter().flatten();
-        let path: Vec<_> = places.filter_map(|place| place["x"].as_f64().zip(place["y"].as_f64())).collect();
-        let (start, end) = (
-            step.number("fromX").zip(step.number("fromY")),
-            point("targetPosition", step.number("toX"), step.number("toY")),
-        );
-        match (self.looked_up(step, "to_uid")?.or(end.as_ref().map(|_| source.clone())), &path[..]) {
+    fn write_drag(&mut self, step: &FinishedStep, drag: &Drag) -> Result {
+        let source = self.looked_up(step, Some(&drag.from_uid))?.unwrap_or_default();
+        let end = point("targetPosition", drag.to_x, drag.to_y);
+        let target = self.looked_up(step, drag.to_uid.as_deref())?.or(end.is_some().then(|| source.clone()));
+        match (target, drag.path.as_deref().unwrap_or_default()) {
             (Some(target), _) => {
-                let start = point("sourcePosition", step.number("fromX"), step.number("fromY"));
+                let start = point("sourcePosition", drag.from_x, drag.from_y);
                 self.act(&source, format!("dragTo({target}, {})", options([start, end, Some("steps: 10".into())])));
             }
-            (None, [(x, y), rest @ ..]) => {
-                self.drag_along(
-                    &source,
-                    Some((*x, *y)),
-                    &rest.iter().map(|it| (it.0 - x, it.1 - y)).collect::<Vec<_>>(),
-                );
+            (None, [first, rest @ ..]) => {
+                let moves: Vec<_> = rest.iter().map(|it| (it.x - first.x, it.y - first.y)).collect();
+                self.drag_along(&source, Some((first.x, first.y)), &moves);
             }
             (None, []) => {
-                let distance = (step.number("deltaX").unwrap_or_default(), step.number("deltaY").unwrap_or_default());
-                self.drag_along(&source, start, &[distance]);
+                let distance = (drag.delta_x.unwrap_or_default(), drag.delta_y.unwrap_or_default());
+                self.drag_along(&source, drag.from_x.zip(drag.from_y), &[distance]);
             }
         }
         Ok(())
     }
 
-    fn write_upload(&mut self, step: &Performed) -> Result {
-        let paths = step
-            .texts("filePaths")
-            .map(|path| Ok(string(&self.cx.files().resolve(&path.into())?.display().to_string())));
+    fn write_upload(&mut self, step: &FinishedStep, paths: &[FilePath]) -> Result {
+        let paths = paths.iter().map(|path| Ok(string(&self.cx.files().resolve(path)?.display().to_string())));
         let paths = list(paths.collect::<Result<Vec<_>>>()?);
         match step.gestures.last() {
             Some(Gesture::Files(input)) => self.act(&self.locator(input)?, format!("setInputFiles({paths})")),
@@ -412,10 +415,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn write_scroll(&mut self, step: &Performed) -> Result {
-        let (subject, across, down) = (self.looked_up(step, "uid")?, step.number("deltaX"), step.number("deltaY"));
-        let wanted = step.text("untilText").filter(|text| !text.trim().is_empty());
-        if let Some(subject) = subject.as_ref().filter(|_| across.or(down).is_none() && wanted.is_none()) {
+    fn write_scroll(&mut self, step: &FinishedStep, scroll: &Scroll) -> Result {
+        let (subject, across, down) = (self.looked_up(step, scroll.uid.as_deref())?, scroll.delta_x, scroll.delta_y);
+        let wanted = scroll.until_text.as_deref().filter(|text| !text.trim().is_empty());
+        if let Some(subject) = &subject
+            && across.or(down).is_none()
+            && wanted.is_none()
+        {
             self.act(subject, "scrollIntoViewIfNeeded()");
             return Ok(());
         }

@@ -7,8 +7,9 @@ use url::Url;
 
 use super::code::{self, literal, loosened, options, string, words};
 use super::observe::{MIN_LETTERS, Seen, TextHolder};
-use super::playwright::Writer;
-use super::{Performed, WAIT_FOR};
+use super::run::FinishedStep;
+use super::writer::Writer;
+use crate::action::{Action, ElementState, TypeText, WaitFor};
 use crate::families::steps::stable::volatile_parts;
 use crate::prelude::*;
 
@@ -25,17 +26,20 @@ impl Writer<'_> {
         self.assertions += 1;
     }
 
-    pub fn write_assertions(&mut self, step: &Performed) -> Result {
-        if step.tool.name == WAIT_FOR {
-            return self.write_wait(step);
+    pub fn write_assertions(&mut self, step: &FinishedStep) -> Result {
+        if let Action::WaitFor(wait) = &step.action {
+            return self.write_wait(step, wait);
         }
-        let has_moved = step.urls[0] != step.urls[1] && step.tool.category.title == INPUT.title;
-        if let Some(url) = has_moved.then(|| self.url_pattern(&step.urls[1], true)).flatten() {
+        let has_moved = step.urls[0] != step.urls[1] && step.action.is_input();
+        if has_moved && let Some(url) = self.url_pattern(&step.urls[1], true) {
             self.assert(&self.page.clone(), &format!("toHaveURL({url})"));
         }
         let mut assertions: Vec<Assertion> = Vec::new();
         // That a field holds what was just typed tells nothing of the app.
-        let is_entry = ["fill", "fill_form", "type_text"].contains(&step.tool.name) && step.text("submitKey").is_none();
+        let is_entry = matches!(
+            step.action,
+            Action::Fill(_) | Action::FillForm(_) | Action::TypeText(TypeText { submit_key: None, .. })
+        );
         for observation in &step.observations {
             let assertion = match &observation.seen {
                 Seen::Shown(locator, node) => self.about_shown(locator, node),
@@ -53,7 +57,9 @@ impl Writer<'_> {
     fn about_shown(&self, locator: &Locator, node: &Node) -> Option<Assertion> {
         let text = self.censor.open(&locator.text)?;
         // It tells of something under way, which may be over before a test looks.
-        (!text.ends_with('…') && !text.ends_with("...")).then_some(())?;
+        if text.ends_with('…') || text.ends_with("...") {
+            return None;
+        }
         let letters = text.chars().filter(|it| it.is_alphabetic()).count();
         if let Some((pattern, letters)) = loosened(&text, &self.censor.typed, words) {
             let root = code::root(&self.page, locator, self.censor)?;
@@ -112,7 +118,7 @@ impl Writer<'_> {
     }
 
     /// Begins a wait for each request with which the step sent something to the app. Gives the lines that end them.
-    pub fn expect_responses(&mut self, step: &Performed, facts: &[&Fact]) -> Vec<String> {
+    pub fn expect_responses(&mut self, step: &FinishedStep, facts: &[&Fact]) -> Vec<String> {
         let own = self.censor.open(&step.urls[0]).and_then(|url| Url::parse(&url).ok());
         let requests = facts
             .iter()
@@ -137,10 +143,10 @@ impl Writer<'_> {
         expected.into_iter().take(MAX_RESPONSES).map(expect).collect()
     }
 
-    fn write_wait(&mut self, step: &Performed) -> Result {
-        let timeout = options([step.number("timeout").filter(|ms| *ms > 5000.0).map(|ms| format!("timeout: {ms}"))]);
+    fn write_wait(&mut self, step: &FinishedStep, wait: &WaitFor) -> Result {
+        let timeout = options([wait.timeout.filter(|ms| *ms > 5000).map(|ms| format!("timeout: {ms}"))]);
         let with_timeout = |first: String| if timeout.is_empty() { first } else { format!("{first}, {timeout}") };
-        let counts_hidden = step.arguments.get("visible").is_some_and(|it| it == false);
+        let counts_hidden = wait.visible == Some(false);
         let shown = if counts_hidden { "" } else { ".filter({ visible: true })" };
         let root = step.text_holder.as_ref().and_then(|it| code::root(&self.page, &it.locator, self.censor));
         let root = root.unwrap_or(self.page.clone());
@@ -156,21 +162,21 @@ impl Writer<'_> {
                 self.assert(&subject, &matcher);
             }
             _ => {
-                let texts: Vec<_> = step.texts("text").map(|text| by_text(self, text)).collect();
+                let texts: Vec<_> = wait.text.iter().map(|text| by_text(self, text)).collect();
                 let any = texts.into_iter().reduce(|all, other| format!("{all}.or({other})"));
                 let matcher = format!("{}({timeout})", if counts_hidden { "toBeAttached" } else { "toBeVisible" });
                 any.iter().for_each(|any| self.assert(&format!("{any}{shown}.first()"), &matcher));
             }
         }
-        for text in step.texts("textGone") {
+        for text in &wait.text_gone {
             let subject = by_text(self, text) + shown;
             self.assert(&subject, &format!("toHaveCount({})", with_timeout("0".into())));
         }
-        if let Some(part) = step.text("url").and_then(|part| self.censor.open(&part.into())) {
+        if let Some(part) = wait.url.as_deref().and_then(|part| self.censor.open(&part.into())) {
             let pattern = self.relative(&part).split('*').map(literal).collect::<Vec<_>>().join(".*");
             self.assert(&self.page.clone(), &format!("toHaveURL({})", with_timeout(format!("/{pattern}/"))));
         }
-        let Some(wanted) = step.text("uid") else { return Ok(()) };
+        let Some(wanted) = &wait.uid else { return Ok(()) };
         let subject = match step.lookup(wanted) {
             Some((locator, _)) => self.locator(locator)?,
             // It had gone before the wait began.
@@ -179,19 +185,19 @@ impl Writer<'_> {
                 None => return Ok(()),
             },
         };
-        let matcher = match step.text("state").or(step.text("value").is_none().then_some("visible")) {
-            Some("hidden") => "toBeHidden",
-            Some("enabled") => "toBeEnabled",
-            Some("disabled") => "toBeDisabled",
-            Some("checked") => "toBeChecked",
-            Some("unchecked") => "not.toBeChecked",
-            Some(_) => "toBeVisible",
+        let matcher = match wait.state.or(wait.value.is_none().then_some(ElementState::Visible)) {
+            Some(ElementState::Visible) => "toBeVisible",
+            Some(ElementState::Hidden) => "toBeHidden",
+            Some(ElementState::Enabled) => "toBeEnabled",
+            Some(ElementState::Disabled) => "toBeDisabled",
+            Some(ElementState::Checked) => "toBeChecked",
+            Some(ElementState::Unchecked) => "not.toBeChecked",
             None => "",
         };
         if !matcher.is_empty() {
             self.assert(&subject, &format!("{matcher}({timeout})"));
         }
-        if let Some((value, (field, _))) = step.text("value").zip(step.lookup(wanted)) {
+        if let Some((value, (field, _))) = wait.value.as_deref().zip(step.lookup(wanted)) {
             let value = if field.is_password {
                 self.secret(&self.censor.secret_name(&value.into(), &field.label))
             } else {

@@ -1,17 +1,18 @@
-//! The frame of a Playwright test, and the state that its lines share.
+//! The frame of a Playwright test.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use tabscope_interact::locator::Locator;
 use tabscope_page::Emulation;
 use url::Url;
 
-use super::code::{self, string};
-use super::{Export, Performed};
+use super::code::string;
+use super::run::{FinishedStep, Run};
+use super::writer::Writer;
+use crate::action::{Action, NewPage};
 use crate::families::steps::stable::Censor;
 use crate::options::browser::STORAGE_STATE;
 use crate::prelude::*;
-use crate::sign_in::secrets::Piece;
 use crate::sign_in::state_file;
 
 const SECRET_FUNCTION: &str = "function secret(name = '') {
@@ -56,93 +57,18 @@ pub struct Test {
     pub notes: Vec<String>,
 }
 
-pub struct Writer<'a> {
-    pub cx: &'a Cx,
-    pub censor: &'a Censor,
-    /// The origin that relative addresses have.
-    pub base: Option<String>,
-    /// The variable of the step's page.
-    pub page: String,
-    /// The id of each page that has a variable, in the order of the variables.
-    pages: Vec<u32>,
-    lines: Vec<String>,
-    pub storage_state: Option<String>,
-    secrets: Vec<String>,
-    variables: usize,
-    pub assertions: usize,
-}
-
 impl Writer<'_> {
-    pub fn line(&mut self, line: impl Into<String>) {
-        self.lines.push(line.into());
-    }
-
-    /// A name that no other variable has.
-    pub fn variable(&mut self, stem: &str) -> String {
-        self.variables += 1;
-        format!("{stem}{}", self.variables)
-    }
-
-    pub fn secret(&mut self, name: &str) -> String {
-        self.secrets.extend((!self.secrets.iter().any(|it| it == name)).then(|| name.to_owned()));
-        format!("secret({})", string(name))
-    }
-
-    /// The caller's own text, or a variable named after `label` if that holds a secret.
-    pub fn text_or_secret(&mut self, text: &str, label: &str) -> String {
-        match self.censor.open(&text.into()) {
-            Some(text) => string(&text),
-            None => self.secret(&self.censor.secret_name(&text.into(), &label.into())),
-        }
-    }
-
-    pub fn locator(&self, locator: &Locator) -> Result<String> {
-        let found = code::best(&self.page, locator, self.censor, |_| true).map(|(_, code)| code);
-        found.ok_or_else(|| Failure::new("Only a secret tells an element from others.").next("Give it a test id."))
-    }
-
-    /// Without its origin, if that is the base.
-    pub fn relative<'a>(&self, url: &'a str) -> &'a str {
-        self.base.as_ref().and_then(|base| url.strip_prefix(base)).filter(|rest| rest.starts_with('/')).unwrap_or(url)
-    }
-
-    pub fn go_to(&mut self, url: &Untrusted) {
-        let url = self.censor.as_url(url, &mut Vec::new());
-        let pieces = Piece::split(self.relative(&url));
-        let address = if pieces.iter().any(|piece| piece.secret_name().is_some()) {
-            let code = |piece: &Piece| match piece {
-                Piece::Plain(text) => string(text),
-                Piece::Secret(name) => format!("encodeURIComponent({})", self.secret(name)),
-            };
-            pieces.iter().map(code).collect::<Vec<_>>().join(" + ")
-        } else {
-            string(self.relative(Url::parse(&url).as_ref().map_or(url.as_str(), Url::as_str)))
-        };
-        self.line(format!("await {}.goto({address});", self.page));
-    }
-
-    /// The variable for a page, and whether that is still to be declared.
-    pub fn variable_of(&mut self, id: u32) -> (String, bool) {
-        let known = self.pages.iter().position(|own| *own == id);
-        self.pages.extend(known.is_none().then_some(id));
-        match known.unwrap_or(self.pages.len() - 1) {
-            0 => ("page".into(), known.is_none()),
-            at => (format!("page{}", at + 1), known.is_none()),
-        }
-    }
-
     /// Gives whether the page had to be opened where the steps found it.
-    fn turn_to(&mut self, step: &Performed) -> bool {
+    fn turn_to(&mut self, step: &FinishedStep) -> bool {
         let is_new;
         (self.page, is_new) = self.variable_of(step.page.id());
         if is_new && self.page != "page" {
-            let opener =
-                if step.text("isolatedContext").is_some() { "(await browser.newContext())" } else { "context" };
+            let is_isolated = matches!(step.action, Action::NewPage(NewPage { isolated_context: Some(_), .. }));
+            let opener = if is_isolated { "(await browser.newContext())" } else { "context" };
             self.line(format!("const {} = await {opener}.newPage();", self.page));
         }
         let url = if step.urls[0].is_empty() { &step.urls[1] } else { &step.urls[0] };
-        let is_elsewhere =
-            is_new && step.text("url").is_none_or(|_| step.tool.name == "wait_for") && *url != "about:blank";
+        let is_elsewhere = is_new && step.action.destination().is_none() && *url != "about:blank";
         if is_elsewhere {
             self.go_to(url);
         }
@@ -150,12 +76,12 @@ impl Writer<'_> {
     }
 
     /// The options that only a new context takes, and those that the page had before the steps.
-    fn settings(&self, export: &Export) -> Vec<String> {
-        let first = export.start.as_ref().map(|start| start.emulation.clone()).unwrap_or_default();
+    fn settings(&self, run: &Run) -> Vec<String> {
+        let first = run.start.as_ref().map(|start| start.emulation.clone()).unwrap_or_default();
         let Emulation { user_agent, locale, timezone, viewport, .. } =
-            export.performed.last().map(|step| step.emulation.clone()).unwrap_or_default();
+            run.steps.last().map(|step| step.emulation.clone()).unwrap_or_default();
         let text = |name: &str, value: Option<&String>| Some(format!("{name}: {}", string(value?)));
-        let size = export.start.as_ref().and_then(|start| start.size);
+        let size = run.start.as_ref().and_then(|start| start.size);
         let settings = [
             self.base.as_ref().map(|base| format!("baseURL: process.env.BASE_URL ?? {}", string(base))),
             size.map(|(width, height)| format!("viewport: {{ width: {width}, height: {height} }}")),
@@ -172,21 +98,20 @@ impl Writer<'_> {
 }
 
 /// The origin of the first page on the web.
-fn base_of(export: &Export, censor: &Censor) -> Option<String> {
-    let first =
-        export.performed.iter().flat_map(|step| match step.text("url").filter(|_| step.tool.name != "wait_for") {
-            Some(url) => [Untrusted::from(url), step.urls[1].clone()],
-            None => step.urls.clone(),
-        });
+fn base_of(run: &Run, censor: &Censor) -> Option<String> {
+    let first = run.steps.iter().flat_map(|step| match step.action.destination() {
+        Some(url) => [Untrusted::from(url), step.urls[1].clone()],
+        None => step.urls.clone(),
+    });
     let urls = first.filter_map(|url| Url::parse(&censor.as_url(&url, &mut Vec::new())).ok());
     urls.filter(|url| url.scheme().starts_with("http")).map(|url| url.origin().ascii_serialization()).next()
 }
 
-pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Result<Test> {
+pub fn write(cx: &Cx, run: &Run, path: &Path, censor: &Censor, is_strict: bool) -> Result<Test> {
     let mut writer = Writer {
         cx,
         censor,
-        base: base_of(export, censor),
+        base: base_of(run, censor),
         page: String::new(),
         pages: Vec::new(),
         lines: if is_strict { ERROR_LISTENERS.lines().chain([""]).map(String::from).collect() } else { Vec::new() },
@@ -196,13 +121,15 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         assertions: 0,
     };
     let mut begins_midway = false;
-    for (at, step) in export.performed.iter().enumerate().filter(|(_, step)| super::actions::has_code(step)) {
-        let (assertions, later) = (writer.assertions, &export.performed[at + 1..]);
+    for (at, step) in run.steps.iter().enumerate().filter(|(_, step)| super::actions::has_code(&step.action)) {
+        let (assertions, later) = (writer.assertions, &run.steps[at + 1..]);
         begins_midway |= writer.turn_to(step);
         let number = at + 1;
         writer.write_step(step, later).map_err(|failure| failure.after(format!("Step {number}:")))?;
         // A paragraph is some actions and what they must bring about.
-        if writer.assertions > assertions && later.first().is_some_and(|next| next.tool.name != super::WAIT_FOR) {
+        if writer.assertions > assertions
+            && later.first().is_some_and(|next| !matches!(next.action, Action::WaitFor(_)))
+        {
             writer.line("");
         }
     }
@@ -210,12 +137,12 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         ERROR_CHECK.lines().for_each(|line| writer.line(line));
         writer.assertions += 1;
     }
-    let state = writer.storage_state.as_deref().map(std::path::Path::new);
+    let state = writer.storage_state.as_deref().map(Path::new);
     let state = state.and_then(|path| state_file::parse(path, std::fs::File::open(path)).ok()).unwrap_or_default();
     if state.has_session_storage() {
         writer.lines.splice(..0, SESSION_STORAGE_LOADER.lines().chain([""]).map(String::from));
     }
-    let may_have_state = export.start.as_ref().is_some_and(|start| start.may_have_state);
+    let may_have_state = run.start.as_ref().is_some_and(|start| start.may_have_state);
     let notes = [
         (!writer.secrets.is_empty()).then(|| format!("It reads these environment variables: {}.", writer.secrets.join(", "))),
         (writer.assertions == 0).then(|| "Nothing that the steps did was stable enough to assert. Add a wait_for step.".into()),
@@ -225,15 +152,15 @@ pub fn write(cx: &Cx, export: &Export, censor: &Censor, is_strict: bool) -> Resu
         }),
     ];
     let notes = notes.into_iter().flatten().chain(crate::sentences::needed_playwright(&state)).collect();
-    let source = source_of(&writer, export);
+    let source = source_of(&writer, run, path);
     if tabscope_reply::holds_mask(&source) {
         return Err(Failure::new("A step holds the mask, which no page has.").next("Leave that text out of it."));
     }
     Ok(Test { source, assertions: writer.assertions, notes })
 }
 
-fn source_of(writer: &Writer, export: &Export) -> String {
-    let name = export.destination.path().file_name().unwrap_or_default().to_string_lossy();
+fn source_of(writer: &Writer, run: &Run, path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let title = name.split('.').next().unwrap_or_default().replace(['-', '_'], " ");
     let body = writer.lines.join("\n");
     let uses =
@@ -242,7 +169,7 @@ fn source_of(writer: &Writer, export: &Export) -> String {
         ["page"].into_iter().chain(["context", "browser"].into_iter().filter(|it| uses(it))).collect();
     fixtures.extend(body.starts_with(SESSION_STORAGE_LOADER).then_some("storageState"));
     let mut source = String::from("import { test, expect } from '@playwright/test';\n\ntest.use({\n");
-    source.extend(writer.settings(export).iter().map(|setting| format!("  {setting},\n")));
+    source.extend(writer.settings(run).iter().map(|setting| format!("  {setting},\n")));
     source.extend(
         ["});\n\n"].into_iter().chain([SECRET_FUNCTION, "\n"].into_iter().filter(|_| !writer.secrets.is_empty())),
     );

@@ -1,81 +1,69 @@
 //! The steps that ran, with a lasting name in place of each uid and a secret's name in place of each password.
 
-use serde_json::{Value, json};
 use tabscope_interact::locator::Locator;
-use tabscope_interact::transcript::Gesture;
 use tabscope_page::snapshot::plain_uid;
-use tabscope_reply::Data;
+use tabscope_reply::{Data, data};
 
-use super::Performed;
+use super::run::FinishedStep;
+use crate::action::{Action, HandleDialog, NavigatePage, NewPage, TypeText};
 use crate::families::steps::stable::{Censor, note_names};
 use crate::prelude::*;
 use crate::sign_in::secrets::Piece;
 
 /// Also gives the names of the secrets that they need.
-pub fn steps(performed: &[Performed], censor: &Censor) -> Result<(Vec<Data>, Vec<String>)> {
-    let (mut steps, mut secrets) = (Vec::new(), Vec::new());
-    if let Some(first) = performed.first().filter(|it| it.text("url").is_none() && it.urls[0] != "about:blank") {
-        let url = censor.as_url(&first.urls[0], &mut secrets);
-        steps.push(tabscope_reply::data!({"tool": NAVIGATE_PAGE, "arguments": {"url": url}}));
+pub fn steps(finished: &[FinishedStep], censor: &Censor) -> Result<(Vec<Data>, Vec<String>)> {
+    let (mut steps, mut rewriter) = (Vec::new(), Rewriter { censor, secrets: Vec::new() });
+    if let Some(first) = finished.first().filter(|it| it.action.destination().is_none() && it.urls[0] != "about:blank")
+    {
+        let url = Some(censor.as_url(&first.urls[0], &mut rewriter.secrets));
+        steps.push(Action::NavigatePage(NavigatePage { url, ..NavigatePage::default() }).to_step());
     }
-    for (number, step) in (1..).zip(performed) {
+    for (number, step) in (1..).zip(finished) {
         if let Some((text, field)) = step.keyed_secret() {
-            let text = censor.as_argument(&text.into(), &field.label, true, &mut secrets);
-            steps.push(tabscope_reply::data!({"tool": "type_text", "arguments": {"text": text}}));
+            let text = censor.as_argument(&text.into(), &field.label, true, &mut rewriter.secrets);
+            steps.push(Action::TypeText(TypeText { text, submit_key: None }).to_step());
             continue;
         }
-        let mut arguments = Value::from(step.arguments.clone());
-        if ![SELECT_PAGE, CLOSE_PAGE].contains(&step.tool.name) {
-            arguments.as_object_mut().and_then(|arguments| arguments.shift_remove("pageId"));
+        let action = rewriter.rewrite(step).ok_or_else(|| {
+            Failure::new(format!("An element of step {number} has no lasting name."))
+                .next("Give it by role and name, or by a selector.")
+        })?;
+        let mut arguments = step.arguments.clone();
+        arguments.extend(action.arguments());
+        if !matches!(action, Action::SelectPage(_) | Action::ClosePage(_)) {
+            arguments.shift_remove("pageId");
         }
-        let mut rewriter = Rewriter { step, censor, secrets: &mut secrets };
-        let unnamed = || Failure::new(format!("An element of step {number} has no lasting name."));
-        rewriter
-            .rewrite(&mut arguments)
-            .ok_or_else(|| unnamed().next("Give it by role and name, or by a selector."))?;
-        steps.push(Data::of(&json!({"tool": step.tool.name, "arguments": arguments})));
+        steps.push(data!({"tool": action.tool(), "arguments": arguments}));
     }
-    Ok((steps, secrets))
+    Ok((steps, rewriter.secrets))
 }
 
 struct Rewriter<'a> {
-    step: &'a Performed,
     censor: &'a Censor,
-    secrets: &'a mut Vec<String>,
+    secrets: Vec<String>,
 }
 
 impl Rewriter<'_> {
-    fn rewrite(&mut self, arguments: &mut Value) -> Option<()> {
-        let (step, Some(fields)) = (self.step, arguments.as_object_mut()) else { return Some(()) };
-        let field = fields.get("uid").and_then(|uid| step.lookup(uid.as_str()?)).map(|(locator, _)| locator);
-        for (name, value) in fields {
-            match (name.as_str(), value) {
-                ("elements", Value::Array(fields)) => fields.iter_mut().try_for_each(|field| self.rewrite(field))?,
-                ("args", Value::Array(uids)) => uids.iter_mut().try_for_each(|uid| self.rename(uid))?,
-                ("uid" | "from_uid" | "to_uid", uid) => self.rename(uid)?,
-                ("value", Value::String(text)) if step.tool.name.starts_with("fill") => self.conceal(text, field),
-                ("url", Value::String(url)) if [NAVIGATE_PAGE, NEW_PAGE].contains(&step.tool.name) => {
-                    *url = self.censor.as_url(&url.as_str().into(), self.secrets);
-                }
-                ("promptText", Value::String(text)) => self.conceal(text, None),
-                ("text", Value::String(text)) if step.tool.name == "type_text" => {
-                    let fields = step
-                        .gestures
-                        .iter()
-                        .filter_map(|it| if let Gesture::Typing(it) = it { Some(it) } else { None });
-                    self.conceal(text, fields.max_by_key(|field| field.is_password));
-                }
-                _ => {}
+    /// `None` if an element has no lasting name.
+    fn rewrite(&mut self, step: &FinishedStep) -> Option<Action> {
+        let mut action = step.action.clone();
+        for field in action.fields_mut() {
+            self.conceal(&mut field.value, step.lookup(&field.uid).map(|(locator, _)| locator));
+        }
+        match &mut action {
+            Action::NavigatePage(NavigatePage { url: Some(url), .. }) | Action::NewPage(NewPage { url, .. }) => {
+                *url = self.censor.as_url(&url.as_str().into(), &mut self.secrets);
+            }
+            Action::HandleDialog(HandleDialog { prompt_text: Some(text), .. }) => self.conceal(text, None),
+            Action::TypeText(TypeText { text, .. }) => self.conceal(text, step.typed_field()),
+            _ => {}
+        }
+        for wanted in action.elements_mut() {
+            if plain_uid(wanted).is_some() {
+                *wanted = self.censor.best_name(step.lookup(wanted)?.1)?;
             }
         }
-        Some(())
-    }
-
-    fn rename(&self, uid: &mut Value) -> Option<()> {
-        if let Some(wanted) = uid.as_str().filter(|wanted| plain_uid(wanted).is_some()) {
-            *uid = self.censor.best_name(self.step.lookup(wanted)?.1)?.into();
-        }
-        Some(())
+        Some(action)
     }
 
     fn conceal(&mut self, text: &mut String, field: Option<&Locator>) {
@@ -83,9 +71,9 @@ impl Rewriter<'_> {
         match &pieces[..] {
             [Piece::Plain(plain)] => {
                 let (label, is_password) = field.map(|it| (it.label.clone(), it.is_password)).unwrap_or_default();
-                *text = self.censor.as_argument(&plain.into(), &label, is_password, self.secrets);
+                *text = self.censor.as_argument(&plain.into(), &label, is_password, &mut self.secrets);
             }
-            _ => note_names(&pieces, self.secrets),
+            _ => note_names(&pieces, &mut self.secrets),
         }
     }
 }
