@@ -1,16 +1,16 @@
 //! A stack with its asynchronous parents, as the app's own functions in the order in which they led to each other.
 
 use tabscope_model::{CallFrame, Reveal};
-use tabscope_scripts::Position;
+use tabscope_source::Location;
 
 const MAX_LINKS: usize = 6;
 
 #[derive(Clone)]
 pub enum Link {
     /// At the line from which it led on.
-    Function(Position),
+    Function(Location),
     /// With its delay in milliseconds, where the source has that as a number.
-    Timer(Option<u64>),
+    Timer(Option<u32>),
     Interval,
     AnimationFrame,
     /// This many were left out.
@@ -30,9 +30,9 @@ impl Link {
 /// Many functions of a file have no name, or that of an event. Only their lines tell them apart.
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {
-        let is_named = |it: &Position| !it.function.is_empty() && !it.function.reveal().starts_with("on");
+        let is_named = |it: &Location| !it.function.is_empty() && !it.function.reveal().starts_with("on");
         self.is_like(other)
-            && !matches!((self, other), (Self::Function(a), Self::Function(b)) if !is_named(a) && a.line != b.line)
+            && !matches!((self, other), (Self::Function(a), Self::Function(b)) if !is_named(a) && a.line() != b.line())
     }
 }
 
@@ -42,14 +42,14 @@ pub(crate) fn without_owners(frames: &[CallFrame]) -> &[CallFrame] {
     &frames[..frames.iter().position(is_owner).unwrap_or(frames.len())]
 }
 
-/// `positions` has one for each frame that is the app's.
-pub(crate) fn chain_of(frames: &[CallFrame], positions: &[Option<Position>]) -> Vec<Link> {
+/// `positions` has one for each frame that is the app's, and `delays` one for each that set a timer.
+pub(crate) fn chain_of(frames: &[CallFrame], positions: &[Option<Location>], delays: &[Option<u32>]) -> Vec<Link> {
     let mut links = Vec::new();
-    for (frame, position) in frames.iter().zip(positions) {
-        let delay = || delay_in(&position.as_ref()?.source_line.as_ref()?.reveal());
+    for ((frame, position), delay) in frames.iter().zip(positions).zip(delays) {
         // A library's own timers are only its way to schedule.
-        let wait = match frame.async_step.as_deref().filter(|_| position.is_some() && !links.is_empty()) {
-            Some("setTimeout") => Some(Link::Timer(delay())),
+        let wait = match frame.async_step.as_deref() {
+            _ if position.is_none() || links.is_empty() => None,
+            Some("setTimeout") => Some(Link::Timer(*delay)),
             Some("setInterval") => Some(Link::Interval),
             Some("requestAnimationFrame") => Some(Link::AnimationFrame),
             _ => None,
@@ -68,10 +68,6 @@ pub(crate) fn chain_of(frames: &[CallFrame], positions: &[Option<Position>]) -> 
     links
 }
 
-fn delay_in(line: &str) -> Option<u64> {
-    line.trim_end_matches([')', ';', ' ']).rsplit_once(',')?.1.trim().parse().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,19 +78,14 @@ mod tests {
             ..CallFrame::default()
         };
         let position = |(name, _, is_own): &(&str, Option<&str>, bool)| {
-            let (function, source_line) = ((*name).into(), Some("setTimeout(() => save(), 400)".into()));
-            is_own.then(|| Position {
-                path: "app.js".into(),
-                line: 1,
-                column: 1,
-                function,
-                source_line,
-                ignored: false,
-                mapped: true,
-            })
+            is_own.then(|| Location { path: "app.js".into(), function: (*name).into(), ..Location::default() })
         };
         let all: Vec<_> = frames.iter().map(frame).collect();
-        let links = chain_of(without_owners(&all), &frames.iter().map(position).collect::<Vec<_>>());
+        let links = chain_of(
+            without_owners(&all),
+            &frames.iter().map(position).collect::<Vec<_>>(),
+            &vec![Some(400); frames.len()],
+        );
         let word = |link: Link| match link {
             Link::Function(position) => position.function.reveal().into_owned(),
             Link::Timer(delay) => format!("{delay:?}"),

@@ -1,6 +1,6 @@
 //! The components that rendered an element, and the functions that handle its events.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
@@ -8,12 +8,13 @@ use tabscope_cdp::dom_debugger::GetEventListeners;
 use tabscope_cdp::runtime::RemoteObject;
 use tabscope_chrome::script;
 use tabscope_injected as js;
-use tabscope_model::{Reveal, Untrusted};
+use tabscope_model::Untrusted;
 use tabscope_page::{Element, Result};
-use tabscope_scripts::{Position, debugger, is_word};
+use tabscope_source::{Location, Position, Reach, words};
 
-use crate::Value;
-use crate::remote::{Function, Remote, SCRIPT_TIMEOUT, Site};
+use crate::components;
+use crate::remote::{Function, Kept, Remote, Site};
+use crate::value::{Shown, Value};
 
 const MAX_HANDLERS: usize = 8;
 /// How many functions are looked at for the one that a library's listener wraps.
@@ -39,7 +40,7 @@ pub struct Inspection {
 pub struct Component {
     pub name: Untrusted,
     /// Where it rendered the element, or the component within it.
-    pub position: Position,
+    pub position: Location,
     pub props: Vec<Value>,
     pub state: Vec<Value>,
 }
@@ -49,7 +50,7 @@ pub struct Handler {
     pub event: Untrusted,
     /// The ancestor that it is on.
     pub on: Option<Untrusted>,
-    pub position: Position,
+    pub position: Location,
     /// The variables from outside that it uses.
     pub variables: Vec<Value>,
 }
@@ -71,7 +72,10 @@ struct Owner {
     site: Site,
     is_library: Option<bool>,
     props: Vec<Value>,
-    state: Vec<Value>,
+    state: Vec<Shown>,
+    /// How many states of React it has.
+    #[serde(default)]
+    states: usize,
 }
 
 #[derive(Deserialize)]
@@ -99,7 +103,7 @@ struct Candidate {
 }
 
 /// What the page's script finds for an element, with the objects that its answer refers to.
-async fn survey(remote: &Remote, node: &str) -> Result<(Found, HashMap<usize, RemoteObject>)> {
+async fn survey(remote: &Remote, node: &str) -> Result<(Found, Kept)> {
     let kept = remote.items(&remote.run(remote.command(js::explain::inspect_element(), node)).await?).await;
     let answer = kept.get(&0).and_then(|json| json.value.as_str()).unwrap_or("{}");
     Ok((serde_json::from_str(answer).map_err(script::unexpected)?, kept))
@@ -112,13 +116,13 @@ pub async fn nearest_component(element: &Element) -> Result<Option<Component>> {
     if owners.is_empty() {
         return Ok(None);
     }
-    let _debugger = debugger::enable(&remote.page, &remote.session).await;
+    let _enabled = remote.debugger.enable().await;
     Ok(join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept))).await.into_iter().flatten().next())
 }
 
 pub async fn inspect(element: &Element) -> Result<Inspection> {
     let remote = Remote::new(&element.page, &element.frame.session);
-    let _debugger = debugger::enable(&remote.page, &remote.session).await;
+    let _enabled = remote.debugger.enable().await;
     let node = element.in_page_world(&remote.group).await?;
     let (Found { framework, lacks, owners, handlers, nodes }, kept) = survey(&remote, &node).await?;
     let components = join_all(owners.into_iter().map(|owner| component(&remote, owner, &kept)));
@@ -143,16 +147,17 @@ pub async fn inspect(element: &Element) -> Result<Inspection> {
     })
 }
 
-async fn component(remote: &Remote, owner: Owner, kept: &HashMap<usize, RemoteObject>) -> Option<Component> {
-    let function = owner.site.function.and_then(|index| kept.get(&index));
-    let position = remote.position(&owner.site, function).await.filter(|_| owner.is_library != Some(true))?;
-    // A minifier leaves a letter or two of a name.
-    let name =
-        if owner.name.len() <= 3 && !position.function.is_empty() { position.function.clone() } else { owner.name };
-    Some(Component { name, position, props: owner.props, state: owner.state })
+async fn component(remote: &Remote, owner: Owner, kept: &Kept) -> Option<Component> {
+    if owner.is_library == Some(true) {
+        return None;
+    }
+    let position = remote.location(&owner.site, kept).await?;
+    let names = components::names(remote, &owner.name, &owner.site, owner.states, kept).await;
+    let state = owner.state.into_iter().map(|value| value.named(&names.states)).collect();
+    Some(Component { name: names.component.unwrap_or(owner.name), position, props: owner.props, state })
 }
 
-async fn listeners(remote: &Remote, node: &Listening, kept: &HashMap<usize, RemoteObject>) -> Option<Vec<Candidate>> {
+async fn listeners(remote: &Remote, node: &Listening, kept: &Kept) -> Option<Vec<Candidate>> {
     let object_id = kept.get(&node.node)?.object_id.clone()?;
     let listeners = remote.session.call(GetEventListeners { object_id, depth: 1 }).await.ok()?.listeners;
     let candidates = listeners.into_iter().filter_map(|listener| {
@@ -190,20 +195,14 @@ async fn own_handlers(remote: &Remote, anchor: &str, candidates: Vec<Candidate>)
     handlers
 }
 
-async fn own_function(remote: &Remote, object: &RemoteObject) -> Option<(Function, Position)> {
+async fn own_function(remote: &Remote, object: &RemoteObject) -> Option<(Function, Location)> {
     let function = remote.function(object).await?;
-    let mut position = remote.locate(std::slice::from_ref(&function.frame)).await.pop()??;
-    // The listener that Angular compiles from a template goes by the method that it calls.
-    if position.function.reveal().ends_with("_listener") {
-        let method =
-            function.source.split("ctx").skip(1).find_map(|rest| Some(rest.split_once('.')?.1.split_once('(')?.0));
-        position.function = method.filter(|name| name.chars().all(char::is_alphanumeric)).unwrap_or_default().into();
-    }
+    let position = remote.locate(std::slice::from_ref(&function.frame)).await.pop()??;
     Some((function, position))
 }
 
 /// The app's function that a library's listener has closed over and calls.
-async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Function, Position)> {
+async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Function, Location)> {
     let mut left = std::collections::VecDeque::from([wrapper.clone()]);
     for _ in 0..MAX_WRAPPED {
         let object = left.pop_front()?;
@@ -222,18 +221,11 @@ async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Fu
 }
 
 fn uses(function: &Function, name: &str) -> bool {
-    function.source.split(|it: char| !is_word(it)).any(|word| word == name)
+    words(&function.source).any(|word| word == name)
 }
 
 async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {
-    const MAX_LINES: u32 = 40;
-    let script = tabscope_scripts::scripts_of(&remote.page, std::slice::from_ref(&function.frame), SCRIPT_TIMEOUT)
-        .await
-        .pop()??;
-    // Its place is that of its parameters.
-    let length =
-        function.source.len() - function.source.find('(').filter(|_| !function.source.contains("=>")).unwrap_or(0);
-    let mut wanted = script.variables_near(&function.frame, MAX_LINES, Some(length));
-    wanted.retain(|it| uses(function, &it.generated) && !it.name.starts_with(['_', '$']));
+    let script = remote.script_of(&function.frame).await?;
+    let wanted = script.variables_near(Position::of_frame(&function.frame), Reach::Function);
     Some(remote.show(anchor, &remote.captured(function).await, &wanted).await)
 }

@@ -1,23 +1,27 @@
 //! What is heard from the page while steps run, before any of it is traced to the sources.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
-use tabscope_model::{CallFrame, Reason, Untrusted};
+use tabscope_model::{CallFrame, Reason, Request, Time, Untrusted};
 
 use crate::remote::Site;
-use crate::{Change, Value};
+use crate::value::{ChangeNote, Value};
 
 /// A library's frames may lie far above the app's.
 pub(crate) const MAX_FRAMES: usize = 160;
 
-pub(crate) struct Heard {
-    pub what: Note,
+pub(crate) struct Observation {
+    /// On the journal's clock.
+    pub time: Time,
+    pub note: Note,
     /// With its asynchronous parents.
     pub frames: Vec<CallFrame>,
     /// Those of the app's innermost frame.
     pub variables: Vec<Value>,
 }
 
-/// Those that have a `kind` come from `js/probes.js`.
+/// Those that have a `kind` come from `js/explain/probes.js`.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub(crate) enum Note {
@@ -47,20 +51,33 @@ pub(crate) enum Note {
     /// A line of `at` ran.
     #[serde(skip)]
     Reached,
-    /// With the protocol's id.
+    /// Its answer came, or it failed.
     #[serde(skip)]
-    Answered(String),
+    Answered(Arc<Request>),
 }
 
 #[derive(Deserialize)]
 pub(crate) struct RenderNote {
     pub name: Untrusted,
     pub definition: Site,
+    /// How many states of React it has.
+    #[serde(default)]
+    pub states: usize,
     pub count: u64,
     pub why: Reason,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangeNote>,
     /// Where it was given its props.
     pub site: Option<Site>,
     #[serde(default)]
     pub updates: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct UnrenderedNote {
+    pub name: Untrusted,
+    pub file: Option<String>,
+    /// Set if it may be a library's.
+    pub definition: Option<Site>,
+    pub copy: Option<String>,
+    pub changes: Vec<ChangeNote>,
 }

@@ -1,5 +1,6 @@
 //! Observes one page while steps run. Dropping it undoes all that it did to the page.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,49 +8,62 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use tabscope_cdp::Event;
-use tabscope_cdp::debugger::{Paused, RemoveBreakpoint, SetBlackboxPatterns, SetPauseOnExceptions};
-use tabscope_cdp::network::{LoadingFailed, ResponseReceived};
+use tabscope_cdp::debugger::{Paused, SetBlackboxPatterns, SetPauseOnExceptions};
+use tabscope_cdp::profiler::ScriptCoverage;
 use tabscope_cdp::runtime::ConsoleApiCalled;
 use tabscope_chrome::Subscription;
-use tabscope_chrome::events::{OWN_CONSOLE, frames_of};
+use tabscope_chrome::events::{OWN_CONSOLE, frames_of, session_id};
+use tabscope_debugger::BreakSite;
 use tabscope_injected as js;
-use tabscope_model::{CallFrame, Untrusted};
-use tabscope_page::{Element, Page, Result};
+use tabscope_model::{CallFrame, Cursor, Entry, Fact, Time};
+use tabscope_page::{Element, Page, Result, journal, logs};
 use tabscope_profiling::Counters;
-use tabscope_scripts::{AsyncStacks, Pauses, Place, Sources, Spot, async_stacks, debugger};
+use tabscope_scripts::Sources;
+use tabscope_scripts::debuggers::{self, AsyncStacks, Pauses};
+use tabscope_source::{FileLine, LineError};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use crate::account::{Account, Accountant, UnrenderedNote};
-use crate::notes::{Heard, MAX_FRAMES, Note};
+use crate::explanation::Explanation;
+use crate::notes::{MAX_FRAMES, Note, Observation, UnrenderedNote};
 use crate::pauses::{self, Log};
-use crate::remote::Remote;
+use crate::remote::{Kept, Remote};
+use crate::resolver::{self, Resolver};
 
-const MAX_HEARD: usize = 800;
+const MAX_OBSERVATIONS: usize = 800;
 /// A page that is busy for longer is not asked what it did.
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Observer {
     remote: Arc<Remote>,
     log: Arc<Mutex<Log>>,
-    places: Vec<Place>,
+    lines: Vec<FileLine>,
+    /// How far the journal has been read, and the reqids that it has told of.
+    cursor: Cursor,
+    answered: HashSet<u32>,
     /// Our probes, and the document that they are in.
     probes: Option<(String, u64)>,
     /// A framework tells of its renders.
     hears_renders: bool,
-    accountant: Accountant,
+    resolver: Resolver,
     counters: Counters,
-    attendant: tokio::task::AbortHandle,
+    pause_handler: tokio::task::AbortHandle,
     _listener: Subscription,
     _pauses: Pauses,
     _async_stacks: AsyncStacks,
 }
 
-/// A place of `at` that has no code to stop at.
-pub struct Unplaced {
-    pub place: Place,
-    /// `None` if no script that has loaded holds its file.
-    pub why: Option<Untrusted>,
+/// A line of `at` that cannot be stopped at.
+pub struct UnboundLine {
+    pub line: FileLine,
+    pub why: Unbound,
+}
+
+pub enum Unbound {
+    /// No script that has loaded holds its file.
+    NotLoaded,
+    HasLogpoint,
+    Line(LineError),
 }
 
 #[derive(Default, Deserialize)]
@@ -64,33 +78,35 @@ struct Ending {
 }
 
 impl Observer {
-    /// `places` are the lines at which to keep the variables.
-    pub async fn start(page: &Arc<Page>, places: Vec<Place>) -> Result<Self> {
+    /// `lines` are those at which to keep the variables.
+    pub async fn start(page: &Arc<Page>, lines: Vec<FileLine>) -> Result<Self> {
         let session = page.session()?;
         let (remote, log) = (Arc::new(Remote::new(page, &session)), Arc::<Mutex<Log>>::default());
         let (sender, pauses) = mpsc::unbounded_channel();
-        let (own, shared) = (session.clone(), log.clone());
+        let (own, shared, weak) = (session.clone(), log.clone(), Arc::downgrade(page));
         let _listener = page.listen(move |session, event| match event.parse::<Paused>() {
             _ if *session != own => {}
             Some(paused) => drop(sender.send(paused)),
-            None => drop(hear(&shared, event)),
+            None => drop(weak.upgrade().and_then(|page| hear(&shared, event, journal::now(&page)))),
         });
         let counters = Counters::start(page, true).await?;
-        let _pauses = debugger::allow_pauses(page, &session).await;
-        let attendant = tokio::spawn(pauses::attend(remote.clone(), log.clone(), pauses)).abort_handle();
-        let accountant = Accountant::new(page);
+        let _pauses = debuggers::allow_pauses(page, &session).await;
+        let pause_handler = tokio::spawn(pauses::handle_all(remote.clone(), log.clone(), pauses)).abort_handle();
+        let resolver = Resolver::new(page);
         Ok(Self {
             remote,
             log,
-            places,
+            lines,
+            cursor: journal::end(page),
+            answered: HashSet::new(),
             probes: None,
             hears_renders: false,
-            accountant,
+            resolver,
             counters,
-            attendant,
+            pause_handler,
             _listener,
             _pauses,
-            _async_stacks: async_stacks::record(page),
+            _async_stacks: debuggers::record_async_stacks(page),
         })
     }
 
@@ -117,80 +133,100 @@ impl Observer {
         Ok(probes)
     }
 
-    /// Gives the places of `at` that this step cannot stop at.
-    pub async fn begin_step(&mut self) -> Vec<Unplaced> {
+    /// Gives the lines of `at` that this step cannot stop at.
+    pub async fn begin_step(&mut self) -> Vec<UnboundLine> {
         if self.remote.page.dialog().is_some() {
             return Vec::new();
         }
-        self.remove_breakpoints();
+        self.log.lock().breakpoints.clear();
         let arm = async {
             let probes = self.probes().await.ok()?;
             self.remote.value(self.remote.command(js::explain::begin_step(), &probes)).await.ok()
         };
         self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
-        let (session, mut unplaced) = (&self.remote.session, Vec::new());
-        let scripts = debugger::scripts_in(&self.remote.page, session);
-        let mut taken = Vec::new();
-        for place in &self.places {
-            let why = match Sources::of(&self.remote.page).spots(session, &scripts, place).await {
-                Ok(spots) if spots.is_empty() => None,
-                Ok(spots) if self.stop_at(&spots, &mut taken).await => continue,
-                Ok(_) => Some("a logpoint is there".into()),
-                Err(why) => Some(why),
+        let (debugger, mut unbound, mut taken) = (&self.remote.debugger, Vec::new(), Vec::new());
+        let scripts = debugger.scripts();
+        for line in &self.lines {
+            let why = match Sources::of(&self.remote.page).break_sites(debugger, &scripts, line).await {
+                Ok(sites) if sites.is_empty() => Unbound::NotLoaded,
+                Ok(sites) if self.stop_at(&sites, &mut taken).await => continue,
+                Ok(_) => Unbound::HasLogpoint,
+                Err(why) => Unbound::Line(why),
             };
-            unplaced.push(Unplaced { place: place.clone(), why });
+            unbound.push(UnboundLine { line: line.clone(), why });
         }
-        session.call(SetPauseOnExceptions { state: "all" }).ignore();
-        unplaced
+        self.remote.session.call(SetPauseOnExceptions { state: "all" }).ignore();
+        unbound
     }
 
-    /// Two places may lead to one spot, which is then among `taken`.
-    async fn stop_at(&self, spots: &[Spot], taken: &mut Vec<CallFrame>) -> bool {
-        for spot in spots {
-            if taken.contains(&spot.frame) {
+    /// Two lines may lead to one site, which is then among `taken`.
+    async fn stop_at(&self, sites: &[BreakSite], taken: &mut Vec<CallFrame>) -> bool {
+        for site in sites {
+            if taken.contains(&site.frame()) {
                 continue;
             }
-            taken.push(spot.frame.clone());
-            let Ok(set) = self.remote.session.call(spot.breakpoint(String::new())).await else { return false };
-            self.log.lock().hits.insert(set.breakpoint_id, 0);
+            taken.push(site.frame());
+            let Ok(Some(breakpoint)) = self.remote.debugger.set_breakpoint(site, String::new()).await else {
+                return false;
+            };
+            self.log.lock().breakpoints.push((breakpoint, 0));
         }
         true
     }
 
-    /// What has happened since the last call.
-    pub async fn end_step(&mut self) -> Account {
-        let remote = &self.remote;
-        let read = async {
-            let coverage = self.counters.take();
-            let (mut ending, mut kept) = (Ending::default(), Default::default());
-            if let Some((probes, _)) = &self.probes {
-                ending = remote.value(remote.command(js::explain::end_step(), probes)).await.unwrap_or_default();
-                let functions = remote.run(remote.command(js::explain::kept_by(), probes)).await;
-                kept = remote.items(&functions.unwrap_or_default()).await;
+    /// The fetches of the observed session that the journal has newly told of.
+    fn new_answers(&mut self) -> Vec<Observation> {
+        let (page, session) = (&self.remote.page, session_id(&self.remote.session));
+        let mut answers = Vec::new();
+        for Entry { time, fact, .. } in journal::entries_since(page, &mut self.cursor) {
+            if let Fact::Request(id) = fact
+                && let Some(request) = logs::request(page, id)
+                && request.session == session
+                && request.is_fetch()
+                && !request.is_for_dev_server()
+                && self.answered.insert(id)
+            {
+                let frames = request.initiator.stack.clone();
+                answers.push(Observation { time, note: Note::Answered(request), frames, variables: Vec::new() });
             }
-            Some((coverage.await.ok()?, ending, kept))
-        };
+        }
+        answers
+    }
+
+    /// What the page has counted and kept since the last call.
+    async fn read_page(&self) -> Option<(Vec<ScriptCoverage>, Ending, Kept)> {
+        let remote = &self.remote;
+        let coverage = self.counters.take();
+        let (mut ending, mut kept) = (Ending::default(), Default::default());
+        if let Some((probes, _)) = &self.probes {
+            ending = remote.value(remote.command(js::explain::end_step(), probes)).await.unwrap_or_default();
+            let functions = remote.run(remote.command(js::explain::kept_by(), probes)).await;
+            kept = remote.items(&functions.unwrap_or_default()).await;
+        }
+        Some((coverage.await.ok()?, ending, kept))
+    }
+
+    /// What has happened since the last call.
+    pub async fn end_step(&mut self) -> Explanation {
+        let remote = &Arc::clone(&self.remote);
         let is_readable = remote.page.dialog().is_none() && !remote.page.has_crashed();
-        let read = if is_readable { timeout(READ_TIMEOUT, read).await.ok().flatten() } else { None };
+        let read = if is_readable { timeout(READ_TIMEOUT, self.read_page()).await.ok().flatten() } else { None };
         let is_complete = read.is_some();
         let has_left =
             self.probes.as_ref().map(|(_, document)| *document) != remote.page.main_frame().ok().map(|it| it.document);
         let (scripts, Ending { has_failed, has_new_app, skipped, unrendered }, kept) = read.unwrap_or_default();
-        let (heard, has_stopped_exceptions, has_stopped_hits) = {
+        let Log { mut observations, has_stopped_exceptions, has_stopped_hits, .. } = {
             let mut log = self.log.lock();
-            let hits = log.hits.clone();
-            let has_stopped_hits = hits.values().any(|hits| *hits >= pauses::MAX_HITS);
-            let taken = std::mem::take(&mut *log);
-            log.hits = hits;
-            (taken.heard, taken.has_stopped_exceptions, has_stopped_hits)
+            let mut taken = std::mem::take(&mut *log);
+            log.breakpoints.append(&mut taken.breakpoints);
+            taken
         };
-        Account {
-            events: self.accountant.events(remote, heard, &kept, self.hears_renders).await,
-            unrendered: join_all(unrendered.into_iter().map(|it| it.traced(remote, &kept)))
-                .await
-                .into_iter()
-                .flatten()
-                .collect(),
+        observations.extend(self.new_answers());
+        observations.sort_by_key(|observation| observation.time);
+        let unrendered = unrendered.into_iter().map(|note| resolver::unrendered(remote, note, &kept));
+        Explanation {
+            events: self.resolver.events(remote, observations, &kept, self.hears_renders).await,
+            unrendered: join_all(unrendered).await.into_iter().flatten().collect(),
             coverage: crate::coverage::read(remote, scripts).await,
             hears_renders: self.hears_renders && !has_failed && !has_new_app && !has_left,
             has_left,
@@ -201,48 +237,34 @@ impl Observer {
             has_stopped_hits,
         }
     }
-
-    fn remove_breakpoints(&self) {
-        for (breakpoint_id, _) in self.log.lock().hits.drain() {
-            self.remote.session.call(RemoveBreakpoint { breakpoint_id }).ignore();
-        }
-    }
 }
 
-fn hear(log: &Mutex<Log>, event: Event) -> Option<()> {
-    let answered = event
-        .parse::<ResponseReceived>()
-        .map(|it| it.request_id)
-        .or_else(|| Some(event.parse::<LoadingFailed>()?.request_id));
-    let (what, frames) = match answered {
-        Some(id) => (Note::Answered(id), Vec::new()),
-        None => {
-            let call = event.parse::<ConsoleApiCalled>().filter(|call| call.context.starts_with(OWN_CONSOLE))?;
-            let note = serde_json::from_str(call.args.first()?.value.as_str()?).ok()?;
-            // A note whose stack would mislead is sent in another way.
-            (
-                note,
-                call.stack_trace
-                    .filter(|_| call.kind == "trace")
-                    .map(|it| frames_of(it, MAX_FRAMES))
-                    .unwrap_or_default(),
-            )
-        }
+/// Takes in a note of the probes.
+fn hear(log: &Mutex<Log>, event: Event, time: Time) -> Option<()> {
+    let call = event.parse::<ConsoleApiCalled>().filter(|call| call.context.starts_with(OWN_CONSOLE))?;
+    let note = serde_json::from_str(call.args.first()?.value.as_str()?).ok()?;
+    // A note whose stack would mislead is not sent as a trace.
+    let frames = match call.stack_trace {
+        Some(stack) if call.kind == "trace" => frames_of(stack, MAX_FRAMES),
+        _ => Vec::new(),
     };
     let mut log = log.lock();
     let variables =
-        if matches!(what, Note::Update { .. }) { std::mem::take(&mut log.next_variables) } else { Vec::new() };
-    (log.heard.len() < MAX_HEARD).then(|| log.heard.push(Heard { what, frames, variables }))
+        if matches!(note, Note::Update { .. }) { std::mem::take(&mut log.next_variables) } else { Vec::new() };
+    if log.observations.len() < MAX_OBSERVATIONS {
+        log.observations.push(Observation { time, note, frames, variables });
+    }
+    Some(())
 }
 
 impl Drop for Observer {
     fn drop(&mut self) {
-        self.attendant.abort();
-        self.remove_breakpoints();
+        self.pause_handler.abort();
+        self.log.lock().breakpoints.clear();
         let session = &self.remote.session;
-        self.probes
-            .iter()
-            .for_each(|(probes, _)| session.call(self.remote.command(js::explain::stop_probes(), probes)).ignore());
+        if let Some((probes, _)) = &self.probes {
+            session.call(self.remote.command(js::explain::stop_probes(), probes)).ignore();
+        }
         session.call(SetBlackboxPatterns { patterns: Vec::new() }).ignore();
     }
 }

@@ -5,47 +5,48 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tabscope_cdp::debugger::{
-    Paused, PausedFrame, RemoveBreakpoint, Resume, SetBlackboxPatterns, SetPauseOnExceptions,
-};
+use tabscope_cdp::debugger::{Paused, PausedFrame, Resume, SetBlackboxPatterns, SetPauseOnExceptions};
 use tabscope_cdp::runtime::RemoteObject;
 use tabscope_chrome::events::frames_of;
 use tabscope_chrome::script;
+use tabscope_debugger::Breakpoint;
 use tabscope_model::CallFrame;
-use tabscope_scripts::is_library;
+use tabscope_page::journal;
+use tabscope_source::{Position, Reach, Script, is_library};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 
 use crate::Value;
-use crate::notes::{Heard, MAX_FRAMES, Note};
-use crate::remote::{Remote, SCRIPT_TIMEOUT};
+use crate::notes::{MAX_FRAMES, Note, Observation};
+use crate::remote::Remote;
 
 const MAX_EXCEPTIONS: usize = 40;
 const MAX_IDLE_THROWS: usize = 3;
-pub(crate) const MAX_HITS: usize = 3;
+const MAX_HITS: usize = 3;
 /// Once exceptions have held a step up for this long, no more are followed.
 const MAX_EXCEPTION_TIME: Duration = Duration::from_millis(600);
 const MAX_PAUSE: Duration = Duration::from_secs(3);
 /// How many lines away a variable may be used, to be shown.
 const REACH: u32 = 6;
 /// React calls a component with no props, only to see where that throws.
-const PROBING_FUNCTION: &str = "DetermineComponentFrameRoot";
+const PROBING_FUNCTIONS: [&str; 2] = ["DetermineComponentFrameRoot", "describeNativeComponentFrame"];
 
-/// What has been heard in one step.
+/// What has been observed in one step.
 #[derive(Default)]
 pub(crate) struct Log {
-    pub heard: Vec<Heard>,
+    pub observations: Vec<Observation>,
     /// Read in a pause of our probes, for the note that follows it.
     pub next_variables: Vec<Value>,
     /// The breakpoints of `at`, each with how often it was hit.
-    pub hits: HashMap<String, usize>,
+    pub breakpoints: Vec<(Breakpoint, usize)>,
+    pub has_stopped_hits: bool,
     pub has_stopped_exceptions: bool,
     exceptions: usize,
     exception_time: Duration,
     thrown_at: HashSet<CallFrame>,
 }
 
-pub(crate) async fn attend(remote: Arc<Remote>, log: Arc<Mutex<Log>>, mut pauses: mpsc::UnboundedReceiver<Paused>) {
+pub(crate) async fn handle_all(remote: Arc<Remote>, log: Arc<Mutex<Log>>, mut pauses: mpsc::UnboundedReceiver<Paused>) {
     let mut libraries = QuietLibraries::default();
     while let Some(paused) = pauses.recv().await {
         let (began, is_exception) = (Instant::now(), is_exception(&paused));
@@ -75,18 +76,18 @@ struct QuietLibraries {
 }
 
 impl QuietLibraries {
-    async fn count(&mut self, remote: &Remote, script_id: String) -> Option<()> {
+    async fn count(&mut self, remote: &Remote, script_id: String) {
         let throws = self.throws.entry(script_id.clone()).or_default();
         *throws += 1;
-        (*throws == MAX_IDLE_THROWS).then_some(())?;
-        let url = remote.script_urls().remove(&script_id)?;
-        let frame = [CallFrame { script_id, ..CallFrame::of("", &url, i64::from(u32::MAX), 0) }];
-        (is_library(&url)
-            || tabscope_scripts::scripts_of(&remote.page, &frame, SCRIPT_TIMEOUT).await.pop()??.is_library())
-        .then_some(())?;
-        self.patterns.push(url.replace(|it: char| !it.is_alphanumeric(), "."));
-        remote.session.call(SetBlackboxPatterns { patterns: self.patterns.clone() }).ignore();
-        Some(())
+        if *throws != MAX_IDLE_THROWS {
+            return;
+        }
+        let Some(url) = remote.url_of(&script_id) else { return };
+        let frame = Position::END.frame("", &url, &script_id);
+        if is_library(&url) || remote.script_of(&frame).await.is_some_and(|script| script.is_library()) {
+            self.patterns.push(url.replace(|it: char| !it.is_alphanumeric(), "."));
+            remote.session.call(SetBlackboxPatterns { patterns: self.patterns.clone() }).ignore();
+        }
     }
 }
 
@@ -94,78 +95,96 @@ fn is_exception(paused: &Paused) -> bool {
     matches!(paused.reason.as_str(), "exception" | "promiseRejection")
 }
 
-/// Gives whether it has added to what was heard.
+/// `None` unless it has added an observation.
 async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
-    let urls = remote.script_urls();
+    let time = journal::now(&remote.page);
     let frame_of = |PausedFrame { function_name, location: at, .. }: &PausedFrame| {
-        let url = urls.get(&at.script_id).cloned().unwrap_or_default();
+        let url = remote.url_of(&at.script_id).unwrap_or_default();
         CallFrame {
             script_id: at.script_id.clone(),
             ..CallFrame::of(function_name, url, at.line_number, at.column_number)
         }
     };
     let mut frames: Vec<_> = paused.call_frames.iter().take(MAX_FRAMES).map(frame_of).collect();
-    let note = if is_exception(&paused) {
-        let thrown: RemoteObject = serde_json::from_value(paused.data.clone()).unwrap_or_default();
-        let is_probing = paused.call_frames.iter().any(|frame| frame.function_name.contains(PROBING_FUNCTION));
-        // A component suspends by throwing a promise.
-        (!is_probing && thrown.subtype.as_deref() != Some("promise") && frames.first()?.has_url()).then_some(())?;
-        Some(Note::Thrown {
-            text: script::text_of(&thrown),
-            is_uncaught: paused.reason == "exception" && paused.data["uncaught"] == true,
-        })
-    } else {
-        count_hit(remote, log, &paused).then_some(Note::Reached)
+    // Our scripts have no URL here.
+    let is_in_our_script = !frames.first()?.has_url();
+    let note = match is_exception(&paused) {
+        true if is_in_our_script => return None,
+        true => Some(thrown_note(&paused)?),
+        false if count_hit(log, &paused) => Some(Note::Reached),
+        // A `debugger` statement of our probes, or one of the page's.
+        false if is_in_our_script => None,
+        false => return None,
     };
-    // Anything else is a `debugger` statement: ours, whose script has no URL, or the page's.
-    (note.is_some() || !frames.first()?.has_url()).then_some(())?;
     let own = match note {
         Some(Note::Reached) => 0,
         _ => remote.locate(&frames).await.iter().position(Option::is_some)?,
     };
-    let script = tabscope_scripts::scripts_of(&remote.page, &frames[own..=own], SCRIPT_TIMEOUT).await.pop()??;
+    let (script, position) = (remote.script_of(&frames[own]).await?, Position::of_frame(&frames[own]));
     let is_thrown = matches!(note, Some(Note::Thrown { .. }));
     // What a library throws, it mostly catches by itself.
-    let is_uncaught = paused.data["uncaught"] == true;
-    (!is_thrown || own == 0 || is_uncaught || script.is_trying(&frames[own])).then_some(())?;
+    if is_thrown && own > 0 && paused.data["uncaught"] != true && !script.is_caught_at(position) {
+        return None;
+    }
     let mut variables = Vec::new();
     if !is_thrown || log.lock().thrown_at.insert(frames[own].clone()) {
-        let scopes = paused.call_frames[own].scope_chain.iter().filter(|scope| scope.kind != "global");
-        let scopes: Vec<_> = scopes.filter_map(|scope| scope.object.object_id.as_deref()).collect();
-        let mut wanted = script.variables_near(&frames[own], if note.is_some() { REACH } else { 0 }, None);
-        // Of those that the line itself does not use, only the function's own are of interest.
-        let locals = paused.call_frames[own]
-            .scope_chain
-            .iter()
-            .take_while(|it| matches!(&*it.kind, "block" | "catch" | "local"));
-        let (near, far) = scopes.split_at(locals.count().min(scopes.len()));
-        let (near, far) = tokio::join!(remote.in_scopes(near.iter().copied()), remote.in_scopes(far.iter().copied()));
-        wanted.retain(|it| {
-            !it.name.starts_with(['_', '$']) && (it.distance == 0 || near.iter().any(|(name, _)| *name == it.generated))
-        });
-        variables = remote.show(scopes.first()?, &[near, far].concat(), &wanted).await;
+        let reach = Reach::Lines(if note.is_some() { REACH } else { 0 });
+        variables = variables_at(remote, &paused.call_frames[own], &script, position, reach).await?;
     }
-    let Some(what) = note else {
+    let Some(note) = note else {
         log.lock().next_variables = variables;
         return None;
     };
-    let step = paused.async_stack_trace.as_ref().map(|it| it.description.clone().unwrap_or_default());
-    let mut parents = paused.async_stack_trace.map(|trace| frames_of(trace, MAX_FRAMES)).unwrap_or_default();
-    parents.iter_mut().take(1).for_each(|first| first.async_step = step.clone());
-    frames.append(&mut parents);
-    log.lock().heard.push(Heard { what, frames, variables });
+    if let Some(parent) = paused.async_stack_trace {
+        let (first, step) = (frames.len(), parent.description.clone().unwrap_or_default());
+        frames.extend(frames_of(parent, MAX_FRAMES));
+        if let Some(frame) = frames.get_mut(first) {
+            frame.async_step = Some(step);
+        }
+    }
+    log.lock().observations.push(Observation { time, note, frames, variables });
     Some(())
 }
 
+/// `None` for what React throws, or has thrown, to steer itself.
+fn thrown_note(paused: &Paused) -> Option<Note> {
+    let thrown: RemoteObject = serde_json::from_value(paused.data.clone()).unwrap_or_default();
+    let is_probing = |frame: &PausedFrame| PROBING_FUNCTIONS.iter().any(|name| frame.function_name.contains(name));
+    // A component suspends by throwing a promise.
+    if paused.call_frames.iter().any(is_probing) || thrown.subtype.as_deref() == Some("promise") {
+        return None;
+    }
+    let is_uncaught = paused.reason == "exception" && paused.data["uncaught"] == true;
+    Some(Note::Thrown { text: script::text_of(&thrown), is_uncaught })
+}
+
+async fn variables_at(
+    remote: &Remote,
+    frame: &PausedFrame,
+    script: &Script,
+    position: Position,
+    reach: Reach,
+) -> Option<Vec<Value>> {
+    let scopes = frame.scope_chain.iter().filter(|scope| scope.kind != "global");
+    let scopes: Vec<_> = scopes.filter_map(|scope| scope.object.object_id.as_deref()).collect();
+    let locals = frame.scope_chain.iter().take_while(|it| matches!(&*it.kind, "block" | "catch" | "local")).count();
+    let (local, outer) = scopes.split_at(locals.min(scopes.len()));
+    let (local, outer) = tokio::join!(remote.in_scopes(local.iter().copied()), remote.in_scopes(outer.iter().copied()));
+    let mut wanted = script.variables_near(position, reach);
+    // Of those that the line itself does not use, only the function's own are of interest.
+    wanted.retain(|it| it.distance == 0 || local.iter().any(|(name, _)| *name == it.generated));
+    Some(remote.show(scopes.first()?, &[local, outer].concat(), &wanted).await)
+}
+
 /// Gives whether the pause is at a line of `at`.
-fn count_hit(remote: &Remote, log: &Mutex<Log>, paused: &Paused) -> bool {
+fn count_hit(log: &Mutex<Log>, paused: &Paused) -> bool {
     let mut log = log.lock();
-    let Some((id, hits)) = log.hits.iter_mut().find(|(id, _)| paused.hit_breakpoints.contains(id)) else {
-        return false;
-    };
-    *hits += 1;
-    if *hits >= MAX_HITS {
-        remote.session.call(RemoveBreakpoint { breakpoint_id: id.clone() }).ignore();
+    let is_hit = |(breakpoint, _): &(Breakpoint, usize)| paused.hit_breakpoints.iter().any(|id| id == breakpoint.id());
+    let Some(at) = log.breakpoints.iter().position(is_hit) else { return false };
+    log.breakpoints[at].1 += 1;
+    if log.breakpoints[at].1 == MAX_HITS {
+        log.breakpoints.remove(at);
+        log.has_stopped_hits = true;
     }
     true
 }

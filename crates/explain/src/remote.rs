@@ -13,18 +13,23 @@ use tabscope_cdp::runtime::{
     CallArgument, CallFunctionOn, Evaluate, GetProperties, Properties, ReleaseObjectGroup, RemoteObject,
 };
 use tabscope_chrome::script;
+use tabscope_debugger::Debugger;
 use tabscope_injected as js;
-use tabscope_model::{CallFrame, Reveal, Untrusted};
+use tabscope_model::{CallFrame, Reveal};
 use tabscope_page::{Page, Result};
-use tabscope_scripts::{Position, Sources, Variable, debugger, is_library};
+use tabscope_scripts::{Sources, debuggers, paths};
+use tabscope_source::{Location, Position, Script, Variable, is_library};
 
 use crate::Value;
 
 const MAX_VARIABLES: usize = 5;
 const MAX_SCOPES: usize = 6;
-pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(2);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// As `Site` in `js/types.d.ts`.
+/// The objects that an answer of the page refers to, by their index.
+pub(crate) type Kept = HashMap<usize, RemoteObject>;
+
+/// As `Site` in `js/explain/types.d.ts`.
 #[derive(Clone, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(default)]
 pub(crate) struct Site {
@@ -48,8 +53,9 @@ pub(crate) struct Function {
 pub(crate) struct Remote {
     pub page: Arc<Page>,
     pub session: Session,
+    pub debugger: Debugger,
     pub group: String,
-    positions: Mutex<HashMap<CallFrame, Position>>,
+    locations: Mutex<HashMap<CallFrame, Location>>,
 }
 
 impl Drop for Remote {
@@ -62,7 +68,13 @@ impl Remote {
     pub fn new(page: &Arc<Page>, session: &Session) -> Self {
         static GROUPS: AtomicU64 = AtomicU64::new(0);
         let group = format!("tabscope-explain-{}", GROUPS.fetch_add(1, Ordering::Relaxed));
-        Self { page: page.clone(), session: session.clone(), group, positions: Mutex::default() }
+        Self {
+            page: page.clone(),
+            session: session.clone(),
+            debugger: debuggers::of(page, session),
+            group,
+            locations: Mutex::default(),
+        }
     }
 
     /// The command that makes the call on an object, or in the world of that object.
@@ -96,15 +108,33 @@ impl Remote {
     }
 
     /// The items of an array, by their index.
-    pub async fn items(&self, array: &RemoteObject) -> HashMap<usize, RemoteObject> {
+    pub async fn items(&self, array: &RemoteObject) -> Kept {
         let fields = self.fields(array.object_id.as_deref().unwrap_or_default()).await;
         fields.into_iter().filter_map(|(name, value)| Some((name.parse().ok()?, value))).collect()
     }
 
-    /// By script id. Scripts without a URL, and ours, are not among them.
-    pub fn script_urls(&self) -> HashMap<String, String> {
-        let own = debugger::scripts_in(&self.page, &self.session);
-        own.iter().map(|script| (script.script_id.clone(), script.url.clone())).collect()
+    /// `None` for a script without a URL, and for ours.
+    pub fn url_of(&self, script_id: &str) -> Option<String> {
+        Some(self.debugger.script(script_id)?.url.clone())
+    }
+
+    pub async fn scripts_of(&self, frames: &[CallFrame]) -> Vec<Option<Arc<Script>>> {
+        tabscope_scripts::scripts_of(&self.page, frames, SCRIPT_TIMEOUT).await
+    }
+
+    pub async fn script_of(&self, frame: &CallFrame) -> Option<Arc<Script>> {
+        self.scripts_of(std::slice::from_ref(frame)).await.pop()?
+    }
+
+    /// For each of the app's frames that set a timer, its delay in milliseconds if the source has that as a number.
+    pub async fn timer_delays(&self, frames: &[CallFrame], locations: &[Option<Location>]) -> Vec<Option<u32>> {
+        let mut delays = Vec::new();
+        for (frame, location) in frames.iter().zip(locations) {
+            let sets_timer = location.is_some() && frame.async_step.as_deref() == Some("setTimeout");
+            let script = if sets_timer { self.script_of(frame).await } else { None };
+            delays.push(script.and_then(|script| script.timer_delay(Position::of_frame(frame))));
+        }
+        delays
     }
 
     /// For a bound function, the one that it calls. `None` for one of the browser's.
@@ -122,7 +152,7 @@ impl Remote {
             let name =
                 properties.result.iter().find(|it| it.name == "name").and_then(|it| it.value.as_ref()?.value.as_str());
             let script_id = place["scriptId"].as_str()?.to_owned();
-            let url = self.script_urls().remove(&script_id)?;
+            let url = self.url_of(&script_id)?;
             let frame = CallFrame::of(
                 name.unwrap_or_default(),
                 url,
@@ -188,30 +218,29 @@ impl Remote {
     }
 
     /// A library's frame is not worth loading its map for.
-    pub async fn locate(&self, frames: &[CallFrame]) -> Vec<Option<Position>> {
+    pub async fn locate(&self, frames: &[CallFrame]) -> Vec<Option<Location>> {
         let may_be_own = |frame: &&CallFrame| frame.has_url() && !is_library(&frame.url.reveal());
-        let is_new = |frame: &&CallFrame| !self.positions.lock().contains_key(frame);
+        let is_new = |frame: &&CallFrame| !self.locations.lock().contains_key(frame);
         let wanted: Vec<_> = frames.iter().filter(may_be_own).filter(is_new).cloned().collect();
         let found = tabscope_scripts::locate_within(&self.page, &wanted, SCRIPT_TIMEOUT).await;
         let mut known: HashMap<_, _> = wanted.into_iter().zip(found).collect();
-        let mut positions = self.positions.lock();
-        // Without its line, a position is one whose script came too late, and may do better next time.
-        positions.extend(known.extract_if(|_, it| it.mapped || it.source_line.is_some()));
-        frames.iter().map(|frame| positions.get(frame).or(known.get(frame)).filter(|it| !it.ignored).cloned()).collect()
+        let mut locations = self.locations.lock();
+        // Without its line, a location is one whose script came too late, and may do better next time.
+        locations.extend(known.extract_if(|_, it| it.is_mapped || it.source_line.is_some()));
+        frames
+            .iter()
+            .map(|frame| locations.get(frame).or(known.get(frame)).filter(|it| !it.is_library).cloned())
+            .collect()
     }
 
-    /// Where the site is, if that is in the app's own code. `function` is the one that it names.
-    pub async fn position(&self, site: &Site, function: Option<&RemoteObject>) -> Option<Position> {
+    /// Where the site is, if that is in the app's own code.
+    pub async fn location(&self, site: &Site, kept: &Kept) -> Option<Location> {
         // React makes the stack in its own function, which the JSX calls. Past its 10,000th element, it keeps none.
         if let Some(stack) = site.stack.as_ref().filter(|stack| !stack.contains("UnknownOwner")) {
             let caller = CallFrame::split_stack(stack).1.into_iter().nth(1)?;
             return self.locate(&[caller]).await.pop()?;
         }
-        let file = site
-            .file
-            .as_ref()
-            .map(|file| tabscope_scripts::paths::of_file(&self.page, file))
-            .filter(|file| file.contains('/'));
+        let file = site.file.as_ref().map(|file| paths::of_file(&self.page, file)).filter(|file| file.contains('/'));
         if let Some(file) = file {
             let written = match (&site.tag, &site.marks) {
                 _ if is_library(&file) => return None,
@@ -221,12 +250,12 @@ impl Remote {
             };
             return Some(written.unwrap_or_else(|| in_file(&file, site.line)));
         }
-        self.locate(&[self.function(function?).await?.frame]).await.pop()?
+        self.locate(&[self.function(kept.get(&site.function?)?).await?.frame]).await.pop()?
     }
 }
 
-/// A line of 0 stands for the file as a whole.
-fn in_file(path: &str, line: Option<u32>) -> Position {
-    let (line, function) = (line.unwrap_or(0), Untrusted::default());
-    Position { path: path.into(), line, column: 0, function, source_line: None, ignored: false, mapped: true }
+/// Without a line, it stands for the file as a whole.
+fn in_file(path: &str, line: Option<u32>) -> Location {
+    let position = line.and_then(|line| Position::from_one_based(line, 1));
+    Location { path: path.into(), position, is_mapped: true, ..Location::default() }
 }

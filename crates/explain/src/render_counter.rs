@@ -8,7 +8,6 @@ use tabscope_chrome::events::OWN_CONSOLE;
 use tabscope_injected as js;
 use tabscope_model::CallFrame;
 use tabscope_page::Page;
-use tabscope_scripts::debugger;
 use tokio::time::timeout;
 
 use crate::remote::Remote;
@@ -43,7 +42,7 @@ impl RenderCounter {
         let locate = async {
             let kept = remote.run(remote.command(js::explain::kept_by(), &self.counter)).await.ok()?;
             let kept = Some(remote.items(&kept).await).filter(|kept| !kept.is_empty())?;
-            let _debugger = debugger::enable(&remote.page, &remote.session).await;
+            let _enabled = remote.debugger.enable().await;
             let frames =
                 kept.iter().map(|(&id, function)| async move { Some((id, remote.function(function).await?.frame)) });
             Some(join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten().collect())

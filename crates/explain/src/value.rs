@@ -1,7 +1,8 @@
-//! Values as `js/values.js` shows them.
+//! Values as `js/explain/values.js` shows them.
 
 use serde::{Deserialize, Serialize};
 use tabscope_model::{Reveal, Role, Untrusted};
+use tabscope_source::is_hook;
 
 #[derive(Clone, Deserialize, Serialize, PartialEq)]
 #[serde(from = "Shown")]
@@ -13,17 +14,42 @@ pub struct Value {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Shown {
+pub(crate) struct Shown {
     name: String,
     text: String,
     is_string: bool,
     /// Nothing tells that it is harmless.
     #[serde(default)]
     may_be_secret: bool,
+    /// The index of the React state that it is.
+    state: Option<usize>,
+}
+
+impl Shown {
+    /// `states` are the names of its component's states.
+    pub fn named(self, states: &[String]) -> Value {
+        let state = state_name(self.state, states);
+        self.within(state)
+    }
+
+    fn within(self, state: &str) -> Value {
+        // The name of a hook, such as `useForm`, does not tell what its state holds.
+        let is_named = !state.is_empty() && !is_hook(state);
+        Self { name: path_in(state, &self.name), may_be_secret: self.may_be_secret && !is_named, ..self }.into()
+    }
+}
+
+fn state_name(index: Option<usize>, states: &[String]) -> &str {
+    index.and_then(|index| states.get(index)).map_or("", String::as_str)
+}
+
+fn path_in(state: &str, path: &str) -> String {
+    let dot = if state.is_empty() || path.is_empty() || path.starts_with('[') { "" } else { "." };
+    format!("{state}{dot}{path}")
 }
 
 impl From<Shown> for Value {
-    fn from(Shown { name, text, is_string, may_be_secret }: Shown) -> Self {
+    fn from(Shown { name, text, is_string, may_be_secret, .. }: Shown) -> Self {
         const MAX_BYTES: usize = 120;
         let own_name = name.rsplit('.').next().filter(|_| is_string).unwrap_or_default();
         let role = if may_be_secret { Role::Unnamed } else { Role::Variable(own_name.into()) };
@@ -34,15 +60,38 @@ impl From<Shown> for Value {
 }
 
 /// Without values for a function or an object that was made anew.
-#[derive(Clone, Deserialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, PartialEq)]
 pub struct Change {
     pub name: Untrusted,
     pub before: Option<Value>,
     pub after: Option<Value>,
-    #[serde(default)]
     pub is_function: bool,
     /// The two objects were compared whole, and hold the same.
-    #[serde(default)]
     pub is_equal: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct ChangeNote {
+    name: String,
+    before: Option<Shown>,
+    after: Option<Shown>,
+    is_function: bool,
+    is_equal: bool,
+    /// The index of the React state that it lies in.
+    state: Option<usize>,
+}
+
+impl ChangeNote {
+    /// `states` are the names of its component's states.
+    pub fn named(self, states: &[String]) -> Change {
+        let state = state_name(self.state, states);
+        Change {
+            name: path_in(state, &self.name).into(),
+            before: self.before.map(|value| value.within(state)),
+            after: self.after.map(|value| value.within(state)),
+            is_function: self.is_function,
+            is_equal: self.is_equal,
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use tabscope_cdp::css::{Property, Style};
 use tabscope_model::{Untrusted, phrase};
+use tabscope_source::Position;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,7 +55,7 @@ pub(crate) struct RulePlace {
     pub sheet_id: String,
     /// The first of its selectors that matches, and the line and column of that.
     pub selector: String,
-    pub start: (u32, u32),
+    pub start: Position,
 }
 
 const SYSTEM_FONT: &str = "-webkit-small-control";

@@ -13,6 +13,7 @@ use tabscope_injected as js;
 use tabscope_model::{Reveal, Untrusted, phrase};
 use tabscope_page::{Element, Page, Result};
 use tabscope_scripts::{SheetSources, Sources};
+use tabscope_source::Position;
 use tokio::time::{Instant, timeout_at};
 
 use crate::cascade::{Declaration, Rule, RulePlace, Status, declarations, settle};
@@ -178,7 +179,8 @@ fn rule(RuleMatch { rule, matching_selectors }: RuleMatch) -> Rule {
     let is_default = rule.origin == "user-agent";
     let matching: Vec<_> = matching_selectors.iter().filter_map(|at| rule.selector_list.selectors.get(*at)).collect();
     let start = matching.first().and_then(|selector| selector.range.clone()).unwrap_or_default();
-    let (line, column) = (start.start_line.try_into().unwrap_or(0), start.start_column.try_into().unwrap_or(0));
+    let start =
+        Position::from_zero_based(start.start_line.try_into().unwrap_or(0), start.start_column.try_into().unwrap_or(0));
     let selector = matching.first().map(|selector| selector.text.clone()).unwrap_or_default();
     Rule {
         kind: "rule",
@@ -188,7 +190,7 @@ fn rule(RuleMatch { rule, matching_selectors }: RuleMatch) -> Rule {
         properties: declarations(rule.style),
         layer: texts(&rule.layers),
         is_default,
-        place: Some(RulePlace { sheet_id: rule.style_sheet_id, selector, start: (line, column) }),
+        place: Some(RulePlace { sheet_id: rule.style_sheet_id, selector, start }),
         ..Rule::default()
     }
 }

@@ -21,6 +21,7 @@ pub enum PageEvent<'a> {
     },
     /// The session is still paused, so what is sent to it now is in force for its first script and request.
     Attached(&'a Session, SessionKind),
+    Detached(&'a Session),
     /// A caller is about to navigate the page.
     WillNavigate(&'a Waits),
     /// The main frame has a new document.

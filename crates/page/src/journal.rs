@@ -1,6 +1,6 @@
 //! What goes into a page's journal from outside its own events, and what a reply takes from it.
 
-use tabscope_model::{ActionId, Cursor, Effects, Event, Fact, Time};
+use tabscope_model::{ActionId, Cursor, Effects, Entry, Event, Fact, Time};
 
 use crate::Page;
 
@@ -28,17 +28,23 @@ pub fn take_effects(page: &Page, first_own: Option<ActionId>) -> Effects {
     page.state.lock().record.take_effects(page.now(), first_own)
 }
 
-/// The facts from `cursor` on, each with its cause. They stay to be told, and the cursor moves past them.
+/// As [`entries_since`], but each fact with its cause only once.
 pub fn facts_since(page: &Page, cursor: &mut Cursor) -> Vec<(Fact, Option<ActionId>)> {
-    let state = page.state.lock();
-    let (journal, mut facts) = (state.record.journal(), Vec::new());
-    for entry in journal.since(std::mem::replace(cursor, journal.end())) {
-        let fact = (entry.fact.clone(), entry.cause);
+    let mut facts = Vec::new();
+    for Entry { fact, cause, .. } in entries_since(page, cursor) {
+        let fact = (fact, cause);
         if !facts.contains(&fact) {
             facts.push(fact);
         }
     }
     facts
+}
+
+/// The entries from `cursor` on. They stay to be told, and the cursor moves past them.
+pub fn entries_since(page: &Page, cursor: &mut Cursor) -> Vec<Entry> {
+    let state = page.state.lock();
+    let journal = state.record.journal();
+    journal.since(std::mem::replace(cursor, journal.end())).cloned().collect()
 }
 
 pub fn end(page: &Page) -> Cursor {

@@ -1,10 +1,10 @@
-//! The one owner of V8's precise coverage, which counts how often functions and their blocks run.
+//! Counts how often a page's functions and their blocks run.
 
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabscope_cdp::Session;
-use tabscope_cdp::profiler::{self, ScriptCoverage, StartPreciseCoverage};
+use tabscope_cdp::profiler::StartPreciseCoverage;
 use tabscope_cdp::runtime::Evaluate;
 use tabscope_injected as js;
 use tabscope_page::cache::{self, CacheBypass};
@@ -19,8 +19,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 /// page can crash when a later trace starts. So the HTTP cache is bypassed. A service worker cannot be, since the app
 /// may need it, and so a page whose worker has a cache gets counts of whole functions only.
 pub struct Counters {
-    session: Session,
-    mode: StartPreciseCoverage,
+    counters: tabscope_debugger::Counters,
     _cache_bypass: CacheBypass,
 }
 
@@ -28,37 +27,21 @@ impl Counters {
     /// Without `call_count`, a count only says whether the code ran.
     pub async fn start(page: &Arc<Page>, call_count: bool) -> Result<Self> {
         let session = page.session()?;
-        let ask = Evaluate {
-            await_promise: true,
-            return_by_value: true,
-            silent: true,
-            ..Evaluate::new(js::has_worker_cache().expression())
-        };
+        let expression = js::has_worker_cache().expression();
+        let ask = Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
         let answer = timeout(page.stretch(ANSWER_TIMEOUT), session.call(ask)).await;
         let detailed = !matches!(answer, Ok(Ok(answer)) if answer.result.value == true);
+        let _cache_bypass = cache::bypass(page);
         let counters =
-            Self { session, mode: StartPreciseCoverage { call_count, detailed }, _cache_bypass: cache::bypass(page) };
-        counters.session.call(profiler::Enable {}).ignore();
-        counters.session.call(counters.mode.clone()).await?;
-        Ok(counters)
-    }
-
-    pub fn counts_blocks(&self) -> bool {
-        self.mode.detailed
-    }
-
-    /// The counts since they were last taken. The command is sent at once, whether or not it is awaited.
-    pub fn take(&self) -> impl Future<Output = Result<Vec<ScriptCoverage>>> + use<> {
-        let taken = self.session.call(profiler::TakePreciseCoverage {});
-        // This drops optimized code. V8 would not report a function that from now on ran only as such.
-        self.session.call(self.mode.clone()).ignore();
-        async { Ok(taken.await?.result) }
+            tabscope_debugger::Counters::start(&session, StartPreciseCoverage { call_count, detailed }).await?;
+        Ok(Self { counters, _cache_bypass })
     }
 }
 
-impl Drop for Counters {
-    fn drop(&mut self) {
-        self.session.call(profiler::StopPreciseCoverage {}).ignore();
-        self.session.call(profiler::Disable {}).ignore();
+impl Deref for Counters {
+    type Target = tabscope_debugger::Counters;
+
+    fn deref(&self) -> &Self::Target {
+        &self.counters
     }
 }

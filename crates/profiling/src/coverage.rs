@@ -6,13 +6,14 @@ use std::sync::Arc;
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tabscope_cdp::css::{self, StyleSheetAdded, StyleSheetHeader};
-use tabscope_cdp::debugger::{GetScriptSource, ScriptParsed};
+use tabscope_cdp::debugger::ScriptParsed;
 use tabscope_cdp::runtime::ExecutionContextsCleared;
 use tabscope_cdp::{Session, dom};
 use tabscope_chrome::Subscription;
+use tabscope_debugger::{Debugger, Lease};
 use tabscope_model::Untrusted;
 use tabscope_page::{Page, Result};
-use tabscope_scripts::{DebuggerLease, debugger};
+use tabscope_scripts::debuggers;
 
 use crate::counters::Counters;
 
@@ -26,8 +27,9 @@ pub struct CoverageRecorder {
     counters: Counters,
     sheets: Arc<Mutex<Vec<StyleSheetHeader>>>,
     _listener: Subscription,
+    debugger: Debugger,
     /// It lists the scripts, and keeps V8 from taking them out of its cache.
-    _debugger: DebuggerLease,
+    _enabled: Lease,
 }
 
 pub struct Coverage {
@@ -61,8 +63,10 @@ impl CoverageRecorder {
                 }
             }
         });
-        let _debugger = debugger::enable(page, &session).await;
-        let recorder = Self { counters: Counters::start(page, false).await?, session, sheets, _listener, _debugger };
+        let debugger = debuggers::of(page, &session);
+        let _enabled = debugger.enable().await;
+        let recorder =
+            Self { counters: Counters::start(page, false).await?, session, sheets, _listener, debugger, _enabled };
         let session = &recorder.session;
         session.call(dom::GetDocument { depth: 0 }).await?;
         session.call(css::Enable {}).await?;
@@ -71,28 +75,28 @@ impl CoverageRecorder {
     }
 
     pub async fn finish(self, page: &Page) -> Result<Coverage> {
-        let mut files = self.scripts(page).await?;
+        let mut files = self.scripts().await?;
         let styles = self.styles(page).await;
         let has_styles = styles.is_some();
         files.extend(styles.into_iter().flatten());
         Ok(Coverage { files, has_styles })
     }
 
-    async fn scripts(&self, page: &Page) -> Result<Vec<CoveredFile>> {
+    async fn scripts(&self) -> Result<Vec<CoveredFile>> {
         let covered = self.counters.take().await?;
         let covered: HashMap<_, _> = covered.into_iter().map(|script| (script.script_id, script.functions)).collect();
         let read = async |script: Arc<ScriptParsed>| {
-            let text = self.session.call(GetScriptSource { script_id: script.script_id.clone() }).await.ok()?;
+            let text = self.debugger.text_of(&script).await?;
             let ranges = covered.get(&script.script_id).into_iter().flatten().flat_map(|function| &function.ranges);
             Some(CoveredFile {
                 url: (&script.url).into(),
                 map_url: (&script.source_map_url).into(),
                 is_style: false,
-                text: text.script_source.into(),
+                text: text.into(),
                 ranges: ranges.map(|range| (range.start_offset, range.end_offset, range.count > 0)).collect(),
             })
         };
-        let mut scripts = debugger::scripts_in(page, &self.session);
+        let mut scripts = self.debugger.scripts();
         // What an evaluated script holds was counted with the script that evaluates it.
         scripts.retain(|script| ["http", "file:"].iter().any(|scheme| script.url.starts_with(scheme)));
         Ok(all(scripts.into_iter().map(read).collect()).await)

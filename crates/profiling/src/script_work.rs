@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tabscope_cdp::Session;
 use tabscope_cdp::profiler::{CoverageRange, FunctionCoverage};
+use tabscope_debugger::{Debugger, Lease};
 use tabscope_page::{Page, Result};
-use tabscope_scripts::{DebuggerLease, debugger};
+use tabscope_scripts::debuggers;
 
 use crate::counters::Counters;
 
@@ -15,33 +15,33 @@ const MAX_UNCOUNTED: usize = 20;
 
 /// Start it before the document loads. It slows scripts, until it is dropped.
 pub struct WorkCounter {
-    session: Session,
+    debugger: Debugger,
     counters: Counters,
     /// It lists the scripts, and keeps V8 from taking them out of its cache.
-    _debugger: DebuggerLease,
+    _enabled: Lease,
 }
 
 impl WorkCounter {
     /// `None` if the page's loops cannot be counted.
     pub async fn start(page: &Arc<Page>) -> Option<Self> {
-        let session = page.session().ok()?;
-        let _debugger = debugger::enable(page, &session).await;
-        let counters = Counters::start(page, true).await.ok().filter(Counters::counts_blocks)?;
-        Some(Self { session, counters, _debugger })
+        let debugger = debuggers::of(page, &page.session().ok()?);
+        let _enabled = debugger.enable().await;
+        let counters = Counters::start(page, true).await.ok().filter(|it| it.counts_blocks())?;
+        Some(Self { debugger, counters, _enabled })
     }
 
     /// Forgets what was counted so far.
     pub async fn reset(&self) -> Result<()> {
-        self.counters.take().await.map(drop)
+        Ok(self.counters.take().await.map(drop)?)
     }
 
     /// The calls and loop iterations so far. `None` if scripts came compiled, or a count is past V8's 31 bits.
-    pub async fn finish(self, page: &Page) -> Option<u64> {
+    pub async fn finish(self) -> Option<u64> {
         let covered = self.counters.take().await.ok()?;
         // V8 counts for the whole process, which also runs our scripts, extensions and other tabs.
         let is_foreign =
             |url: &str| url.is_empty() || url.starts_with("tabscope:") || url.starts_with("chrome-extension:");
-        let scripts = debugger::scripts_in(page, &self.session);
+        let scripts = self.debugger.scripts();
         let own: HashSet<_> = scripts.iter().filter(|it| !is_foreign(&it.url)).map(|it| &it.script_id).collect();
         let functions = covered.iter().filter(|it| own.contains(&it.script_id)).flat_map(|it| &it.functions);
         let ran: Vec<_> = functions.filter(|function| work_of(function) > 0).collect();

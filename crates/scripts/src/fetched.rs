@@ -6,10 +6,10 @@ use std::sync::Arc;
 use tabscope_cdp::Session;
 use tabscope_model::{Request, Reveal, Untrusted};
 use tabscope_page::logs;
+use tabscope_source::{Position, Script, map_reference};
 use url::Url;
 
 use crate::dev_server;
-use crate::script::Script;
 use crate::scripts::Sources;
 
 impl Sources<'_> {
@@ -32,7 +32,9 @@ impl Sources<'_> {
                 || version(other).is_some_and(|it| Some(it) == version(&request))
         };
         let rivals = logs::requests(self.page, may_be_old || dev_server::has_rebuilt(self.page)).entries;
-        rivals.iter().all(is_same).then_some(())?;
+        if !rivals.iter().all(is_same) {
+            return None;
+        }
         let load = async || {
             let session = logs::session_of(self.page, &request.session);
             let text = self.text_of(&session, &request).await.filter(|text| !text.is_empty()).ok_or(())?;
@@ -41,7 +43,7 @@ impl Sources<'_> {
             let reference =
                 in_header.map(|it| it.reveal().into_owned()).or_else(|| map_reference(&text).map(String::from));
             let map = self.source_map(&session, url, &reference.unwrap_or_default()).await;
-            Ok::<_, ()>(Arc::new(Script::new((0, 0), text, map)))
+            Ok::<_, ()>(Arc::new(Script::new(Position::START, &text, map)))
         };
         self.cell((request.protocol_id.clone(), url.into())).get_or_try_init(load).await.ok().cloned()
     }
@@ -61,28 +63,4 @@ fn version(request: &Request) -> Option<Untrusted> {
     let response = request.response.as_ref()?;
     let confirmed = || request.headers.get("if-none-match").filter(|_| response.status == 304);
     Some(response.headers.get("etag").or_else(confirmed)?.reveal().into())
-}
-
-/// The address in a script's last comment that names a map. One with a quote after it is in a string.
-pub(crate) fn map_reference(script: &str) -> Option<&str> {
-    const MARK: &str = "//# sourceMappingURL=";
-    let addresses = script.rmatch_indices(MARK).filter_map(|(at, _)| script[at + MARK.len()..].lines().next());
-    addresses.map(str::trim).find(|address| !address.contains(['"', '\'', '`', ' ']))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_map_is_named_by_the_last_such_comment() {
-        for (script, address) in [
-            ("run()\n//# sourceMappingURL=app.map\n", Some("app.map")),
-            ("run();//# sourceMappingURL=app.map\r\n//# debugId=1", Some("app.map")),
-            ("run()\n//# sourceMappingURL=app.map\n/* Licence */ more()", Some("app.map")),
-            ("eval(\"run()\\n//# sourceMappingURL=part.map\")", None),
-        ] {
-            assert_eq!(map_reference(script), address, "{script}");
-        }
-    }
 }

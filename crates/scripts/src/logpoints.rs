@@ -4,26 +4,25 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::Value;
-use tabscope_cdp::Session;
-use tabscope_cdp::debugger::{RemoveBreakpoint, ScriptParsed};
+use tabscope_cdp::debugger::ScriptParsed;
 use tabscope_cdp::runtime::CompileScript;
 use tabscope_chrome::Subscription;
 use tabscope_chrome::events::LOGPOINT_URL;
+use tabscope_debugger::{BreakSite, Breakpoint, Debugger, Lease};
 use tabscope_model::{Untrusted, phrase};
 use tabscope_page::{Page, Result};
+use tabscope_source::{FileLine, LineError, Reach, words};
 use tokio::sync::Mutex;
 
-use crate::debugger::{self, ActiveBreakpoints, DebuggerLease};
-use crate::names::is_word;
-use crate::places::{Place, Spot};
+use crate::debuggers;
 use crate::scripts::Sources;
 
-/// How many lines away a use of a variable may be, to tell its name in the generated code.
-const RENAME_REACH: u32 = 200;
+/// How far away a use of a variable may be, to tell its name in the generated code.
+const RENAME_REACH: Reach = Reach::Lines(200);
 
 #[derive(Clone)]
 pub struct Logpoint {
-    pub place: Place,
+    pub line: FileLine,
     pub expression: String,
     pub binding: Binding,
 }
@@ -32,12 +31,21 @@ pub struct Logpoint {
 pub enum Binding {
     /// No script that has loaded holds the file.
     Waiting,
-    Refused(Untrusted),
+    Refused(Refusal),
     /// Where it really is in the file, and where in the generated script if a map led there.
     Bound {
         at: Untrusted,
         generated: Option<Untrusted>,
     },
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Refusal {
+    Line(LineError),
+    /// Another logpoint is at the same place.
+    Taken,
+    /// What the browser says of the expression or of the breakpoint.
+    Browser(Untrusted),
 }
 
 #[derive(Default)]
@@ -46,10 +54,10 @@ struct Logpoints(Mutex<Active>);
 #[derive(Default)]
 struct Active {
     points: Vec<Logpoint>,
-    breakpoints: Vec<String>,
+    breakpoints: Vec<Breakpoint>,
     /// The scripts that have been looked at, by hash. A breakpoint on a hash outlasts a reload by itself.
     seen: HashSet<String>,
-    debugger: Option<(ActiveBreakpoints, DebuggerLease, Subscription)>,
+    debugger: Option<(Lease, Subscription)>,
 }
 
 /// Replaces all logpoints of the main frame's process, and gives them back with how each fared.
@@ -57,12 +65,12 @@ pub async fn set(page: &Arc<Page>, mut points: Vec<Logpoint>) -> Result<Vec<Logp
     page.chrome().policy().check_scripts("A logpoint")?;
     let (session, slot) = (page.session()?, page.slot::<Logpoints>());
     let mut active = slot.0.lock().await;
-    active.breakpoints.drain(..).for_each(|breakpoint_id| session.call(RemoveBreakpoint { breakpoint_id }).ignore());
-    for point in points.iter_mut().filter(|point| point.binding == Binding::Waiting) {
+    active.breakpoints.clear();
+    for point in &mut points {
         let expression = format!("console.log({}\n)", point.expression);
         let compiled = session.call(CompileScript { expression, ..CompileScript::default() }).await?;
         if let Some(error) = compiled.exception_details.and_then(|details| details.exception?.description) {
-            point.binding = Binding::Refused(error.into());
+            point.binding = Binding::Refused(Refusal::Browser(error.into()));
         }
     }
     (active.points, active.seen) = (points, HashSet::new());
@@ -81,8 +89,7 @@ pub async fn set(page: &Arc<Page>, mut points: Vec<Logpoint>) -> Result<Vec<Logp
                 );
             }
         });
-        let debugger = debugger::enable(page, &session).await;
-        active.debugger = Some((debugger::activate_breakpoints(page, &session), debugger, on_new_script));
+        active.debugger = Some((debuggers::of(page, &session).activate_breakpoints().await, on_new_script));
     }
     bind_new_scripts(page, &mut active).await;
     Ok(active.points.clone())
@@ -90,52 +97,58 @@ pub async fn set(page: &Arc<Page>, mut points: Vec<Logpoint>) -> Result<Vec<Logp
 
 async fn bind_new_scripts(page: &Page, active: &mut Active) {
     let Ok(session) = page.session() else { return };
-    let mut scripts = debugger::scripts_in(page, &session);
+    let debugger = debuggers::of(page, &session);
+    let mut scripts = debugger.scripts();
     scripts.retain(|script| active.seen.insert(script.hash.clone()));
     for point in active.points.iter_mut().filter(|point| !matches!(point.binding, Binding::Refused(_))) {
         let mut refusal = None;
-        match Sources::of(page).spots(&session, &scripts, &point.place).await {
-            Ok(spots) => {
-                for spot in spots {
-                    match bind(&session, &spot, point).await {
+        match Sources::of(page).break_sites(&debugger, &scripts, &point.line).await {
+            Ok(sites) => {
+                for site in sites {
+                    match bind(page, &debugger, &site, point).await {
                         Ok(breakpoint) => active.breakpoints.push(breakpoint),
                         Err(why) => refusal = Some(why),
                     }
                 }
             }
-            Err(why) => refusal = Some(why),
+            Err(why) => refusal = Some(Refusal::Line(why)),
         }
-        if let Some(why) = refusal.filter(|_| point.binding == Binding::Waiting) {
+        if point.binding == Binding::Waiting
+            && let Some(why) = refusal
+        {
             point.binding = Binding::Refused(why);
         }
     }
 }
 
-/// Gives the id of the breakpoint.
-async fn bind(session: &Session, spot: &Spot, point: &mut Logpoint) -> Result<String, Untrusted> {
-    let words: HashSet<_> = point.expression.split(|it: char| !is_word(it)).collect();
-    let mut renamed = spot.script.variables_near(&spot.frame, RENAME_REACH, None);
-    renamed.retain(|it| it.name != it.generated && it.name != "this" && words.contains(&*it.name));
+async fn bind(page: &Page, debugger: &Debugger, site: &BreakSite, point: &mut Logpoint) -> Result<Breakpoint, Refusal> {
+    let set = debugger.set_breakpoint(site, condition(site, point)).await;
+    let breakpoint = set.map_err(|error| Refusal::Browser(error.to_string().into()))?.ok_or(Refusal::Taken)?;
+    let (location, (line, column)) = (Sources::of(page).location_of(site), site.position.one_based());
+    let in_script = phrase!("{}:{line}:{column}", &site.loaded.parsed.url);
+    point.binding = if location.is_mapped {
+        Binding::Bound { at: location.place(), generated: Some(in_script) }
+    } else {
+        Binding::Bound { at: in_script, generated: None }
+    };
+    // A script that loads later may have another file of that name.
+    point.line.file = site.file.clone();
+    Ok(breakpoint)
+}
+
+/// Logs the expression, with the original names of the variables, and is never true.
+fn condition(site: &BreakSite, point: &Logpoint) -> String {
+    let mentioned: HashSet<_> = words(&point.expression).collect();
+    let mut renamed = site.loaded.script.variables_near(site.position, RENAME_REACH);
+    renamed.retain(|it| it.name != it.generated && it.name != "this" && mentioned.contains(&*it.name));
     // A name that the map gives may not be in scope, and the expression may mean a property by it.
     let argument = |generated: &str| format!("typeof {generated} === 'undefined' ? undefined : {generated}");
     let (names, values): (Vec<_>, Vec<_>) = renamed.iter().map(|it| (&*it.name, argument(&it.generated))).unzip();
-    let label = Value::from(format!("Logpoint {}:{} threw", point.place.file, point.place.line));
-    let condition = format!(
+    let label = Value::from(format!("Logpoint {}:{} threw", point.line.file, point.line.line()));
+    format!(
         "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()\n//# sourceURL={LOGPOINT_URL}",
         names.join(", "),
         point.expression,
         values.join(", "),
-    );
-    let set = session.call(spot.breakpoint(condition)).await.map_err(|error| match error.says("already exists") {
-        true => Untrusted::from("another logpoint is at the same place; join their expressions"),
-        false => error.to_string().into(),
-    })?;
-    let in_script = phrase!("{}:{}:{}", &spot.frame.url, spot.frame.line as u64 + 1, spot.frame.column as u64 + 1);
-    point.binding = match spot.position.mapped {
-        true => Binding::Bound { at: spot.position.place(), generated: Some(in_script) },
-        false => Binding::Bound { at: in_script, generated: None },
-    };
-    // A script that loads later may have another file of that name.
-    point.place.file = spot.file.clone();
-    Ok(set.breakpoint_id)
+    )
 }

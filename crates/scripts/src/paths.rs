@@ -4,17 +4,12 @@ use std::path::Path;
 
 use tabscope_model::Reveal;
 use tabscope_page::Page;
+use tabscope_source::project_path;
 use url::Url;
 
-pub use tabscope_sourcemap::is_library;
-
-pub(crate) fn is_evaluated_module(url: &str) -> bool {
-    url.starts_with("webpack:") || url.starts_with("webpack-internal:")
-}
-
 /// With `is_local`, the page is served from this machine, whose disk then tells where its project begins.
-pub(crate) fn project_path(source: &str, base: Option<&Url>, is_local: bool) -> String {
-    tabscope_sourcemap::project_path(source, base, |path| is_local.then(|| within_package(path))?)
+pub(crate) fn within_project(is_local: bool) -> impl Fn(&str) -> Option<String> {
+    move |path| if is_local { within_package(path) } else { None }
 }
 
 /// The path from the nearest folder that has a `package.json`.
@@ -38,7 +33,7 @@ pub(crate) fn is_served_locally(page: &Page) -> bool {
 
 /// For a file that a development server names by its place on disk.
 pub fn of_file(page: &Page, file: &str) -> String {
-    project_path(file, None, is_served_locally(page))
+    project_path(file, None, within_project(is_served_locally(page)))
 }
 
 #[cfg(test)]
@@ -46,7 +41,7 @@ mod tests {
     use super::*;
 
     fn path_of(source: &str, base: &str) -> String {
-        project_path(source, Url::parse(base).ok().as_ref(), true)
+        project_path(source, Url::parse(base).ok().as_ref(), within_project(true))
     }
 
     #[test]

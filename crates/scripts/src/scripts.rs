@@ -9,18 +9,16 @@ use std::time::Duration;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tabscope_cdp::Session;
-use tabscope_cdp::debugger::{GetScriptSource, ScriptParsed};
+use tabscope_cdp::debugger::ScriptParsed;
+use tabscope_debugger::{Debugger, start_of};
 use tabscope_model::{CallFrame, Reveal};
 use tabscope_page::{Page, frames, logs, workers};
+use tabscope_source::{Location, Position, Script, SourceMap, is_library, map_reference};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::fetched::map_reference;
-use crate::map::SourceMap;
-use crate::paths::is_library;
-use crate::script::{Position, Script, line_and_column, position};
-use crate::{debugger, dev_server};
+use crate::{debuggers, dev_server, paths};
 
 /// For all the scripts and maps of one lookup. What is late is used by the next one.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(3);
@@ -49,33 +47,33 @@ fn identity(frame: &CallFrame) -> Identity {
     (frame.url.reveal().into_owned(), frame.script_id.clone())
 }
 
-/// The original positions of `frames`, in their order. Never takes more than a few seconds.
-pub async fn locate(page: &Arc<Page>, frames: &[CallFrame]) -> Vec<Position> {
+/// The original locations of `frames`, in their order. Never takes more than a few seconds.
+pub async fn locate(page: &Arc<Page>, frames: &[CallFrame]) -> Vec<Location> {
     locate_within(page, frames, TIMEOUT).await
 }
 
-pub async fn locate_within(page: &Arc<Page>, frames: &[CallFrame], time_limit: Duration) -> Vec<Position> {
-    positions(page, frames, scripts_of(page, frames, time_limit).await)
+pub async fn locate_within(page: &Arc<Page>, frames: &[CallFrame], time_limit: Duration) -> Vec<Location> {
+    locations(page, frames, scripts_of(page, frames, time_limit).await)
 }
 
 /// As [`locate`], but a frame in a library's script keeps its place in that. Such maps are the largest.
-pub async fn locate_outside_libraries(page: &Arc<Page>, frames: &[CallFrame]) -> Vec<Position> {
+pub async fn locate_outside_libraries(page: &Arc<Page>, frames: &[CallFrame]) -> Vec<Location> {
     let is_wanted = |frame: &CallFrame| !is_library(&frame.url.reveal());
     let wanted: Vec<_> = frames.iter().filter(|frame| is_wanted(frame)).cloned().collect();
     let mut scripts = scripts_of(page, &wanted, TIMEOUT).await.into_iter();
-    positions(
+    locations(
         page,
         frames,
         frames.iter().map(|frame| is_wanted(frame).then(|| scripts.next()).flatten().flatten()).collect(),
     )
 }
 
-fn positions(page: &Page, frames: &[CallFrame], scripts: Vec<Option<Arc<Script>>>) -> Vec<Position> {
+fn locations(page: &Page, frames: &[CallFrame], scripts: Vec<Option<Arc<Script>>>) -> Vec<Location> {
     let origin = Sources::of(page).origin();
     // Logs come from few places, and finding one may mean a search through its script.
     let mut found = HashMap::new();
     let locate = |(frame, script): (_, Option<Arc<Script>>)| {
-        found.entry(frame).or_insert_with(|| position(frame, script.as_deref(), &origin)).clone()
+        found.entry(frame).or_insert_with(|| tabscope_source::locate(frame, script.as_deref(), &origin)).clone()
     };
     frames.iter().zip(scripts).map(locate).collect()
 }
@@ -94,7 +92,7 @@ pub async fn scripts_of(page: &Arc<Page>, frames: &[CallFrame], time_limit: Dura
     Sources::of(page).with_cache(|cache| {
         let script_of = |frame| {
             let scripts = cache.found.get(&identity(frame))?.1.iter();
-            scripts.filter(|it| it.start <= line_and_column(frame)).max_by_key(|it| it.start).cloned()
+            scripts.filter(|it| it.start() <= Position::of_frame(frame)).max_by_key(|it| it.start()).cloned()
         };
         frames.iter().map(script_of).collect()
     })
@@ -150,13 +148,16 @@ impl<'a> Sources<'a> {
 
     async fn find_by_debugger(self, missing: Vec<Identity>) {
         let sessions = [self.page.frame_sessions(), workers::sessions(self.page)].concat();
-        let debuggers =
-            join_all(sessions.iter().map(|session| timeout(TIMEOUT / 2, debugger::enable(self.page, session)))).await;
+        let debuggers: Vec<_> = sessions.iter().map(|session| debuggers::of(self.page, session)).collect();
+        let leases = join_all(debuggers.iter().map(|debugger| timeout(TIMEOUT / 2, debugger.enable()))).await;
         // A page that is busy now may answer next time.
-        if debuggers.first().is_none_or(Result::is_err) {
+        if leases.first().is_none_or(Result::is_err) {
             return;
         }
-        let parsed = debugger::parsed_scripts(self.page);
+        let mut parsed = Vec::new();
+        for debugger in &debuggers {
+            parsed.extend(debugger.scripts().into_iter().map(|script| (debugger, script)));
+        }
         let find = async |identity: Identity| {
             let scripts = self.find(&identity, &parsed).await;
             self.with_cache(|cache| cache.found.insert(identity, (cache.document, scripts)));
@@ -164,11 +165,11 @@ impl<'a> Sources<'a> {
         join_all(missing.into_iter().map(find)).await;
     }
 
-    async fn find(self, identity: &Identity, parsed: &[(Session, Arc<ScriptParsed>)]) -> Vec<Arc<Script>> {
+    async fn find(self, identity: &Identity, parsed: &[(&Debugger, Arc<ScriptParsed>)]) -> Vec<Arc<Script>> {
         let (url, id) = identity;
         let namesakes = || parsed.iter().rev().filter(|(_, script)| script.url == *url);
-        if let Some((session, script)) = namesakes().find(|(_, script)| script.script_id == *id) {
-            return vec![self.load(session, script).await];
+        if let Some((debugger, script)) = namesakes().find(|(_, script)| script.script_id == *id) {
+            return vec![self.load(debugger, script).await];
         }
         let known = self.with_cache(|cache| Some(cache.found.get(identity)?.1.clone())).unwrap_or_default();
         // The script has been collected, or its document is gone. On a development server, its URL may have other code now.
@@ -176,9 +177,9 @@ impl<'a> Sources<'a> {
             return known;
         }
         let mut scripts: Vec<Arc<Script>> = Vec::new();
-        for (session, script) in namesakes().take(MAX_SCRIPTS_PER_URL) {
-            if scripts.iter().all(|other| other.start != start_of(script)) {
-                scripts.push(self.load(session, script).await);
+        for (debugger, script) in namesakes().take(MAX_SCRIPTS_PER_URL) {
+            if scripts.iter().all(|other| other.start() != start_of(script)) {
+                scripts.push(self.load(debugger, script).await);
             }
         }
         match (scripts.is_empty(), known.is_empty()) {
@@ -189,12 +190,12 @@ impl<'a> Sources<'a> {
     }
 
     /// Needs the debugger on.
-    pub(crate) async fn load(self, session: &Session, script: &ScriptParsed) -> Arc<Script> {
+    pub(crate) async fn load(self, debugger: &Debugger, script: &ScriptParsed) -> Arc<Script> {
         let key = (format!("{} {:?}", script.hash, start_of(script)), script.url.clone());
         let load = async || {
-            let source = session.call(GetScriptSource { script_id: script.script_id.clone() });
-            let map = self.source_map(session, &script.url, &script.source_map_url).await;
-            Arc::new(Script::new(start_of(script), source.await.unwrap_or_default().script_source, map))
+            let text = debugger.text_of(script);
+            let map = self.source_map(debugger.session(), &script.url, &script.source_map_url).await;
+            Arc::new(Script::new(start_of(script), &text.await.unwrap_or_default(), map))
         };
         self.cell(key).get_or_init(load).await.clone()
     }
@@ -210,7 +211,7 @@ impl<'a> Sources<'a> {
         let bytes = self.fetch_source(&session, &Url::parse(url).ok()?).await.unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let map = self.source_map(&session, url, map_reference(&text).unwrap_or_default()).await;
-        Some(Arc::new(Script::new((0, 0), text, map)))
+        Some(Arc::new(Script::new(Position::START, &text, map)))
     }
 
     /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.
@@ -222,14 +223,11 @@ impl<'a> Sources<'a> {
         let address = Url::options().base_url(base.as_ref()).parse(reference).ok()?;
         let bytes = self.fetch_source(session, &address).await?;
         let (base, is_local) =
-            (if address.scheme() == "data" { base } else { Some(address) }, crate::paths::is_served_locally(self.page));
-        tokio::task::spawn_blocking(move || SourceMap::parse(&bytes, base.as_ref(), is_local).map(Arc::new))
-            .await
-            .ok()?
+            (if address.scheme() == "data" { base } else { Some(address) }, paths::is_served_locally(self.page));
+        tokio::task::spawn_blocking(move || {
+            SourceMap::parse(&bytes, base.as_ref(), paths::within_project(is_local)).map(Arc::new)
+        })
+        .await
+        .ok()?
     }
-}
-
-/// A script that names itself counts its lines from its own start.
-fn start_of(script: &ScriptParsed) -> (u32, u32) {
-    if script.has_source_url { (0, 0) } else { (script.start_line, script.start_column) }
 }

@@ -6,9 +6,9 @@ use tabscope_cdp::Session;
 use tabscope_cdp::css::StyleSheetHeader;
 use tabscope_cdp::dom::DescribeNode;
 use tabscope_model::{Untrusted, phrase};
+use tabscope_source::{Position, SourceMap, without_query};
 use url::Url;
 
-use crate::map::SourceMap;
 use crate::scripts::Sources;
 
 /// A sheet and those that it imports.
@@ -59,9 +59,9 @@ impl Sources<'_> {
 
 impl SheetSources {
     /// For the rule with this selector, at a position in the sheet.
-    pub fn source(&self, sheet: &StyleSheetHeader, selector: &str, (line, column): (u32, u32)) -> Untrusted {
-        if let Some(original) = self.map.as_ref().and_then(|map| map.original(line, column)) {
-            return phrase!("{}:{}", original.path, original.line);
+    pub fn source(&self, sheet: &StyleSheetHeader, selector: &str, position: Position) -> Untrusted {
+        if let Some((file, original)) = self.map.as_ref().and_then(|map| map.original(position)) {
+            return phrase!("{}:{}", &file.path, original.one_based().0);
         }
         if let Some((own, _)) = self.files.first() {
             let written = as_written(selector);
@@ -69,9 +69,9 @@ impl SheetSources {
                 self.files.iter().find_map(|(path, text)| Some(phrase!("{}:{}", path, line_of(&written, text)?)));
             return found.unwrap_or_else(|| own.into());
         }
-        let address = sheet.source_url.split(['?', '#']).next().unwrap_or_default();
+        let address = without_query(&sheet.source_url);
         let path = address.strip_prefix(&self.origin).or(address.rsplit('/').next()).filter(|path| !path.is_empty());
-        let line = u64::from(line) + 1 + sheet.start_line as u64;
+        let line = u64::from(position.one_based().0) + sheet.start_line as u64;
         match path {
             _ if sheet.is_constructed => "constructed stylesheet".into(),
             Some(path) if !sheet.is_inline && (!sheet.is_mutable || sheet.has_source_url) => {

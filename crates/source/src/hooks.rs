@@ -12,6 +12,11 @@ const STATELESS: [&str; 14] = [
 /// How many custom hooks are read for one component.
 const MAX_CUSTOM_HOOKS: usize = 50;
 
+/// By React's rule for their names.
+pub fn is_hook(name: &str) -> bool {
+    name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
 enum Slot {
     State(String),
     /// A hook whose source is not at hand, and which may hold any number of states.
@@ -47,9 +52,7 @@ fn gather(text: &Text, function: &Function, others: &[&Text], budget: &mut usize
     let Some(syntax) = text.syntax() else { return };
     for call in syntax.calls_of(function) {
         let hook = text.slice(&call.callee);
-        if !hook.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
-            || STATELESS.contains(&hook)
-        {
+        if !is_hook(hook) || STATELESS.contains(&hook) {
             continue;
         }
         let target = call.target.as_ref().map(|span| text.slice(span).to_owned());

@@ -21,6 +21,7 @@ pub fn project_path(source: &str, base: Option<&Url>, within_project: impl Fn(&s
     }
     let is_served = base.is_some_and(|base| matches!(base.scheme(), "http" | "https"));
     let is_on_disk = path.starts_with("/@fs") || source.starts_with("file:") || source.starts_with('/') && !is_served;
+    let is_on_disk = is_on_disk && !path.starts_with("/__parcel_source_root/");
     let path = path.strip_prefix("/@fs").unwrap_or(&path);
     if (is_on_disk || source.starts_with('/'))
         && let Some(relative) = within_project(without_slash_before_drive(path))

@@ -6,7 +6,8 @@ use futures::future::join_all;
 use tabscope_page::logs::{Digest, Message};
 use tabscope_page::{CallFrame, Page};
 use tabscope_reply::{Untrusted, phrase};
-use tabscope_scripts::{Position, Sources};
+use tabscope_scripts::Sources;
+use tabscope_source::Location;
 
 const MAX_SHOWN: usize = 12;
 
@@ -18,7 +19,7 @@ pub enum Libraries {
 }
 
 #[derive(Default)]
-pub struct Stack(Vec<(Option<String>, Position)>);
+pub struct Stack(Vec<(Option<String>, Location)>);
 
 impl Stack {
     pub async fn of(page: &Arc<Page>, frames: &[CallFrame]) -> Self {
@@ -34,7 +35,7 @@ impl Stack {
             .iter_mut()
             .zip(stacks)
             .filter(|(stack, _)| {
-                libraries == Libraries::Mapped && stack.culprit().is_some_and(|it| it.ignored && !it.mapped)
+                libraries == Libraries::Mapped && stack.culprit().is_some_and(|it| it.is_library && !it.is_mapped)
             })
             .filter_map(|(stack, frames)| {
                 Some((&mut stack.0.first_mut()?.1, frames.iter().find(|it| it.has_url())?.clone()))
@@ -59,17 +60,17 @@ impl Stack {
         stacks
     }
 
-    fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Position>) -> Self {
+    fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Location>) -> Self {
         let known = frames.iter().zip(positions).filter(|(frame, _)| frame.has_url());
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())
     }
 
     /// The first frame of the project's own code, or failing that the first.
-    pub fn culprit(&self) -> Option<&Position> {
+    pub fn culprit(&self) -> Option<&Location> {
         self.0
             .iter()
             .map(|(_, position)| position)
-            .find(|position| !position.ignored)
+            .find(|position| !position.is_library)
             .or(self.0.first().map(|(_, it)| it))
     }
 
@@ -86,7 +87,7 @@ impl Stack {
         for (at, (async_step, position)) in self.0.iter().enumerate() {
             step = async_step.as_ref().or(step);
             let is_culprit = self.culprit().is_some_and(|culprit| std::ptr::eq(culprit, position));
-            if position.ignored && !is_culprit {
+            if position.is_library && !is_culprit {
                 folded += 1;
                 continue;
             }

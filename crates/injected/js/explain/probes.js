@@ -112,7 +112,7 @@ export class Probes {
   }
 
   /**
-   * @param {{name: string, definition: Site, count: number, why: string, changes: Change[], site?: Site, updates?: number[]}} render
+   * @param {{name: string, definition: Site, states?: number, count: number, why: string, changes: Change[], site?: Site, updates?: number[]}} render
    * @param {object} [key] That of its `Stateful`.
    */
   rendered(render, key) {

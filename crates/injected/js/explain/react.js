@@ -27,17 +27,17 @@ function statefulHooks(fiber) {
 }
 
 /**
- * The name of each stateful hook, where the component's own text declares all of its states. The others have none.
+ * The hooks that hold a state. The server names them from the source, by their order.
  * @param {any} fiber
  */
-function hookNames(fiber) {
-  const declared = [
-    ...String(componentOf(fiber)).matchAll(/\[\s*([\w$]*)[^[\]=]*\]\s*=[^=;\n]*?\buse(?:State|Reducer)\b/g),
-  ].map(([, name]) => name);
-  const hooks = statefulHooks(fiber);
-  const isKnown = '_debugOwner' in fiber && declared.length === hooks.filter(hook => hook.queue.dispatch).length;
-  return hooks.map(hook => (isKnown && hook.queue.dispatch ? (declared.shift() ?? '') : ''));
-}
+const stateHooks = fiber => statefulHooks(fiber).filter(hook => hook.queue.dispatch);
+
+/**
+ * Nothing for a hook that follows a store.
+ * @param {any} fiber
+ * @param {any} hook
+ */
+const stateIndex = (fiber, hook) => (hook.queue.dispatch ? stateHooks(fiber).indexOf(hook) : undefined);
 
 /**
  * Rather than an action of a store, or an object that a library's hook keeps for itself.
@@ -96,12 +96,14 @@ function reasonOf(fiber) {
   const changed = statefulHooks(fiber).flatMap((hook, at) =>
     Object.is(earlier[at]?.memoizedState, hook.memoizedState)
       ? []
-      : {hook, changes: changesOf(hookNames(fiber)[at], earlier[at]?.memoizedState, hook.memoizedState)},
+      : {hook, changes: changesOf('', earlier[at]?.memoizedState, hook.memoizedState)},
   );
   if (changed.length)
     return {
       why: changed.some(({hook}) => hook.queue.dispatch) ? 'state' : 'store',
-      changes: changed.flatMap(({changes}) => changes.slice(0, changed.length > 1 ? 1 : 3)),
+      changes: changed.flatMap(({hook, changes}) =>
+        changes.slice(0, changed.length > 1 ? 1 : 3).map(change => ({...change, state: stateIndex(fiber, hook)})),
+      ),
     };
   if (fiber.tag === 1 && before.memoizedState !== fiber.memoizedState)
     return {why: 'state', changes: changesOf('', before.memoizedState, fiber.memoizedState)};
@@ -165,6 +167,7 @@ function reportCommit(probes, top, updates) {
     probes.rendered({
       name: nameOfFiber(fiber),
       definition: {function: probes.keep(componentOf(fiber))},
+      states: stateHooks(fiber).length,
       count: fibers.length,
       ...reason,
       site,
@@ -208,14 +211,20 @@ export const react = {
         fiber.tag === 1
           ? shownData(fiber.memoizedState)
           : statefulHooks(fiber)
-              .flatMap(({memoizedState}, at) =>
-                isData(memoizedState) ? shown(hookNames(fiber)[at], memoizedState) : [],
+              .flatMap(hook =>
+                isData(hook.memoizedState) ? {...shown('', hook.memoizedState), state: stateIndex(fiber, hook)} : [],
               )
               .slice(0, MAX_SHOWN_FIELDS);
       const site = isDevelopment
         ? {...siteOfFiber(inner), function: keep(componentOf(fiber))}
         : {function: keep(componentOf(fiber))};
-      owners.push({name: nameOfFiber(fiber), site, props: shownData(fiber.memoizedProps ?? fiber.props), state});
+      owners.push({
+        name: nameOfFiber(fiber),
+        site,
+        props: shownData(fiber.memoizedProps ?? fiber.props),
+        state,
+        states: stateHooks(fiber).length,
+      });
       // A library's component mostly wraps the handler that it was given.
       handlers.push(...handlersIn(fiber.memoizedProps, holder).filter(each => types.has(each.type)));
     }
@@ -259,11 +268,7 @@ export const react = {
     const all = [];
     for (const root of reactRoots(elements)) {
       walkFibers(root.current, fiber => {
-        const values = COMPONENT_TAGS.includes(fiber.tag)
-          ? statefulHooks(fiber)
-              .filter(hook => hook.queue.dispatch)
-              .map(hook => hook.memoizedState)
-          : [];
+        const values = COMPONENT_TAGS.includes(fiber.tag) ? stateHooks(fiber).map(hook => hook.memoizedState) : [];
         for (const state of values.filter(
           each => Array.isArray(each) || (each && Object.getPrototypeOf(each) === Object.prototype),
         )) {

@@ -8,6 +8,8 @@ declare global {
     isString: boolean;
     /** It has no name to tell that it is harmless, and the page does not show it. */
     mayBeSecret: boolean;
+    /** The index of the React state that it is. */
+    state?: number;
   }
 
   /** Without `before` and `after` for a function, or an equal object, that was made anew. */
@@ -17,6 +19,8 @@ declare global {
     after?: Shown;
     isFunction?: boolean;
     isEqual?: boolean;
+    /** The index of the React state that it lies in. */
+    state?: number;
   }
 
   /** One of several ways to find a place in the sources. */
@@ -39,6 +43,8 @@ declare global {
     isLibrary?: boolean;
     props: Shown[];
     state: Shown[];
+    /** How many states of React it has. */
+    states?: number;
   }
 
   interface Handler {

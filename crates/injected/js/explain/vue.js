@@ -45,6 +45,16 @@ export function instancesIn(elements) {
     ]);
 }
 
+/**
+ * Vue writes `@click.once` as `onClickOnce`.
+ * @param {string} prop
+ */
+const eventOf = prop =>
+  prop
+    .slice(2)
+    .replace(/(?<=.)(Once|Passive|Capture)+$/, '')
+    .toLowerCase();
+
 /** @type {Adapter} */
 export const vue = {
   name: 'Vue',
@@ -64,7 +74,7 @@ export const vue = {
     if (!first) return undefined;
     /** @type {(type: string, value: unknown, holder: Element) => Handler[]} */
     const handlersOf = (type, value, holder) =>
-      [value].flat().map(listener => ({type: type.slice(2).toLowerCase(), listener, holder}));
+      [value].flat().map(listener => ({type: eventOf(type), listener, holder}));
     const handlers = around.flatMap(each =>
       Object.entries(ownLike(each, 'Symbol(_vei)') ?? {}).flatMap(([type, invoker]) =>
         handlersOf(type, invoker?.value, each),

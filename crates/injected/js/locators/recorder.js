@@ -380,7 +380,11 @@ class Recorder {
   type(field, text, isSecret = false) {
     const [{last}, entry] = [this, entryOf(field, text)];
     entry.isSecret ||= isSecret;
-    if (last?.userInput.kind !== 'type' || last.userInput.isSecret !== entry.isSecret || last.userInput.value.length > 1500)
+    if (
+      last?.userInput.kind !== 'type' ||
+      last.userInput.isSecret !== entry.isSecret ||
+      last.userInput.value.length > 1500
+    )
       return this.report({kind: 'type', ...entry}, null);
     this.amend(last, {...last.userInput, value: last.userInput.value + entry.value});
     return last;
@@ -420,7 +424,8 @@ class Recorder {
   upload(input, files) {
     const userInput = {kind: 'upload', names: files.map(file => file.name)};
     // A click on another element has opened the chooser of a hidden input.
-    if (this.last?.userInput.kind === 'click' && !isShown(input) && !input.labels?.length) this.amend(this.last, userInput);
+    if (this.last?.userInput.kind === 'click' && !isShown(input) && !input.labels?.length)
+      this.amend(this.last, userInput);
     else this.report(userInput, input);
   }
 }

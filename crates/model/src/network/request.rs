@@ -199,7 +199,7 @@ impl Request {
 
     /// Whether it serves a development server's own tools, and not the app.
     pub fn is_for_dev_server(&self) -> bool {
-        let marks = ["/__nextjs_", "/_next/hmr", "/_next/webpack-hmr", ".hot-update.", "/__vite_ping"];
+        let marks = ["/__nextjs_", "/_next/hmr", "/_next/webpack-hmr", ".hot-update.", "/__vite_ping", "/rsbuild-hmr"];
         marks.iter().any(|mark| self.url.reveal().contains(mark))
             || self.headers.says("sec-websocket-protocol", "vite-hmr")
     }

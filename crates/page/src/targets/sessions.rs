@@ -69,7 +69,7 @@ pub(super) fn on_child_attached(page: &Arc<Page>, session: &Session, info: &Targ
     resume_when_guarded(page, guards);
 }
 
-pub(super) fn on_detached(page: &Page, session: &Session) {
+pub(super) fn on_detached(page: &Arc<Page>, session: &Session) {
     page.update(|state| {
         state.own_contexts.retain(|it| it.session != *session);
         if state.sessions.is_main(session) {
@@ -81,6 +81,7 @@ pub(super) fn on_detached(page: &Page, session: &Session) {
         state.frames.lost(session);
         state.record.apply(page.now(), Event::SessionEnded(session_id(session)));
     });
+    page.emit(PageEvent::Detached(session));
 }
 
 /// Sent without waiting: a paused target answers some of these only after it is resumed. A target that lacks a

@@ -45,6 +45,11 @@ impl Script {
         self.text.syntax()?.function_at(self.offset_of(position)?)
     }
 
+    /// Where V8 says that the function at a position is.
+    pub fn parameters_at(&self, position: Position) -> Option<Position> {
+        Some(self.position_at(self.function_at(position)?.parameters))
+    }
+
     /// The function at a position as it was written, with the text that it is in.
     fn written_function(&self, position: Position) -> Option<(&Text, &Function)> {
         match self.original(position) {
@@ -80,11 +85,6 @@ impl Script {
     /// Whether the function at a position chooses between ways.
     pub fn has_branches(&self, position: Position) -> bool {
         self.function_at(position).is_some_and(|function| function.has_branches)
-    }
-
-    /// Whether the text of the function at a position has this word.
-    pub fn function_mentions(&self, position: Position, word: &str) -> bool {
-        self.function_at(position).is_some_and(|it| words(self.text.slice(&it.span)).any(|other| other == word))
     }
 
     /// Where the first statement, or way of a choice, begins between two positions.

@@ -30,9 +30,10 @@ pub struct Script {
 impl Script {
     pub fn new(start: Position, text: &str, map: Option<Arc<SourceMap>>) -> Self {
         // A map that is written into the script is most of its text.
-        let code = match text.rfind("\n//# sourceMappingURL=data:") {
-            Some(at) if text[at..].lines().count() <= 4 => &text[..at],
-            _ => text,
+        let code = match text.rsplit_once("\n//# sourceMappingURL=data:") {
+            // The closing brace of a `new Function` comes after the comment.
+            Some((before, map)) if map.lines().count() <= 4 => [before, "\n", map.find('\n').map_or("", |end| &map[end..])].concat(),
+            _ => text.to_owned(),
         };
         let is_loader = map.is_none() && code.contains("//# sourceURL=webpack") && code.contains("eval(");
         let trust = map.iter().flat_map(|map| map.files()).map(|_| OnceLock::new()).collect();

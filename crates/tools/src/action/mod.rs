@@ -31,6 +31,7 @@ pub struct OtherCall {
 /// Each variant holds the struct of its name, which is what the handler of its tool takes.
 macro_rules! actions {
     ($($name:ident: $tool:ident,)*) => {
+        #[expect(clippy::large_enum_variant, reason = "a call has at most a hundred")]
         #[derive(Clone, Serialize)]
         #[serde(untagged)]
         pub enum Action {

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use tabscope_page::logs::{self, Affected, Message};
-use tabscope_scripts::Position;
+use tabscope_source::Location;
 use tokio::time::timeout;
 
 use crate::prelude::*;
@@ -96,7 +96,7 @@ impl Row {
             },
             time: seconds_into_document(page, message.wall_time),
             count: Some(message.count).filter(|count| *count > 1 || is_issue),
-            source: stack.culprit().map(Position::place),
+            source: stack.culprit().map(Location::place),
             reqid: message
                 .request_id
                 .as_deref()

@@ -153,7 +153,7 @@ async fn keep_drafts(page: &Page) -> Result {
 
 async fn rendered_by(page: &Arc<Page>, uid: &str) -> Option<Untrusted> {
     // A place in a minified bundle helps nobody to find a rule.
-    let component = super::explain::component_of(page, uid).await.filter(|it| it.position.mapped)?;
+    let component = super::explain::component_of(page, uid).await.filter(|it| it.position.is_mapped)?;
     Some(phrase!("Rendered by {} ({})", component.name, component.position.file_and_line()))
 }
 

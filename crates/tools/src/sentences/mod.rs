@@ -7,10 +7,12 @@ mod input;
 mod inspect;
 mod page;
 mod platform;
+mod source;
 mod start;
 mod workspace;
 
 pub use input::{remark, shortfall, verdict};
 pub use page::no_body;
 pub use platform::WEB_APPS_NEED_LAUNCH;
+pub use source::line_error;
 pub use workspace::{needed_playwright, notice, omission};

@@ -8,7 +8,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use tabscope_model::{Request, Reveal, Untrusted};
 use tabscope_page::{Page, logs, witness};
-use tabscope_scripts::is_library;
+use tabscope_source::is_library;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 

@@ -1,8 +1,10 @@
 //! From an element to its component, and from a symptom to its cause, in the app's own source.
 
+mod dev_servers;
 mod edit_loop;
 mod elements;
 mod frameworks;
+mod names;
 mod sources;
 mod steps;
 
@@ -24,9 +26,14 @@ struct App {
 
 impl App {
     fn open(name: &str) -> Self {
+        Self::served_by("apps", name)
+    }
+
+    /// `set` is a folder of `tests/npm`, whose `serve.js` takes the name.
+    fn served_by(set: &str, name: &str) -> Self {
         let tab = Tab::new(&[]);
         let mut node = Command::new("node");
-        node.args(["serve.js", name]).arg(tab.temp().join("app")).current_dir(npm_set("apps"));
+        node.args(["serve.js", name]).arg(tab.temp().join("app")).current_dir(npm_set(set));
         let mut server = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let mut opened = tab.ok("navigate_page", json!({"url": url, "timeout": 60_000}));

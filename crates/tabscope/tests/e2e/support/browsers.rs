@@ -26,6 +26,8 @@ const ON_THE_SHELL: &[&str] = &[
     "widgets::",
 ];
 
+const USES_EVERY_TOOL: &str = "safety::sweep::";
+
 /// Whether this test program is one that may start a browser.
 pub(super) fn are_allowed() -> bool {
     env!("CARGO_CRATE_NAME") != "without_browser"
@@ -46,7 +48,7 @@ pub fn headless_shell() -> PathBuf {
 pub(super) fn flags() -> Vec<String> {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or_default();
-    let is_listed = ON_THE_SHELL.iter().any(|module| test.starts_with(module));
+    let is_listed = ON_THE_SHELL.iter().any(|module| test.starts_with(module)) && !test.starts_with(USES_EVERY_TOOL);
     if !is_listed || std::env::var_os("TABSCOPE_TEST_FULL_BROWSER").is_some() {
         return Vec::new();
     }

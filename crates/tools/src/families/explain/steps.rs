@@ -1,8 +1,8 @@
 //! `explain_steps`.
 
-use tabscope_explain::{Account, Happening, Observer, Unplaced};
+use tabscope_explain::{EventKind, Explanation, Observer, Unbound, UnboundLine};
 use tabscope_page::{action, element, journal};
-use tabscope_scripts::Place;
+use tabscope_source::FileLine;
 
 use super::telling::lines_of;
 use crate::action::Action;
@@ -74,29 +74,30 @@ struct Findings {
 }
 
 impl Findings {
-    fn add(&mut self, cx: &Cx, step: Untrusted, reply: Text, account: &Account, watched: &[String]) {
-        for event in &account.events {
-            match &event.what {
-                Happening::Request(request, _) => cx.with_answer(|answer| answer.told_requests.push(request.id)),
-                Happening::Thrown(thrown) => cx.with_answer(|answer| answer.told_messages.extend(&thrown.logged)),
-                Happening::WatchedWrite { watch, .. } => self.changed.push(*watch),
-                Happening::Reached => self.has_reached = true,
+    fn add(&mut self, cx: &Cx, step: Untrusted, reply: Text, explanation: &Explanation, watched: &[String]) {
+        for event in &explanation.events {
+            match &event.kind {
+                EventKind::Request(request, _) => cx.with_answer(|answer| answer.told_requests.push(request.id)),
+                EventKind::Thrown(thrown) => cx.with_answer(|answer| answer.told_messages.extend(&thrown.logged)),
+                EventKind::WatchedWrite { watch, .. } => self.changed.push(*watch),
+                EventKind::Reached => self.has_reached = true,
                 _ => {}
             }
         }
-        for ran in account.coverage.ran.iter().filter(|ran| ran.hides_branches && !ran.position.function.is_empty()) {
+        for ran in explanation.coverage.ran.iter().filter(|ran| ran.hides_branches && !ran.position.function.is_empty())
+        {
             let name = &ran.position.function;
             self.hides_branches.extend((!self.hides_branches.contains(name)).then(|| name.clone()));
         }
-        self.report.explanation.push(Told { step, lines: lines_of(account, watched, self.room), reply });
+        self.report.explanation.push(Told { step, lines: lines_of(explanation, watched, self.room), reply });
     }
 
-    fn conclude(mut self, args: &ExplainSteps, unplaced: &[Unplaced]) -> Report {
+    fn conclude(mut self, args: &ExplainSteps, unbound: &[UnboundLine]) -> Report {
         let notes = &mut self.report.notes;
         let still = args.watch.iter().enumerate().filter(|(at, _)| !self.changed.contains(at));
         notes.extend(still.map(|(_, uid)| phrase!("No script wrote to {}.", Untrusted::from(uid).clip(100))));
-        notes.extend(unplaced.iter().map(unplaced_line));
-        if !self.has_reached && args.at.len() > unplaced.len() {
+        notes.extend(unbound.iter().map(unbound_line));
+        if !self.has_reached && args.at.len() > unbound.len() {
             notes.push("No line of at got as far as its first statement or call.".into());
         }
         if !self.hides_branches.is_empty() {
@@ -111,23 +112,27 @@ impl Findings {
     }
 }
 
-fn unplaced_line(Unplaced { place, why }: &Unplaced) -> Untrusted {
-    let why = why.clone().unwrap_or("no loaded script has that file".into());
-    phrase!("No variables at {}:{}: {}.", Untrusted::from(&place.file).clip(200), place.line, why)
+fn unbound_line(UnboundLine { line, why }: &UnboundLine) -> Untrusted {
+    let why = match why {
+        Unbound::NotLoaded => "no loaded script has that file".into(),
+        Unbound::HasLogpoint => "a logpoint is there".into(),
+        Unbound::Line(error) => crate::sentences::line_error(error),
+    };
+    phrase!("No variables at {}:{}: {}.", Untrusted::from(&line.file).clip(200), line.line(), why)
 }
 
-fn places_of(args: &ExplainSteps, runner: &Runner) -> Result<Vec<Place>> {
+fn lines_to_stop_at(args: &ExplainSteps, runner: &Runner) -> Result<Vec<FileLine>> {
     if let Some(step) = runner.upcoming().find(|step| step.action.switches_page()) {
         let why = format!("one page is observed, so call {} first, or use navigate_page as a step", step.action.tool());
         return Err(Failure::invalid_arguments(EXPLAIN_STEPS, &why));
     }
-    let places: Option<_> = args.at.iter().map(|text| Place::parse(text)).collect();
-    places.ok_or_else(|| Failure::invalid_arguments(EXPLAIN_STEPS, "each of at must be like src/cart.ts:42"))
+    let lines: Option<_> = args.at.iter().map(|text| FileLine::parse(text)).collect();
+    lines.ok_or_else(|| Failure::invalid_arguments(EXPLAIN_STEPS, "each of at must be like src/cart.ts:42"))
 }
 
 pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Result {
     let mut runner = Runner::new(&cx, &args.steps)?;
-    let places = places_of(&args, &runner)?;
+    let lines = lines_to_stop_at(&args, &runner)?;
     if action::is_measured(&page) {
         return Err(Failure::new("A trace is being recorded, which observing would distort.").next("Stop it first."));
     } else if let Some(dialog) = page.dialog() {
@@ -138,8 +143,8 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     cx.gather_effects_of_steps();
     cx.read_earlier_changes(&page).await;
     let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 600 * args.at.len();
-    let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page, places).await?);
-    let (mut findings, mut outcome, mut unplaced, mut watched_in) =
+    let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page, lines).await?);
+    let (mut findings, mut outcome, mut unbound, mut watched_in) =
         (Findings { room, sees_branches: observer.sees_branches(), ..Findings::default() }, Ok(()), Vec::new(), None);
     while let Some(is_navigation) = { runner.upcoming().next().map(|it| matches!(it.action, Action::NavigatePage(_))) }
     {
@@ -149,7 +154,7 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
             let is_first = watched_in.replace(document).is_none();
             watch(&page, &mut observer, &args.watch).await.or_else(|it| if is_first { Err(it) } else { Ok(()) })?;
         }
-        unplaced = observer.begin_step().await;
+        unbound = observer.begin_step().await;
         let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
         outcome = runner.outcome(tool, &answer);
         let mut reply = answer.reply.message.clone().prefixed("   ");
@@ -164,14 +169,14 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     if outcome.is_ok() && action::outlast_actions(&page, first_action, LATE_TIMEOUT).await {
         let _ =
             crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, action::next_paint(&page))).await;
-        let account = Account { hears_renders: false, ..observer.end_step().await };
-        if !account.events.is_empty() {
-            findings.add(&cx, "Afterwards".into(), Text::default(), &account, &args.watch);
+        let explanation = Explanation { hears_renders: false, ..observer.end_step().await };
+        if !explanation.events.is_empty() {
+            findings.add(&cx, "Afterwards".into(), Text::default(), &explanation, &args.watch);
         }
     }
     drop(observer);
     cx.survey().await;
-    let report = findings.conclude(&args, &unplaced);
+    let report = findings.conclude(&args, &unbound);
     cx.with_answer(|answer| report.write(&mut answer.reply.message));
     cx.add(report);
     cx.read_changes(&page).await;

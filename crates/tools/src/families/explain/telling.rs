@@ -1,7 +1,7 @@
 //! The lines that tell what one step caused.
 
-use tabscope_explain::{Account, Change, Event, Happening, Link, Reason, Render, Thrown, Unrendered, Value};
-use tabscope_scripts::Position;
+use tabscope_explain::{Change, Event, EventKind, Explanation, Link, Reason, Render, Thrown, Unrendered, Value};
+use tabscope_source::Location;
 
 use crate::prelude::*;
 use crate::sections::{duration_of, request_line};
@@ -21,86 +21,91 @@ struct Entry<'a> {
 }
 
 /// Its events take about `room` bytes at most.
-pub fn lines_of(account: &Account, watched: &[String], room: usize) -> Vec<Untrusted> {
-    let mut entries = fold(account, watched);
+pub fn lines_of(explanation: &Explanation, watched: &[String], room: usize) -> Vec<Untrusted> {
+    let mut entries = fold(explanation, watched);
     let excess = drop_least_telling(&mut entries, room);
     let (mut lines, mut chain) = (Vec::new(), &[][..]);
     for Entry { event, text, count } in &entries {
         // A render follows from what stands above it.
-        let follows = matches!(&event.what, Happening::Render(render) if !render.sources.is_empty());
+        let follows = matches!(&event.kind, EventKind::Render(render) if !render.sources.is_empty());
         if event.chain != chain && !follows {
             chain = &event.chain;
             lines.extend((!chain.is_empty()).then(|| chain_line(chain)));
         }
         let indent = if chain.is_empty() { "" } else { "  " };
-        let text = match &event.what {
-            Happening::Render(render) => Some(render_line(render, *count)),
+        let text = match &event.kind {
+            EventKind::Render(render) => Some(render_line(render, *count)),
             _ => text
                 .as_ref()
                 .map(|text| phrase!("{}{}", text, if *count > 1 { format!(", {count} times") } else { String::new() })),
         };
         lines.extend(text.map(|text| phrase!("{indent}{}", text)));
     }
-    lines.extend(other_renders(account));
-    lines.extend(account.unrendered.iter().map(|it| unrendered_line(it, account.hears_renders)));
-    lines.extend(coverage_lines(account));
-    let has_rendered = account.events.iter().any(|event| matches!(event.what, Happening::Render(_)));
-    let skipped = account.skipped + excess as u64;
+    lines.extend(other_renders(explanation));
+    lines.extend(explanation.unrendered.iter().map(|it| unrendered_line(it, explanation.hears_renders)));
+    lines.extend(coverage_lines(explanation));
+    let has_rendered = explanation.events.iter().any(|event| matches!(event.kind, EventKind::Render(_)));
+    let skipped = explanation.skipped + excess as u64;
     let remarks = [
-        (account.is_complete && !account.has_left && !account.coverage.has_run && lines.is_empty()).then(|| {
-            format!(
-                "None of the app's own code ran{}.",
-                if account.has_frames { " in the main frame, and others are not observed" } else { "" }
-            )
-        }),
-        account.has_left.then(|| {
+        (explanation.is_complete && !explanation.has_left && !explanation.coverage.has_run && lines.is_empty()).then(
+            || {
+                format!(
+                    "None of the app's own code ran{}.",
+                    if explanation.has_frames { " in the main frame, and others are not observed" } else { "" }
+                )
+            },
+        ),
+        explanation.has_left.then(|| {
             "A new document was loaded. Its first renders, and what the old one did last, were not observed.".into()
         }),
-        (account.hears_renders && account.coverage.has_run && !has_rendered && account.skipped == 0)
+        (explanation.hears_renders && explanation.coverage.has_run && !has_rendered && explanation.skipped == 0)
             .then(|| "No component of the app rendered.".into()),
-        (!account.is_complete)
+        (!explanation.is_complete)
             .then(|| "The page was busy or showed a dialog, so the functions that ran are not known.".into()),
         (skipped > 0).then(|| format!("{skipped} more events were left out.")),
-        account.has_stopped_exceptions.then(|| "Exceptions came too fast, so the later ones were not followed.".into()),
-        account.has_stopped_hits.then(|| "Only the first 3 runs of a line of at are shown.".into()),
+        explanation
+            .has_stopped_exceptions
+            .then(|| "Exceptions came too fast, so the later ones were not followed.".into()),
+        explanation.has_stopped_hits.then(|| "Only the first 3 runs of a line of at are shown.".into()),
     ];
     lines.extend(remarks.into_iter().flatten().map(Untrusted::from));
     lines
 }
 
-fn place(position: &Option<Position>) -> Option<Untrusted> {
-    position.as_ref().map(Position::place)
+fn place(position: &Option<Location>) -> Option<Untrusted> {
+    position.as_ref().map(Location::place)
 }
 
 fn is_plain(render: &Render) -> bool {
     matches!(render.why, Reason::Parent | Reason::Mounted)
 }
 
-fn fold<'a>(account: &'a Account, watched: &[String]) -> Vec<Entry<'a>> {
+fn fold<'a>(explanation: &'a Explanation, watched: &[String]) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::new();
-    let is_watched = |event: &&Event| matches!(event.what, Happening::WatchedWrite { .. });
-    let watched_places: Vec<_> = account.events.iter().filter(is_watched).map(|event| place(&event.position)).collect();
-    let is_told_otherwise = |event: &Event| match &event.what {
-        Happening::Render(render) => is_plain(render),
-        Happening::Write { .. } => watched_places.contains(&place(&event.position)),
+    let is_watched = |event: &&Event| matches!(event.kind, EventKind::WatchedWrite { .. });
+    let watched_places: Vec<_> =
+        explanation.events.iter().filter(is_watched).map(|event| place(&event.position)).collect();
+    let is_told_otherwise = |event: &Event| match &event.kind {
+        EventKind::Render(render) => is_plain(render),
+        EventKind::Write { .. } => watched_places.contains(&place(&event.position)),
         _ => false,
     };
-    for event in account.events.iter().filter(|event| !is_told_otherwise(event)) {
+    for event in explanation.events.iter().filter(|event| !is_told_otherwise(event)) {
         let (text, count) =
-            (event_line(event, watched), if let Happening::Render(it) = &event.what { it.count } else { 1 });
+            (event_line(event, watched), if let EventKind::Render(it) = &event.kind { it.count } else { 1 });
         // A few renders from one line are each worth their values. Many are not.
-        let is_namesake = |other: &&Event| matches!((&other.what, &event.what), (Happening::Render(a), Happening::Render(b)) if a.name == b.name && !is_plain(a));
-        let is_ticking = account.events.iter().filter(is_namesake).nth(MAX_RENDERS_APART).is_some();
-        let is_same = |other: &&mut Entry| match (&other.event.what, &event.what) {
-            (Happening::Render(a), Happening::Render(b)) => {
+        let is_namesake = |other: &&Event| matches!((&other.kind, &event.kind), (EventKind::Render(a), EventKind::Render(b)) if a.name == b.name && !is_plain(a));
+        let is_ticking = explanation.events.iter().filter(is_namesake).nth(MAX_RENDERS_APART).is_some();
+        let is_same = |other: &&mut Entry| match (&other.event.kind, &event.kind) {
+            (EventKind::Render(a), EventKind::Render(b)) => {
                 a.name == b.name
                     && a.why == b.why
                     && (a.changes == b.changes || is_ticking)
-                    && a.sources.iter().map(Position::place).eq(b.sources.iter().map(Position::place))
+                    && a.sources.iter().map(Location::place).eq(b.sources.iter().map(Location::place))
             }
             // The variables are read only the first time.
-            (Happening::Thrown(a), Happening::Thrown(b)) => a.text == b.text,
-            (Happening::Update, Happening::Update) if is_repeating(event) => other.event.chain == event.chain,
+            (EventKind::Thrown(a), EventKind::Thrown(b)) => a.text == b.text,
+            (EventKind::Update, EventKind::Update) if is_repeating(event) => other.event.chain == event.chain,
             _ => other.text == text && other.event.chain == event.chain,
         };
         match entries.iter_mut().find(is_same) {
@@ -117,14 +122,14 @@ fn is_repeating(event: &Event) -> bool {
 
 /// Gives how many it dropped.
 fn drop_least_telling(entries: &mut Vec<Entry>, room: usize) -> usize {
-    let worth = |entry: &Entry| match &entry.event.what {
-        Happening::Thrown(_) | Happening::Reached | Happening::WatchedWrite { .. } => 4,
-        Happening::Request(request, _) => 2 + u8::from(request.has_failed()),
-        Happening::Render(_) => 2,
-        Happening::Update | Happening::Write { .. } => u8::from(!is_repeating(entry.event)),
+    let worth = |entry: &Entry| match &entry.event.kind {
+        EventKind::Thrown(_) | EventKind::Reached | EventKind::WatchedWrite { .. } => 4,
+        EventKind::Request(request, _) => 2 + u8::from(request.has_failed()),
+        EventKind::Render(_) => 2,
+        EventKind::Update | EventKind::Write { .. } => u8::from(!is_repeating(entry.event)),
     };
-    let size = |Entry { event, text, count }: &Entry| match &event.what {
-        Happening::Render(render) => render_line(render, *count).len(),
+    let size = |Entry { event, text, count }: &Entry| match &event.kind {
+        EventKind::Render(render) => render_line(render, *count).len(),
         _ => text.as_ref().map_or(0, Untrusted::len) + chain_line(&event.chain).len() / 2,
     };
     let (before, mut bytes) = (entries.len(), entries.iter().map(size).sum::<usize>());
@@ -140,8 +145,8 @@ fn chain_line(chain: &[Link]) -> Untrusted {
     let mut file = None;
     let words = chain.iter().map(|link| match link {
         Link::Function(position) => {
-            let is_same_file = file.replace(&position.path) == Some(&position.path) && position.column < 300;
-            let place = if is_same_file { phrase!("line {}", position.line) } else { position.file_and_line() };
+            let is_same_file = file.replace(&position.path) == Some(&position.path) && !position.needs_column();
+            let place = if is_same_file { phrase!("line {}", position.line()) } else { position.file_and_line() };
             phrase!("{} ({})", position.function.or("a callback"), place)
         }
         Link::Timer(Some(delay)) => phrase!("a {delay} ms timer"),
@@ -153,29 +158,29 @@ fn chain_line(chain: &[Link]) -> Untrusted {
     Untrusted::join(words.collect::<Vec<_>>(), " > ")
 }
 
-fn event_line(Event { what, position, variables, .. }: &Event, watched: &[String]) -> Option<Untrusted> {
+fn event_line(Event { kind, position, variables, .. }: &Event, watched: &[String]) -> Option<Untrusted> {
     let at = position.as_ref().map(|position| phrase!(" at {}", position.file_and_line())).unwrap_or_default();
     let with = if variables.is_empty() { Untrusted::default() } else { phrase!(", where {}", assignments(variables)) };
-    Some(match what {
-        Happening::Request(request, rival) => {
+    Some(match kind {
+        EventKind::Request(request, rival) => {
             let rival = rival.map(|id| format!(", answered after the later reqid={id}"));
             phrase!("{}{}{}", request_line(request), duration_of(request), rival.unwrap_or_default())
         }
-        Happening::Thrown(Thrown { text, logged, is_uncaught, is_in_library }) => {
+        EventKind::Thrown(Thrown { text, logged, is_uncaught, is_in_library }) => {
             let how = if *is_uncaught { "Uncaught" } else { "Caught" };
             let library = if *is_in_library { ", thrown by a library that was called" } else { "" };
             let logged = logged.first().map(|id| format!(" (msgid={id})")).unwrap_or_default();
             phrase!("{how} {}{logged}{library}{}{}", text.clip(300), at, with)
         }
-        Happening::Reached => {
-            let Position { source_line, .. } = position.as_ref()?;
+        EventKind::Reached => {
+            let Location { source_line, .. } = position.as_ref()?;
             phrase!("Reached {}{}{}", source_line.clone().unwrap_or_default().quoted(), at, with)
         }
-        Happening::Update if variables.is_empty() => return None,
-        Happening::Update => phrase!("Set a state{}{}", at, with),
-        Happening::Render(_) => return None,
-        Happening::Write { element, part } => phrase!("Set the {} of {}{}", part, element, at),
-        Happening::WatchedWrite { watch, part } => {
+        EventKind::Update if variables.is_empty() => return None,
+        EventKind::Update => phrase!("Set a state{}{}", at, with),
+        EventKind::Render(_) => return None,
+        EventKind::Write { element, part } => phrase!("Set the {} of {}{}", part, element, at),
+        EventKind::WatchedWrite { watch, part } => {
             let node = Untrusted::from(watched.get(*watch)?).clip(100);
             let what = part
                 .as_ref()
@@ -206,7 +211,7 @@ fn changes_text(changes: &[Change]) -> Untrusted {
 
 fn render_line(Render { name, why, changes, sources, .. }: &Render, count: u64) -> Untrusted {
     let source =
-        (!sources.is_empty()).then(|| Untrusted::join(sources.iter().take(3).map(Position::file_and_line), " and "));
+        (!sources.is_empty()).then(|| Untrusted::join(sources.iter().take(3).map(Location::file_and_line), " and "));
     let (what, verb) = match why {
         Reason::State => ("its state", "set"),
         Reason::Store => ("its store", "set"),
@@ -227,11 +232,11 @@ fn render_line(Render { name, why, changes, sources, .. }: &Render, count: u64) 
     phrase!("{} rendered {}: {what} changed{}{}", name, times(count), changes, source)
 }
 
-fn other_renders(account: &Account) -> Vec<Untrusted> {
+fn other_renders(explanation: &Explanation) -> Vec<Untrusted> {
     let listed = |(why, heading): (Reason, &str)| {
         let mut counts: Vec<(&Untrusted, u64)> = Vec::new();
-        for event in &account.events {
-            let Happening::Render(render) = &event.what else { continue };
+        for event in &explanation.events {
+            let EventKind::Render(render) = &event.kind else { continue };
             match counts.iter_mut().find(|(name, _)| **name == render.name) {
                 _ if render.why != why => {}
                 Some((_, count)) => *count += render.count,
@@ -266,25 +271,25 @@ fn unrendered_line(Unrendered { name, changes, is_mutated, copy }: &Unrendered, 
     phrase!("The state of {} changed ({}){but}{}", name, changes_text(changes), copy.unwrap_or_default())
 }
 
-fn coverage_lines(account: &Account) -> Vec<Untrusted> {
-    let mut links = account.events.iter().flat_map(|event| &event.chain);
-    let is_told = |position: &Position| {
+fn coverage_lines(explanation: &Explanation) -> Vec<Untrusted> {
+    let mut links = explanation.events.iter().flat_map(|event| &event.chain);
+    let is_told = |position: &Location| {
         links.clone().any(|link| match link {
             Link::Function(told) if position.function.is_empty() => {
-                told.path == position.path && told.function.is_empty() && told.line.abs_diff(position.line) <= 2
+                told.path == position.path && told.function.is_empty() && told.line().abs_diff(position.line()) <= 2
             }
             _ => link.is_like(&Link::Function(position.clone())),
         })
     };
-    let untold = account.coverage.ran.iter().filter(|ran| !is_told(&ran.position));
+    let untold = explanation.coverage.ran.iter().filter(|ran| !is_told(&ran.position));
     let named = untold
         .map(|ran| {
             counted(phrase!("{} ({})", ran.position.function.or("a callback"), ran.position.file_and_line()), ran.count)
         })
         .collect();
     let heading = if links.next().is_some() { "Also ran" } else { "Ran" };
-    let branches = &account.coverage.not_run;
-    let branch = |it: &Position| {
+    let branches = &explanation.coverage.not_run;
+    let branch = |it: &Location| {
         phrase!("Not run: {} {}", it.file_and_line(), it.source_line.clone().unwrap_or_default().clip_with(80, "…"))
     };
     let more = branches.len().checked_sub(MAX_BRANCHES + 1).map(|more| phrase!("Not run: {} more branches", more + 1));

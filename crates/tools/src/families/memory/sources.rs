@@ -2,13 +2,9 @@
 
 use tabscope_heap::{PathStep, Source};
 use tabscope_page::CallFrame;
+use tabscope_source::{Position, Reach};
 
 use crate::prelude::*;
-
-/// How far into a function, and for how long, the use of a captured variable is looked for.
-const VARIABLE_LINES: u32 = 30;
-
-const VARIABLE_BYTES: usize = 1000;
 
 const SCRIPT_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -27,7 +23,7 @@ pub async fn name_variables(page: &Arc<Page>, path: &mut [PathStep], made_in: &[
         let frames: Vec<_> = holder.into_iter().chain(made_in.first()).map(frame_of).collect();
         let scripts = tabscope_scripts::scripts_of(page, &frames, SCRIPT_TIMEOUT).await;
         let mut variables = (frames.iter().zip(scripts))
-            .flat_map(|(frame, script)| script.map(|it| it.variables_near(frame, VARIABLE_LINES, Some(VARIABLE_BYTES))))
+            .flat_map(|(frame, script)| script.map(|it| it.variables_near(Position::of_frame(frame), Reach::Function)))
             .flatten();
         if let Some(variable) = variables.find(|variable| path[index].edge_name == *variable.generated) {
             path[index].edge_name = variable.name.into();
@@ -44,8 +40,8 @@ pub async fn locate(page: Option<&Arc<Page>>, mut sources: Vec<&mut Source>) -> 
     let frames = sources.iter().map(|source| frame_of(source));
     let positions = tabscope_scripts::locate(page, &frames.collect::<Vec<_>>()).await;
     let located = sources.into_iter().zip(positions).map(|(source, at)| {
-        *source = Source { function: at.function, url: at.path, line: at.line, column: at.column };
-        at.ignored
+        *source = Source { line: at.line(), column: at.column(), function: at.function, url: at.path };
+        at.is_library
     });
     located.collect()
 }

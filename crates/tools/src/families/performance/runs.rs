@@ -109,7 +109,7 @@ async fn rehearse(
     }
     // The counts of a document that was left may have gone with its process.
     let script_work = match counter {
-        Some(counter) if page.main_frame()?.document == document => answered(page, counter.finish(page)).await?,
+        Some(counter) if page.main_frame()?.document == document => answered(page, counter.finish()).await?,
         _ => None,
     };
     Ok(Rehearsal { longest_pause: pause.unwrap_or_default(), script_work })

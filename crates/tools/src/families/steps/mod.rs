@@ -8,7 +8,6 @@ pub mod stable;
 
 use errors::ErrorWatch;
 use export::Export;
-use futures::FutureExt;
 pub use runner::{Ran, Runner, run};
 use tabscope_reply::{Data, data};
 

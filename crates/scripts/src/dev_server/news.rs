@@ -1,31 +1,21 @@
-//! What a development server tells its page through a socket: hot updates, and build errors.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+//! Reads the messages and the error pages of development servers.
 
 use serde_json::Value;
-use tabscope_cdp::Event;
-use tabscope_cdp::network::{GetResponseBody, WebSocketFrameReceived};
-use tabscope_model::{Fact, Request, Reveal, Untrusted};
-use tabscope_page::{Page, journal, logs};
-
-use crate::hot_update::{self, Stage};
-use crate::paths::is_library;
+use tabscope_source::{SourceMap, is_library, map_reference};
 
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 const SOURCE_EXTENSIONS: [&str; 10] = ["js", "jsx", "ts", "tsx", ".vue", ".svelte", "css", ".less", ".html", ".mdx"];
-const MAX_FILES: usize = 10;
 #[rustfmt::skip]
-const KINDS: [&str; 15] = [
+const KINDS: [&str; 17] = [
     "connected", "update", "full-reload", "error", "errors", "ok", "still-ok", "warnings", "built", "sync", "building",
-    "invalid", "hash", "turbopack-message", "serverComponentChanges",
+    "invalid", "hash", "turbopack-message", "serverComponentChanges", "bundled-dev-update", "bundled-dev-state",
 ];
 
 #[derive(Debug, PartialEq)]
-enum News {
+pub enum News {
     Connected,
     /// webpack has named a build, and will tell how it ended.
-    Hashed,
+    Hashed(String),
     Building,
     Updated(Vec<String>),
     Broken {
@@ -35,81 +25,29 @@ enum News {
     Built,
 }
 
-#[derive(Default)]
-struct HasRebuilt(AtomicBool);
-
-/// Whether a development server has told of a change to the sources.
-pub(crate) fn has_rebuilt(page: &Page) -> bool {
-    page.slot::<HasRebuilt>().0.load(Ordering::Relaxed)
-}
-
-pub(crate) fn on_socket_frame(page: &Page, event: Event) -> Option<()> {
-    let frame = event.parse::<WebSocketFrameReceived>()?;
-    let news = news_of(&frame.response.payload_data)?;
-    // Only its messages tell webpack's socket from an app's own, and one that was open before we came.
-    let is_proof = news == News::Hashed || matches!(&news, News::Updated(files) if !files.is_empty());
-    let socket = logs::request_by_protocol_id(page, &frame.request_id);
-    if is_proof || socket.is_some_and(|it| it.is_for_dev_server()) {
-        hot_update::note_dev_server(page);
-    }
-    on_build_news(page, news)
-}
-
-/// webpack names the modules of a hot update only in the script that brings them, and Vite tells of a broken server
-/// module only in its answer.
-pub(crate) fn read_if_from_dev_server(page: &Arc<Page>, request: &Request) -> Option<()> {
-    let news_in: fn(&str) -> Option<News> = if request.url().reveal().ends_with(".hot-update.js") {
-        |body| Some(News::Updated(modules_in(body)))
-    } else if request.kind == "document" && request.response.as_ref()?.status == 500 {
-        error_in_answer
-    } else {
-        return None;
-    };
-    let body =
-        logs::session_of(page, &request.session).call(GetResponseBody { request_id: request.protocol_id.clone() });
-    let page = page.clone();
-    tokio::spawn(async move { on_build_news(&page, news_in(&body.await.ok()?.body)?) });
-    None
-}
-
-fn on_build_news(page: &Page, news: News) -> Option<()> {
-    hot_update::on_dev_server(
-        page,
-        match news {
-            News::Hashed => return None,
-            News::Building => Stage::Building,
-            News::Updated(_) => Stage::Delivering,
-            News::Connected | News::Built | News::Broken { .. } => Stage::Idle,
-        },
-    );
-    let fact = match news {
-        News::Connected | News::Hashed | News::Building => return None,
-        News::Built => None,
-        News::Updated(files) if files.is_empty() => return None,
-        News::Updated(files) => Some(Fact::HotUpdate(Untrusted::join(files.iter().take(MAX_FILES), ", "))),
-        News::Broken { message, place } => {
-            let place = place.map(|place| format!(" at {}", crate::paths::of_file(page, &place))).unwrap_or_default();
-            Some(Fact::BuildError([Untrusted::from(message).clip(300), place.into()].into_iter().collect()))
-        }
-    };
-    let error = if let Some(Fact::BuildError(error)) = &fact { Some(error.clone()) } else { None };
-    page.slot::<HasRebuilt>().0.fetch_or(fact.is_some(), Ordering::Relaxed);
-    let is_told = logs::set_build_error(page, error.clone()).is_some_and(|earlier| Some(earlier) == error);
-    if !is_told {
-        journal::add_fact(page, fact?);
-    }
-    None
-}
-
-/// For the messages of Vite, Next.js and webpack's server. Each is known by more than its kind, since an app's own
+/// For the messages of Vite, Next.js, webpack, Rspack, Rsbuild and Parcel. Each is known by more than its kind, since an app's own
 /// socket may use the same word.
-fn news_of(payload: &str) -> Option<News> {
+pub fn news_of(payload: &str) -> Option<News> {
     let rest = payload.strip_prefix(r#"{"type":""#).or(payload.strip_prefix(r#"{"action":""#))?;
     let kind = rest.split('"').next().filter(|kind| KINDS.contains(kind) && payload.len() <= MAX_MESSAGE_BYTES)?;
     let message: Value = serde_json::from_str(payload).ok()?;
     let items = |key: &str| message[key].as_array().into_iter().flatten();
     let path = |text: &str| text.split(['?', ' ']).next().unwrap_or_default().trim_start_matches(['.', '/']).to_owned();
     Some(match kind {
+        "update" if message["assets"].is_array() => News::Updated(items("assets").filter_map(file_of_parcel).collect()),
+        "bundled-dev-update" => News::Updated(
+            items("changedIds").filter_map(Value::as_str).filter(|it| !is_library(it)).map(path).collect(),
+        ),
+        "bundled-dev-state" if message["err"].is_null() => News::Built,
+        "error" if message["diagnostics"].is_object() => {
+            let error = &message["diagnostics"]["ansi"][0];
+            broken(error["message"].as_str()?, error["frames"][0]["location"].as_str().map(String::from))
+        }
+        "errors" if message["data"]["html"].is_string() => {
+            // Its first line names the file, with a position that is always the first.
+            let (file, report) = message["data"]["text"][0].as_str()?.split_once('\n')?;
+            broken(report, file.strip_prefix("File: ").map(|file| file.trim_end_matches(":1:1").into()))
+        }
         "update" => {
             let mut files: Vec<_> = items("updates").filter_map(|it| it["acceptedPath"].as_str()).map(path).collect();
             files.dedup();
@@ -119,12 +57,12 @@ fn news_of(payload: &str) -> Option<News> {
             let file = message["triggeredBy"].as_str().or(message["path"].as_str()).filter(|it| *it != "*");
             News::Updated(file.and_then(|file| file.rsplit('/').next()).map(path).into_iter().collect())
         }
-        "error" => error_of_vite(&message["err"])?,
+        "error" | "bundled-dev-state" => error_of_vite(&message["err"])?,
         "connected" => message.as_object().filter(|fields| fields.len() == 1).map(|_| News::Connected)?,
         "hash" => message["data"]
             .as_str()
             .filter(|it| it.len() >= 16 && it.bytes().all(|it| it.is_ascii_hexdigit()))
-            .map(|_| News::Hashed)?,
+            .map(|hash| News::Hashed(hash.into()))?,
         "building" | "invalid" => News::Building,
         "errors" => {
             let error = items("data").next()?;
@@ -148,6 +86,19 @@ fn news_of(payload: &str) -> Option<News> {
     })
 }
 
+/// Parcel names an asset's file only in the map within its code.
+fn file_of_parcel(asset: &Value) -> Option<String> {
+    let from_map = || {
+        let address = data_url::DataUrl::process(map_reference(asset["output"].as_str()?)?).ok()?;
+        let map = SourceMap::parse(&address.decode_to_vec().ok()?.0, None, |_| None)?;
+        Some(map.files().iter().find(|file| !file.owner.is_library())?.path.clone())
+    };
+    match asset["type"].as_str()? {
+        "css" => Some("a style sheet".into()),
+        _ => from_map(),
+    }
+}
+
 fn error_of_vite(error: &Value) -> Option<News> {
     let at = &error["loc"];
     let file = at["file"].as_str().or(error["id"].as_str()).and_then(|file| file.split('?').next());
@@ -157,7 +108,7 @@ fn error_of_vite(error: &Value) -> Option<News> {
 
 /// For a server module that Vite cannot compile. Its own error page holds the error as JSON, and an app's handler mostly
 /// answers with the stack. An error that the module throws when it runs names no file to compile.
-fn error_in_answer(body: &str) -> Option<News> {
+pub fn error_in_answer(body: &str) -> Option<News> {
     match body.split_once("const error = ").filter(|_| body.contains("ErrorOverlay")) {
         Some((_, rest)) => {
             let error: Value = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
@@ -170,8 +121,12 @@ fn error_in_answer(body: &str) -> Option<News> {
     }
 }
 
-fn modules_in(hot_update: &str) -> Vec<String> {
-    let ids = hot_update.lines().filter_map(|line| line.strip_prefix("/***/ \"")?.split('"').next());
+pub fn modules_in(hot_update: &str) -> Vec<String> {
+    let ids = hot_update.lines().filter_map(|line| {
+        // Rspack leaves out webpack's comment.
+        let (id, rest) = line.strip_prefix("/***/ ").unwrap_or(line).strip_prefix('"')?.split_once('"')?;
+        rest.starts_with([':', '(']).then_some(id)
+    });
     let files = ids.filter_map(|id| id.rsplit('!').next()?.split_once("./")).map(|(_, file)| file);
     let mut files: Vec<_> = files.filter(|file| !is_library(file)).map(String::from).collect();
     files.dedup();
@@ -196,12 +151,14 @@ fn broken(report: &str, fallback_place: Option<String>) -> News {
         line.is_empty() || line.ends_with(':') || Some(line) == place || line.starts_with("./") && !line.contains(' ')
     };
     let line = report.lines().map(str::trim).find(|line| !is_heading(line)).unwrap_or_default();
-    let message = ["Error: ", "[PARSE_ERROR] ", "x ", "× "]
+    let message = ["╰─▶", "Error: ", "[PARSE_ERROR] ", "x ", "× "]
         .iter()
         .fold(line, |line, start| line.trim_start_matches(start).trim());
     // webpack's own parser ends its sentence with `(line:column)`.
     let line_in_file =
         message.strip_suffix(')').and_then(|it| it.rsplit_once('(')?.1.split_once(':')?.0.parse::<u32>().ok());
+    // Rspack heads its excerpt with `╭─[line:column]`.
+    let line_in_file = line_in_file.or_else(|| report.split_once("╭─[")?.1.split_once(':')?.0.parse().ok());
     let fallback_place = fallback_place.map(|file| line_in_file.map_or(file.clone(), |line| format!("{file}:{line}")));
     News::Broken { message: message.into(), place: place.map(String::from).or(fallback_place) }
 }
@@ -261,6 +218,20 @@ mod tests {
             "./app/Like.tsx\nError:   x Expected a tag\n ,-[/app/[id]/Like.tsx:14:1]\n at /src/threadpool.c:123:5";
         let report = json!({"type": "built", "hash": "1", "errors": [{"message": message}]});
         assert_eq!(news(report), error("Expected a tag", "/app/[id]/Like.tsx:14:1"));
+    }
+
+    #[test]
+    fn an_update_of_rspack_names_its_files() {
+        let script =
+            "self[\"rspackHotUpdate\"](\"main\", {\n\"./src/label.js\"(module) {\n\"use strict\";\n\"./a.js\";";
+        assert_eq!(modules_in(script), ["src/label.js"]);
+    }
+
+    #[test]
+    fn an_error_of_rspack_is_its_inner_sentence_and_its_line() {
+        let message = "  × Module parse failed:\n  ╰─▶   × Unexpected token\n         ╭─[7:6]\n       7 │ const = 1;";
+        let report = json!({"type": "errors", "data": [{"message": message, "moduleName": "./src/label.js"}]});
+        assert_eq!(news(report), error("Unexpected token", "./src/label.js:7"));
     }
 
     #[test]
