@@ -81,7 +81,9 @@ pub(crate) fn to_json(mut rest: &[u8]) -> Option<Vec<u8>> {
             rest.split_off(..ENVELOPE.len() + 4)?;
         }
         let first = *rest.split_off_first()?;
-        if let Some((is_map, count)) = open.last_mut().filter(|_| first != END) {
+        if first != END
+            && let Some((is_map, count)) = open.last_mut()
+        {
             json.extend((*count > 0).then_some(if *is_map && *count % 2 == 1 { b':' } else { b',' }));
             *count += 1;
         }

@@ -81,7 +81,9 @@ impl<'a> Event<'a> {
 
     /// `None` for an event of another kind, and (logged) for one whose parameters do not fit.
     pub fn parse<E: Notification>(&self) -> Option<E> {
-        self.is::<E>().then_some(())?;
+        if !self.is::<E>() {
+            return None;
+        }
         // The error's own words would quote the page's data.
         let warn = |error: &serde_json::Error| tracing::warn!(self.method, column = error.column(), "odd event");
         serde_json::from_str(self.params).inspect_err(warn).ok()

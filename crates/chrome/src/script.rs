@@ -41,7 +41,7 @@ pub fn unexpected(error: serde_json::Error) -> Error {
 
 /// The stack of an error, which holds its message and its frames.
 fn error_description(object: &RemoteObject) -> Option<&str> {
-    object.description.as_deref().filter(|_| object.subtype.as_deref() == Some("error"))
+    if object.subtype.as_deref() == Some("error") { object.description.as_deref() } else { None }
 }
 
 /// Where an error was made. Empty for any other value.

@@ -52,7 +52,10 @@ pub(crate) async fn handle_all(remote: Arc<Remote>, log: Arc<Mutex<Log>>, mut pa
         let (began, is_exception) = (Instant::now(), is_exception(&paused));
         let thrower = paused.call_frames.first().map(|frame| frame.location.script_id.clone());
         let is_told = timeout(MAX_PAUSE, read(&remote, &log, paused)).await.is_ok_and(|told| told.is_some());
-        if let Some(script_id) = thrower.filter(|_| is_exception && !is_told) {
+        if is_exception
+            && !is_told
+            && let Some(script_id) = thrower
+        {
             libraries.count(&remote, script_id).await;
         }
         let mut log = log.lock();

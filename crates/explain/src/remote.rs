@@ -141,7 +141,10 @@ impl Remote {
     pub async fn function(&self, object: &RemoteObject) -> Option<Function> {
         let mut object = object.clone();
         for _ in 0..3 {
-            let properties = self.properties(object.object_id.as_ref().filter(|_| object.kind == "function")?).await;
+            if object.kind != "function" {
+                return None;
+            }
+            let properties = self.properties(object.object_id.as_ref()?).await;
             let internal =
                 |name: &str| properties.internal_properties.iter().find(|it| it.name == name)?.value.as_ref();
             if let Some(target) = internal("[[TargetFunction]]") {
@@ -207,14 +210,17 @@ impl Remote {
 
     /// Reading a proxy would run the page's code. Svelte's keep their values in their handlers, which only read.
     async fn without_proxy(&self, value: &RemoteObject) -> RemoteObject {
-        let Some(id) = value.object_id.as_ref().filter(|_| value.subtype.as_deref() == Some("proxy")) else {
+        let (Some(id), Some("proxy")) = (&value.object_id, value.subtype.as_deref()) else {
             return value.clone();
         };
         let inner = self.properties(id).await.internal_properties;
         let part = |name: &str| inner.iter().find(|it| it.name == name).and_then(|it| it.value.clone());
         let traps = self.fields(&part("[[Handler]]").and_then(|it| it.object_id).unwrap_or_default()).await;
         let describes_itself = traps.iter().any(|(name, _)| name == "getOwnPropertyDescriptor");
-        part("[[Target]]").filter(|_| !describes_itself).unwrap_or_else(|| value.clone())
+        match part("[[Target]]") {
+            Some(target) if !describes_itself => target,
+            _ => value.clone(),
+        }
     }
 
     /// A library's frame is not worth loading its map for.

@@ -25,7 +25,10 @@ pub struct RenderCounter {
 impl RenderCounter {
     /// `None` unless the main frame has an app of React or Vue by now.
     pub async fn start(page: &Arc<Page>) -> Option<Self> {
-        let remote = Remote::new(page, &page.session().ok().filter(|_| page.dialog().is_none())?);
+        if page.dialog().is_some() {
+            return None;
+        }
+        let remote = Remote::new(page, &page.session().ok()?);
         let start = async {
             let counter =
                 Self { counter: remote.create(js::explain::new_render_counter(OWN_CONSOLE)).await.ok()?, remote };

@@ -51,7 +51,7 @@ fn path_in(state: &str, path: &str) -> String {
 impl From<Shown> for Value {
     fn from(Shown { name, text, is_string, may_be_secret, .. }: Shown) -> Self {
         const MAX_BYTES: usize = 120;
-        let own_name = name.rsplit('.').next().filter(|_| is_string).unwrap_or_default();
+        let own_name = if is_string { name.rsplit('.').next().unwrap_or_default() } else { "" };
         let role = if may_be_secret { Role::Unnamed } else { Role::Variable(own_name.into()) };
         let text = Untrusted::with_role(text, role).clip_with(MAX_BYTES, "…");
         let text = if is_string { text.quoted() } else { text };

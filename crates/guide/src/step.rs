@@ -191,7 +191,7 @@ impl Step {
         has_tip: bool,
     ) -> Result<()> {
         let css = if part.draws || part.job == Job::Picker { tabscope_injected::OVERLAY_CSS } else { "" };
-        let tip = self.tip.as_ref().filter(|_| part.draws);
+        let tip = if part.draws { self.tip.as_ref() } else { None };
         let orders =
             json!({"id": part.id, "binding": world.name(), "job": part.job, "css": css, "tip": tip, "hasTip": has_tip});
         self.progress.lock().parts.push(part.clone());

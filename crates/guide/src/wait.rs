@@ -183,7 +183,9 @@ impl Wait<'_> {
         if ending == Some(Ending::Closed) || shared.cancelled_at.load(Ordering::Relaxed) > self.began {
             return Some(Ok(Outcome::Closed));
         }
-        if let Some(event) = watched.and_then(|watched| watched.used).filter(|_| until.is_use()) {
+        if until.is_use()
+            && let Some(event) = watched.and_then(|watched| watched.used)
+        {
             return Some(Ok(Outcome::Used(event)));
         }
         if ending == Some(Ending::Next) {
@@ -205,7 +207,10 @@ impl Wait<'_> {
         if page.has_crashed() {
             return Some(Err(PageError::Crashed.into()));
         }
-        let watched = watched.filter(|_| ending.is_none())?;
+        if ending.is_some() {
+            return None;
+        }
+        let watched = watched?;
         // A tab that is closing loses its frames first.
         let frame = page.main_frame().ok().map(|_| page.frame(&watched.part.frame.id))?;
         let has_navigated = !watched.part.is_current(page);

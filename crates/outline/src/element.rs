@@ -10,7 +10,7 @@ use serde::Deserialize;
 pub type NodeId = u32;
 
 bitflags::bitflags! {
-    /// `LOOK` in the browser crate's `js/facts.js`.
+    /// `LOOK` in the browser crate's `js/mirror/look.js`.
     #[derive(Clone, Copy, Default, PartialEq)]
     pub(crate) struct Look: u32 {
         /// It has no box, and neither has anything in it.

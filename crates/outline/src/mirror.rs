@@ -12,7 +12,7 @@ use crate::element::{Child, Details, Element, Look, NodeId};
 /// Deeper elements are left out. Chrome's own parser stops at 512.
 pub(crate) const MAX_DEPTH: usize = 520;
 
-/// What `readChanges` in the browser crate's `js/mirror.js` gives.
+/// What `readChanges` in the browser crate's `js/mirror/mirror.js` gives.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Update {

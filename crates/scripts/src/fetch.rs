@@ -56,9 +56,10 @@ impl Sources<'_> {
     /// Whether the page's content security policy keeps it from a URL of its own origin. The browser's loader obeys that
     /// policy too, and logs an error.
     async fn is_barred_to_page(self, url: &Url) -> bool {
-        let Some(frame) = self.page.main_frame().ok().filter(|_| url.as_str().starts_with(&self.origin())) else {
+        let Ok(frame) = self.page.main_frame() else { return false };
+        if !url.as_str().starts_with(&self.origin()) {
             return false;
-        };
+        }
         let response = logs::document_request(self.page).and_then(|request| request.response.clone());
         let headers = response
             .iter()
@@ -82,8 +83,11 @@ impl Sources<'_> {
         let request =
             tabscope_chrome::http_client().build().ok()?.get(url.clone()).header("Cookie", cookies.join("; "));
         let (mut response, mut bytes) = (request.send().await.ok()?.error_for_status().ok()?, Vec::new());
-        while let Some(piece) = response.chunk().await.ok().filter(|_| bytes.len() <= MAX_BYTES)? {
+        while let Some(piece) = response.chunk().await.ok()? {
             bytes.extend(piece);
+            if bytes.len() > MAX_BYTES {
+                return None;
+            }
         }
         Some(bytes)
     }

@@ -61,6 +61,6 @@ impl Sources<'_> {
 /// What tells the versions of a response apart. An answer of 304 may leave that to its request.
 fn version(request: &Request) -> Option<Untrusted> {
     let response = request.response.as_ref()?;
-    let confirmed = || request.headers.get("if-none-match").filter(|_| response.status == 304);
-    Some(response.headers.get("etag").or_else(confirmed)?.reveal().into())
+    let confirmed = if response.status == 304 { request.headers.get("if-none-match") } else { None };
+    Some(response.headers.get("etag").or(confirmed)?.reveal().into())
 }

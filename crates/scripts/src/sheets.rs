@@ -38,7 +38,9 @@ impl Sources<'_> {
         let id = attributes.chunks(2).find(|pair| pair[0] == "data-vite-dev-id")?.get(1)?.split('?').next()?;
         let mut addresses = vec![Url::parse(&format!("{}@fs/{}?raw", self.origin(), id.trim_start_matches('/'))).ok()?];
         let mut files = Vec::new();
-        while let Some(address) = addresses.get(files.len()).filter(|_| files.len() < MAX_FILES).cloned() {
+        while files.len() < MAX_FILES
+            && let Some(address) = addresses.get(files.len()).cloned()
+        {
             let module = self.fetch_source(session, &address).await.unwrap_or_default();
             let literal = module.strip_prefix(b"export default ").unwrap_or_default();
             let text = serde_json::Deserializer::from_slice(literal)
@@ -102,5 +104,6 @@ fn line_of(selector: &str, text: &str) -> Option<usize> {
         list.is_some_and(|list| list.split(',').any(|own| own.split_whitespace().eq(selector.split_whitespace())))
     };
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| has_selector(line));
-    lines.next().filter(|_| lines.next().is_none()).map(|(number, _)| number)
+    let (number, _) = lines.next()?;
+    lines.next().is_none().then_some(number)
 }

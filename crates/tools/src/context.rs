@@ -170,9 +170,11 @@ impl Cx {
     }
 
     pub async fn survey_as(&self, survey: Survey) {
-        let page = self.page().filter(|_| self.options().masks_credentials());
-        futures::future::OptionFuture::from(page.as_ref().map(|page| tabscope_workspace::survey_secrets(page, survey)))
-            .await;
+        if self.options().masks_credentials()
+            && let Some(page) = self.page()
+        {
+            tabscope_workspace::survey_secrets(&page, survey).await;
+        }
         self.own.lock().surveyed = Some(survey);
     }
 
@@ -348,8 +350,9 @@ impl Cx {
             Suspicion::Slight => Some(Survey::Quick),
             Suspicion::Strong => Some(Survey::Thorough),
         };
-        let needed = needed.filter(|_| needed > self.own.lock().surveyed);
-        if let Some(survey) = needed
+        let surveyed = self.own.lock().surveyed;
+        if needed > surveyed
+            && let Some(survey) = needed
             && masker.learns_during(self.survey_as(survey)).await
         {
             written = write();

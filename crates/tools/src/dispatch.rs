@@ -139,8 +139,10 @@ fn label(tool: &Tool, arguments: &Map<String, Value>) -> Untrusted {
 }
 
 fn obstacle(page: &Page, access: Access) -> Option<Error> {
-    let needs_health = matches!(access, Access::Read | Access::Act | Access::Watch);
-    page.dialog().map(Error::from).or(page.has_crashed().then_some(Error::Crashed)).filter(|_| needs_health)
+    if !matches!(access, Access::Read | Access::Act | Access::Watch) {
+        return None;
+    }
+    page.dialog().map(Error::from).or(page.has_crashed().then_some(Error::Crashed))
 }
 
 async fn interruption(page: &Page, access: Access) -> Error {

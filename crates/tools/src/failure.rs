@@ -172,7 +172,9 @@ impl Failure {
     pub(crate) async fn explain(self, is_offered: impl Fn(&str) -> bool, page: Option<&Arc<Page>>) -> Explained {
         let cause = self.with_steps(is_offered);
         let Parts { kind, mut details, stack, .. } = *self.0;
-        if let Some(page) = page.filter(|_| !stack.is_empty()) {
+        if !stack.is_empty()
+            && let Some(page) = page
+        {
             details.extend(Stack::of(page, &stack).await.lines());
         }
         Explained { kind, cause, details }

@@ -98,7 +98,9 @@ impl Stack {
             }
             lines.extend(step.take().map(|step| phrase!("--- {step} ---")));
             lines.push(phrase!("at {} ({})", position.function.or("<anonymous>"), position.place()));
-            lines.extend(position.source_line.as_ref().filter(|_| is_culprit).map(|source| phrase!("  > {}", source)));
+            if is_culprit && let Some(source) = &position.source_line {
+                lines.push(phrase!("  > {}", source));
+            }
             shown += 1;
         }
         fold(&mut lines, &mut folded);

@@ -66,7 +66,7 @@ fn argument_of(value: &RemoteObject) -> Argument {
     let mut argument = Argument::default();
     argument.set_text(&script::text_of(value));
     (argument.is_string, argument.stack) = (value.kind == "string", script::stack_of(value));
-    argument.object_id = value.object_id.clone().filter(|_| script::has_more(value));
+    argument.object_id = if script::has_more(value) { value.object_id.clone() } else { None };
     argument
 }
 

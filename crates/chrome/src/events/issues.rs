@@ -51,7 +51,7 @@ pub(super) fn describe(code: &str, details: &Value) -> Option<Message> {
         let value = value.get(0).or(value.get("corsError")).unwrap_or(value);
         let names_reason =
             ["Type", "type", "Reason", "reason", "Reasons", "corsErrorStatus"].iter().any(|it| key.ends_with(it));
-        value.as_str().filter(|_| names_reason).map(str::to_owned)
+        if names_reason { value.as_str().map(str::to_owned) } else { None }
     };
     let reason = data.iter().find_map(reason_of).unwrap_or_default();
     let words = |key: &str| WORDS.iter().find(|(known, ..)| *known == key);

@@ -18,7 +18,7 @@ const MAX_CHANGES: usize = 50;
 const MAX_FACTS: usize = 200;
 const MAX_ARRIVALS: usize = 50_000;
 
-/// What `js/recorder.js` sends.
+/// What `js/locators/recorder.js` sends.
 #[derive(Deserialize)]
 pub(super) struct Report {
     id: u32,
@@ -150,8 +150,8 @@ impl Log {
         let arrival = next.line.and_then(|line| self.arrivals.get(&line).copied());
         let text = self.outline.iter().flat_map(|it| it.lines()).find(|(line, _)| Some(line.key) == next.line);
         let text = text.map(|(line, _)| line.name()).filter(|name| !name.is_empty());
-        let has_room = self.logged.len() > 1;
-        match (self.logged.last_mut().filter(|_| has_room), &next.step.input) {
+        // The first step only opens the page.
+        match (self.logged.iter_mut().skip(1).next_back(), &next.step.input) {
             (Some(Logged { step: RecordedStep { input: UserInput::Scroll { until, .. }, .. }, .. }), _)
                 if arrival.is_some() =>
             {

@@ -43,7 +43,7 @@ pub struct Observed {
     pub is_unresponsive: bool,
 }
 
-/// What `js/changes.js` reports of the DOM.
+/// What `js/effects/changes.js` reports of the DOM.
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Seen {

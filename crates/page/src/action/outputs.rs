@@ -13,7 +13,7 @@ use crate::{Page, journal};
 
 const COOKIE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// What `js/outputs.js` has seen in one frame.
+/// What `js/effects/outputs.js` has seen in one frame.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct FrameOutputs {

@@ -25,7 +25,7 @@ const MAX_ROUNDS: usize = 24;
 /// Later rounds wait for all that is left at once.
 const MAX_TRIALS: usize = 8;
 
-/// What `js/changes.js` has seen in one frame.
+/// What `js/effects/changes.js` has seen in one frame.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Calm {

@@ -10,7 +10,7 @@ use super::matching::matching;
 
 const MAX_NAME_BYTES: usize = 100;
 
-/// What `traitsOf` of `js/selectors.js` gives.
+/// What `traitsOf` of `js/locators/selectors.js` gives.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Traits {

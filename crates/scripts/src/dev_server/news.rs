@@ -109,16 +109,15 @@ fn error_of_vite(error: &Value) -> Option<News> {
 /// For a server module that Vite cannot compile. Its own error page holds the error as JSON, and an app's handler mostly
 /// answers with the stack. An error that the module throws when it runs names no file to compile.
 pub fn error_in_answer(body: &str) -> Option<News> {
-    match body.split_once("const error = ").filter(|_| body.contains("ErrorOverlay")) {
-        Some((_, rest)) => {
-            let error: Value = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
-            error["id"].as_str().and_then(|_| error_of_vite(&error))
-        }
-        None => {
-            let (report, stack) = body.split_once("\n    at ").filter(|_| !body.trim_start().starts_with('<'))?;
-            stack.contains("loadAndTransform").then(|| broken(report, None))
-        }
+    if body.contains("ErrorOverlay")
+        && let Some((_, rest)) = body.split_once("const error = ")
+    {
+        let error: Value = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
+        return if error["id"].is_string() { error_of_vite(&error) } else { None };
     }
+    let (report, stack) = body.split_once("\n    at ")?;
+    let is_markup = body.trim_start().starts_with('<');
+    (!is_markup && stack.contains("loadAndTransform")).then(|| broken(report, None))
 }
 
 pub fn modules_in(hot_update: &str) -> Vec<String> {

@@ -32,7 +32,9 @@ impl Script {
         // A map that is written into the script is most of its text.
         let code = match text.rsplit_once("\n//# sourceMappingURL=data:") {
             // The closing brace of a `new Function` comes after the comment.
-            Some((before, map)) if map.lines().count() <= 4 => [before, "\n", map.find('\n').map_or("", |end| &map[end..])].concat(),
+            Some((before, map)) if map.lines().count() <= 4 => {
+                [before, "\n", map.find('\n').map_or("", |end| &map[end..])].concat()
+            }
             _ => text.to_owned(),
         };
         let is_loader = map.is_none() && code.contains("//# sourceURL=webpack") && code.contains("eval(");

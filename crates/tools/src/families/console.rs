@@ -188,7 +188,7 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     };
     cx.with_answer(|answer| answer.told_messages = messages.iter().map(|message| message.id).collect());
     cx.add(Messages {
-        pagination: Some(pagination).filter(|_| !entries.is_empty()),
+        pagination: (!entries.is_empty()).then_some(pagination),
         console_messages: messages.iter().zip(&stacks).map(row).collect(),
         dropped_messages: Some(kept.dropped).filter(|count| *count > 0),
     });

@@ -144,7 +144,9 @@ async fn fetch_upstream(mut url: Url, policy: &Policy, method: &str) -> Result<M
         policy.check_request(&url).map_err(|error| Failure::from(error).masked())?;
         let mut response = client.get(url.clone()).send().await.map_err(|error| error.to_string())?;
         let text = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-        if let Some(next) = text("location").filter(|_| response.status().is_redirection()) {
+        if response.status().is_redirection()
+            && let Some(next) = text("location")
+        {
             url = url.join(&next).map_err(|error| error.to_string())?;
             continue;
         }

@@ -47,7 +47,7 @@ impl Section for Listing {
 }
 
 fn attributes(cookie: &Cookie) -> String {
-    let expires = jiff::Timestamp::from_second(cookie.expires as i64).ok().filter(|_| cookie.expires > 0.0);
+    let expires = if cookie.expires > 0.0 { jiff::Timestamp::from_second(cookie.expires as i64).ok() } else { None };
     let flags =
         [(cookie.http_only, "HttpOnly"), (cookie.secure, "Secure"), (cookie.partition_key.is_some(), "Partitioned")];
     let all = [format!("Domain={}", cookie.domain), format!("Path={}", cookie.path)]
@@ -144,7 +144,9 @@ async fn manage_kind(
                 Some(storage) => tabscope_inspect::storage::delete_stored(page, storage, name).await?,
                 None => tabscope_inspect::storage::delete_cookies(page, name).await?,
             };
-            if let Some(name) = name.filter(|_| count == 0) {
+            if count == 0
+                && let Some(name) = name
+            {
                 return Err(
                     Failure::new(format!("There is no {} in {place}.", quoted(name))).next("List them for the names.")
                 );

@@ -61,7 +61,11 @@ impl Section for Report<'_> {
             let inherited = rule.inherited_from.as_ref().map(|from| phrase!("Inherited from {}:", from));
             let heading = inherited.or(rule.pseudo_element.as_ref().map(|name| phrase!("Pseudo-element {name}:")));
             out.line("");
-            heading.iter().filter(|_| heading != last_heading).for_each(|heading| out.line(phrase!("  {}", heading)));
+            if heading != last_heading
+                && let Some(heading) = &heading
+            {
+                out.line(phrase!("  {}", heading));
+            }
             let indent = |depth: usize| "  ".repeat(depth + 1 + usize::from(heading.is_some()));
             let own = phrase!("{} ({})", &rule.selector, &rule.source);
             let openers = || rule.within.iter().chain([&own]).enumerate();

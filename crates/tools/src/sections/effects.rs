@@ -71,13 +71,13 @@ impl Effects {
             may_be_stale.then(|| "An update is under way, so this may show the earlier code. Call again".into()),
         );
 
-        let navigation = page.pending_navigation().filter(|_| page.dialog().is_none());
+        let navigation = if page.dialog().is_none() { page.pending_navigation() } else { None };
         effects.extend(navigation.map(|url| phrase!("Still navigating to {}", url.clip(300))));
         let (timers, requests): (Vec<_>, Vec<_>) =
             taken.under_way.iter().partition(|it| matches!(it, UnderWay::Timers { .. }));
         effects.extend(requests.iter().take(MAX_PER_KIND).chain(timers.last()).map(|it| under_way_line(it)));
         effects.extend(rest(requests.len(), "requests not finished"));
-        let animation = answer.observed.animation.filter(|_| !has_navigated);
+        let animation = if !has_navigated { answer.observed.animation } else { None };
         effects.extend(
             animation
                 .map(|left| format!("Animation still running, for {:.1} s more", left.as_secs_f64().max(0.1)).into()),
@@ -249,7 +249,10 @@ impl FactWriter<'_> {
             Fact::FormProblem(problem) => (Kind::FormProblem, problem.clip(500)),
             Fact::TextPassed(text) => (Kind::Text, phrase!("Shown for a moment: {}", text.clip(200).quoted())),
             Fact::Logged(id) => {
-                let message = message.filter(|_| !answer.told_messages.contains(&id))?;
+                if answer.told_messages.contains(&id) {
+                    return None;
+                }
+                let message = message?;
                 let text = match message.digest() {
                     Some(Digest::Echo) => return None,
                     Some(Digest::Brief(text, _)) => text,
@@ -263,7 +266,10 @@ impl FactWriter<'_> {
                 (kind, phrase!("{word} msgid={id}: {}", text.clip(300)))
             }
             Fact::Request(id) => {
-                let request = logs::request(page, id).filter(|_| !answer.told_requests.contains(&id))?;
+                if answer.told_requests.contains(&id) {
+                    return None;
+                }
+                let request = logs::request(page, id)?;
                 match request.has_failed() {
                     true => (Kind::FailedRequest, phrase!("Request failed: {}", request_line(&request))),
                     false => (Kind::Request, phrase!("Request: {}{}", request_line(&request), duration_of(&request))),

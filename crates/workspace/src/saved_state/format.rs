@@ -161,6 +161,6 @@ pub(super) struct Entry {
 pub(super) struct Database {
     pub name: String,
     version: u64,
-    /// Only `js/saved-state.js` looks into these.
+    /// Only `js/storage/saved-state.js` looks into these.
     pub stores: Vec<Value>,
 }

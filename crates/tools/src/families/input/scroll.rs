@@ -40,7 +40,7 @@ pub async fn scroll(cx: Cx, page: Arc<Page>, args: Scroll) -> Result {
     }
     // The message says whether anything moved.
     cx.with_answer(|answer| answer.tells_no_change = false);
-    let across = Some(format!(", x={x} of {max_x}")).filter(|_| max_x > 0).unwrap_or_default();
+    let across = if max_x > 0 { format!(", x={x} of {max_x}") } else { String::new() };
     let place = phrase!("{}: y={y} of {max_y}{across}.", container);
     let text = Untrusted::from(text.unwrap_or_default()).clip(200).quoted();
     let what = match search {

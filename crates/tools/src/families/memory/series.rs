@@ -57,7 +57,8 @@ impl Series {
         let analysing = in_background(cx, move |watch| {
             let mut leaks = Snapshot::read(&last, watch)?.leaks(&censuses, watch)?;
             let lacks_origin = leaks.iter().any(|leak| leak.allocation_stack.is_empty());
-            if let Some(mut file) = previous.filter(|_| lacks_origin)
+            if lacks_origin
+                && let Some(mut file) = previous
                 && file.rewind().is_ok()
             {
                 Snapshot::read(file, watch)?.add_allocation_stacks(&mut leaks);

@@ -77,7 +77,9 @@ impl Section for Whole {
     fn render(&self, out: &mut Text) {
         let it = &self.network_request;
         let list = |out: &mut Text, heading: &str, lines: &[Untrusted]| {
-            lines.first().into_iter().for_each(|_| out.line(format_args!("### {heading}")));
+            if !lines.is_empty() {
+                out.line(format_args!("### {heading}"));
+            }
             lines.iter().for_each(|line| out.line(line));
         };
         let headers = |pairs: &[(String, Untrusted)]| {

@@ -169,7 +169,7 @@ async fn list_network_requests(cx: Cx, page: Arc<Page>, args: ListNetworkRequest
         Row { selected: selected == Some(request.id), ..Row::of(&page, request, later) }
     };
     cx.add(Requests {
-        pagination: Some(pagination).filter(|_| !entries.is_empty()),
+        pagination: (!entries.is_empty()).then_some(pagination),
         network_requests: shown.iter().map(row).collect(),
         dropped_requests,
     });

@@ -179,7 +179,8 @@ fn pair(
             _ => out.line(format_args!("{start} Was: {} Now: {}", change.before.headline, change.after.headline)),
         }
         let has_slowed = is_slower && change.after.state == State::Failed && change.verdict == Verdict::Untested;
-        if let Some(finding) = change.after.findings.first().filter(|_| change.verdict <= Verdict::Worse || has_slowed)
+        if (change.verdict <= Verdict::Worse || has_slowed)
+            && let Some(finding) = change.after.findings.first()
         {
             out.line(phrase!("    cause: {}", names.brief(finding)));
         }

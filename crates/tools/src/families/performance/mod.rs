@@ -204,7 +204,7 @@ struct Stop {
 async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
     let file = checked(&cx, args.file_path)?;
     let running = page.slot::<Traces>().running.lock().take();
-    let unsaved = page.slot::<Traces>().unsaved.lock().clone().filter(|_| running.is_none());
+    let unsaved = if running.is_none() { page.slot::<Traces>().unsaved.lock().clone() } else { None };
     if let Some((unsaved, file)) = unsaved.zip(file.as_ref()) {
         return saved::write(&cx, &page, file, unsaved).await;
     }

@@ -100,7 +100,9 @@ async fn rehearse(
     let counter = if counts { answered(page, WorkCounter::start(page)).await? } else { None };
     let mut pause = load(cx, page, plan, silence).await?;
     let document = page.main_frame()?.document;
-    if let Some(counter) = counter.as_ref().filter(|_| !plan.reloads) {
+    if !plan.reloads
+        && let Some(counter) = counter.as_ref()
+    {
         answered(page, counter.reset()).await??;
     }
     if !plan.steps.is_empty() {

@@ -145,7 +145,7 @@ impl Layout<'_> {
             out.line("What follows is of the median run.");
         }
         self.metrics(out, set);
-        if let Some(field) = self.field.filter(|_| is_first) {
+        if is_first && let Some(field) = self.field {
             out.line(format_args!("Metrics (field / real users): {field}"));
         }
         if let Some(task) = set.long_tasks.first() {
@@ -176,7 +176,9 @@ impl Layout<'_> {
         if let Some(lcp) = &metrics.lcp {
             out.line(phrase!("  - LCP: {} ms{}", format!("{:.0}", lcp.ms), on(&lcp.element)));
         }
-        if let Some(url) = set.unfinished_images.first().filter(|_| set.start != Start::TraceStart) {
+        if set.start != Start::TraceStart
+            && let Some(url) = set.unfinished_images.first()
+        {
             out.line(phrase!("  - LCP may be later: the image {} was still loading", names.url(url)));
         }
         let phases = metrics.lcp.as_ref().and_then(|lcp| lcp.phases);

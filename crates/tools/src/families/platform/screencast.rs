@@ -87,7 +87,11 @@ async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
         let incomplete = format!("The recording in {} is incomplete.", so_far.display());
         let written = written.await;
         // A video that was put in place at once has grown since.
-        video.metadata().iter().filter(|_| draft.is_none()).for_each(|metadata| destination.claim(metadata));
+        if draft.is_none()
+            && let Ok(metadata) = video.metadata()
+        {
+            destination.claim(&metadata);
+        }
         written.map_err(|why| Failure::from(why).after(incomplete))?;
         let saved = draft.map(|draft| draft.commit()).transpose();
         let saved =

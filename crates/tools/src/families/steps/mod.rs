@@ -125,10 +125,14 @@ async fn run_watched(
         }
         let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
         let next = runner.upcoming().next().map(|next| &next.action);
-        if let Some(export) = export.as_mut().filter(|_| answer.failure.is_none()) {
+        if answer.failure.is_none()
+            && let Some(export) = export.as_mut()
+        {
             export.end_step(step.page(), next).await;
         }
-        if let Some(errors) = errors.as_mut().filter(|_| answer.failure.is_none()) {
+        if answer.failure.is_none()
+            && let Some(errors) = errors.as_mut()
+        {
             answer.failure = errors.check(&step, next.is_none()).await;
         }
         report.add(number, tool, &answer);

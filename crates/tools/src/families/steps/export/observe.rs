@@ -76,7 +76,9 @@ impl Observer {
     }
 
     pub async fn find_restless(&mut self) {
-        if let Some((page, _)) = self.latest.clone().filter(|_| std::mem::take(&mut self.has_suspect)) {
+        if std::mem::take(&mut self.has_suspect)
+            && let Some((page, _)) = self.latest.clone()
+        {
             sleep(TICK).await;
             self.before(&page).await;
         }
@@ -142,7 +144,9 @@ async fn see(page: &Arc<Page>, earlier: &Line, node: Node, difference: Differenc
         let is_telling = |line: &&Line| !line.name().is_empty() || line.role.ends_with("dialog");
         let line = was?.lines().map(|(line, _)| line).find(is_telling)?;
         let part = longest_stable_part(line.plain_name());
-        (part.len() >= MIN_LETTERS || line.role.ends_with("dialog")).then_some(())?;
+        if part.len() < MIN_LETTERS && !line.role.ends_with("dialog") {
+            return None;
+        }
         return locator::absence_of(page, line, part).await.map(Seen::Gone);
     }
     let locator = locator::of(&element::to_read(page, &node.uid).await.ok()?).await.ok()?;

@@ -170,9 +170,10 @@ fn source_of(writer: &Writer, run: &Run, path: &Path) -> String {
     fixtures.extend(body.starts_with(SESSION_STORAGE_LOADER).then_some("storageState"));
     let mut source = String::from("import { test, expect } from '@playwright/test';\n\ntest.use({\n");
     source.extend(writer.settings(run).iter().map(|setting| format!("  {setting},\n")));
-    source.extend(
-        ["});\n\n"].into_iter().chain([SECRET_FUNCTION, "\n"].into_iter().filter(|_| !writer.secrets.is_empty())),
-    );
+    source += "});\n\n";
+    if !writer.secrets.is_empty() {
+        source.extend([SECRET_FUNCTION, "\n"]);
+    }
     let _ = writeln!(source, "test({}, async ({{ {} }}) => {{", string(&title), fixtures.join(", "));
     // A script's own lines are left as they are, since one may lie within a template.
     let indented = writer.lines.iter().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") });
