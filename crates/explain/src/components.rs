@@ -33,7 +33,7 @@ pub(crate) async fn names(remote: &Remote, running: &Untrusted, site: &Site, sta
     Names { component: written.map(Untrusted::from), states: state_names(remote, &script, position, states).await }
 }
 
-async fn state_names(remote: &Remote, script: &Script, position: Position, count: usize) -> Vec<String> {
+pub(crate) async fn state_names(remote: &Remote, script: &Script, position: Position, count: usize) -> Vec<String> {
     let names = script.state_names(position, count, &[]);
     if names.iter().all(|name| !name.is_empty() && !is_hook(name)) {
         return names;

@@ -18,6 +18,6 @@ pub use coverage::{CalledFunction, Coverage};
 pub use element::{Component, Handler, Inspection, inspect, nearest_component};
 pub use explanation::{Event, EventKind, Explanation, Render, Thrown, Unrendered};
 pub use observer::{Observer, Unbound, UnboundLine};
-pub use render_counter::RenderCounter;
+pub use render_counter::{CountedComponent, RenderCounter};
 pub use tabscope_model::Reason;
 pub use value::{Change, Value};

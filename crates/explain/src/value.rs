@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_source::is_hook;
+use tabscope_source::{is_hook, path_in_state};
 
 #[derive(Clone, Deserialize, Serialize, PartialEq)]
 #[serde(from = "Shown")]
@@ -35,17 +35,12 @@ impl Shown {
     fn within(self, state: &str) -> Value {
         // The name of a hook, such as `useForm`, does not tell what its state holds.
         let is_named = !state.is_empty() && !is_hook(state);
-        Self { name: path_in(state, &self.name), may_be_secret: self.may_be_secret && !is_named, ..self }.into()
+        Self { name: path_in_state(state, &self.name), may_be_secret: self.may_be_secret && !is_named, ..self }.into()
     }
 }
 
 fn state_name(index: Option<usize>, states: &[String]) -> &str {
     index.and_then(|index| states.get(index)).map_or("", String::as_str)
-}
-
-fn path_in(state: &str, path: &str) -> String {
-    let dot = if state.is_empty() || path.is_empty() || path.starts_with('[') { "" } else { "." };
-    format!("{state}{dot}{path}")
 }
 
 impl From<Shown> for Value {
@@ -87,7 +82,7 @@ impl ChangeNote {
     pub fn named(self, states: &[String]) -> Change {
         let state = state_name(self.state, states);
         Change {
-            name: path_in(state, &self.name).into(),
+            name: path_in_state(state, &self.name).into(),
             before: self.before.map(|value| value.within(state)),
             after: self.after.map(|value| value.within(state)),
             is_function: self.is_function,

@@ -1,5 +1,6 @@
 //! The modules of a crate, and which of them each one names.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
@@ -8,9 +9,6 @@ use syn::{Item, UseTree, Visibility};
 
 /// From the crate's root.
 pub type Path = Vec<String>;
-
-/// Globs may import each other.
-const MAX_REEXPORTS: usize = 8;
 
 #[derive(Default)]
 struct Module {
@@ -21,6 +19,7 @@ struct Module {
     mentions: BTreeSet<Path>,
 }
 
+#[derive(Clone)]
 enum Target {
     Module(Path),
     /// With the module that declares it.
@@ -29,7 +28,11 @@ enum Target {
 
 /// Test modules are left out.
 #[derive(Default)]
-pub struct Modules(BTreeMap<Path, Module>);
+pub struct Modules {
+    all: BTreeMap<Path, Module>,
+    /// What a name means in a module. It is `None` while that is looked up too, as globs may import each other.
+    meanings: RefCell<BTreeMap<(Path, String), Option<Target>>>,
+}
 
 impl Modules {
     /// `read` gives the text of a module's file. The root's path is empty.
@@ -61,14 +64,14 @@ impl Modules {
                 }
             }
         }
-        self.0.insert(path, module);
+        self.all.insert(path, module);
         Ok(())
     }
 
     /// Each module with another whose item it uses, whichever re-exports lie between, and the item as it is written.
     pub(crate) fn uses(&self) -> impl Iterator<Item = (&Path, Path, String)> {
-        self.0.iter().flat_map(move |(user, module)| {
-            module.mentions.iter().filter_map(move |mention| match self.resolve(user, mention, 0)? {
+        self.all.iter().flat_map(move |(user, module)| {
+            module.mentions.iter().filter_map(move |mention| match self.resolve(user, mention)? {
                 Target::Item(owner) if owner != *user => Some((user, owner, mention.join("::"))),
                 _ => None,
             })
@@ -76,14 +79,14 @@ impl Modules {
     }
 
     /// `None` for what lies outside the crate.
-    fn resolve(&self, from: &Path, path: &[String], depth: usize) -> Option<Target> {
+    fn resolve(&self, from: &Path, path: &[String]) -> Option<Target> {
         let mut module = from.clone();
         for segment in path {
             match segment.as_str() {
                 "crate" => module.clear(),
                 "super" => drop(module.pop()),
                 "self" => {}
-                name => match self.look_up(&module, name, depth)? {
+                name => match self.look_up(&module, name)? {
                     Target::Module(inner) => module = inner,
                     item => return Some(item),
                 },
@@ -92,19 +95,28 @@ impl Modules {
         Some(Target::Module(module))
     }
 
-    fn look_up(&self, path: &Path, name: &str, depth: usize) -> Option<Target> {
-        let (module, child) = (self.0.get(path)?, [path.clone(), vec![name.to_owned()]].concat());
-        if self.0.contains_key(&child) {
+    fn look_up(&self, path: &Path, name: &str) -> Option<Target> {
+        let key = (path.clone(), name.to_owned());
+        if let Some(known) = self.meanings.borrow().get(&key) {
+            return known.clone();
+        }
+        self.meanings.borrow_mut().insert(key.clone(), None);
+        let found = self.search(path, name);
+        self.meanings.borrow_mut().insert(key, found.clone());
+        found
+    }
+
+    fn search(&self, path: &Path, name: &str) -> Option<Target> {
+        let (module, child) = (self.all.get(path)?, [path.clone(), vec![name.to_owned()]].concat());
+        if self.all.contains_key(&child) {
             return Some(Target::Module(child));
         } else if module.items.contains(name) {
             return Some(Target::Item(path.clone()));
-        } else if depth == MAX_REEXPORTS {
-            return None;
         } else if let Some(import) = module.imports.get(name) {
-            return self.resolve(path, import, depth + 1);
+            return self.resolve(path, import);
         }
-        module.globs.iter().find_map(|glob| match self.resolve(path, glob, depth + 1)? {
-            Target::Module(source) => self.look_up(&source, name, depth + 1),
+        module.globs.iter().find_map(|glob| match self.resolve(path, glob)? {
+            Target::Module(source) => self.look_up(&source, name),
             Target::Item(_) => None,
         })
     }

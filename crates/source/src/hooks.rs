@@ -17,6 +17,12 @@ pub fn is_hook(name: &str) -> bool {
     name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
 
+/// Such as `cart.total`, for the path `total` within the state `cart`. Either may be empty.
+pub fn path_in_state(state: &str, path: &str) -> String {
+    let dot = if state.is_empty() || path.is_empty() || path.starts_with('[') { "" } else { "." };
+    format!("{state}{dot}{path}")
+}
+
 enum Slot {
     State(String),
     /// A hook whose source is not at hand, and which may hold any number of states.

@@ -51,12 +51,15 @@ pub struct ComponentSite {
     pub url: String,
     pub line: i64,
     pub column: i64,
+    /// The names of its states, which the reports know only by their order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<String>,
 }
 
 impl ComponentSite {
-    pub fn new(id: usize, function: &CallFrame) -> Self {
+    pub fn new(id: usize, function: &CallFrame, states: Vec<String>) -> Self {
         let CallFrame { function, url, line, column, .. } = function;
-        Self { id, function: function.reveal().into(), url: url.reveal().into(), line: *line, column: *column }
+        Self { id, function: function.reveal().into(), url: url.reveal().into(), line: *line, column: *column, states }
     }
 }
 

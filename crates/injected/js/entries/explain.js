@@ -6,6 +6,7 @@ export {
   newProbes,
   newRenderCounter,
   startCounting,
+  stateCountsOf,
   stopProbes,
   watchNode,
 } from '../explain/orders.js';

@@ -14,6 +14,11 @@ export class RenderCounter extends Probes {
   /** @type {Element[]} */
   containers = [];
   lastScan = 0;
+  /**
+   * By the id of each component whose state has changed: how many states of React it has.
+   * @type {Record<number, number>}
+   */
+  stateCounts = {};
 
   hasRoom() {
     return false;
@@ -33,14 +38,13 @@ export class RenderCounter extends Probes {
   }
 
   /** @type {Probes['rendered']} */
-  rendered({name, definition, count, why, changes, site}) {
+  rendered({name, definition, states, count, why, changes, site}) {
     const novelty = (/** @type {Change} */ change) =>
       change.isFunction ? 'function' : change.isEqual && why === 'props' ? 'identity' : 'value';
     // A changed value comes first, since it alone makes a render needed.
-    const named = changes
-      .toSorted((a, b) => Number(!a.after) - Number(!b.after))
-      .slice(0, 3)
-      .map(change => [change.name.slice(0, 100).toWellFormed(), novelty(change)]);
+    const told = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).slice(0, 3);
+    if (why === 'state' && states && definition.function !== undefined) this.stateCounts[definition.function] = states;
+    const named = told.map(change => [change.name.slice(0, 100).toWellFormed(), novelty(change)]);
     // In a development build, React keeps the stack of the code that gave the props.
     const frames = [...String(site?.stack).matchAll(/^ +at (?:(\S+) .*?\()?(\S+?):(\d+):(\d+)\)?$/gm)].slice(0, 3);
     const stack = frames.map(([, functionName = '', url, line, column]) => ({
@@ -50,7 +54,7 @@ export class RenderCounter extends Probes {
       columnNumber: Number(column),
     }));
     this.console.timeStamp(
-      `tabscope:renders${JSON.stringify({name: name.slice(0, 100).toWellFormed(), id: definition.function, count, why, changes: named, stack})}`,
+      `tabscope:renders${JSON.stringify({name: name.slice(0, 100).toWellFormed(), id: definition.function, count, why, changes: named, states: told.map(change => change.state), stack})}`,
     );
     // Vue is heard by component, and a render may have mounted new ones.
     if (this.containers.length && performance.now() - this.lastScan > RESCAN_INTERVAL_MS) {

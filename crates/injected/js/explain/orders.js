@@ -21,6 +21,11 @@ export function startCounting(counter) {
   return counter.start();
 }
 
+/** @param {Handle<RenderCounter>} counter */
+export function stateCountsOf(counter) {
+  return Object.entries(counter.stateCounts).map(([id, count]) => [Number(id), count]);
+}
+
 /**
  * @param {Handle<Probes>} probes
  * @param {Node} node

@@ -19,7 +19,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::on_page(
             HANDLE_DIALOG,
             &INPUT,
-            "DialogChoice an open alert, confirm, prompt or beforeunload dialog.",
+            "Answer an open alert, confirm, prompt or beforeunload dialog.",
             handle_dialog,
         )
         .access(Access::Free),

@@ -48,7 +48,7 @@ impl Recording {
 
     /// Keeps the places of the counted components, for analysis and for the saved file.
     pub fn add_components(&mut self, components: Vec<ComponentSite>) {
-        for ComponentSite { id, function, url, line, column } in components.iter().cloned() {
+        for ComponentSite { id, function, url, line, column, .. } in components.iter().cloned() {
             let frame = args::CallFrame {
                 function_name: function,
                 url,
@@ -58,6 +58,7 @@ impl Recording {
             };
             self.renders.sites.insert(id, self.texts.site(&frame, 0));
         }
+        self.renders.name_states(&components, &mut self.texts);
         self.metadata.components = components;
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use tabscope_model::Reason;
+use tabscope_source::path_in_state;
 
 use super::tables::{Handler, Site, Text, Texts, Timeline};
-use crate::args;
 use crate::args::data;
 use crate::event::{Event, parse};
+use crate::{ComponentSite, args};
 
 /// Begins a message of the counter. A report follows as JSON, but for the first message.
 const COUNTER_MARK: &str = "tabscope:renders";
@@ -36,6 +37,8 @@ pub struct Render {
     pub id: Option<usize>,
     pub count: u32,
     pub cause: Cause,
+    /// For each change of the cause, the index of the state that it lies in, until that has been named.
+    states: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,19 +72,22 @@ fn time_stamp(renders: &mut Renders, texts: &mut Texts, event: &Event<'_>) -> Op
         count: u32,
         why: Reason,
         changes: Vec<(String, Novelty)>,
+        #[serde(default)]
+        states: Vec<Option<usize>>,
         stack: args::Stack,
     }
     let stamp: args::TimeStamp = data(event)?;
     match stamp.message.strip_prefix(COUNTER_MARK) {
         Some("") => renders.counter_starts.push(event, ()),
         Some(report) => {
-            let Report { name, id, count, why, changes, stack } = parse(report)?;
+            let Report { name, id, count, why, changes, states, stack } = parse(report)?;
             let changes = changes.iter().take(MAX_CHANGES).map(|(name, how)| (texts.intern(name), *how)).collect();
             let render = Render {
                 name: texts.intern(&name),
                 id: Some(id),
                 count,
                 cause: Cause { why, changes, stack: texts.sites(&stack) },
+                states,
             };
             renders.counted.push(event, render);
         }
@@ -89,7 +95,13 @@ fn time_stamp(renders: &mut Renders, texts: &mut Texts, event: &Event<'_>) -> Op
         None if stamp.track == REACT_TRACK
             && ["primary", "tertiary", "error"].iter().any(|it| stamp.color.starts_with(it)) =>
         {
-            let render = Render { name: texts.intern(&stamp.message), id: None, count: 1, cause: Cause::default() };
+            let render = Render {
+                name: texts.intern(&stamp.message),
+                id: None,
+                count: 1,
+                cause: Cause::default(),
+                states: Vec::new(),
+            };
             renders.logged.push(event, render);
         }
         None => {}
@@ -125,7 +137,13 @@ pub fn measure(renders: &mut Renders, texts: &mut Texts, event: &Event<'_>) -> O
     let why = if changes.is_empty() { Reason::Parent } else { Reason::Props };
     renders.logged.push(
         event,
-        Render { name: texts.intern(name), id: None, count: 1, cause: Cause { why, changes, stack: Box::default() } },
+        Render {
+            name: texts.intern(name),
+            id: None,
+            count: 1,
+            cause: Cause { why, changes, stack: Box::default() },
+            states: Vec::new(),
+        },
     );
     Some(())
 }
@@ -144,6 +162,18 @@ fn changed_prop((key, value): &(String, String)) -> Option<(&str, Novelty)> {
 }
 
 impl Renders {
+    pub(super) fn name_states(&mut self, components: &[ComponentSite], texts: &mut Texts) {
+        let names: HashMap<_, _> = components.iter().map(|component| (component.id, &component.states)).collect();
+        for render in self.counted.values_mut() {
+            let Some(names) = render.id.and_then(|id| names.get(&id)) else { continue };
+            for ((path, _), state) in render.cause.changes.iter_mut().zip(std::mem::take(&mut render.states)) {
+                if let Some(name) = state.and_then(|state| names.get(state)) {
+                    *path = texts.intern(&path_in_state(name, texts.get(*path)));
+                }
+            }
+        }
+    }
+
     pub(super) fn finish(&mut self) {
         self.counter_starts.sort();
         self.counted.sort();

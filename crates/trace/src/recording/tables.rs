@@ -129,6 +129,10 @@ impl<T> Timeline<T> {
         self.0.push(Timed::new(event, value));
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().map(|timed| &mut timed.value)
+    }
+
     pub fn sort(&mut self) {
         self.0.sort_by(|a, b| a.ts.total_cmp(&b.ts).then(b.dur.total_cmp(&a.dur)));
     }

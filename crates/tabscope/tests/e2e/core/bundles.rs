@@ -58,7 +58,7 @@ fn leads_to_the_source(bundler: &str) {
         "2 logpoint(s) set",
         "- src/cart.js:9:",
         "bound via source map",
-        "has no code that runs",
+        "src/cart.js has only 14 lines",
         "nowhere.js:1 is not bound",
         "SyntaxError"
     );

@@ -104,7 +104,12 @@ impl Recorder {
                 timeout(PIXEL_RATIO_TIMEOUT, tabscope_profiling::host_pixel_ratio(page)).await.ok().flatten();
         }
         if let Some(counter) = renders {
-            metadata.components = counter.finish().await.iter().map(|(id, at)| ComponentSite::new(*id, at)).collect();
+            metadata.components = counter
+                .finish()
+                .await
+                .into_iter()
+                .map(|it| ComponentSite::new(it.id, &it.function, it.states))
+                .collect();
         }
         if let Some(recorder) = coverage {
             metadata.coverage = read_coverage(page, recorder).await;
