@@ -1,7 +1,7 @@
 //! What a component and its states are called in the source.
 
 use tabscope_model::{Reveal, Untrusted};
-use tabscope_source::{Position, Script, is_hook, is_library};
+use tabscope_source::{Position, Script, StateName, is_hook, is_library};
 
 use crate::remote::{Kept, Remote, Site};
 
@@ -15,8 +15,8 @@ const MAX_HOOK_SCRIPTS: usize = 40;
 pub(crate) struct Names {
     /// `None` where the running code has the name that it was written with.
     pub component: Option<Untrusted>,
-    /// In React's order. One that cannot be told is empty.
-    pub states: Vec<String>,
+    /// In React's order.
+    pub states: Vec<StateName>,
 }
 
 /// For the component that the page calls `running`, and that has so many states.
@@ -33,9 +33,9 @@ pub(crate) async fn names(remote: &Remote, running: &Untrusted, site: &Site, sta
     Names { component: written.map(Untrusted::from), states: state_names(remote, &script, position, states).await }
 }
 
-pub(crate) async fn state_names(remote: &Remote, script: &Script, position: Position, count: usize) -> Vec<String> {
+pub(crate) async fn state_names(remote: &Remote, script: &Script, position: Position, count: usize) -> Vec<StateName> {
     let names = script.state_names(position, count, &[]);
-    if names.iter().all(|name| !name.is_empty() && !is_hook(name)) {
+    if names.iter().all(|state| !state.name.is_empty() && !is_hook(&state.name)) {
         return names;
     }
     // Reading every module of a large app would take seconds, and a hook's file is mostly named after it.

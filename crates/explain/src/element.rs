@@ -19,6 +19,8 @@ use crate::value::{Shown, Value};
 const MAX_HANDLERS: usize = 8;
 /// How many functions are looked at for the one that a library's listener wraps.
 const MAX_WRAPPED: usize = 20;
+/// Those of a bundle have thousands of variables, and none is a handler that was passed to a library.
+const TOP_LEVEL_SCOPES: [&str; 2] = ["Module", "Script"];
 /// The events that reach an ancestor from an element, and that people cause.
 const BUBBLING: [&str; 9] =
     ["click", "dblclick", "contextmenu", "mousedown", "pointerdown", "input", "change", "keydown", "submit"];
@@ -211,7 +213,7 @@ async fn wrapped_function(remote: &Remote, wrapper: &RemoteObject) -> Option<(Fu
         }
         let Some(function) = remote.function(&object).await else { continue };
         let used = remote
-            .captured(&function)
+            .captured(&function, &TOP_LEVEL_SCOPES)
             .await
             .into_iter()
             .filter(|(name, it)| it.kind == "function" && uses(&function, name));
@@ -227,5 +229,5 @@ fn uses(function: &Function, name: &str) -> bool {
 async fn variables_of(remote: &Remote, anchor: &str, function: &Function) -> Option<Vec<Value>> {
     let script = remote.script_of(&function.frame).await?;
     let wanted = script.variables_near(Position::of_frame(&function.frame), Reach::Function);
-    Some(remote.show(anchor, &remote.captured(function).await, &wanted).await)
+    Some(remote.show(anchor, &remote.captured(function, &[]).await, &wanted).await)
 }

@@ -29,7 +29,8 @@ const MAX_PAUSE: Duration = Duration::from_secs(3);
 /// How many lines away a variable may be used, to be shown.
 const REACH: u32 = 6;
 /// React calls a component with no props, only to see where that throws.
-const PROBING_FUNCTIONS: [&str; 2] = ["DetermineComponentFrameRoot", "describeNativeComponentFrame"];
+const PROBING_FUNCTIONS: [&str; 3] =
+    ["DetermineComponentFrameRoot", "describeNativeComponentFrame", "describeBuiltInComponentFrame"];
 
 /// What has been observed in one step.
 #[derive(Default)]

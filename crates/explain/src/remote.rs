@@ -168,10 +168,12 @@ impl Remote {
         None
     }
 
-    /// The variables that a function has closed over, the innermost first.
-    pub async fn captured(&self, function: &Function) -> Vec<(String, RemoteObject)> {
+    /// The variables that a function has closed over, the innermost first, without the scopes of the `skipped` kinds.
+    pub async fn captured(&self, function: &Function, skipped: &[&str]) -> Vec<(String, RemoteObject)> {
         let scopes = self.fields(function.scopes.as_deref().unwrap_or_default()).await;
-        let is_near = |scope: &RemoteObject| scope.description.as_deref().is_some_and(|it| it != "Global");
+        let is_near = |scope: &RemoteObject| {
+            scope.description.as_deref().is_some_and(|it| it != "Global" && !skipped.contains(&it))
+        };
         let near =
             scopes.iter().filter(|(_, scope)| is_near(scope)).filter_map(|(_, scope)| scope.object_id.as_deref());
         self.in_scopes(near).await

@@ -80,7 +80,8 @@ impl RenderCounter {
             if let Some(component) = components.iter_mut().find(|component| component.id == id)
                 && let Some(script) = remote.script_of(&component.function).await
             {
-                component.states = state_names(remote, &script, Position::of_frame(&component.function), count).await;
+                let states = state_names(remote, &script, Position::of_frame(&component.function), count).await;
+                component.states = states.into_iter().map(|state| state.name).collect();
             }
         }
     }

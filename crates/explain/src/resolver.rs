@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tabscope_model::{Request, Reveal};
 use tabscope_page::{Page, logs};
 use tabscope_scripts::{Sources, paths};
-use tabscope_source::Location;
+use tabscope_source::{Location, is_library};
 
 use crate::chain::{chain_of, without_owners};
 use crate::components::{self, Names};
@@ -123,6 +123,9 @@ fn overtaker_of(page: &Page, request: &Request) -> Option<u32> {
 
 /// `None` for a library's component.
 pub(crate) async fn unrendered(remote: &Remote, note: UnrenderedNote, kept: &Kept) -> Option<Unrendered> {
+    if note.file.as_deref().is_some_and(is_library) {
+        return None;
+    }
     let mut name = note.name;
     if let Some(site) = &note.definition {
         remote.location(site, kept).await?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tabscope_model::{Reveal, Role, Untrusted};
-use tabscope_source::{is_hook, path_in_state};
+use tabscope_source::{StateName, path_in_state};
 
 #[derive(Clone, Deserialize, Serialize, PartialEq)]
 #[serde(from = "Shown")]
@@ -27,27 +27,26 @@ pub(crate) struct Shown {
 
 impl Shown {
     /// `states` are the names of its component's states.
-    pub fn named(self, states: &[String]) -> Value {
+    pub fn named(self, states: &[StateName]) -> Value {
         let state = state_name(self.state, states);
-        self.within(state)
+        self.within(&state)
     }
 
-    fn within(self, state: &str) -> Value {
-        // The name of a hook, such as `useForm`, does not tell what its state holds.
-        let is_named = !state.is_empty() && !is_hook(state);
-        Self { name: path_in_state(state, &self.name), may_be_secret: self.may_be_secret && !is_named, ..self }.into()
+    fn within(self, state: &StateName) -> Value {
+        let may_be_secret = self.may_be_secret && !state.is_own;
+        Self { name: path_in_state(&state.name, &self.name), may_be_secret, ..self }.into()
     }
 }
 
-fn state_name(index: Option<usize>, states: &[String]) -> &str {
-    index.and_then(|index| states.get(index)).map_or("", String::as_str)
+fn state_name(index: Option<usize>, states: &[StateName]) -> StateName {
+    index.and_then(|index| states.get(index)).cloned().unwrap_or_default()
 }
 
 impl From<Shown> for Value {
     fn from(Shown { name, text, is_string, may_be_secret, .. }: Shown) -> Self {
         const MAX_BYTES: usize = 120;
         let own_name = if is_string { name.rsplit('.').next().unwrap_or_default() } else { "" };
-        let role = if may_be_secret { Role::Unnamed } else { Role::Variable(own_name.into()) };
+        let role = if may_be_secret { Role::Doubtful(own_name.into()) } else { Role::Variable(own_name.into()) };
         let text = Untrusted::with_role(text, role).clip_with(MAX_BYTES, "…");
         let text = if is_string { text.quoted() } else { text };
         Self { name: Untrusted::from(name).clip_with(MAX_BYTES, "…"), text }
@@ -79,12 +78,12 @@ pub(crate) struct ChangeNote {
 
 impl ChangeNote {
     /// `states` are the names of its component's states.
-    pub fn named(self, states: &[String]) -> Change {
+    pub fn named(self, states: &[StateName]) -> Change {
         let state = state_name(self.state, states);
         Change {
-            name: path_in_state(state, &self.name).into(),
-            before: self.before.map(|value| value.within(state)),
-            after: self.after.map(|value| value.within(state)),
+            name: path_in_state(&state.name, &self.name).into(),
+            before: self.before.map(|value| value.within(&state)),
+            after: self.after.map(|value| value.within(&state)),
             is_function: self.is_function,
             is_equal: self.is_equal,
         }

@@ -156,6 +156,8 @@ impl Record {
             |id| self.journal.since(Default::default()).find(|it| id_of(&it.fact) == Some(String::clone(id)));
         match (fact, id_of(fact).as_ref().and_then(same_download)) {
             (_, Some(start)) => start.cause,
+            // Someone has saved a file.
+            (Fact::HotUpdate(_), _) => None,
             // The page reports these only in the wake of an action.
             (Fact::TextPassed(_) | Fact::Output(_), _) => self.causes.last().map(|action| action.id),
             _ => self.causes.of_other(now),

@@ -33,8 +33,8 @@ pub enum Role {
     Field(Box<str>),
     /// The value of a variable with this name, which may be a piece that the code has cut from a secret.
     Variable(Box<str>),
-    /// The value of a variable without a name, of which nothing tells whether it is a secret.
-    Unnamed,
+    /// As `Variable`, but the name, which may be empty, does not show it to be harmless.
+    Doubtful(Box<str>),
     /// What the page shows to anyone, so that none of its words is a secret.
     Public,
     /// One value of the header with this name.

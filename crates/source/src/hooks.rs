@@ -23,24 +23,32 @@ pub fn path_in_state(state: &str, path: &str) -> String {
     format!("{state}{dot}{path}")
 }
 
+#[derive(Clone, Default)]
+pub struct StateName {
+    /// Empty where it cannot be told.
+    pub name: String,
+    /// The component declares the state itself. A hook's name for its state, such as `value`, tells little of it.
+    pub is_own: bool,
+}
+
 enum Slot {
-    State(String),
+    State(StateName),
     /// A hook whose source is not at hand, and which may hold any number of states.
     Opaque(String),
 }
 
-/// A name for each of the `count` states of a component, empty where it cannot be told. A custom hook is looked for in
+/// A name for each of the `count` states of a component. A custom hook is looked for in
 /// the component's file, and then in `others`. The states of one that is not found go by the name of that hook.
-pub(crate) fn state_names(text: &Text, component: &Function, count: usize, others: &[&Text]) -> Vec<String> {
+pub(crate) fn state_names(text: &Text, component: &Function, count: usize, others: &[&Text]) -> Vec<StateName> {
     let (mut slots, mut budget) = (Vec::new(), MAX_CUSTOM_HOOKS);
-    gather(text, component, others, &mut budget, &mut slots);
+    gather(text, component, true, others, &mut budget, &mut slots);
     let state = |slot: &Slot| if let Slot::State(name) = slot { Some(name.clone()) } else { None };
     let known = slots.iter().filter_map(state).count();
     if known == count {
         return slots.iter().filter_map(state).collect();
     }
     if known > count || known == slots.len() {
-        return vec![String::new(); count];
+        return vec![StateName::default(); count];
     }
     // Between two opaque hooks, a state could be at any place.
     let mut names: Vec<_> = slots.iter().map_while(state).collect();
@@ -49,21 +57,28 @@ pub(crate) fn state_names(text: &Text, component: &Function, count: usize, other
         [Slot::Opaque(hook)] => hook.clone(),
         _ => String::new(),
     };
-    names.resize(count - last.len(), between);
+    names.resize(count - last.len(), StateName { name: between, is_own: false });
     names.extend(last.into_iter().rev());
     names
 }
 
-fn gather(text: &Text, function: &Function, others: &[&Text], budget: &mut usize, slots: &mut Vec<Slot>) {
+fn gather(
+    text: &Text,
+    function: &Function,
+    is_component: bool,
+    others: &[&Text],
+    budget: &mut usize,
+    slots: &mut Vec<Slot>,
+) {
     let Some(syntax) = text.syntax() else { return };
     for call in syntax.calls_of(function) {
         let hook = text.slice(&call.callee);
         if !is_hook(hook) || STATELESS.contains(&hook) {
             continue;
         }
-        let target = call.target.as_ref().map(|span| text.slice(span).to_owned());
         if matches!(hook, "useState" | "useReducer") {
-            slots.push(Slot::State(target.unwrap_or_default()));
+            let name = call.target.as_ref().map_or("", |span| text.slice(span));
+            slots.push(Slot::State(StateName { name: name.into(), is_own: is_component && !name.is_empty() }));
             continue;
         }
         let definition = if *budget > 0 { definition_of(hook, text, others) } else { None };
@@ -72,12 +87,7 @@ fn gather(text: &Text, function: &Function, others: &[&Text], budget: &mut usize
             continue;
         };
         *budget -= 1;
-        let first = slots.len();
-        gather(file, custom, others, budget, slots);
-        // In `const [open, toggle] = useToggle()`, the component's name for the state tells more than the hook's.
-        if let ([Slot::State(name)], Some(target)) = (&mut slots[first..], target) {
-            *name = target;
-        }
+        gather(file, custom, false, others, budget, slots);
     }
 }
 

@@ -16,7 +16,7 @@ mod text;
 mod words;
 
 pub use file_line::FileLine;
-pub use hooks::{is_hook, path_in_state};
+pub use hooks::{StateName, is_hook, path_in_state};
 pub use location::Location;
 pub use map::{SourceFile, SourceMap, map_reference};
 pub use markup::{find_component_tag, find_element_tag};

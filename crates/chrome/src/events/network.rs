@@ -131,7 +131,10 @@ fn began(session: SessionId, event: wire::RequestWillBeSent) -> Option<(String, 
     let wire::Request { url, method, headers, has_post_data, post_data_entries } = event.request;
     // The browser's own error page loads pictures.
     let is_on_error_page = event.initiator.url.as_ref().is_some_and(|url| url.starts_with("chrome-error:"));
-    if url.starts_with("data:") && event.kind != "Document" || is_on_error_page {
+    // Under URL guards, our isolated world fetches source maps.
+    let caller = event.initiator.stack.as_ref().and_then(|stack| stack.call_frames.first());
+    let is_ours = event.kind == "Fetch" && caller.is_some_and(|frame| frame.url == "tabscope:world.js");
+    if url.starts_with("data:") && event.kind != "Document" || is_on_error_page || is_ours {
         return None;
     }
     let part = |part: &wire::PostDataEntry| from_base64(part.bytes.as_ref()?).ok();

@@ -169,10 +169,10 @@ export const vue = {
   },
 
   states(elements) {
-    const isOwn = (/** @type {any} */ instance) =>
-      instance.type.__file?.includes('/') && !instance.type.__file.includes('node_modules');
+    // A component that was built beforehand has at most the name of its file.
+    const hasPath = (/** @type {any} */ instance) => instance.type.__file?.includes('/');
     return instancesIn(elements)
-      .filter(isOwn)
+      .filter(hasPath)
       .map(instance => ({
         key: instance,
         name: nameOfInstance(instance),

@@ -63,22 +63,22 @@ impl<'a> Finder<'a> {
         match role {
             _ if text.is_empty() => return found,
             Role::Password | Role::Credential => return vec![Find::unremembered(0..text.len())],
-            // A guess hides the value where it stands, and teaches nothing.
-            Role::Unnamed => {
-                let is_likely = values::could_be_secret(Kind::Token, text, Setting::Field);
-                found.extend(is_likely.then(|| Find::unremembered(0..text.len())));
+            Role::Field(name) | Role::Variable(name) | Role::Doubtful(name) => {
+                for kind in name.lines().filter_map(kind_of) {
+                    Scanner::new(text, &mut found).judge_whole(kind, Setting::Field);
+                }
+                // A guess hides the value where it stands, and teaches nothing.
+                if matches!(role, Role::Doubtful(_)) && values::could_be_secret(Kind::Token, text, Setting::Field) {
+                    found.push(Find::unremembered(0..text.len()));
+                }
             }
-            Role::Field(name) | Role::Variable(name) => name
-                .lines()
-                .filter_map(kind_of)
-                .for_each(|kind| Scanner::new(text, &mut found).judge_whole(kind, Setting::Field)),
             Role::Header(name) => self.find_in_header(&name.to_ascii_lowercase(), text, &mut found),
             Role::Cookie { name, is_http_only } => {
                 found.extend(cookies::find_in_value(text, name, 0..text.len(), *is_http_only))
             }
             Role::Plain | Role::Json | Role::Source | Role::Sent | Role::Public => {}
         }
-        if let (Role::Variable(_) | Role::Unnamed, Some(known)) = (role, &self.known) {
+        if let (Role::Variable(_) | Role::Doubtful(_), Some(known)) = (role, &self.known) {
             pieces::find_slices(known, text, &mut found);
         }
         self.find_in_layers(text, *role == Role::Sent, MAX_LAYERS, &mut found);

@@ -217,7 +217,7 @@ fn a_short_password_that_is_spread_is_masked_in_any_text() {
 
 #[test]
 fn a_guess_hides_a_value_only_where_it_stands() {
-    for guess in [with_role("ab12cd81", Role::Unnamed), r#"{"pin_code":"560034"}"#.into()] {
+    for guess in [with_role("ab12cd81", Role::Doubtful("".into())), r#"{"pin_code":"560034"}"#.into()] {
         let masker = Masker::default();
         assert!(masker.show(&guess).contains(MASK));
         assert_eq!(masker.show(&"ab12cd81 560034".into()), "ab12cd81 560034");

@@ -1,7 +1,7 @@
 //! The original names of functions and variables.
 
 use super::SourceMap;
-use crate::{Function, Position, Text};
+use crate::{Function, Position, Text, words};
 
 /// A minifier's names are no longer, but in the largest of bundles.
 const MAX_MINIFIED_NAME: usize = 2;
@@ -53,6 +53,11 @@ impl SourceMap {
             Some((_, function)) if function.name.as_deref() == Some(own) => running,
             Some((_, function)) => function.name.as_deref().unwrap_or_default(),
             // A compiler has made it, from a template or around a module.
+            None if is_plain_name(running)
+                && !text.is_some_and(|text| words(text.as_str()).any(|it| it == running)) =>
+            {
+                ""
+            }
             None => running,
         }
     }
@@ -83,4 +88,9 @@ impl SourceMap {
             self.names.get(mapping.name as usize).map(String::as_str)
         })
     }
+}
+
+/// Such as the `click_1` that Svelte makes up for a handler, and unlike a component's name or a module's path.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_lowercase) && words(name).next() == Some(name)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Script;
-use crate::hooks::state_names;
+use crate::hooks::{StateName, state_names};
 use crate::{Function, Position, SourceMap, Text, words};
 
 impl Script {
@@ -70,13 +70,13 @@ impl Script {
         name.starts_with(['_', '$']) && file.text.as_ref().is_some_and(|text| !is_written(text))
     }
 
-    /// A name for each of the `count` states of the React component at a position, empty where it cannot be told.
+    /// A name for each of the `count` states of the React component at a position.
     /// Custom hooks are also looked for in `others`.
-    pub fn state_names(&self, position: Position, count: usize, others: &[&Script]) -> Vec<String> {
-        let Some((text, component)) = self.written_function(position) else { return vec![String::new(); count] };
+    pub fn state_names(&self, position: Position, count: usize, others: &[&Script]) -> Vec<StateName> {
+        let Some((text, component)) = self.written_function(position) else { return vec![StateName::default(); count] };
         // A minifier's names would only mislead.
         if text.is_minified_at(text.position_at(component.parameters)) {
-            return vec![String::new(); count];
+            return vec![StateName::default(); count];
         }
         let files = [self].into_iter().chain(others.iter().copied()).flat_map(Script::own_files);
         state_names(text, component, count, &files.filter_map(|file| file.text.as_ref()).collect::<Vec<_>>())

@@ -94,7 +94,8 @@ fn a_component_with_hooks_has_its_name_under_fast_refresh() {
 #[test]
 fn states_have_their_names_under_fast_refresh() {
     let (script, position) = built("fast-refresh", "() => {\n\t_s2");
-    assert_eq!(script.state_names(position, 2, &[]), ["query", "isOpen"]);
+    let names: Vec<_> = script.state_names(position, 2, &[]).into_iter().map(|state| state.name).collect();
+    assert_eq!(names, ["query", "isOn"]);
 }
 
 #[test]

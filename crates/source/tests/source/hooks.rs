@@ -1,10 +1,16 @@
 //! The names of a React component's states.
 
+use tabscope_source::StateName;
+
 use crate::support::*;
 
 fn names((body, count): (&str, usize)) -> String {
     let (script, position) = script_at(&format!("¦function Form() {{\n{body}\n}}"));
-    script.state_names(position, count, &[]).join(",")
+    joined(script.state_names(position, count, &[]))
+}
+
+fn joined(states: Vec<StateName>) -> String {
+    states.into_iter().map(|state| state.name).collect::<Vec<_>>().join(",")
 }
 
 cases! { names;
@@ -19,7 +25,7 @@ cases! { names;
     a_state_between_two_library_hooks_is_not_guessed: ("const [a] = useState(); useA(); const [b] = useState(); useB()", 3) => "a,,",
     a_count_that_does_not_fit_gives_no_names: ("const [a] = useState()", 2) => ",",
     a_custom_hook_is_read: ("function useName() { const [first] = useState(), [last] = useState() } useName()", 2) => "first,last",
-    a_custom_hooks_only_state_has_the_callers_name: ("function useOn() { const [on] = useState() } const [open] = useOn()", 1) => "open",
+    what_a_hook_returns_does_not_name_its_state: ("function useOn() { const [on] = useState() } const [open] = useOn()", 1) => "on",
     a_hook_that_calls_itself_ends: ("function useA() { useA(); useA() } useA()", 1) => "",
 }
 
@@ -28,11 +34,11 @@ fn a_custom_hook_is_found_in_another_script() {
     let hook = "export function useName() { const [first] = useState(), [last] = useState() }";
     let other = mapped(hook, &map_by_lines(hook, "src/name.js", hook, &[1]));
     let (script, position) = script_at("¦function Form() { useName(); useLibrary(); const [sent] = useState() }");
-    assert_eq!(script.state_names(position, 4, &[&other]), ["first", "last", "useLibrary", "sent"]);
+    assert_eq!(joined(script.state_names(position, 4, &[&other])), "first,last,useLibrary,sent");
 }
 
 #[test]
 fn a_minifiers_names_are_not_given() {
     let (script, position) = script_at(&format!("¦function F(){{const[e]=r.useState()}}{}", "a();".repeat(100)));
-    assert_eq!(script.state_names(position, 1, &[]), [""]);
+    assert_eq!(joined(script.state_names(position, 1, &[])), "");
 }

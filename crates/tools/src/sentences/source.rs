@@ -21,6 +21,8 @@ pub fn line_error(error: &LineError) -> Untrusted {
             )
         }
         LineError::TooShort { path, lines } => phrase!("{} has only {lines} lines", path),
-        LineError::NoCode { path, line } => phrase!("line {line} of {} has no code that runs", path),
+        LineError::NoCode { path, line } => {
+            phrase!("no statement or call begins on line {line} of {}; name a line where one does", path)
+        }
     }
 }

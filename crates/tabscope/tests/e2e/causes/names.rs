@@ -42,24 +42,53 @@ fn so_they_have_in_a_render() {
     assert_has!(reply, "Coupon rendered once: its state changed (isOn false > true, flips 0 > 1)");
 }
 
-#[test]
-fn what_react_18_throws_to_find_a_components_place_is_left_out() {
+/// A page that renders the `App` of this script with React 18.
+fn with_react_18(script: &str) -> Tab {
     let tab = Tab::new(&[]);
     tab.site.serve_dir("/node_modules", npm_set("react18").join("node_modules"));
-    tab.show(
+    tab.show(&format!(
         "<div id=root></div><script src=/node_modules/react/umd/react.development.js></script>
          <script src=/node_modules/react-dom/umd/react-dom.development.js></script><script>
-         const make = React.createElement;
-         function Bar({size}) { return make('div', {tabIndex: size}) }
+         const {{createElement: make, useState}} = React;
+         {script}
+         ReactDOM.createRoot(root).render(make(App))</script>"
+    ));
+    tab
+}
+
+#[test]
+fn what_react_18_throws_to_find_a_components_place_is_left_out() {
+    let tab = with_react_18(
+        "function Bar({size}) { return make('div', {tabIndex: size}) }
          function App() {
-           const [isShown, show] = React.useState(false);
+           const [isShown, show] = useState(false);
            return make('button', {onClick: () => show(true)}, 'Go', isShown && make(Bar, {size: NaN}));
-         }
-         ReactDOM.createRoot(root).render(make(App))</script>",
+         }",
     );
     let reply = explain(&tab, &["Go"]);
     assert_has!(reply, "Mounted: Bar");
-    assert_lacks!(reply, "TypeError");
+    assert_lacks!(reply, "Caught");
+}
+
+#[test]
+fn a_hooks_name_for_its_state_does_not_lay_a_token_bare() {
+    let tab = with_react_18(
+        "function useField() { const [value, set] = useState(''); return {value, set} }
+         function App() {
+           const {set} = useField();
+           return make('button', {onClick: () => set([...'vd5Dz4o6CIEgOPSvcrG'].reverse().join(''))}, 'Go');
+         }",
+    );
+    let replies = explain(&tab, &["Go"]) + &inspect(&tab, "button \"Go\"");
+    assert_has!(replies, "state {value: ");
+    assert_lacks!(replies, "GrcvSPOgEIC6o4zD5dv");
+}
+
+#[test]
+fn a_name_that_a_compiler_made_up_for_a_handler_is_not_shown() {
+    let tab =
+        mapped("var click_1 = () => {}; go.onclick = click_1", "Go.svelte", "<button onclick={() => {}}>", "AAAA");
+    assert_has!(inspect(&tab, "button \"Go\""), "click: a callback (Go.svelte:1)");
 }
 
 /// A page with a button "Go" and this script, whose map leads to one file.

@@ -71,7 +71,7 @@ fn a_map_is_read_under_a_strict_policy_without_an_error() {
 fn a_logpoint_in_an_empty_block_is_refused() {
     let tab =
         scripted("", "go.onclick = () => {\n  try {\n    log(1);\n  } catch {\n    // Never mind.\n  }\n  log(2);\n}");
-    assert_has!(logpoint(&tab, "app.js:4 1"), "line 4 of", "has no code that runs");
+    assert_has!(logpoint(&tab, "app.js:4 1"), "no statement or call begins on line 4 of");
 }
 
 #[test]
@@ -109,4 +109,16 @@ fn a_logical_shorthand_counts_for_its_side() {
     let reply = styles(&tab, "css=p", "padding-left");
     assert_has!(reply, "  padding-inline: var(--gap);", "[overloaded] padding-left: 1px;");
     assert_lacks!(reply, "padding-top");
+}
+
+#[test]
+fn a_map_that_is_fetched_under_url_guards_is_no_request_of_the_app() {
+    let tab = Tab::new(&["--blockedUrlPattern=https://blocked.test/*"]);
+    let map = json!({"version": 3, "sources": ["cart.ts"], "names": [], "mappings": "AAAA"});
+    tab.site.route("/app.js.map", move |_| Response::json(map.clone()));
+    tab.site.route("/app.js", |_| Response::script("go.onclick = () => {}\n//# sourceMappingURL=app.js.map"));
+    tab.show("<button id=go>Go</button><script src=/app.js></script>");
+    let replies = inspect(&tab, "button \"Go\"") + &tab.ok("list_network_requests", json!({}));
+    assert_has!(replies, "cart.ts:1");
+    assert_lacks!(replies, "app.js.map");
 }
