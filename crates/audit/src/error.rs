@@ -41,8 +41,4 @@ pub enum Error {
     },
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
+tabscope_page::wraps_page_error!(Error);

@@ -10,6 +10,7 @@ use tabscope_cdp::debugger::{
 };
 use tabscope_cdp::runtime::{ExecutionContextsCleared, SetAsyncCallStackDepth};
 use tabscope_cdp::{Event, Session};
+use tabscope_model::is_our_script;
 use tabscope_source::Position;
 
 const MAX_SCRIPTS: usize = 10_000;
@@ -153,7 +154,7 @@ impl Debugger {
         let script = event.parse().or_else(|| event.parse::<ScriptFailedToParse>().map(ScriptParsed::from));
         let mut state = self.state.lock();
         if let Some(script) = script {
-            if state.is_enabled() && !script.url.is_empty() && !script.url.starts_with("tabscope:") {
+            if state.is_enabled() && !script.url.is_empty() && !is_our_script(&script.url) {
                 if state.scripts.len() == MAX_SCRIPTS {
                     state.scripts.pop_front();
                 }

@@ -208,12 +208,11 @@ impl Observer {
 
     /// What has happened since the last call.
     pub async fn end_step(&mut self) -> Explanation {
-        let remote = &Arc::clone(&self.remote);
-        let is_readable = remote.page.dialog().is_none() && !remote.page.has_crashed();
+        let is_readable = self.remote.page.dialog().is_none() && !self.remote.page.has_crashed();
         let read = if is_readable { timeout(READ_TIMEOUT, self.read_page()).await.ok().flatten() } else { None };
         let is_complete = read.is_some();
-        let has_left =
-            self.probes.as_ref().map(|(_, document)| *document) != remote.page.main_frame().ok().map(|it| it.document);
+        let has_left = self.probes.as_ref().map(|(_, document)| *document)
+            != self.remote.page.main_frame().ok().map(|it| it.document);
         let (scripts, Ending { has_failed, has_new_app, skipped, unrendered }, kept) = read.unwrap_or_default();
         let Log { mut observations, has_stopped_exceptions, has_stopped_hits, .. } = {
             let mut log = self.log.lock();
@@ -223,6 +222,7 @@ impl Observer {
         };
         observations.extend(self.new_answers());
         observations.sort_by_key(|observation| observation.time);
+        let remote = &self.remote;
         let unrendered = unrendered.into_iter().map(|note| resolver::unrendered(remote, note, &kept));
         Explanation {
             events: self.resolver.events(remote, observations, &kept, self.hears_renders).await,

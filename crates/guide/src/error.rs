@@ -15,8 +15,4 @@ pub enum Error {
     Navigated(Untrusted),
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
+tabscope_page::wraps_page_error!(Error);

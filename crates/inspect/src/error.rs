@@ -1,7 +1,5 @@
 //! What keeps a page from being inspected.
 
-use tabscope_page::Cause;
-
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug)]
@@ -19,14 +17,4 @@ pub enum Error {
     CookieRefused,
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
-
-impl Cause for Error {
-    fn of_page(&self) -> Option<&tabscope_page::Error> {
-        if let Self::Page(error) = self { Some(error) } else { None }
-    }
-}
+tabscope_page::wraps_page_error!(Error);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabscope_model::Untrusted;
-use tabscope_page::{Cause, Element};
+use tabscope_page::Element;
 
 use crate::offer::Offer;
 
@@ -92,14 +92,4 @@ impl Error {
     }
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
-
-impl Cause for Error {
-    fn of_page(&self) -> Option<&tabscope_page::Error> {
-        if let Self::Page(error) = self { Some(error) } else { None }
-    }
-}
+tabscope_page::wraps_page_error!(Error);

@@ -35,7 +35,7 @@ pub use record::{Event, Record};
 pub use renders::Reason;
 pub use serialize::{collect_texts, placeholder_index};
 pub use settling::{Progress, UnderWay};
-pub use stack::CallFrame;
+pub use stack::{CallFrame, is_our_script};
 pub use store::Kept;
 pub use untrusted::{Clip, Node, Reveal, Role, Style, Untrusted};
 

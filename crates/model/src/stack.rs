@@ -2,8 +2,10 @@
 
 use crate::{Reveal, Untrusted, clip};
 
-/// The start of the URL of each script of ours.
-const OWN_SCHEME: &str = "tabscope:";
+/// Whether the URL is one that we give to a script of ours.
+pub fn is_our_script(url: &str) -> bool {
+    url.starts_with("tabscope:")
+}
 
 /// A position in generated code. Lines and columns count from 0, as in the protocol.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,7 +36,7 @@ impl CallFrame {
     pub fn flatten(stacks: impl Iterator<Item = (Option<String>, Vec<Self>)>, limit: usize) -> Vec<Self> {
         let mut frames = Vec::new();
         for (step, mut own) in stacks {
-            own.retain(|frame| !frame.url.reveal().starts_with(OWN_SCHEME));
+            own.retain(|frame| !is_our_script(&frame.url.reveal()));
             if !frames.is_empty()
                 && let Some(first) = own.first_mut()
             {
@@ -72,7 +74,7 @@ impl CallFrame {
         let mut parts = place.rsplitn(3, ':');
         let mut number = || Some(i64::from(parts.next()?.parse::<u32>().ok()?) - 1);
         let (column, line) = (number()?, number()?);
-        let url = parts.next().filter(|url| *url != "<anonymous>" && !url.starts_with(OWN_SCHEME))?;
+        let url = parts.next().filter(|url| *url != "<anonymous>" && !is_our_script(url))?;
         Some(Self { async_step, ..Self::of(clip(function, 200), clip(url, 2000), line, column) })
     }
 }

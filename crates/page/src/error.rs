@@ -102,3 +102,21 @@ impl Cause for Error {
         Some(self)
     }
 }
+
+/// For a feature's error with a variant `Page`: lets `?` convert into it, and makes it a [`Cause`].
+#[macro_export]
+macro_rules! wraps_page_error {
+    ($error:ty) => {
+        impl<E: Into<$crate::Error>> From<E> for $error {
+            fn from(error: E) -> Self {
+                Self::Page(error.into())
+            }
+        }
+
+        impl $crate::Cause for $error {
+            fn of_page(&self) -> Option<&$crate::Error> {
+                if let Self::Page(error) = self { Some(error) } else { None }
+            }
+        }
+    };
+}

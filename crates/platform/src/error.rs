@@ -83,8 +83,4 @@ impl Attempt {
     }
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
+tabscope_page::wraps_page_error!(Error);

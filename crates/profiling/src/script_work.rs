@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tabscope_cdp::profiler::{CoverageRange, FunctionCoverage};
 use tabscope_debugger::{Debugger, Lease};
+use tabscope_model::is_our_script;
 use tabscope_page::{Page, Result};
 use tabscope_scripts::debuggers;
 
@@ -39,8 +40,7 @@ impl WorkCounter {
     pub async fn finish(self) -> Option<u64> {
         let covered = self.counters.take().await.ok()?;
         // V8 counts for the whole process, which also runs our scripts, extensions and other tabs.
-        let is_foreign =
-            |url: &str| url.is_empty() || url.starts_with("tabscope:") || url.starts_with("chrome-extension:");
+        let is_foreign = |url: &str| url.is_empty() || is_our_script(url) || url.starts_with("chrome-extension:");
         let scripts = self.debugger.scripts();
         let own: HashSet<_> = scripts.iter().filter(|it| !is_foreign(&it.url)).map(|it| &it.script_id).collect();
         let functions = covered.iter().filter(|it| own.contains(&it.script_id)).flat_map(|it| &it.functions);

@@ -9,7 +9,7 @@ use tabscope_cdp::runtime::CompileScript;
 use tabscope_chrome::Subscription;
 use tabscope_chrome::events::LOGPOINT_URL;
 use tabscope_debugger::{BreakSite, Breakpoint, Debugger, Lease};
-use tabscope_model::{Untrusted, phrase};
+use tabscope_model::{Untrusted, is_our_script, phrase};
 use tabscope_page::{Page, Result};
 use tabscope_source::{FileLine, LineError, Reach, words};
 use tokio::sync::Mutex;
@@ -82,7 +82,7 @@ pub async fn set(page: &Arc<Page>, mut points: Vec<Logpoint>) -> Result<Vec<Logp
         let weak = Arc::downgrade(page);
         let on_new_script = page.listen(move |_, event| {
             let script = event.parse::<ScriptParsed>();
-            let is_pages_own = script.is_some_and(|it| !it.url.is_empty() && !it.url.starts_with("tabscope:"));
+            let is_pages_own = script.is_some_and(|it| !it.url.is_empty() && !is_our_script(&it.url));
             if is_pages_own && let Some(page) = weak.upgrade() {
                 tokio::spawn(
                     async move { bind_new_scripts(&page, &mut *page.slot::<Logpoints>().0.lock().await).await },

@@ -1,7 +1,6 @@
 //! What keeps a client from getting a page, or its saved state.
 
 use tabscope_model::Untrusted;
-use tabscope_page::Cause;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -26,14 +25,4 @@ pub enum Error {
     },
 }
 
-impl<E: Into<tabscope_page::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::Page(error.into())
-    }
-}
-
-impl Cause for Error {
-    fn of_page(&self) -> Option<&tabscope_page::Error> {
-        if let Self::Page(error) = self { Some(error) } else { None }
-    }
-}
+tabscope_page::wraps_page_error!(Error);

@@ -2,7 +2,7 @@
 
 use tabscope_cdp::runtime::{ConsoleApiCalled, ExceptionThrown, RemoteObject, StackTrace};
 use tabscope_cdp::{Event, audits, log};
-use tabscope_model::{Argument, CallFrame, Message};
+use tabscope_model::{Argument, CallFrame, Message, is_our_script};
 
 use super::stack::logged_frames;
 use crate::{script, wall_time};
@@ -35,7 +35,7 @@ pub fn message_of(event: Event) -> Option<Message> {
         log::EntryAdded::METHOD => {
             // A worker's messages come through its own session too.
             let entry = event.parse::<log::EntryAdded>().map(|it| it.entry).filter(|entry| entry.source != "worker")?;
-            let is_resource = |url: &&String| entry.source == "network" && !url.starts_with("tabscope:");
+            let is_resource = |url: &&String| entry.source == "network" && !is_our_script(url);
             let resource = entry.url.as_ref().filter(is_resource).filter(|url| !entry.text.contains(*url));
             let text = resource.map_or(entry.text.clone(), |url| format!("{} {url}", entry.text));
             let mut message = Message::new(&entry.level, &text, []);

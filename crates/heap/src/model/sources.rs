@@ -1,7 +1,7 @@
 //! Where in a script an object comes from.
 
 use serde::Serialize;
-use tabscope_model::{Reveal, Untrusted, phrase};
+use tabscope_model::{Reveal, Untrusted, is_our_script, phrase};
 
 use super::Snapshot;
 use crate::graph::{Graph, Kind, Node};
@@ -28,7 +28,7 @@ impl Source {
 
     /// Whether it is in a script that the page loaded, not in one that was evaluated or is tabscope's.
     pub fn is_in_page_script(&self) -> bool {
-        !self.url.is_empty() && !self.url.reveal().starts_with("tabscope:")
+        !self.url.is_empty() && !is_our_script(&self.url.reveal())
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
 use crate::files::FilePath;
+use crate::names::DRAG;
 
 #[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -109,13 +110,12 @@ impl Drag {
         let has_distance = [self.delta_x, self.delta_y].into_iter().flatten().any(|delta| delta != 0.0);
         let ways = [target.is_some(), has_distance, self.path.is_some()];
         match ways.iter().filter(|is_given| **is_given).count() {
-            1 if self.path.is_some() && self.from_x.or(self.from_y).is_some() => Err(Failure::invalid_arguments(
-                "drag",
-                "a path begins at its first point, so leave out fromX and fromY",
-            )),
+            1 if self.path.is_some() && self.from_x.or(self.from_y).is_some() => {
+                Err(Failure::invalid_arguments(DRAG, "a path begins at its first point, so leave out fromX and fromY"))
+            }
             1 => Ok(target),
             _ => Err(Failure::invalid_arguments(
-                "drag",
+                DRAG,
                 "give just one of: to_uid, a deltaX or deltaY other than 0, or path",
             )),
         }

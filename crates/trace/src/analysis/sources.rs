@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use tabscope_model::is_our_script;
 use tabscope_source::{Owner, Position, SourceFile, SourceMap};
 use url::Url;
 
@@ -94,7 +95,7 @@ impl<'a> Sources<'a> {
 
     /// Whether the place is in one of tabscope's scripts.
     pub fn is_tooling(&self, site: Site) -> bool {
-        self.text(site.url).starts_with("tabscope:")
+        is_our_script(self.text(site.url))
     }
 
     pub fn is_own(&self, site: Site) -> bool {
