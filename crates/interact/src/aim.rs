@@ -7,13 +7,14 @@ use tabscope_injected as js;
 use tabscope_model::Untrusted;
 use tabscope_page::geometry::{self, Point};
 use tabscope_page::{Element, action, logs, world};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::error::{Refusal, Result, refusal};
 use crate::pointer::{self, Offset};
 
 /// Long enough for a transition or a spinner to pass, and still a prompt error.
 const TIMEOUT: Duration = Duration::from_millis(1500);
+const PAINT_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -74,7 +75,8 @@ pub(crate) async fn reach_at(element: &Element, purpose: Purpose, offset: Offset
 async fn try_to_reach(element: &Element, purpose: Purpose, offset: Offset, attempt: u64) -> Result<Aim> {
     let aim = element.call(js::aim(purpose, attempt, offset)).await?;
     let Aim::At(mut point) = aim else { return Ok(aim) };
-    for step in geometry::way_out(element).await? {
+    let way_out = geometry::way_out(element).await?;
+    for step in &way_out {
         point = step.apply(point);
         if let Some(problem) = step.owner.call(js::frame_problem(Some(point.x), Some(point.y))).await? {
             return Ok(Aim::Problem(problem));
@@ -87,6 +89,11 @@ async fn try_to_reach(element: &Element, purpose: Purpose, offset: Offset, attem
     let point = Point { x: point.x - offset.x, y: point.y - offset.y };
     if purpose == Purpose::Point {
         return Ok(Aim::At(point));
+    }
+    // The browser routes a press between processes by what each last drew, which may be from before the scroll.
+    for step in way_out.iter().filter(|step| step.owner.frame.session != element.frame.session) {
+        // A frame that is not drawn has no next paint.
+        let _ = timeout(element.page.stretch(PAINT_TIMEOUT), step.owner.call::<()>(js::next_paint())).await;
     }
     if purpose == Purpose::Hover {
         action::note_input(&element.page);
