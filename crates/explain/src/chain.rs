@@ -3,7 +3,9 @@
 use tabscope_model::{CallFrame, Reveal};
 use tabscope_source::Location;
 
-const MAX_LINKS: usize = 6;
+/// A chain is told whole, unless it is longer than this.
+const MAX_LINKS: usize = 24;
+const MAX_ROUND: usize = 6;
 
 #[derive(Clone)]
 pub enum Link {
@@ -62,10 +64,25 @@ pub(crate) fn chain_of(frames: &[CallFrame], positions: &[Option<Location>], del
     let (last, mut at) = (links.len().saturating_sub(1), 0..);
     links.retain(|link| at.next().is_some_and(|at| at == 0 || at == last || !is_nameless(link)));
     links.reverse();
+    fold_rounds(&mut links);
     if let Some(excess) = links.len().checked_sub(MAX_LINKS).filter(|excess| *excess > 1) {
         links.splice(2..2 + excess, [Link::More(excess)]);
     }
     links
+}
+
+/// Keeps one round of what comes round again and again, as an animation or a recursion does.
+fn fold_rounds(links: &mut Vec<Link>) {
+    for length in 2..=MAX_ROUND {
+        let mut start = 0;
+        while let Some((first, second)) = links.get(start..start + 2 * length).map(|both| both.split_at(length)) {
+            if first == second {
+                links.drain(start..start + length);
+            } else {
+                start += 1;
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -109,6 +126,12 @@ mod tests {
     #[test]
     fn a_function_that_goes_on_after_an_await_is_one_link() {
         assert_eq!(chain(&[("load", None, true), ("load", Some("await"), true)]), ["load"]);
+    }
+
+    #[test]
+    fn a_timer_that_sets_itself_again_is_told_once() {
+        let again = ("poll", Some("setTimeout"), true);
+        assert_eq!(chain(&[("poll", None, true), again, again, again]), ["poll", "Some(400)", "poll"]);
     }
 
     #[test]

@@ -2,22 +2,28 @@
 
 mod chain;
 mod components;
-mod coverage;
 mod element;
 mod explanation;
+mod lines;
 mod notes;
 mod observer;
+mod operand;
 mod pauses;
+mod peek;
+mod ran;
+mod ranking;
 mod remote;
 mod render_counter;
 mod resolver;
+mod runs;
+mod sampler;
 mod value;
 
 pub use chain::Link;
-pub use coverage::{CalledFunction, Coverage};
 pub use element::{Component, Handler, Inspection, inspect, nearest_component};
-pub use explanation::{Event, EventKind, Explanation, Render, Thrown, Unrendered};
-pub use observer::{Observer, Unbound, UnboundLine};
+pub use explanation::{Event, EventKind, Explanation, Ran, RanFunction, Render, Run, Standing, Thrown, Unrendered};
+pub use lines::{Unbound, UnboundLine};
+pub use observer::Observer;
 pub use render_counter::{CountedComponent, RenderCounter};
 pub use tabscope_model::Reason;
 pub use value::{Change, Value};

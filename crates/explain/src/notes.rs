@@ -5,11 +5,20 @@ use std::sync::Arc;
 use serde::Deserialize;
 use tabscope_model::{CallFrame, Reason, Request, Time, Untrusted};
 
+use crate::explanation::Run;
 use crate::remote::Site;
 use crate::value::{ChangeNote, Value};
 
 /// A library's frames may lie far above the app's.
 pub(crate) const MAX_FRAMES: usize = 160;
+
+/// What has been observed in one step.
+#[derive(Default)]
+pub(crate) struct Heard {
+    pub observations: Vec<Observation>,
+    /// Read in a pause of our probes, for the note that follows it.
+    pub next_variables: Vec<Value>,
+}
 
 pub(crate) struct Observation {
     /// On the journal's clock.
@@ -34,11 +43,7 @@ pub(crate) enum Note {
         element: Untrusted,
         part: Untrusted,
     },
-    /// Without a part, the node was removed.
-    WatchedWrite {
-        watch: usize,
-        part: Option<Untrusted>,
-    },
+    WatchedWrite(WatchNote),
     /// A promise of the browser's was rejected, at which no debugger stops.
     Rejected {
         text: String,
@@ -50,10 +55,23 @@ pub(crate) enum Note {
     },
     /// A line of `at` ran.
     #[serde(skip)]
-    Reached,
+    Reached(Run),
     /// Its answer came, or it failed.
     #[serde(skip)]
     Answered(Arc<Request>),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct WatchNote {
+    pub watch: usize,
+    /// Without this, the node was added or removed.
+    pub part: Option<Untrusted>,
+    pub is_added: bool,
+    /// That of the write, if it was made before the node was watched.
+    pub stack: Option<String>,
+    /// The components that rendered the node, from the inside out.
+    pub owners: Vec<(Untrusted, Site)>,
 }
 
 #[derive(Deserialize)]

@@ -4,31 +4,28 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use tabscope_cdp::Event;
-use tabscope_cdp::debugger::{Paused, SetBlackboxPatterns, SetPauseOnExceptions};
 use tabscope_cdp::profiler::ScriptCoverage;
 use tabscope_cdp::runtime::ConsoleApiCalled;
 use tabscope_chrome::Subscription;
 use tabscope_chrome::events::{OWN_CONSOLE, frames_of, session_id};
-use tabscope_debugger::BreakSite;
+use tabscope_debugger::Lease;
 use tabscope_injected as js;
 use tabscope_model::{CallFrame, Cursor, Entry, Fact, Time};
 use tabscope_page::{Element, Page, Result, journal, logs};
-use tabscope_profiling::Counters;
-use tabscope_scripts::Sources;
-use tabscope_scripts::debuggers::{self, AsyncStacks, Pauses};
-use tabscope_source::{FileLine, LineError};
-use tokio::sync::mpsc;
+use tabscope_scripts::debuggers::{self, AsyncStacks};
+use tabscope_source::FileLine;
 use tokio::time::timeout;
 
 use crate::explanation::Explanation;
-use crate::notes::{MAX_FRAMES, Note, Observation, UnrenderedNote};
-use crate::pauses::{self, Log};
+use crate::lines::UnboundLine;
+use crate::notes::{Heard, MAX_FRAMES, Note, Observation, UnrenderedNote, WatchNote};
 use crate::remote::{Kept, Remote};
 use crate::resolver::{self, Resolver};
+use crate::sampler::{Sampled, Sampler};
 
 const MAX_OBSERVATIONS: usize = 800;
 /// A page that is busy for longer is not asked what it did.
@@ -36,8 +33,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Observer {
     remote: Arc<Remote>,
-    log: Arc<Mutex<Log>>,
-    lines: Vec<FileLine>,
+    heard: Arc<Mutex<Heard>>,
     /// How far the journal has been read, and the reqids that it has told of.
     cursor: Cursor,
     answered: HashSet<u32>,
@@ -46,24 +42,10 @@ pub struct Observer {
     /// A framework tells of its renders.
     hears_renders: bool,
     resolver: Resolver,
-    counters: Counters,
-    pause_handler: tokio::task::AbortHandle,
+    sampler: Option<Sampler>,
     _listener: Subscription,
-    _pauses: Pauses,
+    _enabled: Lease,
     _async_stacks: AsyncStacks,
-}
-
-/// A line of `at` that cannot be stopped at.
-pub struct UnboundLine {
-    pub line: FileLine,
-    pub why: Unbound,
-}
-
-pub enum Unbound {
-    /// No script that has loaded holds its file.
-    NotLoaded,
-    HasLogpoint,
-    Line(LineError),
 }
 
 #[derive(Default, Deserialize)]
@@ -73,52 +55,60 @@ struct Ending {
     has_failed: bool,
     /// An app has started, whose first render was not heard.
     has_new_app: bool,
+    unheard: Vec<String>,
     skipped: u64,
     unrendered: Vec<UnrenderedNote>,
 }
 
 impl Observer {
-    /// `lines` are those at which to keep the variables.
-    pub async fn start(page: &Arc<Page>, lines: Vec<FileLine>) -> Result<Self> {
+    /// Hears renders, requests and writes, which takes no pause.
+    pub async fn start(page: &Arc<Page>) -> Result<Self> {
         let session = page.session()?;
-        let (remote, log) = (Arc::new(Remote::new(page, &session)), Arc::<Mutex<Log>>::default());
-        let (sender, pauses) = mpsc::unbounded_channel();
-        let (own, shared, weak) = (session.clone(), log.clone(), Arc::downgrade(page));
-        let _listener = page.listen(move |session, event| match event.parse::<Paused>() {
-            _ if *session != own => {}
-            Some(paused) => drop(sender.send(paused)),
-            None => drop(weak.upgrade().and_then(|page| hear(&shared, event, journal::now(&page)))),
+        let (remote, heard) = (Arc::new(Remote::new(page, &session)), Arc::<Mutex<Heard>>::default());
+        let (shared, weak) = (heard.clone(), Arc::downgrade(page));
+        let _listener = page.listen(move |of, event| {
+            if *of == session
+                && let Some(page) = weak.upgrade()
+            {
+                hear(&shared, event, journal::now(&page));
+            }
         });
-        let counters = Counters::start(page, true).await?;
-        let _pauses = debuggers::allow_pauses(page, &session).await;
-        let pause_handler = tokio::spawn(pauses::handle_all(remote.clone(), log.clone(), pauses)).abort_handle();
-        let resolver = Resolver::new(page);
         Ok(Self {
+            _enabled: remote.debugger.enable().await,
             remote,
-            log,
-            lines,
+            heard,
             cursor: journal::end(page),
             answered: HashSet::new(),
             probes: None,
             hears_renders: false,
-            resolver,
-            counters,
-            pause_handler,
+            resolver: Resolver::new(page),
+            sampler: None,
             _listener,
-            _pauses,
             _async_stacks: debuggers::record_async_stacks(page),
         })
     }
 
-    pub fn sees_branches(&self) -> bool {
-        self.counters.counts_blocks()
+    /// Also counts the functions that run, and pauses for the variables at exceptions, at updates and at these lines.
+    pub async fn sample(&mut self, lines: Vec<FileLine>) -> Result<()> {
+        self.sampler = Some(Sampler::start(&self.remote, &self.heard, lines).await?);
+        Ok(())
+    }
+
+    /// Has the writes to the present document kept, so that [`Self::watch`] can tell how a later element came to be.
+    pub async fn expect_elements(&mut self) -> Result<()> {
+        let probes = self.probes().await?;
+        self.remote.run(self.remote.command(js::explain::keep_writes(), &probes)).await?;
+        Ok(())
     }
 
     /// Has writes to an element of the main frame reported under this index, for as long as its document lasts.
-    pub async fn watch(&mut self, element: &Element, index: usize) -> Result<()> {
+    /// For one that `is_late`, so are those since [`Self::expect_elements`].
+    pub async fn watch(&mut self, element: &Element, index: usize, is_late: bool) -> Result<()> {
         let node = element.in_page_world(&self.remote.group).await?;
         let probes = self.probes().await?;
-        self.remote.run(self.remote.command(js::explain::watch_node(js::Handle(&node), index), &probes)).await?;
+        self.remote
+            .run(self.remote.command(js::explain::watch_node(js::Handle(&node), index, is_late), &probes))
+            .await?;
         Ok(())
     }
 
@@ -138,40 +128,15 @@ impl Observer {
         if self.remote.page.dialog().is_some() {
             return Vec::new();
         }
-        self.log.lock().breakpoints.clear();
         let arm = async {
             let probes = self.probes().await.ok()?;
             self.remote.value(self.remote.command(js::explain::begin_step(), &probes)).await.ok()
         };
         self.hears_renders = timeout(READ_TIMEOUT, arm).await.ok().flatten().unwrap_or_default();
-        let (debugger, mut unbound, mut taken) = (&self.remote.debugger, Vec::new(), Vec::new());
-        let scripts = debugger.scripts();
-        for line in &self.lines {
-            let why = match Sources::of(&self.remote.page).break_sites(debugger, &scripts, line).await {
-                Ok(sites) if sites.is_empty() => Unbound::NotLoaded,
-                Ok(sites) if self.stop_at(&sites, &mut taken).await => continue,
-                Ok(_) => Unbound::HasLogpoint,
-                Err(why) => Unbound::Line(why),
-            };
-            unbound.push(UnboundLine { line: line.clone(), why });
+        match &self.sampler {
+            Some(sampler) => sampler.begin_step().await,
+            None => Vec::new(),
         }
-        self.remote.session.call(SetPauseOnExceptions { state: "all" }).ignore();
-        unbound
-    }
-
-    /// Two lines may lead to one site, which is then among `taken`.
-    async fn stop_at(&self, sites: &[BreakSite], taken: &mut Vec<CallFrame>) -> bool {
-        for site in sites {
-            if taken.contains(&site.frame()) {
-                continue;
-            }
-            taken.push(site.frame());
-            let Ok(Some(breakpoint)) = self.remote.debugger.set_breakpoint(site, String::new()).await else {
-                return false;
-            };
-            self.log.lock().breakpoints.push((breakpoint, 0));
-        }
-        true
     }
 
     /// The fetches of the observed session that the journal has newly told of.
@@ -194,16 +159,16 @@ impl Observer {
     }
 
     /// What the page has counted and kept since the last call.
-    async fn read_page(&self) -> Option<(Vec<ScriptCoverage>, Ending, Kept)> {
+    async fn read_page(&self) -> Option<(Option<Vec<ScriptCoverage>>, Ending, Kept)> {
         let remote = &self.remote;
-        let coverage = self.counters.take();
+        let counts = OptionFuture::from(self.sampler.as_ref().map(Sampler::take_counts));
         let (mut ending, mut kept) = (Ending::default(), Default::default());
         if let Some((probes, _)) = &self.probes {
             ending = remote.value(remote.command(js::explain::end_step(), probes)).await.unwrap_or_default();
             let functions = remote.run(remote.command(js::explain::kept_by(), probes)).await;
             kept = remote.items(&functions.unwrap_or_default()).await;
         }
-        Some((coverage.await.ok()?, ending, kept))
+        Some((counts.await.transpose().ok()?, ending, kept))
     }
 
     /// What has happened since the last call.
@@ -213,22 +178,24 @@ impl Observer {
         let is_complete = read.is_some();
         let has_left = self.probes.as_ref().map(|(_, document)| *document)
             != self.remote.page.main_frame().ok().map(|it| it.document);
-        let (scripts, Ending { has_failed, has_new_app, skipped, unrendered }, kept) = read.unwrap_or_default();
-        let Log { mut observations, has_stopped_exceptions, has_stopped_hits, .. } = {
-            let mut log = self.log.lock();
-            let mut taken = std::mem::take(&mut *log);
-            log.breakpoints.append(&mut taken.breakpoints);
-            taken
-        };
+        let (counts, Ending { has_failed, has_new_app, unheard, skipped, unrendered }, kept) = read.unwrap_or_default();
+        let Sampled { runs, has_stopped_exceptions, has_stopped_hits } =
+            self.sampler.as_ref().map(Sampler::end_step).unwrap_or_default();
+        let mut observations = std::mem::take(&mut *self.heard.lock()).observations;
+        observations.extend(runs);
         observations.extend(self.new_answers());
         observations.sort_by_key(|observation| observation.time);
         let remote = &self.remote;
         let unrendered = unrendered.into_iter().map(|note| resolver::unrendered(remote, note, &kept));
+        let hears_all = self.hears_renders && unheard.is_empty();
+        let mut events = self.resolver.events(remote, observations, &kept, hears_all).await;
+        let ran = OptionFuture::from(counts.map(|counts| crate::ran::read(remote, counts, &mut events))).await;
         Explanation {
-            events: self.resolver.events(remote, observations, &kept, self.hears_renders).await,
+            events,
             unrendered: join_all(unrendered).await.into_iter().flatten().collect(),
-            coverage: crate::coverage::read(remote, scripts).await,
-            hears_renders: self.hears_renders && !has_failed && !has_new_app && !has_left,
+            ran,
+            hears_renders: hears_all && !has_failed && !has_new_app && !has_left,
+            unheard,
             has_left,
             has_frames: remote.page.frames().len() > 1,
             is_complete,
@@ -240,31 +207,28 @@ impl Observer {
 }
 
 /// Takes in a note of the probes.
-fn hear(log: &Mutex<Log>, event: Event, time: Time) -> Option<()> {
+fn hear(heard: &Mutex<Heard>, event: Event, time: Time) -> Option<()> {
     let call = event.parse::<ConsoleApiCalled>().filter(|call| call.context.starts_with(OWN_CONSOLE))?;
-    let note = serde_json::from_str(call.args.first()?.value.as_str()?).ok()?;
+    let note: Note = serde_json::from_str(call.args.first()?.value.as_str()?).ok()?;
     // A note whose stack would mislead is not sent as a trace.
-    let frames = match call.stack_trace {
-        Some(stack) if call.kind == "trace" => frames_of(stack, MAX_FRAMES),
+    let frames = match (&note, call.stack_trace) {
+        (Note::WatchedWrite(WatchNote { stack: Some(stack), .. }), _) => CallFrame::split_stack(stack).1,
+        (_, Some(stack)) if call.kind == "trace" => frames_of(stack, MAX_FRAMES),
         _ => Vec::new(),
     };
-    let mut log = log.lock();
+    let mut heard = heard.lock();
     let variables =
-        if matches!(note, Note::Update { .. }) { std::mem::take(&mut log.next_variables) } else { Vec::new() };
-    if log.observations.len() < MAX_OBSERVATIONS {
-        log.observations.push(Observation { time, note, frames, variables });
+        if matches!(note, Note::Update { .. }) { std::mem::take(&mut heard.next_variables) } else { Vec::new() };
+    if heard.observations.len() < MAX_OBSERVATIONS {
+        heard.observations.push(Observation { time, note, frames, variables });
     }
     Some(())
 }
 
 impl Drop for Observer {
     fn drop(&mut self) {
-        self.pause_handler.abort();
-        self.log.lock().breakpoints.clear();
-        let session = &self.remote.session;
         if let Some((probes, _)) = &self.probes {
-            session.call(self.remote.command(js::explain::stop_probes(), probes)).ignore();
+            self.remote.session.call(self.remote.command(js::explain::stop_probes(), probes)).ignore();
         }
-        session.call(SetBlackboxPatterns { patterns: Vec::new() }).ignore();
     }
 }

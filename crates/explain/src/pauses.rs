@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tabscope_cdp::debugger::{Paused, PausedFrame, Resume, SetBlackboxPatterns, SetPauseOnExceptions};
-use tabscope_cdp::runtime::RemoteObject;
+use tabscope_cdp::runtime::{RemoteObject, StackTrace};
 use tabscope_chrome::events::frames_of;
 use tabscope_chrome::script;
-use tabscope_debugger::Breakpoint;
 use tabscope_model::CallFrame;
 use tabscope_page::journal;
 use tabscope_source::{Position, Reach, Script, is_library};
@@ -17,42 +16,52 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 
 use crate::Value;
-use crate::notes::{MAX_FRAMES, Note, Observation};
+use crate::lines::{Lines, REACH};
+use crate::notes::{Heard, MAX_FRAMES, Note, Observation};
+use crate::peek::Peek;
 use crate::remote::Remote;
 
 const MAX_EXCEPTIONS: usize = 40;
 const MAX_IDLE_THROWS: usize = 3;
-const MAX_HITS: usize = 3;
 /// Once exceptions have held a step up for this long, no more are followed.
 const MAX_EXCEPTION_TIME: Duration = Duration::from_millis(600);
 const MAX_PAUSE: Duration = Duration::from_secs(3);
-/// How many lines away a variable may be used, to be shown.
-const REACH: u32 = 6;
 /// React calls a component with no props, only to see where that throws.
 const PROBING_FUNCTIONS: [&str; 3] =
     ["DetermineComponentFrameRoot", "describeNativeComponentFrame", "describeBuiltInComponentFrame"];
 
-/// What has been observed in one step.
+pub(crate) struct Pause {
+    pub paused: Paused,
+    /// That of the innermost frame.
+    pub this: RemoteObject,
+}
+
+/// What the pauses of one step have come to.
 #[derive(Default)]
 pub(crate) struct Log {
-    pub observations: Vec<Observation>,
-    /// Read in a pause of our probes, for the note that follows it.
-    pub next_variables: Vec<Value>,
-    /// The breakpoints of `at`, each with how often it was hit.
-    pub breakpoints: Vec<(Breakpoint, usize)>,
-    pub has_stopped_hits: bool,
+    pub lines: Lines,
     pub has_stopped_exceptions: bool,
     exceptions: usize,
     exception_time: Duration,
     thrown_at: HashSet<CallFrame>,
 }
 
-pub(crate) async fn handle_all(remote: Arc<Remote>, log: Arc<Mutex<Log>>, mut pauses: mpsc::UnboundedReceiver<Paused>) {
+pub(crate) async fn handle_all(
+    remote: Arc<Remote>,
+    log: Arc<Mutex<Log>>,
+    heard: Arc<Mutex<Heard>>,
+    mut pauses: mpsc::UnboundedReceiver<Pause>,
+) {
     let mut libraries = QuietLibraries::default();
-    while let Some(paused) = pauses.recv().await {
+    while let Some(Pause { paused, this }) = pauses.recv().await {
+        if !is_exception(&paused) && !paused.hit_breakpoints.is_empty() {
+            let _ = timeout(MAX_PAUSE, read_lines(&remote, &log, paused, this)).await;
+            remote.session.call(Resume {}).ignore();
+            continue;
+        }
         let (began, is_exception) = (Instant::now(), is_exception(&paused));
         let thrower = paused.call_frames.first().map(|frame| frame.location.script_id.clone());
-        let is_told = timeout(MAX_PAUSE, read(&remote, &log, paused)).await.is_ok_and(|told| told.is_some());
+        let is_told = timeout(MAX_PAUSE, read(&remote, &log, &heard, paused)).await.is_ok_and(|told| told.is_some());
         if is_exception
             && !is_told
             && let Some(script_id) = thrower
@@ -99,9 +108,7 @@ fn is_exception(paused: &Paused) -> bool {
     matches!(paused.reason.as_str(), "exception" | "promiseRejection")
 }
 
-/// `None` unless it has added an observation.
-async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
-    let time = journal::now(&remote.page);
+fn call_frames_of(remote: &Remote, paused: &Paused) -> Vec<CallFrame> {
     let frame_of = |PausedFrame { function_name, location: at, .. }: &PausedFrame| {
         let url = remote.url_of(&at.script_id).unwrap_or_default();
         CallFrame {
@@ -109,44 +116,61 @@ async fn read(remote: &Remote, log: &Mutex<Log>, paused: Paused) -> Option<()> {
             ..CallFrame::of(function_name, url, at.line_number, at.column_number)
         }
     };
-    let mut frames: Vec<_> = paused.call_frames.iter().take(MAX_FRAMES).map(frame_of).collect();
+    paused.call_frames.iter().take(MAX_FRAMES).map(frame_of).collect()
+}
+
+fn with_parents(mut frames: Vec<CallFrame>, parent: Option<StackTrace>) -> Vec<CallFrame> {
+    let Some(parent) = parent else { return frames };
+    let (first, step) = (frames.len(), parent.description.clone().unwrap_or_default());
+    frames.extend(frames_of(parent, MAX_FRAMES));
+    if let Some(frame) = frames.get_mut(first) {
+        frame.async_step = Some(step);
+    }
+    frames
+}
+
+/// At a breakpoint, which may be that of several lines of `at`.
+async fn read_lines(remote: &Remote, log: &Mutex<Log>, mut paused: Paused, this: RemoteObject) -> Option<()> {
+    let (began, time) = (Instant::now(), journal::now(&remote.page));
+    let frames = with_parents(call_frames_of(remote, &paused), paused.async_stack_trace.take());
+    let hits = log.lock().lines.hits(&paused.hit_breakpoints);
+    let mut peek = Peek::new(remote, paused.call_frames.first()?, this);
+    for hit in hits {
+        let readings = peek.readings(&hit.operands).await;
+        log.lock().lines.add(&hit, time, frames.clone(), readings);
+    }
+    log.lock().lines.spend(began.elapsed());
+    Some(())
+}
+
+/// At an exception or a `debugger` statement. `None` unless it has added an observation.
+async fn read(remote: &Remote, log: &Mutex<Log>, heard: &Mutex<Heard>, paused: Paused) -> Option<()> {
+    let (time, frames) = (journal::now(&remote.page), call_frames_of(remote, &paused));
     // Our scripts have no URL here.
     let is_in_our_script = !frames.first()?.has_url();
-    let note = match is_exception(&paused) {
-        true if is_in_our_script => return None,
-        true => Some(thrown_note(&paused)?),
-        false if count_hit(log, &paused) => Some(Note::Reached),
-        // A `debugger` statement of our probes, or one of the page's.
-        false if is_in_our_script => None,
-        false => return None,
+    let note = match (is_exception(&paused), is_in_our_script) {
+        (true, false) => Some(thrown_note(&paused)?),
+        // Our probes are about to tell of an update.
+        (false, true) => None,
+        _ => return None,
     };
-    let own = match note {
-        Some(Note::Reached) => 0,
-        _ => remote.locate(&frames).await.iter().position(Option::is_some)?,
-    };
+    let own = remote.locate(&frames).await.iter().position(Option::is_some)?;
     let (script, position) = (remote.script_of(&frames[own]).await?, Position::of_frame(&frames[own]));
-    let is_thrown = matches!(note, Some(Note::Thrown { .. }));
+    let Some(note) = note else {
+        let variables = variables_at(remote, &paused.call_frames[own], &script, position, Reach::Lines(0)).await?;
+        heard.lock().next_variables = variables;
+        return None;
+    };
     // What a library throws, it mostly catches by itself.
-    if is_thrown && own > 0 && paused.data["uncaught"] != true && !script.is_caught_at(position) {
+    if own > 0 && paused.data["uncaught"] != true && !script.is_caught_at(position) {
         return None;
     }
     let mut variables = Vec::new();
-    if !is_thrown || log.lock().thrown_at.insert(frames[own].clone()) {
-        let reach = Reach::Lines(if note.is_some() { REACH } else { 0 });
-        variables = variables_at(remote, &paused.call_frames[own], &script, position, reach).await?;
+    if log.lock().thrown_at.insert(frames[own].clone()) {
+        variables = variables_at(remote, &paused.call_frames[own], &script, position, Reach::Lines(REACH)).await?;
     }
-    let Some(note) = note else {
-        log.lock().next_variables = variables;
-        return None;
-    };
-    if let Some(parent) = paused.async_stack_trace {
-        let (first, step) = (frames.len(), parent.description.clone().unwrap_or_default());
-        frames.extend(frames_of(parent, MAX_FRAMES));
-        if let Some(frame) = frames.get_mut(first) {
-            frame.async_step = Some(step);
-        }
-    }
-    log.lock().observations.push(Observation { time, note, frames, variables });
+    let frames = with_parents(frames, paused.async_stack_trace);
+    heard.lock().observations.push(Observation { time, note, frames, variables });
     Some(())
 }
 
@@ -178,17 +202,4 @@ async fn variables_at(
     // Of those that the line itself does not use, only the function's own are of interest.
     wanted.retain(|it| it.distance == 0 || local.iter().any(|(name, _)| *name == it.generated));
     Some(remote.show(scopes.first()?, &[local, outer].concat(), &wanted).await)
-}
-
-/// Gives whether the pause is at a line of `at`.
-fn count_hit(log: &Mutex<Log>, paused: &Paused) -> bool {
-    let mut log = log.lock();
-    let is_hit = |(breakpoint, _): &(Breakpoint, usize)| paused.hit_breakpoints.iter().any(|id| id == breakpoint.id());
-    let Some(at) = log.breakpoints.iter().position(is_hit) else { return false };
-    log.breakpoints[at].1 += 1;
-    if log.breakpoints[at].1 == MAX_HITS {
-        log.breakpoints.remove(at);
-        log.has_stopped_hits = true;
-    }
-    true
 }

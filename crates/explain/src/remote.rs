@@ -99,7 +99,7 @@ impl Remote {
         Ok(script::parse(self.run(CallFunctionOn { return_by_value: true, ..call }).await?)?)
     }
 
-    async fn properties(&self, object_id: &str) -> Properties {
+    pub async fn properties(&self, object_id: &str) -> Properties {
         self.session.call(GetProperties { object_id: object_id.into(), own_properties: true }).await.unwrap_or_default()
     }
 
@@ -191,14 +191,9 @@ impl Remote {
         let found: Vec<_> = found.take(MAX_VARIABLES * 3).collect();
         let targets = join_all(found.iter().map(|(_, value)| self.without_proxy(value))).await;
         let as_argument = |((variable, _), value): ((&Variable, _), RemoteObject)| {
-            let argument = match (&value.object_id, value.kind.as_str()) {
-                (Some(id), _) => CallArgument::object(id.clone()),
-                (_, "undefined") if variable.distance > 0 => return None,
-                (_, "undefined") => CallArgument::default(),
-                _ => CallArgument {
-                    unserializable_value: value.unserializable_value.clone(),
-                    ..CallArgument::value(value.value.clone())
-                },
+            let argument = match value.kind.as_str() {
+                "undefined" if variable.distance > 0 => return None,
+                _ => argument_of(&value),
             };
             Some((variable.name.clone(), argument))
         };
@@ -259,6 +254,17 @@ impl Remote {
             return Some(written.unwrap_or_else(|| in_file(&file, site.line)));
         }
         self.locate(&[self.function(kept.get(&site.function?)?).await?.frame]).await.pop()?
+    }
+}
+
+pub(crate) fn argument_of(value: &RemoteObject) -> CallArgument {
+    match &value.object_id {
+        Some(id) => CallArgument::object(id.clone()),
+        None if value.kind == "undefined" => CallArgument::default(),
+        None => CallArgument {
+            unserializable_value: value.unserializable_value.clone(),
+            ..CallArgument::value(value.value.clone())
+        },
     }
 }
 

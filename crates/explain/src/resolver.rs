@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tabscope_model::{Request, Reveal};
+use tabscope_model::{CallFrame, Request, Reveal, Untrusted};
 use tabscope_page::{Page, logs};
 use tabscope_scripts::{Sources, paths};
 use tabscope_source::{Location, is_library};
@@ -10,7 +10,7 @@ use tabscope_source::{Location, is_library};
 use crate::chain::{chain_of, without_owners};
 use crate::components::{self, Names};
 use crate::explanation::{Event, EventKind, Render, Thrown, Unrendered};
-use crate::notes::{Note, Observation, RenderNote, UnrenderedNote};
+use crate::notes::{Note, Observation, RenderNote, UnrenderedNote, WatchNote};
 use crate::remote::{Kept, Remote, Site};
 
 /// It outlasts a step, since a render may follow from the update of an earlier one.
@@ -46,7 +46,7 @@ impl Resolver {
         for Observation { note, frames, variables, .. } in observations {
             let frames = if matches!(note, Note::Render(_)) { &[] } else { without_owners(&frames) };
             let locations = remote.locate(frames).await;
-            let position = locations.iter().flatten().next().cloned();
+            let mut position = locations.iter().flatten().next().cloned();
             let (is_own, is_direct) = (position.is_some(), matches!(locations.first(), Some(Some(_))));
             let kind = match note {
                 Note::Answered(request) => {
@@ -72,14 +72,26 @@ impl Resolver {
                     EventKind::Thrown(self.thrown(&remote.page, text, false, !is_direct))
                 }
                 Note::Write { .. } | Note::Rejected { .. } => continue,
-                Note::WatchedWrite { watch, part } => EventKind::WatchedWrite { watch, part },
+                Note::WatchedWrite(WatchNote { watch, part, is_added, owners, .. }) => {
+                    let mut component = None;
+                    // A framework writes in a task of its own, to which the app's code has at most led.
+                    if !is_own_call(frames, &locations)
+                        && let Some((name, site)) = first_own(remote, owners, kept).await
+                    {
+                        (component, position) = (Some(name), Some(site));
+                    }
+                    EventKind::WatchedWrite { watch, part, is_added, component }
+                }
                 Note::Thrown { text, is_uncaught } => {
                     EventKind::Thrown(self.thrown(&remote.page, text, is_uncaught, !is_direct))
                 }
-                Note::Reached => EventKind::Reached,
+                Note::Reached(run) => EventKind::Reached(run),
             };
             let delays = remote.timer_delays(frames, &locations).await;
-            events.push(Event { chain: chain_of(frames, &locations, &delays), position, kind, variables });
+            let chain = chain_of(frames, &locations, &delays);
+            let own = frames.iter().zip(&locations).rev().filter(|(_, location)| location.is_some());
+            let frames = own.map(|(frame, _)| frame.clone()).collect();
+            events.push(Event { chain, position, kind, variables, is_background: false, frames });
         }
         events
     }
@@ -113,6 +125,22 @@ impl Resolver {
         let changes = changes.into_iter().map(|change| change.named(&names.states)).collect();
         Some(Render { name: names.component.clone().unwrap_or(name), count, why, changes, sources })
     }
+}
+
+/// Whether the app's code is on the stack itself, and not only among its asynchronous parents.
+fn is_own_call(frames: &[CallFrame], locations: &[Option<Location>]) -> bool {
+    let parents = frames.iter().skip(1).position(|frame| frame.async_step.is_some()).map_or(frames.len(), |at| at + 1);
+    locations.iter().take(parents).any(Option::is_some)
+}
+
+/// The first of the components that is the app's own, with its site.
+async fn first_own(remote: &Remote, owners: Vec<(Untrusted, Site)>, kept: &Kept) -> Option<(Untrusted, Location)> {
+    for (name, site) in owners {
+        if let Some(location) = remote.location(&site, kept).await {
+            return Some((components::names(remote, &name, &site, 0, kept).await.component.unwrap_or(name), location));
+        }
+    }
+    None
 }
 
 /// The reqid of a later request that was answered first.

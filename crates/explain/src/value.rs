@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tabscope_model::{Reveal, Role, Untrusted};
 use tabscope_source::{StateName, path_in_state};
 
+const MAX_BYTES: usize = 120;
+
 #[derive(Clone, Deserialize, Serialize, PartialEq)]
 #[serde(from = "Shown")]
 pub struct Value {
@@ -42,9 +44,16 @@ fn state_name(index: Option<usize>, states: &[StateName]) -> StateName {
     index.and_then(|index| states.get(index)).cloned().unwrap_or_default()
 }
 
+impl Value {
+    /// The value of an expression. `key` is the name that it is kept under, which may tell that it is a secret.
+    pub(crate) fn of_operand(label: &str, key: &str, text: String, is_string: bool) -> Self {
+        let Self { text, .. } = Shown { name: key.into(), text, is_string, may_be_secret: false, state: None }.into();
+        Self { name: Untrusted::from(label).clip_with(MAX_BYTES, "…"), text }
+    }
+}
+
 impl From<Shown> for Value {
     fn from(Shown { name, text, is_string, may_be_secret, .. }: Shown) -> Self {
-        const MAX_BYTES: usize = 120;
         let own_name = if is_string { name.rsplit('.').next().unwrap_or_default() } else { "" };
         let role = if may_be_secret { Role::Doubtful(own_name.into()) } else { Role::Variable(own_name.into()) };
         let text = Untrusted::with_role(text, role).clip_with(MAX_BYTES, "…");

@@ -20,7 +20,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 /// may need it, and so a page whose worker has a cache gets counts of whole functions only.
 pub struct Counters {
     counters: tabscope_debugger::Counters,
-    _cache_bypass: CacheBypass,
+    _cache_bypass: Option<CacheBypass>,
 }
 
 impl Counters {
@@ -31,10 +31,16 @@ impl Counters {
         let ask = Evaluate { await_promise: true, return_by_value: true, silent: true, ..Evaluate::new(expression) };
         let answer = timeout(page.stretch(ANSWER_TIMEOUT), session.call(ask)).await;
         let detailed = !matches!(answer, Ok(Ok(answer)) if answer.result.value == true);
-        let _cache_bypass = cache::bypass(page);
+        let _cache_bypass = Some(cache::bypass(page));
         let counters =
             tabscope_debugger::Counters::start(&session, StartPreciseCoverage { call_count, detailed }).await?;
         Ok(Self { counters, _cache_bypass })
+    }
+
+    /// Counts only the calls of functions. That holds for code that is compiled already, and leaves the cache in use.
+    pub async fn of_calls(page: &Arc<Page>) -> Result<Self> {
+        let mode = StartPreciseCoverage { call_count: true, detailed: false };
+        Ok(Self { counters: tabscope_debugger::Counters::start(&page.session()?, mode).await?, _cache_bypass: None })
     }
 }
 

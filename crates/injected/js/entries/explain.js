@@ -2,6 +2,7 @@ export {inspectElement, showVariables} from '../explain/inspect.js';
 export {
   beginStep,
   endStep,
+  keepWrites,
   keptBy,
   newProbes,
   newRenderCounter,
@@ -10,3 +11,4 @@ export {
   stopProbes,
   watchNode,
 } from '../explain/orders.js';
+export {firstFields, heldBy, ownData, prototypeOf, readAccessor} from '../explain/peek.js';

@@ -2,12 +2,25 @@
 
 import {classOf} from '../values/describe.js';
 import {angular} from './angular.js';
+import {preact} from './preact.js';
 import {react} from './react.js';
 import {svelte} from './svelte.js';
 import {ancestry, own, ownLike, shown, tagLabel, unwrap} from './values.js';
+import {vapor} from './vapor.js';
 import {vue} from './vue.js';
 
-export const ADAPTERS = [react, vue, angular, svelte];
+export const ADAPTERS = [react, vue, vapor, angular, preact, svelte];
+
+/**
+ * What the element's framework knows of it.
+ * @param {Element} element
+ * @param {(value: unknown) => number} keep
+ */
+export function inspectionOf(element, keep) {
+  return ADAPTERS.values()
+    .map(adapter => ({framework: adapter.name, ...adapter.inspect(element, keep)}))
+    .find(each => each.owners);
+}
 
 /**
  * Those that jQuery keeps for itself behind one listener.
@@ -35,9 +48,7 @@ export function inspectElement(node) {
   /** @type {unknown[]} */
   const kept = [undefined];
   const keep = (/** @type {unknown} */ value) => (kept.includes(value) ? kept.indexOf(value) : kept.push(value) - 1);
-  const found = ADAPTERS.values()
-    .map(adapter => ({framework: adapter.name, ...adapter.inspect(element, keep)}))
-    .find(each => each.owners);
+  const found = inspectionOf(element, keep);
   const around = ancestry(element);
   const on = (/** @type {Element | Document} */ holder) =>
     holder === element ? null : holder instanceof Element ? tagLabel(holder) : 'the document';

@@ -30,9 +30,15 @@ export function stateCountsOf(counter) {
  * @param {Handle<Probes>} probes
  * @param {Node} node
  * @param {number} index
+ * @param {boolean} isLate
  */
-export function watchNode(probes, node, index) {
-  probes.watch(node, index);
+export function watchNode(probes, node, index, isLate) {
+  probes.watch(node, index, isLate);
+}
+
+/** @param {Handle<Probes>} probes */
+export function keepWrites(probes) {
+  probes.keepWrites();
 }
 
 /** @param {Handle<Probes>} probes */

@@ -1,15 +1,18 @@
 /* Reports updates, renders and writes to the DOM while steps run, and then leaves nothing behind. */
 
-import {ADAPTERS} from './inspect.js';
+import {ADAPTERS, inspectionOf} from './inspect.js';
 import {reactRoots} from './react.js';
 import {ancestry, changesOf, leavesOf, own, tagLabel} from './values.js';
 import {instancesIn} from './vue.js';
+import {recordWrites} from './writes.js';
 
 /**
  * In one step. Most renders are those of libraries, which only the server can tell.
  * @type {Record<string, number>}
  */
 const MAX_NOTES = {update: 60, render: 200, plainRender: 150, write: 60, watchedWrite: 30, rejected: 20};
+/** The inner ones may be a library's. */
+const MAX_OWNERS = 12;
 const MAX_PAUSES_PER_STEP = 8;
 /** In case the server dies before it can stop them. */
 const MAX_LIFE_MS = 610_000;
@@ -29,6 +32,8 @@ export class Probes {
   before = new Map();
   /** @type {Set<object>} */
   didRender = new Set();
+  /** @type {ReturnType<typeof recordWrites> | undefined} */
+  writes;
 
   /**
    * @param {string} name That of a console whose messages are not logged. A trace comes with its asynchronous stack.
@@ -167,21 +172,67 @@ export class Probes {
     this.atEnd(() => observer.disconnect());
   }
 
+  keepWrites() {
+    this.writes ??= recordWrites(this);
+  }
+
+  /**
+   * The components that rendered a node, each with its site, for a write that their framework has made.
+   * @param {Node} node
+   */
+  ownersOf(node) {
+    const element = node instanceof Element ? node : node.parentElement;
+    /** @type {Owner[]} */
+    let owners = [];
+    if (element && (this.counts.watchedWrite ?? 0) < 2 * MAX_NOTES.watchedWrite)
+      this.guarded(() => (owners = inspectionOf(element, value => this.keep(value))?.owners ?? []));
+    return owners
+      .filter(each => !each.isLibrary)
+      .slice(0, MAX_OWNERS)
+      .map(({name, site}) => [name.toWellFormed(), site]);
+  }
+
+  /**
+   * Reports how an element was added since `keepWrites`, if it was, and what was written to it after that.
+   * @param {Element} element
+   * @param {number} watch
+   */
+  reportPast(element, watch) {
+    const [writes, around] = [this.writes?.() ?? [], new Set(ancestry(element))];
+    const added = writes.findLastIndex(({record}) =>
+      [...record.addedNodes].some(node => around.has(/** @type {Element} */ (node))),
+    );
+    for (const [at, {record, error}] of writes.entries()) {
+      if (at < added || (at > added && !element.contains(record.target))) continue;
+      const what =
+        at === added
+          ? {isAdded: true, owners: this.ownersOf(element)}
+          : {part: partOf(record), owners: this.ownersOf(record.target)};
+      this.report('watchedWrite', {watch, ...what, stack: error?.stack?.toWellFormed()}, false);
+    }
+  }
+
   /**
    * @param {Node} node
    * @param {number} watch Its index among the watched nodes.
+   * @param {boolean} isLate Whether it was not there when the steps began.
    */
-  watch(node, watch) {
+  watch(node, watch, isLate) {
     const element = node instanceof Element ? node : (node.parentElement ?? document.documentElement);
+    // An element that has been removed no longer leads to its components.
+    const owners = this.ownersOf(element);
+    if (isLate) this.reportPast(element, watch);
     // Each kind of change has an observer of its own, so that more of them are the first in their batch.
     for (const what of [{childList: true, characterData: true}, {attributes: true}]) {
       this.observeMutations(element, {...what, subtree: true}, records =>
-        [...new Set(records.map(partOf))].forEach((part, at) => this.report('watchedWrite', {watch, part}, at === 0)),
+        [...Map.groupBy(records, partOf)].forEach(([part, [{target}]], at) =>
+          this.report('watchedWrite', {watch, part, owners: this.ownersOf(target)}, at === 0),
+        ),
       );
     }
     for (const part of ['value', 'checked'])
       if (element.matches('input, select, textarea'))
-        this.onWrite(element, part, () => this.report('watchedWrite', {watch, part}));
+        this.onWrite(element, part, () => this.report('watchedWrite', {watch, part, owners}));
     for (const each of ancestry(element)) {
       const removes = (/** @type {MutationRecord} */ record) =>
         [...record.removedNodes].includes(each) && !element.isConnected;
@@ -189,7 +240,7 @@ export class Probes {
         this.observeMutations(
           each.parentNode,
           {childList: true},
-          records => records.some(removes) && this.report('watchedWrite', {watch, part: null}, removes(records[0])),
+          records => records.some(removes) && this.report('watchedWrite', {watch, owners}, removes(records[0])),
         );
     }
   }
@@ -275,6 +326,7 @@ export class Probes {
     return {
       hasFailed: this.hasFailed,
       hasNewApp,
+      unheard: ADAPTERS.filter(adapter => adapter.isUnheard?.(elements)).map(adapter => adapter.name),
       skipped: ['update', 'render', 'watchedWrite'].reduce(
         (sum, kind) => sum + Math.max(0, (this.counts[kind] ?? 0) - MAX_NOTES[kind]),
         0,

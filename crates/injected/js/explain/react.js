@@ -125,12 +125,24 @@ function reasonOf(fiber) {
     : {why: 'parent', changes: []};
 }
 
+/**
+ * The children that a commit has removed. React 17 has no list of them, but leaves them among the earlier children.
+ * @param {any} parent
+ * @returns {any[]}
+ */
+function deletionsOf(parent) {
+  if (!parent || 'deletions' in parent) return parent?.deletions ?? [];
+  const gone = [];
+  for (let child = parent.alternate?.child; child; child = child.sibling) if (!child.return) gone.push(child);
+  return gone;
+}
+
 /** @param {any} fiber */
 function reasonOfMount(fiber) {
-  const gone = fiber.return?.deletions?.filter(
-    (/** @type {any} */ each) => COMPONENT_TAGS.includes(each.tag) && nameOfFiber(each) === nameOfFiber(fiber),
+  const gone = deletionsOf(fiber.return).filter(
+    each => COMPONENT_TAGS.includes(each.tag) && nameOfFiber(each) === nameOfFiber(fiber),
   );
-  if (gone?.length !== 1) return {why: 'mounted', changes: []};
+  if (gone.length !== 1) return {why: 'mounted', changes: []};
   return {
     why: 'remounted',
     changes:

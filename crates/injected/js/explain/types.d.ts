@@ -80,6 +80,8 @@ declare global {
     inspect(element: Element, keep: (value: unknown) => number): Inspection | undefined;
     /** Has the apps that the page has now report updates and renders. Gives whether there is any. */
     observe?(probes: Probes, elements: Element[]): boolean;
+    /** Whether the page has an app whose renders cannot be heard, though the framework has them. */
+    isUnheard?(elements: Element[]): boolean;
     states?(elements: Element[]): Stateful[];
   }
 }

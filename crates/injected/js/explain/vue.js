@@ -1,6 +1,7 @@
 /* Vue 3, through the tree of virtual nodes that each app's container keeps. */
 
 import {ancestry, changesOf, own, ownLike, shownData, unwrap} from './values.js';
+import {holdsVapor} from './vapor.js';
 
 /** @param {any} instance */
 const nameOfInstance = ({type}) =>
@@ -40,7 +41,7 @@ export function instancesIn(elements) {
     .filter(each => own(each, '__vue_app__'))
     .flatMap(container => [
       ...virtualNodes(container)
-        .flatMap(([node]) => (node.component ? [node.component] : []))
+        .flatMap(([node]) => (node.component && !node.component.vapor ? [node.component] : []))
         .take(5000),
     ]);
 }
@@ -71,7 +72,8 @@ export const vue = {
         .map(([node, holder]) => [node.el, holder]),
     );
     const first = around.map(each => holders.get(each)).find(Boolean);
-    if (!first) return undefined;
+    // Where both modes are mixed, an element without a virtual node may be one of Vapor's.
+    if (!first || (!holders.has(element) && around.some(holdsVapor))) return undefined;
     /** @type {(type: string, value: unknown, holder: Element) => Handler[]} */
     const handlersOf = (type, value, holder) =>
       [value].flat().map(listener => ({type: eventOf(type), listener, holder}));

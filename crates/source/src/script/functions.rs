@@ -1,10 +1,14 @@
 //! What the functions of a script are called, and what they do.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Script;
 use crate::hooks::{StateName, state_names};
 use crate::{Function, Position, SourceMap, Text, words};
+
+/// A minifier gives names as short as this to many variables.
+const MAX_AMBIGUOUS_NAME: usize = 2;
 
 impl Script {
     /// The name for people of the function that V8 calls `running`, and that has code at a position.
@@ -82,15 +86,74 @@ impl Script {
         state_names(text, component, count, &files.filter_map(|file| file.text.as_ref()).collect::<Vec<_>>())
     }
 
-    /// Whether the function at a position chooses between ways.
-    pub fn has_branches(&self, position: Position) -> bool {
-        self.function_at(position).is_some_and(|function| function.has_branches)
+    /// The name by which the running code knows the function at a position.
+    pub fn declared_name(&self, position: Position) -> Option<&str> {
+        self.function_at(position)?.name.as_deref()
     }
 
-    /// Where the first statement, or way of a choice, begins between two positions.
-    pub fn first_code_in(&self, range: Range<Position>) -> Option<Position> {
-        let span = self.offset_of(range.start)?..self.offset_of(range.end)?;
-        Some(self.position_at(self.text.syntax()?.first_code_in(&span)?))
+    /// Where V8 says that the function is which holds the one at a position.
+    pub fn outer_function(&self, position: Position) -> Option<Position> {
+        let outer = self.text.syntax()?.functions_around(self.offset_of(position)?).nth(1)?;
+        Some(self.position_at(outer.parameters))
+    }
+
+    /// The names by which the function at a position may lead to others, the nearest to that position first. Each comes
+    /// with whether it is called, and not only passed on.
+    pub fn names_used_at(&self, position: Position) -> Vec<(&str, bool)> {
+        let Some((offset, function)) = self.offset_of(position).zip(self.function_at(position)) else {
+            return Vec::new();
+        };
+        let mut used = self.names_in(&(function.parameters..function.span.end));
+        used.sort_by_key(|(span, _)| span.start.abs_diff(offset));
+        used.into_iter().map(|(span, is_called)| (self.text.slice(&span), is_called)).collect()
+    }
+
+    /// As [`Self::names_used_at`], within a span but not in the functions that begin there.
+    fn names_in(&self, span: &Range<usize>) -> Vec<(Range<usize>, bool)> {
+        let Some(syntax) = self.text.syntax() else { return Vec::new() };
+        let called = syntax.calls_in(span).iter().map(|call| (call.callee.clone(), true));
+        let variables = syntax.variables_in(span).iter().filter(|it| !syntax.is_binding(it.start)).cloned();
+        let members = syntax.own_members_in(span).iter().map(|it| it.start + "this.".len()..it.end);
+        let passed = variables.chain(members).filter(|it| it.len() > MAX_AMBIGUOUS_NAME).map(|it| (it, false));
+        called.chain(passed).filter(|(it, _)| !it.is_empty() && syntax.run_together(it.start, span.start)).collect()
+    }
+
+    /// Where V8 says that the functions are which the script gives to one of these, such as `setInterval`.
+    pub fn callbacks_of(&self, callees: &[&str]) -> HashSet<Position> {
+        let Some(syntax) = self.text.syntax() else { return HashSet::new() };
+        let (mut names, mut callbacks) = (HashSet::new(), Vec::new());
+        for call in syntax.calls_in(&(0..usize::MAX)).iter().filter(|it| callees.contains(&self.text.slice(&it.callee)))
+        {
+            let arguments = call.callee.end..call.span.end;
+            let passed = self.names_in(&arguments).into_iter();
+            names.extend(passed.map(|(name, _)| self.text.slice(&name)));
+            callbacks.extend(syntax.functions_in(&arguments).first());
+        }
+        callbacks
+            .extend(syntax.functions().iter().filter(|it| it.name.as_deref().is_some_and(|it| names.contains(it))));
+        callbacks.into_iter().map(|function| self.position_at(function.parameters)).collect()
+    }
+
+    /// The statement that holds the first code from a position on, and whether it begins on that original line.
+    pub fn statement_at(&self, position: Position) -> Option<(Range<Position>, bool)> {
+        let offset = self.offset_of(position)?;
+        let line = self.text.as_str().get(offset..)?.lines().next()?;
+        let code = offset + line.find(|it: char| !it.is_whitespace())?;
+        let statement = self.text.syntax()?.statement_at(code)?;
+        let (start, end) = (self.position_at(statement.start), self.position_at(statement.end));
+        let line_of = |at: Position| self.original(at).map_or(at.line, |(_, _, original)| original.line);
+        Some((start..end, line_of(start) == line_of(position)))
+    }
+
+    /// Of V8's stops in the statement that begins at a position, the one at which it stops before any of that has run.
+    pub fn opening_stop(&self, statement: Position, stops: &[Position]) -> Option<Position> {
+        let (syntax, start) = (self.text.syntax()?, self.offset_of(statement)?);
+        let offsets = stops.iter().filter_map(|stop| self.offset_of(*stop));
+        let own: Vec<_> = offsets.filter(|stop| syntax.run_together(*stop, start)).collect();
+        // For an arrow's `a && b() || c`, that is at an operator, and so may lie after a call that is skipped.
+        let is_at_operator =
+            |stop: &&usize| matches!(self.text.as_str().get(**stop..**stop + 2), Some("&&" | "||" | "??"));
+        own.iter().find(is_at_operator).or(own.first()).map(|stop| self.position_at(*stop))
     }
 
     /// Whether the function at a position catches what is thrown there.

@@ -10,6 +10,8 @@ use crate::{Position, Syntax, words};
 const MAX_USES: usize = 2000;
 /// Stands in for a line of a minified script without a map.
 const MINIFIED_REACH_BYTES: usize = 40;
+/// How far apart the code of one original line is taken to lie.
+const LINE_REACH_BYTES: usize = 2000;
 const MAX_MINIFIED_NAME: usize = 3;
 
 /// Which code around a position is meant.
@@ -73,6 +75,35 @@ impl Script {
             distance,
         };
         found.into_iter().map(variable).collect()
+    }
+
+    /// Each use of a variable or of `this` on the original line at a position, in order, with the code that follows it.
+    pub fn reads_on_line(&self, position: Position) -> Vec<(Variable, &str)> {
+        let Some((syntax, offset)) = self.text.syntax().zip(self.offset_of(position)) else { return Vec::new() };
+        let original = self.original(position);
+        let line = original.map_or(position.line, |(_, _, original)| original.line);
+        let is_minified = original.is_none() && self.text.is_minified_at(position.since(self.start));
+        let reach = if is_minified { MINIFIED_REACH_BYTES } else { LINE_REACH_BYTES };
+        let span = offset.saturating_sub(reach)..offset + reach;
+        let this = syntax.own_members_in(&span).iter().map(|member| member.start..member.start + "this".len());
+        let mut uses: Vec<_> = syntax.variables_in(&span).iter().cloned().chain(this).collect();
+        uses.sort_by_key(|used| used.start);
+        // The variable of a callback on the line is not yet there, and one of that name outside it is another.
+        let is_of_callback = |used: &Range<usize>| {
+            let inner =
+                syntax.functions_around(used.start).take_while(|it| !(it.parameters..it.span.end).contains(&offset));
+            let mut declared = inner.flat_map(|it| syntax.variables_in(&(it.parameters..it.span.end)));
+            declared.any(|it| syntax.is_binding(it.start) && self.text.slice(it) == self.text.slice(used))
+        };
+        let read = |used: Range<usize>| {
+            let (name, used_line) = self.original_use(&used, original.map(|(_, file, _)| file.id))?;
+            if used_line != line || syntax.is_binding(used.start) || is_of_callback(&used) {
+                return None;
+            }
+            let variable = Variable { name: name.into(), generated: self.text.slice(&used).into(), distance: 0 };
+            Some((variable, self.text.as_str().get(used.end..)?))
+        };
+        uses.into_iter().filter_map(read).collect()
     }
 
     /// The original name and line of one use of a variable, if it is from this file. Without a file, the script's own.

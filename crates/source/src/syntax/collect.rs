@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
     Argument, AssignmentTarget, BindingPattern, CallExpression, Directive, Expression, JSXAttributeValue,
-    JSXElementName, MethodDefinition, MethodDefinitionKind, Program, PropertyKey, Statement, TSType, TSTypeName,
+    JSXElementName, MethodDefinition, MethodDefinitionKind, Program, PropertyKey, TSType, TSTypeName,
     VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
@@ -43,7 +43,8 @@ fn collect(program: &Program<'_>) -> Syntax {
     let mut syntax = collector.syntax;
     syntax.calls.sort_by_key(|call| call.span.start);
     syntax.variables.sort_by_key(|span| span.start);
-    syntax.code_starts.sort_unstable();
+    syntax.bindings.sort_unstable();
+    syntax.statements.sort_by_key(|span| span.start);
     syntax
 }
 
@@ -55,10 +56,15 @@ impl<'a> Visit<'a> for Collector {
     fn enter_node(&mut self, node: AstKind<'a>) {
         self.note_name(node);
         self.note_function(node);
-        self.note_branches(node);
+        self.note_statement(node);
         match node {
-            AstKind::IdentifierReference(_) | AstKind::BindingIdentifier(_) => {
-                self.syntax.variables.push(span_of(&node))
+            AstKind::IdentifierReference(_) => self.syntax.variables.push(span_of(&node)),
+            AstKind::BindingIdentifier(_) => {
+                self.syntax.variables.push(span_of(&node));
+                self.syntax.bindings.push(span_of(&node).start);
+            }
+            AstKind::StaticMemberExpression(it) if matches!(it.object, Expression::ThisExpression(_)) => {
+                self.syntax.own_members.push(span_of(it));
             }
             AstKind::BlockStatement(_) | AstKind::FunctionBody(_) | AstKind::SwitchStatement(_) => {
                 self.syntax.blocks.push(span_of(&node));
@@ -74,14 +80,6 @@ impl<'a> Visit<'a> for Collector {
         if matches!(node, AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) | AstKind::Class(_)) {
             self.open.pop();
         }
-    }
-
-    fn visit_statement(&mut self, statement: &Statement<'a>) {
-        use Statement::{BlockStatement, EmptyStatement, FunctionDeclaration};
-        if !matches!(statement, BlockStatement(_) | EmptyStatement(_) | FunctionDeclaration(_)) {
-            self.syntax.code_starts.push(span_of(statement).start);
-        }
-        walk::walk_statement(self, statement);
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
@@ -117,7 +115,6 @@ impl Collector {
             name: id.map(|id| id.name.to_string()).or(given),
             span: start.unwrap_or(node.span().start) as usize..node.span().end as usize,
             parameters: parameters.start as usize,
-            has_branches: false,
             uses_server,
             parent: self.open.last().copied(),
         });
@@ -168,20 +165,18 @@ impl Collector {
         Some(())
     }
 
-    fn note_branches(&mut self, node: AstKind<'_>) {
-        let starts = &mut self.syntax.code_starts;
-        match node {
-            AstKind::ConditionalExpression(it) => {
-                starts.extend([&it.consequent, &it.alternate].map(|it| span_of(it).start))
-            }
-            AstKind::LogicalExpression(it) => starts.push(span_of(&it.right).start),
-            AstKind::SwitchCase(it) => starts.push(span_of(it).start),
-            AstKind::IfStatement(_) => {}
-            _ => return,
-        }
-        if let Some(&function) = self.open.last() {
-            self.syntax.functions[function].has_branches = true;
-        }
+    fn note_statement(&mut self, node: AstKind<'_>) {
+        let whole = span_of(&node);
+        self.syntax.statements.extend(match node {
+            AstKind::ExpressionStatement(_)
+            | AstKind::ReturnStatement(_)
+            | AstKind::ThrowStatement(_)
+            | AstKind::VariableDeclaration(_) => Some(whole),
+            AstKind::IfStatement(it) => Some(whole.start..span_of(&it.test).end),
+            AstKind::SwitchStatement(it) => Some(whole.start..span_of(&it.discriminant).end),
+            AstKind::ArrowFunctionExpression(it) => it.get_expression().map(span_of),
+            _ => None,
+        });
     }
 
     fn note_declarator(&mut self, declarator: &VariableDeclarator<'_>) {

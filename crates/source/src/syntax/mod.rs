@@ -19,8 +19,12 @@ pub struct Syntax {
     variables: Vec<Span>,
     /// The names that `function`, `class`, `const`, `let` and `var` declare.
     declarations: Vec<Span>,
-    /// Where a statement or one way of a choice begins.
-    code_starts: Vec<usize>,
+    /// Where each of those begins that is a declaration, be it of a parameter.
+    bindings: Vec<usize>,
+    /// Each `this.name`.
+    own_members: Vec<Span>,
+    /// The statements that hold no other, the heads of `if` and `switch`, and the bodies of arrows without braces.
+    statements: Vec<Span>,
     /// Those that hold statements, with their braces.
     blocks: Vec<Span>,
     /// The blocks of each `try` that has a `catch`.
@@ -35,8 +39,6 @@ pub struct Function {
     pub span: Span,
     /// Where its parameters begin, which is where V8 says that it is.
     pub parameters: usize,
-    /// Whether it chooses between ways by itself, and not only in a function within it.
-    pub has_branches: bool,
     /// It begins with `"use server"`.
     pub(crate) uses_server: bool,
     parent: Option<usize>,
@@ -67,6 +69,28 @@ impl Syntax {
         self.functions_around(offset).next()
     }
 
+    /// The innermost function whose parameters or body hold an offset. Its name belongs to the code around it.
+    pub(crate) fn runner_of(&self, offset: usize) -> Option<&Function> {
+        self.functions_around(offset).find(|function| function.parameters <= offset)
+    }
+
+    /// Whether two offsets are in the code of one function, or both at the top level.
+    pub(crate) fn run_together(&self, a: usize, b: usize) -> bool {
+        self.runner_of(a).map(|it| it.parameters) == self.runner_of(b).map(|it| it.parameters)
+    }
+
+    pub(crate) fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    pub(crate) fn functions_in(&self, span: &Span) -> &[Function] {
+        within(&self.functions, span, |function| function.span.start)
+    }
+
+    pub(crate) fn calls_in(&self, span: &Span) -> &[Call] {
+        within(&self.calls, span, |call| call.span.start)
+    }
+
     pub fn functions_named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Function> {
         self.functions.iter().filter(move |function| function.name.as_deref() == Some(name))
     }
@@ -92,6 +116,15 @@ impl Syntax {
         within(&self.variables, span, |variable| variable.start)
     }
 
+    /// Whether the variable that begins at an offset is declared there.
+    pub(crate) fn is_binding(&self, offset: usize) -> bool {
+        self.bindings.binary_search(&offset).is_ok()
+    }
+
+    pub(crate) fn own_members_in(&self, span: &Span) -> &[Span] {
+        within(&self.own_members, span, |member| member.start)
+    }
+
     /// Where a name is declared. One at the top level comes before any within a function.
     pub fn declaration_of(&self, text: &str, name: &str) -> Option<usize> {
         let named = self.declarations.iter().filter(|span| text.get(span.start..span.end) == Some(name));
@@ -99,9 +132,10 @@ impl Syntax {
         named.map(|span| span.start).min_by_key(depth)
     }
 
-    /// Where the first statement, or way of a choice, begins within the span.
-    pub fn first_code_in(&self, span: &Span) -> Option<usize> {
-        within(&self.code_starts, span, |start| *start).first().copied()
+    /// The statement that holds an offset, in the function there.
+    pub(crate) fn statement_at(&self, offset: usize) -> Option<&Span> {
+        let from = self.runner_of(offset).map_or(0, |function| function.parameters + 1);
+        within(&self.statements, &(from..offset + 1), |it| it.start).iter().rfind(|it| it.contains(&offset))
     }
 
     /// The innermost block that opens within the span, and closes after it.

@@ -100,7 +100,10 @@ fn damaged_scripts_and_maps_answer_every_question() {
             script.state_names(position, 2, &[]);
             script.excerpt_from(position);
             script.timer_delay(position);
-            script.first_code_in(position..Position::START);
+            script.statement_at(position);
+            script.opening_stop(position, &[position, Position::END]);
+            script.reads_on_line(position);
+            script.names_used_at(position);
             for file in ["app.js", "cart.ts", "Shop.jsx"] {
                 let wanted = FileLine { file: file.into(), position };
                 for candidate in candidates(&[ScriptAt { url: URL, script: &script }], &wanted).unwrap_or_default() {

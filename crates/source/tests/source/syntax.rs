@@ -1,6 +1,6 @@
 //! What is read from the syntax of a script.
 
-use tabscope_source::{Language, Position, Text};
+use tabscope_source::{Language, Text};
 
 use crate::support::*;
 
@@ -60,18 +60,17 @@ fn a_broken_script_has_no_syntax() {
     assert!(Text::new("function (", Language::of("a.js")).syntax().is_none());
 }
 
-fn has_branches(text: &str) -> bool {
+fn names_used(text: &str) -> String {
     let (script, position) = script_at(text);
-    script.has_branches(position)
+    let mut names: Vec<_> = script.names_used_at(position).into_iter().map(|(name, _)| name).collect();
+    names.dedup();
+    names.join(" ")
 }
 
-cases! { has_branches;
-    an_if_is_a_branch: "¦function f() { if\n(a) b() }" => true,
-    a_minified_choice_is_a_branch: "¦function f(){return a?b:c}" => true,
-    a_fallback_is_a_branch: "¦function f() { return a ?? b }" => true,
-    a_case_is_a_branch: "¦function f() { switch (a) { case'x': b() } }" => true,
-    a_string_holds_no_branch: "¦function f() { log('a ? b && if (c)') }" => false,
-    a_branch_of_an_inner_function_is_its_own: "¦function f() { return () => a || b }" => false,
+cases! { names_used;
+    the_nearest_name_comes_first: "function f() { first(); second(); ¦third() }" => "third second first",
+    a_method_is_used_where_it_is_called_or_passed: "function f¦() { a.save(this.done, b.size) }" => "save done",
+    the_names_of_an_inner_function_are_its_own: "function f¦() { later(() => save()) }" => "later",
 }
 
 fn is_caught(text: &str) -> bool {
@@ -103,20 +102,18 @@ cases! { delay;
     a_wrappers_argument_is_no_delay: "¦retry(save, 3)" => None,
 }
 
-/// The code that begins first between two marks.
-fn first_code(text: &str) -> Option<String> {
-    let (start, end) = (text.find('¦').unwrap(), text.rfind('¦').unwrap() - '¦'.len_utf8());
-    let (script, _) = script_at(text);
-    let [start, end] = [start, end].map(|at| Position::from_zero_based(0, at as u32));
-    script.first_code_in(start..end).map(|at| plain(&script.excerpt_from(at).unwrap()))
+fn statement(text: &str) -> Option<String> {
+    let (script, position) = script_at(text);
+    let text = Text::new(text.replace('¦', ""), None);
+    let (range, _) = script.statement_at(position)?;
+    Some(text.as_str()[text.offset_of(range.start)?..text.offset_of(range.end)?].into())
 }
 
-cases! { first_code;
-    a_block_begins_at_its_first_statement: "if (a) ¦{ /* why */ save() }¦" => Some("save() }".into()),
-    an_else_begins_at_its_first_statement: "if (a) {}¦ else { save() }¦" => Some("save() }".into()),
-    a_choice_begins_after_its_operator: "x = a ? b ¦: save()¦" => Some("save()".into()),
-    a_fallback_begins_after_its_operator: "x = a ¦?? save()¦" => Some("save()".into()),
-    the_end_of_a_function_holds_no_code: "function f() { return;¦ }¦ go()" => None,
+cases! { statement;
+    a_line_may_go_on_with_a_statement: "go(); x = a ||\n¦  b" => Some("x = a ||\n  b".into()),
+    the_head_of_an_if_is_a_statement: "if (a &&\n¦b) { go() }" => Some("if (a &&\nb".into()),
+    so_is_the_body_of_an_arrow: "const f = () => a ||\n¦b" => Some("a ||\nb".into()),
+    the_end_of_a_callback_is_not_in_the_statement_around_it: "go(() => {\n¦})" => None,
 }
 
 fn declaration(text: &str) -> Option<u32> {

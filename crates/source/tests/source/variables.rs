@@ -23,3 +23,13 @@ cases! { |text| near(text, Reach::Function);
     a_function_has_the_variables_of_those_within_it: "a; function f¦(b) { c(() => d) } e" => "b c d",
     the_top_level_is_no_function: "¦a" => "",
 }
+
+fn read(text: &str) -> String {
+    let (script, position) = script_at(text);
+    script.reads_on_line(position).into_iter().map(|(it, _)| it.name).collect::<Vec<_>>().join(" ")
+}
+
+cases! { read;
+    a_line_does_not_read_what_it_declares: "far;\n¦const sum = a + this.b" => "a this",
+    nor_the_variables_of_its_callbacks: "¦rows.some(row => row.size > limit)" => "rows limit",
+}

@@ -5,8 +5,12 @@ mod edit_loop;
 mod elements;
 mod frameworks;
 mod names;
+mod operands;
+mod other_frameworks;
+mod ranking;
 mod sources;
 mod steps;
+mod watches;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -78,10 +82,25 @@ impl Drop for App {
 }
 
 /// A page with a button "Go", whose script is `/app.js`.
-fn scripted(html: &str, script: &'static str) -> Tab {
-    let tab = Tab::new(&[]);
-    tab.site.route("/app.js", move |_| Response::script(script));
+fn scripted(html: &str, script: &str) -> Tab {
+    let (tab, script) = (Tab::new(&[]), script.to_owned());
+    tab.site.route("/app.js", move |_| Response::script(script.clone()));
     tab.show(&format!("<button id=go>Go</button>{html}<script src=/app.js></script>"));
+    tab
+}
+
+/// A page that renders the `App` of this script with React 18.
+fn with_react_18(script: &str) -> Tab {
+    let tab = Tab::new(&[]);
+    tab.site.serve_dir("/node_modules", npm_set("react18").join("node_modules"));
+    tab.show(&format!(
+        "<div id=root></div><script src=/node_modules/react/umd/react.development.js></script>
+         <script src=/node_modules/react-dom/umd/react-dom.development.js></script><script>
+         const {{createElement: make, useState}} = React;
+         {script}
+         ReactDOM.createRoot(root).render(make(App))</script>"
+    ));
+    tab.ok("wait_for", json!({"uid": "css=button"}));
     tab
 }
 

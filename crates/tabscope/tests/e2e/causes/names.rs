@@ -11,13 +11,6 @@ fn a_function_whose_name_begins_with_an_underscore_is_the_apps() {
 }
 
 #[test]
-fn a_question_mark_in_a_string_is_no_branch() {
-    let tab = scripted("", "go.onclick = function ask() { log('if (a ? b && c)') }");
-    tab.click("button \"Go\"");
-    assert_lacks!(explain(&tab, &["Go"]), "branches");
-}
-
-#[test]
 fn the_delay_of_a_timer_is_read_from_a_call_of_several_lines() {
     let script =
         "go.onclick = function pay() {\n  setTimeout(function rename() {\n    go.title = 'Paid';\n  }, 150);\n}";
@@ -40,20 +33,6 @@ fn a_wrapped_component_and_the_states_of_its_hooks_have_their_names() {
 fn so_they_have_in_a_render() {
     let reply = explain(&wrapped(), &["Coupon"]);
     assert_has!(reply, "Coupon rendered once: its state changed (isOn false > true, flips 0 > 1)");
-}
-
-/// A page that renders the `App` of this script with React 18.
-fn with_react_18(script: &str) -> Tab {
-    let tab = Tab::new(&[]);
-    tab.site.serve_dir("/node_modules", npm_set("react18").join("node_modules"));
-    tab.show(&format!(
-        "<div id=root></div><script src=/node_modules/react/umd/react.development.js></script>
-         <script src=/node_modules/react-dom/umd/react-dom.development.js></script><script>
-         const {{createElement: make, useState}} = React;
-         {script}
-         ReactDOM.createRoot(root).render(make(App))</script>"
-    ));
-    tab
 }
 
 #[test]

@@ -73,29 +73,6 @@ fn a_watched_node_that_nothing_writes_is_said_to_be_still() {
     assert_has!(reply, "None of the app's own code ran.", "No script wrote to css=h1.");
 }
 
-const BRANCHES: &str = "go.onclick = function save() {\n  const size = 0;\n  if (size) {\n    log('saved');\n  }\n}";
-
-#[test]
-fn a_branch_that_was_not_taken_is_listed() {
-    assert_has!(explain(&scripted("", BRANCHES), &["Go"]), "Ran: save (app.js:1)", "Not run: app.js:4 log('saved');");
-}
-
-#[test]
-fn branches_that_cannot_be_known_are_said_to_need_a_load() {
-    let tab = scripted("", BRANCHES);
-    tab.click("button \"Go\"");
-    assert_has!(explain(&tab, &["Go"]), "The branches of save are unknown");
-    let steps = json!([{"tool": "navigate_page", "arguments": {"type": "reload"}}, clicks(&["Go"])[0]]);
-    assert_has!(tab.ok("explain_steps", json!({"steps": steps})), "Not run: app.js:4");
-}
-
-#[test]
-fn the_variables_at_a_line_are_kept() {
-    let reply =
-        scripted("", BRANCHES).ok("explain_steps", json!({"steps": clicks(&["Go"]), "at": ["app.js:3", "gone.js:1"]}));
-    assert_has!(reply, "Reached \"if (size) {\" at app.js:3, where size = 0", "No variables at gone.js:1");
-}
-
 #[test]
 fn a_late_answer_is_awaited_and_named() {
     let tab = scripted(
@@ -116,7 +93,7 @@ fn a_hot_loop_is_paused_only_a_few_times() {
         "go.onclick = () => {\n  for (let n = 0; n < 20000; n++) try {\n    throw n } catch {}\n  log('done') }",
     );
     let reply = tab.ok("explain_steps", json!({"steps": clicks(&["Go"]), "at": ["app.js:3"]}));
-    assert_has!(reply, "Exceptions came too fast", "Only the first 3 runs");
+    assert_has!(reply, "Exceptions came too fast", "its later runs were not read");
     assert_eq!(tab.js("logged"), json!(["done"]));
 }
 
@@ -188,9 +165,27 @@ fn a_function_without_a_name_is_listed_too() {
 }
 
 #[test]
-fn of_a_line_that_ran_in_part_only_the_rest_is_quoted() {
-    let tab = scripted("", "go.onclick = function save() { log(go.hidden ? draft() : 'all') }");
-    assert_has!(explain(&tab, &["Go"]), "Not run: app.js:1 draft()");
+fn the_failure_of_a_debounced_search_is_told_under_its_step() {
+    let tab = scripted(
+        "<input id=city aria-label=City>",
+        "let timer;\ncity.oninput = () => { clearTimeout(timer); timer = setTimeout(search, 300) };
+        async function search() { (await (await fetch('/search')).json()).hits.length }",
+    );
+    tab.site.route("/search", |_| Response::json(json!({})));
+    let fill = json!({"tool": "fill", "arguments": {"uid": "textbox \"City\"", "value": "Oslo"}});
+    let reply = tab.ok("explain_steps", json!({"steps": [fill, clicks(&["Go"])[0]]}));
+    assert_has!(reply.split("2. click").next().unwrap(), "a 300 ms timer > search", "Uncaught TypeError");
+    assert_lacks!(reply, "Earlier");
+}
+
+#[test]
+fn the_http_cache_stays_in_use() {
+    let tab = scripted("", "go.onclick = () => fetch('/rates').then(it => it.text()).then(log)");
+    tab.site.route("/rates", |_| Response::text("1").header("Cache-Control", "max-age=600"));
+    tab.click("button \"Go\"");
+    eventually("the first answer", || tab.js("logged.length") == 1);
+    explain(&tab, &["Go"]);
+    assert_eq!((tab.js("logged.length"), tab.site.hits("/rates")), (json!(2), 1));
 }
 
 #[test]

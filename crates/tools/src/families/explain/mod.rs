@@ -3,6 +3,7 @@
 mod element;
 mod steps;
 mod telling;
+mod watches;
 
 use tabscope_explain::Component;
 
@@ -10,7 +11,7 @@ use crate::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     let explain = "Find why steps misbehave. Runs them as run_steps does, and tells the app's functions that ran, caught \
-        exceptions with variables, branches not taken, state changes and renders, with file and line.";
+        exceptions with variables, state changes and renders, with file and line.";
     let inspect =
         "Show an element's components with file, line, props and state, its handlers, and why it is hidden or covered.";
     vec![

@@ -1,10 +1,13 @@
 //! `explain_steps`.
 
+use std::collections::BTreeSet;
+
 use tabscope_explain::{EventKind, Explanation, Observer, Unbound, UnboundLine};
-use tabscope_page::{action, element, journal};
+use tabscope_page::{action, journal};
 use tabscope_source::FileLine;
 
 use super::telling::lines_of;
+use super::watches::Watches;
 use crate::action::Action;
 use crate::families::steps::{Ran, Runner, Step};
 use crate::prelude::*;
@@ -23,7 +26,7 @@ pub struct ExplainSteps {
     #[serde(default)]
     #[schemars(length(max = 10))]
     watch: Vec<String>,
-    /// FILE:LINE: the variables there
+    /// FILE:LINE: the values it reads
     #[serde(default)]
     #[schemars(length(max = 10))]
     at: Vec<String>,
@@ -69,8 +72,8 @@ struct Findings {
     room: usize,
     changed: Vec<usize>,
     has_reached: bool,
-    hides_branches: Vec<Untrusted>,
-    sees_branches: bool,
+    /// The frameworks whose renders were not heard.
+    unheard: BTreeSet<String>,
 }
 
 impl Findings {
@@ -80,34 +83,27 @@ impl Findings {
                 EventKind::Request(request, _) => cx.with_answer(|answer| answer.told_requests.push(request.id)),
                 EventKind::Thrown(thrown) => cx.with_answer(|answer| answer.told_messages.extend(&thrown.logged)),
                 EventKind::WatchedWrite { watch, .. } => self.changed.push(*watch),
-                EventKind::Reached => self.has_reached = true,
+                EventKind::Reached(_) => self.has_reached = true,
                 _ => {}
             }
         }
-        for ran in explanation.coverage.ran.iter().filter(|ran| ran.hides_branches && !ran.position.function.is_empty())
-        {
-            let name = &ran.position.function;
-            self.hides_branches.extend((!self.hides_branches.contains(name)).then(|| name.clone()));
-        }
+        self.unheard.extend(explanation.unheard.iter().cloned());
         self.report.explanation.push(Told { step, lines: lines_of(explanation, watched, self.room), reply });
     }
 
-    fn conclude(mut self, args: &ExplainSteps, unbound: &[UnboundLine]) -> Report {
+    fn conclude(mut self, args: &ExplainSteps, watches: &Watches, unbound: &[UnboundLine]) -> Report {
         let notes = &mut self.report.notes;
-        let still = args.watch.iter().enumerate().filter(|(at, _)| !self.changed.contains(at));
-        notes.extend(still.map(|(_, uid)| phrase!("No script wrote to {}.", Untrusted::from(uid).clip(100))));
+        notes.extend(watches.notes(&self.changed));
         notes.extend(unbound.iter().map(unbound_line));
         if !self.has_reached && args.at.len() > unbound.len() {
-            notes.push("No line of at got as far as its first statement or call.".into());
+            notes.push("No line of at ran.".into());
         }
-        if !self.hides_branches.is_empty() {
-            let names = Untrusted::join(self.hides_branches.iter().take(3), ", ");
-            let why = match self.sees_branches {
-                true => "that code had run before. To see them, begin with a navigate_page step",
-                false => "the page's service worker has a cache. To see them, use a page without that worker",
-            };
-            notes.push(phrase!("The branches of {} are unknown, as {why}.", names));
-        }
+        notes.extend(self.unheard.iter().map(|name| {
+            phrase!(
+                "The renders and states of {} cannot be seen, only the functions and the writes.",
+                Untrusted::from(name).clip(40)
+            )
+        }));
         self.report
     }
 }
@@ -142,17 +138,15 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     }
     cx.gather_effects_of_steps();
     cx.read_earlier_changes(&page).await;
-    let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 600 * args.at.len();
-    let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page, lines).await?);
-    let (mut findings, mut outcome, mut unbound, mut watched_in) =
-        (Findings { room, sees_branches: observer.sees_branches(), ..Findings::default() }, Ok(()), Vec::new(), None);
+    let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 900 * args.at.len();
+    let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page).await?);
+    observer.sample(lines).await?;
+    let (mut findings, mut watches) = (Findings { room, ..Findings::default() }, Watches::new(&args.watch));
+    let (mut outcome, mut unbound) = (Ok(()), Vec::new());
     while let Some(is_navigation) = { runner.upcoming().next().map(|it| matches!(it.action, Action::NavigatePage(_))) }
     {
-        // After a navigation, the watched elements are those of the new document.
-        let document = page.main_frame()?.document;
-        if !is_navigation && watched_in != Some(document) && page.dialog().is_none() {
-            let is_first = watched_in.replace(document).is_none();
-            watch(&page, &mut observer, &args.watch).await.or_else(|it| if is_first { Err(it) } else { Ok(()) })?;
+        if !is_navigation {
+            watches.before_step(&page, &mut observer).await?;
         }
         unbound = observer.begin_step().await;
         let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
@@ -161,6 +155,7 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
         answer.reply.sections.iter().for_each(|part| reply.append(part.text.clone()));
         cx.with_answer(|own| own.images.append(&mut answer.images));
         let title = phrase!("{number}. {}{}", step.label(), if outcome.is_ok() { "" } else { " failed" });
+        watches.after_step(&page, &mut observer).await;
         findings.add(&cx, title, reply, &observer.end_step().await, &args.watch);
         if outcome.is_err() {
             break;
@@ -169,6 +164,7 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     if outcome.is_ok() && action::outlast_actions(&page, first_action, LATE_TIMEOUT).await {
         let _ =
             crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, action::next_paint(&page))).await;
+        watches.after_step(&page, &mut observer).await;
         let explanation = Explanation { hears_renders: false, ..observer.end_step().await };
         if !explanation.events.is_empty() {
             findings.add(&cx, "Afterwards".into(), Text::default(), &explanation, &args.watch);
@@ -176,20 +172,9 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     }
     drop(observer);
     cx.survey().await;
-    let report = findings.conclude(&args, &unbound);
+    let report = findings.conclude(&args, &watches, &unbound);
     cx.with_answer(|answer| report.write(&mut answer.reply.message));
     cx.add(report);
     cx.read_changes(&page).await;
     outcome
-}
-
-async fn watch(page: &Arc<Page>, observer: &mut Observer, uids: &[String]) -> Result {
-    for (index, uid) in uids.iter().enumerate() {
-        let element = element::to_read(page, uid).await?;
-        if element.frame.parent.is_some() {
-            return Err(Failure::new("Only an element of the main frame can be watched."));
-        }
-        observer.watch(&element, index).await?;
-    }
-    Ok(())
 }

@@ -1,17 +1,21 @@
 //! The lines that tell what one step caused.
 
-use tabscope_explain::{Change, Event, EventKind, Explanation, Link, Reason, Render, Thrown, Unrendered, Value};
+use tabscope_explain::{
+    Change, Event, EventKind, Explanation, Link, Reason, Render, Run, Standing, Thrown, Unrendered, Value,
+};
 use tabscope_source::Location;
 
 use crate::prelude::*;
 use crate::sections::{duration_of, request_line};
 
 const MAX_EVENTS: usize = 14;
+const MAX_BACKGROUND_EVENTS: usize = 3;
 const MAX_RENDERS_APART: usize = 4;
 /// Longer values are cut, and mostly look the same then.
 const MAX_CHANGE_BYTES: usize = 230;
 const MAX_NAMES: usize = 9;
-const MAX_BRANCHES: usize = 4;
+/// Of the functions that are no causes.
+const MAX_FOLDED_NAMES: usize = 3;
 
 /// An event, with those that only repeat it.
 struct Entry<'a> {
@@ -24,10 +28,59 @@ struct Entry<'a> {
 pub fn lines_of(explanation: &Explanation, watched: &[String], room: usize) -> Vec<Untrusted> {
     let mut entries = fold(explanation, watched);
     let excess = drop_least_telling(&mut entries, room);
+    let (background, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.event.is_background);
+    let mut lines = entry_lines(&entries);
+    let told: Vec<_> = entries.iter().chain(&background).flat_map(|entry| &entry.event.chain).collect();
+    let functions = |standing, heading, limit| function_line(explanation, &told, standing, heading, limit);
+    lines.extend(functions(Standing::Cause, if lines.is_empty() { "Ran" } else { "Also ran" }, MAX_NAMES));
+    lines.extend(explanation.unrendered.iter().map(|it| unrendered_line(it, explanation.hears_renders)));
+    lines.extend(other_renders(explanation));
+    lines.extend(functions(Standing::InRender, "Ran in renders", MAX_FOLDED_NAMES));
+    if !background.is_empty() {
+        lines.push("Meanwhile, from a repeating timer:".into());
+        lines.extend(entry_lines(&background).iter().map(|line| phrase!("  {}", line)));
+    }
+    lines.extend(functions(Standing::Background, "Ran from a repeating timer", MAX_FOLDED_NAMES));
+    let has_run = explanation.ran.as_ref().map(|ran| ran.has_any);
+    let has_rendered = explanation.events.iter().any(|event| matches!(event.kind, EventKind::Render(_)));
+    let skipped = explanation.skipped + excess as u64;
+    let remarks = [
+        (!explanation.has_left && has_run == Some(false) && lines.is_empty()).then(|| {
+            format!(
+                "None of the app's own code ran{}.",
+                if explanation.has_frames { " in the main frame, and others are not observed" } else { "" }
+            )
+        }),
+        explanation.has_left.then(|| {
+            "A new document was loaded. Its first renders, and what the old one did last, were not observed.".into()
+        }),
+        (explanation.hears_renders
+            && has_run != Some(false)
+            && explanation.is_complete
+            && !has_rendered
+            && explanation.skipped == 0)
+            .then(|| "No component of the app rendered.".into()),
+        (!explanation.is_complete)
+            .then(|| "The page was busy or showed a dialog, so the functions that ran are not known.".into()),
+        (skipped > 0).then(|| format!("{skipped} more events were left out.")),
+        explanation
+            .has_stopped_exceptions
+            .then(|| "Exceptions came too fast, so the later ones were not followed.".into()),
+        explanation.has_stopped_hits.then(|| "A line of at ran so often that its later runs were not read.".into()),
+    ];
+    lines.extend(remarks.into_iter().flatten().map(Untrusted::from));
+    lines
+}
+
+fn entry_lines(entries: &[Entry]) -> Vec<Untrusted> {
     let (mut lines, mut chain) = (Vec::new(), &[][..]);
-    for Entry { event, text, count } in &entries {
-        // A render follows from what stands above it.
-        let follows = matches!(&event.kind, EventKind::Render(render) if !render.sources.is_empty());
+    for Entry { event, text, count } in entries {
+        // A render follows from what stands above it, and so does what that writes.
+        let follows = match &event.kind {
+            EventKind::Render(render) => !render.sources.is_empty(),
+            EventKind::WatchedWrite { component, .. } => component.is_some() && event.chain.is_empty(),
+            _ => false,
+        };
         if event.chain != chain && !follows {
             chain = &event.chain;
             lines.extend((!chain.is_empty()).then(|| chain_line(chain)));
@@ -41,34 +94,6 @@ pub fn lines_of(explanation: &Explanation, watched: &[String], room: usize) -> V
         };
         lines.extend(text.map(|text| phrase!("{indent}{}", text)));
     }
-    lines.extend(other_renders(explanation));
-    lines.extend(explanation.unrendered.iter().map(|it| unrendered_line(it, explanation.hears_renders)));
-    lines.extend(coverage_lines(explanation));
-    let has_rendered = explanation.events.iter().any(|event| matches!(event.kind, EventKind::Render(_)));
-    let skipped = explanation.skipped + excess as u64;
-    let remarks = [
-        (explanation.is_complete && !explanation.has_left && !explanation.coverage.has_run && lines.is_empty()).then(
-            || {
-                format!(
-                    "None of the app's own code ran{}.",
-                    if explanation.has_frames { " in the main frame, and others are not observed" } else { "" }
-                )
-            },
-        ),
-        explanation.has_left.then(|| {
-            "A new document was loaded. Its first renders, and what the old one did last, were not observed.".into()
-        }),
-        (explanation.hears_renders && explanation.coverage.has_run && !has_rendered && explanation.skipped == 0)
-            .then(|| "No component of the app rendered.".into()),
-        (!explanation.is_complete)
-            .then(|| "The page was busy or showed a dialog, so the functions that ran are not known.".into()),
-        (skipped > 0).then(|| format!("{skipped} more events were left out.")),
-        explanation
-            .has_stopped_exceptions
-            .then(|| "Exceptions came too fast, so the later ones were not followed.".into()),
-        explanation.has_stopped_hits.then(|| "Only the first 3 runs of a line of at are shown.".into()),
-    ];
-    lines.extend(remarks.into_iter().flatten().map(Untrusted::from));
     lines
 }
 
@@ -117,23 +142,34 @@ fn fold<'a>(explanation: &'a Explanation, watched: &[String]) -> Vec<Entry<'a>> 
 }
 
 fn is_repeating(event: &Event) -> bool {
-    event.chain.iter().any(|link| matches!(link, Link::Interval | Link::AnimationFrame))
+    event.is_background || event.chain.iter().any(|link| matches!(link, Link::Interval | Link::AnimationFrame))
 }
 
 /// Gives how many it dropped.
 fn drop_least_telling(entries: &mut Vec<Entry>, room: usize) -> usize {
+    let is_change = |it: &&Event| matches!(it.kind, EventKind::Update | EventKind::Write { .. }) && !it.is_background;
+    let first_change = entries.iter().map(|entry| entry.event).find(is_change);
     let worth = |entry: &Entry| match &entry.event.kind {
-        EventKind::Thrown(_) | EventKind::Reached | EventKind::WatchedWrite { .. } => 4,
+        // Its chain is the path from the handler.
+        _ if first_change.is_some_and(|first| std::ptr::eq(first, entry.event)) => 4,
+        EventKind::Reached(run) if run.number > 1 => 3,
+        EventKind::Thrown(_) | EventKind::Reached(_) | EventKind::WatchedWrite { .. } => 4,
+        _ if entry.event.is_background => 0,
         EventKind::Request(request, _) => 2 + u8::from(request.has_failed()),
         EventKind::Render(_) => 2,
         EventKind::Update | EventKind::Write { .. } => u8::from(!is_repeating(entry.event)),
     };
     let size = |Entry { event, text, count }: &Entry| match &event.kind {
+        // The runs of a line mostly share their chain.
+        EventKind::Reached(run) if run.number > 1 => text.as_ref().map_or(0, Untrusted::len),
         EventKind::Render(render) => render_line(render, *count).len(),
         _ => text.as_ref().map_or(0, Untrusted::len) + chain_line(&event.chain).len() / 2,
     };
-    let (before, mut bytes) = (entries.len(), entries.iter().map(size).sum::<usize>());
-    while entries.len() > MAX_EVENTS || bytes > room && entries.len() > 1 {
+    let (before, mut background) = (entries.len(), 0..);
+    entries.retain(|it| !it.event.is_background || worth(it) > 0 || background.next() < Some(MAX_BACKGROUND_EVENTS));
+    let mut bytes = entries.iter().map(size).sum::<usize>();
+    let runs = entries.iter().filter(|entry| matches!(entry.event.kind, EventKind::Reached(_))).count();
+    while entries.len() > MAX_EVENTS + runs || bytes > room && entries.len() > 1 {
         let Some(least) = (0..entries.len()).rev().min_by_key(|at| worth(&entries[*at])) else { break };
         bytes -= size(&entries.remove(least));
     }
@@ -172,20 +208,29 @@ fn event_line(Event { kind, position, variables, .. }: &Event, watched: &[String
             let logged = logged.first().map(|id| format!(" (msgid={id})")).unwrap_or_default();
             phrase!("{how} {}{logged}{library}{}{}", text.clip(300), at, with)
         }
-        EventKind::Reached => {
-            let Location { source_line, .. } = position.as_ref()?;
-            phrase!("Reached {}{}{}", source_line.clone().unwrap_or_default().quoted(), at, with)
+        EventKind::Reached(Run { number, total, is_certain }) => {
+            let source = position.as_ref()?.source_line.clone().unwrap_or_default().quoted();
+            let what = match (*number, is_certain) {
+                (1, true) => phrase!("Reached {}", source),
+                (1, false) => phrase!("Ran the statement with {}", source),
+                (_, true) => "Reached it again".into(),
+                (_, false) => "Ran its statement again".into(),
+            };
+            let run = if *total > 1 { format!(" (run {number} of {total})") } else { String::new() };
+            phrase!("{}{}{run}{}", what, at, with)
         }
         EventKind::Update if variables.is_empty() => return None,
         EventKind::Update => phrase!("Set a state{}{}", at, with),
         EventKind::Render(_) => return None,
         EventKind::Write { element, part } => phrase!("Set the {} of {}{}", part, element, at),
-        EventKind::WatchedWrite { watch, part } => {
+        EventKind::WatchedWrite { watch, part, is_added, component } => {
             let node = Untrusted::from(watched.get(*watch)?).clip(100);
-            let what = part
-                .as_ref()
-                .map_or_else(|| phrase!("Removed {}", &node), |part| phrase!("Set the {} of {}", part, &node));
-            phrase!("{}{}", what, at.or(", from a render, a library or an unknown line"))
+            let what = match part {
+                Some(part) => phrase!("Set the {} of {}", part, node),
+                None => phrase!("{} {}", if *is_added { "Added" } else { "Removed" }, node),
+            };
+            let render = component.as_ref().map(|name| phrase!(" in a render of {}", name)).unwrap_or_default();
+            phrase!("{}{}{}", what, render, at.or(", from a render, a library or an unknown line"))
         }
     })
 }
@@ -244,7 +289,7 @@ fn other_renders(explanation: &Explanation) -> Vec<Untrusted> {
             }
         }
         counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        list(heading, counts.into_iter().map(|(name, count)| counted(name.clone(), count)).collect())
+        list(heading, counts.into_iter().map(|(name, count)| counted(name.clone(), count)).collect(), MAX_NAMES)
     };
     [(Reason::Parent, "Rendered with a parent"), (Reason::Mounted, "Mounted")].into_iter().filter_map(listed).collect()
 }
@@ -253,9 +298,9 @@ fn counted(name: Untrusted, count: u64) -> Untrusted {
     if count > 1 { phrase!("{} ×{count}", name) } else { name }
 }
 
-fn list(heading: &str, items: Vec<Untrusted>) -> Option<Untrusted> {
-    let more = items.len().checked_sub(MAX_NAMES + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();
-    (!items.is_empty()).then(|| phrase!("{heading}: {}{more}", Untrusted::join(items.iter().take(MAX_NAMES), ", ")))
+fn list(heading: &str, items: Vec<Untrusted>, limit: usize) -> Option<Untrusted> {
+    let more = items.len().checked_sub(limit + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();
+    (!items.is_empty()).then(|| phrase!("{heading}: {}{more}", Untrusted::join(items.iter().take(limit), ", ")))
 }
 
 fn unrendered_line(Unrendered { name, changes, is_mutated, copy }: &Unrendered, hears_renders: bool) -> Untrusted {
@@ -271,29 +316,28 @@ fn unrendered_line(Unrendered { name, changes, is_mutated, copy }: &Unrendered, 
     phrase!("The state of {} changed ({}){but}{}", name, changes_text(changes), copy.unwrap_or_default())
 }
 
-fn coverage_lines(explanation: &Explanation) -> Vec<Untrusted> {
-    let mut links = explanation.events.iter().flat_map(|event| &event.chain);
+/// The functions of one standing, but for those that a chain has `told`.
+fn function_line(
+    explanation: &Explanation,
+    told: &[&Link],
+    standing: Standing,
+    heading: &str,
+    limit: usize,
+) -> Option<Untrusted> {
     let is_told = |position: &Location| {
-        links.clone().any(|link| match link {
-            Link::Function(told) if position.function.is_empty() => {
-                told.path == position.path && told.function.is_empty() && told.line().abs_diff(position.line()) <= 2
+        told.iter().any(|link| match link {
+            Link::Function(told) if told.path == position.path && told.function == position.function => {
+                !position.function.is_empty() || told.line().abs_diff(position.line()) <= 2
             }
-            _ => link.is_like(&Link::Function(position.clone())),
+            _ => false,
         })
     };
-    let untold = explanation.coverage.ran.iter().filter(|ran| !is_told(&ran.position));
-    let named = untold
-        .map(|ran| {
-            counted(phrase!("{} ({})", ran.position.function.or("a callback"), ran.position.file_and_line()), ran.count)
-        })
-        .collect();
-    let heading = if links.next().is_some() { "Also ran" } else { "Ran" };
-    let branches = &explanation.coverage.not_run;
-    let branch = |it: &Location| {
-        phrase!("Not run: {} {}", it.file_and_line(), it.source_line.clone().unwrap_or_default().clip_with(80, "…"))
-    };
-    let more = branches.len().checked_sub(MAX_BRANCHES + 1).map(|more| phrase!("Not run: {} more branches", more + 1));
-    list(heading, named).into_iter().chain(branches.iter().take(MAX_BRANCHES).map(branch)).chain(more).collect()
+    let untold =
+        explanation.ran.as_ref()?.functions.iter().filter(|it| it.standing == standing && !is_told(&it.position));
+    let named = untold.map(|it| {
+        counted(phrase!("{} ({})", it.position.function.or("a callback"), it.position.file_and_line()), it.count)
+    });
+    list(heading, named.collect(), limit)
 }
 
 /// Such as `qty = 1, name = "Ada"`.
