@@ -132,7 +132,7 @@ impl<'a> Peek<'a> {
                 _ if !operand.is_on_line => break,
                 // Its object is the app's, and may be a proxy.
                 "with" => break,
-                "global" => return self.own_property(id, &operand.root).await.ok().flatten().ok_or(Unread::Absent),
+                "global" => return self.global(&scope.object, operand).await.ok_or(Unread::Absent),
                 _ => {}
             }
             if !self.scopes.contains_key(&index) {
@@ -145,6 +145,15 @@ impl<'a> Peek<'a> {
             }
         }
         Err(Unread::Absent)
+    }
+
+    /// The browser's own globals, such as `location`, tell something only as the start of a path.
+    async fn global(&self, window: &RemoteObject, operand: &Operand) -> Option<RemoteObject> {
+        if operand.keys.is_empty() {
+            return self.own_property(window.object_id.as_deref()?, &operand.root).await.ok()?;
+        }
+        let mut window = Found { value: window.clone(), key: String::new(), is_behind_proxy: false };
+        self.property(&mut window, &operand.root).await.ok().filter(|value| value.kind != "undefined")
     }
 
     /// `None` if the object has no such property of its own.

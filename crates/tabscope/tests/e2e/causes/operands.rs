@@ -98,6 +98,15 @@ fn a_path_may_begin_with_this_and_go_through_a_prototype() {
 }
 
 #[test]
+fn a_path_may_begin_with_a_global_of_the_browsers() {
+    let tab = scripted(
+        "",
+        "window.flags = {beta: 1};\ngo.onclick = () => {\n  return window.flags.beta && location.hash;\n}",
+    );
+    assert_has!(at(&tab, 3), "where window.flags.beta = 1, location.hash = \"\"");
+}
+
+#[test]
 fn no_getter_and_no_trap_runs() {
     let script =
         "const traps = Object.fromEntries(['get', 'has', 'ownKeys', 'getPrototypeOf'].map(it => [it, () => log(it)]));
@@ -116,13 +125,13 @@ fn no_getter_and_no_trap_runs() {
 fn operands_are_masked() {
     let script = "const headers = {Authorization: 'Basic ' + 'YWRhOnMz' + 'Y3JldA'}, name = 'Authorization';
         const user = {token: 'q8Zr2LmX' + '94hTw7Kd'}, field = document.querySelector('input');
-        field.value = 'tulip' + 'garden';
+        field.value = 'tulip' + 'garden', document.cookie = 'sid=' + 'maple' + 'river';
         go.onclick = () => {
-          return headers[name] + user.token + user + field.value;
+          return headers[name] + user.token + user + field.value + document.cookie;
         }";
     let reply = at(&scripted("<input type=password>", script), 5);
     assert_has!(reply, "headers[name] = ", "user.token = ");
-    assert_lacks!(reply, "YWRhOnMzY3JldA", "q8Zr2LmX94hTw7Kd", "tulipgarden");
+    assert_lacks!(reply, "YWRhOnMzY3JldA", "q8Zr2LmX94hTw7Kd", "tulipgarden", "mapleriver");
 }
 
 #[test]
