@@ -23,6 +23,8 @@ pub struct Earlier {
     pub action: Option<Untrusted>,
     /// It happened in a document that the page has left since.
     pub is_of_old_document: bool,
+    /// It has no known cause, and came only after all effects of the call's own actions.
+    pub is_late: bool,
 }
 
 impl Record {
@@ -49,12 +51,14 @@ impl Record {
             }
         }
         entries.retain(|entry| self.is_news(&entry.fact, now));
-        for Entry { cause, fact, document, .. } in entries {
+        let last_own = entries.iter().rposition(|entry| is_own(entry.cause));
+        for (at, Entry { cause, fact, document, .. }) in entries.into_iter().enumerate() {
             if is_own(cause) {
                 effects.own.push(fact);
             } else {
                 let action = cause.and_then(|id| self.causes.get(id)).map(|action| action.label.clone());
-                effects.earlier.push(Earlier { fact, action, is_of_old_document: document < self.document });
+                let is_late = cause.is_none() && last_own.is_some_and(|own| at > own);
+                effects.earlier.push(Earlier { fact, action, is_of_old_document: document < self.document, is_late });
             }
         }
         let own = first_own.map_or(0..0, |first| first.0..self.next_action().0);

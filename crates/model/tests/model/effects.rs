@@ -19,6 +19,15 @@ fn a_late_answer_is_earlier_for_the_next_action() {
 }
 
 #[test]
+fn an_error_that_follows_the_effects_of_a_call_is_marked_as_late() {
+    let mut page = Page::default();
+    let click = page.click("go");
+    page.log("error", "first", None).record.end_action();
+    let effects = page.at(9000).log("error", "second", None).reply(Some(click));
+    assert!(matches!(effects.earlier[..], [Earlier { fact: Fact::Logged(2), is_late: true, .. }]));
+}
+
+#[test]
 fn only_the_problems_of_the_pages_own_work_are_told() {
     let mut page = Page::default();
     page.fetch("good", None).answer("good", 200).fetch("bad", None).answer("bad", 500);

@@ -102,7 +102,9 @@ pub async fn fact_lines(workspace: &Workspace, page: &Arc<Page>, facts: Vec<Fact
 fn origin(earlier: &Earlier) -> Untrusted {
     let is_arrival = matches!(earlier.fact, Fact::Navigated { .. });
     let document = (earlier.is_of_old_document && !is_arrival).then(|| "in a document that has been left".into());
-    let notes: Vec<_> = earlier.action.iter().map(|action| phrase!("from {}", action)).chain(document).collect();
+    let late = earlier.is_late.then(|| "after the effects below, which may have caused it".into());
+    let notes: Vec<_> =
+        earlier.action.iter().map(|action| phrase!("from {}", action)).chain(late).chain(document).collect();
     if notes.is_empty() { Untrusted::default() } else { phrase!(" ({})", Untrusted::join(notes, ", ")) }
 }
 
