@@ -29,8 +29,10 @@ pub(crate) async fn enforce(policy: &Policy, root: &Session, release: &Release) 
     }
     if policy.has_patterns() || policy.no_files || policy.secrets_file.is_some() {
         let url_pattern = if policy.has_patterns() { "*" } else { "file:*" };
-        let enable =
-            fetch::Enable { patterns: Some(vec![RequestPattern { url_pattern }]), handle_auth_requests: false };
+        let enable = fetch::Enable {
+            patterns: Some(vec![RequestPattern { url_pattern, ..Default::default() }]),
+            handle_auth_requests: false,
+        };
         root.call(enable).await.map_err(Error::of_guard)?;
     }
     Ok(())

@@ -88,10 +88,17 @@ impl Observer {
         })
     }
 
-    /// Also counts the functions that run, and pauses for the variables at exceptions, at updates and at these lines.
-    pub async fn sample(&mut self, lines: Vec<FileLine>) -> Result<()> {
-        self.sampler = Some(Sampler::start(&self.remote, &self.heard, lines).await?);
+    /// From now on, also counts the functions that run, and pauses for the variables at exceptions, at updates and at
+    /// these lines.
+    pub async fn sample(&mut self, lines: &[FileLine]) -> Result<()> {
+        if self.sampler.is_none() {
+            self.sampler = Some(Sampler::start(&self.remote, &self.heard, lines.to_vec()).await?);
+        }
         Ok(())
+    }
+
+    pub fn stop_sampling(&mut self) {
+        self.sampler = None;
     }
 
     /// Has the writes to the present document kept, so that [`Self::watch`] can tell how a later element came to be.

@@ -20,7 +20,7 @@ const EXTENSIONS: [&str; 6] = ["causes", "kept-secrets", "locators", "saved-stat
 /// The entry that runs in the same isolated world as `world`, in a scope of its own.
 const GUEST: &str = "guide";
 /// The entries of which each function is linked alone, and sent with each call.
-const STANDALONE: [&str; 2] = ["explain", "standalone"];
+const STANDALONE: [&str; 3] = ["calls", "explain", "standalone"];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=js");

@@ -1,13 +1,13 @@
-//! The one owner of the `Fetch` domain on a page's sessions, which mocks and credentials share.
+//! The one owner of the `Fetch` domain on a page's sessions, which mocks, credentials and an editor of responses share.
 
 use std::sync::Arc;
 
 use futures::future::join_all;
-use tabscope_cdp::fetch::{self, ContinueRequest, FailRequest, Header, RequestPaused};
+use tabscope_cdp::fetch::{self, ContinueRequest, FailRequest, Header, RequestPattern, RequestPaused};
 use tabscope_cdp::{Event, Session};
 use tabscope_page::{Page, PageEvent, Result, SessionKind};
 
-use crate::{credentials, http_auth, mocks};
+use crate::{credentials, editor, http_auth, mocks};
 
 pub fn on_event(page: &Arc<Page>, event: PageEvent) {
     match event {
@@ -18,7 +18,7 @@ pub fn on_event(page: &Arc<Page>, event: PageEvent) {
         PageEvent::Protocol(_, event) => credentials::on_loading_event(page, event),
         PageEvent::Attached(session, SessionKind::Main | SessionKind::Frame) => set_from_start(page, session),
         PageEvent::Committed(frame) => credentials::on_commit(page, frame),
-        PageEvent::OpenedBy { target_id } if let Some(opener) = page.browser().page_of(target_id) => {
+        PageEvent::OpenedBy { target_id, .. } if let Some(opener) = page.browser().page_of(target_id) => {
             credentials::inherit(page, &opener);
             http_auth::inherit(page, &opener);
             mocks::update(page, |all| *all = mocks::mocks(&opener));
@@ -50,15 +50,27 @@ fn set_from_start(page: &Page, session: &Session) {
 }
 
 fn is_needed(page: &Page) -> bool {
+    pauses_requests(page) || editor::of(page).is_some()
+}
+
+fn pauses_requests(page: &Page) -> bool {
     mocks::has_any(page) || credentials::may_be_sent(page) || http_auth::is_set(page)
 }
 
 fn command(page: &Page) -> fetch::Enable {
-    fetch::Enable { patterns: None, handle_auth_requests: http_auth::is_set(page) }
+    let all = || RequestPattern { url_pattern: "*", ..Default::default() };
+    let edited = editor::RESOURCE_TYPES.into_iter().filter(|_| editor::of(page).is_some());
+    let responses =
+        edited.map(|kind| RequestPattern { resource_type: Some(kind), request_stage: Some("Response"), ..all() });
+    let patterns = pauses_requests(page).then(all).into_iter().chain(responses).collect();
+    fetch::Enable { patterns: Some(patterns), handle_auth_requests: http_auth::is_set(page) }
 }
 
 fn on_request_paused(page: &Arc<Page>, session: &Session, event: Event) {
     let Some(paused) = event.parse::<RequestPaused>() else { return };
+    if paused.response_status_code.is_some() || paused.response_error_reason.is_some() {
+        return drop(tokio::spawn(editor::answer(page.clone(), session.clone(), paused)));
+    }
     http_auth::pin_origin(page, &paused);
     let (page, session) = (page.clone(), session.clone());
     tokio::spawn(async move {

@@ -1,6 +1,7 @@
-//! Steps into a page's requests: answers them with mocks, and adds one site's credentials.
+//! Steps into a page's requests: answers them with mocks, adds one site's credentials, and lets responses be edited.
 
 mod credentials;
+mod editor;
 mod http_auth;
 mod interception;
 mod mocks;
@@ -8,6 +9,7 @@ mod settings;
 mod site;
 
 pub use credentials::{Credentials, InvalidHeader, credential_scope};
+pub use editor::{ResponseEditor, set_response_editor};
 pub use interception::on_event;
 pub use mocks::{Mock, MockAnswer, MockFilter, MockRequest, MockResponse, mocks};
-pub use settings::{add_mock, remove_mocks, set_credentials, set_http_credentials};
+pub use settings::{add_mock, remove_mocks, set_credentials, set_http_credentials, update_response_editor};

@@ -176,7 +176,7 @@ fn fulfilment(request_id: String, mut response: MockResponse, request: &Request)
     FulfillRequest {
         request_id,
         response_code: response.status,
-        response_phrase: phrase.unwrap_or("Mocked"),
+        response_phrase: phrase.unwrap_or("Mocked").into(),
         response_headers: response.headers.into_iter().map(|(name, value)| Header { name, value }).collect(),
         body: BASE64_STANDARD.encode(response.body),
     }

@@ -8,6 +8,7 @@ use tabscope_cdp::page::GetFrameTree;
 use tabscope_page::{Page, Result, witness};
 
 use crate::credentials::{self, Credentials};
+use crate::editor::{ResponseEditor, set_response_editor};
 use crate::mocks::{self, Mock, MockFilter};
 use crate::site::Site;
 use crate::{http_auth, interception};
@@ -59,5 +60,11 @@ pub async fn set_http_credentials(page: &Page, user_and_password: Option<(String
         None => {}
     }
     http_auth::set(page, user_and_password);
+    interception::update(page).await
+}
+
+/// As [`set_response_editor`], for the present sessions too.
+pub async fn update_response_editor(page: &Page, editor: Option<ResponseEditor>) -> Result<()> {
+    set_response_editor(page, editor);
     interception::update(page).await
 }

@@ -37,7 +37,7 @@ pub use serialize::{collect_texts, placeholder_index};
 pub use settling::{Progress, UnderWay};
 pub use stack::{CallFrame, is_our_script};
 pub use store::Kept;
-pub use untrusted::{Clip, Node, Reveal, Role, Style, Untrusted};
+pub use untrusted::{Clip, MASK, Node, Reveal, Role, Style, Untrusted};
 
 /// How long after a page's record began. The caller reads the clock, so a test can give any time.
 pub type Time = std::time::Duration;

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// What is written in place of a secret.
+pub const MASK: &str = "<redacted>";
+
 /// Text that cannot be printed, cut or searched until the `reply` crate has masked it.
 ///
 /// It has no `Display` and no `Deref`. Its methods only note what is to be done once it is masked. [`Reveal`] opens it,

@@ -6,7 +6,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tabscope_cdp::{Event, Session};
-use tabscope_model::{Request, Untrusted};
+use tabscope_model::{ActionKind, Request, Untrusted};
 
 use crate::Result;
 
@@ -18,6 +18,8 @@ pub enum PageEvent<'a> {
     /// Another page has opened this one, which has no session yet.
     OpenedBy {
         target_id: &'a str,
+        /// If not, its first document may be there before its session.
+        can_access_opener: bool,
     },
     /// The session is still paused, so what is sent to it now is in force for its first script and request.
     Attached(&'a Session, SessionKind),
@@ -29,7 +31,10 @@ pub enum PageEvent<'a> {
     RequestBegan(&'a Request),
     RequestFinished(&'a Arc<Request>),
     /// An action may begin within another, and then ends first.
-    ActionBegan,
+    ActionBegan {
+        kind: ActionKind,
+        label: &'a Untrusted,
+    },
     ActionEnded,
     /// What a caller wrote, `wanted`, has led to the element `uid`.
     ElementFound {

@@ -63,6 +63,14 @@ pub(crate) async fn permit_geolocation(page: &Page, granted: bool) {
     let _ = page.chrome().session().call(permission(page, "geolocation", granted, origin).await).await;
 }
 
+/// For an origin on this machine, which has that access by nature unless its document came from us. Browsers differ in
+/// the names that they know.
+pub async fn allow_local_network(page: &Page, origin: String) {
+    for name in ["local-network-access", "local-network", "loopback-network"] {
+        let _ = page.chrome().session().call(permission(page, name, true, Some(origin.clone())).await).await;
+    }
+}
+
 async fn permission(page: &Page, name: &'static str, granted: bool, origin: Option<String>) -> SetPermission {
     let browser_context_id = page.chrome().context_parameter(&page.context_id).await.unwrap_or_default();
     SetPermission {

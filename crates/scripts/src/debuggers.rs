@@ -89,7 +89,7 @@ pub(crate) fn on_event(page: &Page, event: PageEvent) {
             debuggers.all.remove(session.id());
             debuggers.stack_leases.remove(session.id());
         }
-        PageEvent::ActionBegan => {
+        PageEvent::ActionBegan { .. } => {
             let stacks = if action::is_measured(page) { None } else { Some(record_async_stacks(page)) };
             page.slot::<StacksOfActions>().0.lock().push(stacks);
         }

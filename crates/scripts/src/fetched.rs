@@ -49,6 +49,9 @@ impl Sources<'_> {
     }
 
     async fn text_of(self, session: &Session, request: &Request) -> Option<String> {
+        if let Some(text) = self.replacement_of(request) {
+            return Some(text);
+        }
         // The log has no body for a script that the server only confirmed.
         if request.status() == Some(304) {
             let url = Url::parse(&request.url().reveal()).ok()?;

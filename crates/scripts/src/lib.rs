@@ -9,6 +9,7 @@ mod fetched;
 pub mod hot_update;
 pub mod logpoints;
 pub mod paths;
+mod replaced;
 mod scripts;
 mod search;
 mod sheets;

@@ -21,14 +21,17 @@ fn within_package(path: &str) -> Option<String> {
     Some(path.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
 }
 
-pub(crate) fn is_served_locally(page: &Page) -> bool {
-    let is_loopback = |url: Url| match url.host() {
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
         Some(url::Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
         Some(url::Host::Ipv4(address)) => address.is_loopback(),
         Some(url::Host::Ipv6(address)) => address.is_loopback(),
         None => false,
-    };
-    page.status().is_local || Url::parse(&page.url().reveal()).is_ok_and(is_loopback)
+    }
+}
+
+pub(crate) fn is_served_locally(page: &Page) -> bool {
+    page.status().is_local || Url::parse(&page.url().reveal()).is_ok_and(|url| is_loopback(&url))
 }
 
 /// For a file that a development server names by its place on disk.

@@ -13,6 +13,7 @@ use tabscope_cdp::debugger::ScriptParsed;
 use tabscope_debugger::{Debugger, start_of};
 use tabscope_model::{CallFrame, Reveal};
 use tabscope_page::{Page, frames, logs, workers};
+use tabscope_source::rewrite::InlineMaps;
 use tabscope_source::{Location, Position, Script, SourceMap, is_library, map_reference};
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
@@ -212,6 +213,15 @@ impl<'a> Sources<'a> {
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let map = self.source_map(&session, url, map_reference(&text).unwrap_or_default()).await;
         Some(Arc::new(Script::new(Position::START, &text, map)))
+    }
+
+    /// Reads the maps that evaluated modules have within them, without waiting for anything.
+    pub fn inline_maps(self) -> InlineMaps {
+        let (are_wanted, is_local) = (self.page.chrome().settings().source_maps, paths::is_served_locally(self.page));
+        Arc::new(move |url, address| {
+            let (bytes, _) = data_url::DataUrl::process(address).ok().filter(|_| are_wanted)?.decode_to_vec().ok()?;
+            SourceMap::parse(&bytes, Url::parse(url).ok().as_ref(), paths::within_project(is_local)).map(Arc::new)
+        })
     }
 
     /// The map that the script or style sheet at `url` refers to. `None` under `--no-source-maps`.

@@ -20,3 +20,12 @@ pub(crate) fn without_install_folder(path: &str) -> &str {
 pub(crate) fn is_evaluated_module(url: &str) -> bool {
     url.starts_with("webpack:") || url.starts_with("webpack-internal:")
 }
+
+/// Whether a path or a URL is of a style sheet, a picture or data, which bundlers serve as scripts.
+pub fn is_asset(path: &str) -> bool {
+    #[rustfmt::skip]
+    const ENDINGS: [&str; 14] = [
+        ".css", ".scss", ".sass", ".less", ".styl", ".json", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff2", ".wasm",
+    ];
+    ENDINGS.iter().any(|ending| path.ends_with(ending) || without_query(path).ends_with(ending))
+}

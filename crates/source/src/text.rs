@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use tabscope_model::{Reveal, Role, Untrusted, phrase};
+use tabscope_model::{Reveal, Role, Untrusted};
 
+use crate::expressions::Expressions;
 use crate::words::{is_word, words};
 use crate::{Language, Position, Syntax};
 
@@ -19,6 +20,7 @@ pub struct Text {
     language: Option<Language>,
     index: OnceLock<Index>,
     syntax: OnceLock<Option<Syntax>>,
+    expressions: OnceLock<Option<Expressions>>,
 }
 
 struct Index {
@@ -30,7 +32,8 @@ struct Index {
 impl Text {
     /// Without a language, it has no syntax.
     pub fn new(text: impl Into<Arc<str>>, language: Option<Language>) -> Self {
-        Self { text: text.into(), language, index: OnceLock::new(), syntax: OnceLock::new() }
+        let (index, syntax, expressions) = Default::default();
+        Self { text: text.into(), language, index, syntax, expressions }
     }
 
     pub fn as_str(&self) -> &str {
@@ -40,6 +43,10 @@ impl Text {
     /// `None` if it cannot be parsed.
     pub fn syntax(&self) -> Option<&Syntax> {
         self.syntax.get_or_init(|| Syntax::parse(self.text.clone(), self.language?)).as_ref()
+    }
+
+    pub(crate) fn expressions(&self) -> Option<&Expressions> {
+        self.expressions.get_or_init(|| Expressions::parse(self.text.clone(), self.language?)).as_ref()
     }
 
     fn index(&self) -> &Index {
@@ -133,17 +140,6 @@ impl Text {
     pub fn excerpt_at(&self, position: Position) -> Option<Untrusted> {
         let line = self.line_span(position.line)?;
         Some(excerpt(&self.text[line.clone()], self.offset_of(position)? - line.start))
-    }
-
-    /// The line from the position on.
-    pub fn excerpt_from(&self, position: Position) -> Option<Untrusted> {
-        let line = self.line_span(position.line)?;
-        let (before, rest) = self.text[line.clone()].split_at(self.offset_of(position)? - line.start);
-        // A value that is cut off from its name could not be told to be a secret.
-        if rest.starts_with(['"', '\'', '`']) && !before.trim().is_empty() {
-            return Some(phrase!("a part of {}", self.excerpt_at(position)?));
-        }
-        Some(excerpt(rest, 0))
     }
 }
 

@@ -67,6 +67,11 @@ impl Cx {
         outcome
     }
 
+    /// For a call that measures the page.
+    pub fn warn_if_recorded(&self, page: &Page) {
+        crate::sentences::distortion(page).into_iter().for_each(|warning| self.say(warning));
+    }
+
     /// Sets apart what has changed before a call's steps.
     pub async fn read_earlier_changes(&self, page: &Arc<Page>) {
         action::outlast_excused(page).await;

@@ -25,6 +25,7 @@ pub const RESIZE_PAGE: &str = "resize_page";
 pub const EVALUATE_SCRIPT: &str = "evaluate_script";
 pub const MANAGE_STORAGE: &str = "manage_storage";
 pub const RUN_STEPS: &str = "run_steps";
+pub const INSPECT_CALLS: &str = "inspect_calls";
 pub const HIGHLIGHT: &str = "highlight";
 /// The snapshot of guide mode.
 pub const GUIDE_SNAPSHOT: &str = "snapshot";

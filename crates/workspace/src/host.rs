@@ -18,6 +18,7 @@ const FEATURES: &[Listener] = &[
     crate::saved_state::on_event,
     tabscope_intercept::on_event,
     tabscope_scripts::on_event,
+    tabscope_recording::on_event,
     tabscope_interact::transcript::on_event,
 ];
 

@@ -57,6 +57,7 @@ domain! {
             title: String,
             url: String,
             opener_id: Option<String>,
+            can_access_opener: bool = default,
             parent_frame_id: Option<String>,
             browser_context_id: String = default,
             /// The protocol does not describe it.

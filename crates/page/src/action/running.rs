@@ -29,7 +29,7 @@ pub(crate) struct Running<'a> {
 }
 
 pub(crate) fn begin(page: &Page, kind: ActionKind, label: Untrusted) -> Running<'_> {
-    page.emit(PageEvent::ActionBegan);
+    page.emit(PageEvent::ActionBegan { kind, label: &label });
     if !is_measured(page) && page.state.lock().record.open_action().is_none() {
         wrappers::set_mode(page, if kind == ActionKind::Input { Mode::Follow } else { Mode::Watch });
     }

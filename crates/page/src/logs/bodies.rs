@@ -1,5 +1,6 @@
 //! Request and response bodies, which stay in the browser until they are asked for.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Write};
 
@@ -54,6 +55,14 @@ impl Body {
             None
         };
         Self { bytes: unpacked.unwrap_or(bytes), encoding: UTF_8, role: Role::Sent }
+    }
+
+    /// With the text that `restore` makes of its own, if it is in UTF-8.
+    pub fn restored(mut self, restore: fn(&str) -> Cow<str>) -> Self {
+        if let Ok(Cow::Owned(text)) = str::from_utf8(&self.bytes).map(restore) {
+            self.bytes = text.into_bytes();
+        }
+        self
     }
 
     pub fn size(&self) -> usize {

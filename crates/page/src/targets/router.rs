@@ -78,7 +78,10 @@ impl Router {
             (browser.chrome().session().connection().session(&attached.session_id), attached.target_info);
         let route_to =
             |page: &Arc<Page>| self.routes.lock().insert(attached.session_id.clone(), (session.clone(), page.clone()));
-        if let Some((parent, page)) = parent {
+        if info.kind == "worklet" {
+            // It waits for us whether or not we attach to it, and can reach no network.
+            resume(&session);
+        } else if let Some((parent, page)) = parent {
             route_to(&page);
             sessions::on_child_attached(&page, &session, &info, || page.emit(PageEvent::Protocol(&parent, event)));
         } else if info.kind == "tab" {
@@ -147,7 +150,7 @@ fn discover(browser: &Arc<Browser>, info: &TargetInfo) -> Option<Arc<Page>> {
     if let Some(opener) = &opener {
         let emulation = opener.emulation();
         page.update(|state| state.emulation = emulation);
-        page.emit(PageEvent::OpenedBy { target_id: &opener.target_id });
+        page.emit(PageEvent::OpenedBy { target_id: &opener.target_id, can_access_opener: info.can_access_opener });
     }
     browser.pages.send_modify(|pages| pages.push(page.clone()));
     if let Some(opener) = opener {

@@ -118,7 +118,7 @@ fn configure(page: &Arc<Page>, session: &Session, is_worker: bool) -> GuardComma
     session.call(audits::Enable {}).ignore();
     session.call(inspector::Enable {}).ignore();
     crate::emulation::set_from_start(page, session, is_worker, &mut guards);
-    guards.call(target::SetAutoAttach::paused(&["iframe", "worker"]));
+    guards.call(target::SetAutoAttach::paused(&["iframe", "worker", "worklet"]));
     guards
 }
 

@@ -4,5 +4,6 @@ mod isolated;
 mod ours;
 
 pub use isolated::{Context, WORLD_NAME, World};
-pub(crate) use ours::{Report, command_for, extend, prepare};
+pub use ours::Report;
 pub use ours::{call, context_id, enter, entered, own_context, tell};
+pub(crate) use ours::{command_for, extend, prepare};

@@ -16,7 +16,7 @@ use crate::{Frame, Page, Result};
 static WORLD: LazyLock<World> = LazyLock::new(|| World::new(WORLD_NAME.into(), js::named(js::SCRIPT, "world")));
 
 /// The names of the bindings through which the world's scripts report.
-pub(crate) struct Report;
+pub struct Report;
 
 impl Report {
     /// What a password field holds.

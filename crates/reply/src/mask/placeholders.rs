@@ -1,6 +1,6 @@
 //! What stands in a text in place of a secret: the mask, and `${secret:NAME}`.
 
-pub const MASK: &str = "<redacted>";
+pub use tabscope_model::MASK;
 
 /// How `${secret:NAME}` begins.
 pub const SECRET_OPENING: &str = "${secret:";

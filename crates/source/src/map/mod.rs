@@ -3,11 +3,13 @@
 mod decode;
 mod names;
 
+use std::ops::Range;
+
 use decode::Mapping;
 use tabscope_model::Untrusted;
 use url::Url;
 
-use crate::{Language, Location, Owner, Position, Text, project_path};
+use crate::{Language, Location, Owner, Position, Text, is_asset, project_path};
 
 pub struct SourceMap {
     files: Vec<SourceFile>,
@@ -55,6 +57,32 @@ impl SourceMap {
 
     pub(crate) fn mappings_into(&self, file: &SourceFile) -> impl Iterator<Item = &Mapping> {
         self.mappings.iter().filter(|mapping| mapping.file as usize == file.id)
+    }
+
+    /// Those that begin within a generated range, and lead to a file of the app's.
+    pub(crate) fn own_mappings_in(&self, range: Range<Position>) -> impl Iterator<Item = (&SourceFile, &Mapping)> {
+        let rest = &self.mappings[self.mappings.partition_point(|it| it.generated < range.start)..];
+        let within = rest.iter().take_while(move |it| it.generated < range.end);
+        within.filter_map(|it| Some((self.file_of(it).filter(|file| !file.owner.is_library())?, it)))
+    }
+
+    /// Each run of mappings that are all the app's or all not: whether they are, and where its first and last begin.
+    /// A line without mappings ends a run. Style sheets and pictures that a bundler has made into code are not the app's.
+    pub(crate) fn stretches_by_owner(&self) -> Vec<(bool, Position, Position)> {
+        let are_own: Vec<_> = self.files.iter().map(|file| !file.owner.is_library() && !is_asset(&file.path)).collect();
+        let mut stretches: Vec<(bool, Position, Position)> = Vec::new();
+        for mapping in &self.mappings {
+            let Some(&is_own) = are_own.get(mapping.file as usize) else { continue };
+            match stretches.last_mut() {
+                Some((was_own, _, last))
+                    if *was_own == is_own && (!is_own || mapping.generated.line <= last.line.saturating_add(1)) =>
+                {
+                    *last = mapping.generated
+                }
+                _ => stretches.push((is_own, mapping.generated, mapping.generated)),
+            }
+        }
+        stretches
     }
 
     /// The first that begins at a generated position or after it.

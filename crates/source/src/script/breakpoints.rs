@@ -167,22 +167,27 @@ impl<'a> Candidate<'a> {
         let (script, line) = (self.script, from.line);
         let Some((map, file)) = script.map.as_ref().zip(self.file) else {
             let end = Position { line: line.saturating_add(1), column: 0 };
-            return vec![CodeRange { range: from.max(script.start)..end, line }];
+            return vec![CodeRange { range: script.outside(from.max(script.start).since(script.start))..end, line }];
         };
         let mappings = map.mappings_into(file).filter(|it| it.original.line == line && it.original >= from);
         let starts: Vec<_> = mappings.map(|mapping| mapping.generated).collect();
         let range = |starts: &[Position]| {
             let (first, last) = (starts.first()?, starts.last()?);
             let end = Position { column: last.column.saturating_add(LAST_MAPPING_COLUMNS), ..*last };
-            Some(CodeRange { range: first.after(script.start)..end.after(script.start), line })
+            Some(CodeRange { range: script.outside(*first)..script.outside(end), line })
         };
         starts.chunk_by(|a, b| a.line == b.line).take(MAX_GENERATED_LINES).filter_map(range).collect()
     }
 
     /// Whether a place at which V8 can stop is on the line of the file that the range is for.
     pub fn is_on_line(&self, range: &CodeRange, stop: Position) -> bool {
-        let Some(file) = self.file else { return stop.line == range.line };
-        self.script.original(stop).is_some_and(|(_, of, at)| of.id == file.id && at.line == range.line)
+        self.position_in_file(stop).is_some_and(|at| at.line == range.line)
+    }
+
+    /// Where in the file the code at a position of the script is, if it is from that file.
+    pub fn position_in_file(&self, position: Position) -> Option<Position> {
+        let Some(file) = self.file else { return Some(position) };
+        self.script.original(position).filter(|(_, of, _)| of.id == file.id).map(|(_, _, at)| at)
     }
 
     /// Why V8 can stop in none of the ranges.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Script;
 use crate::hooks::{StateName, state_names};
-use crate::{Function, Position, SourceMap, Text, words};
+use crate::{Function, Language, Position, SourceMap, Text, words};
 
 /// A minifier gives names as short as this to many variables.
 const MAX_AMBIGUOUS_NAME: usize = 2;
@@ -32,7 +32,7 @@ impl Script {
 
     /// The position to ask the map about, for the function at a position. The script is parsed only where that matters.
     fn mapped_within(&self, map: &SourceMap, position: Position) -> Position {
-        let within = position.since(self.start);
+        let within = self.within(position);
         let inside = map.inside_function(within);
         let is_at_parameters = || self.function_at(position).map(|it| it.parameters) == self.offset_of(position);
         if inside != within && is_at_parameters() { inside } else { within }
@@ -60,6 +60,22 @@ impl Script {
             Some((map, file, _)) if file.text.is_some() => map.function_at(self.mapped_within(map, position)),
             _ => Some((&self.text, self.function_at(position)?)),
         }
+    }
+
+    /// Where the parameters of the function at a position begin in its original file.
+    pub(crate) fn written_parameters(&self, position: Position) -> Option<Position> {
+        let (text, function) = self.written_function(position)?;
+        Some(text.position_at(function.parameters))
+    }
+
+    /// Whether a bundler has put the function with these parameters around a module. `position` is that of its first
+    /// mapped code.
+    pub(crate) fn wraps_module(&self, parameters: usize, position: Position) -> bool {
+        let Some((_, file, _)) = self.original(position) else { return false };
+        let is_script = Language::of(&file.path).is_some_and(|it| it != Language::Markup);
+        let is_parsed = file.text.as_ref().is_some_and(|it| it.syntax().is_some());
+        let is_in_inner = self.function_at(position).is_some_and(|it| it.parameters != parameters);
+        is_script && is_parsed && (is_in_inner || self.written_function(position).is_none())
     }
 
     /// The name that the source gives to the function at a position, also through `memo(…)` and the like.

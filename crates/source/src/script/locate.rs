@@ -19,8 +19,9 @@ pub fn locate(frame: &CallFrame, script: Option<&Script>, origin: &str) -> Locat
         ..Location::default()
     };
     let Some(script) = script else { return as_run };
-    let within = position.since(script.start);
-    let as_run = Location { source_line: script.text.excerpt_at(within), ..as_run };
+    let within = script.within(position);
+    let as_served = Some(within.after(script.start));
+    let as_run = Location { position: as_served, source_line: script.text.excerpt_at(within), ..as_run };
     let Some(map) = &script.map else {
         return Location { is_library: as_run.is_library || script.is_loader, ..as_run };
     };

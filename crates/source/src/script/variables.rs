@@ -40,7 +40,7 @@ impl Script {
         let line = original.map_or(position.line, |(_, _, original)| original.line);
         let span = match reach {
             Reach::Function => syntax.function_at(offset).map_or(0..0, |it| it.parameters..it.span.end),
-            Reach::Lines(_) if original.is_none() && self.text.is_minified_at(position.since(self.start)) => {
+            Reach::Lines(_) if original.is_none() && self.text.is_minified_at(self.within(position)) => {
                 offset.saturating_sub(MINIFIED_REACH_BYTES)..offset + MINIFIED_REACH_BYTES
             }
             Reach::Lines(_) => 0..usize::MAX,
@@ -113,10 +113,10 @@ impl Script {
         let (map, file, original) = self.original(position).filter(|(_, file, _)| file.id == file_id)?;
         // A template's `total` may have become `$setup.total`, and `$setup` is not that variable.
         let is_renamed = |name: &&str| generated.len() <= MAX_MINIFIED_NAME || generated.contains(name);
-        let named = map.name_at(position.since(self.start)).filter(is_renamed);
+        let named = map.name_at(self.within(position)).filter(is_renamed);
         // A compiler that keeps names may not map them.
         let kept = || words(file.text.as_ref()?.line_at(original)?).find(|word| *word == generated);
-        let is_minified = self.text.is_minified_at(position.since(self.start));
+        let is_minified = self.text.is_minified_at(self.within(position));
         let name = if is_minified { named.or_else(kept) } else { kept().or(named) };
         Some((name?, original.line))
     }

@@ -6,6 +6,7 @@ mod parse;
 use std::ops::Range;
 
 pub use parse::Language;
+pub(crate) use parse::{parse, with_deep_stack};
 
 /// Offsets in bytes.
 type Span = Range<usize>;

@@ -67,24 +67,30 @@ impl Language {
 }
 
 /// Gives what `read` makes of the tree. `read` must not go deeper than the parser did, but for a bounded amount.
-pub(super) fn parse<T: Send + 'static>(text: Arc<str>, language: Language, read: fn(&Program<'_>) -> T) -> Option<T> {
-    let stack_size = stack_size_for(&text, language)?;
-    let (sender, receiver) = mpsc::channel();
-    let work = move || {
-        let code = if language == Language::Markup { Cow::Owned(scripts_only(&text)) } else { Cow::Borrowed(&*text) };
+pub(crate) fn parse<T: Send + 'static>(text: Arc<str>, language: Language, read: fn(&Program<'_>) -> T) -> Option<T> {
+    with_deep_stack(text, language, move |text| {
+        let code = if language == Language::Markup { Cow::Owned(scripts_only(text)) } else { Cow::Borrowed(text) };
         let options =
             ParseOptions { allow_return_outside_function: true, preserve_parens: false, ..Default::default() };
-        for source_type in language.source_types() {
+        language.source_types().into_iter().find_map(|source_type| {
             let allocator = Allocator::default();
             let parsed = Parser::new(&allocator, &code, source_type).with_options(options).parse();
-            if !parsed.panicked {
-                let _ = sender.send(read(&parsed.program));
-                return;
-            }
-        }
-    };
+            (!parsed.panicked).then(|| read(&parsed.program))
+        })
+    })
+}
+
+/// Does `work` on a thread on which the text, or any part of it, can be parsed.
+pub(crate) fn with_deep_stack<T: Send + 'static>(
+    text: Arc<str>,
+    language: Language,
+    work: impl FnOnce(&str) -> Option<T> + Send + 'static,
+) -> Option<T> {
+    let stack_size = stack_size_for(&text, language)?;
+    let (sender, receiver) = mpsc::channel();
+    let work = move || drop(sender.send(work(&text)));
     std::thread::Builder::new().name("parser".into()).stack_size(stack_size).spawn(work).ok()?;
-    receiver.recv_timeout(TIMEOUT).ok()
+    receiver.recv_timeout(TIMEOUT).ok()?
 }
 
 /// `None` for a text that is plainly nested too deeply.

@@ -98,7 +98,6 @@ fn damaged_scripts_and_maps_answer_every_question() {
             located += usize::from(location(&script, "e", position).is_mapped);
             script.variables_near(position, Reach::Lines(3));
             script.state_names(position, 2, &[]);
-            script.excerpt_from(position);
             script.timer_delay(position);
             script.statement_at(position);
             script.opening_stop(position, &[position, Position::END]);

@@ -15,6 +15,7 @@ mod limits;
 mod locations;
 mod maps;
 mod owners;
+mod rewriting;
 mod support;
 mod syntax;
 mod texts;

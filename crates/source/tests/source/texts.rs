@@ -63,16 +63,6 @@ cases! { file_line;
     a_caller_cannot_name_line_zero: "cart.ts:0" => None,
 }
 
-fn excerpt_from(text: &str) -> String {
-    let (script, position) = script_at(text);
-    plain(&script.excerpt_from(position).unwrap())
-}
-
-cases! { excerpt_from;
-    an_excerpt_begins_at_its_position: "a ? ¦draft() : 1" => "draft() : 1",
-    an_excerpt_does_not_part_a_string_from_its_name: "key = a || ¦'s3cret'" => "a part of key = a || 's3cret'",
-}
-
 #[test]
 fn an_excerpt_of_a_long_line_begins_at_a_boundary() {
     let (text, position) = marked(&format!("{};token='abc',¦go()", "x".repeat(400)));

@@ -5,6 +5,7 @@
 pub mod support;
 
 mod audit;
+mod calls;
 mod causes;
 mod cli;
 mod core;

@@ -33,7 +33,7 @@ fn the_tools_that_only_read_are_those_marked_so() {
     marked.retain(|name| !reads_heap(name));
     marked.sort_unstable();
     marked.dedup();
-    let expected = "get_console_message get_css_styles get_os_app_state inspect_element list_3p_developer_tools list_console_messages \
+    let expected = "get_console_message get_css_styles get_os_app_state inspect_calls inspect_element list_3p_developer_tools list_console_messages \
         list_extensions list_pages list_tabs list_webmcp_tools monitor_action performance_analyze_insight \
         performance_analyze_trace snapshot wait_for wait_for_action";
     assert_eq!(marked.join(" "), expected);

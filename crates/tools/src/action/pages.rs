@@ -32,6 +32,8 @@ pub struct NavigatePage {
     pub handle_before_unload: Option<DialogChoice>,
     /// JavaScript to run before the new page's own
     pub init_script: Option<String>,
+    /// For inspect_calls
+    pub record_calls: Option<bool>,
     /// ms
     pub timeout: Option<u64>,
 }
@@ -51,6 +53,8 @@ pub struct NewPage {
     pub background: bool,
     /// Pages with the same name share cookies and storage, apart from all others
     pub isolated_context: Option<String>,
+    /// For inspect_calls
+    pub record_calls: Option<bool>,
     /// ms
     pub timeout: Option<u64>,
 }

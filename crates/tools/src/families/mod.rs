@@ -1,6 +1,7 @@
 //! One module for each family of tools, and the one list of them. Nothing else in the crate imports a family.
 
 pub mod audit;
+pub mod calls;
 pub mod console;
 pub mod emulation;
 pub mod explain;
@@ -41,6 +42,7 @@ static FAMILIES: &[Family] = &[
     (steps::tools, &[]),
     (script::tools, &[]),
     (screenshot::tools, screenshot::FLAGS),
+    (calls::tools, &[]),
     (explain::tools, &[]),
     (console::tools, &[]),
     (logpoints::tools, &[]),

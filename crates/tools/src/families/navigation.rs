@@ -43,8 +43,17 @@ async fn navigate_page(cx: Cx, page: Arc<Page>, args: NavigatePage) -> Result {
     };
     let leave_anyway = args.handle_before_unload == Some(DialogChoice::Accept);
     let init_script = args.init_script.filter(|script| !script.is_empty());
+    record_calls(&page, args.record_calls).await?;
     go(&cx, &page, Navigation { to, leave_anyway, init_script, timeout: time_limit(args.timeout) }).await?;
     add_pages(&cx).await
+}
+
+/// Without a wish, the page stays as it is.
+pub async fn record_calls(page: &Arc<Page>, wish: Option<bool>) -> Result {
+    if let Some(is_on) = wish {
+        tabscope_recording::set(page, is_on).await?;
+    }
+    Ok(())
 }
 
 /// Navigates, and says how it went.

@@ -2,7 +2,7 @@
 
 use tabscope_page::navigation::{self, Destination, Navigation};
 
-use super::navigation::{WAY_TO_MASKED_URL, go, time_limit};
+use super::navigation::{WAY_TO_MASKED_URL, go, record_calls, time_limit};
 use super::page_list::{add_pages, list_pages};
 use crate::action::{ClosePage, DialogChoice, NewPage, SelectPage};
 use crate::prelude::*;
@@ -30,6 +30,7 @@ async fn new_page(cx: Cx, args: NewPage) -> Result {
     cx.take_turn(&page, None).await?;
     workspace.select(&page);
     cx.set_page(&page);
+    record_calls(&page, args.record_calls).await?;
     let arrived =
         go(&cx, &page, Navigation { timeout: time_limit(args.timeout), ..Destination::Url(url).into() }).await;
     add_pages(&cx).await?;

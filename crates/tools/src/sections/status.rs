@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 use tabscope_page::{Page, loading};
+use tabscope_recording as recording;
 use tabscope_reply::{Data, Section, Text, Untrusted, data, phrase};
 use tabscope_workspace::{Notice, Workspace};
 
@@ -100,6 +101,22 @@ impl Status {
         }
     }
 
+    fn add_recording(&mut self, cx: &Cx, page: &Arc<Page>) {
+        let Some(actions) = cx.first_action(page).and_then(|first| recording::actions_since(page, first)) else {
+            return;
+        };
+        let (first, last) = (*actions.start(), *actions.end());
+        match (recording::is_recorded(page), recording::is_on(page)) {
+            (true, _) if first == last => self.add("action", last, format!("Recorded as action {last}.")),
+            (true, _) => self.add("action", last, format!("Recorded as action {first} to action {last}.")),
+            (false, true) => self.lines.push("Nothing is recorded until a new document loads. Reload the page.".into()),
+            (false, false) => {}
+        }
+        if !cx.is_step() {
+            self.lines.extend(sentences::untouched(&recording::take_untouched(page)));
+        }
+    }
+
     fn add_dialog(&mut self, cx: &Cx, page: &Page) {
         let Some(dialog) = page.dialog() else { return };
         self.lines.push("# Open dialog".into());
@@ -128,6 +145,7 @@ pub async fn add_status(answer: &mut Answer, cx: &Cx, workspace: Option<&Workspa
         if cx.tells_effects() && (cx.first_action(page).is_some() || cx.holds(page) || page.lane().is_empty()) {
             effects = Some(Effects::gather(workspace, page, cx.first_action(page), answer).await);
         }
+        status.add_recording(cx, page);
         if !cx.is_step() {
             status.add_emulation(page);
             status.add_dialog(cx, page);

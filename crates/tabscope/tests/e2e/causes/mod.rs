@@ -21,7 +21,7 @@ use crate::core::Tab;
 use crate::support::*;
 
 /// An app of `tests/npm/apps`, open from its development server.
-struct App {
+pub struct App {
     tab: Tab,
     server: Child,
     /// The reply to its navigation.
@@ -29,12 +29,12 @@ struct App {
 }
 
 impl App {
-    fn open(name: &str) -> Self {
+    pub fn open(name: &str) -> Self {
         Self::served_by("apps", name)
     }
 
     /// `set` is a folder of `tests/npm`, whose `serve.js` takes the name.
-    fn served_by(set: &str, name: &str) -> Self {
+    pub fn served_by(set: &str, name: &str) -> Self {
         let tab = Tab::new(&[]);
         let mut node = Command::new("node");
         node.args(["serve.js", name]).arg(tab.temp().join("app")).current_dir(npm_set(set));
@@ -46,7 +46,7 @@ impl App {
     }
 
     /// Gives the replies up to the one that tells of `news`.
-    fn edit(&self, file: &str, old: &str, new: &str, news: &str) -> String {
+    pub fn edit(&self, file: &str, old: &str, new: &str, news: &str) -> String {
         self.save(file, old, new);
         self.replies_until(news)
     }
@@ -82,7 +82,7 @@ impl Drop for App {
 }
 
 /// A page with a button "Go", whose script is `/app.js`.
-fn scripted(html: &str, script: &str) -> Tab {
+pub fn scripted(html: &str, script: &str) -> Tab {
     let (tab, script) = (Tab::new(&[]), script.to_owned());
     tab.site.route("/app.js", move |_| Response::script(script.clone()));
     tab.show(&format!("<button id=go>Go</button>{html}<script src=/app.js></script>"));
@@ -104,12 +104,12 @@ fn with_react_18(script: &str) -> Tab {
     tab
 }
 
-fn clicks(names: &[&str]) -> Value {
+pub fn clicks(names: &[&str]) -> Value {
     names.iter().map(|name| json!({"tool": "click", "arguments": {"uid": format!("button \"{name}\"")}})).collect()
 }
 
 #[track_caller]
-fn explain(tab: &Tab, names: &[&str]) -> String {
+pub fn explain(tab: &Tab, names: &[&str]) -> String {
     tab.ok("explain_steps", json!({"steps": clicks(names)}))
 }
 

@@ -21,5 +21,11 @@ fn doctor_names_the_browser_or_the_fix() {
 #[test]
 fn the_demo_finds_its_fault() {
     let run = Home::new().command(repository().join("scripts/demo")).arg(BINARY).output().unwrap();
-    assert_has!(Run::from(run).ok(), "TypeError", "discountFor", "cart.js:8", r#"code = "spring10""#);
+    assert_has!(
+        Run::from(run).ok(),
+        "caught TypeError",
+        "discountFor",
+        "COUPONS[code].percent",
+        r#"code = "spring10""#
+    );
 }

@@ -38,6 +38,7 @@ struct LighthouseAudit {
 }
 
 async fn lighthouse_audit(cx: Cx, page: Arc<Page>, args: LighthouseAudit) -> Result {
+    cx.warn_if_recorded(&page);
     let (mode, device) = (args.mode.unwrap_or_default(), args.device.unwrap_or_default());
     if mode == Mode::Navigation && !page.status().is_on_web {
         return Err(Failure::new(phrase!("Lighthouse loads only http and https pages, not {}.", page.url().clip(100)))

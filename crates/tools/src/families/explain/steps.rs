@@ -4,16 +4,19 @@ use std::collections::BTreeSet;
 
 use tabscope_explain::{EventKind, Explanation, Observer, Unbound, UnboundLine};
 use tabscope_page::{action, journal};
+use tabscope_recording as recording;
 use tabscope_source::FileLine;
 
 use super::telling::lines_of;
 use super::watches::Watches;
 use crate::action::Action;
+use crate::families::calls::lines_for_step;
 use crate::families::steps::{Ran, Runner, Step};
 use crate::prelude::*;
 
 pub const EXPLAIN_STEPS: &str = "explain_steps";
 const EVENT_BYTES: usize = 1400;
+const RECORD_BYTES: usize = 2400;
 const MIN_STEP_BYTES: usize = 700;
 /// For the requests that the steps began, whose answers may be the cause.
 const LATE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -72,6 +75,8 @@ struct Findings {
     room: usize,
     changed: Vec<usize>,
     has_reached: bool,
+    /// A step ran on a page without a record.
+    has_sampled: bool,
     /// The frameworks whose renders were not heard.
     unheard: BTreeSet<String>,
 }
@@ -95,7 +100,7 @@ impl Findings {
         let notes = &mut self.report.notes;
         notes.extend(watches.notes(&self.changed));
         notes.extend(unbound.iter().map(unbound_line));
-        if !self.has_reached && args.at.len() > unbound.len() {
+        if self.has_sampled && !self.has_reached && args.at.len() > unbound.len() {
             notes.push("No line of at ran.".into());
         }
         notes.extend(self.unheard.iter().map(|name| {
@@ -104,6 +109,10 @@ impl Findings {
                 Untrusted::from(name).clip(40)
             )
         }));
+        let rest = phrase!(
+            "For conditions, arguments and results, begin with a {NAVIGATE_PAGE} step, which records the page's calls."
+        );
+        notes.extend(self.has_sampled.then_some(rest));
         self.report
     }
 }
@@ -126,6 +135,15 @@ fn lines_to_stop_at(args: &ExplainSteps, runner: &Runner) -> Result<Vec<FileLine
     lines.ok_or_else(|| Failure::invalid_arguments(EXPLAIN_STEPS, "each of at must be like src/cart.ts:42"))
 }
 
+/// Keeps what the record does not have: requests, renders and the writes to watched elements.
+fn leave_to_record(explanation: &mut Explanation) {
+    explanation
+        .events
+        .retain(|it| matches!(it.kind, EventKind::Request(..) | EventKind::Render(_) | EventKind::WatchedWrite { .. }));
+    explanation.events.iter_mut().for_each(|event| event.chain.clear());
+    explanation.has_left = false;
+}
+
 pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Result {
     let mut runner = Runner::new(&cx, &args.steps)?;
     let lines = lines_to_stop_at(&args, &runner)?;
@@ -140,13 +158,24 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
     cx.read_earlier_changes(&page).await;
     let room = (EVENT_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES) + 900 * args.at.len();
     let (first_action, mut observer) = (journal::next_action(&page), Observer::start(&page).await?);
-    observer.sample(lines).await?;
     let (mut findings, mut watches) = (Findings { room, ..Findings::default() }, Watches::new(&args.watch));
-    let (mut outcome, mut unbound) = (Ok(()), Vec::new());
-    while let Some(is_navigation) = { runner.upcoming().next().map(|it| matches!(it.action, Action::NavigatePage(_))) }
-    {
-        if !is_navigation {
-            watches.before_step(&page, &mut observer).await?;
+    let (mut outcome, mut unbound, mut recorded) = (Ok(()), Vec::new(), Vec::new());
+    while let Some(action) = { runner.upcoming().next().map(|it| it.action.clone()) } {
+        let will_be_recorded = match action {
+            Action::NavigatePage(args) => {
+                recording::set(&page, args.record_calls != Some(false)).await?;
+                recording::is_on(&page)
+            }
+            _ => {
+                watches.before_step(&page, &mut observer).await?;
+                recording::is_recorded(&page)
+            }
+        };
+        if will_be_recorded {
+            observer.stop_sampling();
+        } else {
+            observer.sample(&lines).await?;
+            findings.has_sampled = true;
         }
         unbound = observer.begin_step().await;
         let Some(Ran { number, tool, step, mut answer }) = runner.next().await else { break };
@@ -156,7 +185,17 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
         cx.with_answer(|own| own.images.append(&mut answer.images));
         let title = phrase!("{number}. {}{}", step.label(), if outcome.is_ok() { "" } else { " failed" });
         watches.after_step(&page, &mut observer).await;
-        findings.add(&cx, title, reply, &observer.end_step().await, &args.watch);
+        let mut explanation = observer.end_step().await;
+        let actions = step.first_action(&page).and_then(|first| recording::actions_since(&page, first));
+        match actions.filter(|_| recording::is_recorded(&page)) {
+            Some(actions) => {
+                leave_to_record(&mut explanation);
+                let title = phrase!("{}, recorded as action {}", title, *actions.end());
+                recorded.push((findings.report.explanation.len(), actions));
+                findings.add(&cx, title, reply, &explanation, &args.watch);
+            }
+            None => findings.add(&cx, title, reply, &explanation, &args.watch),
+        }
         if outcome.is_err() {
             break;
         }
@@ -165,13 +204,22 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
         let _ =
             crate::acting::while_readable(&page, tokio::time::timeout(LATE_TIMEOUT, action::next_paint(&page))).await;
         watches.after_step(&page, &mut observer).await;
-        let explanation = Explanation { hears_renders: false, ..observer.end_step().await };
+        let mut explanation = Explanation { hears_renders: false, ..observer.end_step().await };
+        if recording::is_recorded(&page) {
+            leave_to_record(&mut explanation);
+        }
         if !explanation.events.is_empty() {
             findings.add(&cx, "Afterwards".into(), Text::default(), &explanation, &args.watch);
         }
     }
     drop(observer);
     cx.survey().await;
+    // A step's calls may go on after it, so they are read last.
+    let room = (RECORD_BYTES / args.steps.len().max(1)).max(MIN_STEP_BYTES);
+    for (at, actions) in recorded {
+        let calls = lines_for_step(&cx, &page, actions, &lines, room).await;
+        findings.report.explanation[at].lines.splice(..0, calls);
+    }
     let report = findings.conclude(&args, &watches, &unbound);
     cx.with_answer(|answer| report.write(&mut answer.reply.message));
     cx.add(report);

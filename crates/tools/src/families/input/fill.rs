@@ -36,6 +36,7 @@ async fn fill_fields(cx: &Cx, page: &Arc<Page>, fields: &[Field], what: &str, in
             let field = element::to_act_on(page, uid).await?;
             filled.push(if pieces.iter().any(|piece| piece.secret_name().is_some()) {
                 let origin = tabscope_interact::focus::origin_of(&field).await?;
+                tabscope_recording::note_secret_input(&field.page);
                 tabscope_interact::fill::secret(&field, &secrets.expand(pieces, &origin)?, &origin).await?
             } else {
                 tabscope_interact::fill::field(&field, &secrets.expand(pieces, "")?).await?

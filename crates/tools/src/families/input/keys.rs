@@ -20,6 +20,7 @@ async fn type_pieces(page: &Arc<Page>, pieces: &[Piece], secrets: &SecretsFile) 
                 let nowhere =
                     || Failure::new("No field has the focus, so the secret was not typed.").next("Click one.");
                 let origin = tabscope_interact::focus::of(page).await.ok_or_else(nowhere)?.origin;
+                tabscope_recording::note_secret_input(page);
                 keyboard::type_secret(page, secrets.value(name, &origin)?, &origin).await?
             }
         };

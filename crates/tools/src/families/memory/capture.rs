@@ -22,6 +22,7 @@ pub struct Take {
 }
 
 pub async fn take(cx: Cx, page: Arc<Page>, args: Take) -> Result {
+    cx.warn_if_recorded(&page);
     let path = args.file_path.or_extension("heapsnapshot");
     if path.extension().as_deref() == Some("gz") {
         return Err(Failure::new("A heap snapshot is saved as plain JSON, not compressed.").next("Leave out .gz."));

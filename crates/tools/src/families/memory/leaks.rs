@@ -35,6 +35,7 @@ pub struct Find {
 }
 
 pub async fn find(cx: Cx, page: Arc<Page>, args: Find) -> Result {
+    cx.warn_if_recorded(&page);
     let repetitions = args.repeat.unwrap_or(DEFAULT_REPETITIONS);
     let document = page.main_frame()?.document;
     let _measuring = action::begin_measuring(&page);

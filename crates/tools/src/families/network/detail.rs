@@ -135,7 +135,13 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
         show_body(&cx, "Request", request.has_body, logs::request_body(&page, &request), request_file),
-        show_body(&cx, "Response", has_response, logs::response_body(&page, &request), response_file),
+        show_body(
+            &cx,
+            "Response",
+            has_response,
+            tabscope_recording::response_as_served(&page, &request),
+            response_file
+        ),
         Stack::of(&page, &request.initiator.stack),
     );
     // A file that could not be saved fails the call, which still shows the rest.

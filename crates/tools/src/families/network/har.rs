@@ -31,7 +31,7 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: 
         let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
         let bodies = async {
             let sent = if request.has_body { logs::request_body(page, &request).await.ok() } else { None };
-            (sent, if is_stream { None } else { logs::response_body(page, &request).await.ok() })
+            (sent, if is_stream { None } else { tabscope_recording::response_as_served(page, &request).await.ok() })
         };
         let limit = *time_limit.lock();
         let bodies = timeout(limit, bodies).await.inspect_err(|_| *time_limit.lock() = Duration::from_millis(200));

@@ -121,6 +121,7 @@ struct Start {
 }
 
 async fn start(cx: Cx, page: Arc<Page>, args: Start) -> Result {
+    cx.warn_if_recorded(&page);
     let traces = page.slot::<Traces>();
     if traces.running.lock().is_some() {
         return Err(Failure::new("A performance trace is already running on this page.")
@@ -202,6 +203,7 @@ struct Stop {
 }
 
 async fn stop(cx: Cx, page: Arc<Page>, args: Stop) -> Result {
+    cx.warn_if_recorded(&page);
     let file = checked(&cx, args.file_path)?;
     let running = page.slot::<Traces>().running.lock().take();
     let unsaved = if running.is_none() { page.slot::<Traces>().unsaved.lock().clone() } else { None };

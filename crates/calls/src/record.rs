@@ -1,0 +1,165 @@
+//! What a page's recorders have sent, by action. The oldest part goes when it has grown too large.
+
+use std::collections::HashMap;
+
+use tabscope_model::{ActionKind, Untrusted};
+
+use crate::stream::{Entry, decode};
+
+const MAX_BYTES: usize = 64 << 20;
+const MAX_ACTIONS: usize = 1000;
+const MAX_REALMS: usize = 1000;
+
+#[derive(Clone)]
+pub struct Action {
+    /// From 1.
+    pub number: u32,
+    pub kind: ActionKind,
+    pub label: Untrusted,
+    /// Its document had a recorder when it ended.
+    pub is_recorded: bool,
+    /// A document was loaded in it.
+    pub has_loaded: bool,
+    /// A password or a code was typed in it.
+    pub has_secret_input: bool,
+    /// Some of its notes had to go, or could not be read.
+    pub has_lost_notes: bool,
+}
+
+/// The notes of one recorder, from an action or from the time after it.
+pub(crate) struct Phase {
+    /// A document with its frames of the same origin, or a worker.
+    pub realm: u32,
+    pub action: u32,
+    pub is_idle: bool,
+    pub entries: Vec<Entry>,
+    bytes: usize,
+}
+
+/// How many runs of functions and loops an action had beyond those that were kept.
+#[derive(Clone, Copy, Default)]
+pub struct Left {
+    /// They were like earlier ones.
+    pub folded: u64,
+    /// They came too late to be looked at.
+    pub counted: u64,
+}
+
+#[derive(Default)]
+pub struct Record {
+    actions: Vec<Action>,
+    /// By action, and otherwise as they came.
+    pub(crate) phases: Vec<Phase>,
+    /// By the name that it gives itself: its number, and the phase that it is in.
+    realms: HashMap<String, (u32, u32, bool)>,
+    last_realm: u32,
+    bytes: usize,
+}
+
+impl Record {
+    pub fn begin_action(&mut self, kind: ActionKind, label: Untrusted) -> u32 {
+        let number = self.actions.last().map_or(1, |last| last.number + 1);
+        self.actions.push(Action {
+            number,
+            kind,
+            label,
+            is_recorded: true,
+            has_loaded: false,
+            has_secret_input: false,
+            has_lost_notes: false,
+        });
+        if self.actions.len() > MAX_ACTIONS {
+            self.actions.remove(0);
+        }
+        number
+    }
+
+    /// The oldest first.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    pub fn action(&self, number: u32) -> Option<&Action> {
+        self.actions.iter().rfind(|it| it.number == number)
+    }
+
+    pub fn last_action_mut(&mut self) -> Option<&mut Action> {
+        self.actions.last_mut()
+    }
+
+    /// The last action, but for a script or a setting that ran none of the app's code.
+    pub fn latest_of_interest(&self) -> Option<&Action> {
+        let has_run = |it: &Action| {
+            self.phases.iter().any(|phase| phase.action == it.number && !phase.is_idle && phase.has_calls())
+        };
+        self.actions.iter().rfind(|it| it.kind != ActionKind::Other || has_run(it)).or(self.actions.last())
+    }
+
+    pub(crate) fn realm_named(&self, name: &str) -> Option<u32> {
+        self.realms.get(name).map(|(realm, ..)| *realm)
+    }
+
+    /// Takes in what a recorder has sent. One that is new began in the action `now`.
+    pub fn add(&mut self, chunk: &str, now: u32) {
+        let Some((name, json)) = chunk.split_once(' ') else { return };
+        let (realm, mut action, mut is_idle) = self.realms.get(name).copied().unwrap_or_else(|| self.new_realm(now));
+        let (entries, is_whole) = decode(json);
+        let mut at = self.phases.iter().rposition(|it| (it.realm, it.action, it.is_idle) == (realm, action, is_idle));
+        for entry in entries {
+            if let Entry::Phase { action: next, is_idle: is_over } = entry {
+                (action, is_idle, at) = (next, is_over, None);
+                continue;
+            }
+            let index = *at.get_or_insert_with(|| {
+                let index = self.phases.partition_point(|it| (it.action, it.is_idle) <= (action, is_idle));
+                self.phases.insert(index, Phase { realm, action, is_idle, entries: Vec::new(), bytes: 0 });
+                index
+            });
+            let bytes =
+                size_of::<Entry>() + if let Entry::Value { value, .. } = &entry { value.heap_size() } else { 16 };
+            self.phases[index].entries.push(entry);
+            self.phases[index].bytes += bytes;
+            self.bytes += bytes;
+        }
+        self.realms.insert(name.into(), (realm, action, is_idle));
+        if !is_whole {
+            self.note_loss(action);
+        }
+        self.shrink();
+    }
+
+    fn new_realm(&mut self, now: u32) -> (u32, u32, bool) {
+        self.last_realm += 1;
+        if self.realms.len() >= MAX_REALMS {
+            let oldest_kept = self.last_realm.saturating_sub(MAX_REALMS as u32 / 2);
+            self.realms.retain(|_, (realm, ..)| *realm >= oldest_kept);
+        }
+        (self.last_realm, now, false)
+    }
+
+    fn note_loss(&mut self, action: u32) {
+        self.actions.iter_mut().filter(|it| it.number == action).for_each(|it| it.has_lost_notes = true);
+    }
+
+    /// The last load goes late, as values are traced back to it.
+    fn shrink(&mut self) {
+        let load = self.last_load(u32::MAX);
+        while self.bytes > MAX_BYTES && !self.phases.is_empty() {
+            let older = &self.phases[..self.phases.len() / 2];
+            let dropped = self.phases.remove(older.iter().position(|it| it.action != load).unwrap_or(0));
+            self.bytes -= dropped.bytes;
+            self.note_loss(dropped.action);
+        }
+    }
+
+    /// The action in which the document of this one was loaded.
+    pub fn last_load(&self, action: u32) -> u32 {
+        self.actions.iter().rfind(|it| it.has_loaded && it.number <= action).map_or(0, |it| it.number)
+    }
+}
+
+impl Phase {
+    fn has_calls(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Root(_)))
+    }
+}

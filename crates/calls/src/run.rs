@@ -1,0 +1,374 @@
+//! A record put together for a question: each call with its notes, and what led to it.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use tabscope_source::rewrite::{Form, Role};
+
+use crate::catalog::{Catalog, Place};
+use crate::record::{Left, Phase, Record};
+use crate::stream::{Entry, Root, Write};
+use crate::value::Value;
+
+/// What runs a function that it is given later, so that the giver is its cause also in a later action.
+pub(crate) const SCHEDULERS: [&str; 7] =
+    ["setTimeout", "then", "catch", "finally", "queueMicrotask", "requestAnimationFrame", "requestIdleCallback"];
+/// How far up a callback is looked for that has scheduled itself again.
+const MAX_LOOP_LINKS: usize = 8;
+
+pub(crate) type CallId = usize;
+pub(crate) type NoteId = usize;
+
+pub struct Run<'a> {
+    pub(crate) record: &'a Record,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) calls: Vec<Call<'a>>,
+    /// In the order of the phases.
+    pub(crate) notes: Vec<Note<'a>>,
+    pub(crate) top_levels: Vec<CallId>,
+    /// By realm and the page's id.
+    ids: FxHashMap<(u32, u32), CallId>,
+    /// By action and site.
+    left: FxHashMap<(u32, u32), Left>,
+    /// By action, and then by the identity of a value. Each is made when it is first needed.
+    pub(crate) first_holders: RefCell<FxHashMap<u32, FxHashMap<u64, NoteId>>>,
+}
+
+pub(crate) struct Call<'a> {
+    /// Its function, or for the top level the first site of its script.
+    pub place: Place<'a>,
+    pub is_top_level: bool,
+    pub phase: &'a Phase,
+    pub parent: Option<CallId>,
+    /// Its parent did not call it, but gave it to the function of this name. That is empty if it is not known.
+    pub given_to: Option<&'a str>,
+    pub definer: Option<CallId>,
+    pub root: Option<&'a Root>,
+    /// The first note that came after its start.
+    pub start: NoteId,
+    pub notes: Vec<NoteId>,
+    /// The calls whose parent it is, and that ran later.
+    pub later: Vec<CallId>,
+    /// It has ended without a result.
+    pub is_unwound: bool,
+    /// The `await` or the `yield` that nothing has followed.
+    pub waits_at: Option<Place<'a>>,
+}
+
+pub(crate) struct Note<'a> {
+    pub site: u32,
+    /// `None` for a write that the app's code did not make.
+    pub call: Option<CallId>,
+    pub phase: &'a Phase,
+    pub event: Event<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Event<'a> {
+    Value(&'a Value),
+    Call(CallId),
+    Iteration,
+    Write(&'a Write),
+}
+
+impl<'a> Note<'a> {
+    pub fn value(&self) -> Option<&'a Value> {
+        if let Event::Value(value) = self.event { Some(value) } else { None }
+    }
+}
+
+/// What is needed only while one phase is read.
+#[derive(Default)]
+struct Reading<'a> {
+    /// By script.
+    top_levels: FxHashMap<u32, CallId>,
+    /// By a function's name, the last note that had it as an argument.
+    given: FxHashMap<&'a str, NoteId>,
+    /// By site: how many runs were kept, and how many there were and were looked at.
+    runs: FxHashMap<u32, (u32, u32, u32)>,
+}
+
+impl<'a> Run<'a> {
+    /// Of the actions from `first` on.
+    pub fn new(record: &'a Record, catalog: &'a Catalog, first: u32) -> Self {
+        let (calls, notes, top_levels, ids, left, first_holders) = Default::default();
+        let mut run = Self { record, catalog, calls, notes, top_levels, ids, left, first_holders };
+        let mut reading = Reading::default();
+        for phase in record.phases.iter().filter(|it| it.action >= first) {
+            reading.top_levels.clear();
+            phase.entries.iter().for_each(|entry| _ = run.read(entry, phase, &mut reading));
+            for (site, (kept, total, seen)) in reading.runs.drain().filter(|(_, (_, total, _))| *total > 0) {
+                let left = run.left.entry((phase.action, site)).or_default();
+                left.folded += u64::from(seen.saturating_sub(kept));
+                left.counted += u64::from(total.saturating_sub(seen));
+            }
+        }
+        run.link_messages();
+        run
+    }
+
+    /// An entry of a call that has been taken back is passed over.
+    fn read(&mut self, entry: &'a Entry, phase: &'a Phase, reading: &mut Reading<'a>) -> Option<()> {
+        match entry {
+            Entry::Value { site, call, value } => {
+                let call = self.call_for(*call, *site, phase, reading)?;
+                if let Value::Function(name) = value {
+                    reading.given.insert(name.trim_start_matches("bound "), self.notes.len());
+                }
+                self.add_note(*site, Some(call), phase, Event::Value(value));
+            }
+            Entry::Call { site, id, definer, caller } => {
+                let parent = self.call_with_id(phase.realm, *caller);
+                let call = self.add_call(*site, (*id, *definer), phase, reading)?;
+                self.calls[call].parent = parent;
+                self.add_note(*site, parent, phase, Event::Call(call));
+                self.calls[call].start = self.notes.len();
+            }
+            Entry::Root(root) => {
+                let call = self.add_call(root.site, (root.id, root.definer), phase, reading)?;
+                self.calls[call].root = Some(root);
+                self.link_root(call, reading);
+            }
+            Entry::Suspended { site, call } => {
+                let call = self.call_with_id(phase.realm, *call)?;
+                self.calls[call].waits_at = self.catalog.place(*site);
+            }
+            Entry::Unwound { call } => {
+                let call = self.call_with_id(phase.realm, *call)?;
+                self.calls[call].is_unwound = true;
+            }
+            Entry::Iteration { site, call } => {
+                reading.runs.entry(*site).or_default().0 += 1;
+                let call = self.call_for(*call, *site, phase, reading)?;
+                self.add_note(*site, Some(call), phase, Event::Iteration);
+            }
+            Entry::Write(write) => {
+                let call = self.call_for(write.call, write.site, phase, reading);
+                self.add_note(write.site, call, phase, Event::Write(write));
+            }
+            Entry::Count { site, total, seen } => {
+                let runs = reading.runs.entry(*site).or_default();
+                (runs.1, runs.2) = (*total, *seen);
+            }
+            Entry::Phase { .. } => {}
+        }
+        Some(())
+    }
+
+    fn add_note(&mut self, site: u32, call: Option<CallId>, phase: &'a Phase, event: Event<'a>) {
+        if let Some(call) = call {
+            self.calls[call].notes.push(self.notes.len());
+            self.calls[call].waits_at = None;
+        }
+        self.notes.push(Note { site, call, phase, event });
+    }
+
+    fn new_call(&mut self, place: Place<'a>, is_top_level: bool, phase: &'a Phase) -> CallId {
+        let (parent, given_to, definer, root, notes, later, is_unwound, waits_at) = Default::default();
+        let start = self.notes.len();
+        self.top_levels.extend(is_top_level.then_some(self.calls.len()));
+        self.calls.push(Call {
+            place,
+            is_top_level,
+            phase,
+            parent,
+            given_to,
+            definer,
+            root,
+            start,
+            notes,
+            later,
+            is_unwound,
+            waits_at,
+        });
+        self.calls.len() - 1
+    }
+
+    fn add_call(
+        &mut self,
+        site: u32,
+        (id, definer): (u32, u32),
+        phase: &'a Phase,
+        reading: &mut Reading,
+    ) -> Option<CallId> {
+        reading.runs.entry(site).or_default().0 += 1;
+        let call = self.new_call(self.catalog.place(site)?, false, phase);
+        self.calls[call].definer = self.call_with_id(phase.realm, definer);
+        self.ids.insert((phase.realm, id), call);
+        Some(call)
+    }
+
+    /// The top level of a script counts as one call in each phase.
+    fn call_for(&mut self, id: u32, site: u32, phase: &'a Phase, reading: &mut Reading) -> Option<CallId> {
+        if id != 0 {
+            return self.call_with_id(phase.realm, id);
+        }
+        let first = self.catalog.place(site)?.sibling(0);
+        Some(*reading.top_levels.entry(first.number).or_insert_with(|| self.new_call(first, true, phase)))
+    }
+
+    pub(crate) fn call_with_id(&self, realm: u32, id: u32) -> Option<CallId> {
+        self.ids.get(&(realm, id)).copied()
+    }
+
+    /// Finds the call that made a callback, or that last passed a function of its name on.
+    fn link_root(&mut self, id: CallId, reading: &Reading) -> Option<()> {
+        let call = &self.calls[id];
+        let made =
+            call.definer.filter(|_| !call.place.target().is_empty()).map(|definer| (definer, call.place.target()));
+        let passed = || {
+            let note = &self.notes[*reading.given.get(call.place.name()).filter(|_| !call.place.name().is_empty())?];
+            let receiver = self
+                .catalog
+                .place(note.site)?
+                .parent()
+                .filter(|it| matches!(it.site.form, Form::Call | Form::Await))?;
+            Some((note.call?, receiver.name()))
+        };
+        let (giver, given_to) = made.or_else(passed).or(call.definer.map(|definer| (definer, "")))?;
+        let is_same_cause = self.calls[giver].phase.action == call.phase.action
+            && (!is_input(self.event_of(id)) || self.event_of(giver) == self.event_of(id));
+        if !is_same_cause && !SCHEDULERS.contains(&given_to) || self.calls[giver].phase.realm != call.phase.realm {
+            return None;
+        }
+        // The turns of an animation or a poll lie side by side, and not within each other.
+        let earlier_turn = self
+            .and_ancestors(giver)
+            .take(MAX_LOOP_LINKS)
+            .find(|it| self.calls[*it].place.number == call.place.number && !self.calls[*it].is_top_level);
+        let parent = earlier_turn.map_or(Some(giver), |turn| self.calls[turn].parent);
+        self.adopt(parent?, id, given_to);
+        Some(())
+    }
+
+    fn adopt(&mut self, parent: CallId, child: CallId, given_to: &'a str) {
+        (self.calls[child].parent, self.calls[child].given_to) = (Some(parent), Some(given_to));
+        self.calls[parent].later.push(child);
+    }
+
+    /// Puts each handler of a message under the last call of its action that had posted one by then.
+    fn link_messages(&mut self) {
+        let gets_message =
+            |id: &CallId| self.calls[*id].parent.is_none() && self.calls[*id].root.is_some() && self.takes_message(*id);
+        let handlers: Vec<_> = (0..self.calls.len()).filter(gets_message).collect();
+        if handlers.is_empty() {
+            return;
+        }
+        let is_post = |note: &&Note| {
+            matches!(note.event, Event::Value(Value::Undefined))
+                && self.catalog.place(note.site).is_some_and(|it| it.name() == "postMessage")
+        };
+        let mut posts: Vec<_> = self
+            .notes
+            .iter()
+            .filter(is_post)
+            .filter_map(|note| Some((note.phase.action, self.time_of(note.call?), note.call?)))
+            .collect();
+        posts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for handler in handlers {
+            let (action, time) = (self.calls[handler].phase.action, self.time_of(handler));
+            let before = &posts[..posts.partition_point(|it| (it.0, it.1) <= (action, time))];
+            let is_cause =
+                |it: &&(u32, f64, CallId)| it.0 == action && self.and_ancestors(it.2).all(|call| call != handler);
+            if let Some((.., poster)) = before.iter().rev().take(MAX_LOOP_LINKS).find(is_cause) {
+                self.adopt(*poster, handler, "postMessage");
+            }
+        }
+    }
+
+    fn takes_message(&self, call: CallId) -> bool {
+        let first = self.calls[call].notes.first().and_then(|note| self.notes[*note].value());
+        // A handler may take its event apart, and a worker does not know which event it handles.
+        let takes_data =
+            self.calls[call].notes.first().and_then(|note| self.place_of(*note)).is_some_and(|it| it.code() == "data");
+        matches!(first, Some(Value::Event(it)) if &**it == "message")
+            || takes_data && matches!(self.event_of(call), "" | "message") && !self.is_render(call)
+    }
+
+    pub(crate) fn and_ancestors(&self, call: CallId) -> impl Iterator<Item = CallId> {
+        std::iter::successors(Some(call), |call| self.calls[*call].parent)
+    }
+
+    fn root_of(&self, call: CallId) -> Option<&'a Root> {
+        self.and_ancestors(call).find_map(|it| self.calls[it].root)
+    }
+
+    pub(crate) fn time_of(&self, call: CallId) -> f64 {
+        self.root_of(call).map_or(0.0, |root| root.time)
+    }
+
+    /// The type of the event under which it ran. The window knows of none within a shadow tree.
+    pub(crate) fn event_of(&self, call: CallId) -> &'a str {
+        let named = self.root_of(call).map(|root| &*root.event).filter(|event| !event.is_empty());
+        let first = self.calls[call].notes.first().and_then(|note| self.notes[*note].value());
+        named.or(if let Some(Value::Event(kind)) = first { Some(kind) } else { None }).unwrap_or_default()
+    }
+
+    pub(crate) fn place_of(&self, note: NoteId) -> Option<Place<'a>> {
+        self.catalog.place(self.notes[note].site)
+    }
+
+    /// The notes of an action, and of the time after it.
+    pub(crate) fn notes_of(&self, action: u32) -> Range<NoteId> {
+        let first_from = |action: u32| self.notes.partition_point(|note| note.phase.action < action);
+        first_from(action)..first_from(action.saturating_add(1))
+    }
+
+    /// The calls that began in an action, or that went on in it.
+    pub(crate) fn calls_of(&self, action: u32) -> Vec<CallId> {
+        let mut calls: Vec<_> = self.notes[self.notes_of(action)].iter().filter_map(|note| note.call).collect();
+        calls.dedup();
+        calls.extend((0..self.calls.len()).filter(|id| self.calls[*id].phase.action == action));
+        calls.sort_unstable();
+        calls.dedup();
+        calls
+    }
+
+    /// The last note of what a call returned or threw.
+    pub(crate) fn result_of(&self, call: CallId) -> Option<(NoteId, Role)> {
+        let call = Some(&self.calls[call]).filter(|it| !it.is_top_level && !it.is_unwound && it.waits_at.is_none())?;
+        // A `finally` may run after it.
+        let last_notes = call.notes.iter().rev().filter(|it| self.notes[**it].value().is_some());
+        let mut roles = last_notes.filter_map(|note| Some((*note, self.place_of(*note)?.site.role)));
+        roles.find(|(_, role)| matches!(role, Role::Returned | Role::Thrown | Role::Rejected))
+    }
+
+    /// A generator that is closed at a `yield` ends without a result too.
+    pub(crate) fn has_thrown(&self, call: CallId) -> bool {
+        let has_failed = self.calls[call].is_unwound && self.calls[call].waits_at.is_none();
+        self.result_of(call).map_or(has_failed, |(_, role)| role != Role::Returned)
+    }
+
+    /// Whether it is a component of a framework, which runs when something else has changed.
+    pub(crate) fn is_render(&self, call: CallId) -> bool {
+        let result = self.result_of(call).and_then(|(note, _)| self.notes[note].value());
+        let is_component =
+            self.calls[call].root.is_some() && self.calls[call].place.name().starts_with(char::is_uppercase);
+        matches!(result, Some(Value::Element(_))) || is_component && matches!(result, Some(Value::Null))
+    }
+
+    /// Over all sites of an action for which `is_meant` holds.
+    pub(crate) fn left_where(&self, action: u32, is_meant: impl Fn(u32) -> bool) -> Left {
+        let meant = self.left.iter().filter(|((of, site), _)| *of == action && is_meant(*site));
+        meant.fold(Left::default(), |sum, (_, it)| Left {
+            folded: sum.folded + it.folded,
+            counted: sum.counted + it.counted,
+        })
+    }
+
+    pub fn left(&self, action: u32) -> Left {
+        self.left_where(action, |_| true)
+    }
+}
+
+/// Whether a person's input causes events of this type.
+pub(crate) fn is_input(event: &str) -> bool {
+    const FAMILIES: [&str; 8] = ["pointer", "mouse", "touch", "key", "drag", "focus", "composition", "before"];
+    #[rustfmt::skip]
+    const OTHERS: [&str; 14] = [
+        "click", "dblclick", "auxclick", "contextmenu", "input", "change", "submit", "reset", "blur", "drop", "paste",
+        "copy", "cut", "wheel",
+    ];
+    FAMILIES.iter().any(|family| event.starts_with(family)) || OTHERS.contains(&event)
+}
