@@ -110,6 +110,11 @@ def acting(rows: int, folder: Path) -> Iterator[Scene]:
     yield Scene(quick=[prepare("click", "Sure", uid='button "Clear"'), case("handle_dialog", action="accept")])
     yield Scene(quick=[case("set_logpoints", logpoints=["stock.js:4 kept.length"]), prepare("set_logpoints", logpoints=[])])
     yield Scene([case("explain_steps", "reserve", steps=steps)])
+    yield Scene(
+        before=[prepare("navigate_page", type="reload", recordCalls=True), prepare("click", uid=button)],
+        quick=[case("inspect_calls", "reserve"), case("inspect_calls, a function", "reserve", function="reserve")],
+        after=[prepare("navigate_page", type="reload", recordCalls=False)],
+    )
     highlight = case("highlight", "Highlighted", uid=button, tip="Reserve this part")
     yield Scene(
         # A wait is told of what came before it, so the click stands in for the person.
