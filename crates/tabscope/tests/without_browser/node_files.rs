@@ -51,6 +51,13 @@ fn a_cpuprofile_of_node_is_read() {
     let summary = server.ok("performance_analyze_trace", json!({"filePath": file}));
     assert!(summary.len() < 3000, "{summary}");
     assert_has!(summary, "no page", " in spin (", "job.js:1:14)");
+}
+
+#[test]
+fn the_modules_of_node_are_one_package() {
+    let server = Server::start(&[]);
+    let script = "for (const end = Date.now() + 200; Date.now() < end; ) require('util').inspect(process.versions)";
+    let file = profile_of_script(&server, "util.cpuprofile", script);
     assert_has!(server.ok("performance_analyze_trace", json!({"filePath": file, "groupBy": "package"})), "- node: ");
 }
 
