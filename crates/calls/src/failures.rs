@@ -52,9 +52,11 @@ impl<'a> Run<'a> {
     /// The last notes before `before` that gave values to the variables that a step names.
     pub(crate) fn variables_of(&self, step: &Step, before: NoteId) -> Vec<NoteId> {
         let code = step.place.code();
-        let words = tabscope_source::words(code)
-            .take(12)
-            .filter(|word| !code[..word.as_ptr().addr() - code.as_ptr().addr()].ends_with('.'));
+        let is_property = |word: &str| {
+            let before = &code[..word.as_ptr().addr() - code.as_ptr().addr()];
+            before.ends_with('.') && !before.ends_with("...")
+        };
+        let words = tabscope_source::words(code).take(12).filter(|word| !is_property(word));
         words.filter_map(|word| self.definition_of(word, step.call, before)).collect()
     }
 

@@ -25,8 +25,12 @@ impl Sweep {
 
     /// With every category, on the app once it has spread its secrets.
     fn signed_in(flags: &[&str]) -> Self {
+        Self::signed_in_with(flags, false)
+    }
+
+    fn signed_in_with(flags: &[&str], records_calls: bool) -> Self {
         let sweep = Self::start(&[ALL_CATEGORIES, flags].concat());
-        sweep.ok("navigate_page", json!({"url": sweep.site.url("/app")}));
+        sweep.ok("navigate_page", json!({"url": sweep.site.url("/app"), "recordCalls": records_calls}));
         sweep.ok("fill", json!({"uid": "textbox \"Clave\"", "value": PASSWORD}));
         sweep.ok("click", json!({"uid": "button \"Sign in\""}));
         sweep.ok("wait_for", json!({"text": ["Signed in"], "timeout": 60_000}));
@@ -172,6 +176,8 @@ fn act(sweep: &Sweep) {
         ["Fail", "Show"].map(|name| json!({"tool": "click", "arguments": {"uid": format!("button \"{name}\"")}}));
     sweep.ok("explain_steps", json!({"steps": clicks, "watch": ["css=#out"], "at": ["app.js:1", "app.js:20"]}));
     sweep.ok("inspect_element", json!({"uid": "button \"Fail\""}));
+    // A recorded page has a sweep of its own.
+    sweep.err("inspect_calls", json!({}));
     sweep.ok("run_steps", json!({"steps": [{"tool": "take_snapshot"}, {"tool": "list_console_messages"}]}));
     sweep.err("wait_for", json!({"text": ["Never"], "timeout": 100}));
     sweep.ok("resize_page", json!({"width": 900, "height": 700}));
@@ -271,6 +277,25 @@ fn no_tool_shows_a_secret() {
     use_platform(&sweep);
     move_between_pages(&sweep);
     sweep.assert_every_tool_was_called();
+    sweep.assert_nothing_leaked();
+}
+
+#[test]
+fn no_recorded_call_shows_a_secret() {
+    let sweep = Sweep::signed_in_with(&[], true);
+    sweep.ok("click", json!({"uid": "button \"Show\""}));
+    sweep.ok("click", json!({"uid": "button \"Fail\""}));
+    let questions =
+        (1..=5).flat_map(|action| [json!({"action": action}), json!({"action": action, "function": "app.js"})]);
+    for mut question in questions.chain([json!({"uid": "css=#out"}), json!({"against": 4})]) {
+        for page in 0..20 {
+            question["pageIdx"] = page.into();
+            if !sweep.ok("inspect_calls", question.clone()).contains("Next page") {
+                break;
+            }
+        }
+    }
+    assert_has!(sweep.ok("inspect_calls", json!({"action": 3, "function": "signIn"})), "signIn (", MASK);
     sweep.assert_nothing_leaked();
 }
 
