@@ -9,29 +9,17 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 
 use crate::Language;
+use crate::form::Form;
 use crate::syntax::parse;
 
 const MAX_DEPTH: usize = 1000;
 /// How many expressions may begin between the start of one and its first part that is mapped.
 const MAX_BEFORE: usize = 30;
 
-/// What a compiler does not turn into each other.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shape {
-    /// A variable or a property. Bundlers make the one of the other.
-    Path,
-    Call,
-    Await,
-    Operation,
-    Update,
-    Choice,
-    Literal,
-}
-
-/// By their starts.
+/// By their starts. A variable counts as a member, since bundlers make the one of the other.
 #[derive(Default)]
 pub(crate) struct Expressions {
-    all: Vec<(Range<usize>, Shape)>,
+    all: Vec<(Range<usize>, Form)>,
     depth: usize,
 }
 
@@ -45,16 +33,16 @@ impl Expressions {
         })
     }
 
-    /// The smallest of this shape that reaches from the first offset to the last, and `fits`.
+    /// The smallest of this form that reaches from the first offset to the last, and `fits`.
     pub fn covering(
         &self,
         first: usize,
         last: usize,
-        shape: Shape,
+        form: Form,
         fits: impl Fn(&Range<usize>) -> bool,
     ) -> Option<Range<usize>> {
         let before = &self.all[..self.all.partition_point(|(span, _)| span.start <= first)];
-        let fitting = before.iter().rev().take(MAX_BEFORE).filter(|(span, it)| *it == shape && span.end >= last);
+        let fitting = before.iter().rev().take(MAX_BEFORE).filter(|(span, it)| *it == form && span.end >= last);
         fitting.map(|(span, _)| span.clone()).filter(|span| span.end > first && fits(span)).min_by_key(Range::len)
     }
 }
@@ -62,19 +50,21 @@ impl Expressions {
 impl<'a> Visit<'a> for Expressions {
     fn enter_node(&mut self, node: AstKind<'a>) {
         use AstKind as K;
-        let shape = match node {
-            K::IdentifierReference(_) | K::BindingIdentifier(_) | K::ThisExpression(_) => Shape::Path,
-            K::StaticMemberExpression(_) | K::ComputedMemberExpression(_) | K::PrivateFieldExpression(_) => Shape::Path,
-            K::CallExpression(_) | K::NewExpression(_) | K::TaggedTemplateExpression(_) => Shape::Call,
-            K::JSXElement(_) | K::JSXFragment(_) => Shape::Call,
-            K::AwaitExpression(_) | K::YieldExpression(_) => Shape::Await,
-            K::BinaryExpression(_) | K::UnaryExpression(_) | K::TemplateLiteral(_) => Shape::Operation,
-            K::UpdateExpression(_) | K::AssignmentExpression(_) => Shape::Update,
-            K::LogicalExpression(_) | K::ConditionalExpression(_) => Shape::Choice,
-            K::ObjectExpression(_) | K::ArrayExpression(_) => Shape::Literal,
+        let form = match node {
+            K::IdentifierReference(_) | K::BindingIdentifier(_) | K::ThisExpression(_) => Form::Member,
+            K::StaticMemberExpression(_) | K::ComputedMemberExpression(_) | K::PrivateFieldExpression(_) => {
+                Form::Member
+            }
+            K::CallExpression(_) | K::NewExpression(_) | K::TaggedTemplateExpression(_) => Form::Call,
+            K::JSXElement(_) | K::JSXFragment(_) => Form::Call,
+            K::AwaitExpression(_) | K::YieldExpression(_) => Form::Await,
+            K::BinaryExpression(_) | K::UnaryExpression(_) | K::TemplateLiteral(_) => Form::Operation,
+            K::UpdateExpression(_) | K::AssignmentExpression(_) => Form::Update,
+            K::LogicalExpression(_) | K::ConditionalExpression(_) => Form::Choice,
+            K::ObjectExpression(_) | K::ArrayExpression(_) => Form::Literal,
             _ => return,
         };
-        self.all.push((node.span().start as usize..node.span().end as usize, shape));
+        self.all.push((node.span().start as usize..node.span().end as usize, form));
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Script;
-use crate::expressions::Shape;
 use crate::form::Form;
 use crate::words::is_word;
 use crate::{Position, SourceFile, SourceMap, words};
@@ -61,13 +60,8 @@ impl Script {
             return Some(&rest[..generated.len()]);
         }
         let shape = match form {
-            Form::Variable | Form::Member => Shape::Path,
-            Form::Call => Shape::Call,
-            Form::Await => Shape::Await,
-            Form::Operation => Shape::Operation,
-            Form::Update => Shape::Update,
-            Form::Choice => Shape::Choice,
-            Form::Literal => Shape::Literal,
+            Form::Variable | Form::Member => Form::Member,
+            Form::Call | Form::Await | Form::Operation | Form::Update | Form::Choice | Form::Literal => form,
             Form::Function | Form::Loop | Form::Marker => return None,
         };
         // A map may leave out the names of properties, which no compiler changes.
