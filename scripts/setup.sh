@@ -87,6 +87,22 @@ need_python() {
   python3 -c 'import ensurepip, venv' 2>/dev/null || install_package "python3 python3-venv" python3 python python
 }
 
+# The tests start database servers of their own, so none is set up as a service.
+need_postgres() {
+  if has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then return; fi
+  if has apt-get; then
+    # Debian's package makes a cluster and starts it, unless this setting says otherwise.
+    install_package postgresql-common
+    echo 'create_main_cluster = false' | as_root tee -a /etc/postgresql-common/createcluster.conf >/dev/null
+  fi
+  install_package postgresql postgresql-server postgresql postgresql@17
+  if ! has initdb && has brew; then PATH=$PATH:$(brew --prefix postgresql@17)/bin; fi
+}
+
+need_mariadb() {
+  has mariadb-install-db || install_package "mariadb-server-core mariadb-client-core" mariadb-server mariadb mariadb
+}
+
 # need_zig FOLDER: installs cargo-zigbuild there once, and puts it first on PATH.
 need_zig() {
   need_python
@@ -105,6 +121,10 @@ need_test_programs() {
   need_java
   need_node
   need_python
+  need_postgres
+  need_mariadb
+  # better-sqlite3 is compiled.
+  { has c++ && has make; } || install_package build-essential "gcc-c++ make" base-devel make
   has ffmpeg || install_package ffmpeg ffmpeg-free ffmpeg ffmpeg
   has openssl || install_package openssl openssl openssl openssl
   has ps || install_package procps procps-ng procps-ng procps

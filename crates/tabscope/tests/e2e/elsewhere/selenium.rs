@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Child;
@@ -36,10 +36,6 @@ struct Part {
 pub struct Session {
     pub id: String,
     pub node_port: u16,
-}
-
-fn free_ports<const COUNT: usize>() -> [u16; COUNT] {
-    [(); COUNT].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|it| it.local_addr().unwrap().port())
 }
 
 fn words(line: &str) -> Vec<String> {

@@ -1,7 +1,9 @@
 //! What the tests share. Everything here is synchronous and cleans up when dropped.
 
+mod apps;
 mod browsers;
 mod chrome;
+mod databases;
 mod home;
 mod http;
 mod packages;
@@ -10,14 +12,17 @@ mod server;
 mod shell;
 mod site;
 
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use apps::{App, Bug, Stack};
 pub use browsers::headless_shell;
 pub use chrome::{Cdp, Chrome};
+pub use databases::{DATABASE_PASSWORD, Database};
 pub use home::{Home, Run};
 pub use http::{Client, Http};
-pub use packages::{npm_set, old_chromium, python_with_mcp};
+pub use packages::{node_24, npm_set, old_chromium, python_with_mcp, server_packages};
 pub use proxy::RefusingProxy;
 pub use server::{Builder, Image, Pending, Reply, Server};
 pub use shell::Shell;
@@ -93,6 +98,11 @@ pub fn program(names: &[&str]) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut files = names.iter().flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)));
     files.find(|file| file.is_file()).unwrap_or_else(|| panic!("no {} found; scripts/test installs it", names[0]))
+}
+
+/// Ports of loopback that nothing listens on, for programs that cannot pick their own.
+pub fn free_ports<const COUNT: usize>() -> [u16; COUNT] {
+    [(); COUNT].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|port| port.local_addr().unwrap().port())
 }
 
 /// Sends a signal, such as `TERM`, to a process that the test started.

@@ -8,10 +8,33 @@ use super::Run;
 
 /// The folder that holds `node_modules` for `tests/npm/NAME/`, beside a copy of that folder's files.
 pub fn npm_set(name: &str) -> PathBuf {
+    npm_set_then(name, |_| {})
+}
+
+/// The set of `tests/npm/servers/`, with the clients of databases. Its first use compiles SQLite.
+pub fn server_packages() -> PathBuf {
+    npm_set_then("servers", |folder| {
+        let mut build = Command::new("npm");
+        run(build.args(["rebuild", "better-sqlite3"]).env("npm_config_build_from_source", "true").current_dir(folder));
+    })
+}
+
+/// Node 24, which has `node:sqlite`.
+pub fn node_24() -> PathBuf {
+    let package = "node_modules/node-24";
+    let folder = npm_set_then("node24", |folder| {
+        run(Command::new("node").arg("installArchSpecificPackage.js").current_dir(folder.join(package)));
+    });
+    folder.join(package).join("bin/node")
+}
+
+/// Install scripts do not run, so `finish` does what a set needs of them.
+fn npm_set_then(name: &str, finish: impl FnOnce(&Path)) -> PathBuf {
     let source = tests_folder().join("npm").join(name);
     let folder = install_once(&format!("npm-{name}"), &source.join("package-lock.json"), |folder| {
         copy_files(&source, folder);
         run(Command::new("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(folder));
+        finish(folder);
     });
     copy_files(&source, &folder);
     folder
@@ -30,7 +53,7 @@ pub fn old_chromium(version: u32) -> PathBuf {
     folder.join("chromium")
 }
 
-/// A Python that has the official MCP client.
+/// A Python that has the official MCP client, and Flask.
 pub fn python_with_mcp() -> PathBuf {
     let requirements = tests_folder().join("python/requirements.txt");
     let folder = install_once("python", &requirements, |folder| {
@@ -40,7 +63,7 @@ pub fn python_with_mcp() -> PathBuf {
     folder.join("bin/python")
 }
 
-fn tests_folder() -> PathBuf {
+pub(super) fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
 }
 
@@ -62,7 +85,7 @@ fn install_once(name: &str, lock_file: &Path, install: impl FnOnce(&Path)) -> Pa
 }
 
 /// Writes only what differs, so that a test which is reading the copy is not disturbed.
-fn copy_files(from: &Path, to: &Path) {
+pub(super) fn copy_files(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().flatten().filter(|entry| entry.file_name() != "node_modules") {
         let (source, copy) = (entry.path(), to.join(entry.file_name()));
@@ -74,6 +97,6 @@ fn copy_files(from: &Path, to: &Path) {
     }
 }
 
-fn run(command: &mut Command) {
+pub(super) fn run(command: &mut Command) {
     Run::from(command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"))).ok();
 }

@@ -1,0 +1,5 @@
+import {Controls} from './controls';
+
+export default function HomePage() {
+  return <Controls country="DE" />;
+}
