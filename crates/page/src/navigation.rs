@@ -130,6 +130,7 @@ async fn commit(page: &Page, command: Command) -> Result<bool> {
         let url = if let Command::Navigate(command) = &command { command.url.clone() } else { page.address() };
         page.update(|state| state.load.start(url));
     }
+    let entry_id = if let Command::History(command) = &command { Some(command.entry_id) } else { None };
     let started = match command {
         Command::Navigate(command) => session.call(command).await?,
         Command::Reload(command) => session.call(command).await.map(|_| NavigationStart::default())?,
@@ -149,7 +150,11 @@ async fn commit(page: &Page, command: Command) -> Result<bool> {
         page.until(|state| (is_decided(state) || may_stop && has_stopped(state)).then_some(())).await;
     }
     // An error page commits a moment after the error, and a page from the back/forward cache after loading stops.
-    page.holds_within(HANG, |state| is_decided(state) || is_abort && has_stopped(state)).await;
+    let has_ended = page.holds_within(HANG, |state| is_decided(state) || is_abort && has_stopped(state)).await;
+    // A restored page tells of its arrival only once its scripts have run. The browser's history has moved by then.
+    if !has_ended && entry_id.is_some() && current_entry(page).await == entry_id {
+        page.until(|state| is_decided(state).then_some(())).await;
+    }
     let state = page.state.lock();
     match started.error_text.as_deref() {
         _ if state.dialogs.stays > stays => Err(Error::Stayed),
@@ -165,6 +170,11 @@ async fn commit(page: &Page, command: Command) -> Result<bool> {
             Err(Error::Navigation(NavigationError::Failed(Some(error.unwrap_or("net::ERR_ABORTED").into()))))
         }
     }
+}
+
+async fn current_entry(page: &Page) -> Option<i64> {
+    let history = page.session().ok()?.call(page::GetNavigationHistory {}).await.ok()?;
+    Some(history.entries.get(history.current_index)?.id)
 }
 
 async fn command_for(page: &Page, to: &Destination) -> Result<Command> {

@@ -65,6 +65,20 @@ fn history_reloads_and_init_scripts() {
 }
 
 #[test]
+fn going_back_to_a_page_that_is_slow_to_resume_succeeds() {
+    let tab = Tab::with(
+        "<script>document.addEventListener('resume', () => { for (const end = Date.now() + 3000; Date.now() < end;); document.title = 'Resumed' })</script>",
+    );
+    tab.site.page("/other", "Other");
+    tab.ok("navigate_page", json!({"url": tab.site.url("/other")}));
+    assert_has!(
+        tab.ok("navigate_page", json!({"type": "back", "timeout": 60_000})),
+        "Successfully navigated back",
+        "Resumed"
+    );
+}
+
+#[test]
 fn a_navigation_that_goes_wrong_says_how_and_leaves_the_page_usable() {
     let tab = Tab::with("<p>Idle");
     let go = |url: String| tab.call("navigate_page", json!({"url": url, "timeout": 1500}));
