@@ -26,7 +26,7 @@ export default [
       'prefer-const': 'error',
     },
   },
-  {files: ['**/*.mjs'], languageOptions: {globals: globals.node}},
+  {files: ['**/*.mjs', 'crates/injected/js/node/*.js'], languageOptions: {globals: globals.node}},
   {
     files: ['crates/injected/js/**/*.js'],
     languageOptions: {globals: globals.browser},

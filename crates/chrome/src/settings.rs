@@ -14,6 +14,8 @@ pub struct Settings {
     pub viewport: Option<(u32, u32)>,
     pub accept_insecure_certs: bool,
     pub source_maps: bool,
+    /// Whether pages are followed into the servers that `tabscope run` has started.
+    pub follows_servers: bool,
     /// How many navigations' worth of console messages and requests a page keeps.
     pub navigations_saved: u64,
 }

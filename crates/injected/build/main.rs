@@ -19,6 +19,8 @@ type Result<T> = std::result::Result<T, String>;
 const EXTENSIONS: [&str; 6] = ["causes", "kept-secrets", "locators", "saved-state", "scene", "unfold"];
 /// The entry that runs in the same isolated world as `world`, in a scope of its own.
 const GUEST: &str = "guide";
+/// The entry that is a file of its own, which Node loads.
+const PRELOAD: &str = "node";
 /// The entries of which each function is linked alone, and sent with each call.
 const STANDALONE: [&str; 3] = ["calls", "explain", "standalone"];
 
@@ -55,8 +57,10 @@ fn link() -> Result<()> {
     scripts.extend(EXTENSIONS.into_iter().zip(extensions));
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for (entry, selection) in &scripts {
-        let rust = script_constant(&linker, entry, selection, &exports[entry])?
-            + &rust_functions(&linker, entry, &exports[entry])?;
+        let mut rust = script_constant(&linker, entry, selection, &exports[entry])?;
+        if *entry != PRELOAD {
+            rust += &rust_functions(&linker, entry, &exports[entry])?;
+        }
         fs::write(out.join(format!("{entry}.rs")), rust).map_err(|error| error.to_string())?;
     }
     Ok(())
@@ -73,9 +77,11 @@ fn script_constant(linker: &Linker, entry: &str, selection: &Selection, exports:
             "static EXTENSION: crate::Extension = crate::Extension {{ name: {entry:?}, script: {script:?} }};\n"
         ));
     }
+    let names = || exports.iter().map(|&export| Ok(linker.function(export)?.1.name.as_str()));
     if entry == GUEST {
-        let names = exports.iter().map(|&export| Ok(linker.function(export)?.1.name.as_str()));
-        script += &format!("return {{{}}};", names.collect::<Result<Vec<_>>>()?.join(","));
+        script += &format!("return {{{}}};", names().collect::<Result<Vec<_>>>()?.join(","));
+    } else if entry == PRELOAD {
+        script = format!("'use strict';{script}\n{}();\n", names().collect::<Result<Vec<_>>>()?.join("();"));
     }
     Ok(format!("pub static SCRIPT: &str = {script:?};\n"))
 }

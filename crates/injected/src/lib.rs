@@ -28,6 +28,7 @@ entry!(standalone, "standalone");
 entry!(#[doc = "Each call carries its own code into the page's own world."] pub explain, "explain");
 entry!(#[doc = "The recorder of calls, and the orders for it, in the page's own world."] pub calls, "calls");
 entry!(#[doc = "Its script is the body of a function, which returns an object of its exports."] pub guide, "guide");
+entry!(#[doc = "Its script is the CommonJS file that `tabscope run` has Node load first."] pub node, "node");
 entry!(#[doc = "Its script has a world of its own."] pub pace, "pace");
 
 pub use causes::*;

@@ -23,6 +23,10 @@ pub fn next_action(page: &Page) -> ActionId {
     page.state.lock().record.next_action()
 }
 
+pub fn has_open_action(page: &Page) -> bool {
+    page.state.lock().record.open_action().is_some()
+}
+
 /// All that no reply has told yet. The call's own actions are those from `first_own` on.
 pub fn take_effects(page: &Page, first_own: Option<ActionId>) -> Effects {
     page.state.lock().record.take_effects(page.now(), first_own)

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde_json::Value;
 use tabscope_cdp::debugger::ScriptParsed;
 use tabscope_cdp::runtime::CompileScript;
 use tabscope_chrome::Subscription;
@@ -11,14 +10,11 @@ use tabscope_chrome::events::LOGPOINT_URL;
 use tabscope_debugger::{BreakSite, Breakpoint, Debugger, Lease};
 use tabscope_model::{Untrusted, is_our_script, phrase};
 use tabscope_page::{Page, Result};
-use tabscope_source::{FileLine, LineError, Reach, words};
+use tabscope_source::{FileLine, LineError};
 use tokio::sync::Mutex;
 
 use crate::debuggers;
 use crate::scripts::Sources;
-
-/// How far away a use of a variable may be, to tell its name in the generated code.
-const RENAME_REACH: Reach = Reach::Lines(200);
 
 #[derive(Clone)]
 pub struct Logpoint {
@@ -136,19 +132,8 @@ async fn bind(page: &Page, debugger: &Debugger, site: &BreakSite, point: &mut Lo
     Ok(breakpoint)
 }
 
-/// Logs the expression, with the original names of the variables, and is never true.
 fn condition(site: &BreakSite, point: &Logpoint) -> String {
-    let mentioned: HashSet<_> = words(&point.expression).collect();
-    let mut renamed = site.loaded.script.variables_near(site.position, RENAME_REACH);
-    renamed.retain(|it| it.name != it.generated && it.name != "this" && mentioned.contains(&*it.name));
-    // A name that the map gives may not be in scope, and the expression may mean a property by it.
-    let argument = |generated: &str| format!("typeof {generated} === 'undefined' ? undefined : {generated}");
-    let (names, values): (Vec<_>, Vec<_>) = renamed.iter().map(|it| (&*it.name, argument(&it.generated))).unzip();
-    let label = Value::from(format!("Logpoint {}:{} threw", point.line.file, point.line.line()));
-    format!(
-        "(() => {{ try {{ (({}) => console.log({}\n))({}) }} catch (error) {{ console.error({label}, String(error)) }} return false }})()\n//# sourceURL={LOGPOINT_URL}",
-        names.join(", "),
-        point.expression,
-        values.join(", "),
-    )
+    let loggers = ["console.log", "console.error"];
+    let condition = site.loaded.script.logging_condition(site.position, &point.line, &point.expression, loggers);
+    format!("{condition}\n//# sourceURL={LOGPOINT_URL}")
 }

@@ -108,6 +108,9 @@ async fn run_on_current_code(cx: &Cx, tool: &Tool, page: &Arc<Page>, arguments: 
     if is_read || tool.access == Access::Act {
         hot_update::finish(page).await;
     }
+    if matches!(tool.access, Access::Act | Access::Steps) {
+        tabscope_servers::connect(page).await;
+    }
     let outcome = (tool.handler)(cx.clone(), Some(page.clone()), arguments.into()).await;
     cx.with_answer(|answer| answer.has_read_page = is_read);
     outcome

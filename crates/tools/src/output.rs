@@ -28,6 +28,8 @@ pub struct Answer {
     /// The msgids and reqids that the reply lists itself.
     pub told_messages: Vec<u32>,
     pub told_requests: Vec<u32>,
+    /// The reqids whose work on the server it shows.
+    pub told_work: Vec<u32>,
 }
 
 pub struct Image {

@@ -19,6 +19,7 @@ const FEATURES: &[Listener] = &[
     tabscope_intercept::on_event,
     tabscope_scripts::on_event,
     tabscope_recording::on_event,
+    tabscope_servers::on_event,
     tabscope_interact::transcript::on_event,
 ];
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::Script;
 use crate::paths::is_evaluated_module;
 use crate::{FileLine, Function, Position, SourceFile, Text, ends_with_path, without_query};
@@ -20,7 +22,7 @@ const SERVER_EXPORTS: [&str; 9] = [
 ];
 
 /// Why a line has no place for a breakpoint. Each names the file by its path.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LineError {
     /// The caller's name fits both.
     Ambiguous(String, String),

@@ -4,6 +4,7 @@
 mod breakpoints;
 mod functions;
 mod locate;
+mod logging;
 mod trust;
 mod variables;
 mod written;

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::builtin::Builtin;
 use super::output::{Format, ProgressBar};
-use super::{clients, doctor, flags, guide, help, instances, reference, stats};
+use super::{clients, doctor, flags, guide, help, instances, reference, run, stats};
 use crate::host::Host;
 use crate::settings::{Mode, Settings};
 use crate::{daemon, host, mcp};
@@ -45,6 +45,12 @@ pub static ALL: &[Builtin] = &[
             let settings = Settings::new(Mode::Http, flags::given_flags(matches, Mode::Http));
             Host::run(settings, async |host| mcp::http::serve(host, address).await).map(drop)
         },
+    },
+    Builtin {
+        name: "run",
+        about: "Run your server, so that replies tell what it did for each request",
+        arguments: run::arguments,
+        run: run::run,
     },
     Builtin {
         name: "guide",

@@ -11,6 +11,7 @@ mod instances;
 mod output;
 mod parse;
 mod reference;
+mod run;
 mod spelling;
 mod stats;
 mod tool;

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use interprocess::local_socket::Name;
+use tabscope_channel::{MAX_NAME_LENGTH, private_folder};
 
 use crate::usage::Usage;
 
 pub const DEFAULT_INSTANCE: &str = "default";
-const MAX_NAME_LENGTH: usize = 36;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A name under which a process may be listening.
@@ -60,16 +60,8 @@ impl Instance {
         self.file("sock")
     }
 
-    #[cfg(unix)]
     pub fn address(&self) -> io::Result<Name<'static>> {
-        use interprocess::local_socket::{GenericFilePath, ToFsName};
-        self.socket().to_fs_name::<GenericFilePath>()
-    }
-
-    #[cfg(windows)]
-    pub fn address(&self) -> io::Result<Name<'static>> {
-        use interprocess::local_socket::{GenericNamespaced, ToNsName};
-        format!("tabscope-{}-{}", fingerprint(&self.folder), self.name).to_ns_name::<GenericNamespaced>()
+        tabscope_channel::address_of(&self.socket())
     }
 
     /// Waits for one of the instance's locks. The system releases it when its holder ends, in whatever way.
@@ -90,43 +82,4 @@ impl Instance {
             );
         }
     }
-}
-
-/// It follows from the home folder alone: MCP clients pass a server few other variables, and commands must find it.
-fn private_folder() -> Result<PathBuf> {
-    let folder = match std::env::var_os("TABSCOPE_RUNTIME_DIR").filter(|folder| !folder.is_empty()) {
-        Some(chosen) => std::path::absolute(chosen)?,
-        None => {
-            let home = dirs::home_dir().context("There is no home folder. Set TABSCOPE_RUNTIME_DIR.")?;
-            let usual = home.join(".cache/tabscope/run");
-            // A socket's path holds about 100 bytes.
-            let fits = usual.as_os_str().len() + MAX_NAME_LENGTH + "/.sock".len() < 104;
-            if fits || cfg!(windows) { usual } else { format!("/tmp/tabscope-{}", fingerprint(&home)).into() }
-        }
-    };
-    make_private(&folder).with_context(|| {
-        format!("Cannot keep sockets in {} (TABSCOPE_RUNTIME_DIR chooses another folder)", folder.display())
-    })?;
-    Ok(folder)
-}
-
-fn fingerprint(path: &Path) -> String {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(path))
-}
-
-#[cfg(unix)]
-fn make_private(folder: &Path) -> Result<()> {
-    use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let user = rustix::process::geteuid().as_raw();
-    let (link, target) = (folder.symlink_metadata()?, folder.metadata()?);
-    ensure!(link.uid() == user && target.uid() == user, "it belongs to another user");
-    ensure!(target.mode() & 0o077 == 0, "other users can open it; run chmod 700 on it");
-    Ok(())
-}
-
-#[cfg(windows)]
-fn make_private(folder: &Path) -> Result<()> {
-    Ok(fs::create_dir_all(folder)?)
 }

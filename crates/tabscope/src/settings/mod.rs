@@ -46,7 +46,9 @@ impl Mode {
             Self::Stdio => &[],
             Self::Daemon => &[("headless", true), ("isolated", true)],
             // Through file: URLs a client could read the server's disk and the other clients' files.
-            Self::Http => &[("headless", true), ("isolated", true), ("fileNavigations", false)],
+            Self::Http => {
+                &[("headless", true), ("isolated", true), ("fileNavigations", false), ("shareServers", false)]
+            }
             Self::Tour => &[("isolated", true)],
         }
     }

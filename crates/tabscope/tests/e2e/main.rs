@@ -19,5 +19,6 @@ mod platform;
 mod safety;
 mod seeing;
 mod server;
+mod servers;
 mod watching;
 mod widgets;

@@ -17,6 +17,7 @@ mod input_files;
 mod node_files;
 mod records;
 mod registry;
+mod run;
 mod stdio;
 
 #[cfg(target_os = "linux")]

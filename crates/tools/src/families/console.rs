@@ -5,6 +5,7 @@ use tabscope_page::logs::{self, Affected, Message};
 use tabscope_source::Location;
 use tokio::time::timeout;
 
+use super::server_output::{self, Filter};
 use crate::prelude::*;
 use crate::sections::seconds_into_document;
 use crate::stack::{Libraries, Stack};
@@ -46,6 +47,9 @@ struct ListConsoleMessages {
     /// Those of earlier navigations too
     #[serde(default)]
     include_preserved_messages: bool,
+    /// The output of the server under `tabscope run`
+    #[serde(default)]
+    server: bool,
     #[serde(flatten)]
     paging: Paging,
     #[expect(dead_code, reason = "it chooses the page")]
@@ -167,6 +171,11 @@ async fn list_console_messages(cx: Cx, page: Arc<Page>, args: ListConsoleMessage
     if let Some(kind) = types.iter().find(|kind| !TYPES.contains(kind)) {
         let why = format!("types has {}, which is none of {}", quoted(&clip(kind, 40)), TYPES.join(", "));
         return Err(Failure::invalid_arguments(LIST_CONSOLE_MESSAGES, &why));
+    }
+    if args.server {
+        let (query, with_stacks) = (args.query.as_deref(), args.include_stack_traces);
+        return server_output::list(&cx, &page, Filter { types: &types, query, with_stacks, paging: args.paging })
+            .await;
     }
     logs::catch_up(&page).await;
     let kept = logs::messages(&page, args.include_preserved_messages);

@@ -1,7 +1,8 @@
 //! Logging from a line of the source without changing it.
 
 use tabscope_scripts::logpoints::{self, Binding, Logpoint, Refusal};
-use tabscope_source::FileLine;
+use tabscope_servers::ServerBinding;
+use tabscope_source::{FileLine, LineError};
 
 use crate::options::browser::JAVASCRIPT;
 use crate::prelude::*;
@@ -36,33 +37,68 @@ fn refusal_text(refusal: &Refusal) -> Untrusted {
     }
 }
 
+/// `server` is `None` if no server is followed.
+fn point_line(Logpoint { line, expression, binding }: &Logpoint, server: Option<&ServerBinding>) -> Untrusted {
+    let asked = format!("{}:{}", line.file, line.line());
+    let refused = |why: &Refusal| phrase!("- {asked} is not set: {}.", refusal_text(why));
+    let also = if matches!(server, Some(ServerBinding::Bound(_))) { ", and on the server" } else { "" };
+    match (binding, server) {
+        (Binding::Bound { at, generated: Some(place) }, _) => {
+            phrase!("- {} logging `{expression}` [bound via source map at {}{also}]", at, place)
+        }
+        (Binding::Bound { at, generated: None }, _) => phrase!("- {} logging `{expression}` [bound{also}]", at),
+        (_, Some(ServerBinding::Bound(at))) => phrase!("- {} logging `{expression}` [bound on the server]", at.place()),
+        (_, Some(ServerBinding::Refused(why))) => refused(&Refusal::Line(why.clone())),
+        (_, Some(ServerBinding::Taken)) => refused(&Refusal::Taken),
+        (Binding::Refused(why), _) if !may_bind_later(binding, server) => refused(why),
+        (_, Some(ServerBinding::Waiting)) => {
+            phrase!(
+                "- {asked} is not bound: no loaded script has that file and line. It binds if the page or a Node server loads one."
+            )
+        }
+        (_, None) => {
+            phrase!(
+                "- {asked} is not bound: no loaded script has that file and line. It binds if the page loads one; a worker's code never does, and a Node server's only under `tabscope run`."
+            )
+        }
+    }
+}
+
+fn may_bind_later(binding: &Binding, server: Option<&ServerBinding>) -> bool {
+    match (binding, server) {
+        (_, Some(ServerBinding::Refused(_) | ServerBinding::Taken)) => false,
+        (Binding::Refused(Refusal::Line(LineError::OnServer(_) | LineError::LeftOut { .. })), server) => {
+            server.is_some()
+        }
+        (binding, _) => *binding == Binding::Waiting,
+    }
+}
+
 async fn set_logpoints(cx: Cx, page: Arc<Page>, args: SetLogpoints) -> Result {
     let points = logpoints::set(&page, args.logpoints.iter().filter_map(|text| parse(text)).collect()).await?;
-    let bound = points.iter().filter(|point| matches!(point.binding, Binding::Bound { .. })).count();
+    // An expression that does not compile is refused on any side.
+    let compiles = |point: &&Logpoint| !matches!(point.binding, Binding::Refused(Refusal::Browser(_)));
+    let for_server: Vec<_> = points.iter().filter(compiles).map(|it| (&it.line, it.expression.as_str())).collect();
+    let mut on_server = tabscope_servers::set_logpoints(&page, &for_server).await?.into_iter().flatten();
+    let points: Vec<_> =
+        points.iter().map(|point| (point, if compiles(&point) { on_server.next() } else { None })).collect();
+    let is_bound = |(point, server): &&(&Logpoint, Option<ServerBinding>)| {
+        matches!(point.binding, Binding::Bound { .. }) || matches!(server, Some(ServerBinding::Bound(_)))
+    };
+    let bound = points.iter().filter(is_bound).count();
     match bound {
         0 => cx.say("No logpoints are set on the page."),
         _ => cx.say(format_args!("{bound} logpoint(s) set on the page:")),
     }
-    for Logpoint { line, expression, binding } in &points {
-        let asked = format!("{}:{}", line.file, line.line());
-        cx.say(match binding {
-            Binding::Bound { at, generated: Some(place) } => {
-                phrase!("- {} logging `{expression}` [bound via source map at {}]", at, place)
-            }
-            Binding::Bound { at, generated: None } => phrase!("- {} logging `{expression}` [bound]", at),
-            Binding::Waiting => {
-                phrase!("- {asked} is not bound: no loaded script has that file and line. It binds if the page loads one; a server's or a worker's code never does.")
-            }
-            Binding::Refused(why) => phrase!("- {asked} is not set: {}.", refusal_text(why)),
-        });
-    }
+    points.iter().for_each(|(point, server)| cx.say(point_line(point, server.as_ref())));
     for text in args.logpoints.iter().filter(|text| parse(text).is_none()) {
         cx.say(format_args!(
             "- {} is not set: write it as file:line expression, with lines from 1.",
             clip(text.trim(), 200)
         ));
     }
-    if !args.logpoints.is_empty() && points.iter().all(|point| matches!(point.binding, Binding::Refused(_))) {
+    let is_waiting = points.iter().any(|(point, server)| may_bind_later(&point.binding, server.as_ref()));
+    if !args.logpoints.is_empty() && bound == 0 && !is_waiting {
         return Err(Failure::new("No logpoint could be set.").next("Correct them as said above."));
     }
     Ok(())

@@ -19,6 +19,7 @@ pub mod performance;
 pub mod platform;
 pub mod screenshot;
 pub mod script;
+mod server_output;
 pub mod slim;
 pub mod snapshot;
 pub mod steps;

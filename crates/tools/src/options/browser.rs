@@ -83,6 +83,12 @@ static ALLOWED: Flag = Flag::new("allowedUrlPattern", GUARDS, List, "Reach only 
 pub static JAVASCRIPT: Flag =
     Flag::new("javascriptEvaluation", GUARDS, FlagKind::ON, "Let callers run their own scripts in pages");
 static FILE_NAVIGATIONS: Flag = Flag::new("fileNavigations", GUARDS, FlagKind::ON, "Let pages open file: URLs");
+static SHARE_SERVERS: Flag = Flag::new(
+    "shareServers",
+    GUARDS,
+    FlagKind::ON,
+    "Follow requests into the servers that `tabscope run` has started. Off by default for `serve`",
+);
 
 static SOURCE_MAPS: Flag = Flag::new("sourceMaps", "Replies", FlagKind::ON, "Show positions in the original sources");
 static NAVIGATIONS_SAVED: Flag = Flag::new(
@@ -96,7 +102,7 @@ static NAVIGATIONS_SAVED: Flag = Flag::new(
 pub static FLAGS: &[&Flag] = &[
     &HEADLESS, &EXECUTABLE, &CHANNEL, &ISOLATED, &USER_DATA_DIR, &PROXY, &CHROME_ARG, &DROPPED_ARG, &VIEWPORT, &INSECURE,
     &BROWSER_URL, &WS_ENDPOINT, &WS_HEADERS, &AUTO_CONNECT, &BLOCKED, &ALLOWED, &JAVASCRIPT, &FILE_NAVIGATIONS, &SOURCE_MAPS,
-    &NAVIGATIONS_SAVED, &STORAGE_STATE, &WEBDRIVER_URL, &CAPABILITIES,
+    &SHARE_SERVERS, &NAVIGATIONS_SAVED, &STORAGE_STATE, &WEBDRIVER_URL, &CAPABILITIES,
 ];
 
 pub fn settings(options: &Options) -> Result<Settings, String> {
@@ -126,6 +132,7 @@ pub fn settings(options: &Options) -> Result<Settings, String> {
         viewport: viewport.transpose()?,
         accept_insecure_certs: options.on(&INSECURE),
         source_maps: options.on(&SOURCE_MAPS),
+        follows_servers: options.on(&SHARE_SERVERS),
         navigations_saved: options.number(&NAVIGATIONS_SAVED).unwrap_or_default() as u64,
     })
 }

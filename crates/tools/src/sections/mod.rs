@@ -5,6 +5,7 @@ mod hindrances;
 mod nodes;
 mod pages;
 mod requests;
+pub mod servers;
 mod status;
 
 pub use effects::fact_lines;

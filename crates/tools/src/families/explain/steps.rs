@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use tabscope_explain::{EventKind, Explanation, Observer, Unbound, UnboundLine};
+use tabscope_page::logs::Request;
 use tabscope_page::{action, journal};
 use tabscope_recording as recording;
 use tabscope_source::FileLine;
@@ -13,6 +14,7 @@ use crate::action::Action;
 use crate::families::calls::lines_for_step;
 use crate::families::steps::{Ran, Runner, Step};
 use crate::prelude::*;
+use crate::sections::servers::work_lines;
 
 pub const EXPLAIN_STEPS: &str = "explain_steps";
 const EVENT_BYTES: usize = 1400;
@@ -79,13 +81,18 @@ struct Findings {
     has_sampled: bool,
     /// The frameworks whose renders were not heard.
     unheard: BTreeSet<String>,
+    /// Each with the index of its step.
+    requests: Vec<(usize, Arc<Request>)>,
 }
 
 impl Findings {
     fn add(&mut self, cx: &Cx, step: Untrusted, reply: Text, explanation: &Explanation, watched: &[String]) {
         for event in &explanation.events {
             match &event.kind {
-                EventKind::Request(request, _) => cx.with_answer(|answer| answer.told_requests.push(request.id)),
+                EventKind::Request(request, _) => {
+                    cx.with_answer(|answer| answer.told_requests.push(request.id));
+                    self.requests.push((self.report.explanation.len(), request.clone()));
+                }
                 EventKind::Thrown(thrown) => cx.with_answer(|answer| answer.told_messages.extend(&thrown.logged)),
                 EventKind::WatchedWrite { watch, .. } => self.changed.push(*watch),
                 EventKind::Reached(_) => self.has_reached = true,
@@ -94,6 +101,20 @@ impl Findings {
         }
         self.unheard.extend(explanation.unheard.iter().cloned());
         self.report.explanation.push(Told { step, lines: lines_of(explanation, watched, self.room), reply });
+    }
+
+    /// Puts what a server did under the step that sent the request.
+    async fn add_server_work(&mut self, cx: &Cx, page: &Page) {
+        const MAX_REQUESTS: usize = 10;
+        let (steps, requests): (Vec<_>, Vec<_>) = std::mem::take(&mut self.requests).into_iter().unzip();
+        let all = steps.into_iter().zip(&requests).zip(tabscope_servers::work_of(page, &requests).await);
+        let told = all.filter_map(|(it, work)| Some((it, work_lines(&work?))).filter(|(_, lines)| !lines.is_empty()));
+        for ((step, request), lines) in told.take(MAX_REQUESTS) {
+            cx.with_answer(|answer| answer.told_work.push(request.id));
+            let own = &mut self.report.explanation[step].lines;
+            own.push(format!("For reqid={}:", request.id).into());
+            own.extend(lines.iter().map(|line| phrase!("  {}", line)));
+        }
     }
 
     fn conclude(mut self, args: &ExplainSteps, watches: &Watches, unbound: &[UnboundLine]) -> Report {
@@ -220,6 +241,7 @@ pub async fn explain_steps(cx: Cx, page: Arc<Page>, args: ExplainSteps) -> Resul
         let calls = lines_for_step(&cx, &page, actions, &lines, room).await;
         findings.report.explanation[at].lines.splice(..0, calls);
     }
+    findings.add_server_work(&cx, &page).await;
     let report = findings.conclude(&args, &watches, &unbound);
     cx.with_answer(|answer| report.write(&mut answer.reply.message));
     cx.add(report);

@@ -3,6 +3,7 @@
 mod detail;
 mod har;
 mod reasons;
+mod server;
 
 use tabscope_page::logs::{self, Request};
 

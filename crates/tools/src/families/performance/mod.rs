@@ -9,6 +9,7 @@ mod names;
 mod plan;
 mod quiet;
 mod recorder;
+mod responses;
 mod runs;
 mod saved;
 mod source_maps;
@@ -249,6 +250,7 @@ async fn sum_up(
     let report = report.map_err(unreadable)?;
     let (nodes, field) = tokio::join!(Nodes::find(page, frames, &report), field_data::fetch(cx, page, &report));
     cx.add(Summary::new(&report, &Names::new(&report, nodes.alive(page)), notes, Some(&field)));
+    cx.add(responses::SlowResponses::of(cx, page, &report).await);
     *page.slot::<Traces>().last.lock() = Some(Arc::new((report, nodes)));
     saved
 }

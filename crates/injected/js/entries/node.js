@@ -1,0 +1,1 @@
+export {startPreload} from '../node/preload.js';

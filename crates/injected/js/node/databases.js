@@ -1,0 +1,102 @@
+/* Finds the drivers of databases as they load. An ORM sends its SQL through one of them. */
+
+import {contextStorage, currentContext} from './context.js';
+import {debuggerHooks} from './inspector.js';
+import {beginQuery, keepContext, timeQueries} from './queries.js';
+import {guarded, wrapMethod} from './wrapping.js';
+
+/** @import {StatementReader} from './queries.js' */
+
+/** @type {StatementReader} */
+function readServerQuery(_, [first, second]) {
+  const given = typeof second === 'function' ? undefined : second;
+  return {sql: first?.text ?? first?.sql ?? first, values: given ?? first?.values};
+}
+
+/** @type {StatementReader} */
+function readStatement(statement, args) {
+  const isList = args.length === 1 && typeof args[0] === 'object' && !(args[0] instanceof Uint8Array);
+  return {sql: statement.source ?? statement.sourceSQL, values: isList ? args[0] : args};
+}
+
+/** @param {any} prototype That of a connection or a pool. */
+function observeServerDriver(prototype) {
+  const has = (/** @type {string} */ name) => Object.hasOwn(prototype, name);
+  for (const name of ['query', 'execute'].filter(has)) wrapMethod(prototype, name, timeQueries(readServerQuery, false));
+  for (const name of ['connect', 'getConnection'].filter(has)) wrapMethod(prototype, name, keepContext);
+}
+
+/** @param {any} prototype */
+function observeStatements(prototype) {
+  for (const name of ['run', 'get', 'all', 'iterate']) wrapMethod(prototype, name, timeQueries(readStatement, true));
+}
+
+/** @param {any} prototype That of a database. */
+function observeSqlite(prototype) {
+  wrapMethod(
+    prototype,
+    'exec',
+    timeQueries((_, [sql]) => ({sql, values: undefined}), true),
+  );
+  let hasStatement = false;
+  wrapMethod(prototype, 'prepare', (prepare, self, args) => {
+    const statement = Reflect.apply(prepare, self, args);
+    // The class of statements is native, and not exported.
+    if (!hasStatement) guarded(() => observeStatements(Object.getPrototypeOf(statement)));
+    hasStatement = true;
+    return statement;
+  });
+}
+
+/** @type {[RegExp, (prototype: any) => void][]} */
+const DRIVERS = [
+  [/[/\\](pg[/\\]lib[/\\](native[/\\])?client|pg-pool[/\\]index)\.js$/, observeServerDriver],
+  [/[/\\]mysql2[/\\]lib[/\\](base[/\\])?(connection|pool)\.js$/, observeServerDriver],
+  [/[/\\]better-sqlite3[/\\]lib[/\\]database\.js$/, observeSqlite],
+];
+
+export function observeDatabases() {
+  wrapMethod(require('node:module').prototype, 'load', (load, loaded, args) => {
+    const result = Reflect.apply(load, loaded, args);
+    guarded(() => DRIVERS.find(([file]) => file.test(args[0]))?.[1](loaded.exports.prototype));
+    return result;
+  });
+  debuggerHooks.onScript.push(({url}) => url === 'node:sqlite' && queueMicrotask(() => guarded(observeNodeSqlite)));
+}
+
+const observed = {hasNodeSqlite: false, hasBundledMysql: false};
+
+/** Loading it prints a warning, so it is left alone until the app has loaded it. */
+export function observeNodeSqlite() {
+  if (observed.hasNodeSqlite || !Reflect.get(process, 'moduleLoadList').includes('NativeModule sqlite')) return;
+  observed.hasNodeSqlite = true;
+  const {DatabaseSync, StatementSync} = require(String('node:sqlite'));
+  observeSqlite(DatabaseSync.prototype);
+  observeStatements(StatementSync.prototype);
+}
+
+/** Next.js bundles this driver, and then only its own diagnostics tell of it. */
+export function observeBundledMysql() {
+  if (observed.hasBundledMysql) return;
+  observed.hasBundledMysql = true;
+  const {channel} = require('node:diagnostics_channel');
+  /** @type {WeakMap<object, {context: ReturnType<typeof currentContext>, end?: ReturnType<typeof beginQuery>}>} */
+  const traced = new WeakMap();
+  for (const name of ['query', 'execute', 'connect', 'pool:connect']) {
+    channel(`tracing:mysql2:${name}:start`).subscribe((/** @type {any} */ trace) => {
+      const context = currentContext();
+      const request = trace.query ? context?.request : undefined;
+      traced.set(trace, {
+        context,
+        end: request && guarded(() => beginQuery(request, {sql: trace.query, values: trace.values})),
+      });
+    });
+    const answered = channel(`tracing:mysql2:${name}:asyncStart`);
+    answered.subscribe((/** @type {any} */ trace) => traced.get(trace)?.end?.(trace.error, trace.result));
+    const store = {
+      run: (/** @type {any} */ context, /** @type {() => unknown} */ work) =>
+        context === currentContext() ? work() : contextStorage().run(context, work),
+    };
+    answered.bindStore(/** @type {any} */ (store), (/** @type {any} */ trace) => traced.get(trace)?.context);
+  }
+}

@@ -1,0 +1,75 @@
+/* Hears what a followed request throws, whoever catches it. */
+
+import {currentRequest} from './context.js';
+import {debuggerHooks, isInspected, post, scriptsById} from './inspector.js';
+import {report} from './reports.js';
+import {captureSites, hasAppSite, mayBeAppScript} from './stacks.js';
+import {clipText} from './wrapping.js';
+
+/** Each pause takes about a millisecond. */
+const MAX_PAUSES = 100;
+/** A package's script is passed over once it has thrown this often with none of the app's code on the stack. */
+const MAX_IDLE_THROWS = 2;
+const MAX_SITES_OF_THROW = 60;
+/** What is thrown to steer a framework, or by a component that React calls only to learn its line. */
+const CONTROL_FLOW = /^(Error: )?(NEXT_[A-Z_]+|Suspense Exception|Dynamic server usage)/;
+const CONTROL_CLASSES = ['Promise', 'Response', 'Redirect', 'ReactPromise'];
+const PROBES = ['DetermineComponentFrameRoot', 'describeNativeComponentFrame'];
+
+/** @type {Map<string, number>} */
+const idleThrows = new Map();
+
+/** The last exception, which may be the one that ends the process. */
+export const lastThrow = {text: '', sites: /** @type {NodeJS.CallSite[]} */ ([])};
+
+/** @param {'all' | 'uncaught'} state */
+export function pauseAtExceptions(state) {
+  debuggerHooks.onPause = onException;
+  post('Debugger.setPauseOnExceptions', {state: isInspected() ? 'none' : state});
+}
+
+/**
+ * The name and message of an error, without its stack.
+ * @param {string} description
+ */
+export function headOfError(description) {
+  return clipText(description.split(/\n\s+at /)[0], 2000);
+}
+
+/** @param {{reason: string, data: any, callFrames: any[]}} pause */
+function onException({reason, data, callFrames}) {
+  if (reason !== 'exception' && reason !== 'promiseRejection') return;
+  const request = currentRequest();
+  if (request && ++request.pauses === MAX_PAUSES) pauseAtExceptions('uncaught');
+  const all = captureSites(MAX_SITES_OF_THROW);
+  // The frames of this pause lie on top of those that threw.
+  const sites = all.slice(all.findIndex(site => site.getFunctionName()?.endsWith('onMessage]')) + 1);
+  if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
+  const text = headOfError(data.className === 'Object' ? objectText(data) : (data.description ?? String(data.value)));
+  const isControlFlow = CONTROL_CLASSES.includes(data.className) || CONTROL_FLOW.test(text);
+  if (isControlFlow || callFrames.some(frame => PROBES.includes(frame.functionName))) return;
+  if (lastThrow.text !== text) Object.assign(lastThrow, {text, sites});
+  if (request) report(request, {thrown: {text}}, sites);
+}
+
+/** @param {{objectId: string}} thrown */
+function objectText({objectId}) {
+  /** @type {any[]} */
+  const properties = post('Runtime.getProperties', {objectId, ownProperties: true})?.result ?? [];
+  const shown = properties
+    .slice(0, 8)
+    .map(({name, value}) => `${name}: ${JSON.stringify(value?.value) ?? value?.className}`);
+  return `{${shown.join(', ')}}`;
+}
+
+/** @param {string} scriptId */
+function passOverIfIdle(scriptId) {
+  const count = (idleThrows.get(scriptId) ?? 0) + 1;
+  idleThrows.set(scriptId, count);
+  const url = scriptsById.get(scriptId)?.url ?? '';
+  // The app calls Node's own functions too.
+  const mayMatter = mayBeAppScript(url) || (url.startsWith('node:') && !url.startsWith('node:internal/modules/'));
+  if (count === MAX_IDLE_THROWS && !mayMatter) {
+    post('Debugger.setBlackboxedRanges', {scriptId, positions: [{lineNumber: 0, columnNumber: 0}]});
+  }
+}

@@ -1,0 +1,53 @@
+/* Gathers what followed requests do, and sends it to the runner once in each turn of the event loop. */
+
+import {send} from './channel.js';
+import {framesOf} from './stacks.js';
+import {guarded, timeNow} from './wrapping.js';
+
+/** @import {Followed} from './context.js' */
+
+/** A request that reports more has the rest counted. */
+const MAX_EVENTS = 5000;
+const MAX_QUEUED = 500;
+const soon = setImmediate;
+
+/** @type {(() => object[])[]} */
+let queued = [];
+/** @type {(() => void)[]} */
+export const beforeFlush = [];
+
+/**
+ * The messages are made when they are sent, which is mostly after the request has been answered.
+ * @param {() => object[]} make
+ */
+export function queue(make) {
+  if (queued.push(make) === 1) soon(() => guarded(flushReports));
+  else if (queued.length >= MAX_QUEUED) flushReports();
+}
+
+export function flushReports() {
+  for (const hook of beforeFlush) guarded(hook);
+  const batch = queued;
+  queued = [];
+  send(...batch.flatMap(make => guarded(make) ?? []));
+}
+
+/**
+ * @param {Followed | undefined} request
+ * @param {object} event A variant of `runner/src/node.rs`'s `RawEvent`.
+ * @param {NodeJS.CallSite[]} [sites] The stack that led to it.
+ * @param {number} [time]
+ */
+export function report(request, event, sites = [], time = timeNow()) {
+  const isEssential = 'ended' in event || 'thrown' in event || 'exit' in event;
+  if (request && ++request.events > MAX_EVENTS && !isEssential) return;
+  queue(() => {
+    const {scripts, frames} = framesOf(sites, 'thrown' in event);
+    return [...scripts, {event: {request: request?.id, time, event, frames}}];
+  });
+}
+
+/** @param {Followed} request */
+export function leftOutOf(request) {
+  return Math.max(0, request.events - MAX_EVENTS);
+}
