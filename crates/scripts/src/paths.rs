@@ -67,6 +67,7 @@ mod tests {
         std::fs::write(project.path().join("package.json"), "{}").unwrap();
         let file = format!("{}/app/[id]/page.tsx", project.path().display());
         assert_eq!(path_of(&format!("file://{file}"), "http://localhost/chunk.js.map"), "app/[id]/page.tsx");
+        assert_eq!(path_of("page.tsx", &format!("file://{file}")), "app/[id]/page.tsx");
         assert_eq!(path_of(&file, "webpack-internal:///./app/page.tsx"), "app/[id]/page.tsx");
     }
 

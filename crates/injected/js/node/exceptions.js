@@ -3,7 +3,7 @@
 import {currentRequest} from './context.js';
 import {debuggerHooks, isInspected, post, scriptsById} from './inspector.js';
 import {report} from './reports.js';
-import {captureSites, hasAppSite, mayBeAppScript} from './stacks.js';
+import {captureSites, hasAppSite, mayBeAppScript, urlOfSite} from './stacks.js';
 import {clipText} from './wrapping.js';
 
 /** Each pause takes about a millisecond. */
@@ -43,7 +43,7 @@ function onException({reason, data, callFrames}) {
   if (request && ++request.pauses === MAX_PAUSES) pauseAtExceptions('uncaught');
   const all = captureSites(MAX_SITES_OF_THROW);
   // The frames of this pause lie on top of those that threw.
-  const sites = all.slice(all.findIndex(site => site.getFunctionName()?.endsWith('onMessage]')) + 1);
+  const sites = all.slice(all.findLastIndex(site => urlOfSite(site) === 'node:inspector') + 1);
   if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
   const text = headOfError(data.className === 'Object' ? objectText(data) : (data.description ?? String(data.value)));
   const isControlFlow = CONTROL_CLASSES.includes(data.className) || CONTROL_FLOW.test(text);
