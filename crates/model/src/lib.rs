@@ -27,7 +27,7 @@ pub use habits::{Animation, Origin};
 pub use journal::{Cursor, Download, DownloadState, Entry, Fact, Journal, Output};
 pub use network::{
     BlockedCookie, Direction, Failure, GraphQl, Headers, Initiator, NetworkLog, Request, RequestChange, Response,
-    StreamMessage, Timing, WireHeaders,
+    ServerMetric, StreamMessage, Timing, WireHeaders,
 };
 #[doc(hidden)]
 pub use phrase::PhraseBuilder;

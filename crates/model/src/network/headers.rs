@@ -29,7 +29,7 @@ impl Headers {
             .any(|(own, value)| own == name && value.trim().split([' ', ',']).any(|it| it.eq_ignore_ascii_case(word)))
     }
 
-    fn lines(&self) -> impl Iterator<Item = (String, &str)> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = (String, &str)> {
         self.0.iter().flat_map(|(name, values)| values.split('\n').map(|value| (name.to_lowercase(), value)))
     }
 

@@ -3,6 +3,7 @@
 mod graphql;
 mod headers;
 mod request;
+mod server_timing;
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::time::Duration;
 pub use graphql::GraphQl;
 pub use headers::Headers;
 pub use request::{BlockedCookie, Direction, Failure, Initiator, Request, Response, StreamMessage, Timing};
+pub use server_timing::ServerMetric;
 
 use crate::store::{Kept, Store};
 use crate::{ActionId, Reveal, SessionId, Time, Untrusted};

@@ -8,6 +8,7 @@ mod effects;
 mod graphql;
 mod habits;
 mod requests;
+mod server_timing;
 mod settling;
 mod stacks;
 

@@ -9,6 +9,7 @@ use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use tabscope_cdp::network::{GetRequestPostData, GetResponseBody, StreamResourceContent};
 use tabscope_chrome::from_base64;
 use tabscope_model::{Node, Request, Reveal, Role, Untrusted};
+use tabscope_payload::Format;
 
 use crate::{Page, Result, logs};
 
@@ -73,6 +74,22 @@ impl Body {
     pub fn text(&self) -> Option<Untrusted> {
         let (text, _, malformed) = self.encoding.decode(&self.bytes);
         (!malformed && !text.contains('\0')).then(|| Untrusted::with_role(text, self.role.clone()))
+    }
+
+    /// The data that it carries, if it is in the format of a framework.
+    pub fn decoded(&self, request: &Request) -> Option<(Format, Untrusted)> {
+        let has_header = |name: &str| request.headers.has(name);
+        let url = request.url().reveal().into_owned();
+        let format = match self.role {
+            Role::Sent => Format::of_request(has_header),
+            _ => Format::of_response(&url, &request.response.as_ref()?.mime_type, has_header),
+        }?;
+        Some((format, Untrusted::with_role(format.decode(&self.bytes)?, self.role.clone())))
+    }
+
+    /// What to learn secrets from. Some formats keep names apart from values, and only decoding brings them together.
+    pub fn readings(&self, request: &Request) -> impl Iterator<Item = Untrusted> {
+        self.text().into_iter().chain(self.decoded(request).map(|(_, text)| text))
     }
 
     pub fn into_base64(self) -> Untrusted {

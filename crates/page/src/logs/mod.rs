@@ -11,3 +11,4 @@ pub use entries::{
 pub use tabscope_model::{
     Affected, Argument, BlockedCookie, Digest, Direction, Failure, Headers, Kept, Message, Request,
 };
+pub use tabscope_payload::Format;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use tabscope_model::{Request, Reveal, Untrusted};
+use tabscope_model::{Request, Reveal};
 use tabscope_page::{Page, logs, witness};
 use tabscope_source::is_library;
 use tokio::task::JoinHandle;
@@ -111,17 +111,17 @@ async fn read_answers(page: Arc<Page>, weight: Weight, delay: Duration) {
     }
 }
 
-async fn read_answer(page: &Arc<Page>, request: &Request) -> Option<()> {
+async fn read_answer(page: &Arc<Page>, request: &Arc<Request>) -> Option<()> {
     let body = logs::response_body(page, request).await.ok().filter(|body| body.size() <= MAX_TEXT_BYTES)?;
     if body.size() as u64 <= MAX_LIGHT_BYTES {
-        witness::tell(page, &body.text()?);
+        body.readings(request).for_each(|text| witness::tell(page, &text));
         return Some(());
     }
     // A script from the cache may turn out to be a whole library.
     if request.kind == "script" {
         return None;
     }
-    let page = page.clone();
-    let witness = move || body.text().iter().for_each(|text: &Untrusted| witness::tell(&page, text));
+    let (page, request) = (page.clone(), request.clone());
+    let witness = move || body.readings(&request).for_each(|text| witness::tell(&page, &text));
     tokio::task::spawn_blocking(witness).await.ok()
 }

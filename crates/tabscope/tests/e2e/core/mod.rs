@@ -16,6 +16,7 @@ mod inspecting;
 mod navigation;
 mod network;
 mod opened_tabs;
+mod payloads;
 mod protocol;
 mod refused_guards;
 mod replies;

@@ -1,20 +1,16 @@
 //! One request, whole.
 
-use tabscope_page::logs::{self, Body, Direction, Headers, Request};
-use tokio::time::timeout;
+use tabscope_page::logs::{self, Direction, Headers, Request};
 
-use super::reasons;
-use crate::files::Destination;
+use super::bodies::{Shown, show_body};
+use super::{reasons, server_timing};
 use crate::prelude::*;
 use crate::sections::{outcome_of, request_line};
 use crate::stack::Stack;
 
-const MAX_BODY: usize = 10_000;
 const MAX_HEADER: usize = 1000;
 const MAX_MESSAGES: usize = 50;
 const MAX_MESSAGE: usize = 300;
-/// A body may have to come from a page that is stuck.
-const BODY_TIMEOUT: Duration = Duration::from_secs(12);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -42,10 +38,14 @@ struct Detail {
     request_headers: Vec<(String, Untrusted)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     request_body: Option<Shown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request_body_decoded_from: Option<&'static str>,
     #[serde(serialize_with = "as_object", skip_serializing_if = "Vec::is_empty")]
     response_headers: Vec<(String, Untrusted)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     response_body: Option<Shown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_body_decoded_from: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<Untrusted>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -58,14 +58,8 @@ struct Detail {
     timing: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     initiator: Vec<Untrusted>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Shown {
-    Content(Untrusted),
-    /// Our own words about it.
-    Note(Untrusted),
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    server: Vec<Untrusted>,
 }
 
 fn as_object<S: serde::Serializer>(pairs: &[(String, Untrusted)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -85,14 +79,6 @@ impl Section for Whole {
         let headers = |pairs: &[(String, Untrusted)]| {
             pairs.iter().map(|(name, value)| phrase!("- {name}:{}", value)).collect::<Vec<_>>()
         };
-        let body = |out: &mut Text, heading: &str, body: &Option<Shown>| match body {
-            Some(Shown::Content(text)) => {
-                out.line(format_args!("### {heading}"));
-                out.block("", text.clone());
-            }
-            Some(Shown::Note(note)) => list(out, heading, std::slice::from_ref(note)),
-            None => {}
-        };
         out.line(phrase!("## Request {}", &it.url));
         out.line(format_args!("Status: {}", it.status));
         out.line(format_args!("Method: {}", it.method));
@@ -100,11 +86,12 @@ impl Section for Whole {
         // The reasons come before the bulk, where no cut reaches them.
         list(out, "Request failed with", it.failure.as_slice());
         list(out, "Blocked cookies", &it.blocked_cookies.iter().map(|line| phrase!("- {}", line)).collect::<Vec<_>>());
+        list(out, "Server", &it.server);
         list(out, "Initiator", &it.initiator);
         list(out, "Request Headers", &headers(&it.request_headers));
-        body(out, "Request Body", &it.request_body);
+        it.request_body.iter().for_each(|body| body.render("Request", out));
         list(out, "Response Headers", &headers(&it.response_headers));
-        body(out, "Response Body", &it.response_body);
+        it.response_body.iter().for_each(|body| body.render("Response", out));
         list(out, "Messages", &it.messages);
         list(out, "Redirect chain", &it.redirect_chain);
     }
@@ -134,9 +121,10 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     let is_stream = matches!(request.kind.as_str(), "websocket" | "eventsource");
     let has_response = request.response.is_some() && !is_stream && request.kind != "preflight";
     let (sent, received, initiator) = tokio::join!(
-        show_body(&cx, "Request", request.has_body, logs::request_body(&page, &request), request_file),
+        show_body(&cx, &request, "Request", request.has_body, logs::request_body(&page, &request), request_file),
         show_body(
             &cx,
+            &request,
             "Response",
             has_response,
             tabscope_recording::response_as_served(&page, &request),
@@ -151,58 +139,29 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
     redirect_chain.reverse();
     let guard = page.chrome().policy().refusal_of(&request.url());
     let explain = |failure| guard.map_or_else(|| reasons::failure(failure), |guard| Failure::from(guard).cause());
+    let (sent, received) = (sent.ok().flatten(), received.ok().flatten());
     let network_request = Detail {
         request_id: request.id,
         method: request.method.clone(),
         url: request.url().clip(2000),
         status: outcome_of(&request),
         request_headers: headers(&request.headers),
-        request_body: sent.ok().flatten(),
+        request_body_decoded_from: sent.as_ref().and_then(Shown::decoded_from),
+        request_body: sent,
         response_headers: request.response.as_ref().map(|response| headers(&response.headers)).unwrap_or_default(),
-        response_body: received.ok().flatten(),
+        response_body_decoded_from: received.as_ref().and_then(Shown::decoded_from),
+        response_body: received,
         failure: request.failure.as_ref().filter(|it| !it.canceled || request.response.is_none()).map(explain),
         blocked_cookies: request.blocked_cookies.iter().map(reasons::cookie).collect(),
         messages: messages(&request),
         redirect_chain,
         timing: timing(&request),
         initiator: initiator.lines(),
+        server: server_timing::lines(&request),
     };
     cx.with_answer(|answer| answer.told_requests.push(reqid));
     cx.add(Whole { network_request });
     unsaved.map_or(Ok(()), Err)
-}
-
-async fn show_body(
-    cx: &Cx,
-    whose: &str,
-    exists: bool,
-    fetch: impl Future<Output = Result<Body, logs::NoBody>>,
-    path: Option<Destination>,
-) -> Result<Option<Shown>> {
-    let body = match exists {
-        true => timeout(BODY_TIMEOUT, fetch)
-            .await
-            .map_or(Err("the page is not responding"), |it| it.map_err(crate::sentences::no_body)),
-        false if path.is_none() => return Ok(None),
-        false => Err("there is none"),
-    };
-    let lower = whose.to_lowercase();
-    Ok(Some(match (body, path) {
-        (Err(why), Some(_)) => return Err(Failure::new(phrase!("The {lower} body was not saved: {}.", why))),
-        (Err(why), None) => Shown::Note(phrase!("<{whose} body not available: {}>", why)),
-        (Ok(body), Some(destination)) => {
-            let size = body.size();
-            let path = cx.save(&destination, move |file| body.save(file)).await?;
-            Shown::Note(phrase!("Saved to {} ({size} bytes).", path.display()))
-        }
-        (Ok(body), None) => match (body.text(), body.size()) {
-            (Some(text), _) if text.is_empty() => Shown::Note("<empty>".into()),
-            (Some(text), size) => Shown::Content(
-                text.clip_with(MAX_BODY, format!("... <truncated>\n({size} bytes in all; {lower}FilePath saves them)")),
-            ),
-            (None, size) => Shown::Note(phrase!("<binary data, {size} bytes; {lower}FilePath saves them>")),
-        },
-    }))
 }
 
 fn messages(request: &Request) -> Vec<Untrusted> {

@@ -42,9 +42,9 @@ pub async fn save(cx: &Cx, page: &Page, requests: &[Arc<Request>], destination: 
     let masker = cx.masker();
     cx.survey().await;
     let mut naming = read(requests.iter().filter(|request| request.may_name_secrets()).cloned().collect());
-    while let Some((_, (sent, received))) = naming.next().await {
+    while let Some((request, (sent, received))) = naming.next().await {
         tokio::task::block_in_place(|| {
-            sent.iter().chain(&received).filter_map(Body::text).for_each(|it| masker.learn(&it))
+            sent.iter().chain(&received).flat_map(|body| body.readings(&request)).for_each(|it| masker.learn(&it))
         });
     }
 

@@ -1,9 +1,11 @@
 //! What a page fetched, and why a request failed.
 
+mod bodies;
 mod detail;
 mod har;
 mod reasons;
 mod server;
+mod server_timing;
 
 use tabscope_page::logs::{self, Request};
 

@@ -1,0 +1,20 @@
+2:"$Sreact.fragment"
+3:"/_next/static/chunks/12zzghlqdi8c5.js"
+4:I[39756,["$3"],"default"]
+5:I[37457,["$3"],"default"]
+9:I[97367,["$3"],"OutletBoundary"]
+a:"$Sreact.suspense"
+c:"ViewportBoundary"
+d:I[97367,["$3"],"$c"]
+f:"MetadataBoundary"
+10:I[97367,["$3"],"$f"]
+6:X
+7:[["children",{"s":"__PAGE__","d":{"r":["$","$2","c",{"children":["$L8",null,["$","$L9",null,{"children":["$","$a",null,{"name":"Next.MetadataOutlet","children":"$@b"}]}]]}],"p":false,"v":null}}]]
+1:[["children",{"s":"broken","d":{"r":["$","$2","c",{"children":[null,["$","$L4",null,{"parallelRouterKey":"children","error":"$undefined","errorStyles":"$undefined","errorScripts":"$undefined","template":["$","$L5",null,{}],"templateStyles":"$undefined","templateScripts":"$undefined","notFound":"$undefined","forbidden":"$undefined","unauthorized":"$undefined"}]]}],"p":false,"v":"$6"},"c":"$Q7"}]]
+0:{"q":"","i":false,"S":false,"r":"$undefined","b":"htwOLA_VsFIn2RDJ8pWSn","t":{"t":{"s":"","h":16,"d":{"r":null,"p":true,"v":null},"c":"$Q1"},"h":{"r":["$","$2","h",{"children":[null,["$","$Ld","nxM3QuDf1eRIcYHehnOsnv",{"children":"$Le"}],["$","$L10","nxM3QuDf1eRIcYHehnOsnm",{"children":[["$","div",null,{"hidden":true,"children":["$","$a",null,{"name":"Next.Metadata","children":"$L11"}]}],null]}]]}],"p":false,"v":null}}}
+6:C
+8:E{"digest":"3513841442"}
+e:[["$","meta","0",{"charSet":"utf-8"}],["$","meta","1",{"name":"viewport","content":"width=device-width, initial-scale=1"}]]
+12:I[27201,["$3"],"IconMark"]
+b:null
+11:[["$","title","0",{"children":"Shop"}],["$","link","1",{"rel":"icon","href":"data:,"}],["$","$L12","2",{}]]
