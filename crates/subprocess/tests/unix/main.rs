@@ -1,5 +1,6 @@
-//! Runs commands through the example `alone`, with pipes and with a real pseudo-terminal.
-#![cfg(all(test, unix))]
+//! Runs commands through `alone.rs`, with pipes and with a real pseudo-terminal.
+#![cfg(test)]
+#![cfg(unix)]
 
 mod library;
 mod pipes;

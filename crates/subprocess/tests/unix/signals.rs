@@ -3,7 +3,7 @@ use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
-use crate::support::{IDLE, alone, example, read_until};
+use crate::support::{ALONE, IDLE, alone, read_until};
 
 fn ready(script: &str) -> (Child, Pid) {
     let mut child = alone(script).spawn().unwrap();
@@ -42,7 +42,7 @@ fn we_die_by_the_command_s_signal() {
 #[test]
 fn an_ignored_signal_stays_ignored() {
     let mut nohup = Command::new("nohup");
-    let output = nohup.arg(example()).args(["sh", "-c", "kill -HUP $$; echo alive"]).process_group(0).output().unwrap();
+    let output = nohup.arg(ALONE).args(["sh", "-c", "kill -HUP $$; echo alive"]).process_group(0).output().unwrap();
     assert_eq!(output.stdout, b"alive\n");
 }
 

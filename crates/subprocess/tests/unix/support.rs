@@ -1,20 +1,15 @@
 use std::io::Read;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 /// A shell that waits in this loop runs a trap at once. It ends by itself if a test fails.
 pub const IDLE: &str = "echo ready; n=0; while [ $((n += 1)) -lt 3000 ]; do sleep 0.01; done";
 
-pub fn example() -> PathBuf {
-    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join("alone");
-    assert!(path.exists(), "build the example first: cargo build --example alone");
-    path
-}
+pub const ALONE: &str = env!("CARGO_BIN_EXE_alone");
 
 /// In a process group of its own, so that no signal reaches the tests.
 pub fn alone(script: &str) -> Command {
-    let mut command = Command::new(example());
+    let mut command = Command::new(ALONE);
     command.args(["sh", "-c", script]).process_group(0);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

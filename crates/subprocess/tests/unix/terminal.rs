@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
 
-use crate::support::{IDLE, example, read_until};
+use crate::support::{ALONE, IDLE, read_until};
 
 struct Terminal {
     keys: File,
@@ -25,7 +25,7 @@ impl Terminal {
         tcsetwinsize(&master, size(24, 80)).unwrap();
         let slave = pty::ioctl_tiocgptpeer(&master, flags).unwrap();
         let mut command = Command::new("setsid");
-        command.arg("--ctty").arg(example()).args(["sh", "-c", script]);
+        command.arg("--ctty").arg(ALONE).args(["sh", "-c", script]);
         command.stdin(slave.try_clone().unwrap()).stdout(slave.try_clone().unwrap()).stderr(slave);
         Self { keys: master.into(), child: command.spawn().unwrap() }
     }
