@@ -151,6 +151,12 @@ impl Group {
                 false => (Fit::perhaps_if(place.is_adjacent), None),
             };
         }
+        if traceback::is_heading(first) && place.is_adjacent && !traceback::is_heading(line) {
+            return (
+                Fit::yes_if(!place.is_new_message || traceback::starts_with_exception(line)),
+                Some(Language::Node),
+            );
+        }
         if let Some(language) = Language::starting_with(line) {
             // A logger's line goes with the Python traceback after it.
             let is_logged =
@@ -166,7 +172,9 @@ impl Group {
         } else if !self.is_alarming {
             Fit::No
         } else if traceback::names_exception(line) && !is_indented(line) {
-            Fit::perhaps_if(!has_exception && place.follows_blanks && traceback::starts_with_exception(line))
+            let is_logged = !has_exception || level::starts_with_time(first) && self.message.head.len() == 1;
+            let is_first = is_logged && place.follows_blanks && traceback::starts_with_exception(line);
+            Fit::perhaps_if(is_first || line.starts_with("Caused by: "))
         } else if place.is_new_message {
             Fit::No
         } else if place.is_adjacent && (is_indented(line) || traceback::is_detail(line)) {

@@ -5,7 +5,7 @@ use crate::pattern::Pattern;
 
 /// A level's name after nothing but times, ids and tags in brackets.
 static NAMED: Pattern = Pattern::new(
-    r"(?x)^\s*(?:(?:\[[^\]]*\]:?|\([^)]*\)|[A-Z],|[AP]M|UTC|[A-Z][a-z]{2}\ +\d\S*|[\w.]+\ [-|]|[^\sA-Za-z]+|\S*\d:\d\d\S*)\s+)*?
+    r"(?x)^\s*(?:(?:\[[^\]]*\]:?|\([^)]*\)|[A-Z],|[AP]M|UTC|[A-Z][a-z]{2}\ +\d\S*|[\w.]+\ [-|]|[^\sA-Za-z]+|\S*\d:\d\d\S*(?:\ [a-z_][\w.]*\.\w+)?)\s+)*?
       (?:
         \[\ *((?i:trace|debug|info|notice|warn|warning|error|err|severe|fatal|crit|critical|emerg))\ *\]
       | (TRACE|DEBUG|DBG|INFO|INF|LOG|NOTICE|WARN|WARNING|WRN|ERROR|ERRO|ERR|SEVERE|FATAL|FTL|CRITICAL|PANIC)(?:$|[\s:!\[])
@@ -24,21 +24,24 @@ static ERROR: Pattern = Pattern::new(
     | \ Rack\ app\ .*:\ \#<[A-Z]                        # Puma
     | ^\S+\.go:\d+:\d+:\x20                             # Go's compiler
     | ^\S+\.java:\d+:\ error:
-    | ^\S+\(\d+,\d+\):\ error\ TS\d+",
+    | ^prisma:error\b
+    | ^\S+(?:\(\d+,\d+\):|:\d+:\d+\ -)\ error\ TS\d+",
 );
 static WARNING: Pattern = Pattern::new(
     r"(?x)^\s*⚠
     | ^npm\ (?:warn|WARN)\b
     | ^\(node:\d+\)\ (?:\[\w+\]\ )?\w*Warning:
     | ^(?:\S.*:\d+:\ )?(?:[A-Z]\w*Warning|warning):\x20
-    | ^DEPRECATION\ WARNING:
+    | ^(?:DEPRECATION\ WARNING:|prisma:warn\b)
     | \[vite\]\ (?:\(\w+\)\ )?warning:
     | ^(?:Not\ Found|Bad\ Request|Forbidden|Unauthorized|Method\ Not\ Allowed)(?:\ \(.*\))?:\ /   # Django",
 );
 static TIME: Pattern = Pattern::new(r"^\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d?:\d\d:\d\d");
 
 pub fn stated(line: &str) -> Option<Level> {
-    let named = NAMED.group(line).or_else(|| KEYED.group(line)).and_then(of_name);
+    // An indented `error:` is a property of a logged object.
+    let is_property = |name: &&str| line.starts_with("  ") && name.starts_with(char::is_lowercase);
+    let named = NAMED.group(line).filter(|name| !is_property(name)).or_else(|| KEYED.group(line)).and_then(of_name);
     named
         .or_else(|| ERROR.matches(line).then_some(Level::Error))
         .or_else(|| WARNING.matches(line).then_some(Level::Warning))

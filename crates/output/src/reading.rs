@@ -33,8 +33,10 @@ pub fn read(message: Message) -> Option<Entry> {
     } else if let Some(language) = message.language {
         entry.level = traceback::level(&lines);
         add(&mut entry, language.read(&lines));
-    } else if let Some(frame) = traceback::position_in(&lines).filter(|_| entry.level > Level::Log) {
-        entry.frames.push(frame);
+    }
+    if entry.level > Level::Log && entry.frames.iter().all(|frame| frame.is_library) {
+        entry.frames.splice(..0, traceback::position_in(&lines));
+        entry.frames.truncate(FRAMES);
     }
     if entry.request.is_some() {
         entry.level = Level::Log;
@@ -47,7 +49,7 @@ fn level(line: &Line) -> Level {
     match line.lifecycle {
         Some(Lifecycle::Crashed) => Level::Error,
         Some(Lifecycle::Restarting) => Level::Log,
-        None if traceback::starts_with_exception(line.body()) => line.level.unwrap_or(Level::Error),
+        None if traceback::states_exception(line.body()) => line.level.unwrap_or(Level::Error),
         None => line.level.unwrap_or(Level::Log),
     }
 }

@@ -69,9 +69,10 @@ fn a_runner_s_label_changes_no_level_and_no_frame() {
         read([bytes]).into_iter().map(|entry| (entry.level, entry.frames, entry.request, entry.lifecycle)).collect()
     };
     let labels = ["[0] ", "web:dev: ", "api-1  | ", "10:02:03 web.1  | ", "apps/web dev: "];
-    for ((path, bytes), label) in samples().into_iter().zip(labels.iter().cycle()) {
-        let labelled: String = String::from_utf8_lossy(&bytes).lines().map(|line| format!("{label}{line}\n")).collect();
-        assert_eq!(facts(labelled.as_bytes()), facts(&bytes), "{} behind {label:?}", path.display());
+    let samples = samples();
+    for ((path, bytes), label) in samples.iter().flat_map(|sample| labels.map(|label| (sample, label))) {
+        let labelled: String = String::from_utf8_lossy(bytes).lines().map(|line| format!("{label}{line}\n")).collect();
+        assert_eq!(facts(labelled.as_bytes()), facts(bytes), "{} behind {label:?}", path.display());
     }
 }
 

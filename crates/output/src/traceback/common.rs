@@ -99,6 +99,12 @@ pub fn names_exception(line: &str) -> bool {
     EXCEPTION.matches(line)
 }
 
+/// As `starts_with_exception`, or after a few words and a colon: "Could not save: TypeError: …".
+pub fn states_exception(line: &str) -> bool {
+    let before = exception_in(line).and_then(|exception| line.strip_suffix(exception));
+    before.is_some_and(|before| before.is_empty() || before.ends_with(": ") && !is_indented(line))
+}
+
 pub fn starts_with_exception(line: &str) -> bool {
     exception_in(line) == Some(line)
 }

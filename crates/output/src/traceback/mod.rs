@@ -7,8 +7,10 @@ mod node;
 mod python;
 mod ruby;
 
-pub use common::{Fit, Place, Traceback, is_indented, is_underline, names_exception, starts_with_exception};
-pub use node::is_excerpt_start;
+pub use common::{
+    Fit, Place, Traceback, is_indented, is_underline, names_exception, starts_with_exception, states_exception,
+};
+pub use node::{is_excerpt_start, is_heading};
 
 use crate::entry::{Frame, Level};
 use crate::pattern::Pattern;
@@ -35,6 +37,7 @@ impl Language {
             (Self::Node, &node::FRAME),
             (Self::Python, &python::FRAME),
             (Self::Ruby, &ruby::FRAME),
+            (Self::Ruby, &ruby::TEMPLATE),
             (Self::Go, &go::POSITION),
         ];
         frames.into_iter().find(|(_, frame)| frame.matches(line)).map(|(language, _)| language)
@@ -89,7 +92,7 @@ pub fn is_detail(line: &str) -> bool {
 /// The place that a warning or a compiler's error names, without a traceback.
 pub fn position_in(lines: &[&str]) -> Option<Frame> {
     static POSITION: Pattern = Pattern::new(
-        r"^(?:  File: )?(?<file>(?:[A-Z]:)?[^\s:]+\.(?<type>py|rb|go|java|[cm]?[jt]sx?|vue|svelte)):(?<line>\d+)(?::(?<column>\d+))?(?:: |$)",
+        r"^(?:  File: | ?⨯ | *╭─\[ ?)?(?<file>(?:[A-Z]:)?[^\s:]+\.(?<type>py|rb|go|java|[cm]?[jt]sx?|vue|svelte)):(?<line>\d+)(?::(?<column>\d+))?(?:: | - | ?\]|$)",
     );
     let found = lines.iter().find_map(|line| POSITION.captures(line))?;
     common::frame(&found, |_, file| python::is_library(file) || ruby::is_library(file) || node::is_library(file))

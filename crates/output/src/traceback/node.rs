@@ -5,7 +5,7 @@ use crate::entry::Frame;
 use crate::pattern::Pattern;
 
 pub static FRAME: Pattern = Pattern::new(
-    r"^\s+at (?:.*:\d+:\d+\)?|.* \((?:.*:\d+|<anonymous>|native|index \d+)\)|<anonymous>|ignore-listed frames)(?: \{|,)?$",
+    r"^\s+at (?:.*[A-Za-z].*:\d+:\d+\)?|.* \((?:.*:\d+|<anonymous>|native|index \d+)\)|<anonymous>|ignore-listed frames)(?: \{|,)?$",
 );
 static POSITION: Pattern = Pattern::new(
     r"^\s+at (?:async )?(?:(?<function>[^(/]*?) \()?(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))?\)?(?: \{|,)?$",
@@ -13,6 +13,8 @@ static POSITION: Pattern = Pattern::new(
 /// The first line of an uncaught error, before the line of source.
 static EXCERPT: Pattern =
     Pattern::new(r"^(?<file>(?:/|file:|node:|[A-Z]:\\|\[eval\]|\[stdin\]|<anonymous).*?):(?<line>\d+)$");
+/// Next names the file before an error of its compiler.
+static HEADING: Pattern = Pattern::new(r"^ ?⨯ \.{0,2}/\S+$");
 static CAUSE: Pattern = Pattern::new(r"^\s*(?:\[cause\]:|cause:|[Cc]aused by:?) (.*)");
 static CODE: Pattern = Pattern::new(r"^>? *\d* +\|");
 static LIBRARY: Pattern = Pattern::new(
@@ -25,6 +27,10 @@ pub fn is_excerpt_start(line: &str) -> bool {
     EXCERPT.matches(line)
 }
 
+pub fn is_heading(line: &str) -> bool {
+    HEADING.matches(line)
+}
+
 pub fn is_library(file: &str) -> bool {
     LIBRARY.matches(file)
 }
@@ -35,7 +41,13 @@ pub fn fit(line: &str, place: &Place) -> Fit {
     let is_inner = is_indented(line) && !place.is_new_message || line.starts_with(['}', ']']) || CODE.matches(line);
     if place.last.starts_with("Node.js v") {
         Fit::No
-    } else if FRAME.matches(line) || after_excerpt || is_last || CAUSE.matches(line) || is_inner && place.is_adjacent {
+    } else if FRAME.matches(line)
+        || after_excerpt
+        || is_last
+        || CAUSE.matches(line)
+        || is_inner && place.is_adjacent
+        || line.starts_with('>') && CODE.matches(line)
+    {
         Fit::Yes
     } else {
         // A message may have several lines, but none follows the frames.
@@ -48,10 +60,11 @@ pub fn fit(line: &str, place: &Place) -> Fit {
 
 pub fn read(lines: &[&str]) -> Traceback {
     let excerpt = lines.first().and_then(|line| EXCERPT.captures(line));
-    let skipped = excerpt.as_ref().and(lines.iter().position(|line| is_underline(line))).map_or(0, |at| at + 1);
+    let underline = excerpt.as_ref().and(lines.iter().position(|line| is_underline(line)));
+    let skipped = underline.map_or(usize::from(lines.first().is_some_and(|line| is_heading(line))), |at| at + 1);
     let lines = &lines[skipped..];
     let mut chain = Vec::new();
-    let mut link = Link { summary: summary(lines, excerpt.is_some()), frames: Vec::new() };
+    let mut link = Link { summary: summary(lines, skipped > 0), frames: Vec::new() };
     for (at, line) in lines.iter().enumerate() {
         if FRAME.matches(line) {
             link.frames.extend(frame(line));
@@ -75,12 +88,16 @@ pub fn read(lines: &[&str]) -> Traceback {
 
 fn summary(lines: &[&str], follows_excerpt: bool) -> Option<String> {
     let lines: Vec<_> = lines.iter().take_while(|line| !FRAME.matches(line)).filter(|line| !line.is_empty()).collect();
-    let Some((at, exception)) = lines.iter().enumerate().find_map(|(at, line)| Some((at, exception_in(line)?))) else {
-        return lines.first().filter(|_| follows_excerpt).map(|line| tidy(line));
+    // A logger's line before the exception may name another one.
+    let named = lines.iter().position(|line| common::starts_with_exception(line));
+    let named = named.or_else(|| lines.iter().position(|line| common::names_exception(line)));
+    let (at, line) = match named {
+        Some(at) => (at, exception_in(lines[at])?),
+        None => (0, **lines.first().filter(|first| follows_excerpt || first.ends_with(':'))?),
     };
-    // Prisma and esbuild start the message on the next line.
-    let next = lines.get(at + 1).filter(|_| exception.ends_with(':'));
-    Some(next.map_or_else(|| tidy(exception), |next| format!("{exception} {}", next.trim())))
+    // Prisma and Vite start the message on the next line.
+    let next = lines.get(at + 1).filter(|_| line.ends_with(':'));
+    Some(next.map_or_else(|| tidy(line), |next| format!("{line} {}", next.trim())))
 }
 
 /// An error without a stack is printed in brackets, and its properties follow in braces.

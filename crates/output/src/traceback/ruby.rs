@@ -7,10 +7,11 @@ use crate::pattern::Pattern;
 pub static START: Pattern = Pattern::new(
     r"^(?<file>\S.*?):(?<line>\d+):in [`'](?<function>[^']*)': (?<message>.*?)(?: \((?<class>[A-Z][\w:]*)\))?$",
 );
+/// With an arrow, Rails names the line that sent a query.
 pub static FRAME: Pattern =
-    Pattern::new(r"^\s*(?:from )?(?<file>\S.*?):(?<line>\d+)(?::in [`'](?<function>[^']*)'|:in [\w.#:]+)$");
+    Pattern::new(r"^\s*(?:from )?(?<file>[^\s↳].*?):(?<line>\d+)(?::in [`'](?<function>[^']*)'|:in [\w.#:]+)$");
 /// Rails names a template's line without a method.
-static TEMPLATE: Pattern = Pattern::new(r"^(?<file>app/\S+):(?<line>\d+)$");
+pub static TEMPLATE: Pattern = Pattern::new(r"^(?<file>app/\S+):(?<line>\d+)$");
 static CAUSE: Pattern = Pattern::new(r"^(?:Caused by|Information for cause): (.*)");
 /// The forms of Rails, Sinatra, Puma and Rack.
 static HEADLINE: Pattern = Pattern::new(
@@ -30,7 +31,7 @@ pub fn fit(line: &str, place: &Place) -> Fit {
         return Fit::yes_if(place.is_adjacent && place.last.starts_with('\t'));
     }
     let is_cut = line.starts_with("\t ... ");
-    if FRAME.matches(line) && !line.contains('↳') || TEMPLATE.matches(line) || CAUSE.matches(line) || is_cut {
+    if FRAME.matches(line) || TEMPLATE.matches(line) || CAUSE.matches(line) || is_cut {
         return Fit::Yes;
     }
     let is_in_message = !FRAME.matches(place.last) && !TEMPLATE.matches(place.last);
