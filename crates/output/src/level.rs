@@ -14,7 +14,7 @@ static NAMED: Pattern = Pattern::new(
 );
 static KEYED: Pattern = Pattern::new(r#"^(?:[\w.@]+=(?:"[^"]*"|\S*) +)*?(?:level|lvl|severity)="?(\w+)"#);
 static ERROR: Pattern = Pattern::new(
-    r"(?x)^\s*[⨯✘✖]\s
+    r"(?x)^\s*[⨯✘✖]\s+(?:\S+\s+\S|\w*Error)            # Before one word alone, Next marks a setting that is off
     | ^npm\ (?:error|ERR!)
     | ^Internal\ Server\ Error:\ /                      # Django
     | \[vite\]\ (?:\(\w+\)\ )?(?:Internal\ server\ error|Pre-transform\ error|Error\ when\ evaluating)

@@ -25,6 +25,7 @@ fn a_word_that_merely_occurs_is_no_level() {
             "Found 0 errors. Watching for file changes.",
             "GET /error.html 200",
             "errorHandler loaded",
+            "  ⨯ agentUpgrade",
             "error handling is on",
             "Registered the class ValidationError",
             "INFO retrying after ERROR in job 4",

@@ -8,18 +8,14 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 use serde_json::{Value, json};
 use tabscope_channel::{About, News, line_of};
+use tabscope_output::Reader;
 use tabscope_subprocess::{Child, Drainer};
 
 use crate::logpoints::Logpoints;
 use crate::peers::Peer;
-use crate::ports::Ports;
 use crate::scripts::Scripts;
-use crate::terminal::Terminal;
 
 const MAX_KEPT_OUTPUT_BYTES: usize = 2 << 20;
-/// The output is flushed at each tick after which it has been silent, and the ports are looked at in every tenth.
-const TICK: Duration = Duration::from_millis(50);
-const LAST_WORDS_TIMEOUT: Duration = Duration::from_millis(300);
 
 pub(crate) struct Hub {
     pub about: About,
@@ -32,6 +28,22 @@ pub(crate) struct Hub {
     peers: Mutex<Peers>,
     /// A Node process has answered or gone, or a client has come.
     changed: Condvar,
+}
+
+#[derive(Default)]
+pub(crate) struct Terminal {
+    pub stdout: Reader,
+    pub stderr: Reader,
+    /// When the last bytes came, if they have not been flushed.
+    pub unflushed_since: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(crate) struct Ports {
+    /// By process id.
+    pub by_process: BTreeMap<u32, BTreeSet<u16>>,
+    /// The Node processes that are connected. Their end is told when their connection closes, with its cause.
+    pub nodes: BTreeSet<u32>,
 }
 
 #[derive(Default)]
@@ -146,31 +158,19 @@ impl Hub {
         self.changed.notify_all();
     }
 
-    /// Looks at the output and the ports for as long as a client is there to be told.
-    pub fn watch(&self) {
-        for tick in 0_u64.. {
-            self.changed.wait_while(&mut self.peers.lock(), |peers| peers.clients.is_empty());
-            std::thread::sleep(TICK);
-            crate::terminal::flush_if_silent(self, TICK);
-            if tick % 10 == 0 {
-                crate::ports::look(self);
-            }
-        }
+    pub fn wait_for_client(&self) {
+        self.changed.wait_while(&mut self.peers.lock(), |peers| peers.clients.is_empty());
     }
 
-    /// Tells the clients the last that the command did.
-    pub fn finish(&self, exit: News) {
-        let deadline = Instant::now() + LAST_WORDS_TIMEOUT;
-        if self.peers.lock().clients.is_empty() {
-            return;
-        }
-        self.changed.wait_while_until(&mut self.peers.lock(), |peers| !peers.nodes.is_empty(), deadline);
-        crate::terminal::flush(self);
-        self.tell(&exit);
-        crate::ports::look(self);
-        let deadline = Instant::now() + LAST_WORDS_TIMEOUT;
-        while Instant::now() < deadline && !self.peers.lock().clients.values().all(Peer::has_sent_all) {
-            std::thread::sleep(Duration::from_millis(1));
-        }
+    pub fn has_clients(&self) -> bool {
+        !self.peers.lock().clients.is_empty()
+    }
+
+    pub fn wait_for_end_of_nodes(&self, timeout: Duration) {
+        self.changed.wait_while_for(&mut self.peers.lock(), |peers| !peers.nodes.is_empty(), timeout);
+    }
+
+    pub fn has_sent_all(&self) -> bool {
+        self.peers.lock().clients.values().all(Peer::has_sent_all)
     }
 }

@@ -13,6 +13,7 @@ mod preload;
 mod scripts;
 mod sql;
 mod terminal;
+mod watching;
 
 use std::ffi::OsString;
 use std::io::{self, BufReader};
@@ -22,7 +23,7 @@ use std::{env, fs, thread};
 
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, ListenerOptions};
-use tabscope_channel::{About, Greeting, News, address_of, now, own_runner_socket};
+use tabscope_channel::{About, Greeting, address_of, own_runner_socket};
 pub use tabscope_subprocess::{Exit, exit_as};
 
 use crate::hub::Hub;
@@ -51,16 +52,16 @@ pub fn run(words: &[OsString], records_calls: bool, warn: impl FnOnce(anyhow::Er
     if let Some(listener) = listener {
         let (server, watcher) = (hub.clone(), hub.clone());
         thread::spawn(move || accept(&server, &listener));
-        thread::spawn(move || watcher.watch());
+        thread::spawn(move || watching::watch(&watcher));
     }
     let exit = child.wait();
     drop(socket);
-    hub.finish(News::Exited { time: now(), how: exit.to_string(), is_failure: !matches!(exit, Exit::Code(0)) });
+    watching::finish(&hub, exit);
     Ok(exit)
 }
 
 /// The socket's file goes when the first is dropped. The last are the variables that the command needs.
-fn listen(records_calls: bool) -> anyhow::Result<(tempfile::TempPath, Listener, Vec<(OsString, OsString)>)> {
+fn listen(records_calls: bool) -> anyhow::Result<(tempfile::TempPath, Listener, preload::Variables)> {
     let socket = own_runner_socket()?;
     let _ = fs::remove_file(&socket);
     // A named pipe leaves no file by which it could be found.

@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 use tabscope_channel::{Binding, Logpoint, Place};
 use tabscope_source::{Candidate, FileLine, LineError, Position, ScriptAt, candidates};
 
-use crate::hub::Hub;
 use crate::scripts::Known;
 
 /// `injected/js/node/logpoints.js` puts the function there.
@@ -76,7 +75,7 @@ impl Point {
 }
 
 /// For each logpoint whose file the script holds, the stretches in which it could go.
-pub(crate) fn ranges(hub: &Hub, known: &Known) -> Value {
+pub(crate) fn ranges(logpoints: &mut Logpoints, known: &Known) -> Value {
     let ranges_of = |point: &mut Point| {
         let candidate = point.candidate_in(known).map_err(|why| point.refuse(Binding::Refused(why))).ok()??;
         let ranges = candidate.ranges(point.line.position).into_iter().map(|code| {
@@ -85,12 +84,16 @@ pub(crate) fn ranges(hub: &Hub, known: &Known) -> Value {
         });
         Some(json!({"id": point.id, "ranges": ranges.collect::<Vec<_>>()}))
     };
-    hub.logpoints.lock().all.iter_mut().filter_map(ranges_of).collect()
+    logpoints.all.iter_mut().filter_map(ranges_of).collect()
 }
 
 /// `stops` has the places at which V8 can stop in each of the logpoint's [`ranges`].
-pub(crate) fn breakpoint(hub: &Hub, id: u64, known: &Known, stops: &[Vec<(u32, u32)>]) -> Option<Value> {
-    let logpoints = &mut *hub.logpoints.lock();
+pub(crate) fn breakpoint(
+    logpoints: &mut Logpoints,
+    id: u64,
+    known: &Known,
+    stops: &[Vec<(u32, u32)>],
+) -> Option<Value> {
     let point = logpoints.all.iter_mut().find(|it| it.id == id)?;
     let candidate = point.candidate_in(known).ok()??;
     let found = candidate.ranges(point.line.position).iter().zip(stops).find_map(|(code, stops)| {

@@ -107,8 +107,13 @@ pub(crate) fn answer(hub: &Hub, mut incoming: impl BufRead, mut outgoing: impl W
 fn answer_to(hub: &Hub, question: Question) -> Option<Value> {
     match question {
         Question::Orders {} => Some(hub.orders()),
-        Question::Ranges(script) => Some(logpoints::ranges(hub, &hub.scripts.add(script))),
-        Question::Breakpoint { id, hash, stops } => logpoints::breakpoint(hub, id, &*hub.scripts.get(&hash)?, &stops),
+        Question::Ranges(script) => {
+            let known = hub.scripts.add(script);
+            Some(logpoints::ranges(&mut hub.logpoints.lock(), &known))
+        }
+        Question::Breakpoint { id, hash, stops } => {
+            logpoints::breakpoint(&mut hub.logpoints.lock(), id, &*hub.scripts.get(&hash)?, &stops)
+        }
         Question::Bound { id, is_set } => {
             hub.logpoints.lock().confirm(id, is_set);
             None

@@ -1,19 +1,11 @@
 //! Knows on which ports the command's processes listen, and tells when that changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use tabscope_channel::{Exit, News, Stop, now};
 
-use crate::hub::Hub;
+use crate::hub::{Hub, Ports};
 use crate::terminal;
-
-#[derive(Default)]
-pub(crate) struct Ports {
-    /// By process id.
-    by_process: BTreeMap<u32, BTreeSet<u16>>,
-    /// The Node processes that are connected. Their end is told when their connection closes, with its cause.
-    nodes: BTreeSet<u32>,
-}
 
 impl Ports {
     pub fn listening(&self) -> impl Iterator<Item = News> + use<> {

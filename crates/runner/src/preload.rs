@@ -10,7 +10,9 @@ use sha2::{Digest, Sha256};
 use tabscope_channel::{path_of, private_folder};
 use tabscope_injected::node::SCRIPT;
 
-pub(crate) fn variables(socket: &Path, records_calls: bool) -> Result<Vec<(OsString, OsString)>> {
+pub(crate) type Variables = Vec<(OsString, OsString)>;
+
+pub(crate) fn variables(socket: &Path, records_calls: bool) -> Result<Variables> {
     let path = write_script()?.to_string_lossy().replace('\\', "/");
     let mut options =
         OsString::from(if path.contains(' ') { format!("--require \"{path}\"") } else { format!("--require {path}") });

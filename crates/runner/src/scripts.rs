@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use tabscope_channel::Place;
 use tabscope_model::{Reveal, Untrusted, clip};
-use tabscope_source::{Location, Position, Script, SourceMap, is_library, locate, map_reference, project_path};
+use tabscope_source::{
+    Location, Position, PromiseUse, Script, SourceMap, is_library, locate, map_reference, project_path,
+};
 use url::Url;
 
 /// Of text. What is parsed from it takes a few times as much.
@@ -131,13 +133,19 @@ impl Scripts {
     /// For the stack of an exception: the app's line whose `try` it reaches, if there is one. `None` if it never gets to
     /// the app's code, as a library's `try` comes first.
     pub fn catcher_of(&self, frames: &[Frame]) -> Option<Option<Place>> {
-        let mut has_reached_app = false;
+        let (mut has_reached_app, mut is_rejection) = (false, false);
         for frame in frames {
             let (position, place) = (Position::from_one_based(frame.line, frame.column)?, self.place_of(frame));
             has_reached_app |= place.is_some();
-            if self.get(&frame.hash).is_some_and(|known| known.script.is_caught_at(position)) {
-                return has_reached_app.then_some(place);
+            let Some(known) = self.get(&frame.hash) else { continue };
+            match is_rejection.then(|| known.script.use_of_promise_at(position)) {
+                Some(PromiseUse::Other) => break,
+                None | Some(PromiseUse::Awaits) if known.script.is_caught_at(position) => {
+                    return has_reached_app.then_some(place);
+                }
+                _ => {}
             }
+            is_rejection |= known.script.is_async_at(position);
         }
         has_reached_app.then_some(None)
     }
@@ -155,7 +163,18 @@ impl Scripts {
                 source,
             }
         };
-        frames.iter().filter(|frame| !frame.is_library).take(MAX_PLACES).enumerate().map(place).collect()
+        // A message such as `ECONNREFUSED 127.0.0.1:80` can be printed where a frame belongs.
+        let is_file = |file: &str| {
+            file.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
+                || file.contains(['/', '\\'])
+        };
+        frames
+            .iter()
+            .filter(|frame| !frame.is_library && is_file(&frame.file))
+            .take(MAX_PLACES)
+            .enumerate()
+            .map(place)
+            .collect()
     }
 
     /// Anyone who can make the server print could name a file, so only code within our folder is read.

@@ -3,18 +3,10 @@
 use std::time::{Duration, Instant};
 
 use tabscope_channel::{News, Output, now};
-use tabscope_output::{Entry, Reader};
+use tabscope_output::Entry;
 use tabscope_subprocess::Stream;
 
 use crate::hub::Hub;
-
-#[derive(Default)]
-pub(crate) struct Terminal {
-    stdout: Reader,
-    stderr: Reader,
-    /// When the last bytes came, if they have not been flushed.
-    unflushed_since: Option<Instant>,
-}
 
 pub(crate) fn read(hub: &Hub, stream: Stream, bytes: &[u8]) {
     let terminal = &mut *hub.terminal.lock();

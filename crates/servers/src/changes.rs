@@ -1,5 +1,7 @@
 //! Tells a crash from a restart.
 
+use std::collections::BTreeSet;
+
 use tabscope_channel::{Level, Lifecycle, Stop};
 use tabscope_model::Untrusted;
 use tabscope_source::Location;
@@ -123,10 +125,18 @@ impl Record {
         change
     }
 
-    /// Whether a server has printed an error or ended since then, so that its start is not to be waited for.
-    pub fn has_failed_since(&self, time: f64) -> bool {
-        let mut later = self.lines.iter().rev().map(|line| &line.output.entry).take_while(|entry| entry.time > time);
-        later.any(|entry| entry.level == Level::Error || entry.lifecycle == Some(Lifecycle::Crashed))
+    /// When a watcher stopped one of these servers, if that is neither back nor has printed an error since.
+    pub fn restarting_since(&self, runners: &BTreeSet<RunnerId>) -> Option<f64> {
+        let (at, runner, stop) =
+            self.lives.iter().enumerate().rev().find_map(|(at, (_, runner, life))| match life {
+                Life::Stopped(stop) if runners.contains(runner) => Some((at, *runner, stop)),
+                _ => None,
+            })?;
+        let change = self.change_of(at, runner, stop);
+        let mut later =
+            self.lines.iter().rev().map(|line| &line.output.entry).take_while(|entry| entry.time > stop.time);
+        let is_pending = change.kind == ChangeKind::Restarting && !change.is_back;
+        (is_pending && !later.any(|entry| entry.level == Level::Error)).then_some(stop.time)
     }
 
     /// The runners that could explain a refused connection.

@@ -6,17 +6,16 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use tabscope_channel::{EventKind, Logpoint, now};
-use tabscope_model::{Request, Reveal, Role, Untrusted};
-use tabscope_page::{Page, PageEvent, logs, witness};
+use tabscope_channel::{Binding, Logpoint, now};
+use tabscope_model::Request;
+use tabscope_page::{Page, PageEvent, logs};
 use tokio::time::timeout;
 
-use crate::changes::ChangeKind;
 use crate::links::Links;
-use crate::logpoints;
 use crate::matching::may_be_served;
-use crate::record::{Record, RunnerId, Trace};
-use crate::work::{Work, value_of};
+use crate::record::{Record, RunnerId};
+use crate::secrets;
+use crate::work::Work;
 
 /// An action waits this long for a server that its watcher is starting anew.
 const RESTART_TIMEOUT: Duration = Duration::from_secs(8);
@@ -103,20 +102,37 @@ pub async fn connect(page: &Page) {
     }
     let links = join(page);
     links.discover().await;
-    logpoints::send_to_new_runners(page, &links).await;
-    let (used, cursor) = {
-        let follower = follower(page);
-        let follower = follower.lock();
-        (follower.runners.clone(), follower.cursor)
-    };
-    let is_settled = |record: &Record| {
-        let changes = record.changes_since(cursor, |runner, _| used.contains(&runner));
-        !changes.iter().any(|it| it.kind == ChangeKind::Restarting && !it.is_back && !record.has_failed_since(it.time))
-    };
-    let _ = timeout(RESTART_TIMEOUT, links.record.subscribe().wait_for(is_settled)).await;
+    // A server may have been started anew by hand.
+    if !follower(page).lock().logpoints.is_empty() {
+        send_logpoints(page, &links, false).await;
+    }
+    let used = follower(page).lock().runners.clone();
+    let mut changes = links.record.subscribe();
+    let Some(since) = changes.borrow().restarting_since(&used) else { return };
+    let left =
+        Duration::try_from_secs_f64(RESTART_TIMEOUT.as_secs_f64() - (now() - since) / 1000.0).unwrap_or_default();
+    let _ = timeout(left, changes.wait_for(|record| record.restarting_since(&used).is_none())).await;
 }
 
-/// Returns when these runners have told all, and the page's client knows their secrets.
+/// Only to the servers that the page uses: another project may have a file of the same name.
+pub(crate) async fn send_logpoints(page: &Page, links: &Links, is_change: bool) -> Vec<Vec<Binding>> {
+    let mut all = links.all();
+    let (owner, points) = {
+        let (follower, record) = (follower(page), links.record.borrow());
+        let mut follower = follower.lock();
+        let is_used = |id| {
+            let has_port = record.runners.get(id).is_some_and(|it| !it.ports.is_disjoint(&follower.ports));
+            follower.runners.contains(id) || has_port || follower.has_logpoints.contains(id)
+        };
+        let used: Vec<_> = all.iter().filter(|link| is_used(&link.runner)).cloned().collect();
+        all = if used.is_empty() && is_change { all.clone() } else { used };
+        all.retain(|link| follower.has_logpoints.insert(link.runner) || is_change);
+        (follower.owner, follower.logpoints.clone())
+    };
+    join_all(all.iter().map(|link| link.set_logpoints(owner, points.clone()))).await.into_iter().flatten().collect()
+}
+
+/// Returns when the runners have told all, and the page's client knows their secrets.
 pub(crate) async fn sync(page: &Page, links: &Links, with_ports: bool) {
     join_all(links.all().iter().map(|link| link.sync(with_ports))).await;
     teach_environment(page, &links.record.borrow());
@@ -125,20 +141,7 @@ pub(crate) async fn sync(page: &Page, links: &Links, with_ports: bool) {
 pub(crate) fn teach_environment(page: &Page, record: &Record) {
     for (id, runner) in &record.runners {
         let known = follower(page).lock().taught.insert(*id, runner.environment.len()).unwrap_or(0);
-        for (name, value) in
-            runner.environment.iter().skip(known).filter(|(name, _)| !["PWD", "OLDPWD"].contains(&&**name))
-        {
-            witness::tell(page, &Untrusted::with_role(value, Role::Field(name.as_str().into())));
-        }
-    }
-}
-
-/// An error may repeat the value of a query without the name of its column.
-pub(crate) fn teach_queries(page: &Page, traces: &[&Trace]) {
-    for (_, event) in traces.iter().flat_map(|trace| &trace.events) {
-        if let EventKind::Query(query) = &event.kind {
-            query.values.iter().filter(|value| value.is_text).for_each(|value| witness::tell(page, &value_of(value)));
-        }
+        secrets::teach_variables(page, runner, known);
     }
 }
 
@@ -149,7 +152,7 @@ pub(crate) fn local_requests(page: &Page) -> Vec<Arc<Request>> {
 
 pub(crate) fn work_in(page: &Page, record: &Record, request: &Request, requests: &[Arc<Request>]) -> Work {
     let traces = record.traces_of(request);
-    teach_queries(page, &traces);
+    secrets::teach_queries(page, &traces);
     Work::of(&traces, &record.problems_of(request, requests))
 }
 

@@ -10,6 +10,7 @@ mod news;
 mod notes;
 mod output;
 mod record;
+mod secrets;
 mod work;
 
 pub use changes::{Change, ChangeKind};

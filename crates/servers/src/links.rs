@@ -31,11 +31,13 @@ pub(crate) struct Links {
     discovery: tokio::sync::Mutex<()>,
 }
 
+type Waiter = oneshot::Sender<Vec<Binding>>;
+
 pub(crate) struct Link {
     pub runner: RunnerId,
     orders: mpsc::UnboundedSender<String>,
     /// The last id, and those who wait for an answer.
-    waiters: Mutex<(u64, HashMap<u64, oneshot::Sender<Vec<Binding>>>)>,
+    waiters: Mutex<(u64, HashMap<u64, Waiter>)>,
     reader: Mutex<Option<AbortHandle>>,
 }
 

@@ -1,12 +1,10 @@
 //! Gives a page's logpoints to the runners, which keep them through restarts.
 
-use futures::future::join_all;
 use tabscope_channel::{Binding, Logpoint};
 use tabscope_page::{Page, Result};
 use tabscope_source::{FileLine, LineError, Location};
 
-use crate::follower::{connect, follower, links_of};
-use crate::links::Links;
+use crate::follower::{connect, follower, links_of, send_logpoints};
 use crate::notes::location_of;
 
 #[derive(Clone)]
@@ -29,7 +27,7 @@ pub async fn set_logpoints(page: &Page, points: &[(&FileLine, &str)]) -> Result<
     connect(page).await;
     follower(page).lock().logpoints = points.iter().map(point).collect();
     let Some(links) = links_of(page) else { return Ok(None) };
-    let answers = send(page, &links, true).await;
+    let answers = send_logpoints(page, &links, true).await;
     let best = |at: usize| {
         let bindings = answers.iter().filter_map(|it| it.get(at)).filter(|it| **it != Binding::Waiting);
         match bindings.max_by_key(|it| matches!(it, Binding::Bound(_))) {
@@ -40,29 +38,4 @@ pub async fn set_logpoints(page: &Page, points: &[(&FileLine, &str)]) -> Result<
         }
     };
     Ok(Some((0..points.len()).map(best).collect()))
-}
-
-/// For a server that has been started anew by hand.
-pub(crate) async fn send_to_new_runners(page: &Page, links: &Links) {
-    if !follower(page).lock().logpoints.is_empty() {
-        send(page, links, false).await;
-    }
-}
-
-/// Only to the servers that the page uses: another project may have a file of the same name.
-async fn send(page: &Page, links: &Links, is_change: bool) -> Vec<Vec<Binding>> {
-    let mut all = links.all();
-    let (owner, points) = {
-        let (follower, record) = (follower(page), links.record.borrow());
-        let mut follower = follower.lock();
-        let is_used = |id| {
-            let has_port = record.runners.get(id).is_some_and(|it| !it.ports.is_disjoint(&follower.ports));
-            follower.runners.contains(id) || has_port || follower.has_logpoints.contains(id)
-        };
-        let used: Vec<_> = all.iter().filter(|link| is_used(&link.runner)).cloned().collect();
-        all = if used.is_empty() && is_change { all.clone() } else { used };
-        all.retain(|link| follower.has_logpoints.insert(link.runner) || is_change);
-        (follower.owner, follower.logpoints.clone())
-    };
-    join_all(all.iter().map(|link| link.set_logpoints(owner, points.clone()))).await.into_iter().flatten().collect()
 }

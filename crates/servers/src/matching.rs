@@ -17,6 +17,8 @@ const ID_HEADER: &str = "x-tabscope-request";
 const CLOCK_SLACK_MS: f64 = 250.0;
 /// Some servers log a request just after they have answered it.
 const LATE_OUTPUT_MS: f64 = 40.0;
+/// On a busy machine, the output that explains a failure may be read that much later.
+const LATE_FAILURE_MS: f64 = 300.0;
 const MAX_TRACES: usize = 50;
 
 /// When a request was open, in milliseconds since 1970.
@@ -35,6 +37,15 @@ impl Span {
     fn holds(self, time: f64, [before, after]: [f64; 2]) -> bool {
         (self.start - before..=self.end + after).contains(&time)
     }
+}
+
+fn has_broken(request: &Request) -> bool {
+    request.status().map_or(request.failure.is_some(), |status| status >= 500)
+}
+
+/// Whether output of this time can be the request's.
+fn could_print_at(request: &Request, time: f64) -> bool {
+    Span::of(request).holds(time, [2.0, if has_broken(request) { LATE_FAILURE_MS } else { LATE_OUTPUT_MS }])
 }
 
 /// Its URL, if it went to this machine.
@@ -83,6 +94,25 @@ impl Record {
             at += 1;
         }
         traces
+    }
+
+    /// Whether its response names a trace whose end has yet to be heard, from a server that is still there.
+    pub fn is_awaited(&self, request: &Request) -> bool {
+        let Some(response) = request.response.as_ref().filter(|it| !it.from_disk_cache && !it.from_service_worker)
+        else {
+            return false;
+        };
+        let is_heard = |id: &str| self.traces.get(id.trim()).is_some_and(|trace| trace.end().is_some());
+        let is_whole =
+            request.ended.is_some() && request.failure.is_none() && (request.is_fetch() || request.kind == "document");
+        // Behind a proxy, the id may be an old one, or that of a server whose runner is not ours.
+        is_whole
+            && local_port(request).is_some_and(|port| self.is_open(port))
+            && response
+                .headers
+                .iter()
+                .filter(|(name, _)| name == ID_HEADER)
+                .any(|(_, ids)| !ids.reveal().split(',').any(is_heard))
     }
 
     fn traces_named(&self, ids: &str) -> Vec<&Trace> {
@@ -135,8 +165,7 @@ impl Record {
     }
 
     fn lines_during(&self, request: &Request) -> impl Iterator<Item = &Line> {
-        let span = Span::of(request);
-        self.lines.iter().filter(move |line| span.holds(line.output.entry.time, [2.0, LATE_OUTPUT_MS]))
+        self.lines.iter().filter(move |line| could_print_at(request, line.output.entry.time))
     }
 
     /// An error or a warning that no request is known to have written.
@@ -151,15 +180,14 @@ impl Record {
         let time = line.output.entry.time;
         let was_open = |request: &&Arc<Request>| {
             !matches!(request.kind.as_str(), "websocket" | "eventsource")
-                && Span::of(request).holds(time, [2.0, LATE_OUTPUT_MS])
+                && could_print_at(request, time)
                 && !request.is_for_dev_server()
                 && self.runners_of(request).contains(&line.runner)
         };
         let likelihood = |request: &&Arc<Request>| {
-            let has_broken = request.status().map_or(request.failure.is_some(), |status| status >= 500);
             let is_error = line.output.entry.level == Level::Error;
             (
-                has_broken && is_error,
+                has_broken(request) && is_error,
                 Span::of(request).end >= time,
                 request.is_fetch() || request.kind == "document",
                 request.id,

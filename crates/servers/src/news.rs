@@ -20,6 +20,8 @@ use crate::work::Work;
 /// How long the cause of a broken connection, and that of an error status, may take to come.
 const STOP_TIMEOUT: Duration = Duration::from_millis(600);
 const ERROR_TIMEOUT: Duration = Duration::from_millis(100);
+/// A server that has answered may be too busy to report, and its runner may have large maps to read.
+const REPORT_TIMEOUT: Duration = Duration::from_millis(1500);
 const POLL: Duration = Duration::from_millis(20);
 const MAX_LOOSE_LINES: usize = 200;
 
@@ -31,6 +33,8 @@ pub struct ServerNews {
     pub changes: Vec<(Change, bool)>,
     /// Errors that the servers printed while no request of the page was open.
     pub errors: Vec<Note>,
+    /// The reqids of those whose server has answered, and has yet to say what it did.
+    pub awaited: Vec<u32>,
 }
 
 pub async fn take_news(page: &Page) -> ServerNews {
@@ -53,7 +57,8 @@ pub async fn take_news(page: &Page) -> ServerNews {
     if fresh.iter().any(|it| is_broken(it) && record.runners_of(it).is_empty()) {
         changes.extend(record.silent_runners(now()));
     }
-    let mut news = ServerNews::default();
+    let awaited = fresh.iter().filter(|it| !it.is_for_dev_server() && record.is_awaited(it)).map(|it| it.id).collect();
+    let mut news = ServerNews { awaited, ..ServerNews::default() };
     if record.last_number > cursor {
         news.add_work(page, &record, &requests, &runners, cursor);
     }
@@ -147,7 +152,9 @@ async fn await_causes(page: &Page, links: &Links, fresh: &[Arc<Request>], reques
             };
             let has_error =
                 |it: &Arc<Request>| !record.traces_of(it).is_empty() || !record.problems_of(it, requests).is_empty();
-            (start.elapsed() > STOP_TIMEOUT || fresh.iter().filter(|it| is_broken(it)).filter(is_served).all(has_stop))
+            (start.elapsed() > REPORT_TIMEOUT || !fresh.iter().any(|it| record.is_awaited(it)))
+                && (start.elapsed() > STOP_TIMEOUT
+                    || fresh.iter().filter(|it| is_broken(it)).filter(is_served).all(has_stop))
                 && (start.elapsed() > ERROR_TIMEOUT || fresh.iter().filter(has_failed).filter(is_served).all(has_error))
         };
         if is_explained {

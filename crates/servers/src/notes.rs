@@ -42,9 +42,13 @@ impl Note {
 
     fn new(kind: NoteKind, text: &str, stack: &[Place], number: u64) -> Self {
         let lines: Vec<_> = text.trim().lines().take_while(|line| !line.trim_start().starts_with("at ")).collect();
+        // Node prints an error's properties after its message.
+        let head = lines.first().and_then(|first| first.strip_suffix(" {")).filter(|head| head.contains("Error: "));
         Self {
             kind,
-            summary: lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ").into(),
+            summary: head
+                .map_or_else(|| lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" "), String::from)
+                .into(),
             text: lines.join("\n").into(),
             stack: stack.iter().map(location_of).collect(),
             caught_at: None,

@@ -7,9 +7,10 @@ use tabscope_model::Untrusted;
 use tabscope_page::Page;
 use tabscope_source::Location;
 
-use crate::follower::{connect, links_of, local_requests, sync, teach_queries};
+use crate::follower::{connect, links_of, local_requests, sync};
 use crate::notes::{Note, location_of};
 use crate::record::Line;
+use crate::secrets::teach_queries;
 
 #[derive(Default)]
 pub struct ServerOutput {

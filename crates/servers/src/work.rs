@@ -21,6 +21,8 @@ pub struct Work {
     /// As the framework names it.
     pub route: Option<Untrusted>,
     pub handler: Option<Location>,
+    /// Where the framework names neither: the outermost of the app's functions that was seen.
+    pub outermost: Option<Location>,
     /// From its arrival to the end of its response.
     pub ms: Option<f64>,
     /// While any query ran, and while any request but no query was under way.
@@ -59,6 +61,14 @@ pub struct SentRequest {
 }
 
 impl SentRequest {
+    /// Whether it is `other` again, as in a loop or a retry.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            (it.method.clone(), it.url.clone(), it.status, it.error.clone(), it.stack.first().map(Location::place))
+        };
+        key(self) == key(other)
+    }
+
     pub fn has_failed(&self) -> bool {
         self.error.is_some() || self.status.is_some_and(|status| status >= 400)
     }
@@ -115,7 +125,7 @@ impl Work {
         problems.iter().for_each(|line| add_note(&mut work.notes, Note::of_output(&line.output, line.number)));
         if let Some(outermost) = traces.first() {
             work.add_times(outermost, query_spans);
-            work.handler = work.handler.take().or_else(|| outermost_frame(outermost));
+            work.outermost = outermost_frame(outermost).filter(|_| work.route.is_none());
         }
         work
     }

@@ -29,7 +29,7 @@ pub use owner::{Owner, is_library};
 pub use paths::{ends_with_path, is_asset, without_query};
 pub use position::Position;
 pub use project::project_path;
-pub use script::{Candidate, CodeRange, LineError, Reach, Script, ScriptAt, Variable, candidates, locate};
+pub use script::{Candidate, CodeRange, LineError, PromiseUse, Reach, Script, ScriptAt, Variable, candidates, locate};
 pub use syntax::{Call, Function, Language, Syntax};
 pub use text::Text;
 pub use words::words;

@@ -60,10 +60,6 @@ impl Stack {
         stacks
     }
 
-    pub fn of_locations(locations: &[Location]) -> Self {
-        Self(locations.iter().map(|location| (None, location.clone())).collect())
-    }
-
     fn from(frames: &[CallFrame], positions: impl IntoIterator<Item = Location>) -> Self {
         let known = frames.iter().zip(positions).filter(|(frame, _)| frame.has_url());
         Self(known.map(|(frame, position)| (frame.async_step.clone(), position)).collect())

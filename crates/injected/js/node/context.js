@@ -4,6 +4,7 @@
  * @typedef {object} Followed
  * @property {string} id
  * @property {number} events How many it has reported.
+ * @property {number} [answeredAt]
  * @property {number} pauses How often it has paused at an exception.
  */
 

@@ -1,5 +1,6 @@
 /* Finds the drivers of databases as they load. An ORM sends its SQL through one of them. */
 
+import {noticeQueryBuilder} from './awaits.js';
 import {contextStorage, currentContext} from './context.js';
 import {debuggerHooks} from './inspector.js';
 import {beginQuery, keepContext, timeQueries} from './queries.js';
@@ -61,6 +62,7 @@ export function observeDatabases() {
     guarded(() => DRIVERS.find(([file]) => file.test(args[0]))?.[1](loaded.exports.prototype));
     return result;
   });
+  debuggerHooks.onScript.push(noticeQueryBuilder);
   debuggerHooks.onScript.push(({url}) => url === 'node:sqlite' && queueMicrotask(() => guarded(observeNodeSqlite)));
 }
 

@@ -75,23 +75,3 @@ export function describeScript(hash) {
   const text = script && post('Debugger.getScriptSource', {scriptId: script.scriptId})?.scriptSource;
   return text ? {hash, url: script?.url, text: text.toWellFormed()} : undefined;
 }
-
-/**
- * The frame at which a function begins.
- * @param {Function} callee
- */
-export function startOfFunction(callee) {
-  const key = Symbol.for('tabscope.function');
-  Reflect.set(Reflect, key, callee);
-  const expression = "Reflect[Symbol.for('tabscope.function')]";
-  const objectId = post('Runtime.evaluate', {expression, objectGroup: 'tabscope'})?.result.objectId;
-  Reflect.deleteProperty(Reflect, key);
-  /** @type {any[]} */
-  const internals = post('Runtime.getProperties', {objectId, ownProperties: true})?.internalProperties ?? [];
-  post('Runtime.releaseObjectGroup', {objectGroup: 'tabscope'});
-  const start = internals.find(property => property.name === '[[FunctionLocation]]')?.value.value;
-  const script = scriptsById.get(start?.scriptId);
-  if (!script) return undefined;
-  const {hash, url} = script;
-  return {hash, url, line: start.lineNumber + 1, column: start.columnNumber + 1, function: String(callee.name)};
-}

@@ -1,7 +1,7 @@
 /* Tells which request writes what to standard output and standard error. */
 
 import {currentContext} from './context.js';
-import {queue, report} from './reports.js';
+import {isOverLimit, queue, report} from './reports.js';
 import {captureSites} from './stacks.js';
 import {clipText, guarded, wrapMethod} from './wrapping.js';
 
@@ -44,7 +44,7 @@ export function observeOutput() {
  */
 function passOn(chunk, write, self, args) {
   const context = currentContext();
-  if (!context || writing.isReported) return Reflect.apply(write, self, args);
+  if (!context || writing.isReported || isOverLimit(context.request)) return Reflect.apply(write, self, args);
   guarded(() => {
     const text = clipText(
       chunk instanceof Uint8Array ? Buffer.from(chunk.subarray(0, MAX_LOG_LENGTH)) : chunk,

@@ -1,8 +1,8 @@
 /* Hears the requests that a followed request sends. */
 
+import {captureOrigin} from './awaits.js';
 import {applyIn, currentContext} from './context.js';
 import {report} from './reports.js';
-import {captureSites} from './stacks.js';
 import {clipText, guarded, timeNow, wrapMethod} from './wrapping.js';
 
 /**
@@ -20,7 +20,7 @@ let lastOutgoing = 0;
 export function observeFetch() {
   wrapMethod(globalThis, 'fetch', (original, self, args) => {
     const context = currentContext();
-    return applyIn(context?.request ? {...context, sites: captureSites()} : context, original, self, args);
+    return applyIn(context?.request ? {...context, sites: captureOrigin(false)} : context, original, self, args);
   });
 }
 
@@ -34,7 +34,7 @@ function beginOutgoing(key, method, url) {
   if (!request || outgoingRequests.has(key)) return;
   const sent = {number: ++lastOutgoing, method, url: clipText(url, 2000)};
   outgoingRequests.set(key, {request, sent, start: timeNow()});
-  report(request, {sent: {...sent}}, sites ?? captureSites());
+  report(request, {sent: {...sent}}, sites ?? captureOrigin(false));
 }
 
 /**
@@ -78,7 +78,6 @@ const OUTGOING_CHANNELS = {
   'undici:request:headers': ({request, response}) => noteAnswer(request, response.statusCode, response.headers),
   'undici:request:trailers': ({request}) => endOutgoing(request),
   'undici:request:error': ({request, error}) => endOutgoing(request, error),
-  'http.client.request.created': onHttpRequest,
   'http.client.request.start': onHttpRequest,
   'http.client.response.finish': ({request, response}) => noteAnswer(request, response.statusCode, response.rawHeaders),
   'http.client.request.error': ({request, error}) => endOutgoing(request, error),
@@ -89,6 +88,11 @@ const outgoingSubscriptions = [];
 
 /** @param {boolean} isOn */
 export function observeOutgoing(isOn) {
+  // The channel tells of a request only once it has a socket, when the caller's frames have gone.
+  wrapMethod(isOn && require('node:http').Agent.prototype, 'addRequest', (add, agent, args) => {
+    guarded(() => onHttpRequest({request: args[0]}));
+    return Reflect.apply(add, agent, args);
+  });
   for (const [channel, listener] of outgoingSubscriptions.splice(0)) channel.unsubscribe(listener);
   for (const [name, hear] of isOn ? Object.entries(OUTGOING_CHANNELS) : []) {
     const channel = require('node:diagnostics_channel').channel(name);

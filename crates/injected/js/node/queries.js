@@ -2,7 +2,7 @@
 
 import {captureOrigin} from './awaits.js';
 import {UNFOLLOWED, applyIn, currentContext, isCarryingContexts} from './context.js';
-import {report} from './reports.js';
+import {isOverLimit, report} from './reports.js';
 import {clipText, guarded, timeNow} from './wrapping.js';
 
 /** @typedef {(self: any, args: any[]) => {sql: unknown, values: unknown}} StatementReader */
@@ -41,7 +41,7 @@ function parametersOf(values) {
  * @param {{sql: unknown, values: unknown}} statement
  */
 export function beginQuery(request, {sql, values}) {
-  const [sites, parameters, start] = [captureOrigin(), parametersOf(values), timeNow()];
+  const [sites, parameters, start] = [captureOrigin(true), parametersOf(values), timeNow()];
   let hasEnded = false;
   return (/** @type {any} */ error, /** @type {any} */ result) =>
     void guarded(() => {
@@ -96,7 +96,7 @@ export function keepContext(original, self, args) {
 export function timeQueries(read, isSynchronous) {
   return (original, self, args) => {
     const request = currentContext()?.request;
-    const end = request && guarded(() => beginQuery(request, read(self, args)));
+    const end = request && !isOverLimit(request) && guarded(() => beginQuery(request, read(self, args)));
     if (!end) return isSynchronous ? Reflect.apply(original, self, args) : keepContext(original, self, args);
     const bound = isSynchronous ? args : withBoundCallback(args, end);
     let result;

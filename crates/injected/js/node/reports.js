@@ -47,6 +47,14 @@ export function report(request, event, sites = [], time = timeNow()) {
   });
 }
 
+/**
+ * Counts an event that is not worth making, as it would be left out.
+ * @param {Followed | undefined} request
+ */
+export function isOverLimit(request) {
+  return Boolean(request && request.events >= MAX_EVENTS && ++request.events);
+}
+
 /** @param {Followed} request */
 export function leftOutOf(request) {
   return Math.max(0, request.events - MAX_EVENTS);

@@ -10,7 +10,7 @@ import {disableDebugger, enableDebugger} from './inspector.js';
 import {observeOutput} from './logs.js';
 import {observeOutgoing} from './outgoing.js';
 import {leftOutOf, report} from './reports.js';
-import {adjustClock, clipText, guarded, wrapMethod} from './wrapping.js';
+import {adjustClock, clipText, guarded, timeNow, wrapMethod} from './wrapping.js';
 
 /** @import {IncomingMessage, ServerResponse} from 'node:http' */
 /** @import {Context, Followed} from './context.js' */
@@ -74,6 +74,7 @@ function isWorthFollowing({headers}) {
 function contextFor(incoming, response) {
   if (!isWorthFollowing(incoming))
     return isCarryingContexts() && !incoming.headers['sec-fetch-dest'] ? UNFOLLOWED : undefined;
+  /** @type {Followed} */
   const request = {id: `${idPrefix}-${++following.lastId}`, events: 0, pauses: 0};
   const context = {request};
   adjustClock();
@@ -85,6 +86,7 @@ function contextFor(incoming, response) {
   // Their events come from the connection, which knows of no request or of an earlier one.
   for (const stream of [incoming, response]) {
     wrapMethod(stream, 'emit', (emit, self, args) => {
+      if (self === response && args[0] === 'prefinish') request.answeredAt = timeNow();
       if (self === response && args[0] === 'close') guarded(() => onClosed(request, incoming, response, release));
       return isCarryingContexts() ? applyIn(context, emit, self, args) : Reflect.apply(emit, self, args);
     });
@@ -116,9 +118,8 @@ function nameInResponse(request, response, release) {
  */
 function onClosed(request, incoming, response, release) {
   reportHandler(request, incoming);
-  report(request, {
-    ended: {status: response.headersSent ? response.statusCode : undefined, leftOut: leftOutOf(request)},
-  });
+  const status = response.headersSent ? response.statusCode : undefined;
+  report(request, {ended: {status, leftOut: leftOutOf(request)}}, [], request.answeredAt);
   reportEnvironment();
   release();
 }

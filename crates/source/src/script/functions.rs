@@ -10,6 +10,14 @@ use crate::{Function, Language, Position, SourceMap, Text, words};
 /// A minifier gives names as short as this to many variables.
 const MAX_AMBIGUOUS_NAME: usize = 2;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum PromiseUse {
+    Awaits,
+    Returns,
+    /// It handles the rejection itself, keeps the promise or drops it.
+    Other,
+}
+
 impl Script {
     /// The name for people of the function that V8 calls `running`, and that has code at a position.
     pub(super) fn function_name<'a>(&'a self, running: &'a str, position: Position) -> &'a str {
@@ -175,6 +183,27 @@ impl Script {
     /// Whether the function at a position catches what is thrown there.
     pub fn is_caught_at(&self, position: Position) -> bool {
         self.text.syntax().zip(self.offset_of(position)).is_some_and(|(syntax, offset)| syntax.is_caught_at(offset))
+    }
+
+    /// Whether what is thrown at a position leaves its function as the rejection of a promise.
+    pub fn is_async_at(&self, position: Position) -> bool {
+        let function = self.text.syntax().zip(self.offset_of(position)).and_then(|(syntax, at)| syntax.function_at(at));
+        function.is_some_and(|function| function.is_async)
+    }
+
+    /// What the statement at a position does with a promise that its call gives.
+    pub fn use_of_promise_at(&self, position: Position) -> PromiseUse {
+        let statement =
+            self.text.syntax().zip(self.offset_of(position)).and_then(|(syntax, at)| syntax.statement_at(at));
+        let Some(span) = statement else { return PromiseUse::Other };
+        let has = |wanted: &str| crate::words(self.text.slice(span)).any(|word| word == wanted);
+        let is_arrow_body = self.text.slice(&(0..span.start)).trim_end().ends_with("=>");
+        match () {
+            () if has("catch") => PromiseUse::Other,
+            () if has("await") => PromiseUse::Awaits,
+            () if has("return") || is_arrow_body => PromiseUse::Returns,
+            () => PromiseUse::Other,
+        }
     }
 
     /// The milliseconds of the `setTimeout` that is called at a position, if they are written as a number.

@@ -12,6 +12,7 @@ mod written;
 use std::sync::{Arc, OnceLock};
 
 pub use breakpoints::{Candidate, CodeRange, LineError, ScriptAt, candidates};
+pub use functions::PromiseUse;
 pub use locate::locate;
 pub use variables::{Reach, Variable};
 

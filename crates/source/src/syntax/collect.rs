@@ -116,6 +116,8 @@ impl Collector {
             span: start.unwrap_or(node.span().start) as usize..node.span().end as usize,
             parameters: parameters.start as usize,
             uses_server,
+            is_async: matches!(node, AstKind::Function(it) if it.r#async)
+                || matches!(node, AstKind::ArrowFunctionExpression(it) if it.r#async),
             parent: self.open.last().copied(),
         });
         self.open.push(self.syntax.functions.len() - 1);

@@ -42,6 +42,7 @@ pub struct Function {
     pub parameters: usize,
     /// It begins with `"use server"`.
     pub(crate) uses_server: bool,
+    pub(crate) is_async: bool,
     parent: Option<usize>,
 }
 

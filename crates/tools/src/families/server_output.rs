@@ -4,8 +4,7 @@ use tabscope_servers::{Level, OutputLine};
 
 use crate::prelude::*;
 use crate::sections::seconds_into_document;
-use crate::sections::servers::at_first;
-use crate::stack::Stack;
+use crate::sections::servers::{at_first, stack_lines};
 
 const MAX_LINE_TEXT: usize = 500;
 const MAX_TRACEBACK_TEXT: usize = 2000;
@@ -109,7 +108,7 @@ pub async fn list(cx: &Cx, page: &Page, Filter { types, query, with_stacks, pagi
         time: seconds_into_document(page, line.wall_time),
         reqid: line.request.map(|(reqid, _)| reqid),
         matched_by_time: line.request.is_some_and(|(_, is_by_time)| is_by_time),
-        stack_trace: if with_stacks { Stack::of_locations(&line.stack).lines() } else { Vec::new() },
+        stack_trace: if with_stacks { stack_lines(&line.stack) } else { Vec::new() },
     };
     let server = |(command, ports, is_running): &(Untrusted, Vec<u16>, bool)| {
         let ports: Vec<_> = ports.iter().take(5).map(u16::to_string).collect();

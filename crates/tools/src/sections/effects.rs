@@ -95,6 +95,9 @@ impl Effects {
             if *is_own && first_own.is_some() { &mut effects } else { &mut earlier }
                 .push(server_change_line(change).into());
         }
+        let awaited =
+            server.awaited.first().map(|reqid| phrase!("The server has yet to tell its work for reqid={reqid}"));
+        effects.extend(awaited.map(Told::from));
         let dropped =
             (taken.dropped > 0).then(|| phrase!("{} more messages or requests came too fast to keep", taken.dropped));
         let stale =

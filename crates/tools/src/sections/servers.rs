@@ -11,6 +11,16 @@ pub fn at_first(stack: &[Location]) -> Untrusted {
     stack.first().map(|it| phrase!(" at {}", it.file_and_line())).unwrap_or_default()
 }
 
+/// Without columns, which most languages do not give. The first frame has its source line below it.
+pub fn stack_lines(stack: &[Location]) -> Vec<Untrusted> {
+    let mut lines: Vec<_> =
+        stack.iter().map(|it| phrase!("at {} ({})", it.function.or("<anonymous>"), it.file_and_line())).collect();
+    if let Some(source) = stack.first().and_then(|it| it.source_line.as_ref()) {
+        lines.insert(1, phrase!("  > {}", source));
+    }
+    lines
+}
+
 pub fn milliseconds(ms: f64) -> String {
     if ms < 9.95 { format!("{ms:.1} ms") } else { format!("{ms:.0} ms") }
 }
@@ -30,12 +40,16 @@ pub fn sent_line(sent: &SentRequest) -> Untrusted {
     phrase!("{} {} [{}]{time}{}", &sent.method, sent.url.clip(MAX_TEXT), outcome, at_first(&sent.stack))
 }
 
-/// Such as `listOrders (src/orders.js:12), for /orders/:id`.
-pub fn handler_of(work: &Work) -> Option<Untrusted> {
-    let function = work.handler.as_ref().map(|it| phrase!("{} ({})", it.function.or("a callback"), it.file_and_line()));
+/// Such as `Handler: listOrders (src/orders.js:12), of the route /orders/:id`.
+pub fn handler_line(work: &Work) -> Option<Untrusted> {
+    let function = |it: &Location| phrase!("{} ({})", it.function.or("a callback"), it.file_and_line());
     let route = work.route.as_ref().map(|route| phrase!("the route {}", route.clip(200)));
-    let parts: Vec<_> = function.into_iter().chain(route).collect();
-    (!parts.is_empty()).then(|| Untrusted::join(parts, ", of "))
+    let parts: Vec<_> = work.handler.iter().map(function).chain(route).collect();
+    match &work.outermost {
+        _ if !parts.is_empty() => Some(phrase!("Handler: {}", Untrusted::join(parts, ", of "))),
+        Some(it) => Some(phrase!("Handler: {}, the outermost of the app's functions that was seen", function(it))),
+        None => None,
+    }
 }
 
 /// Such as `840 ms: 790 ms in 51 queries, 50 ms in the handler and its framework`.

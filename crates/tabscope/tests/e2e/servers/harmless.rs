@@ -10,7 +10,7 @@ fn no_request_gets_a_header() {
         "exports.a = async (_, request, response) => (await fetch('{elsewhere}'), JSON.stringify([request.headers, response.getHeaders()]))"
     ));
     let reply = served.fetch(&format!("/a {elsewhere}"));
-    assert_has!(reply, "sent 1 request", "sec-fetch-dest");
+    assert_has!(reply, "Server: sent ", "sec-fetch-dest");
     assert_lacks!(served.eval(1, "() => out.textContent").to_string(), "tabscope");
     assert_eq!(site.hits("/x"), 2);
     assert!(site.requests().iter().all(|request| request.headers.iter().all(|(name, _)| !name.contains("tabscope"))));

@@ -12,7 +12,7 @@ fn set(server: &Server, logpoint: &str) -> String {
 #[test]
 fn a_logpoint_tells_its_values_under_the_request_and_prints_nothing() {
     let served = Served::node(ROUTES);
-    assert_has!(set(&served, "routes.js:3 'total', {total}"), "routes.js:3:2 logging", "[bound on the server]");
+    assert_has!(set(&served, "routes.js:3 'total', {total}"), "- routes.js:3:", "[bound on the server]");
     assert_has!(
         effect_with(&served.fetch("/a?n=21"), "/a?n=21"),
         "Server log: [logpoint] total { total: 42 } at routes.js:3"

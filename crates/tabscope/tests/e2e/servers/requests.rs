@@ -98,13 +98,45 @@ fn what_a_library_throws_and_catches_itself_is_not_told() {
 }
 
 #[test]
+fn a_try_that_does_not_await_is_not_said_to_catch_a_rejection() {
+    let served = Served::node(
+        "const load = async () => null.rate;\nexports.a = () => {\n try { load().catch(() => {}) } catch {} }",
+    );
+    let reply = served.fetch("/a");
+    assert_has!(reply, "(reading 'rate') at routes.js:1");
+    assert_lacks!(reply, "caught");
+}
+
+#[test]
+fn the_handler_is_the_function_that_a_wrapper_was_given() {
+    let home = Home::new();
+    let app =
+        "const safely = handle => (request, response, next) => Promise.resolve(handle(request, response)).catch(next);
+function listOrders(request, response) { response.send('<link rel=icon href=data:,>') }
+require('express')().get('/', safely(listOrders)).listen(process.env.PORT, '127.0.0.1')";
+    home.write("app.js", app);
+    let served = Served::start(home, Setup { words: words_of("node app.js"), has_packages: true, ..Setup::default() });
+    assert_has!(served.details("reqid=1 "), "Handler: listOrders (app.js:2), of the route /\n");
+}
+
+#[test]
+fn repeated_requests_are_counted() {
+    let site = Site::start();
+    let rates = site.route("/rates", |_| Response::text("1"));
+    let served = Served::node(&format!(
+        "exports.a = async () => {{ for (let n = 0; n < 3; n++) await (await fetch('{rates}')).text() }}"
+    ));
+    assert_has!(served.details(&served.fetch("/a")), "Requests: 3 in ", format!("- 3 times: GET {rates} [200]"));
+}
+
+#[test]
 fn an_error_that_is_thrown_on_and_logged_is_told_once() {
     let served = Served::node(
         "const read = it => it.rate;\nexports.a = () => {\n try { read() } catch (error) { console.error(error); throw error } }",
     );
     let reply = served.fetch("/a");
     assert_eq!(reply.matches("reading 'rate'").count(), 1, "{reply}");
-    assert_has!(served.details(&reply), "at read (routes.js:1:23)\n    > const read = it => it.rate;");
+    assert_has!(served.details(&reply), "at read (routes.js:1)\n    > const read = it => it.rate;");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn leads_each_bug_to_its_line(stack: Stack) {
     let go_home = || shop.server.ok("navigate_page", json!({"url": shop.app.url("/"), "timeout": 100_000}));
     let shop_steps = [
         (Bug::Error, "Server error: TypeError"),
-        (Bug::Swallowed, ", caught around"),
+        (Bug::Swallowed, ", caught there"),
         (Bug::Queries, "50 of them"),
         (Bug::Crash, "crashed"),
     ];

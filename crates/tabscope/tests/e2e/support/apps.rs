@@ -18,7 +18,7 @@ use super::{Database, eventually, free_ports, python_with_mcp};
 pub enum Stack {
     /// TypeScript under `tsx watch`, with `pg` and Drizzle on PostgreSQL.
     Express,
-    /// Under `node --watch`. This and the next three use `better-sqlite3`.
+    /// Under Node's watch mode, which sees only `src`: each new hard link to a package would restart it. This and the next three use `better-sqlite3`.
     Hono,
     Next,
     NextOnWebpack,

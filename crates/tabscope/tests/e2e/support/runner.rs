@@ -11,6 +11,7 @@ use super::{BINARY, Home, eventually};
 pub struct Runner {
     child: Child,
     log: PathBuf,
+    _home: Home,
 }
 
 impl Runner {
@@ -24,7 +25,7 @@ impl Runner {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         prepare(&mut command);
-        Self { child: command.spawn().unwrap(), log }
+        Self { child: command.spawn().unwrap(), log, _home: home.clone() }
     }
 
     pub fn pid(&self) -> u32 {

@@ -3,7 +3,7 @@
 use tabscope_page::logs::{self, Direction, Headers, Request};
 
 use super::bodies::{Shown, show_body};
-use super::{reasons, server_timing};
+use super::{reasons, server, server_timing};
 use crate::prelude::*;
 use crate::sections::{outcome_of, request_line};
 use crate::stack::Stack;
@@ -157,7 +157,7 @@ pub async fn get_network_request(cx: Cx, page: Arc<Page>, args: GetNetworkReques
         redirect_chain,
         timing: timing(&request),
         initiator: initiator.lines(),
-        server: server_timing::lines(&request),
+        server: [server::lines(&cx, &page, &request).await, server_timing::lines(&request)].concat(),
     };
     cx.with_answer(|answer| answer.told_requests.push(reqid));
     cx.add(Whole { network_request });

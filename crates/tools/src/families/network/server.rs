@@ -1,11 +1,12 @@
 //! All that a server did for one request.
 
 use tabscope_page::logs::Request;
-use tabscope_servers::{Note, QueryGroup, Work};
+use tabscope_servers::{Note, QueryGroup, SentRequest, Work};
 
 use crate::prelude::*;
-use crate::sections::servers::{at_first, counted, handler_of, milliseconds, note_line, sent_line, time_split};
-use crate::stack::Stack;
+use crate::sections::servers::{
+    at_first, counted, handler_line, milliseconds, note_line, sent_line, stack_lines, time_split,
+};
 
 const MAX_QUERIES: usize = 15;
 const MAX_REQUESTS: usize = 15;
@@ -22,13 +23,11 @@ pub async fn lines(cx: &Cx, page: &Page, request: &Arc<Request>) -> Vec<Untruste
     };
     cx.with_answer(|answer| answer.told_work.push(request.id));
     let mut lines = Vec::new();
-    lines.extend(handler_of(&work).map(|handler| phrase!("Handler: {}", handler)));
+    lines.extend(handler_line(&work));
     lines.extend(time_split(&work).map(|time| phrase!("Time: {time}")));
     lines.extend(note_lines(&work.notes));
     lines.extend(query_lines(&work));
-    lines.extend((!work.requests.is_empty()).then(|| "Requests:".into()));
-    lines.extend(work.requests.iter().take(MAX_REQUESTS).map(|sent| phrase!("- {}", sent_line(sent))));
-    lines.extend(more(work.requests.len(), MAX_REQUESTS, "requests"));
+    lines.extend(request_lines(&work));
     lines.extend(
         (work.left_out > 0).then(|| phrase!("{} later queries, requests and logs were not kept.", work.left_out)),
     );
@@ -49,11 +48,29 @@ fn note_lines(notes: &[Note]) -> Vec<Untrusted> {
     for (at, note) in errors.iter().chain(&logs).take(MAX_NOTES).enumerate() {
         lines.push(note_line(note, if note.is_error() { 1000 } else { 300 }));
         if at < errors.len().min(MAX_STACKS) {
-            lines.extend(Stack::of_locations(&note.stack).lines().iter().map(|line| phrase!("  {}", line)));
+            lines.extend(stack_lines(&note.stack).iter().map(|line| phrase!("  {}", line)));
         }
     }
     lines.extend(more(notes.len(), MAX_NOTES, "logs"));
     lines
+}
+
+/// The first of like requests stands for the rest.
+fn request_lines(work: &Work) -> Vec<Untrusted> {
+    let (mut groups, mut others) = (Vec::<(&SentRequest, usize)>::new(), 0);
+    for sent in &work.requests {
+        match groups.iter().position(|(first, _)| sent.repeats(first)) {
+            Some(at) => groups[at].1 += 1,
+            None if groups.len() < MAX_REQUESTS => groups.push((sent, 1)),
+            None => others += 1,
+        }
+    }
+    let heading =
+        (!groups.is_empty()).then(|| phrase!("Requests: {} in {}", work.requests.len(), milliseconds(work.request_ms)));
+    let line = |(first, count): &(&SentRequest, usize)| {
+        phrase!("- {}{}", if *count > 1 { format!("{count} times: ") } else { String::new() }, sent_line(first))
+    };
+    heading.into_iter().chain(groups.iter().map(line)).chain(more(others, 0, "requests")).collect()
 }
 
 /// In their order. Where there are too many, those that took longest.

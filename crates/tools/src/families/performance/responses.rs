@@ -6,7 +6,7 @@ use tabscope_trace::Report;
 
 use crate::prelude::*;
 use crate::sections::request_line;
-use crate::sections::servers::{handler_of, summary, time_split};
+use crate::sections::servers::{handler_line, summary, time_split};
 
 const SLOW_MS: f64 = 100.0;
 const MAX_SHOWN: usize = 3;
@@ -45,10 +45,7 @@ impl SlowResponses {
         {
             slow_responses.push(phrase!("- {} took {}", request_line(request), time_split(&work).unwrap_or_default()));
             let has_culprit = work.notable_query().is_some() || work.notable_request().is_some();
-            let details = handler_of(&work)
-                .map(|it| phrase!("Handler: {}", it))
-                .into_iter()
-                .chain(summary(&work).filter(|_| has_culprit));
+            let details = handler_line(&work).into_iter().chain(summary(&work).filter(|_| has_culprit));
             slow_responses.extend(details.map(|line| phrase!("  {}", line)));
             if !work.notes.iter().any(|note| note.is_worth_telling()) {
                 cx.with_answer(|answer| (answer.told_requests.push(request.id), answer.told_work.push(request.id)));
