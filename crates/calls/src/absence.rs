@@ -29,7 +29,8 @@ impl<'a> Answer<'a> {
         let unseen = run.left_where(action, is_own).counted;
         let (reason, steps) = run.reason_for(place, function, action);
         let is_uncalled = matches!(reason, Reason::NotCalled(_));
-        let item = self.add(parent, depth, Row::NotRun { location: place.describe().location.clone(), reason, unseen });
+        let (location, is_on_server) = (place.describe().location.clone(), place.is_on_server);
+        let item = self.add(parent, depth, Row::NotRun { location, reason, unseen, is_on_server });
         for step in steps {
             let shown = self.add(Some(item), depth, Content::Step { step: step.clone(), names_function: true });
             self.add_slice(&step, Some(shown), depth + 4);
@@ -119,7 +120,8 @@ impl<'a> Run<'a> {
             _ => false,
         };
         let is_distinct = function.name().len() > 2;
-        let places = self.catalog.scripts_by(action).into_iter().rev().flat_map(Place::all_of_script);
+        let scripts = self.catalog.scripts_by(action).into_iter().filter(|it| it.is_on_server == function.is_on_server);
+        let places = scripts.rev().flat_map(Place::all_of_script);
         let mut missed: Vec<_> = places
             .filter(|it| is_distinct && names_it(it) && !reached.contains(&it.number) && it.site.function.is_some())
             .collect();

@@ -1,4 +1,4 @@
-//! The rewritten scripts that a page has been served, by the numbers of their sites.
+//! The rewritten scripts that a page has been served, and those of its servers, by the numbers of their sites.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,6 +23,7 @@ struct Served {
     index: usize,
     /// The first and the last action in which it was served.
     actions: (u32, u32),
+    is_on_server: bool,
 }
 
 /// A site with its script.
@@ -31,18 +32,28 @@ pub(crate) struct Place<'a> {
     pub number: u32,
     pub site: &'a Site,
     pub unit: &'a Unit,
+    pub is_on_server: bool,
     first: u32,
     origin: &'a str,
 }
 
 impl Catalog {
-    pub fn add(&mut self, rewrite: &Arc<Rewrite>, mut first_site: u32, action: u32) {
+    pub fn add(&mut self, rewrite: &Arc<Rewrite>, first_site: u32, action: u32) {
+        self.add_units(rewrite, first_site, action, false);
+    }
+
+    /// For a script that a server had loaded when it answered a request of that action.
+    pub fn add_from_server(&mut self, rewrite: &Arc<Rewrite>, first_site: u32, action: u32) {
+        self.add_units(rewrite, first_site, action, true);
+    }
+
+    fn add_units(&mut self, rewrite: &Arc<Rewrite>, mut first_site: u32, action: u32, is_on_server: bool) {
         for (index, unit) in rewrite.units.iter().enumerate() {
             let served = self.units.entry(first_site).or_insert_with(|| {
                 self.sites += unit.sites.len();
-                Served { rewrite: rewrite.clone(), index, actions: (action, action) }
+                Served { rewrite: rewrite.clone(), index, actions: (action, action), is_on_server }
             });
-            served.actions.1 = action;
+            served.actions = (served.actions.0.min(action), served.actions.1.max(action));
             first_site += unit.sites.len() as u32;
         }
         while self.sites > MAX_SITES
@@ -73,6 +84,7 @@ impl Catalog {
             number,
             site: unit.sites.get((number - first) as usize)?,
             unit,
+            is_on_server: served.is_on_server,
             first: *first,
             origin: &self.origin,
         })

@@ -161,11 +161,11 @@ impl<'a> Shower<'a> {
         for call in
             findings.alone.into_iter().filter(|it| functions.insert(run.calls[*it].place.number)).take(MAX_ALONE)
         {
-            let of = run.calls[call].phase.action;
+            let (of, is_brief) = (run.calls[call].phase.action, run.request_of(call).is_none());
             answer.add(
                 None,
                 after,
-                Content::Later(Box::new(move |shower, _| Some(Row::Only(of, shower.head(call, 1, of, true))))),
+                Content::Later(Box::new(move |shower, _| Some(Row::Only(of, shower.head(call, 1, of, is_brief))))),
             );
         }
         answer

@@ -1,12 +1,35 @@
 //! What a call threw, where, and with which variables.
 
-use tabscope_model::CallFrame;
+use tabscope_model::{CallFrame, Reveal};
+use tabscope_source::ends_with_path;
 use tabscope_source::rewrite::{Form, Role};
 
 use crate::catalog::Place;
 use crate::run::{CallId, NoteId, Run};
 use crate::steps::Step;
 use crate::value::Value;
+
+/// The statements on the line of the first frame that is in the function's script. A server's script is named by the end
+/// of its path.
+fn on_running_line<'a>(function: Place, statements: &[Place<'a>], frames: &[CallFrame]) -> Option<Vec<Place<'a>>> {
+    let url = function.unit.url.as_str();
+    let frame = frames.iter().find(|it| it.url == url || function.is_on_server && is_in_file(it, url))?;
+    Some(statements.iter().copied().filter(|it| it.unit.lines_of(it.site).contains(&(frame.line as u32))).collect())
+}
+
+/// For a stack that Node has led through source maps: the statements that begin last by the line of such a frame.
+fn on_written_line<'a>(function: Place, statements: &[Place<'a>], frames: &[CallFrame]) -> Option<Vec<Place<'a>>> {
+    let location = Some(&function.describe().location).filter(|it| it.is_mapped)?;
+    let line = frames.iter().find(|it| is_in_file(it, &location.path.reveal()))?.line as u32 + 1;
+    let line_of = |it: &Place| it.describe().location.line();
+    let start = statements.iter().map(line_of).filter(|it| *it <= line).max()?;
+    let is_in_function = start == line || statements.iter().any(|it| line_of(it) > line);
+    is_in_function.then(|| statements.iter().copied().filter(|it| line_of(it) == start).collect())
+}
+
+fn is_in_file(frame: &CallFrame, path: &str) -> bool {
+    ends_with_path(&frame.url.reveal().replace('\\', "/"), path)
+}
 
 impl<'a> Run<'a> {
     /// The note of the `catch` that got what a call threw.
@@ -15,7 +38,9 @@ impl<'a> Run<'a> {
         let is_outside =
             |id: &NoteId| self.notes[*id].value().is_some() && self.notes[*id].call.is_some_and(|it| it <= call);
         let next = (end..self.notes.len()).take(500).find(is_outside)?;
-        let is_caller = self.and_ancestors(call).any(|it| Some(it) == self.notes[next].call);
+        // What a server throws does not reach the page's `catch`.
+        let is_caller = self.and_ancestors(call).any(|it| Some(it) == self.notes[next].call)
+            && self.notes[next].phase.realm == self.calls[call].phase.realm;
         (is_caller && matches!(self.place_of(next)?.site.role, Role::Caught | Role::Rejected)).then_some(next)
     }
 
@@ -24,23 +49,24 @@ impl<'a> Run<'a> {
     fn site_of_error(&self, call: CallId, error: NoteId, passed: u32) -> Option<Place<'a>> {
         let Some(Value::Error(error)) = self.notes[error].value() else { return None };
         let function = self.calls[call].place;
-        let frame = CallFrame::split_stack(&error.1).1.into_iter().find(|it| it.url == function.unit.url.as_str())?;
+        let frames = CallFrame::split_stack(&error.1).1;
         let is_own = |it: &Place| {
             it.function().map(|it| it.number) == Some(function.number)
                 || self.calls[call].is_top_level && it.site.function.is_none()
         };
-        let on_line =
-            |it: &Place| it.unit.lines_of(it.site).contains(&(frame.line as u32)) && it.site.form != Form::Function;
-        let candidates: Vec<_> = function
+        let statements: Vec<_> = function
             .all_of_script()
             .filter(is_own)
             .filter(|it| {
                 it.site.parent.is_none()
                     && !matches!(it.site.role, Role::Parameter | Role::Caught)
-                    && !matches!(it.site.form, Form::Marker | Form::Loop)
+                    && !matches!(it.site.form, Form::Marker | Form::Loop | Form::Function)
             })
-            .filter(on_line)
             .collect();
+        let mut candidates = on_running_line(function, &statements, &frames).unwrap_or_default();
+        if candidates.is_empty() && function.is_on_server {
+            candidates = on_written_line(function, &statements, &frames)?;
+        }
         candidates.iter().find(|it| it.number > passed).or(candidates.last()).copied()
     }
 

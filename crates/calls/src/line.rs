@@ -6,7 +6,7 @@ use tabscope_source::{FileLine, LineError, ScriptAt, candidates};
 
 use crate::answer::{Answer, Content};
 use crate::catalog::Place;
-use crate::rows::{CallHead, Row};
+use crate::rows::{CallHead, Link, Row};
 use crate::run::{CallId, Event, NoteId};
 use crate::showing::Shower;
 use crate::steps::Step;
@@ -62,18 +62,18 @@ impl<'a> Shower<'a> {
             }
             return Ok(answer);
         }
-        // By function and caller: the item that heads its runs, and how many it has had.
+        // By function, caller and request: the item that heads its runs, and how many it has had.
         let mut heads = FxHashMap::<_, usize>::default();
         let (mut alike, mut shapes) = (FxHashMap::default(), FxHashMap::<_, u32>::default());
         for LineRun { call, notes } in runs {
             let caller = run.calls[call].parent.map(|it| run.calls[it].place.number);
-            let rank = heads.len() as u32;
-            let head = *heads.entry((run.calls[call].place.number, caller)).or_insert_with(|| {
+            let (rank, reqid) = (heads.len() as u32, run.request_of(call).map(|it| it.reqid));
+            let head = *heads.entry((run.calls[call].place.number, caller, reqid)).or_insert_with(|| {
                 let row = move |shower: &Shower, count| {
                     let (function, callers) = (shower.function(call), shower.callers(call));
                     Some(Row::Call(CallHead {
                         function,
-                        link: None,
+                        link: reqid.map(Link::Request),
                         callers,
                         arguments: Vec::new(),
                         outcome: None,

@@ -218,8 +218,8 @@ impl<'a> Shower<'a> {
                 .map(|(path, _)| path)
                 .filter(|_| step.note == Some(origin));
             let path = Untrusted::from(path.unwrap_or_default().trim_start_matches('.')).clip(100);
-            let row =
-                Row::Origin { is_first: origin == first, action: run.notes[origin].phase.action, evaluation, path };
+            let (action, reqid) = (run.notes[origin].phase.action, run.request_of(step.call).map(|it| it.reqid));
+            let row = Row::Origin { is_first: origin == first, action, reqid, evaluation, path };
             let item = answer.add(parent, rank, row);
             let slice = answer.add_slice(&step, Some(item), rank * 3);
             if origin == traced {
@@ -272,7 +272,8 @@ impl<'a> Shower<'a> {
         };
         let is_calculated = |value: &Value| values.iter().any(|(note, it)| *it == value && is_calculation(*note));
         let from_outside = |(note, value): (NoteId, &Value)| {
-            let place = run.place_of(note)?;
+            // What a server has read is in its answer because the server put it there.
+            let place = run.place_of(note).filter(|it| !it.is_on_server)?;
             let (name, part) = match (place.site.form, value) {
                 (_, Value::Compound(_)) => wanted.find(value).map(|(path, it)| (last_word(&path).to_owned(), it))?,
                 (Form::Member | Form::Variable, _) => (last_word(&place.describe().code).to_owned(), value),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use tabscope_model::{ActionKind, Untrusted};
 
+use crate::requests::SentRequest;
 use crate::stream::{Entry, decode};
 
 const MAX_BYTES: usize = 64 << 20;
@@ -28,8 +29,10 @@ pub struct Action {
 
 /// The notes of one recorder, from an action or from the time after it.
 pub(crate) struct Phase {
-    /// A document with its frames of the same origin, or a worker.
+    /// A document with its frames of the same origin, a worker, or a server's work for one request.
     pub realm: u32,
+    /// That request.
+    pub request: Option<Box<SentRequest>>,
     pub action: u32,
     pub is_idle: bool,
     pub entries: Vec<Entry>,
@@ -110,16 +113,8 @@ impl Record {
                 (action, is_idle, at) = (next, is_over, None);
                 continue;
             }
-            let index = *at.get_or_insert_with(|| {
-                let index = self.phases.partition_point(|it| (it.action, it.is_idle) <= (action, is_idle));
-                self.phases.insert(index, Phase { realm, action, is_idle, entries: Vec::new(), bytes: 0 });
-                index
-            });
-            let bytes =
-                size_of::<Entry>() + if let Entry::Value { value, .. } = &entry { value.heap_size() } else { 16 };
-            self.phases[index].entries.push(entry);
-            self.phases[index].bytes += bytes;
-            self.bytes += bytes;
+            let index = *at.get_or_insert_with(|| self.new_phase(realm, (action, is_idle), None));
+            self.push(index, entry);
         }
         self.realms.insert(name.into(), (realm, action, is_idle));
         if !is_whole {
@@ -128,16 +123,58 @@ impl Record {
         self.shrink();
     }
 
+    /// Takes in what a server has noted for a request that was sent in an action, or after it. `own_site` gives the
+    /// catalog's number for one of the server's sites.
+    pub fn add_from_server(
+        &mut self,
+        request: &SentRequest,
+        (action, is_idle): (u32, bool),
+        json: &str,
+        mut own_site: impl FnMut(u32) -> Option<u32>,
+    ) {
+        let (entries, mut is_whole) = decode(json);
+        let known = self.phases.iter().rposition(|it| it.request.as_ref().is_some_and(|it| it.reqid == request.reqid));
+        let index = known.unwrap_or_else(|| {
+            self.last_realm += 1;
+            self.new_phase(self.last_realm, (action, is_idle), Some(request.clone().into()))
+        });
+        for mut entry in entries {
+            match entry.site_mut().map(|site| own_site(*site).map(|own| *site = own)) {
+                Some(None) => is_whole = false,
+                _ => self.push(index, entry),
+            }
+        }
+        if !is_whole {
+            self.note_loss(action);
+        }
+        self.shrink();
+    }
+
+    /// Gives its index.
+    fn new_phase(&mut self, realm: u32, (action, is_idle): (u32, bool), request: Option<Box<SentRequest>>) -> usize {
+        let index = self.phases.partition_point(|it| (it.action, it.is_idle) <= (action, is_idle));
+        self.phases.insert(index, Phase { realm, request, action, is_idle, entries: Vec::new(), bytes: 0 });
+        index
+    }
+
+    fn push(&mut self, phase: usize, entry: Entry) {
+        let bytes = size_of::<Entry>() + if let Entry::Value { value, .. } = &entry { value.heap_size() } else { 16 };
+        self.phases[phase].entries.push(entry);
+        self.phases[phase].bytes += bytes;
+        self.bytes += bytes;
+    }
+
     fn new_realm(&mut self, now: u32) -> (u32, u32, bool) {
         self.last_realm += 1;
         if self.realms.len() >= MAX_REALMS {
-            let oldest_kept = self.last_realm.saturating_sub(MAX_REALMS as u32 / 2);
+            let mut numbers: Vec<_> = self.realms.values().map(|(realm, ..)| *realm).collect();
+            let oldest_kept = *numbers.select_nth_unstable(MAX_REALMS / 2).1;
             self.realms.retain(|_, (realm, ..)| *realm >= oldest_kept);
         }
         (self.last_realm, now, false)
     }
 
-    fn note_loss(&mut self, action: u32) {
+    pub fn note_loss(&mut self, action: u32) {
         self.actions.iter_mut().filter(|it| it.number == action).for_each(|it| it.has_lost_notes = true);
     }
 

@@ -40,6 +40,8 @@ pub enum Link {
     Given(Untrusted),
     /// It began in this earlier action.
     Earlier(u32),
+    /// On a server, for the request with this reqid.
+    Request(u32),
 }
 
 #[derive(Clone)]
@@ -130,17 +132,23 @@ pub enum Row {
         location: Location,
         reason: Reason,
         unseen: u64,
+        /// It is a server's code, which is recorded only while it works for a request.
+        is_on_server: bool,
     },
     /// The earlier or later actions in which it did run.
     RanIn(Vec<u32>),
     /// The rows below are the components that rendered.
     Renders,
+    /// The rows below are a server's calls for the request with this reqid and this label.
+    Request(u32, Untrusted),
     /// What also runs when nothing is done, each with its count, and how many functions that is in all.
     Background(Vec<(Function, u64)>, usize),
     /// Where a value arose: its first time since the load, or another. `path` leads to it within the result.
     Origin {
         is_first: bool,
         action: u32,
+        /// That of the request, if it arose on a server.
+        reqid: Option<u32>,
         evaluation: Evaluation,
         path: Untrusted,
     },

@@ -8,6 +8,7 @@ use tabscope_source::rewrite::{Form, Role};
 
 use crate::catalog::{Catalog, Place};
 use crate::record::{Left, Phase, Record};
+use crate::requests::{Placed, SentRequest, place_requests};
 use crate::stream::{Entry, Root, Write};
 use crate::value::Value;
 
@@ -24,7 +25,7 @@ pub struct Run<'a> {
     pub(crate) record: &'a Record,
     pub(crate) catalog: &'a Catalog,
     pub(crate) calls: Vec<Call<'a>>,
-    /// In the order of the phases.
+    /// In the order of the phases. A server's lie where the page sent their request.
     pub(crate) notes: Vec<Note<'a>>,
     pub(crate) top_levels: Vec<CallId>,
     /// By realm and the page's id.
@@ -95,17 +96,48 @@ impl<'a> Run<'a> {
         let (calls, notes, top_levels, ids, left, first_holders) = Default::default();
         let mut run = Self { record, catalog, calls, notes, top_levels, ids, left, first_holders };
         let mut reading = Reading::default();
-        for phase in record.phases.iter().filter(|it| it.action >= first) {
-            reading.top_levels.clear();
-            phase.entries.iter().for_each(|entry| _ = run.read(entry, phase, &mut reading));
-            for (site, (kept, total, seen)) in reading.runs.drain().filter(|(_, (_, total, _))| *total > 0) {
-                let left = run.left.entry((phase.action, site)).or_default();
-                left.folded += u64::from(seen.saturating_sub(kept));
-                left.counted += u64::from(total.saturating_sub(seen));
-            }
-        }
+        let phases = &record.phases[record.phases.partition_point(|it| it.action < first)..];
+        phases.chunk_by(|a, b| a.action == b.action).for_each(|of_action| run.read_action(of_action, &mut reading));
         run.link_messages();
         run
+    }
+
+    fn read_action(&mut self, phases: &'a [Phase], reading: &mut Reading<'a>) {
+        let mut requests = place_requests(phases, self.catalog).into_iter().peekable();
+        for (index, phase) in phases.iter().enumerate().filter(|(_, it)| it.request.is_none()) {
+            for at in 0..=phase.entries.len() {
+                while let Some(Placed { phase: served, sender, .. }) = requests.next_if(|it| it.before <= (index, at)) {
+                    let sender = sender.and_then(|(call, site)| self.call_for(call, site, phase, reading));
+                    self.read_request(served, sender);
+                }
+                phase.entries.get(at).and_then(|entry| self.read(entry, phase, reading));
+            }
+            self.end_phase(phase, reading);
+        }
+        requests.for_each(|it| self.read_request(it.phase, None));
+    }
+
+    /// Puts the outermost of a server's calls under the page's call that sent their request.
+    fn read_request(&mut self, phase: &'a Phase, sender: Option<CallId>) {
+        let (first, mut reading) = (self.calls.len(), Reading::default());
+        phase.entries.iter().for_each(|entry| _ = self.read(entry, phase, &mut reading));
+        self.end_phase(phase, &mut reading);
+        let Some(sender) = sender else { return };
+        for call in first..self.calls.len() {
+            if self.calls[call].parent.is_none() {
+                self.calls[call].parent = Some(sender);
+                self.calls[sender].later.push(call);
+            }
+        }
+    }
+
+    fn end_phase(&mut self, phase: &Phase, reading: &mut Reading) {
+        reading.top_levels.clear();
+        for (site, (kept, total, seen)) in reading.runs.drain().filter(|(_, (_, total, _))| *total > 0) {
+            let left = self.left.entry((phase.action, site)).or_default();
+            left.folded += u64::from(seen.saturating_sub(kept));
+            left.counted += u64::from(total.saturating_sub(seen));
+        }
     }
 
     /// An entry of a call that has been taken back is passed over.
@@ -282,8 +314,19 @@ impl<'a> Run<'a> {
         // A handler may take its event apart, and a worker does not know which event it handles.
         let takes_data =
             self.calls[call].notes.first().and_then(|note| self.place_of(*note)).is_some_and(|it| it.code() == "data");
-        matches!(first, Some(Value::Event(it)) if &**it == "message")
-            || takes_data && matches!(self.event_of(call), "" | "message") && !self.is_render(call)
+        let is_message = matches!(first, Some(Value::Event(it)) if &**it == "message")
+            || takes_data && matches!(self.event_of(call), "" | "message") && !self.is_render(call);
+        is_message && self.request_of(call).is_none()
+    }
+
+    /// The request for which a server made the call. `None` for a call of the page's.
+    pub(crate) fn request_of(&self, call: CallId) -> Option<&'a SentRequest> {
+        self.calls[call].phase.request.as_deref()
+    }
+
+    /// As [`Self::request_of`], if none of the server's other calls led to it.
+    pub(crate) fn request_begun_by(&self, call: CallId) -> Option<&'a SentRequest> {
+        self.request_of(call).filter(|_| self.calls[call].parent.is_none_or(|it| self.request_of(it).is_none()))
     }
 
     pub(crate) fn and_ancestors(&self, call: CallId) -> impl Iterator<Item = CallId> {

@@ -76,6 +76,7 @@ impl<'a> Shower<'a> {
             Some(Operand { value: operand.value.map(|it| brief(*note, it)), ..operand })
         });
         let link = match call.given_to {
+            _ if !is_brief && let Some(request) = run.request_of(id) => Some(Link::Request(request.reqid)),
             _ if call.phase.action < action => Some(Link::Earlier(call.phase.action)),
             Some(name) if name.starts_with(['_', '$']) || name.starts_with("jsx") || name.len() <= 2 => None,
             Some(name) => Some(Link::Given(source(name, MAX_OPERAND_CODE_BYTES))),

@@ -14,6 +14,9 @@ const MAX_WHOLE_BYTES: u32 = 400;
 /// What apps call to change a state that a framework then shows, or to reach a server.
 const CHANGERS: [&str; 9] =
     ["dispatch", "emit", "$emit", "commit", "fetch", "navigate", "postMessage", "mutate", "$patch"];
+/// What a server's code calls to answer, or to reach a database.
+const SERVER_CHANGERS: [&str; 10] =
+    ["json", "send", "end", "html", "text", "render", "redirect", "sendStatus", "query", "execute"];
 
 /// One run of an expression.
 #[derive(Clone)]
@@ -154,7 +157,7 @@ impl<'a> Run<'a> {
         step.parts.iter().chain(&step.note).filter_map(|id| Some((*id, self.notes[*id].value()?)))
     }
 
-    /// Whether it wrote to the page, set a state or sent a request.
+    /// Whether it wrote to the page, set a state, or sent a request or an answer.
     pub(crate) fn is_change(&self, step: &Step) -> bool {
         let name = step.place.name();
         let is_setter =
@@ -163,6 +166,7 @@ impl<'a> Run<'a> {
             && self.callees(step).all(|it| self.calls[it].place.name() != name);
         step.parts.iter().any(|id| matches!(self.notes[*id].event, Event::Write(_)))
             || calls_library && (is_setter && !matches!(name, "setTimeout" | "setInterval") || CHANGERS.contains(&name))
+            || calls_library && step.place.is_on_server && SERVER_CHANGERS.contains(&name)
             || step.place.site.role == Role::Assigned && step.place.target().ends_with(".value")
     }
 

@@ -53,6 +53,21 @@ pub(crate) enum Entry {
     },
 }
 
+impl Entry {
+    pub fn site_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Value { site, .. }
+            | Self::Call { site, .. }
+            | Self::Suspended { site, .. }
+            | Self::Iteration { site, .. }
+            | Self::Count { site, .. } => Some(site),
+            Self::Root(root) => Some(&mut root.site),
+            Self::Write(write) => Some(&mut write.site),
+            Self::Unwound { .. } | Self::Phase { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Root {
     pub site: u32,

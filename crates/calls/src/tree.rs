@@ -47,13 +47,10 @@ impl<'a> Run<'a> {
                 && !self.is_render(*id)
         };
         let mut roots: Vec<_> = calls.iter().filter(is_root).copied().collect();
-        roots.sort_by(|a, b| {
-            self.calls[*a]
-                .is_top_level
-                .cmp(&self.calls[*b].is_top_level)
-                .reverse()
-                .then(self.time_of(*a).total_cmp(&self.time_of(*b)))
-        });
+        // A server makes the document before the top levels of its scripts run.
+        let first_of_page = roots.iter().copied().find(|it| self.request_of(*it).is_none()).unwrap_or(CallId::MAX);
+        let stage = |id: CallId| (id >= first_of_page, !self.calls[id].is_top_level);
+        roots.sort_by(|a, b| stage(*a).cmp(&stage(*b)).then(self.time_of(*a).total_cmp(&self.time_of(*b))));
         roots.into_iter().partition(|id| !is_background(id))
     }
 }
@@ -70,16 +67,20 @@ impl<'a> Shower<'a> {
         let (run, mut unfolder) = (self.run, Unfolder::new(self, action));
         let calls = run.calls_of(action);
         let (roots, background) = run.roots_of(action, &calls);
-        let (renders, others): (Vec<_>, Vec<_>) = roots.into_iter().partition(|it| run.is_render(*it));
+        let (renders, others): (Vec<_>, Vec<_>) =
+            roots.into_iter().partition(|it| run.is_render(*it) && run.request_of(*it).is_none());
         let mut handlers: Vec<_> = others.iter().copied().filter(|it| is_deliberate(run.event_of(*it))).collect();
         if handlers.is_empty() {
             handlers.clone_from(&others);
         }
+        handlers.retain(|it| run.request_of(*it).is_none());
+        handlers.extend(others.iter().filter(|it| run.rank_of_served(**it) == Some(CHANGE)));
         unfolder.find_paths(&handlers, &calls);
         let mut siblings = Siblings::default();
         for root in others {
             let rank = match () {
                 _ if unfolder.on_path.contains(&root) => 0,
+                _ if let Some(rank) = run.rank_of_served(root) => rank,
                 _ if !handlers.contains(&root) => ASIDE,
                 _ if run.calls[root].is_top_level => ASIDE,
                 _ if handlers.len() > MAX_NAMED && !run.is_busy(root) => ASIDE,

@@ -5,6 +5,7 @@ use tabscope_source::rewrite::{Form, Role};
 
 use crate::answer::{Answer, Content};
 use crate::catalog::Place;
+use crate::rows::Row;
 use crate::run::{CallId, NoteId, Run};
 use crate::showing::Shower;
 use crate::steps::Step;
@@ -32,6 +33,14 @@ const MANY_CALLS: u64 = 12;
 const MAX_PATHS_OF_ROOT: usize = 5;
 const MAX_SLICES: usize = 4;
 
+impl Run<'_> {
+    /// For one of the outermost calls that a server made for a request.
+    pub(crate) fn rank_of_served(&self, call: CallId) -> Option<u32> {
+        let is_aside = self.request_begun_by(call)?.is_for_asset || self.calls[call].is_top_level;
+        Some(if is_aside { ASIDE } else { CHANGE })
+    }
+}
+
 /// Unfolds calls into items.
 pub(crate) struct Unfolder<'a> {
     pub answer: Answer<'a>,
@@ -54,6 +63,8 @@ pub(crate) struct Siblings {
     by_fingerprint: FxHashMap<(u32, u64), usize>,
     /// By site and shape: how many were told, and the last of them.
     by_shape: FxHashMap<(u32, u64), (u32, usize)>,
+    /// By reqid, the item that heads a server's calls.
+    requests: FxHashMap<u32, usize>,
 }
 
 impl<'a> Unfolder<'a> {
@@ -144,6 +155,10 @@ impl<'a> Unfolder<'a> {
         *self.told.entry(shape).or_default() += 1;
         // The top level of a script says nothing by itself, and is shown for what lies under it.
         let own_rank = if run.calls[call].is_top_level { own_rank.max(MAX_RANK) } else { own_rank };
+        let parent = run.request_begun_by(call).filter(|_| !is_asked_for).map_or(parent, |request| {
+            let heading = || self.answer.add(parent, MAX_RANK, Row::Request(request.reqid, request.label.clone()));
+            Some(*siblings.requests.entry(request.reqid).or_insert_with(heading))
+        });
         let item = self.answer.add(parent, own_rank, Content::Call { call, names_callers: is_asked_for });
         siblings.by_fingerprint.insert(fingerprint, item);
         siblings.by_shape.insert(shape, (alike.map_or(1, |(count, _)| count + 1), item));
@@ -163,8 +178,11 @@ impl<'a> Unfolder<'a> {
         let mut deciding: FxHashSet<_> = steps.iter().filter(is_outcome).flat_map(guards).map(|it| it.number).collect();
         // Where nothing came of a call, its last condition is why.
         deciding.extend(steps.iter().rev().take(2).filter(|it| it.place.site.is_condition()).map(|it| it.place.number));
+        let (requests, callbacks): (Vec<_>, Vec<_>) =
+            run.calls[call].later.iter().copied().partition(|it| run.request_begun_by(*it).is_some());
+        let mut requests = requests.into_iter().peekable();
         for step in steps {
-            let feeds_change = run.is_change(&step) || deciding.contains(&step.place.number);
+            let (feeds_change, end) = (run.is_change(&step) || deciding.contains(&step.place.number), step.end());
             // The calls that a function makes of itself are listed beside it.
             let is_listed = |it: &CallId| is_asked_for && run.calls[*it].place.number == run.calls[call].place.number;
             for callee in run.callees(&step).filter(|it| !is_listed(it)) {
@@ -180,8 +198,11 @@ impl<'a> Unfolder<'a> {
                 let as_cause = step.parts.iter().chain(&step.note).filter_map(|it| self.causes.get(it)).min();
                 self.add_step(step, at.0, (rank + own).min(as_cause.copied().unwrap_or(u32::MAX)), &mut siblings);
             }
+            while let Some(served) = requests.next_if(|it| run.calls[*it].start <= end) {
+                self.add_call(served, at, rank + self.distance(served, false, is_asked_for), false, &mut siblings);
+            }
         }
-        for &later in &run.calls[call].later {
+        for later in requests.chain(callbacks) {
             self.add_call(later, at, rank + self.distance(later, false, is_asked_for), false, &mut siblings);
         }
     }
@@ -192,7 +213,8 @@ impl<'a> Unfolder<'a> {
         match () {
             _ if self.on_path.contains(&callee) => 0,
             _ if result.is_some_and(Value::is_suspect) || run.has_thrown(callee) => 1,
-            _ if run.is_render(callee) => ASIDE,
+            _ if let Some(rank) = run.rank_of_served(callee) => rank,
+            _ if run.is_render(callee) && run.request_of(callee).is_none() => ASIDE,
             _ if self.counts.get(&site).is_some_and(|count| *count > MANY_CALLS) => CALLEE + HELPER,
             _ if feeds_change => CHANGE,
             _ if self.familiar.contains(&site) && !is_asked_for => CALLEE + FAMILIAR,

@@ -23,7 +23,7 @@ pub use file_line::FileLine;
 pub use hooks::{StateName, is_hook, path_in_state};
 pub use insertions::{RECORDER, as_served};
 pub use location::Location;
-pub use map::{SourceFile, SourceMap, map_reference};
+pub use map::{SourceFile, SourceMap, map_reference, with_shifted_map};
 pub use markup::{find_component_tag, find_element_tag};
 pub use owner::{Owner, is_library};
 pub use paths::{ends_with_path, is_asset, without_query};

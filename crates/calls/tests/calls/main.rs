@@ -5,3 +5,4 @@ mod behaviour;
 mod generated;
 mod node;
 mod record;
+mod server;

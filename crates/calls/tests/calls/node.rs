@@ -2,7 +2,8 @@ use std::process::Command;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tabscope_calls::Catalog;
 use tabscope_source::RECORDER;
 use tabscope_source::rewrite::Rewrite;
@@ -48,7 +49,11 @@ pub struct Ran {
 }
 
 fn rewrite(code: &str) -> Rewrite {
-    let rewrite = Rewrite::of_script("app.js", code.into(), None, Arc::new(|_, _| None));
+    rewrite_as("app.js", code)
+}
+
+pub fn rewrite_as(url: &str, code: &str) -> Rewrite {
+    let rewrite = Rewrite::of_script(url, code.into(), None, Arc::new(|_, _| None));
     rewrite.unwrap_or_else(|refusal| unreachable!("{refusal:?}: {code}"))
 }
 
@@ -61,9 +66,14 @@ pub fn catalog_of(code: &str) -> Catalog {
 pub fn run_all(programs: &[String]) -> Vec<Ran> {
     let recorder = format!("const {RECORDER} = {}", tabscope_injected::calls::install_recorder("send").expression());
     let programs: Vec<_> = programs.iter().map(|code| (code, rewrite(code).apply(code, 1))).collect();
-    let input = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&input, json!({"recorder": recorder, "programs": programs}).to_string()).unwrap();
-    let output = Command::new("node").args(["-e", RUNNER]).arg(input.path()).output().unwrap();
+    run_in_node(RUNNER, &json!({"recorder": recorder, "programs": programs}))
+}
+
+/// The script finds the path of its input in `process.argv[1]`, and prints JSON.
+pub fn run_in_node<T: DeserializeOwned>(script: &str, input: &Value) -> T {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input.to_string()).unwrap();
+    let output = Command::new("node").args(["-e", script]).arg(file.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }

@@ -70,6 +70,40 @@ export function putCounts() {
   }
 }
 
+/**
+ * `slots` has each site with its count and its history, and the first `counted` of them are functions and loops.
+ * @typedef {{slots: number[], counted: number, sent: number, fields: number}} SavedBudget
+ */
+
+/**
+ * What has been used of the budget, for a server that goes back and forth between requests.
+ * @returns {SavedBudget}
+ */
+export function saveBudget() {
+  const slots = bareList();
+  for (let at = 0; at < countedSites.length + valueSites.length; at++) {
+    const site = at < countedSites.length ? countedSites[at] : valueSites[at - countedSites.length];
+    slots[at * 3] = site;
+    slots[at * 3 + 1] = slotCounts[site & SLOT_MASK];
+    slots[at * 3 + 2] = slotHistories[site & SLOT_MASK];
+  }
+  return {slots, counted: countedSites.length, sent: budget.sent, fields: copying.fields};
+}
+
+/** @param {SavedBudget | undefined} saved It takes the place of a budget that has just been renewed. */
+export function restoreBudget(saved) {
+  if (!saved) return;
+  for (let at = 0; at * 3 < saved.slots.length; at++) {
+    const site = saved.slots[at * 3];
+    claimSlot(site, at < saved.counted);
+    slotCounts[site & SLOT_MASK] = saved.slots[at * 3 + 1];
+    slotHistories[site & SLOT_MASK] = saved.slots[at * 3 + 2];
+  }
+  budget.sent = saved.sent;
+  copying.fields = saved.fields;
+  reviewBudget();
+}
+
 export function renewBudget() {
   for (let at = 0; at < valueSites.length; at++) slotOwners[valueSites[at] & SLOT_MASK] = 0;
   for (let at = 0; at < countedSites.length; at++) slotOwners[countedSites[at] & SLOT_MASK] = 0;

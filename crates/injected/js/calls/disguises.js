@@ -17,12 +17,16 @@ const proxyTargets = new NativeWeakMap();
  */
 const wrappedNatives = new NativeWeakMap();
 
+/** Node can tell a proxy, though not its target, so `Proxy` is not wrapped there. */
+export const proxies = {isOne: /** @type {((object: object) => boolean) | undefined} */ (undefined)};
+
 /**
  * The object that can be read in place of this one without running a trap.
  * @param {object} object
  * @returns {object}
  */
 export function behindProxies(object) {
+  if (proxies.isOne?.(object)) return OPAQUE;
   for (let target; (target = weakGet(proxyTargets, object));) object = target;
   return object;
 }
@@ -63,6 +67,16 @@ export function wrapNative(object, key, handler) {
   if (typeof native === 'function') weakSet(wrappedNatives, object[key], native);
 }
 
+/**
+ * Code that is sent on as text, as to a worker, must be the app's own.
+ * @param {typeof globalThis} realm
+ */
+export function hideInsertions(realm) {
+  wrapNative(realm.Function.prototype, 'toString', {
+    apply: (target, self) => withoutInsertions(apply(target, weakGet(wrappedNatives, self) ?? self, [])),
+  });
+}
+
 /** @param {typeof globalThis} realm */
 export function disguise(realm) {
   const {construct} = Reflect;
@@ -74,10 +88,7 @@ export function disguise(realm) {
       return made;
     },
   });
-  // Code that is sent on as text, as to a worker, must be the app's own.
-  wrapNative(realm.Function.prototype, 'toString', {
-    apply: (target, self) => withoutInsertions(apply(target, weakGet(wrappedNatives, self) ?? self, [])),
-  });
+  hideInsertions(realm);
   wrapNative(realm, 'Proxy', {
     construct(target, args) {
       /** @type {object} */

@@ -41,6 +41,8 @@ export class Frame {
   /** Where it began in the stream. It is taken back if the count of novelties is still this at its end. */
   start = 0;
   novelties = -1;
+  /** On a server, the request that it works for. */
+  request = calls.request;
 
   /** @param {number} id 0 for the top level of scripts, and less for the calls that are only counted. */
   constructor(id) {
@@ -180,8 +182,6 @@ export class TopLevel extends Frame {
   }
 }
 
-const COUNTED = new Frame(-1);
-
 export const calls = {
   /**
    * The innermost that is noted.
@@ -194,7 +194,19 @@ export const calls = {
    * @type {(() => void) | undefined}
    */
   afterRoot: undefined,
+  /**
+   * On a server, the request that the stream's notes are for.
+   * @type {object | undefined}
+   */
+  request: undefined,
+  /**
+   * Called before a call of another request goes on.
+   * @type {((request: object) => void) | undefined}
+   */
+  turnTo: undefined,
 };
+
+const COUNTED = new Frame(-1);
 
 /**
  * Counts a run of a function or a loop. Gives whether it is to be noted.
@@ -253,6 +265,7 @@ function leaveCall(frame) {
  */
 function suspend(frame, site) {
   if (frame.waitsAt) return;
+  if (frame.request !== calls.request) resume(frame);
   claimWrites(frame.id, 0);
   stream.novelties++;
   if (frame.isOn && !frame.hasResult) {
@@ -266,6 +279,7 @@ function suspend(frame, site) {
 
 /** @param {Frame} frame */
 function resume(frame) {
+  if (frame.request && frame.request !== calls.request) calls.turnTo?.(frame.request);
   if (frame.waitsAt) {
     claimWrites(0, 0);
     frame.caller = calls.current;

@@ -6,6 +6,7 @@ import {
   NativeError,
   NativeWeakMap,
   asText,
+  bareList,
   findText,
   getOwnPropertyDescriptor,
   getPrototypeOf,
@@ -30,12 +31,18 @@ const MAX_STACK_TEXT = 1200;
 /** An object with more is listed once, and from then on only named. */
 const MAX_KEYS = 300;
 const MAX_INNER_FIELDS = 8;
+/** By class: what tells of Node's request and response, whose first fields are all of their streams. */
+const TELLING_KEYS = {
+  __proto__: null,
+  IncomingMessage: ['method', 'url', 'params', 'body'],
+  ServerResponse: ['statusCode', 'locals'],
+};
 
 /** Stands for a value that only a getter or a trap could give. */
 export const UNREAD = {};
 
-/** How many more fields this value may take, and how many all values have taken. */
-export const copying = {room: 0, fields: 0, isThorough: false};
+/** How many more fields this value may take, and how many all values have taken. Without `hasBytes`, no byte is copied. */
+export const copying = {room: 0, fields: 0, isThorough: false, hasBytes: true};
 
 /** @type {WeakMap<object, number>} */
 const largeObjects = new NativeWeakMap();
@@ -137,8 +144,10 @@ function putObject(value, depth) {
     case 'Error':
     case 'DOMException':
       return putError(object, builtIn);
-    case 'TypedArray':
-      return putList(name, typedLengthOf(object), depth, at => ownValue(object, at));
+    case 'TypedArray': {
+      const isOpened = copying.hasBytes || (name !== 'Buffer' && name !== 'Uint8Array');
+      return putList(name, typedLengthOf(object), isOpened ? depth : 0, at => ownValue(object, at));
+    }
     case 'Set': {
       const values = setValuesOf(object);
       return putList(name, setSizeOf(object), depth, () => nextOfSet(values).value);
@@ -191,17 +200,30 @@ function putFields(object, name, depth) {
   }
   if (name && isObject(ownValue(object, 'nativeEvent'))) return putValue(ownValue(object, 'nativeEvent'), 0);
   const isRef = name && hasOwn(object, '__v_isRef') && hasOwn(object, '_value');
-  const keys = isRef ? ['_value'] : depth > 0 && !weakGet(largeObjects, object) ? keysOf(object) : undefined;
+  const keys = isRef ? ['_value'] : depth > 0 && !weakGet(largeObjects, object) ? keysToCopy(object, name) : undefined;
   if (keys && keys.length > MAX_KEYS) weakSet(largeObjects, object, keys.length);
   const count = keys ? partsToCopy(keys.length, depth) : 0;
   putTagged(TAG.object, name);
-  put(keys ? keys.length : 1);
+  put(keys ? keys.length + (name in TELLING_KEYS ? 1 : 0) : 1);
   put(count);
   for (let at = 0; keys && at < count; at++) {
     putText(isRef ? 'value' : keys[at].length > MAX_TEXT ? startOf(keys[at], MAX_TEXT) : keys[at]);
     const property = getOwnPropertyDescriptor(object, keys[at]);
     putValue(property && hasOwn(property, 'value') ? property.value : UNREAD, depth - 1);
   }
+}
+
+/**
+ * @param {object} object
+ * @param {string} name That of its class.
+ * @returns {string[]}
+ */
+function keysToCopy(object, name) {
+  const telling = ownValue(TELLING_KEYS, name);
+  if (!telling) return keysOf(object);
+  const keys = bareList();
+  for (let at = 0; at < telling.length; at++) if (hasOwn(object, telling[at])) keys[keys.length] = telling[at];
+  return keys;
 }
 
 /**
@@ -216,11 +238,13 @@ function putError(error, builtIn) {
 }
 
 /**
- * A page's own way to write stacks must not run because of us.
+ * A page's own way to write stacks must not run because of us. Node's may.
  * @param {object} error
  */
 function framesOf(error) {
-  const property = peekAt(NativeError, 'prepareStackTrace') ? undefined : getOwnPropertyDescriptor(error, 'stack');
+  const writer = peekAt(NativeError, 'prepareStackTrace');
+  const isCustom = writer && functionName(writer) !== 'ErrorPrepareStackTrace';
+  const property = isCustom ? undefined : getOwnPropertyDescriptor(error, 'stack');
   if (!property) return '';
   const stack = hasOwn(property, 'value') ? property.value : property.get === stackGetter && stackOfError(error);
   const start = typeof stack === 'string' ? findText(stack, '\n    at ') : -1;

@@ -8,6 +8,8 @@ use crate::Position;
 
 /// Stands for no file, or no name.
 pub(super) const NONE: u32 = u32::MAX;
+/// In a map that counts the rewriter's insertions, the field with the mappings that do not. Ours never count them.
+pub(super) const SERVED_MAPPINGS: &str = "x_servedMappings";
 
 /// Where a stretch of generated code came from. It lasts until the next mapping on its line.
 #[derive(Clone, Copy)]
@@ -92,7 +94,8 @@ impl Decoded {
         let first_name = self.names.len();
         self.names.extend(take_list(&mut map, "names").into_iter().map(|it| into_string(it).unwrap_or_default()));
         let [mut file, mut line, mut column, mut name] = [0_i64; 4];
-        for (generated_line, segments) in (0..).zip(map["mappings"].as_str().unwrap_or_default().split(';')) {
+        let mappings = map[SERVED_MAPPINGS].as_str().or(map["mappings"].as_str()).unwrap_or_default();
+        for (generated_line, segments) in (0..).zip(mappings.split(';')) {
             let mut generated_column = 0_i64;
             for (fields, count) in segments.split(',').filter_map(numbers_in) {
                 let sums = [&mut generated_column, &mut file, &mut line, &mut column, &mut name];
@@ -142,7 +145,7 @@ impl Decoded {
 }
 
 /// The base64 VLQ numbers of one segment, and how many there are. `None` if it is empty or damaged.
-fn numbers_in(segment: &str) -> Option<([i64; 5], usize)> {
+pub(super) fn numbers_in(segment: &str) -> Option<([i64; 5], usize)> {
     let (mut numbers, mut count, mut value, mut shift) = ([0; 5], 0, 0_i64, 0);
     for byte in segment.bytes() {
         let digit = match byte {

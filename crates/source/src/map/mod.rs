@@ -2,10 +2,12 @@
 
 mod decode;
 mod names;
+mod shifting;
 
 use std::ops::Range;
 
 use decode::Mapping;
+pub use shifting::with_shifted_map;
 use tabscope_model::Untrusted;
 use url::Url;
 

@@ -5,6 +5,7 @@ mod evaluated;
 mod html;
 mod ownership;
 mod scopes;
+mod server;
 mod sites;
 mod unit;
 mod walker;

@@ -155,6 +155,7 @@ impl Wording {
             Link::Event(event) => phrase!("On {}, ", event),
             Link::Given(name) if name.is_empty() => "Later, ".into(),
             Link::Given(name) => phrase!("Through {}, ", name),
+            Link::Request(reqid) => phrase!("On the server for reqid={reqid}, "),
             Link::Earlier(action) => phrase!("Going on from action {action}, "),
         });
         let own = self.function(&head.function);
@@ -187,12 +188,15 @@ impl Wording {
             Row::Source(location) => {
                 with_details(self.place(location), location.source_line.clone().unwrap_or_default())
             }
-            Row::NotRun { location, reason, unseen } => self.not_run(location, reason, *unseen),
+            Row::NotRun { location, reason, unseen, is_on_server } => {
+                self.not_run(location, reason, *unseen, *is_on_server)
+            }
             Row::RanIn(actions) => {
                 let recent = actions.iter().rev().take(8).rev().map(u32::to_string).collect::<Vec<_>>();
                 phrase!("It ran in action{} {}.", if recent.len() > 1 { "s" } else { "" }, recent.join(", "))
             }
             Row::Renders => "Rendered:".into(),
+            Row::Request(reqid, label) => phrase!("On the server, for reqid={reqid} {}:", label),
             Row::Background(functions, total) => {
                 let named: Vec<_> =
                     functions.iter().map(|(it, count)| phrase!("{} ×{count}", self.function(it))).collect();
@@ -200,10 +204,11 @@ impl Wording {
                     if *total > named.len() { format!(" and {} more", total - named.len()) } else { String::new() };
                 phrase!("Also runs when nothing is done: {}{more}", Untrusted::join(named, ", "))
             }
-            Row::Origin { is_first, action, evaluation, path } => {
+            Row::Origin { is_first, action, reqid, evaluation, path } => {
                 let within = if path.is_empty() { Untrusted::default() } else { phrase!(" (as its {})", path) };
                 let lead = if *is_first { "First in" } else { "Arose in" };
-                phrase!("{lead} {}{}, in action {action}", self.evaluation(evaluation), within)
+                let server = reqid.map(|it| format!(", on the server for reqid={it}")).unwrap_or_default();
+                phrase!("{lead} {}{}{server}, in action {action}", self.evaluation(evaluation), within)
             }
             Row::Carried(lines, written) => {
                 let lines: Vec<_> =
@@ -259,15 +264,16 @@ impl Wording {
         }
     }
 
-    fn not_run(&mut self, location: &Location, reason: &Reason, unseen: u64) -> Untrusted {
+    fn not_run(&mut self, location: &Location, reason: &Reason, unseen: u64, is_on_server: bool) -> Untrusted {
         let place = self.place(location);
+        let scope = if is_on_server { " in what the server recorded for this action's requests" } else { "" };
         let why = match reason {
             Reason::Threw => return phrase!("No values at {}, as its function threw there or before.", place),
             Reason::Unknown => return phrase!("No values at {}, though its function ran.", place),
             // The code that makes the function may have run on that line.
             Reason::NotCalled(function) if function.location.line() == location.line() && unseen == 0 => {
                 self.file = None;
-                return phrase!("{} was not called.", self.function(function));
+                return phrase!("{} was not called{scope}.", self.function(function));
             }
             Reason::NotCalled(function) => phrase!("{} was not called.", self.function(function)),
             Reason::Condition => "this kept it from running:".into(),
@@ -277,9 +283,10 @@ impl Wording {
             Reason::TopLevel => "it lies at the top level of its script, which runs only as that loads.".into(),
         };
         match unseen {
-            0 => phrase!("Not run: {}, as {}", place, why),
+            0 => phrase!("Not run{scope}: {}, as {}", place, why),
             _ => {
-                phrase!("Not run in what was kept, beside {unseen} runs that were only counted: {}, as {}", place, why)
+                let scope = if is_on_server { scope } else { " in what was kept" };
+                phrase!("Not run{scope}, beside {unseen} runs that were only counted: {}, as {}", place, why)
             }
         }
     }
