@@ -6,14 +6,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tabscope_page::Page;
-use tabscope_source::rewrite::Rewrite;
+use tabscope_source::rewrite::{MAX_SITE, Rewrite};
 
 use crate::state::{kept, state};
 
 /// Of rewritten text. The sites and the map of a script take a few times as much.
 const MAX_BYTES: usize = 48 << 20;
-/// The page multiplies a site's number by 8, and holds that in 31 bits.
-const MAX_SITE: u32 = 1 << 27;
 
 pub(crate) type Key = [u8; 32];
 

@@ -8,7 +8,7 @@ use tabscope_cdp::fetch::{FulfillRequest, RequestPaused};
 use tabscope_model::Reveal;
 use tabscope_page::{Page, logs};
 use tabscope_scripts::{Sources, paths};
-use tabscope_source::rewrite::{Rewrite, own_url};
+use tabscope_source::rewrite::{Rewrite, is_minified, own_url};
 use tabscope_source::{Owner, is_asset, is_library, map_reference};
 use tokio::time::timeout;
 use url::Url;
@@ -20,8 +20,6 @@ use crate::state::{MAX_REMEMBERED, Obstacle, note_untouched, state};
 /// The script waits this long for its map, which tells the app's code from that of libraries.
 const MAP_TIMEOUT: Duration = Duration::from_secs(5);
 const DOCUMENT_TIMEOUT: Duration = Duration::from_millis(500);
-/// A script counts as minified if it is at least this long, and its lines are that long on average.
-const MINIFIED_BYTES: (usize, usize) = (20_000, 300);
 
 pub(crate) fn may_be_apps(url: &str) -> bool {
     !is_library(url) && !is_asset(url) && !url.starts_with("chrome")
@@ -88,9 +86,8 @@ pub(crate) async fn rewrite_with_map(
     }
     let map = timeout(MAP_TIMEOUT, Sources::of(page).source_map(session, url, reference));
     let map = map.await.ok().flatten();
-    let is_minified = code.len() > MINIFIED_BYTES.0 && code.len() / code.lines().count().max(1) > MINIFIED_BYTES.1;
     // A bundle of evaluated modules has long lines too, and each module has its own name.
-    if map.is_none() && own_url(code).is_none() && (is_minified || Owner::likely(url).is_library()) {
+    if map.is_none() && own_url(code).is_none() && (is_minified(code) || Owner::likely(url).is_library()) {
         return Err(Obstacle::Minified);
     }
     let (page, url, code) = (page.clone(), url.to_owned(), Arc::<str>::from(code));

@@ -127,6 +127,8 @@ class ServerTopLevel extends TopLevel {
 export function serverRecorder() {
   return (/** @type {RecorderHost} */ host) => {
     const notes = new RequestNotes(host);
+    // One request may pass through several processes, whose calls must not get the same ids.
+    calls.lastId = Math.floor(Math.random() * 2 ** 29);
     calls.turnTo = request => notes.turnTo(request);
     proxies.isOne = host.isProxy;
     // A body arrives as bytes, in which no masker would know a password.

@@ -18,7 +18,7 @@ pub(super) struct Evaluated {
 }
 
 /// Whether the text may be a bundle of such modules.
-pub(super) fn may_have_modules(text: &str) -> bool {
+pub fn may_have_modules(text: &str) -> bool {
     text.contains(&format!("\\n{NAMING}")) && text.contains("eval(")
 }
 

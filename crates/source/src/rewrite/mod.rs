@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use edits::{Edits, Number};
-pub use evaluated::own_url;
+pub use evaluated::{may_have_modules, own_url};
 pub use html::{inline_scripts, pinning_attributes};
 use ownership::Ownership;
 use oxc_allocator::Allocator;
@@ -28,6 +28,11 @@ use walker::Walker;
 use crate::insertions::{MARK, RECORDER};
 use crate::syntax::with_deep_stack;
 use crate::{Language, Position, Script, SourceMap, Text, map_reference};
+
+/// A recorder multiplies a site's number by 8, and holds that in 31 bits.
+pub const MAX_SITE: u32 = 1 << 27;
+/// A script counts as minified if it is at least this long, and its lines are that long on average.
+const MINIFIED_BYTES: (usize, usize) = (20_000, 300);
 
 /// Why a script cannot be rewritten.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +75,7 @@ impl Rewrite {
         let rewrite = move |code: &str| {
             let allocator = Allocator::default();
             let program = parse(&allocator, code)?;
-            let modules = evaluated::may_have_modules(code).then(|| evaluated::modules(&program)).flatten();
+            let modules = may_have_modules(code).then(|| evaluated::modules(&program)).flatten();
             let Some(modules) = modules else {
                 return Self::of_program(Input { url: &url, code, map, start: None }, &program);
             };
@@ -144,6 +149,11 @@ fn prologue(is_inline: bool) -> String {
     format!(
         ";typeof {RECORDER}>`t`&&(globalThis.{RECORDER}=new Proxy({{}},{{get:(t,k,r)=>{methods}}}));{RECORDER}.s({first_site});"
     )
+}
+
+/// Without a map, the app's code cannot be told from the rest in such a script.
+pub fn is_minified(code: &str) -> bool {
+    code.len() > MINIFIED_BYTES.0 && code.len() / code.lines().count().max(1) > MINIFIED_BYTES.1
 }
 
 fn refuse_marks(text: &str) -> Result<(), Refusal> {
