@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use tabscope_model::{ActionKind, Untrusted};
+use tabscope_model::{ActionKind, CallFrame, Untrusted};
 
-use crate::requests::SentRequest;
 use crate::stream::{Entry, decode};
 
 const MAX_BYTES: usize = 64 << 20;
@@ -25,6 +24,20 @@ pub struct Action {
     pub has_secret_input: bool,
     /// Some of its notes had to go, or could not be read.
     pub has_lost_notes: bool,
+}
+
+/// A request of the page's, for which a server has recorded calls.
+#[derive(Clone, Default)]
+pub struct SentRequest {
+    pub reqid: u32,
+    /// Such as `GET /api/cart`.
+    pub label: Untrusted,
+    /// Milliseconds since 1970.
+    pub time: f64,
+    /// The page's code that sent it, if any did.
+    pub stack: Vec<CallFrame>,
+    /// It is for a script, a picture or the like, and not for a document or data.
+    pub is_for_asset: bool,
 }
 
 /// The notes of one recorder, from an action or from the time after it.
@@ -124,7 +137,7 @@ impl Record {
     }
 
     /// Takes in what a server has noted for a request that was sent in an action, or after it. `own_site` gives the
-    /// catalog's number for one of the server's sites.
+    /// catalog's number for one of the server's sites. Notes that cannot be read, such as empty ones, count as lost.
     pub fn add_from_server(
         &mut self,
         request: &SentRequest,
@@ -174,7 +187,7 @@ impl Record {
         (self.last_realm, now, false)
     }
 
-    pub fn note_loss(&mut self, action: u32) {
+    fn note_loss(&mut self, action: u32) {
         self.actions.iter_mut().filter(|it| it.number == action).for_each(|it| it.has_lost_notes = true);
     }
 

@@ -1,31 +1,17 @@
 //! Where a server's notes of a request belong among those of the page: at the statement that sent it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tabscope_model::{CallFrame, Reveal, Untrusted};
+use tabscope_model::{CallFrame, Reveal};
 use tabscope_source::rewrite::{Form, Role};
 
 use crate::catalog::{Catalog, Place};
-use crate::record::Phase;
+use crate::record::{Phase, SentRequest};
 use crate::stream::Entry;
 
 /// A library may send a request this long after the app has asked for it, when later code has run meanwhile.
 const MAX_SENDING_MS: f64 = 20.0;
 /// A page's clock counts whole milliseconds, and blurs them.
 const CLOCK_ERROR_MS: f64 = 1.0;
-
-/// A request of the page's, for which a server has recorded calls.
-#[derive(Clone, Default)]
-pub struct SentRequest {
-    pub reqid: u32,
-    /// Such as `GET /api/cart`.
-    pub label: Untrusted,
-    /// Milliseconds since 1970.
-    pub time: f64,
-    /// The page's code that sent it, if any did.
-    pub stack: Vec<CallFrame>,
-    /// It is for a script, a picture or the like, and not for a document or data.
-    pub is_for_asset: bool,
-}
 
 /// The index of a phase among those of its action, and that of one of its entries.
 pub(crate) type EntryIndex = (usize, usize);

@@ -201,8 +201,9 @@ impl<'a> Shower<'a> {
         let mut operands =
             self.operands(step.parts.iter().copied().filter(|it| !self.is_needless(*it, step)), MAX_OPERANDS);
         if step.note.is_none() {
-            operands.extend(self.operands(run.variables_of_failure(step).into_iter(), 3));
-            operands.dedup();
+            let mut variables = self.operands(run.variables_of_failure(step).into_iter(), 3);
+            variables.retain(|it| !operands.contains(it));
+            operands.extend(variables);
         }
         let evaluation = Evaluation {
             location: description.location.clone(),

@@ -25,6 +25,8 @@ const REPEAT: u32 = 12;
 const FAMILIAR: u32 = 2;
 /// For the roots that no input led to, or only a passing pointer.
 pub(crate) const ASIDE: u32 = 10;
+/// For the modules that a development server loads at a route's first use.
+const LOADING: u32 = 40;
 /// What lies further from a cause is reached by asking for its function.
 pub(crate) const MAX_RANK: u32 = 120;
 const MAX_DEPTH: usize = 60;
@@ -36,8 +38,8 @@ const MAX_SLICES: usize = 4;
 impl Run<'_> {
     /// For one of the outermost calls that a server made for a request.
     pub(crate) fn rank_of_served(&self, call: CallId) -> Option<u32> {
-        let is_aside = self.request_begun_by(call)?.is_for_asset || self.calls[call].is_top_level;
-        Some(if is_aside { ASIDE } else { CHANGE })
+        let rank = if self.request_begun_by(call)?.is_for_asset { ASIDE } else { CHANGE };
+        Some(if self.is_loading_on_server(call) { LOADING } else { rank })
     }
 }
 
@@ -231,6 +233,14 @@ impl<'a> Unfolder<'a> {
             || step.parts.iter().any(|it| run.place_of(*it).is_some_and(|it| it.site.form == Form::Operation));
         let rank = match site.role {
             _ if site.form == Form::Function => return None,
+            // What is left of a top level's long statement has only its calls.
+            _ if run.calls[step.call].is_top_level
+                && step.place.number == run.calls[step.call].place.number
+                && step.note.is_none()
+                && run.values(step).next().is_none() =>
+            {
+                return None;
+            }
             _ if run.is_change(step) || step.note.is_none() => CHANGE,
             Role::Thrown | Role::Caught => CHANGE,
             Role::Rejected => return None,

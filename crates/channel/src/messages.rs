@@ -89,6 +89,36 @@ pub enum News {
         request: String,
         event: Event,
     },
+    /// A new client is told of the last version of each.
+    Rewritten(RewrittenScript),
+    Notes(Notes),
+}
+
+/// A script of the app's that records its calls, as it was before it was rewritten.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RewrittenScript {
+    pub path: String,
+    pub text: String,
+    /// As JSON.
+    pub map: Option<String>,
+    /// The runner's number of its first site, and how many it has.
+    pub first_site: u32,
+    pub sites: u32,
+    pub time: f64,
+}
+
+impl RewrittenScript {
+    pub fn size(&self) -> usize {
+        self.text.len() + self.map.as_ref().map_or(0, String::len)
+    }
+}
+
+/// What rewritten code has noted for a request since it last sent any, in the form that `calls` reads.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Notes {
+    pub request: String,
+    pub time: f64,
+    pub notes: String,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -17,8 +17,8 @@ pub(crate) type Key = [u8; 32];
 
 #[derive(Clone)]
 pub(crate) struct Rewritten {
-    rewrite: Arc<Rewrite>,
-    first_site: u32,
+    pub rewrite: Arc<Rewrite>,
+    pub first_site: u32,
     pub text: Arc<str>,
 }
 

@@ -12,7 +12,7 @@ use tabscope_page::{Page, PageEvent, SessionKind, action, journal};
 
 use crate::recorders::{self, BINDING};
 use crate::state::{Obstacle, is_on, is_recorded, kept, note_untouched, read, state};
-use crate::{responses, scripts, switch, updates};
+use crate::{responses, scripts, servers, switch, updates};
 
 /// Notes are fetched this long after an action, so that neither its reply nor the next question waits for them.
 const COLLECT_DELAY: Duration = Duration::from_millis(100);
@@ -77,6 +77,7 @@ fn note_load(page: &Page) {
     // A page that another has opened loads before any action of its own.
     if state(page).lock().action == 0 {
         begin_action(page, ActionKind::Navigation, &Untrusted::default());
+        state(page).lock().backdate_first_phase();
     }
     kept(page)
         .lock()
@@ -133,6 +134,7 @@ fn begin_action(page: &Page, kind: ActionKind, label: &Untrusted) -> u32 {
     let state = state(page);
     let mut state = state.lock();
     state.action = number;
+    state.note_phase(Some((number, false)));
     state.numbers.push_back((id, number));
     while state.numbers.len() > MAX_NUMBERS {
         state.numbers.pop_front();
@@ -168,7 +170,9 @@ fn on_action_ended(page: &Arc<Page>) {
         if state.open_actions > 0 || !std::mem::take(&mut state.is_action_open) {
             return;
         }
-        (state.action, state.is_document_recorded)
+        let (action, is_recorded) = (state.action, state.is_document_recorded);
+        state.note_phase(is_recorded.then_some((action, true)));
+        (action, is_recorded)
     };
     if !is_recorded {
         return kept(page).lock().record.last_action_mut().into_iter().for_each(|it| it.is_recorded = false);
@@ -180,6 +184,7 @@ fn on_action_ended(page: &Arc<Page>) {
         let page = page.upgrade().filter(|page| state.lock().action == action && !action::is_measured(page))?;
         recorders::collect(&page).await;
         take_in_later(&page);
+        servers::collect_from_servers(&page).await;
         Some(())
     });
 }

@@ -12,6 +12,7 @@ use tabscope_page::Page;
 use tabscope_source::without_query;
 
 const MAX_UNTOUCHED: usize = 100;
+const MAX_PHASES: usize = 2000;
 pub(crate) const MAX_REMEMBERED: usize = 20_000;
 
 /// Why a script of the app's runs as it was served.
@@ -58,6 +59,9 @@ pub(crate) struct State {
     /// The number of the last action, and those of the recent ones by the journal's ids.
     pub action: u32,
     pub numbers: VecDeque<(ActionId, u32)>,
+    /// The recent phases, each with the time at which it began, in milliseconds since 1970. `None` where nothing was
+    /// recorded, and otherwise its action and whether that was over.
+    phases: VecDeque<(f64, Option<(u32, bool)>)>,
     /// What recorders have sent and the record has yet to take in, each with the action in which it came.
     pub inbox: Vec<(String, u32)>,
     pub untouched: Vec<Untouched>,
@@ -69,6 +73,23 @@ pub(crate) struct State {
     pub has_unread_document: bool,
     /// The URLs of documents that take long to end.
     pub streamed: HashSet<String>,
+}
+
+impl State {
+    pub fn note_phase(&mut self, phase: Option<(u32, bool)>) {
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0;
+        self.phases.push_back((now, phase));
+        self.phases.drain(..self.phases.len().saturating_sub(MAX_PHASES));
+    }
+
+    /// Counts the requests so far as part of the first action.
+    pub fn backdate_first_phase(&mut self) {
+        self.phases.iter_mut().take(1).for_each(|(time, _)| *time = 0.0);
+    }
+
+    pub fn phase_at(&self, time: f64) -> Option<(u32, bool)> {
+        self.phases.iter().rfind(|(start, _)| *start <= time)?.1
+    }
 }
 
 #[derive(Default)]

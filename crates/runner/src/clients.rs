@@ -24,6 +24,7 @@ pub(crate) fn serve(hub: &Hub, protocol: u32, mut incoming: impl BufRead, outgoi
     ports::look(hub);
     let client = hub.add_client(Peer::new(outgoing));
     hub.ports.lock().listening().for_each(|news| _ = hub.tell_one(client, &news));
+    hub.rewriting.news().iter().for_each(|news| _ = hub.tell_one(client, news));
     hub.send_orders();
     hub.sync_nodes(ORDERS_TIMEOUT);
     while let Some(order) = lines::read(&mut incoming).and_then(|line| serde_json::from_slice(&line).ok())

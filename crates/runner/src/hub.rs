@@ -13,6 +13,7 @@ use tabscope_subprocess::{Child, Drainer};
 
 use crate::logpoints::Logpoints;
 use crate::peers::Peer;
+use crate::rewriting::Rewriting;
 use crate::scripts::Scripts;
 
 const MAX_KEPT_OUTPUT_BYTES: usize = 2 << 20;
@@ -20,6 +21,7 @@ const MAX_KEPT_OUTPUT_BYTES: usize = 2 << 20;
 pub(crate) struct Hub {
     pub about: About,
     pub scripts: Scripts,
+    pub rewriting: Rewriting,
     pub terminal: Mutex<Terminal>,
     pub ports: Mutex<Ports>,
     pub logpoints: Mutex<Logpoints>,
@@ -61,7 +63,17 @@ struct Peers {
 impl Hub {
     pub fn new(about: About, folder: &Path) -> Self {
         let (terminal, ports, logpoints, child, peers, changed) = Default::default();
-        Self { about, scripts: Scripts::new(folder), terminal, ports, logpoints, child, peers, changed }
+        Self {
+            about,
+            scripts: Scripts::new(folder),
+            rewriting: Rewriting::new(folder),
+            terminal,
+            ports,
+            logpoints,
+            child,
+            peers,
+            changed,
+        }
     }
 
     pub fn set_child(&self, child: &Child) {

@@ -10,6 +10,7 @@ mod node;
 mod peers;
 mod ports;
 mod preload;
+mod rewriting;
 mod scripts;
 mod sql;
 mod terminal;

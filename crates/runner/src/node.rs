@@ -7,11 +7,12 @@ use std::sync::{Arc, mpsc};
 use interprocess::local_socket::Stream;
 use serde::Deserialize;
 use serde_json::Value;
-use tabscope_channel::{Exit, News, line_of, now};
+use tabscope_channel::{Exit, News, Notes, line_of, now};
 
 use crate::events::{self, Report};
 use crate::hub::Hub;
 use crate::peers::Peer;
+use crate::rewriting::Loading;
 use crate::scripts::Loaded;
 use crate::{lines, logpoints, ports};
 
@@ -27,6 +28,7 @@ enum Message {
     Environment(Vec<(String, String)>),
     Script(Loaded),
     Event(Report),
+    Notes(Notes),
     /// Output of a request that nobody follows.
     Claimed(String),
     Synced {
@@ -51,6 +53,10 @@ enum Question {
         id: u64,
         is_set: bool,
     },
+    /// The text that is to run in place of this one.
+    Rewrite(Loading),
+    /// The code of the recorder that rewritten scripts call.
+    Recorder {},
 }
 
 struct Process<'a> {
@@ -88,6 +94,7 @@ impl Process<'_> {
             Message::Environment(variables) => hub.add_environment(variables),
             Message::Script(script) => drop(hub.scripts.add(script)),
             Message::Event(report) => self.exit = events::tell(hub, report).or(self.exit.take()),
+            Message::Notes(notes) => hub.tell(&News::Notes(notes)),
             Message::Claimed(text) => hub.tell(&News::Claimed { time: now(), text: events::plain_text(&text) }),
             Message::Synced { id } => hub.note_synced(self.id, id),
         }
@@ -114,6 +121,8 @@ fn answer_to(hub: &Hub, question: Question) -> Option<Value> {
         Question::Breakpoint { id, hash, stops } => {
             logpoints::breakpoint(&mut hub.logpoints.lock(), id, &*hub.scripts.get(&hash)?, &stops)
         }
+        Question::Rewrite(script) => Some((*hub.rewriting.rewrite(script, |news| hub.tell(news))?).into()),
+        Question::Recorder {} => Some(tabscope_injected::calls::server_recorder().expression().into()),
         Question::Bound { id, is_set } => {
             hub.logpoints.lock().confirm(id, is_set);
             None

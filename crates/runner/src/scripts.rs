@@ -17,7 +17,7 @@ use url::Url;
 /// Of text. What is parsed from it takes a few times as much.
 const MAX_BYTES: usize = 96 << 20;
 const MAX_FILE_BYTES: u64 = 100 << 20;
-const MAX_SOURCE_FILE_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_SOURCE_FILE_BYTES: u64 = 1 << 20;
 const MAX_PLACES: usize = 8;
 const MAX_SOURCE_LINE: usize = 200;
 
@@ -92,14 +92,7 @@ impl Scripts {
 
     /// The map that a script names, from its text or from the disk.
     pub fn map_of(&self, url: &str, text: &str) -> Option<SourceMap> {
-        let (reference, base) = (map_reference(text)?, url_of(url));
-        let (json, base) = match data_url::DataUrl::process(reference) {
-            Ok(data) => (data.decode_to_vec().ok()?.0, base),
-            Err(_) => {
-                let address = base?.join(reference).ok()?;
-                (read_file(&address.to_file_path().ok()?, MAX_FILE_BYTES)?, Some(address))
-            }
-        };
+        let (json, base) = read_map(url, text)?;
         SourceMap::parse(&json, base.as_ref(), |path| self.within_folder(path))
     }
 
@@ -209,12 +202,24 @@ fn place_from(location: Location) -> Option<Place> {
     })
 }
 
+/// The JSON of the map that a script names, and what its files are relative to.
+pub(crate) fn read_map(url: &str, text: &str) -> Option<(Vec<u8>, Option<Url>)> {
+    let (reference, base) = (map_reference(text)?, url_of(url));
+    match data_url::DataUrl::process(reference) {
+        Ok(data) => Some((data.decode_to_vec().ok()?.0, base)),
+        Err(_) => {
+            let address = base?.join(reference).ok()?;
+            Some((read_file(&address.to_file_path().ok()?, MAX_FILE_BYTES)?, Some(address)))
+        }
+    }
+}
+
 /// A CommonJS script has a path for its name.
-fn url_of(name: &str) -> Option<Url> {
+pub(crate) fn url_of(name: &str) -> Option<Url> {
     Url::from_file_path(PathBuf::from(name)).ok().or_else(|| Url::parse(name).ok())
 }
 
-fn read_file(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
+pub(crate) fn read_file(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
     fs::metadata(path).ok().filter(|it| it.is_file() && it.len() <= max_bytes)?;
     fs::read(path).ok()
 }

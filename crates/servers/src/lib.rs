@@ -10,6 +10,8 @@ mod news;
 mod notes;
 mod output;
 mod record;
+mod recorded;
+mod rewritten;
 mod secrets;
 mod work;
 
@@ -19,5 +21,6 @@ pub use logpoints::{ServerBinding, set_logpoints};
 pub use news::{ServerNews, take_news};
 pub use notes::{Note, NoteKind};
 pub use output::{OutputLine, ServerOutput, output_of};
-pub use tabscope_channel::Level;
+pub use recorded::{FollowedRequest, RecordedPart, followed_requests};
+pub use tabscope_channel::{Level, RewrittenScript};
 pub use work::{QueryGroup, SentRequest, Work};

@@ -1,11 +1,16 @@
 //! All that the runners have told. Each item has a number in the order of arrival, by which a page knows what is new.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::sync::Arc;
 
-use tabscope_channel::{About, Event, EventKind, Level, News, Output, Place, Stop};
+use tabscope_channel::{About, Event, EventKind, Level, News, Notes, Output, Place, Stop};
+
+use crate::rewritten::RewrittenScripts;
 
 const MAX_TRACES: usize = 3000;
 const MAX_TRACE_BYTES: usize = 32 << 20;
+const MAX_NOTE_BYTES: usize = 48 << 20;
+const NOTES_OVERHEAD_BYTES: usize = 100;
 const MAX_LINES: usize = 5000;
 const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_CLAIMS: usize = 2000;
@@ -25,6 +30,7 @@ pub(crate) struct Runner {
     pub is_foreign: bool,
     pub environment: Vec<(String, String)>,
     pub dropped_lines: usize,
+    pub rewritten: Arc<RewrittenScripts>,
 }
 
 /// What one request did in one Node process.
@@ -32,6 +38,8 @@ pub(crate) struct Trace {
     pub id: String,
     pub runner: RunnerId,
     pub events: Vec<(u64, Event)>,
+    /// Those of recorded calls, each with its time. Those that had to make room are empty.
+    pub notes: Vec<(f64, Arc<str>)>,
     bytes: usize,
 }
 
@@ -68,6 +76,9 @@ pub(crate) struct Record {
     pub last_number: u64,
     trace_order: VecDeque<String>,
     trace_bytes: usize,
+    /// A trace, the index of some of its notes, and their size.
+    note_order: VecDeque<(String, usize, usize)>,
+    note_bytes: usize,
     line_bytes: usize,
 }
 
@@ -105,6 +116,8 @@ impl Record {
             }
             News::Exited { time, how, is_failure } => self.add_life(id, Life::Exited { time, how, is_failure }),
             News::Event { request, event } => self.add_event(id, request, event, bytes),
+            News::Rewritten(script) => Arc::make_mut(&mut runner.rewritten).add(script),
+            News::Notes(notes) => self.add_notes(notes),
         }
     }
 
@@ -143,7 +156,8 @@ impl Record {
         }
         if matches!(event.kind, EventKind::Began { .. }) {
             self.trace_order.push_back(id.clone());
-            self.traces.insert(id.clone(), Trace { id: id.clone(), runner, events: Vec::new(), bytes: 0 });
+            self.traces
+                .insert(id.clone(), Trace { id: id.clone(), runner, events: Vec::new(), notes: Vec::new(), bytes: 0 });
         }
         let Some(trace) = self.traces.get_mut(&id) else { return };
         trace.events.push((self.last_number, event));
@@ -153,6 +167,20 @@ impl Record {
             && let Some(oldest) = self.trace_order.pop_front()
         {
             self.trace_bytes -= self.traces.remove(&oldest).map_or(0, |trace| trace.bytes);
+        }
+    }
+
+    fn add_notes(&mut self, Notes { request, time, notes }: Notes) {
+        let Some(trace) = self.traces.get_mut(&request) else { return };
+        let bytes = notes.len() + NOTES_OVERHEAD_BYTES;
+        self.note_order.push_back((request, trace.notes.len(), bytes));
+        trace.notes.push((time, notes.into()));
+        self.note_bytes += bytes;
+        while self.note_bytes > MAX_NOTE_BYTES
+            && let Some((id, at, bytes)) = self.note_order.pop_front()
+        {
+            self.note_bytes -= bytes;
+            self.traces.entry(id).and_modify(|trace| trace.notes[at].1 = "".into());
         }
     }
 

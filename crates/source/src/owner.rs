@@ -9,11 +9,11 @@ const PACKAGE_FOLDERS: [&str; 5] =
 const VENDOR_BUILDS: [&str; 2] = ["-fastbuild/bin/", "-fastbuild-ST-"];
 /// The code that bundlers, development servers and routers add, mostly for hot updates.
 #[rustfmt::skip]
-const RUNTIMES: [&str; 19] = [
+const RUNTIMES: [&str; 20] = [
     "webpack/runtime/", "rspack/runtime/", "rolldown/runtime", "[turbopack]", "/@vite/", "/@react-refresh",
     "/@solid-refresh", "/@prefresh/", "hmr-runtime", "remix:hmr", "plugin-vue:export-helper", "vite/preload-helper",
     "vite/modulepreload-polyfill", "/webpack/bootstrap", "/webpack/startup", "/@rolldown/", "/bundledDevClient.",
-    "(webpack)/", ".svelte-kit/generated/",
+    "(webpack)/", ".svelte-kit/generated/", ".next-internal/",
 ];
 /// How webpack names its stand-in for a module that is not bundled.
 const WEBPACK_EXTERNAL: &str = "external ";

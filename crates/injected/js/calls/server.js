@@ -3,7 +3,16 @@
  * notes and its own budget.
  */
 
-import {budget, putCounts, renewBudget, restoreBudget, saveBudget} from './budget.js';
+import {
+  SLOT_MASK,
+  budget,
+  putCounts,
+  renewBudget,
+  restoreBudget,
+  saveBudget,
+  slotCounts,
+  slotOwners,
+} from './budget.js';
 import {hideInsertions, proxies} from './disguises.js';
 import {Frame, TopLevel, calls} from './frame.js';
 import {NativeWeakMap, weakGet, weakSet} from './natives.js';
@@ -99,7 +108,10 @@ class ServerTopLevel extends TopLevel {
 
   /** @override @type {TopLevel['c']} */
   c(site, definer) {
-    return this.notes.attend() ? super.c(site, definer) : UNFOLLOWED;
+    // Asking for the request takes longer than a small function does, so a hot one counts for its caller's.
+    const slot = site & SLOT_MASK;
+    const isHot = calls.current !== undefined && slotOwners[slot] === site && slotCounts[slot] > budget.runs;
+    return isHot || this.notes.attend() ? super.c(site, definer) : UNFOLLOWED;
   }
 
   /** @override @type {Frame['v']} */

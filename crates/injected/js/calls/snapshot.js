@@ -31,11 +31,12 @@ const MAX_STACK_TEXT = 1200;
 /** An object with more is listed once, and from then on only named. */
 const MAX_KEYS = 300;
 const MAX_INNER_FIELDS = 8;
-/** By class: what tells of Node's request and response, whose first fields are all of their streams. */
+/** By class: what tells of some of Node's objects, whose first fields are all about their workings. */
 const TELLING_KEYS = {
   __proto__: null,
   IncomingMessage: ['method', 'url', 'params', 'body'],
   ServerResponse: ['statusCode', 'locals'],
+  Timeout: [],
 };
 
 /** Stands for a value that only a getter or a trap could give. */
@@ -134,9 +135,13 @@ function putObject(value, depth) {
   const object = behindProxies(value);
   if (object === OPAQUE) return putTagged(TAG.verbatim, 'Proxy {…}');
   if (isArray(object)) return putList('', object.length, depth, at => peekAt(object, at));
-  const {name, builtIn} = objectClass(object);
+  const kind = objectClass(object);
+  const {name, builtIn} = kind;
   if (!builtIn) return putFields(object, name, depth);
+  // A class may only borrow the prototype, as Hono's `Response` does. If reading it throws, it is plain from then on.
+  if (builtIn === 'Response' && name !== builtIn) kind.builtIn = '';
   const text = builtInText(object, builtIn);
+  kind.builtIn = builtIn;
   if (text !== undefined) return putTagged(TAG.verbatim, text);
   switch (builtIn) {
     case 'Event':

@@ -2,6 +2,7 @@
 
 import {currentRequest} from './context.js';
 import {debuggerHooks, isInspected, post, scriptsById} from './inspector.js';
+import {isRecordersThrow} from './recording.js';
 import {report} from './reports.js';
 import {captureSites, hasAppSite, mayBeAppScript, urlOfSite} from './stacks.js';
 import {clipText} from './wrapping.js';
@@ -44,6 +45,7 @@ function onException({reason, data, callFrames}) {
   const all = captureSites(MAX_SITES_OF_THROW);
   // The frames of this pause lie on top of those that threw.
   const sites = all.slice(all.findLastIndex(site => urlOfSite(site) === 'node:inspector') + 1);
+  if (isRecordersThrow(data, sites, callFrames[0])) return;
   if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
   const text = headOfError(data.className === 'Object' ? objectText(data) : (data.description ?? String(data.value)));
   const isControlFlow = CONTROL_CLASSES.includes(data.className) || CONTROL_FLOW.test(text);

@@ -10,6 +10,7 @@ import {observeExit} from './exit.js';
 import {setLogpoints} from './logpoints.js';
 import {observeConsole} from './logs.js';
 import {observeFetch} from './outgoing.js';
+import {recordCalls} from './recording.js';
 import {flushReports} from './reports.js';
 import {addServer, setFollowing} from './requests.js';
 import {guarded, wrapMethod} from './wrapping.js';
@@ -30,6 +31,7 @@ export function startPreload() {
       if (servesHttp) server.prependOnceListener('listening', () => guarded(() => onListening(server)));
       return Reflect.apply(listen, server, args);
     });
+    if (process.env.TABSCOPE_RECORD_CALLS) recordCalls();
   });
 }
 

@@ -7,7 +7,7 @@ import {describeScript} from './inspector.js';
 const MAX_SITES = 40;
 const MAX_APP_FRAMES = 8;
 /** A first sieve. The runner also knows the libraries within a bundle. */
-const LIBRARY_SCRIPT = /^node:|node_modules[/\\_]|^about:\/\/React|^rsc:\/\/React|\[turbopack\]_runtime/;
+const LIBRARY_SCRIPT = /^node:|^tabscope:|node_modules[/\\_]|^about:\/\/React|^rsc:\/\/React|\[turbopack\]_runtime/;
 
 /** The hashes of the scripts that the runner has. */
 const sentScripts = new Set();

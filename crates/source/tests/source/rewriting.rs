@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tabscope_source::rewrite::{Form, Refusal, Rewrite, inline_scripts};
-use tabscope_source::{Position, Script, SourceMap, as_served};
+use tabscope_source::{Position, Script, SourceMap, as_served, map_reference, with_shifted_map};
 
 use crate::support::*;
 
@@ -28,6 +28,8 @@ cases! { |code| noted(&rewrite(code, None).unwrap()).join(" | ");
     a_key_is_noted_within_its_path: "f(rows[i].hidden)" => "f(rows[i].hidden) | rows[i].hidden | i",
     a_chain_of_one_operator_is_noted_whole: "x = a + b + c" => "a + b + c | a | b | c",
     the_receiver_of_a_method_is_peeked_at: "let row; row.name.trim()" => "row.name.trim() | row.name",
+    the_operands_of_a_receiver_are_peeked_at: "let a, b; (a / b.c).toFixed()" => "(a / b.c).toFixed() | a | b.c",
+    an_operand_that_a_call_may_change_is_not_peeked_at: "let a; (f() + a).trim()" => "(f() + a).trim()",
     a_global_may_be_a_getter_and_is_not_read_twice: "row.name.trim()" => "row.name.trim()",
     a_function_keeps_the_name_of_its_variable: "const f = () => {}" => "",
     a_default_parameter_is_left_alone: "function f(a = g(b)) {}" => "a",
@@ -106,4 +108,22 @@ cases! { |html: &'static str| inline_scripts(html).into_iter().map(|span| &html[
     a_script_with_an_address_is_not_inline: "<script src=a.js>b()</script>" => [""; 0],
     a_script_in_a_comment_or_a_field_is_text: "<!-- <script>a()</script> --><textarea><script>b()</script></textarea>" => [""; 0],
     a_script_in_an_attribute_is_text: "<iframe srcdoc='<script>a()</script>'></iframe>" => [""; 0],
+}
+
+#[test]
+fn a_shifted_map_counts_the_insertions_for_others_and_not_for_us() {
+    use base64::prelude::*;
+    let map = serde_json::json!({"version": 3, "sources": ["a.ts"], "mappings": "AAAA,IACA"});
+    let running = with_shifted_map(rewritten("f();g()"), &map);
+    let json = BASE64_STANDARD.decode(map_reference(&running).unwrap().split_once(',').unwrap().1).unwrap();
+    let line_at = |json: &[u8], column: usize| {
+        let map = SourceMap::parse(json, None, |_| None).unwrap();
+        map.original(Position::from_zero_based(0, column as u32)).unwrap().1.one_based().0
+    };
+    let mut as_others_read_it: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    as_others_read_it.as_object_mut().unwrap().remove("x_servedMappings");
+    let for_others = as_others_read_it.to_string();
+    assert_eq!(["f()", "g()"].map(|it| line_at(for_others.as_bytes(), running.find(it).unwrap())), [1, 2]);
+    assert_eq!([0, 4].map(|column| line_at(&json, column)), [1, 2]);
+    assert_eq!(as_served(&running).trim_end(), "f();g()");
 }

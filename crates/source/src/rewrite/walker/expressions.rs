@@ -15,6 +15,7 @@ use crate::rewrite::sites::{Form, Role};
 /// The state of an element that no mutation observer hears of.
 const UNOBSERVED_STATE: [&str; 6] = ["value", "checked", "selected", "selectedIndex", "indeterminate", "valueAsNumber"];
 const MAX_PEEKED_KEYS: usize = 4;
+const MAX_PEEKED_OPERANDS: usize = 4;
 
 impl<'a> Walker<'a> {
     /// Gives the site that has the expression's value, if there is one.
@@ -98,7 +99,7 @@ impl<'a> Walker<'a> {
             before(this, Some(site.0));
             let prelude = match value {
                 Expression::YieldExpression(it) if it.delegate => Some(format!("{frame}.a({site})")),
-                _ => receiver_of(value).and_then(|receiver| this.peek(receiver)),
+                _ => receiver_of(value).and_then(|receiver| this.peek_at_receiver(receiver)),
             };
             prelude.iter().for_each(|code| this.edits.insert(value.span().start, format_args!("({code},")));
             this.operands(value, role);
@@ -106,6 +107,26 @@ impl<'a> Walker<'a> {
         });
         self.edits.insert(around.end, ')');
         site.0
+    }
+
+    /// Nothing within a callee is wrapped. So for `(cents / 100).toFixed(2)`, the operands are peeked at.
+    fn peek_at_receiver(&mut self, receiver: &Expression<'a>) -> Option<String> {
+        if !matches!(receiver.without_parentheses(), Expression::BinaryExpression(_)) {
+            return self.peek(receiver);
+        }
+        let (mut left, mut peeks) = (vec![receiver], Vec::new());
+        while let Some(next) = left.pop().filter(|_| peeks.len() < MAX_PEEKED_OPERANDS) {
+            match next.without_parentheses() {
+                Expression::BinaryExpression(it) => left.extend([&it.right, &it.left]),
+                operand if operand.is_literal() => {}
+                // What cannot be peeked at may change the operands after it.
+                operand => match self.peek(operand) {
+                    Some(code) => peeks.push(code),
+                    None => break,
+                },
+            }
+        }
+        Some(peeks.join(",")).filter(|it| !it.is_empty())
     }
 
     /// The code that notes a path such as `row.tags[i]` apart from its use, by reading only data properties.

@@ -5,6 +5,7 @@ mod harmless;
 mod lifecycle;
 mod logpoints;
 mod other_languages;
+mod recorded;
 mod requests;
 mod secrets;
 mod shops;
@@ -18,8 +19,9 @@ use crate::support::*;
 
 /// One of the full-stack apps under a runner, with its home page open.
 struct Shop {
-    server: Server,
+    /// First, since it reads its log from the server's home as it goes.
     _runner: Runner,
+    server: Server,
     app: App,
 }
 
@@ -98,6 +100,7 @@ struct Setup<'a> {
     words: Vec<String>,
     variables: &'a [(&'a str, &'a str)],
     flags: &'a [&'a str],
+    runner_flags: &'a [&'a str],
     /// It can require the clients of databases.
     has_packages: bool,
 }
@@ -176,7 +179,7 @@ fn run_server(home: &Home, port: u16, setup: &Setup) -> Runner {
             .envs(setup.variables.iter().copied())
             .envs(packages.map(|it| ("NODE_PATH", it)));
     };
-    let mut runner = Runner::start(home, &[], &words, prepare);
+    let mut runner = Runner::start(home, setup.runner_flags, &words, prepare);
     runner.wait_for_port(port);
     runner
 }

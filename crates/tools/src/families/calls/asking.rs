@@ -6,7 +6,7 @@ use tabscope_recording::{self as recording, Drawn, Found, Writes};
 use tabscope_reply::{MASK, Masker};
 use tabscope_source::{FileLine, LineError};
 
-use super::wording::{self, Wording};
+use super::wording::{self, RECORD_SERVER, Wording};
 use crate::prelude::*;
 use crate::sentences;
 
@@ -67,10 +67,11 @@ pub async fn ask(cx: &Cx, page: &Arc<Page>, asked: Asked) -> Result<(u32, Vec<Un
         return Err(not_recorded());
     }
     let is_complete = !recording::is_recorded(page) || recording::collect(page).await;
+    recording::collect_from_servers(page).await;
     if matches!(asked.question, Question::Value(_)) {
         cx.survey().await;
     }
-    let secrets = Secrets(cx.masker());
+    let (secrets, unrecorded) = (Secrets(cx.masker()), recording::unrecorded_requests(page));
     let answer = |record: &Record, catalog: &_| {
         let action = action_of(record, asked.action)?;
         let first = if let Question::Against(other) = asked.question {
@@ -80,7 +81,9 @@ pub async fn ask(cx: &Cx, page: &Arc<Page>, asked: Asked) -> Result<(u32, Vec<Un
         };
         let run = Run::new(record, catalog, record.last_load(first));
         let shower = Shower::new(&run, &secrets);
-        let (answer, unexplained) = answer_to(&shower, action.number, &asked.question)?;
+        let is_traced = matches!(asked.question, Question::Value(_) | Question::Element(_));
+        let since = if is_traced { record.last_load(action.number) } else { action.number };
+        let (answer, unexplained) = answer_to(&shower, action.number, &asked.question, &unrecorded)?;
         let mut lines = Vec::from_iter(heading(&shower, action, &asked.question));
         let is_past = asked.action.is_some() && record.actions().last().is_some_and(|it| it.number > action.number);
         if is_past && matches!(asked.question, Question::Element(_) | Question::Point(_)) {
@@ -98,11 +101,18 @@ pub async fn ask(cx: &Cx, page: &Arc<Page>, asked: Asked) -> Result<(u32, Vec<Un
         }
         let mut ending = Vec::from_iter(shown.has_next.then(|| phrase!("Next page: {}", asked.page_index + 1)));
         ending.extend(wording::gaps(action, run.left(action.number), is_complete));
-        Ok((action.number, lines, unexplained, ending))
+        let unrecorded = unrecorded.iter().filter(|(_, of)| (since..=action.number).contains(of)).map(|it| it.0);
+        let needs_answer = is_traced && !is_empty;
+        Ok((action.number, lines, unexplained, ending, unrecorded.collect::<Vec<_>>(), needs_answer))
     };
-    let (action, mut lines, unexplained, ending) = tokio::task::block_in_place(|| recording::read(page, answer))?;
+    let (action, mut lines, unexplained, ending, mut unrecorded, needs_answer) =
+        tokio::task::block_in_place(|| recording::read(page, answer))?;
     let unexplained = if asked.page_index == 0 { &unexplained[..] } else { &[] };
-    lines.extend(recording::find_in_answers(page, unexplained).await.iter().take(3).map(from_answer));
+    let found = recording::find_in_answers(page, unexplained).await;
+    lines.extend(found.iter().take(3).map(from_answer));
+    // A value that the page has worked out by itself has nothing to do with a server.
+    unrecorded.retain(|reqid| !needs_answer || found.iter().any(|it| it.reqid == *reqid));
+    lines.extend(wording::unrecorded_server(&unrecorded));
     lines.extend(ending);
     Ok((action, lines))
 }
@@ -115,7 +125,8 @@ pub async fn lines_for_step(
     at: &[FileLine],
     room: usize,
 ) -> Vec<Untrusted> {
-    let (is_complete, secrets) = (recording::collect(page).await, Secrets(cx.masker()));
+    let (is_complete, ()) = tokio::join!(recording::collect(page), recording::collect_from_servers(page));
+    let secrets = Secrets(cx.masker());
     let tell = |record: &Record, catalog: &_| {
         let run = Run::new(record, catalog, record.last_load(*actions.start()));
         let (shower, mut lines) = (Shower::new(&run, &secrets), Vec::new());
@@ -156,13 +167,22 @@ fn action_of(record: &Record, number: Option<u32>) -> Result<&Action> {
     }
 }
 
-fn answer_to<'a>(shower: &'a Shower<'a>, action: u32, question: &Question) -> Result<(Answer<'a>, Vec<Unexplained>)> {
+/// `unrecorded` are the requests that went to a server which records nothing.
+fn answer_to<'a>(
+    shower: &'a Shower<'a>,
+    action: u32,
+    question: &Question,
+    unrecorded: &[(u32, u32)],
+) -> Result<(Answer<'a>, Vec<Unexplained>)> {
     let answer = match question {
         Question::Tree => shower.tree(action),
         Question::Function(name) => shower.function_calls(action, name),
         Question::Line(line) => shower.line(action, line).map_err(|problem| {
+            let may_be_servers = matches!(problem, LineProblem::NotRecorded) && !unrecorded.is_empty();
+            let other_way =
+                if may_be_servers { format!(" For a server's line, {RECORD_SERVER}") } else { String::new() };
             Failure::new(no_values(line, problem))
-                .next("Name a line of the app's own code, with its path as replies give it.")
+                .next(format!("Name a line of the app's own code, with its path as replies give it.{other_way}"))
         })?,
         Question::Value(text) => return Ok(shower.origin(action, text)),
         Question::Element(it) => return Ok(shower.writers(action, &it.realm, &it.writes, &it.texts)),

@@ -9,6 +9,8 @@ use tabscope_calls::{
 use tabscope_reply::{Untrusted, phrase};
 use tabscope_source::Location;
 
+pub const RECORD_SERVER: &str = "start it by `tabscope run --recordCalls -- COMMAND`, and repeat the action.";
+
 /// Deeper rows are not indented further.
 const MAX_INDENT: usize = 12;
 
@@ -51,6 +53,13 @@ pub fn gaps(action: &Action, Left { folded, counted }: Left, is_complete: bool) 
         (!is_complete).then(|| "The page is busy or shows a dialog, so its latest calls may be missing.".into()),
     ];
     gaps.into_iter().flatten().map(Untrusted::from).collect()
+}
+
+/// For requests that were followed into a server which records nothing.
+pub fn unrecorded_server(reqids: &[u32]) -> Option<Untrusted> {
+    let last = reqids.last()?;
+    let more = if reqids.len() > 1 { format!(" and {} more", reqids.len() - 1) } else { String::new() };
+    Some(phrase!("The server's calls for reqid={last}{more} are not recorded. To go on there, {RECORD_SERVER}"))
 }
 
 fn author(by: Author) -> &'static str {
