@@ -57,7 +57,7 @@ impl<'a> Secrets<'a> {
             Value::Text(text) if text.is_empty() => false,
             Value::Text(text) if is_typed && text.chars().count() <= MAX_KEY_NAME_LENGTH => true,
             Value::Text(text) if text.chars().count() <= MAX_PIECE_LENGTH => has_secret(),
-            Value::Text(text) => self.is_derived(text, 0),
+            Value::Text(text) => self.is_derived(text, 0) || self.has_lost_its_name(note, text),
             _ if run.notes[note].value().is_some_and(|it| std::ptr::eq(it, value))
                 && self.is_credential(note, value) =>
             {
@@ -106,18 +106,30 @@ impl<'a> Secrets<'a> {
         Untrusted::with_role(text, TextRole::Variable(names.unwrap_or_default().into()))
     }
 
-    /// Whether a text was first made from a secret, as by `btoa` or `toUpperCase`, and no longer shows it.
-    fn is_derived(&self, text: &str, depth: u32) -> bool {
-        let run = self.run;
+    /// Whether a text is a secret by the name that it first had on a server, and this note has it under another. The
+    /// masker knows a page's secrets from its storage and its requests, and not those in a server's code.
+    fn has_lost_its_name(&self, note: NoteId, text: &str) -> bool {
+        let first = self.first_holder(text).and_then(|it| self.run.place_of(it).zip(self.run.notes[it].value()));
+        matches!(first, Some((place, Value::Text(text))) if place.is_on_server && self.is_secret(place, text))
+            && !self.secrecy.holds_secret(&self.named(note, text))
+    }
+
+    fn first_holder(&self, text: &str) -> Option<NoteId> {
         let first_holders = self.first_holders.get_or_init(|| {
-            let notes = run.notes.iter().enumerate().rev();
+            let notes = self.run.notes.iter().enumerate().rev();
             notes
                 .filter_map(
                     |(id, it)| if let Some(Value::Text(text)) = it.value() { Some((&**text, id)) } else { None },
                 )
                 .collect()
         });
-        let Some(&first) = first_holders.get(text).filter(|_| depth < MAX_DERIVATIONS) else { return false };
+        first_holders.get(text).copied()
+    }
+
+    /// Whether a text was first made from a secret, as by `btoa` or `toUpperCase`, and no longer shows it.
+    fn is_derived(&self, text: &str, depth: u32) -> bool {
+        let run = self.run;
+        let Some(first) = self.first_holder(text).filter(|_| depth < MAX_DERIVATIONS) else { return false };
         if let Some(known) = self.derived.borrow().get(&first) {
             return *known;
         }

@@ -1,10 +1,12 @@
 /* Has the runner rewrite what `require` compiles, and the modules that Vite and Turbopack evaluate. */
 
 import {ask} from './channel.js';
+import {captureSites, urlOfSite} from './stacks.js';
 import {guarded, wrapMethod} from './wrapping.js';
 
 /** A first sieve, which spares the runner most scripts. `runner/src/rewriting.rs` decides. */
 const NOT_THE_APPS = /node_modules[/\\_]|[/\\]vendor-chunks[/\\]|manifest\.js$/;
+const VITE_SCRIPT = /node_modules[/\\].*vite/;
 /** V8 puts two lines before the body of a function that is made from a text, and Vite's maps count them. */
 const FUNCTION_HEAD = '\n\n';
 /** How Turbopack's runtime evaluates a hot update. `eval` itself cannot be wrapped, as it would see no local variable. */
@@ -72,15 +74,25 @@ function rewrittenAsNamed(code) {
   return address && rewritten(address, code);
 }
 
+/**
+ * @param {Function} target
+ * @param {unknown[]} args
+ * @param {Function} newTarget
+ */
+function constructForVite(target, args, newTarget) {
+  const body = args.at(-1);
+  const isModule = args[0] === '__vite_ssr_exports__' && typeof body === 'string';
+  const code = isModule && guarded(() => rewrittenAsNamed(FUNCTION_HEAD + body)?.slice(FUNCTION_HEAD.length));
+  return Reflect.construct(target, code ? [...args.slice(0, -1), code] : args, newTarget);
+}
+
 /** Vite makes an async function of each module that it runs on the server. */
 export function rewriteEvaluatedModules() {
   const prototype = Object.getPrototypeOf(async () => {});
   const value = new Proxy(prototype.constructor, {
-    construct(target, args, newTarget) {
-      const body = args.at(-1);
-      const isOfVite = args[0] === '__vite_ssr_exports__' && typeof body === 'string';
-      const code = isOfVite && guarded(() => rewrittenAsNamed(FUNCTION_HEAD + body)?.slice(FUNCTION_HEAD.length));
-      return Reflect.construct(target, code ? [...args.slice(0, -1), code] : args, newTarget);
+    // An `import()` in such a function is resolved from the script that made it. So other callers meet no trap.
+    get construct() {
+      return captureSites(2).some(site => VITE_SCRIPT.test(urlOfSite(site))) ? constructForVite : undefined;
     },
   });
   Reflect.defineProperty(prototype, 'constructor', {value});

@@ -219,6 +219,19 @@ fn a_server_that_records_nothing_is_named_with_the_flag() {
 }
 
 #[test]
+fn a_value_from_a_server_that_records_nothing_leads_to_the_flag() {
+    let shop = Shop::open_with(Stack::Hono, &[], json!({"recordCalls": true}));
+    assert_has!(shop.trace_total(WRONG_TOTAL), "is in the answer to reqid=", "tabscope run --recordCalls");
+}
+
+#[test]
+fn an_import_in_a_function_made_from_a_text_is_resolved_as_before() {
+    let routes = "const load = new (async () => {}).constructor('return import(`./routes.js`)');
+exports.a = async () => `loaded a ${typeof (await load()).a}`;";
+    assert_has!(Served::recorded(routes).fetch("/a"), "loaded a function");
+}
+
+#[test]
 fn code_that_leaves_the_process_or_its_realm_still_runs() {
     let routes = "const {Worker} = require('node:worker_threads'), vm = require('node:vm');
 const twice = number => number * 2;
@@ -229,6 +242,17 @@ exports.a = () => new Promise(done => {
     let served = Served::recorded(routes);
     served.fetch("/a");
     served.ok("wait_for", json!({"text": ["42"]}));
+}
+
+#[test]
+fn a_secret_in_a_servers_code_stays_masked_under_another_name() {
+    let served = Served::recorded(
+        "const JWT_SECRET = 'plain' + 'Zq9xwords';\nconst sign = (text, k) => text + k.length;\nexports.a = () => sign('hello', JWT_SECRET);",
+    );
+    served.fetch("/a");
+    let calls = served.ask(json!({"function": "sign"}));
+    assert_has!(calls, "text = \"hello\", k = \"<redacted>\"");
+    assert_lacks!(calls, "Zq9x");
 }
 
 #[test]
@@ -247,6 +271,6 @@ exports.a = async (query, request) => {
     let questions =
         [json!({}), json!({"function": "pass"}), json!({"at": "routes.js:5"}), json!({"at": "routes.js:6"})];
     let told = questions.map(|question| served.ask(question)).concat();
-    assert_has!(told, "one = \"<redacted>\"", "postgres://app:<redacted>@db/shop", "Buffer(");
+    assert_has!(told, "one = \"<redacted>\"", "two = \"<redacted>\"", "Buffer(");
     assert_lacks!(told, "Zq9x", "WnE5eE", "90, 113");
 }

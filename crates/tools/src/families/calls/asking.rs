@@ -110,8 +110,10 @@ pub async fn ask(cx: &Cx, page: &Arc<Page>, asked: Asked) -> Result<(u32, Vec<Un
     let unexplained = if asked.page_index == 0 { &unexplained[..] } else { &[] };
     let found = recording::find_in_answers(page, unexplained).await;
     lines.extend(found.iter().take(3).map(from_answer));
-    // A value that the page has worked out by itself has nothing to do with a server.
-    unrecorded.retain(|reqid| !needs_answer || found.iter().any(|it| it.reqid == *reqid));
+    // What came from outside the page's code, and is in no JSON, may be in a document or another kind of answer.
+    if needs_answer && (unexplained.is_empty() || !found.is_empty()) {
+        unrecorded.retain(|reqid| found.iter().any(|it| it.reqid == *reqid));
+    }
     lines.extend(wording::unrecorded_server(&unrecorded));
     lines.extend(ending);
     Ok((action, lines))
