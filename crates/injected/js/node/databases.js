@@ -1,12 +1,15 @@
 /* Finds the drivers of databases as they load. An ORM sends its SQL through one of them. */
 
-import {noticeQueryBuilder} from './awaits.js';
+import {needAwaits} from './awaits.js';
 import {contextStorage, currentContext} from './context.js';
 import {debuggerHooks} from './inspector.js';
 import {beginQuery, keepContext, timeQueries} from './queries.js';
-import {guarded, wrapMethod} from './wrapping.js';
+import {guarded, wrapMethod, wrapWhileNeeded} from './wrapping.js';
 
 /** @import {StatementReader} from './queries.js' */
+
+/** Drizzle on a driver that gives no promise of its own. Others of the kind are found out by their first query. */
+const BLIND_DRIVERS = /drizzle-orm[/\\_](better-sqlite3|node-sqlite|mysql2)/;
 
 /** @type {StatementReader} */
 function readServerQuery(_, [first, second]) {
@@ -23,28 +26,28 @@ function readStatement(statement, args) {
 /** @param {any} prototype That of a connection or a pool. */
 function observeServerDriver(prototype) {
   const has = (/** @type {string} */ name) => Object.hasOwn(prototype, name);
-  for (const name of ['query', 'execute'].filter(has)) wrapMethod(prototype, name, timeQueries(readServerQuery, false));
-  for (const name of ['connect', 'getConnection'].filter(has)) wrapMethod(prototype, name, keepContext);
+  for (const name of ['query', 'execute'].filter(has))
+    wrapWhileNeeded(prototype, name, timeQueries(readServerQuery, false));
+  for (const name of ['connect', 'getConnection'].filter(has)) wrapWhileNeeded(prototype, name, keepContext);
 }
 
 /** @param {any} prototype */
 function observeStatements(prototype) {
-  for (const name of ['run', 'get', 'all', 'iterate']) wrapMethod(prototype, name, timeQueries(readStatement, true));
+  for (const name of ['run', 'get', 'all', 'iterate'])
+    wrapWhileNeeded(prototype, name, timeQueries(readStatement, true));
 }
 
 /** @param {any} prototype That of a database. */
 function observeSqlite(prototype) {
-  wrapMethod(
+  wrapWhileNeeded(
     prototype,
     'exec',
     timeQueries((_, [sql]) => ({sql, values: undefined}), true),
   );
-  let hasStatement = false;
-  wrapMethod(prototype, 'prepare', (prepare, self, args) => {
+  const unwrap = wrapMethod(prototype, 'prepare', (prepare, self, args) => {
     const statement = Reflect.apply(prepare, self, args);
     // The class of statements is native, and not exported.
-    if (!hasStatement) guarded(() => observeStatements(Object.getPrototypeOf(statement)));
-    hasStatement = true;
+    guarded(() => (observeStatements(Object.getPrototypeOf(statement)), unwrap?.()));
     return statement;
   });
 }
@@ -62,7 +65,7 @@ export function observeDatabases() {
     guarded(() => DRIVERS.find(([file]) => file.test(args[0]))?.[1](loaded.exports.prototype));
     return result;
   });
-  debuggerHooks.onScript.push(noticeQueryBuilder);
+  debuggerHooks.onScript.push(({url}) => BLIND_DRIVERS.test(url) && needAwaits());
   debuggerHooks.onScript.push(({url}) => url === 'node:sqlite' && queueMicrotask(() => guarded(observeNodeSqlite)));
 }
 

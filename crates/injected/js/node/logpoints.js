@@ -27,6 +27,10 @@ export function setLogpoints(points) {
   newest.forEach(bindLogpoints);
 }
 
+export function hasLogpoints() {
+  return logging.points.length > 0;
+}
+
 /** @param {unknown[]} values */
 function logValues(...values) {
   const text = require('node:util').formatWithOptions(

@@ -3,7 +3,7 @@
 import {currentContext} from './context.js';
 import {isOverLimit, queue, report} from './reports.js';
 import {captureSites} from './stacks.js';
-import {clipText, guarded, wrapMethod} from './wrapping.js';
+import {clipText, guarded, wrapMethod, wrapWhileNeeded} from './wrapping.js';
 
 const MAX_LOG_LENGTH = 16_000;
 
@@ -26,11 +26,11 @@ export function observeConsole() {
 
 export function observeOutput() {
   for (const stream of [process.stdout, process.stderr]) {
-    wrapMethod(stream, 'write', (write, self, args) => passOn(args[0], write, self, args));
+    wrapWhileNeeded(stream, 'write', (write, self, args) => passOn(args[0], write, self, args));
   }
   // Fast loggers, such as pino, write to the descriptors.
   for (const method of ['write', 'writeSync']) {
-    wrapMethod(require('node:fs'), method, (write, self, args) =>
+    wrapWhileNeeded(require('node:fs'), method, (write, self, args) =>
       args[0] === 1 || args[0] === 2 ? passOn(args[1], write, self, args) : Reflect.apply(write, self, args),
     );
   }

@@ -1,8 +1,8 @@
 /* Hears the requests that a followed request sends. */
 
-import {captureOrigin} from './awaits.js';
 import {applyIn, currentContext} from './context.js';
 import {report} from './reports.js';
+import {captureSites} from './stacks.js';
 import {clipText, guarded, timeNow, wrapMethod} from './wrapping.js';
 
 /**
@@ -20,7 +20,7 @@ let lastOutgoing = 0;
 export function observeFetch() {
   wrapMethod(globalThis, 'fetch', (original, self, args) => {
     const context = currentContext();
-    return applyIn(context?.request ? {...context, sites: captureOrigin(false)} : context, original, self, args);
+    return applyIn(context?.request ? {...context, sites: captureSites()} : context, original, self, args);
   });
 }
 
@@ -34,7 +34,7 @@ function beginOutgoing(key, method, url) {
   if (!request || outgoingRequests.has(key)) return;
   const sent = {number: ++lastOutgoing, method, url: clipText(url, 2000)};
   outgoingRequests.set(key, {request, sent, start: timeNow()});
-  report(request, {sent: {...sent}}, sites ?? captureOrigin(false));
+  report(request, {sent: {...sent}}, sites ?? captureSites());
 }
 
 /**

@@ -12,7 +12,7 @@ import {observeConsole} from './logs.js';
 import {observeFetch} from './outgoing.js';
 import {recordCalls} from './recording.js';
 import {flushReports} from './reports.js';
-import {addServer, setFollowing} from './requests.js';
+import {addServer, setFollowing, setListening} from './requests.js';
 import {guarded, wrapMethod} from './wrapping.js';
 
 /** @typedef {{follows: boolean, logpoints: import('./logpoints.js').Logpoint[]}} Orders */
@@ -62,5 +62,6 @@ function onMessage({orders, sync}) {
 function obey(orders) {
   if (!orders) return;
   setFollowing(orders.follows);
+  if (orders.logpoints.length) setListening(true);
   setLogpoints(orders.logpoints);
 }

@@ -1,8 +1,9 @@
 /* Times one call of a database's driver, whether it ends by returning, by a callback, by a promise or by an event. */
 
-import {captureOrigin} from './awaits.js';
+import {needAwaits, sitesOfJob} from './awaits.js';
 import {UNFOLLOWED, applyIn, currentContext, isCarryingContexts} from './context.js';
 import {isOverLimit, report} from './reports.js';
+import {captureSites, hasAppSite} from './stacks.js';
 import {clipText, guarded, timeNow} from './wrapping.js';
 
 /** @typedef {(self: any, args: any[]) => {sql: unknown, values: unknown}} StatementReader */
@@ -41,12 +42,15 @@ function parametersOf(values) {
  * @param {{sql: unknown, values: unknown}} statement
  */
 export function beginQuery(request, {sql, values}) {
-  const [sites, parameters, start] = [captureOrigin(true), parametersOf(values), timeNow()];
+  let sites = appSites() ?? sitesOfJob();
+  const [parameters, start] = [parametersOf(values), timeNow()];
   let hasEnded = false;
   return (/** @type {any} */ error, /** @type {any} */ result) =>
     void guarded(() => {
       if (hasEnded) return;
       hasEnded = true;
+      sites ??= appSites();
+      if (!sites) needAwaits();
       const failure = error ? clipText(error.message ?? error, 1000) : undefined;
       const query = {
         sql: clipText(sql, MAX_SQL_LENGTH),
@@ -57,6 +61,11 @@ export function beginQuery(request, {sql, values}) {
       };
       report(request, {query}, sites, start);
     });
+}
+
+function appSites() {
+  const sites = captureSites();
+  return hasAppSite(sites) ? sites : undefined;
 }
 
 /** @param {any} result */

@@ -1,4 +1,4 @@
-/* Gathers what followed requests do, and sends it to the runner once in each turn of the event loop. */
+/* Gathers what followed requests do, and sends it to the runner in batches. */
 
 import {send} from './channel.js';
 import {framesOf} from './stacks.js';
@@ -9,7 +9,9 @@ import {guarded, timeNow} from './wrapping.js';
 /** A request that reports more has the rest counted. */
 const MAX_EVENTS = 5000;
 const MAX_QUEUED = 500;
-const soon = setImmediate;
+/** The runner asks for what is queued whenever a reply needs it. */
+const FLUSH_DELAY_MS = 20;
+const soon = setTimeout;
 
 /** @type {(() => object[])[]} */
 let queued = [];
@@ -21,7 +23,7 @@ export const beforeFlush = [];
  * @param {() => object[]} make
  */
 export function queue(make) {
-  if (queued.push(make) === 1) soon(() => guarded(flushReports));
+  if (queued.push(make) === 1) soon(() => guarded(flushReports), FLUSH_DELAY_MS).unref();
   else if (queued.length >= MAX_QUEUED) flushReports();
 }
 

@@ -7,10 +7,11 @@ import {reportEnvironment} from './environment.js';
 import {pauseAtExceptions} from './exceptions.js';
 import {reportHandler} from './handlers.js';
 import {disableDebugger, enableDebugger} from './inspector.js';
+import {hasLogpoints} from './logpoints.js';
 import {observeOutput} from './logs.js';
 import {observeOutgoing} from './outgoing.js';
 import {leftOutOf, report} from './reports.js';
-import {adjustClock, clipText, guarded, timeNow, wrapMethod} from './wrapping.js';
+import {adjustClock, clipText, guarded, timeNow, wrapHotMethods, wrapMethod} from './wrapping.js';
 
 /** @import {IncomingMessage, ServerResponse} from 'node:http' */
 /** @import {Context, Followed} from './context.js' */
@@ -20,9 +21,18 @@ const ID_HEADER = 'x-tabscope-request';
 const LINGER_MS = 3000;
 /** A development server answers thousands of these for one page. */
 const STATIC_DESTINATIONS = ['script', 'style', 'font', 'worker', 'sharedworker', 'serviceworker'];
+const MAX_OTHER_REQUESTS = 20;
 const later = setTimeout;
 
-const following = {isOn: false, open: 0, lastId: 0, timer: /** @type {NodeJS.Timeout | undefined} */ (undefined)};
+const following = {
+  isOn: false,
+  isListening: false,
+  /** How many followed requests are open, and how many of other programs have come since the last one. */
+  open: 0,
+  others: 0,
+  lastId: 0,
+  timer: /** @type {NodeJS.Timeout | undefined} */ (undefined),
+};
 const idPrefix = Math.random().toString(36).slice(2, 10);
 /** @type {Set<import('node:net').Server>} */
 const httpServers = new Set();
@@ -38,11 +48,23 @@ export function addServer(server) {
 export function setFollowing(isOn) {
   if (following.isOn === isOn) return;
   following.isOn = isOn;
-  observeOutgoing(isOn);
-  if (!isOn) return disableDebugger();
+  setListening(isOn);
+  if (!isOn) return;
   httpServers.forEach(observeServer);
   observeOutput();
   observeBundledMysql();
+}
+
+/**
+ * The debugger takes a while to start, so it stays on between a page's requests.
+ * @param {boolean} isOn
+ */
+export function setListening(isOn) {
+  following.others = 0;
+  if (following.isListening === isOn) return;
+  following.isListening = isOn;
+  observeOutgoing(isOn);
+  if (!isOn) return disableDebugger();
   enableDebugger();
   pauseAtExceptions('uncaught');
 }
@@ -72,8 +94,8 @@ function isWorthFollowing({headers}) {
  * @returns {Context | undefined}
  */
 function contextFor(incoming, response) {
-  if (!isWorthFollowing(incoming))
-    return isCarryingContexts() && !incoming.headers['sec-fetch-dest'] ? UNFOLLOWED : undefined;
+  if (!isWorthFollowing(incoming)) return incoming.headers['sec-fetch-dest'] ? undefined : contextForOther();
+  setListening(true);
   /** @type {Followed} */
   const request = {id: `${idPrefix}-${++following.lastId}`, events: 0, pauses: 0};
   const context = {request};
@@ -92,6 +114,13 @@ function contextFor(incoming, response) {
     });
   }
   return context;
+}
+
+/** The debugger slows a framework that evaluates much code, so it goes off for a load test or the like. */
+function contextForOther() {
+  if (isCarryingContexts()) return UNFOLLOWED;
+  if (++following.others === MAX_OTHER_REQUESTS && !hasLogpoints()) setListening(false);
+  return undefined;
 }
 
 /**
@@ -129,6 +158,7 @@ function holdFollowing() {
   let isHeld = true;
   if (following.open++ === 0) {
     clearTimeout(following.timer);
+    wrapHotMethods(true);
     pauseAtExceptions('all');
     observeAwaits(true);
   }
@@ -138,6 +168,6 @@ function holdFollowing() {
     if (--following.open > 0) return;
     pauseAtExceptions('uncaught');
     observeAwaits(false);
-    following.timer = later(stopCarryingContexts, LINGER_MS).unref();
+    following.timer = later(() => (stopCarryingContexts(), wrapHotMethods(false)), LINGER_MS).unref();
   };
 }

@@ -19,6 +19,7 @@ export function guarded(work) {
 
 /**
  * The method keeps its name, length and properties. One that is missing, or is ours already, is left alone.
+ * Gives the function that puts it back, unless the app has replaced it since.
  * @param {any} owner
  * @param {string} name
  * @param {Wrapper} apply
@@ -30,6 +31,32 @@ export function wrapMethod(owner, name, apply) {
   const enumerable = Object.getOwnPropertyDescriptor(owner, name)?.enumerable ?? false;
   wrappers.add(value);
   Reflect.defineProperty(owner, name, {value, enumerable, writable: true, configurable: true});
+  return () => void (owner[name] === value && (owner[name] = original));
+}
+
+/** @type {{owner: any, name: string, apply: Wrapper, unwrap?: () => void}[]} */
+const hotMethods = [];
+let areHotMethodsWrapped = false;
+
+/**
+ * For a method that is called so often that even a wrapper which does nothing would slow a request.
+ * @param {any} owner
+ * @param {string} name
+ * @param {Wrapper} apply
+ */
+export function wrapWhileNeeded(owner, name, apply) {
+  if (hotMethods.some(it => it.owner === owner && it.name === name)) return;
+  hotMethods.push({owner, name, apply, unwrap: areHotMethodsWrapped ? wrapMethod(owner, name, apply) : undefined});
+}
+
+/** @param {boolean} isOn */
+export function wrapHotMethods(isOn) {
+  if (areHotMethodsWrapped === isOn) return;
+  areHotMethodsWrapped = isOn;
+  for (const method of hotMethods) {
+    if (isOn) method.unwrap = wrapMethod(method.owner, method.name, method.apply) ?? method.unwrap;
+    else method.unwrap?.();
+  }
 }
 
 /** Taken before an app can fake its timers. */
