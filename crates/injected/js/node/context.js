@@ -6,6 +6,7 @@
  * @property {number} events How many it has reported.
  * @property {number} [answeredAt]
  * @property {number} pauses How often it has paused at an exception.
+ * @property {number} throws How many of those were the app's.
  */
 
 /**

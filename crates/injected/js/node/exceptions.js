@@ -7,9 +7,9 @@ import {report} from './reports.js';
 import {captureSites, hasAppSite, mayBeAppScript, urlOfSite} from './stacks.js';
 import {clipText} from './wrapping.js';
 
-/** Each pause takes about a millisecond. */
-const MAX_PAUSES = 100;
-/** A package's script is passed over once it has thrown this often with none of the app's code on the stack. */
+/** Each pause takes up to a millisecond. A framework that compiles a route throws hundreds of times by itself. */
+const [MAX_PAUSES, MAX_THROWS] = [2000, 100];
+/** A package's script is passed over once it has thrown this often to steer itself, or with none of the app's code on the stack. */
 const MAX_IDLE_THROWS = 2;
 const MAX_SITES_OF_THROW = 60;
 /** What is thrown to steer a framework, or by a component that React calls only to learn its line. */
@@ -49,9 +49,12 @@ function onException({reason, data, callFrames}) {
   if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
   const text = headOfError(data.className === 'Object' ? objectText(data) : (data.description ?? String(data.value)));
   const isControlFlow = CONTROL_CLASSES.includes(data.className) || CONTROL_FLOW.test(text);
-  if (isControlFlow || callFrames.some(frame => PROBES.includes(frame.functionName))) return;
+  if (isControlFlow) return passOverIfIdle(callFrames[0]?.location.scriptId);
+  if (callFrames.some(frame => PROBES.includes(frame.functionName))) return;
   if (lastThrow.text !== text) Object.assign(lastThrow, {text, sites});
-  if (request) report(request, {thrown: {text}}, sites);
+  if (!request) return;
+  report(request, {thrown: {text}}, sites);
+  if (++request.throws === MAX_THROWS) pauseAtExceptions('uncaught');
 }
 
 /** @param {{objectId: string}} thrown */
@@ -70,8 +73,9 @@ function passOverIfIdle(scriptId) {
   idleThrows.set(scriptId, count);
   const url = scriptsById.get(scriptId)?.url ?? '';
   // The app calls Node's own functions too.
-  const mayMatter = mayBeAppScript(url) || (url.startsWith('node:') && !url.startsWith('node:internal/modules/'));
-  if (count === MAX_IDLE_THROWS && !mayMatter) {
+  const mayMatter =
+    mayBeAppScript(url) || (url.startsWith('node:') && !/^node:internal\/(modules|webstreams)\//.test(url));
+  if (count >= MAX_IDLE_THROWS && !mayMatter) {
     post('Debugger.setBlackboxedRanges', {scriptId, positions: [{lineNumber: 0, columnNumber: 0}]});
   }
 }

@@ -97,7 +97,7 @@ function contextFor(incoming, response) {
   if (!isWorthFollowing(incoming)) return incoming.headers['sec-fetch-dest'] ? undefined : contextForOther();
   setListening(true);
   /** @type {Followed} */
-  const request = {id: `${idPrefix}-${++following.lastId}`, events: 0, pauses: 0};
+  const request = {id: `${idPrefix}-${++following.lastId}`, events: 0, pauses: 0, throws: 0};
   const context = {request};
   adjustClock();
   observeNodeSqlite();
