@@ -168,11 +168,12 @@ impl Record {
         self.lines.iter().filter(move |line| could_print_at(request, line.output.entry.time))
     }
 
-    /// An error or a warning that no request is known to have written.
-    pub fn is_loose_problem(&self, line: &Line) -> bool {
-        line.output.entry.level >= Level::Warning
-            && line.output.entry.lifecycle.is_none()
-            && self.claim_of(line).is_none()
+    /// The errors and warnings among the first of these lines that no request is known to have written.
+    pub fn loose_problems<'a>(&self, lines: impl Iterator<Item = &'a Line>) -> Vec<&'a Line> {
+        const MAX_PROBLEMS: usize = 200;
+        let is_problem =
+            |line: &&Line| line.output.entry.level >= Level::Warning && line.output.entry.lifecycle.is_none();
+        lines.filter(is_problem).take(MAX_PROBLEMS).filter(|line| self.claim_of(line).is_none()).collect()
     }
 
     /// Of those that were open on its server, one that failed there, or else the latest of the app's own.
@@ -198,8 +199,8 @@ impl Record {
 
     /// The errors and warnings that are matched to it by time, and not to another of the page's `requests`.
     pub fn problems_of(&self, request: &Request, requests: &[Arc<Request>]) -> Vec<&Line> {
-        const MAX_LINES: usize = 100;
-        let problems = self.lines_during(request).filter(|line| self.is_loose_problem(line)).take(MAX_LINES);
-        problems.filter(|line| self.request_at(line, requests).is_some_and(|it| it.id == request.id)).collect()
+        let mut problems = self.loose_problems(self.lines_during(request));
+        problems.retain(|line| self.request_at(line, requests).is_some_and(|it| it.id == request.id));
+        problems
     }
 }

@@ -23,7 +23,6 @@ const ERROR_TIMEOUT: Duration = Duration::from_millis(100);
 /// A server that has answered may be too busy to report, and its runner may have large maps to read.
 const REPORT_TIMEOUT: Duration = Duration::from_millis(1500);
 const POLL: Duration = Duration::from_millis(20);
-const MAX_LOOSE_LINES: usize = 200;
 
 #[derive(Default)]
 pub struct ServerNews {
@@ -96,9 +95,9 @@ impl ServerNews {
         cursor: u64,
     ) {
         let new_lines = record.lines.iter().rev().take_while(|line| line.number > cursor);
-        let problems = new_lines.filter(|line| runners.contains(&line.runner) && record.is_loose_problem(line));
+        let problems = record.loose_problems(new_lines.filter(|line| runners.contains(&line.runner)));
         let mut with_problems = BTreeSet::new();
-        for line in problems.take(MAX_LOOSE_LINES).collect::<Vec<_>>().into_iter().rev() {
+        for line in problems.into_iter().rev() {
             match record.request_at(line, requests) {
                 Some(request) => _ = with_problems.insert(request.id),
                 // A new client gets the output from before it came, which is no news.

@@ -90,11 +90,13 @@ impl Note {
     /// Whether it is about the same error as `earlier`, which is thrown on, logged, or given its class's name.
     pub(crate) fn repeats(&self, earlier: &Self) -> bool {
         const MIN_MESSAGE_BYTES: usize = 5;
+        if earlier.kind != NoteKind::Thrown {
+            return false;
+        }
         let first = earlier.first_line();
         let message = first.split_once(": ").map_or(&*first, |(_, message)| message);
         let is_own_log = self.kind != NoteKind::Thrown && !self.is_error() && !self.stack.is_empty();
-        earlier.kind == NoteKind::Thrown
-            && !is_own_log
+        !is_own_log
             && (self.text == earlier.text || message.len() >= MIN_MESSAGE_BYTES && self.text.reveal().contains(message))
     }
 }
@@ -111,7 +113,7 @@ pub(crate) fn add_note(notes: &mut Vec<Note>, note: Note) {
             thrown.caught_at = note.caught_at;
         }
     } else if let Some(same) =
-        notes.iter_mut().rfind(|it| (it.kind, &it.text, place_of(it)) == (note.kind, &note.text, place_of(&note)))
+        notes.iter_mut().rfind(|it| it.kind == note.kind && it.text == note.text && place_of(it) == place_of(&note))
     {
         (same.count, same.number) = (same.count + 1, note.number);
     } else if notes.len() < MAX_NOTES || note.is_error() && notes.len() < 2 * MAX_NOTES {

@@ -37,7 +37,7 @@ pub struct OutputLine {
 /// Of the servers that the page has used or, if it has used none, of all.
 pub async fn output_of(page: &Page) -> ServerOutput {
     /// Older lines are not matched to requests.
-    const MAX_MATCHED: usize = 1000;
+    const MAX_MATCHED: usize = 300;
     connect(page).await;
     let Some(links) = links_of(page) else { return ServerOutput::default() };
     sync(page, &links, true).await;

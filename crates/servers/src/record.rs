@@ -13,7 +13,8 @@ const MAX_NOTE_BYTES: usize = 48 << 20;
 const NOTES_OVERHEAD_BYTES: usize = 100;
 const MAX_LINES: usize = 5000;
 const MAX_LINE_BYTES: usize = 4 << 20;
-const MAX_CLAIMS: usize = 2000;
+const MAX_CLAIMS: usize = MAX_LINES;
+const MAX_CLAIM_BYTES: usize = 2000;
 const MAX_LIFE_EVENTS: usize = 500;
 const MAX_RUNNERS: usize = 50;
 
@@ -52,12 +53,22 @@ pub(crate) struct Line {
 
 /// A text that a request is known to have written.
 pub(crate) struct Claim {
-    pub time: f64,
-    pub text: String,
+    time: f64,
+    text: String,
+    first_line_bytes: usize,
     pub level: Level,
     /// `None` for a request that nobody follows.
     pub trace: Option<String>,
     pub stack: Vec<Place>,
+}
+
+impl Claim {
+    fn new(time: f64, text: &str) -> Self {
+        let text = text.trim();
+        let text = text[..text.floor_char_boundary(MAX_CLAIM_BYTES)].to_owned();
+        let first_line_bytes = text.find('\n').unwrap_or(text.len());
+        Self { time, text, first_line_bytes, level: Level::Log, trace: None, stack: Vec::new() }
+    }
 }
 
 pub(crate) enum Life {
@@ -102,9 +113,7 @@ impl Record {
             News::Done { .. } => {}
             News::Environment(variables) => runner.environment.extend(variables),
             News::Output(output) => self.add_line(Line { number: self.last_number, runner: id, output, bytes }),
-            News::Claimed { time, text } => {
-                self.add_claim(Claim { time, text, level: Level::Log, trace: None, stack: Vec::new() })
-            }
+            News::Claimed { time, text } => self.add_claim(Claim::new(time, &text)),
             News::Listening { time, port } => {
                 runner.ports.insert(port);
                 runner.open_ports.insert(port);
@@ -133,8 +142,7 @@ impl Record {
     }
 
     fn add_claim(&mut self, claim: Claim) {
-        const MAX_CLAIM_BYTES: usize = 2000;
-        self.claims.push_back(Claim { text: tabscope_model::clip(&claim.text, MAX_CLAIM_BYTES), ..claim });
+        self.claims.push_back(claim);
         self.claims.drain(..self.claims.len().saturating_sub(MAX_CLAIMS));
     }
 
@@ -146,13 +154,7 @@ impl Record {
     fn add_event(&mut self, runner: RunnerId, id: String, event: Event, bytes: usize) {
         if let EventKind::Logged { text, level } = &event.kind {
             let stack = event.stack.clone();
-            self.add_claim(Claim {
-                time: event.time,
-                text: text.clone(),
-                level: *level,
-                trace: Some(id.clone()),
-                stack,
-            });
+            self.add_claim(Claim { level: *level, trace: Some(id.clone()), stack, ..Claim::new(event.time, text) });
         }
         if matches!(event.kind, EventKind::Began { .. }) {
             self.trace_order.push_back(id.clone());
@@ -195,11 +197,14 @@ impl Record {
         let entry = &line.output.entry;
         let summary = entry.summary.trim();
         let is_same = |claim: &&Claim| {
-            let first = claim.text.trim().lines().next().unwrap_or_default();
-            !summary.is_empty() && claim.text.contains(summary) || !first.is_empty() && summary.ends_with(first)
+            let (first, rest) = claim.text.split_at(claim.first_line_bytes);
+            !first.is_empty() && summary.ends_with(first)
+                || !rest.is_empty() && !summary.is_empty() && claim.text.contains(summary)
         };
         let distance = |claim: &Claim| (claim.time - entry.time).abs();
-        let near = self.claims.iter().filter(|claim| distance(claim) < MAX_DELAY_MS);
+        // They come nearly in the order of their times, and before the line is read.
+        let start = self.claims.partition_point(|claim| claim.time < entry.time - MAX_DELAY_MS);
+        let near = self.claims.range(start..).take_while(|claim| claim.time < entry.time + MAX_DELAY_MS / 2.0);
         near.filter(is_same).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
