@@ -73,6 +73,13 @@ pub enum News {
         time: f64,
         text: String,
     },
+    /// What Node's console knows of a line that was written in no request.
+    Leveled {
+        time: f64,
+        text: String,
+        level: Level,
+        stack: Vec<Place>,
+    },
     Listening {
         time: f64,
         port: u16,
@@ -142,6 +149,9 @@ pub struct Stop {
     pub ports: Vec<u16>,
     /// Known only of a Node process that ended by itself.
     pub exit: Option<Exit>,
+    /// Another Node process goes on serving them, as in a cluster.
+    #[serde(default)]
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -182,25 +192,28 @@ pub enum EventKind {
         path: String,
         port: Option<u16>,
     },
-    /// The stack is the start of the handler, if that is known.
+    /// With the stack that ends the response.
     Routed {
-        route: String,
+        route: Option<String>,
     },
     /// Without a status if the connection closed first. `left_out` counts events beyond the limit.
     Ended {
         status: Option<u16>,
         left_out: u32,
     },
+    /// `message` is that of a line of JSON.
     Logged {
         level: Level,
         text: String,
+        message: Option<String>,
     },
     Logpoint {
         text: String,
     },
-    /// With the app's line whose `try` it reached.
+    /// With the app's line whose `try` it reached. `error` is the same each time that one value is thrown.
     Thrown {
         text: String,
+        error: u64,
         caught_at: Option<Place>,
     },
     Query(Query),
@@ -209,6 +222,7 @@ pub enum EventKind {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Query {
     /// With `?` in place of each literal, so that like queries are equal.
     pub sql: String,
@@ -218,6 +232,8 @@ pub struct Query {
     pub ms: f64,
     pub rows: Option<u64>,
     pub error: Option<String>,
+    /// As of [`EventKind::Thrown`].
+    pub error_id: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -39,8 +39,11 @@ static WARNING: Pattern = Pattern::new(
 static TIME: Pattern = Pattern::new(r"^\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d?:\d\d:\d\d");
 
 pub fn stated(line: &str) -> Option<Level> {
-    // An indented `error:` is a property of a logged object.
-    let is_property = |name: &&str| line.starts_with("  ") && name.starts_with(char::is_lowercase);
+    // An `error:` that is indented or follows a brace is a property of a logged object.
+    let is_property = |name: &&str| {
+        (line.starts_with("  ") || line.starts_with(['{', '[']) && line.contains("{ "))
+            && name.starts_with(char::is_lowercase)
+    };
     let named = NAMED.group(line).filter(|name| !is_property(name)).or_else(|| KEYED.group(line)).and_then(of_name);
     named
         .or_else(|| ERROR.matches(line).then_some(Level::Error))

@@ -25,6 +25,7 @@ fn a_word_that_merely_occurs_is_no_level() {
             "Found 0 errors. Watching for file changes.",
             "GET /error.html 200",
             "errorHandler loaded",
+            "{ error: null, ok: true }",
             "  ⨯ agentUpgrade",
             "error handling is on",
             "Registered the class ValidationError",

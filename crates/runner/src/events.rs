@@ -23,6 +23,8 @@ enum RawEvent {
     Exit { code: i32, error: Option<String>, stack: Option<String> },
     Query {
         parameters: Vec<(String, Parameter)>,
+        #[serde(default, rename = "isMysql")]
+        is_mysql: bool,
         #[serde(flatten)]
         query: Query,
     },
@@ -40,22 +42,26 @@ pub(crate) fn tell(hub: &Hub, Report { request, time, event, frames }: Report) -
             }
             return Some(Exit { code, error, stack });
         }
-        RawEvent::Query { parameters, query } => {
-            let (sql, values) = sql::normalise(&query.sql, &parameters);
+        RawEvent::Query { parameters, is_mysql, query } => {
+            let (sql, values) = sql::normalise(&query.sql, &parameters, is_mysql);
             EventKind::Query(Query { sql, values, ..query })
         }
-        RawEvent::Other(EventKind::Thrown { text, .. }) => {
+        RawEvent::Other(EventKind::Thrown { text, error, .. }) => {
             let caught_at = hub.scripts.catcher_of(&frames)?;
-            EventKind::Thrown { text, caught_at }
+            EventKind::Thrown { text, error, caught_at }
         }
-        RawEvent::Other(EventKind::Logged { level, text }) => {
+        RawEvent::Other(EventKind::Logged { level, text, .. }) => {
             let entries = entries_of(&text, time);
             let level = entries.iter().map(|it| it.level).fold(level, Level::max);
             // A framework logs an error from its own code, and the error tells where it arose.
             if stack.is_empty() {
                 stack = places_in(hub, &entries);
             }
-            EventKind::Logged { level, text: text_of(&entries) }
+            if request.is_none() {
+                hub.tell(&News::Leveled { time, text: text_of(&entries), level, stack });
+                return None;
+            }
+            EventKind::Logged { level, text: text_of(&entries), message: message_of(&entries) }
         }
         RawEvent::Other(EventKind::Logpoint { text }) if request.is_none() => {
             let entry = entries_of(&format!("Logpoint: {}", text.replace('\n', " ")), time).pop()?;
@@ -68,9 +74,15 @@ pub(crate) fn tell(hub: &Hub, Report { request, time, event, frames }: Report) -
     None
 }
 
-/// Without colours.
+/// Without colours. A line of JSON has its message before it, which is what a printer of such lines shows.
 pub(crate) fn plain_text(text: &str) -> String {
-    text_of(&entries_of(text, 0.0))
+    let entries = entries_of(text, 0.0);
+    message_of(&entries).into_iter().chain([text_of(&entries)]).collect::<Vec<_>>().join("\n")
+}
+
+fn message_of(entries: &[Entry]) -> Option<String> {
+    let [entry] = entries else { return None };
+    (entry.text.starts_with("{\"") && !entry.summary.starts_with('{')).then(|| entry.summary.clone())
 }
 
 fn text_of(entries: &[Entry]) -> String {

@@ -30,15 +30,17 @@ pub(crate) fn remove_node(hub: &Hub, pid: u32, port: &[u16], exit: Option<Exit>)
     let ports = &mut *hub.ports.lock();
     ports.nodes.remove(&pid);
     ports.by_process.entry(pid).or_default().retain(|it| !port.contains(it));
-    tell_stop(hub, port.to_vec(), exit);
+    let others = ports.nodes.iter().filter_map(|node| ports.by_process.get(node));
+    let is_shared = port.iter().all(|port| others.clone().any(|own| own.contains(port)));
+    tell_stop(hub, port.to_vec(), exit, is_shared);
 }
 
-fn tell_stop(hub: &Hub, ports: Vec<u16>, exit: Option<Exit>) {
+fn tell_stop(hub: &Hub, ports: Vec<u16>, exit: Option<Exit>, is_shared: bool) {
     if !ports.is_empty() {
         let time = now();
         // The last words come before the news of the stop.
         terminal::catch_up(hub);
-        hub.tell(&News::Stopped(Stop { time, ports, exit }));
+        hub.tell(&News::Stopped(Stop { time, ports, exit, is_shared }));
     }
 }
 
@@ -52,6 +54,6 @@ pub(crate) fn look(hub: &Hub) {
         gone.extend(own.extract_if(.., |port| !found.contains(&(*pid, *port))));
     }
     ports.by_process.retain(|_, own| !own.is_empty());
-    tell_stop(hub, gone.into_iter().collect(), None);
+    tell_stop(hub, gone.into_iter().collect(), None, false);
     found.into_iter().for_each(|(pid, port)| ports.add(hub, pid, port));
 }

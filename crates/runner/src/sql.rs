@@ -35,7 +35,7 @@ enum Kind {
 }
 
 /// The kind and the length of the token with which `sql` begins.
-fn token(sql: &str) -> (Kind, usize) {
+fn token(sql: &str, is_mysql: bool) -> (Kind, usize) {
     let run =
         |from: usize, is_part: fn(char) -> bool| sql[from..].find(|it| !is_part(it)).map_or(sql.len(), |at| from + at);
     let is_name = |it: char| it.is_alphanumeric() || it == '_';
@@ -45,7 +45,9 @@ fn token(sql: &str) -> (Kind, usize) {
         (first, _) if first.is_whitespace() => (Kind::Gap, run(0, char::is_whitespace)),
         ('-', '-') => (Kind::Gap, until(2, "\n")),
         ('/', '*') => (Kind::Gap, until(2, "*/")),
-        ('\'', _) => (Kind::Text, text_length(sql)),
+        ('\'', _) => (Kind::Text, text_length(sql, is_mysql)),
+        ('e' | 'E', '\'') => (Kind::Text, 1 + text_length(&sql[1..], true)),
+        ('"', _) if is_mysql => (Kind::Text, text_length(sql, true)),
         ('"', _) => (Kind::QuotedName, until(1, "\"")),
         ('`', _) => (Kind::QuotedName, until(1, "`")),
         ('$', '$') => (Kind::Text, until(2, "$$")),
@@ -58,23 +60,24 @@ fn token(sql: &str) -> (Kind, usize) {
     }
 }
 
-/// A quote within it is doubled, or in MySQL has a backslash before it.
-fn text_length(sql: &str) -> usize {
+/// A quote within it is doubled or, with `has_escapes`, has a backslash before it.
+fn text_length(sql: &str, has_escapes: bool) -> usize {
     let (bytes, mut at) = (sql.as_bytes(), 1);
     while at < bytes.len() {
         match (bytes[at], bytes.get(at + 1)) {
-            (b'\'' | b'\\', Some(b'\'')) | (b'\\', Some(b'\\')) => at += 2,
-            (b'\'', _) => return at + 1,
+            (b'\\', Some(next)) if has_escapes && next.is_ascii() => at += 2,
+            (quote, Some(next)) if quote == bytes[0] && *next == quote => at += 2,
+            (quote, _) if quote == bytes[0] => return at + 1,
             _ => at += 1,
         }
     }
     sql.len()
 }
 
-fn tokens(mut sql: &str) -> Vec<(Kind, &str)> {
+fn tokens(mut sql: &str, is_mysql: bool) -> Vec<(Kind, &str)> {
     let mut all = Vec::new();
     while !sql.is_empty() {
-        let (kind, length) = token(sql);
+        let (kind, length) = token(sql, is_mysql);
         let (text, rest) = sql.split_at(length);
         all.push((kind, text));
         sql = rest;
@@ -86,6 +89,7 @@ fn tokens(mut sql: &str) -> Vec<(Kind, &str)> {
 #[derive(Default)]
 struct Columns<'a> {
     last: Option<&'a str>,
+    table: Option<&'a str>,
     depth: usize,
     /// The names in the last parentheses before `VALUES`.
     listed: Vec<&'a str>,
@@ -110,6 +114,11 @@ impl<'a> Columns<'a> {
             _ if is_among(&["values"]) && self.depth == 0 => self.index = Some(0),
             _ if is_among(&CLAUSES) => (self.last, self.index) = (None, self.index.filter(|_| self.depth > 0)),
             (Kind::Word | Kind::QuotedName, _) if !is_called && !is_among(&KEYWORDS) => {
+                let names_table =
+                    |word: &str| ["from", "into", "update"].iter().any(|it| it.eq_ignore_ascii_case(word));
+                if self.last.is_some_and(names_table) {
+                    self.table = Some(name_of(text));
+                }
                 self.last = Some(name_of(text));
                 self.listed.extend(self.last.filter(|_| self.index.is_none() && self.depth == 1));
             }
@@ -122,13 +131,30 @@ impl<'a> Columns<'a> {
     }
 }
 
+/// The column after a value, as in `? = users.password`.
+fn compared_with<'a>(rest: &[(Kind, &'a str)]) -> Option<&'a str> {
+    let mut rest = rest.iter().filter(|(kind, _)| *kind != Kind::Gap).peekable();
+    rest.next_if(|(_, sign)| *sign == "=")?;
+    let name = rest.take_while(|(kind, text)| matches!(kind, Kind::Word | Kind::QuotedName) || *text == ".");
+    let mut parts = name.take(3).collect::<Vec<_>>();
+    parts.truncate(if parts.get(1).is_some_and(|(_, text)| *text == ".") { 3 } else { 1 });
+    parts.last().map(|(_, text)| name_of(text))
+}
+
+/// The `id` of a row of `sessions` is a `session_id`.
+fn names_for(column: &str, table: Option<&str>) -> Vec<String> {
+    let is_vague = ["id", "key", "value", "hash"].iter().any(|it| it.eq_ignore_ascii_case(column));
+    let whole = table.filter(|_| is_vague).map(|table| format!("{}_{column}", table.trim_end_matches(['s', 'S'])));
+    [column.into()].into_iter().chain(whole).collect()
+}
+
 fn name_of(text: &str) -> &str {
     text.trim_matches(['"', '`'])
 }
 
 /// Gives the statement on one line with `?` for each literal, and its values.
-pub(crate) fn normalise(sql: &str, parameters: &[(String, Parameter)]) -> (String, Vec<QueryValue>) {
-    let tokens = tokens(sql.trim());
+pub(crate) fn normalise(sql: &str, parameters: &[(String, Parameter)], is_mysql: bool) -> (String, Vec<QueryValue>) {
+    let tokens = tokens(sql.trim(), is_mysql);
     let is_name = |kind: Kind| matches!(kind, Kind::Word | Kind::QuotedName);
     let mut all_names: Vec<_> = tokens.iter().filter(|it| is_name(it.0)).map(|it| name_of(it.1).to_owned()).collect();
     all_names.sort_unstable();
@@ -137,7 +163,9 @@ pub(crate) fn normalise(sql: &str, parameters: &[(String, Parameter)]) -> (Strin
     for (at, &(kind, token)) in tokens.iter().enumerate() {
         columns.pass(kind, token, kind == Kind::Word && tokens.get(at + 1) == Some(&(Kind::Sign, "(")));
         let value = match kind {
-            Kind::Text => Some((token.trim_matches(['\'', '$']).replace("''", "'"), true)),
+            Kind::Text => {
+                Some((token.trim_start_matches(['e', 'E']).trim_matches(['\'', '"', '$']).replace("''", "'"), true))
+            }
             Kind::Number => Some((token.into(), false)),
             Kind::Placeholder => parameter_for(token, parameters, &mut unnumbered).map(|it| match it {
                 Parameter::Text(text) => (text.clone(), true),
@@ -149,8 +177,9 @@ pub(crate) fn normalise(sql: &str, parameters: &[(String, Parameter)]) -> (Strin
             let own_name = token
                 .strip_prefix([':', '@', '$'])
                 .filter(|it| kind == Kind::Placeholder && it.starts_with(char::is_alphabetic));
-            let names =
-                columns.present().map(|column| [column].into_iter().chain(own_name).map(String::from).collect());
+            let column = compared_with(&tokens[at + 1..]).or(columns.present());
+            let names = column
+                .map(|column| names_for(column, columns.table).into_iter().chain(own_name.map(String::from)).collect());
             values.push(QueryValue { names: names.unwrap_or_else(|| all_names.clone()), text: value, is_text });
         }
         match kind {
@@ -186,14 +215,14 @@ mod tests {
             let (name, value) = it.split_once(':').unwrap_or(("", it));
             (name.to_owned(), Parameter::Text(value.into()))
         };
-        let (_, values) = normalise(sql, &given.iter().map(parameter).collect::<Vec<_>>());
+        let (_, values) = normalise(sql, &given.iter().map(parameter).collect::<Vec<_>>(), false);
         values.iter().map(|it| format!("{}={}", it.names.join("|"), it.text)).collect()
     }
 
     #[test]
     fn literals_comments_and_line_breaks_go() {
         let (sql, _) =
-            normalise("SELECT *\n  FROM t2 -- why\n WHERE a = 'it''s' AND b = 4.5 /* x */ AND c = $1::int", &[]);
+            normalise("SELECT *\n  FROM t2 -- why\n WHERE a = 'it''s' AND b = 4.5 /* x */ AND c = $1::int", &[], false);
         assert_eq!(sql, "SELECT * FROM t2 WHERE a = ? AND b = ? AND c = $1::int");
     }
 
@@ -212,7 +241,10 @@ mod tests {
 
     #[test]
     fn a_named_parameter_has_its_own_name_too() {
-        assert_eq!(values_of("UPDATE t SET v = @token WHERE id = :id", &["id:7", "token:x"]), ["v|token=x", "id|id=7"]);
+        assert_eq!(
+            values_of("UPDATE t SET v = @token WHERE id = :id", &["id:7", "token:x"]),
+            ["v|token=x", "id|t_id|id=7"]
+        );
     }
 
     #[test]
@@ -222,15 +254,26 @@ mod tests {
     }
 
     #[test]
-    fn a_quote_after_a_backslash_does_not_end_a_text() {
-        assert_eq!(normalise(r"SET password = 'a\'secret'", &[]).0, "SET password = ?");
+    fn a_backslash_escapes_a_quote_only_where_the_database_says_so() {
+        assert_eq!(normalise(r#"SET a = 'x\'secret', b = "secret""#, &[], true).0, "SET a = ?, b = ?");
+        assert_eq!(normalise(r"ESCAPE '\' AND a = 'secret' OR E'x\'secret'", &[], false).0, "ESCAPE ? AND a = ? OR ?");
+    }
+
+    #[test]
+    fn a_value_before_its_column_has_that_one() {
+        assert_eq!(values_of("WHERE email = ? AND ? = u.password AND 1", &["a", "b"])[..2], ["email=a", "password=b"]);
+    }
+
+    #[test]
+    fn an_id_has_the_name_of_its_table_too() {
+        assert_eq!(values_of("SELECT * FROM sessions WHERE id = ?", &["x"]), ["id|session_id=x"]);
     }
 
     #[test]
     fn a_statement_that_is_cut_anywhere_keeps_no_text() {
         let sql = "UPDATE é SET a = 'sécret', b = $$sécret$$ /* é */ -- é";
         for end in (0..sql.len()).filter(|end| sql.is_char_boundary(*end)) {
-            assert!(!normalise(&sql[..end], &[]).0.contains("séc"), "{end}");
+            assert!(!normalise(&sql[..end], &[], false).0.contains("séc"), "{end}");
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Change {
     pub exit_at: Option<Location>,
     /// It listens again.
     pub is_back: bool,
+    /// It was one of several processes on its ports.
+    pub is_shared: bool,
 }
 
 impl Record {
@@ -60,6 +62,10 @@ impl Record {
                 }
                 _ => continue,
             };
+            // A worker of a cluster retires, and no request notices.
+            if change.is_shared && change.kind != ChangeKind::Crashed {
+                continue;
+            }
             match changes.iter_mut().find(|it| it.ports.iter().any(|port| change.ports.contains(port))) {
                 Some(crash) if crash.kind == ChangeKind::Crashed && change.kind != ChangeKind::Crashed => {
                     crash.is_back = change.is_back
@@ -73,7 +79,7 @@ impl Record {
 
     fn was_stopped_before(&self, cursor: u64, port: u16) -> bool {
         let last = self.lives.iter().filter(|(number, ..)| *number <= cursor).rev().find_map(|(.., life)| match life {
-            Life::Stopped(stop) => stop.ports.contains(&port).then_some(true),
+            Life::Stopped(stop) => stop.ports.contains(&port).then_some(!stop.is_shared),
             Life::Listening { port: own, .. } => (*own == port).then_some(false),
             Life::Exited { .. } => None,
         });
@@ -82,7 +88,7 @@ impl Record {
 
     fn plain_change(&self, kind: ChangeKind, runner: RunnerId, time: f64, ports: Vec<u16>) -> Change {
         let command = self.runners.get(&runner).map(|it| it.about.command.as_str().into()).unwrap_or_default();
-        Change { kind, time, command, ports, how: None, error: None, exit_at: None, is_back: false }
+        Change { kind, time, command, ports, how: None, error: None, exit_at: None, is_back: false, is_shared: false }
     }
 
     /// `at` is its place among the lives.
@@ -113,7 +119,11 @@ impl Record {
             _ if is_back => ChangeKind::Restarting,
             _ => ChangeKind::Stopped,
         };
-        let mut change = Change { is_back, ..self.plain_change(kind, runner, stop.time, stop.ports.clone()) };
+        let mut change = Change {
+            is_back,
+            is_shared: stop.is_shared,
+            ..self.plain_change(kind, runner, stop.time, stop.ports.clone())
+        };
         change.how = exit.map(|it| format!("exit code {}", it.code)).or(command_end.map(|(how, _)| how.clone()));
         match &stop.exit {
             _ if kind == ChangeKind::Restarting => {}
@@ -135,7 +145,7 @@ impl Record {
         let change = self.change_of(at, runner, stop);
         let mut later =
             self.lines.iter().rev().map(|line| &line.output.entry).take_while(|entry| entry.time > stop.time);
-        let is_pending = change.kind == ChangeKind::Restarting && !change.is_back;
+        let is_pending = change.kind == ChangeKind::Restarting && !change.is_back && !change.is_shared;
         (is_pending && !later.any(|entry| entry.level == Level::Error)).then_some(stop.time)
     }
 

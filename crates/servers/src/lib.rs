@@ -13,6 +13,8 @@ mod record;
 mod recorded;
 mod rewritten;
 mod secrets;
+#[cfg(test)]
+mod tests;
 mod work;
 
 pub use changes::{Change, ChangeKind};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use tabscope_channel::{EventKind, Level};
+use tabscope_channel::{Event, EventKind, Level};
 use tabscope_model::{Request, Reveal};
 use tabscope_scripts::paths::is_loopback;
 use url::{Position, Url};
@@ -140,20 +140,29 @@ impl Record {
         self.runners.iter().rfind(|(_, runner)| runner.ports.contains(&port)).map(|(id, _)| *id).into_iter()
     }
 
+    /// Its own local port, and those that its traces listen on or sent requests to.
+    fn known_ports_of(&self, request: &Request) -> BTreeSet<u16> {
+        let port_of = |event: &Event| match &event.kind {
+            EventKind::Began { port, .. } => *port,
+            EventKind::Sent(sent) => Url::parse(&sent.url).ok().filter(is_loopback)?.port_or_known_default(),
+            _ => None,
+        };
+        let events = self.traces_of(request).into_iter().flat_map(|trace| &trace.events);
+        events.filter_map(|(_, event)| port_of(event)).chain(local_port(request)).collect()
+    }
+
+    /// Those that it is known to have reached. Of a runner that it has reached by some other way, all.
+    pub fn ports_of(&self, request: &Request) -> BTreeSet<u16> {
+        let known = self.known_ports_of(request);
+        let runners = self.runners_of(request).into_iter().filter_map(|id| self.runners.get(&id));
+        runners.filter(|it| it.ports.is_disjoint(&known)).flat_map(|it| &it.ports).chain(&known).copied().collect()
+    }
+
     /// Those that listen on its port, that it is known to have reached, or whose access log names it behind a proxy.
     pub fn runners_of(&self, request: &Request) -> BTreeSet<RunnerId> {
-        let mut runners = BTreeSet::new();
-        for trace in self.traces_of(request) {
-            runners.insert(trace.runner);
-            let sent = trace
-                .events
-                .iter()
-                .filter_map(|(_, it)| if let EventKind::Sent(sent) = &it.kind { Some(sent) } else { None });
-            let urls = sent.filter_map(|sent| Url::parse(&sent.url).ok()).filter(is_loopback);
-            runners.extend(urls.filter_map(|url| url.port_or_known_default()).flat_map(|port| self.runners_on(port)));
-        }
+        let mut runners: BTreeSet<_> = self.traces_of(request).iter().map(|trace| trace.runner).collect();
+        runners.extend(self.known_ports_of(request).into_iter().flat_map(|port| self.runners_on(port)));
         let Some(url) = local_url(request) else { return runners };
-        runners.extend(url.port_or_known_default().into_iter().flat_map(|port| self.runners_on(port)));
         if request.is_fetch() || request.kind == "document" {
             let names_it = |line: &&Line| {
                 let logged = line.output.entry.request.as_ref();

@@ -52,7 +52,7 @@ pub async fn take_news(page: &Page) -> ServerNews {
     let record = links.record.borrow();
     teach_environment(page, &record);
     let (runners, ports) = follower(page).lock().pass(&record, &fresh);
-    let mut changes = record.changes_since(cursor, |runner, port| runners.contains(&runner) || ports.contains(&port));
+    let mut changes = record.changes_since(cursor, |_, port| ports.contains(&port));
     if fresh.iter().any(|it| is_broken(it) && record.runners_of(it).is_empty()) {
         changes.extend(record.silent_runners(now()));
     }
@@ -63,7 +63,7 @@ pub async fn take_news(page: &Page) -> ServerNews {
     }
     // The last words of a crash are told with it.
     for error in changes.iter().filter_map(|change| change.error.as_ref()) {
-        let is_other = |note: &Note| note.number != error.number && !(note.is_error() && note.repeats(error));
+        let is_other = |note: &Note| note.number != error.number && !(note.is_error() && note.quotes(error));
         news.errors.retain(is_other);
         news.requests.iter_mut().for_each(|(_, work)| work.notes.retain(|it| !it.is_matched_by_time || is_other(it)));
     }
@@ -76,7 +76,7 @@ impl Follower {
     /// Moves past all that is there. Gives the runners and the ports that the page has used.
     fn pass(&mut self, record: &Record, fresh: &[Arc<Request>]) -> (BTreeSet<RunnerId>, BTreeSet<u16>) {
         self.runners.extend(fresh.iter().flat_map(|request| record.runners_of(request)));
-        self.ports.extend(fresh.iter().filter_map(|request| local_port(request)));
+        self.ports.extend(fresh.iter().flat_map(|request| record.ports_of(request)));
         self.open_requests =
             fresh.iter().filter(|it| it.ended.is_none() && it.failure.is_none()).map(|it| it.id).collect();
         self.last_request = fresh.iter().map(|it| it.id).fold(self.last_request, u32::max);

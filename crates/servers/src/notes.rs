@@ -26,6 +26,10 @@ pub struct Note {
     pub caught_at: Option<Location>,
     pub count: u32,
     pub is_matched_by_time: bool,
+    /// It is a log that quotes an exception, which has a note of its own.
+    pub is_echo: bool,
+    /// The ids of the exception's values, each with the trace that it was thrown in.
+    errors: Vec<(String, u64)>,
     /// Of its last time.
     pub(crate) number: u64,
 }
@@ -37,7 +41,13 @@ impl Note {
 
     /// A line of an access log, say, is not.
     pub fn is_worth_telling(&self) -> bool {
-        self.kind != NoteKind::Logged(Level::Log) || !self.stack.is_empty()
+        !self.is_echo && (self.kind != NoteKind::Logged(Level::Log) || !self.stack.is_empty())
+    }
+
+    /// With all of a line of JSON in place of its message.
+    pub fn with_whole_text(&self) -> Self {
+        let is_json = self.text.reveal().starts_with("{\"");
+        Self { summary: if is_json { self.text.clone() } else { self.summary.clone() }, ..self.clone() }
     }
 
     fn new(kind: NoteKind, text: &str, stack: &[Place], number: u64) -> Self {
@@ -54,6 +64,8 @@ impl Note {
             caught_at: None,
             count: 1,
             is_matched_by_time: false,
+            is_echo: false,
+            errors: Vec::new(),
             number,
         }
     }
@@ -68,54 +80,62 @@ impl Note {
         Self::new(NoteKind::Thrown, text, stack, 0)
     }
 
-    pub(crate) fn of_event(Event { kind, stack, .. }: &Event, number: u64) -> Option<Self> {
+    pub(crate) fn of_event(trace: &str, Event { kind, stack, .. }: &Event, number: u64) -> Option<Self> {
+        let thrown = |text: &str, error: Option<u64>| Self {
+            errors: error.map(|id| (trace.into(), id)).into_iter().collect(),
+            ..Self::new(NoteKind::Thrown, text, stack, number)
+        };
         Some(match kind {
-            EventKind::Logged { level, text } if !text.trim().is_empty() => {
-                Self::new(NoteKind::Logged(*level), text, stack, number)
+            EventKind::Logged { level, text, message } if !text.trim().is_empty() => {
+                let note = Self::new(NoteKind::Logged(*level), text, stack, number);
+                Self { summary: message.as_ref().map_or(note.summary, Untrusted::from), ..note }
             }
             EventKind::Logpoint { text } => Self::new(NoteKind::Logpoint, text, stack, number),
-            EventKind::Thrown { text, caught_at } => Self {
-                caught_at: caught_at.as_ref().map(location_of),
-                ..Self::new(NoteKind::Thrown, text, stack, number)
-            },
-            EventKind::Query(query) => Self::new(NoteKind::Thrown, query.error.as_ref()?, stack, number),
+            EventKind::Thrown { text, error, caught_at } => {
+                Self { caught_at: caught_at.as_ref().map(location_of), ..thrown(text, Some(*error)) }
+            }
+            EventKind::Query(query) => thrown(query.error.as_ref()?, query.error_id),
             _ => return None,
         })
     }
 
-    fn first_line(&self) -> String {
-        self.text.reveal().lines().next().unwrap_or_default().into()
-    }
-
-    /// Whether it is about the same error as `earlier`, which is thrown on, logged, or given its class's name.
-    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
-        const MIN_MESSAGE_BYTES: usize = 5;
-        if earlier.kind != NoteKind::Thrown {
+    /// Whether it is a log with the message of an exception, and either its name or the level of an error.
+    pub(crate) fn quotes(&self, thrown: &Self) -> bool {
+        if thrown.kind != NoteKind::Thrown || !matches!(self.kind, NoteKind::Logged(_)) {
             return false;
         }
-        let first = earlier.first_line();
-        let message = first.split_once(": ").map_or(&*first, |(_, message)| message);
-        let is_own_log = self.kind != NoteKind::Thrown && !self.is_error() && !self.stack.is_empty();
-        !is_own_log
-            && (self.text == earlier.text || message.len() >= MIN_MESSAGE_BYTES && self.text.reveal().contains(message))
+        let (text, error) = (self.summary.reveal(), thrown.text.reveal());
+        let head = error.lines().next().unwrap_or_default();
+        let message = head.split_once(": ").map_or(head, |(_, message)| message);
+        // A stack has the name that the error had when it was made, and a line of JSON has none.
+        text.contains(&format!("Error: {message}")) || text.contains(head) || self.is_error() && text.ends_with(message)
+    }
+
+    fn place(&self) -> Option<Untrusted> {
+        self.stack.first().map(Location::file_and_line)
     }
 }
 
 /// Adds a note to a list, or to the one in it that it repeats.
-pub(crate) fn add_note(notes: &mut Vec<Note>, note: Note) {
-    let place_of = |note: &Note| note.stack.first().map(Location::place);
-    if let Some(thrown) = notes.iter_mut().rfind(|earlier| note.repeats(earlier)) {
-        if note.kind == NoteKind::Thrown {
-            // A failed query has only the driver's message.
-            if note.text.reveal().ends_with(&*thrown.text.reveal()) {
-                (thrown.summary, thrown.text) = (note.summary, note.text);
-            }
-            thrown.caught_at = note.caught_at;
+pub(crate) fn add_note(notes: &mut Vec<Note>, mut note: Note) {
+    if let Some(first) = notes.iter_mut().rfind(|it| note.errors.first().is_some_and(|error| it.errors.contains(error)))
+    {
+        // It is thrown on.
+        first.caught_at = note.caught_at;
+        return;
+    }
+    if let Some(thrown) = notes.iter().rfind(|earlier| note.quotes(earlier)) {
+        // A framework prints the error and nothing else.
+        if note.is_matched_by_time || note.place().is_none() || note.place() == thrown.place() {
+            return;
         }
-    } else if let Some(same) =
-        notes.iter_mut().rfind(|it| it.kind == note.kind && it.text == note.text && place_of(it) == place_of(&note))
+        note.is_echo = true;
+    }
+    if let Some(same) =
+        notes.iter_mut().rfind(|it| it.kind == note.kind && it.text == note.text && it.place() == note.place())
     {
         (same.count, same.number) = (same.count + 1, note.number);
+        same.errors.append(&mut note.errors);
     } else if notes.len() < MAX_NOTES || note.is_error() && notes.len() < 2 * MAX_NOTES {
         notes.push(note);
     }

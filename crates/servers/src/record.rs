@@ -15,6 +15,9 @@ const MAX_LINES: usize = 5000;
 const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_CLAIMS: usize = MAX_LINES;
 const MAX_CLAIM_BYTES: usize = 2000;
+const MAX_HINTS: usize = 50;
+/// The runner reads a line within so many milliseconds of its writing.
+const MAX_DELAY_MS: f64 = 1000.0;
 const MAX_LIFE_EVENTS: usize = 500;
 const MAX_RUNNERS: usize = 50;
 
@@ -69,6 +72,25 @@ impl Claim {
         let first_line_bytes = text.find('\n').unwrap_or(text.len());
         Self { time, text, first_line_bytes, level: Level::Log, trace: None, stack: Vec::new() }
     }
+
+    /// A program between the server and the runner may have put a prefix before the line.
+    fn is_of(&self, line: &Line) -> bool {
+        let (summary, (first, rest)) = (line.output.entry.summary.trim(), self.text.split_at(self.first_line_bytes));
+        !first.is_empty() && summary.ends_with(first)
+            || !rest.is_empty() && !summary.is_empty() && self.text.contains(summary)
+    }
+
+    /// Gives its line its level and its place, and whether this was that line.
+    fn level_up(&self, line: &mut Line) -> bool {
+        let is_own = (self.time - line.output.entry.time).abs() < MAX_DELAY_MS && self.is_of(line);
+        if is_own {
+            line.output.entry.level = line.output.entry.level.max(self.level);
+            if line.output.stack.is_empty() {
+                line.output.stack.clone_from(&self.stack);
+            }
+        }
+        is_own
+    }
 }
 
 pub(crate) enum Life {
@@ -85,6 +107,8 @@ pub(crate) struct Record {
     pub claims: VecDeque<Claim>,
     pub lives: VecDeque<(u64, RunnerId, Life)>,
     pub last_number: u64,
+    /// The levels and places of the last lines that Node's console wrote in no request.
+    hints: VecDeque<Claim>,
     trace_order: VecDeque<String>,
     trace_bytes: usize,
     /// A trace, the index of some of its notes, and their size.
@@ -114,13 +138,19 @@ impl Record {
             News::Environment(variables) => runner.environment.extend(variables),
             News::Output(output) => self.add_line(Line { number: self.last_number, runner: id, output, bytes }),
             News::Claimed { time, text } => self.add_claim(Claim::new(time, &text)),
+            News::Leveled { time, text, level, stack } => {
+                let hint = Claim { level, stack, ..Claim::new(time, &text) };
+                self.lines.iter_mut().rev().take(MAX_HINTS).any(|line| hint.level_up(line));
+                self.hints.push_back(hint);
+                self.hints.drain(..self.hints.len().saturating_sub(MAX_HINTS));
+            }
             News::Listening { time, port } => {
                 runner.ports.insert(port);
                 runner.open_ports.insert(port);
                 self.add_life(id, Life::Listening { time, port });
             }
             News::Stopped(stop) => {
-                runner.open_ports.retain(|port| !stop.ports.contains(port));
+                runner.open_ports.retain(|port| stop.is_shared || !stop.ports.contains(port));
                 self.add_life(id, Life::Stopped(stop));
             }
             News::Exited { time, how, is_failure } => self.add_life(id, Life::Exited { time, how, is_failure }),
@@ -130,7 +160,8 @@ impl Record {
         }
     }
 
-    fn add_line(&mut self, line: Line) {
+    fn add_line(&mut self, mut line: Line) {
+        self.hints.iter().rev().any(|hint| hint.level_up(&mut line));
         self.line_bytes += line.bytes;
         self.lines.push_back(line);
         while (self.lines.len() > MAX_LINES || self.line_bytes > MAX_LINE_BYTES)
@@ -152,7 +183,8 @@ impl Record {
     }
 
     fn add_event(&mut self, runner: RunnerId, id: String, event: Event, bytes: usize) {
-        if let EventKind::Logged { text, level } = &event.kind {
+        if let EventKind::Logged { text, level, message } = &event.kind {
+            let text = &message.iter().chain([text]).cloned().collect::<Vec<_>>().join("\n");
             let stack = event.stack.clone();
             self.add_claim(Claim { level: *level, trace: Some(id.clone()), stack, ..Claim::new(event.time, text) });
         }
@@ -190,22 +222,14 @@ impl Record {
         self.runners.values().any(|runner| !runner.has_gone && runner.open_ports.contains(&port))
     }
 
-    /// The request that is known to have written a line. A program between the two may have put a prefix before it.
+    /// The request that is known to have written a line.
     pub fn claim_of(&self, line: &Line) -> Option<&Claim> {
-        /// The runner reads a line within so many milliseconds of its writing.
-        const MAX_DELAY_MS: f64 = 1000.0;
         let entry = &line.output.entry;
-        let summary = entry.summary.trim();
-        let is_same = |claim: &&Claim| {
-            let (first, rest) = claim.text.split_at(claim.first_line_bytes);
-            !first.is_empty() && summary.ends_with(first)
-                || !rest.is_empty() && !summary.is_empty() && claim.text.contains(summary)
-        };
         let distance = |claim: &Claim| (claim.time - entry.time).abs();
         // They come nearly in the order of their times, and before the line is read.
         let start = self.claims.partition_point(|claim| claim.time < entry.time - MAX_DELAY_MS);
         let near = self.claims.range(start..).take_while(|claim| claim.time < entry.time + MAX_DELAY_MS / 2.0);
-        near.filter(is_same).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        near.filter(|claim| claim.is_of(line)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 

@@ -20,8 +20,9 @@ pub struct Work {
     pub is_exact: bool,
     /// As the framework names it.
     pub route: Option<Untrusted>,
+    /// The app's code that ended the response.
     pub handler: Option<Location>,
-    /// Where the framework names neither: the outermost of the app's functions that was seen.
+    /// Where neither is known: the outermost of the app's functions that was seen.
     pub outermost: Option<Location>,
     /// From its arrival to the end of its response.
     pub ms: Option<f64>,
@@ -82,13 +83,18 @@ impl Work {
             traces.iter().flat_map(|trace| trace.events.iter().map(move |it| (&trace.id, it))).collect();
         events.sort_by(|(_, (_, a)), (_, (_, b))| a.time.total_cmp(&b.time));
         let (mut groups, mut sent, mut query_spans) = (HashMap::new(), BTreeMap::new(), Vec::new());
+        let is_outermost = |id: &str| traces.first().is_some_and(|it| it.id == id);
         for (trace, (number, event)) in &events {
-            Note::of_event(event, *number).into_iter().for_each(|note| add_note(&mut work.notes, note));
+            Note::of_event(trace, event, *number).into_iter().for_each(|note| add_note(&mut work.notes, note));
             match &event.kind {
+                // A proxy's own handler says less than the one behind it. A request to oneself is no handler.
                 EventKind::Routed { route }
-                    if work.route.is_none() || traces.first().is_some_and(|it| it.id == **trace) =>
+                    if work.handler.is_none() && work.route.is_none() || is_outermost(trace) =>
                 {
-                    (work.route, work.handler) = (Some(route.as_str().into()), event.stack.first().map(location_of));
+                    if route.is_some() || !event.stack.is_empty() {
+                        (work.route, work.handler) =
+                            (route.as_ref().map(Untrusted::from), event.stack.first().map(location_of));
+                    }
                 }
                 EventKind::Ended { left_out, .. } => work.left_out += left_out,
                 EventKind::Query(query) => {
@@ -125,7 +131,7 @@ impl Work {
         problems.iter().for_each(|line| add_note(&mut work.notes, Note::of_output(&line.output, line.number)));
         if let Some(outermost) = traces.first() {
             work.add_times(outermost, query_spans);
-            work.outermost = outermost_frame(outermost).filter(|_| work.route.is_none());
+            work.outermost = outermost_frame(outermost).filter(|_| work.route.is_none() && work.handler.is_none());
         }
         work
     }

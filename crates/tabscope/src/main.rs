@@ -15,7 +15,10 @@ mod version;
 
 fn main() -> std::process::ExitCode {
     tabscope_tools::run_helper_if_asked();
-    inheritance::stop();
+    // The command of `run` gets all that it would have been handed alone.
+    if std::env::args_os().nth(1).is_none_or(|command| command != "run") {
+        inheritance::stop();
+    }
     allocator::map_large_blocks();
     cli::main()
 }

@@ -3,6 +3,7 @@
 import {guarded} from './wrapping.js';
 
 const channelPath = process.env.TABSCOPE_CHANNEL ?? '';
+const MAX_UNSENT_LENGTH = 128 << 20;
 const toJson = JSON.stringify;
 
 /** @type {import('node:net').Socket | undefined} */
@@ -30,15 +31,20 @@ export function openChannel(onMessage, onClose) {
   });
   socket.on('error', () => {});
   socket.on('close', () => ((channelSocket = undefined), guarded(onClose)));
-  // As on standard output, so that the last words of a crash are out before the process ends.
-  socket.on('connect', () => Reflect.get(socket, '_handle')?.setBlocking?.(true));
   socket.write(greeting('node'));
   channelSocket = socket;
 }
 
+/** So that the last words of a crash are out before the process ends. */
+export function blockOnChannel() {
+  Reflect.get(channelSocket ?? {}, '_handle')?.setBlocking?.(true);
+}
+
 /** @param {object[]} messages */
 export function send(...messages) {
-  if (messages.length) channelSocket?.write(messages.map(message => `${toJson(message)}\n`).join(''));
+  // The runner is suspended, and the server is to go on without it.
+  if (channelSocket && channelSocket.writableLength > MAX_UNSENT_LENGTH) channelSocket.destroy();
+  else if (messages.length) channelSocket?.write(messages.map(message => `${toJson(message)}\n`).join(''));
 }
 
 function openAsker() {

@@ -4,7 +4,7 @@ import {needAwaits} from './awaits.js';
 import {contextStorage, currentContext} from './context.js';
 import {debuggerHooks} from './inspector.js';
 import {beginQuery, keepContext, timeQueries} from './queries.js';
-import {guarded, wrapMethod, wrapWhileNeeded} from './wrapping.js';
+import {guarded, whenLoaded, wrapMethod, wrapWhileNeeded} from './wrapping.js';
 
 /** @import {StatementReader} from './queries.js' */
 
@@ -12,9 +12,9 @@ import {guarded, wrapMethod, wrapWhileNeeded} from './wrapping.js';
 const BLIND_DRIVERS = /drizzle-orm[/\\_](better-sqlite3|node-sqlite|mysql2)/;
 
 /** @type {StatementReader} */
-function readServerQuery(_, [first, second]) {
+function readServerQuery(driver, [first, second]) {
   const given = typeof second === 'function' ? undefined : second;
-  return {sql: first?.text ?? first?.sql ?? first, values: given ?? first?.values};
+  return {sql: first?.text ?? first?.sql ?? first, values: given ?? first?.values, isMysql: 'escapeId' in driver};
 }
 
 /** @type {StatementReader} */
@@ -52,19 +52,10 @@ function observeSqlite(prototype) {
   });
 }
 
-/** @type {[RegExp, (prototype: any) => void][]} */
-const DRIVERS = [
-  [/[/\\](pg[/\\]lib[/\\](native[/\\])?client|pg-pool[/\\]index)\.js$/, observeServerDriver],
-  [/[/\\]mysql2[/\\]lib[/\\](base[/\\])?(connection|pool)\.js$/, observeServerDriver],
-  [/[/\\]better-sqlite3[/\\]lib[/\\]database\.js$/, observeSqlite],
-];
-
 export function observeDatabases() {
-  wrapMethod(require('node:module').prototype, 'load', (load, loaded, args) => {
-    const result = Reflect.apply(load, loaded, args);
-    guarded(() => DRIVERS.find(([file]) => file.test(args[0]))?.[1](loaded.exports.prototype));
-    return result;
-  });
+  whenLoaded(/\/(pg\/lib\/(native\/)?client|pg-pool\/index)\.js$/, it => observeServerDriver(it.prototype));
+  whenLoaded(/\/mysql2\/lib\/(base\/)?(connection|pool)\.js$/, it => observeServerDriver(it.prototype));
+  whenLoaded(/\/better-sqlite3\/lib\/database\.js$/, it => observeSqlite(it.prototype));
   debuggerHooks.onScript.push(({url}) => BLIND_DRIVERS.test(url) && needAwaits());
   debuggerHooks.onScript.push(({url}) => url === 'node:sqlite' && queueMicrotask(() => guarded(observeNodeSqlite)));
 }
@@ -93,7 +84,7 @@ export function observeBundledMysql() {
       const request = trace.query ? context?.request : undefined;
       traced.set(trace, {
         context,
-        end: request && guarded(() => beginQuery(request, {sql: trace.query, values: trace.values})),
+        end: request && guarded(() => beginQuery(request, {sql: trace.query, values: trace.values, isMysql: true})),
       });
     });
     const answered = channel(`tracing:mysql2:${name}:asyncStart`);

@@ -1,11 +1,11 @@
 /* Hears what a followed request throws, whoever catches it. */
 
 import {currentRequest} from './context.js';
+import {knownError, textOfError, thrownValue} from './errors.js';
 import {debuggerHooks, isInspected, post, scriptsById} from './inspector.js';
 import {isRecordersThrow} from './recording.js';
 import {report} from './reports.js';
 import {captureSites, hasAppSite, mayBeAppScript, urlOfSite} from './stacks.js';
-import {clipText} from './wrapping.js';
 
 /** Each pause takes up to a millisecond. A framework that compiles a route throws hundreds of times by itself. */
 const [MAX_PAUSES, MAX_THROWS] = [2000, 100];
@@ -13,28 +13,17 @@ const [MAX_PAUSES, MAX_THROWS] = [2000, 100];
 const MAX_IDLE_THROWS = 2;
 const MAX_SITES_OF_THROW = 60;
 /** What is thrown to steer a framework, or by a component that React calls only to learn its line. */
-const CONTROL_FLOW = /^(Error: )?(NEXT_[A-Z_]+|Suspense Exception|Dynamic server usage)/;
+const CONTROL_FLOW = /^(\w*Error: )?(NEXT_[A-Z_]+|Suspense Exception|Dynamic server usage)/;
 const CONTROL_CLASSES = ['Promise', 'Response', 'Redirect', 'ReactPromise'];
 const PROBES = ['DetermineComponentFrameRoot', 'describeNativeComponentFrame'];
 
 /** @type {Map<string, number>} */
 const idleThrows = new Map();
 
-/** The last exception, which may be the one that ends the process. */
-export const lastThrow = {text: '', sites: /** @type {NodeJS.CallSite[]} */ ([])};
-
 /** @param {'all' | 'uncaught'} state */
 export function pauseAtExceptions(state) {
   debuggerHooks.onPause = onException;
   post('Debugger.setPauseOnExceptions', {state: isInspected() ? 'none' : state});
-}
-
-/**
- * The name and message of an error, without its stack.
- * @param {string} description
- */
-export function headOfError(description) {
-  return clipText(description.split(/\n\s+at /)[0], 2000);
 }
 
 /** @param {{reason: string, data: any, callFrames: any[]}} pause */
@@ -47,24 +36,15 @@ function onException({reason, data, callFrames}) {
   const sites = all.slice(all.findLastIndex(site => urlOfSite(site) === 'node:inspector') + 1);
   if (isRecordersThrow(data, sites, callFrames[0])) return;
   if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
-  const text = headOfError(data.className === 'Object' ? objectText(data) : (data.description ?? String(data.value)));
-  const isControlFlow = CONTROL_CLASSES.includes(data.className) || CONTROL_FLOW.test(text);
-  if (isControlFlow) return passOverIfIdle(callFrames[0]?.location.scriptId);
+  const thrown = CONTROL_CLASSES.includes(data.className) ? undefined : {value: thrownValue(data)};
+  const text = thrown && textOfError(thrown.value);
+  if (!thrown || CONTROL_FLOW.test(text ?? '')) return passOverIfIdle(callFrames[0]?.location.scriptId);
   if (callFrames.some(frame => PROBES.includes(frame.functionName))) return;
-  if (lastThrow.text !== text) Object.assign(lastThrow, {text, sites});
+  const known = knownError(thrown.value);
+  known.sites ??= sites;
   if (!request) return;
-  report(request, {thrown: {text}}, sites);
+  report(request, {thrown: {text, error: known.id}}, sites);
   if (++request.throws === MAX_THROWS) pauseAtExceptions('uncaught');
-}
-
-/** @param {{objectId: string}} thrown */
-function objectText({objectId}) {
-  /** @type {any[]} */
-  const properties = post('Runtime.getProperties', {objectId, ownProperties: true})?.result ?? [];
-  const shown = properties
-    .slice(0, 8)
-    .map(({name, value}) => `${name}: ${JSON.stringify(value?.value) ?? value?.className}`);
-  return `{${shown.join(', ')}}`;
 }
 
 /** @param {string} scriptId */

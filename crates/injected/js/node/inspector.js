@@ -59,6 +59,10 @@ export function enableDebugger() {
   post('Debugger.enable', {maxScriptsCacheSize: 10 << 20});
 }
 
+export function isDebugging() {
+  return inspectorSession !== undefined;
+}
+
 export function disableDebugger() {
   guarded(() => inspectorSession?.disconnect());
   inspectorSession = undefined;

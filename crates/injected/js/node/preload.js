@@ -8,7 +8,7 @@ import {observeDatabases} from './databases.js';
 import {reportEnvironment} from './environment.js';
 import {observeExit} from './exit.js';
 import {setLogpoints} from './logpoints.js';
-import {observeConsole} from './logs.js';
+import {observeConsole, observePino} from './logs.js';
 import {observeFetch} from './outgoing.js';
 import {recordCalls} from './recording.js';
 import {flushReports} from './reports.js';
@@ -24,6 +24,7 @@ export function startPreload() {
   guarded(() => {
     // An app keeps its own references to these, so they are wrapped before it starts.
     observeConsole();
+    observePino();
     observeFetch();
     observeDatabases();
     wrapMethod(require('node:net').Server.prototype, 'listen', (listen, server, args) => {

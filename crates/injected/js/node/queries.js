@@ -2,11 +2,12 @@
 
 import {needAwaits, sitesOfJob} from './awaits.js';
 import {UNFOLLOWED, applyIn, currentContext, isCarryingContexts} from './context.js';
+import {knownError, textOfError} from './errors.js';
 import {isOverLimit, report} from './reports.js';
 import {captureSites, hasAppSite} from './stacks.js';
 import {clipText, guarded, timeNow} from './wrapping.js';
 
-/** @typedef {(self: any, args: any[]) => {sql: unknown, values: unknown}} StatementReader */
+/** @typedef {(self: any, args: any[]) => {sql: unknown, values: unknown, isMysql?: boolean}} StatementReader */
 
 const MAX_SQL_LENGTH = 20_000;
 const MAX_VALUES = 40;
@@ -39,9 +40,9 @@ function parametersOf(values) {
 /**
  * Gives the function to call when the query has ended.
  * @param {import('./context.js').Followed} request
- * @param {{sql: unknown, values: unknown}} statement
+ * @param {{sql: unknown, values: unknown, isMysql?: boolean}} statement
  */
-export function beginQuery(request, {sql, values}) {
+export function beginQuery(request, {sql, values, isMysql}) {
   let sites = appSites() ?? sitesOfJob();
   const [parameters, start] = [parametersOf(values), timeNow()];
   let hasEnded = false;
@@ -51,13 +52,15 @@ export function beginQuery(request, {sql, values}) {
       hasEnded = true;
       sites ??= appSites();
       if (!sites) needAwaits();
-      const failure = error ? clipText(error.message ?? error, 1000) : undefined;
+      const failure = error ? textOfError(error) : undefined;
       const query = {
         sql: clipText(sql, MAX_SQL_LENGTH),
         parameters,
+        isMysql,
         ms: timeNow() - start,
         rows: rowsOf(result),
         error: failure,
+        errorId: error ? knownError(error).id : undefined,
       };
       report(request, {query}, sites, start);
     });

@@ -105,11 +105,15 @@ function contextFor(incoming, response) {
   report(request, {began: {method, path: clipText(url, 2000), port: socket.localPort}});
   const release = holdFollowing();
   nameInResponse(request, response, release);
+  wrapMethod(response, 'end', (end, self, args) => {
+    if (request.answeredAt === undefined) guarded(() => reportHandler(request, incoming));
+    request.answeredAt ??= timeNow();
+    return Reflect.apply(end, self, args);
+  });
   // Their events come from the connection, which knows of no request or of an earlier one.
   for (const stream of [incoming, response]) {
     wrapMethod(stream, 'emit', (emit, self, args) => {
-      if (self === response && args[0] === 'prefinish') request.answeredAt = timeNow();
-      if (self === response && args[0] === 'close') guarded(() => onClosed(request, incoming, response, release));
+      if (self === response && args[0] === 'close') guarded(() => onClosed(request, response, release));
       return isCarryingContexts() ? applyIn(context, emit, self, args) : Reflect.apply(emit, self, args);
     });
   }
@@ -141,12 +145,10 @@ function nameInResponse(request, response, release) {
 
 /**
  * @param {Followed} request
- * @param {IncomingMessage} incoming
  * @param {ServerResponse} response
  * @param {() => void} release
  */
-function onClosed(request, incoming, response, release) {
-  reportHandler(request, incoming);
+function onClosed(request, response, release) {
   const status = response.headersSent ? response.statusCode : undefined;
   report(request, {ended: {status, leftOut: leftOutOf(request)}}, [], request.answeredAt);
   reportEnvironment();
@@ -159,9 +161,10 @@ function holdFollowing() {
   if (following.open++ === 0) {
     clearTimeout(following.timer);
     wrapHotMethods(true);
-    pauseAtExceptions('all');
     observeAwaits(true);
   }
+  // An open request may have switched it off, by throwing too often.
+  pauseAtExceptions('all');
   return () => {
     if (!isHeld) return;
     isHeld = false;

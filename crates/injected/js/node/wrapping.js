@@ -59,6 +59,23 @@ export function wrapHotMethods(isOn) {
   }
 }
 
+/** @type {[RegExp, (exported: any) => void][]} */
+const awaitedFiles = [];
+
+/**
+ * Calls back with the exports of each CommonJS file whose path matches, before its importer gets them.
+ * @param {RegExp} file With slashes, on any system.
+ * @param {(exported: any) => void} observe
+ */
+export function whenLoaded(file, observe) {
+  awaitedFiles.push([file, observe]);
+  wrapMethod(require('node:module').prototype, 'load', (load, loaded, args) => {
+    const result = Reflect.apply(load, loaded, args);
+    guarded(() => awaitedFiles.find(([it]) => it.test(args[0].replaceAll('\\', '/')))?.[1](loaded.exports));
+    return result;
+  });
+}
+
 /** Taken before an app can fake its timers. */
 const [{timeOrigin: startTime}, sinceStart] = [performance, performance.now.bind(performance)];
 const wallClock = Date.now;

@@ -1,13 +1,14 @@
 //! The way from a command to one of our streams: a pseudo-terminal if ours is a terminal, and otherwise a pipe.
 
-use std::io;
+use std::io::{self, PipeWriter, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, Mode, OFlags, fstat};
-use rustix::io::{Errno, FdFlags, fcntl_setfd, ioctl_fionbio};
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
@@ -15,9 +16,12 @@ use crate::output::Stream;
 
 pub struct Channel {
     pub stream: Stream,
-    /// Our end of what the command writes to. It does not block.
+    /// Our end of what the command writes to.
     pub source: OwnedFd,
     pub destination: OwnedFd,
+    /// A line dismisses the [standby](start_standby), and closing without one sets it to work.
+    standby: Option<PipeWriter>,
+    is_handed_over: AtomicBool,
 }
 
 /// Whether stdout and stderr are one file, in which the order of their writes shows.
@@ -37,8 +41,13 @@ impl Channel {
         };
         let (source, writer) = terminal_like(&destination)
             .or_else(|_| io::pipe().map(|(reader, writer)| (reader.into(), writer.into())))?;
-        ioctl_fionbio(&source, true)?;
-        Ok((Self { stream, source, destination }, writer))
+        let standby = start_standby(&source, &destination).ok();
+        Ok((Self { stream, source, destination, standby, is_handed_over: AtomicBool::new(false) }, writer))
+    }
+
+    /// Whether a read would return at once.
+    pub fn is_readable(&self) -> bool {
+        poll(&mut [PollFd::new(&self.source, PollFlags::IN)], Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
     }
 
     /// Gives the command's terminal the size of ours, and says whether that changed it.
@@ -69,14 +78,29 @@ impl Channel {
         true
     }
 
-    /// Leaves the copying to a `cat`, for what the command has left in the background. It ends with the last writer.
-    pub fn hand_over(&self) -> io::Result<()> {
-        ioctl_fionbio(&self.source, false)?;
-        let mut cat = Command::new("/bin/sh");
-        cat.args(["-c", "exec 3<&0; command -p cat <&3 &"]).env_clear().current_dir("/").process_group(0);
-        cat.stdin(self.source.try_clone()?).stdout(self.destination.try_clone()?).stderr(Stdio::null());
-        cat.status().map(drop)
+    /// Leaves the copying to the standby, for what the command has left in the background.
+    pub fn hand_over(&self) {
+        self.is_handed_over.store(true, Ordering::Relaxed);
     }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        if let Some(standby) = self.standby.as_mut().filter(|_| !self.is_handed_over.load(Ordering::Relaxed)) {
+            let _ = standby.write_all(b"\n");
+        }
+    }
+}
+
+/// Starts a shell that waits for us to end, even by SIGKILL, and then copies until the last writer has gone. Without a
+/// reader, the command's next write would fail.
+fn start_standby(source: &OwnedFd, destination: &OwnedFd) -> io::Result<PipeWriter> {
+    let (orders, standby) = io::pipe()?;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "exec 3<&0 4<&2 2>/dev/null; { read dismissed <&4 || command -p cat <&3; } &"]);
+    shell.env_clear().current_dir("/").process_group(0);
+    shell.stdin(source.try_clone()?).stdout(destination.try_clone()?).stderr(orders).status()?;
+    Ok(standby)
 }
 
 /// Opens a pseudo-terminal with the settings of `ours`. It fails if that is no terminal.

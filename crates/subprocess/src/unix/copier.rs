@@ -80,7 +80,7 @@ fn copy(channel: &Channel, observer: &Observer, mut ear: &UnixStream, inbox: &Re
             return;
         }
         if is_abandoned || requests.iter().any(|request| request.is_last) {
-            let _ = channel.hand_over();
+            channel.hand_over();
             return;
         }
     }
@@ -89,9 +89,8 @@ fn copy(channel: &Channel, observer: &Observer, mut ear: &UnixStream, inbox: &Re
 /// Copies until the channel is empty or `limit` bytes have passed. Says whether both of its ends are still open.
 fn copy_backlog(channel: &Channel, observer: &Observer, buffer: &mut [u8], limit: usize) -> bool {
     let mut copied = 0;
-    while copied < limit {
+    while copied < limit && channel.is_readable() {
         let count = match rustix::io::read(&channel.source, &mut *buffer) {
-            Err(Errno::AGAIN) => break,
             Err(Errno::INTR) => continue,
             Ok(0) | Err(_) => return false,
             Ok(count) => count,

@@ -64,3 +64,12 @@ fn without_a_private_folder_the_command_still_runs() {
     assert_eq!((run.code, run.stdout.trim()), (Some(0), "2"));
     assert_has!(run.stderr, "cannot follow this server");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_further_open_file_reaches_the_command() {
+    let home = Home::new();
+    let mut shell = home.command("sh");
+    shell.args(["-c", "\"$0\" run -- sh -c 'echo third >&3' 3>&1", BINARY]);
+    assert_eq!(Run::from(shell.output().unwrap()).ok(), "third\n");
+}

@@ -1,6 +1,7 @@
 //! The sections and lines that replies of many families share.
 
 mod effects;
+mod facts;
 mod hindrances;
 mod nodes;
 mod pages;
@@ -8,7 +9,7 @@ mod requests;
 pub mod servers;
 mod status;
 
-pub use effects::fact_lines;
+pub use facts::fact_lines;
 pub use hindrances::hindrance_line;
 pub use nodes::{change_line, line_length, node_line, unnumbered_change_line};
 pub use pages::{Pages, page_line};

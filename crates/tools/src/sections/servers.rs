@@ -40,13 +40,14 @@ pub fn sent_line(sent: &SentRequest) -> Untrusted {
     phrase!("{} {} [{}]{time}{}", &sent.method, sent.url.clip(MAX_TEXT), outcome, at_first(&sent.stack))
 }
 
-/// Such as `Handler: listOrders (src/orders.js:12), of the route /orders/:id`.
+/// Such as `Handler: listOrders (src/orders.js:12), which sent the answer, for the route /orders/:id`.
 pub fn handler_line(work: &Work) -> Option<Untrusted> {
     let function = |it: &Location| phrase!("{} ({})", it.function.or("a callback"), it.file_and_line());
     let route = work.route.as_ref().map(|route| phrase!("the route {}", route.clip(200)));
-    let parts: Vec<_> = work.handler.iter().map(function).chain(route).collect();
+    let parts: Vec<_> =
+        work.handler.iter().map(|it| phrase!("{}, which sent the answer", function(it))).chain(route).collect();
     match &work.outermost {
-        _ if !parts.is_empty() => Some(phrase!("Handler: {}", Untrusted::join(parts, ", of "))),
+        _ if !parts.is_empty() => Some(phrase!("Handler: {}", Untrusted::join(parts, ", for "))),
         Some(it) => Some(phrase!("Handler: {}, the outermost of the app's functions that was seen", function(it))),
         None => None,
     }
@@ -139,7 +140,11 @@ pub fn server_change_line(change: &Change) -> Untrusted {
         (None, Some(place)) => phrase!(", by the call at {}", place.file_and_line()),
         (None, None) => Untrusted::default(),
     };
-    let state = if change.is_back { "It has restarted" } else { "It answers no request until it is started again" };
+    let state = match (change.is_shared, change.is_back) {
+        (true, _) => "That was one of its processes, and another still answers",
+        (false, true) => "It has restarted",
+        (false, false) => "It answers no request until it is started again",
+    };
     match change.kind {
         ChangeKind::Crashed => phrase!("{} crashed{how}{}. {state}", server, cause),
         ChangeKind::Stopped => phrase!("{} stopped{how}{}. {state}", server, cause),

@@ -64,3 +64,22 @@ fn no_port_opens_and_the_channel_is_the_users_alone() {
     assert!(folder.join(format!("{}.run", served.runner.pid())).exists());
     assert_eq!(mode_of(&folder), 0o700);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_server_goes_on_and_is_heard_when_its_runner_is_killed() {
+    let mut served = Served::node("exports.a = ({n}) => (console.log('request', n), 'alive')");
+    signal(served.runner.pid(), "KILL");
+    served.runner.wait_for_exit();
+    (0..20).for_each(|n| assert_has!(get(served.port, &format!("/a?n={n}")), "alive"));
+    eventually("the last line", || served.runner.output().contains("request 19"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suspended_runner_does_not_stop_a_silent_server() {
+    let served = Served::node("exports.a = () => 'alive'");
+    signal(served.runner.pid(), "STOP");
+    let request = format!("GET /a?{} HTTP/1.0\r\nsec-fetch-dest: empty\r\n\r\n", "x".repeat(1900));
+    (0..500).for_each(|_| assert_has!(exchange(served.port, &request), "alive"));
+}

@@ -112,3 +112,32 @@ fn a_refused_connection_is_explained_by_a_server_that_never_listened() {
         Server::builder().home(&home).start().err("navigate_page", json!({"url": format!("http://127.0.0.1:{port}/")}));
     assert_has!(refusal, "listens on no port. Its last error: ReferenceError: listen is not defined at server.js:2");
 }
+
+#[test]
+fn a_crash_has_its_own_line_after_an_error_with_the_same_message() {
+    let served =
+        Served::node("exports.b = () => null.rate;\nexports.a = () => new Promise(() => setTimeout(() => null.rate))");
+    served.fetch("/b");
+    assert_has!(effect_with(&served.fetch("/a"), "crashed"), "at routes.js:2");
+}
+
+#[test]
+fn the_crash_of_one_worker_of_a_cluster_leaves_the_server_answering() {
+    let home = Home::new();
+    home.write("cluster.js", "const cluster = require('node:cluster');\nif (cluster.isPrimary) cluster.fork().on('listening', () => cluster.fork().on('listening', () => console.log('both'))); else require('./server.js')");
+    home.write("routes.js", "exports.a = () => void setTimeout(() => null.rate, 50)");
+    let served = Served::start(home, Setup { words: words_of("node cluster.js"), ..Setup::default() });
+    eventually("both workers", || served.runner.output().contains("both"));
+    assert_has!(
+        until_told(&served, served.fetch("/a"), "crashed"),
+        "at routes.js:1. That was one of its processes, and another still answers"
+    );
+}
+
+#[test]
+fn the_end_of_a_helper_on_another_port_is_no_news() {
+    let served = Served::node(
+        r#"exports.a = () => require('node:child_process').execFileSync(process.execPath, ['-e', "http.createServer().listen(0, '127.0.0.1', () => setTimeout(process.exit, 100))"])"#,
+    );
+    assert_lacks!(until_told(&served, served.fetch("/a"), "/a [200]") + &served.fetch("/"), "The server");
+}

@@ -108,15 +108,80 @@ fn a_try_that_does_not_await_is_not_said_to_catch_a_rejection() {
 }
 
 #[test]
-fn the_handler_is_the_function_that_a_wrapper_was_given() {
+fn the_handler_is_the_function_that_answered() {
     let home = Home::new();
-    let app =
-        "const safely = handle => (request, response, next) => Promise.resolve(handle(request, response)).catch(next);
-function listOrders(request, response) { response.send('<link rel=icon href=data:,>') }
-require('express')().get('/', safely(listOrders)).listen(process.env.PORT, '127.0.0.1')";
+    let app = "function requireUser(request, response) { response.send('<link rel=icon href=data:,>') }
+require('express')().get('/', requireUser, function notRun() {}).listen(process.env.PORT, '127.0.0.1')";
     home.write("app.js", app);
     let served = Served::start(home, Setup { words: words_of("node app.js"), has_packages: true, ..Setup::default() });
-    assert_has!(served.details("reqid=1 "), "Handler: listOrders (app.js:2), of the route /\n");
+    assert_has!(
+        served.details("reqid=1 "),
+        "Handler: requireUser (app.js:1), which sent the answer, for the route /\n"
+    );
+}
+
+#[test]
+fn exceptions_with_one_message_keep_their_own_lines_and_counts() {
+    let served =
+        Served::node("exports.a = () => {\n for (const n of [1, 2, 3]) try { null.rate } catch {}\n null.rate }");
+    assert_has!(
+        served.fetch("/a"),
+        "at routes.js:2, caught there [3 times]",
+        "at routes.js:3, caught around server.js:"
+    );
+}
+
+#[test]
+fn a_log_that_only_has_an_exceptions_words_is_told_too() {
+    let served = Served::node(
+        "exports.a = () => { try { throw new Error('Not found') } catch {}\n console.error('Card: Not found in vault') }",
+    );
+    assert_has!(served.fetch("/a"), "Error: Not found at routes.js:1", "Not found in vault at routes.js:2");
+}
+
+#[test]
+fn an_error_of_a_class_of_its_own_has_its_message() {
+    let routes = "function Refusal(message) { this.message = message }
+exports.a = () => { for (const error of [new Refusal('no stock'), new DOMException('too slow', 'TimeoutError'), {code: 7}, 'text']) try { throw error } catch {} }";
+    assert_has!(
+        Served::node(routes).fetch("/a"),
+        ": Refusal: no stock at",
+        ": TimeoutError: too slow at",
+        ": { code: 7 } at",
+        ": text at"
+    );
+}
+
+#[test]
+fn a_request_that_throws_without_end_does_not_deafen_the_next() {
+    let served = Served::node(
+        "exports.b = () => new Promise(() => { for (let n = 0; n < 150; n++) try { null.many } catch {} });\nexports.a = () => { try { null.rate } catch {} }",
+    );
+    served.fetch("/b");
+    assert_has!(served.fetch("/a"), "(reading 'rate') at routes.js:2");
+}
+
+#[test]
+fn what_the_console_calls_an_error_in_no_request_is_told() {
+    let served = Served::node("process.stdin.on('data', () => console.error('the job gave up'))");
+    served.runner.type_line("go");
+    assert_has!(
+        until_told(&served, String::new(), "gave up"),
+        "Server error, outside the page's requests: the job gave up at routes.js:1"
+    );
+}
+
+#[test]
+fn the_batches_of_pino_are_not_mixed() {
+    let routes = "const pino = require('pino'), log = pino(pino.destination({sync: false})), waiting = [];
+exports.a = async ({who}) => { await new Promise(go => waiting.push(go) == 3 && waiting.forEach(it => it()));\n log.error({who}, 'declined for ' + who) }";
+    let reply = Served::node_with(routes, Setup { has_packages: true, ..Setup::default() })
+        .fetch("/a?who=ann /a?who=bob /a?who=cid");
+    for (who, other) in [("ann", "bob"), ("bob", "cid"), ("cid", "ann")] {
+        let told = effect_with(&reply, &format!("who={who}"));
+        assert_has!(told, format!("Server error: declined for {who} at routes.js:3"));
+        assert_lacks!(told, other, "matched by time");
+    }
 }
 
 #[test]

@@ -79,3 +79,31 @@ fn a_shared_server_follows_none_unless_it_is_told_to() {
         }
     }
 }
+
+#[test]
+fn keys_the_lines_of_a_private_key_and_a_webhooks_path_are_masked() {
+    let site = Site::start();
+    let hook = site.route("/services/T01/Zq9xHook4Hd8K7vBmN3p", |_| Response::empty(500));
+    let variables = [
+        ("OPENAI_KEY", "Zq9xkeyhd8k7vbmn3pw5"),
+        ("API_TOKEN", "plainwordtoken"),
+        ("PRIVATE_KEY", "-----BEGIN KEY-----\nZq9xFirstLine4Hd8K7vBmN3p\nZq9xSecondLine4Hd8K7vBmN3\n-----END KEY-----"),
+        ("SLACK_WEBHOOK_URL", &hook),
+        ("CACHE_KEY", "products"),
+    ];
+    let routes = "const {env} = process;
+exports.a = () => (console.log(env.OPENAI_KEY, env.API_TOKEN, env.CACHE_KEY, {k: env.PRIVATE_KEY}, env.PRIVATE_KEY), fetch(env.SLACK_WEBHOOK_URL))";
+    let told = all_that_is_told(&Served::node_with(routes, Setup { variables: &variables, ..Setup::default() }));
+    assert_has!(told, "/services/T01/<redacted>", "products");
+    assert_lacks!(told, "Zq9x", "plainwordtoken");
+}
+
+#[test]
+fn the_id_of_a_session_in_a_query_is_masked() {
+    let routes = "const db = require('better-sqlite3')(':memory:').exec('CREATE TABLE sessions (id)');
+exports.a = () => db.prepare('SELECT * FROM sessions WHERE id = ?').all('Zq9' + 'xSession4Hd8K7vB')";
+    assert_lacks!(
+        all_that_is_told(&Served::node_with(routes, Setup { has_packages: true, ..Setup::default() })),
+        "Zq9x"
+    );
+}

@@ -69,10 +69,10 @@ fn flask_has_its_crash_told() {
 fn express_names_its_handler_and_route() {
     let shop = Shop::open(Stack::Express);
     let reqid = first_reqid(&shop.show(Bug::Queries, "50 of them"));
-    let handler = shop.app.line_with("src/routes.ts", "'/orders'");
+    let handler = shop.app.line_with("src/routes.ts", "await listOrders()");
     assert_has!(
         shop.server.ok("get_network_request", json!({"reqid": reqid})),
         "### Server",
-        format!("({handler}), of the route /api/orders")
+        format!("({handler}), which sent the answer, for the route /api/orders")
     );
 }

@@ -1,6 +1,7 @@
 //! A command under `tabscope run`.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -30,6 +31,10 @@ impl Runner {
 
     pub fn pid(&self) -> u32 {
         self.child.id()
+    }
+
+    pub fn type_line(&self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     /// What has reached its terminal.

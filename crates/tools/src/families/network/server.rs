@@ -11,6 +11,7 @@ use crate::sections::servers::{
 const MAX_QUERIES: usize = 15;
 const MAX_REQUESTS: usize = 15;
 const MAX_NOTES: usize = 30;
+const MAX_LONG_NOTES: usize = 5;
 const MAX_STACKS: usize = 3;
 
 /// Empty for a request that went to no server under `tabscope run`, unless that would have helped.
@@ -46,8 +47,8 @@ fn note_lines(notes: &[Note]) -> Vec<Untrusted> {
     let (errors, logs): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.is_error());
     let mut lines = Vec::new();
     for (at, note) in errors.iter().chain(&logs).take(MAX_NOTES).enumerate() {
-        lines.push(note_line(note, if note.is_error() { 1000 } else { 300 }));
-        if at < errors.len().min(MAX_STACKS) {
+        lines.push(note_line(&note.with_whole_text(), if at < MAX_LONG_NOTES { 2000 } else { 300 }));
+        if at < errors.len().min(MAX_STACKS) && !note.is_echo {
             lines.extend(stack_lines(&note.stack).iter().map(|line| phrase!("  {}", line)));
         }
     }
