@@ -1,6 +1,6 @@
 //! One page's view of the servers: which it has used, and what it has been told.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -31,9 +31,10 @@ pub(crate) struct Follower {
     pub ports: BTreeSet<u16>,
     /// The number of the last item of the record that a reply has had the chance to tell.
     pub cursor: u64,
-    /// The last reqid that has been looked at, and the earlier ones that had not ended by then.
+    /// The last reqid that has been looked at, and the earlier ones that had not ended by then, each with
+    /// whether it had a trace.
     pub last_request: u32,
-    pub open_requests: BTreeSet<u32>,
+    pub open_requests: BTreeMap<u32, bool>,
     /// When the first action began that no reply has told of.
     pub action_start: Option<f64>,
     /// Its id, its logpoints, and the runners that have them.

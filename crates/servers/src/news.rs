@@ -39,27 +39,27 @@ pub struct ServerNews {
 pub async fn take_news(page: &Page) -> ServerNews {
     let action_start = follower(page).lock().action_start.take();
     let Some(links) = links_of(page) else { return ServerNews::default() };
-    let requests = local_requests(page);
-    let (fresh, cursor) = {
-        let follower = follower(page);
-        let follower = follower.lock();
-        let is_fresh = |it: &&Arc<Request>| it.id > follower.last_request || follower.open_requests.contains(&it.id);
-        (requests.iter().filter(is_fresh).cloned().collect::<Vec<_>>(), follower.cursor)
-    };
+    let cursor = follower(page).lock().cursor;
+    let (mut requests, mut fresh) = all_and_fresh(page);
     if fresh.iter().any(|it| it.kind != "eventsource") {
         await_causes(page, &links, &fresh, &requests, cursor).await;
+        (requests, fresh) = all_and_fresh(page);
     }
     let record = links.record.borrow();
     teach_environment(page, &record);
-    let (runners, ports) = follower(page).lock().pass(&record, &fresh);
+    let (unheard, runners, ports) = {
+        let follower = follower(page);
+        let mut follower = follower.lock();
+        (follower.pass(&record, &fresh), follower.runners.clone(), follower.ports.clone())
+    };
     let mut changes = record.changes_since(cursor, |_, port| ports.contains(&port));
     if fresh.iter().any(|it| is_broken(it) && record.runners_of(it).is_empty()) {
         changes.extend(record.silent_runners(now()));
     }
     let awaited = fresh.iter().filter(|it| !it.is_for_dev_server() && record.is_awaited(it)).map(|it| it.id).collect();
     let mut news = ServerNews { awaited, ..ServerNews::default() };
-    if record.last_number > cursor {
-        news.add_work(page, &record, &requests, &runners, cursor);
+    if record.last_number > cursor || !unheard.is_empty() {
+        news.add_work(page, &record, &requests, &runners, (cursor, &unheard));
     }
     // The last words of a crash are told with it.
     for error in changes.iter().filter_map(|change| change.error.as_ref()) {
@@ -72,16 +72,31 @@ pub async fn take_news(page: &Page) -> ServerNews {
     news
 }
 
+/// The page's local requests, and those of them that are new or had not ended by the last reply.
+fn all_and_fresh(page: &Page) -> (Vec<Arc<Request>>, Vec<Arc<Request>>) {
+    let (requests, follower) = (local_requests(page), follower(page));
+    let follower = follower.lock();
+    let is_fresh = |it: &&Arc<Request>| it.id > follower.last_request || follower.open_requests.contains_key(&it.id);
+    let fresh = requests.iter().filter(is_fresh).cloned().collect();
+    (requests, fresh)
+}
+
 impl Follower {
-    /// Moves past all that is there. Gives the runners and the ports that the page has used.
-    fn pass(&mut self, record: &Record, fresh: &[Arc<Request>]) -> (BTreeSet<RunnerId>, BTreeSet<u16>) {
+    /// Moves past all that is there. Gives the reqids whose traces are matched for the first time: those may have come
+    /// long before the response that names them.
+    fn pass(&mut self, record: &Record, fresh: &[Arc<Request>]) -> BTreeSet<u32> {
         self.runners.extend(fresh.iter().flat_map(|request| record.runners_of(request)));
         self.ports.extend(fresh.iter().flat_map(|request| record.ports_of(request)));
+        let mut matched: BTreeSet<_> =
+            fresh.iter().filter(|it| !record.traces_of(it).is_empty()).map(|it| it.id).collect();
+        let was_matched = std::mem::take(&mut self.open_requests);
+        let open = fresh.iter().filter(|it| it.ended.is_none() && it.failure.is_none());
         self.open_requests =
-            fresh.iter().filter(|it| it.ended.is_none() && it.failure.is_none()).map(|it| it.id).collect();
+            open.map(|it| (it.id, matched.contains(&it.id) || was_matched.get(&it.id) == Some(&true))).collect();
         self.last_request = fresh.iter().map(|it| it.id).fold(self.last_request, u32::max);
         self.cursor = record.last_number;
-        (self.runners.clone(), self.ports.clone())
+        matched.retain(|id| was_matched.get(id) != Some(&true));
+        matched
     }
 }
 
@@ -92,7 +107,7 @@ impl ServerNews {
         record: &Record,
         requests: &[Arc<Request>],
         runners: &BTreeSet<RunnerId>,
-        cursor: u64,
+        (cursor, unheard): (u64, &BTreeSet<u32>),
     ) {
         let new_lines = record.lines.iter().rev().take_while(|line| line.number > cursor);
         let problems = record.loose_problems(new_lines.filter(|line| runners.contains(&line.runner)));
@@ -108,12 +123,15 @@ impl ServerNews {
             }
         }
         let has_news = |it: &&Arc<Request>| {
-            with_problems.contains(&it.id) || record.traces_of(it).iter().any(|trace| trace.last_number() > cursor)
+            with_problems.contains(&it.id)
+                || unheard.contains(&it.id)
+                || record.traces_of(it).iter().any(|trace| trace.last_number() > cursor)
         };
         for request in requests.iter().filter(|it| !it.is_for_dev_server()).filter(has_news) {
             let mut work = work_in(page, record, request, requests);
-            work.notes.retain(|note| note.number > cursor);
-            if work.last_number <= cursor {
+            let is_unheard = unheard.contains(&request.id);
+            work.notes.retain(|note| note.number > cursor || is_unheard && !note.is_matched_by_time);
+            if work.last_number <= cursor && !is_unheard {
                 (work.queries, work.requests) = Default::default();
             }
             self.requests.push((request.clone(), work));

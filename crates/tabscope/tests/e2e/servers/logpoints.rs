@@ -2,7 +2,7 @@
 
 use super::*;
 
-const ROUTES: &str = "exports.a = ({n}) => {\n const total = n * 2\n return total\n}";
+const ROUTES: &str = "exports.a = ({n}) => {\n const total = n * 2\n return String(total)\n}";
 
 #[track_caller]
 fn set(server: &Server, logpoint: &str) -> String {

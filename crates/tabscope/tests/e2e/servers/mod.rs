@@ -218,18 +218,20 @@ fn exchange(port: u16, request: &str) -> String {
     answer
 }
 
-/// Passes `/` and `/a` on, with the headers of both sides, as a development server's proxy does.
+/// Passes `/` and `/a` on, as a development server's proxy does.
 fn proxy_to(port: u16) -> Site {
     let proxy = Site::start();
     for path in ["/", "/a"] {
-        proxy.route(path, move |request| {
-            let destination = request.header("sec-fetch-dest").unwrap_or_default();
-            let answer = exchange(port, &format!("GET {path} HTTP/1.0\r\nsec-fetch-dest: {destination}\r\n\r\n"));
-            let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-            let status = head.split(' ').nth(1).unwrap().parse().unwrap();
-            let own = head.lines().filter_map(|line| line.split_once(": ")).filter(|(name, _)| name.starts_with("x-"));
-            own.fold(Response::html(body).status(status), |response, (name, value)| response.header(name, value))
-        });
+        proxy.route(path, move |request| passed_on(port, path, request.header("sec-fetch-dest").unwrap_or_default()));
     }
     proxy
+}
+
+/// The server's answer to a browser's request, with its status and its own headers.
+fn passed_on(port: u16, path: &str, destination: &str) -> Response {
+    let answer = exchange(port, &format!("GET {path} HTTP/1.0\r\nsec-fetch-dest: {destination}\r\n\r\n"));
+    let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+    let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+    let own = head.lines().filter_map(|line| line.split_once(": ")).filter(|(name, _)| name.starts_with("x-"));
+    own.fold(Response::html(body).status(status), |response, (name, value)| response.header(name, value))
 }

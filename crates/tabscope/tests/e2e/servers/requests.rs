@@ -247,6 +247,18 @@ fn a_request_is_followed_through_a_proxy_that_is_not() {
 }
 
 #[test]
+fn work_that_was_heard_before_its_response_came_is_told_with_that() {
+    let served = Served::node("exports.a = () => console.log('long ago')");
+    let (proxy, gate, port) = (proxy_to(served.port), Gate::new(), served.port);
+    let held = gate.clone();
+    proxy.route("/held", move |_| passed_on(port, "/a", "empty").held_until(&held));
+    served.ok("navigate_page", json!({"url": proxy.url("/")}));
+    assert_has!(served.fetch("/held"), "Request not finished");
+    gate.open();
+    assert_has!(until_told(&served, String::new(), "/held [200]"), "Server log: long ago");
+}
+
+#[test]
 fn a_server_that_starts_after_the_page_opened_is_found() {
     let (home, [port]) = (Home::new(), free_ports());
     let server = Server::builder().home(&home).start();
