@@ -100,6 +100,8 @@ struct Columns<'a> {
 impl<'a> Columns<'a> {
     fn pass(&mut self, kind: Kind, text: &'a str, is_called: bool) {
         let is_among = |words: &[&str]| kind == Kind::Word && words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let is_table =
+            self.last.is_some_and(|last| ["from", "into", "update"].iter().any(|it| it.eq_ignore_ascii_case(last)));
         match (kind, text) {
             (Kind::Sign, "(") => {
                 self.depth += 1;
@@ -113,10 +115,8 @@ impl<'a> Columns<'a> {
             (Kind::Sign, ",") if self.depth == 1 => self.index = self.index.map(|index| index + 1),
             _ if is_among(&["values"]) && self.depth == 0 => self.index = Some(0),
             _ if is_among(&CLAUSES) => (self.last, self.index) = (None, self.index.filter(|_| self.depth > 0)),
-            (Kind::Word | Kind::QuotedName, _) if !is_called && !is_among(&KEYWORDS) => {
-                let names_table =
-                    |word: &str| ["from", "into", "update"].iter().any(|it| it.eq_ignore_ascii_case(word));
-                if self.last.is_some_and(names_table) {
+            (Kind::Word | Kind::QuotedName, _) if (is_table || !is_called) && !is_among(&KEYWORDS) => {
+                if is_table {
                     self.table = Some(name_of(text));
                 }
                 self.last = Some(name_of(text));
@@ -180,7 +180,12 @@ pub(crate) fn normalise(sql: &str, parameters: &[(String, Parameter)], is_mysql:
             let column = compared_with(&tokens[at + 1..]).or(columns.present());
             let names = column
                 .map(|column| names_for(column, columns.table).into_iter().chain(own_name.map(String::from)).collect());
-            values.push(QueryValue { names: names.unwrap_or_else(|| all_names.clone()), text: value, is_text });
+            let mut names: Vec<_> = names.unwrap_or_else(|| all_names.clone());
+            // A table of settings has the name in one column, and its value in the next.
+            if column.is_some_and(|it| it.eq_ignore_ascii_case("value")) {
+                names.extend(values.last().map(|before: &QueryValue| before.text.clone()));
+            }
+            values.push(QueryValue { names, text: value, is_text });
         }
         match kind {
             Kind::Gap if text.ends_with(' ') || text.is_empty() => {}
@@ -267,6 +272,12 @@ mod tests {
     #[test]
     fn an_id_has_the_name_of_its_table_too() {
         assert_eq!(values_of("SELECT * FROM sessions WHERE id = ?", &["x"]), ["id|session_id=x"]);
+    }
+
+    #[test]
+    fn the_value_of_a_setting_has_its_key_for_a_name() {
+        let values = values_of("INSERT INTO settings(key, value) VALUES (?, ?)", &["smtp_password", "x"]);
+        assert_eq!(values[1], "value|setting_value|smtp_password=x");
     }
 
     #[test]

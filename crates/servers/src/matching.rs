@@ -45,7 +45,8 @@ fn has_broken(request: &Request) -> bool {
 
 /// Whether output of this time can be the request's.
 fn could_print_at(request: &Request, time: f64) -> bool {
-    Span::of(request).holds(time, [2.0, if has_broken(request) { LATE_FAILURE_MS } else { LATE_OUTPUT_MS }])
+    let is_unexplained = has_broken(request) && !request.response.as_ref().is_some_and(|it| it.headers.has(ID_HEADER));
+    Span::of(request).holds(time, [2.0, if is_unexplained { LATE_FAILURE_MS } else { LATE_OUTPUT_MS }])
 }
 
 /// Its URL, if it went to this machine.

@@ -77,6 +77,10 @@ pub(crate) fn teach_variables(page: &Page, runner: &Runner, first: usize) {
 pub(crate) fn teach_queries(page: &Page, traces: &[&Trace]) {
     for (_, event) in traces.iter().flat_map(|trace| &trace.events) {
         if let EventKind::Query(query) = &event.kind {
+            // SQLite takes a text in double quotes too, which stays in the statement.
+            if query.error.is_some() {
+                witness::tell(page, &query.sql.as_str().into());
+            }
             query.values.iter().filter(|value| value.is_text).for_each(|value| witness::tell(page, &value_of(value)));
         }
     }

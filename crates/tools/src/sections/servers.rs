@@ -5,6 +5,8 @@ use tabscope_servers::{Change, ChangeKind, Level, Note, NoteKind, QueryGroup, Se
 use tabscope_source::Location;
 
 const MAX_NOTES: usize = 5;
+/// A Node process reports no more of one request's exceptions.
+const MAX_THROWS: u32 = 100;
 const MAX_TEXT: usize = 300;
 
 pub fn at_first(stack: &[Location]) -> Untrusted {
@@ -107,7 +109,11 @@ pub fn note_line(note: &Note, limit: usize) -> Untrusted {
         true => ", caught there".into(),
         false => phrase!(", caught around {}", it.file_and_line()),
     });
-    let times = if note.count > 1 { format!(" [{} times]", note.count) } else { String::new() };
+    let times = match note.count {
+        1 => String::new(),
+        count @ MAX_THROWS.. if note.kind == NoteKind::Thrown => format!(" [at least {count} times]"),
+        count => format!(" [{count} times]"),
+    };
     let doubt = if note.is_matched_by_time { " (matched by time)" } else { "" };
     phrase!("{word} {}{}{}{times}{doubt}", note.summary.clip(limit), at_first(&note.stack), caught.unwrap_or_default())
 }
@@ -118,7 +124,7 @@ pub fn work_lines(work: &Work) -> Vec<Untrusted> {
     notes.sort_by_key(|(_, note)| (!note.is_error(), note.kind == NoteKind::Logged(Level::Log)));
     let more = notes.drain(notes.len().min(MAX_NOTES)..).count();
     notes.sort_by_key(|(at, _)| *at);
-    let more = (more > 0).then(|| phrase!("{more} more from the server, which get_network_request shows"));
+    let more = (more > 0).then(|| phrase!("{more} more from the server; see get_network_request"));
     summary(work).into_iter().chain(notes.iter().map(|(_, note)| note_line(note, MAX_TEXT))).chain(more).collect()
 }
 
