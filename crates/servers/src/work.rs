@@ -87,15 +87,7 @@ impl Work {
         for (trace, (number, event)) in &events {
             Note::of_event(trace, event, *number).into_iter().for_each(|note| add_note(&mut work.notes, note));
             match &event.kind {
-                // A proxy's own handler says less than the one behind it. A request to oneself is no handler.
-                EventKind::Routed { route }
-                    if work.handler.is_none() && work.route.is_none() || is_outermost(trace) =>
-                {
-                    if route.is_some() || !event.stack.is_empty() {
-                        (work.route, work.handler) =
-                            (route.as_ref().map(Untrusted::from), event.stack.first().map(location_of));
-                    }
-                }
+                EventKind::Routed { route } => work.add_handler(route.as_deref(), event, is_outermost(trace)),
                 EventKind::Ended { left_out, .. } => work.left_out += left_out,
                 EventKind::Query(query) => {
                     let place = event.stack.first().map(|it| (&it.path, it.line));
@@ -134,6 +126,14 @@ impl Work {
             work.outermost = outermost_frame(outermost).filter(|_| work.route.is_none() && work.handler.is_none());
         }
         work
+    }
+
+    /// That of an inner trace counts only if the outermost has none, as with a proxy.
+    fn add_handler(&mut self, route: Option<&str>, event: &Event, is_outermost: bool) {
+        let is_known = route.is_some() || !event.stack.is_empty();
+        if is_known && (is_outermost || self.handler.is_none() && self.route.is_none()) {
+            (self.route, self.handler) = (route.map(Untrusted::from), event.stack.first().map(location_of));
+        }
     }
 
     fn add_query(&mut self, at: usize, query: &Query, event: &Event) {
