@@ -98,5 +98,8 @@ fn accept(hub: &Arc<Hub>, listener: &Listener) {
 fn environment(folder: &Path) -> Vec<(String, String)> {
     let own = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let files = ENVIRONMENT_FILES.iter().map(|name| folder.join(name)).filter(|path| path.is_file());
-    own.chain(files.flat_map(dotenvy::from_path_iter).flatten().flatten()).collect()
+    let variables = |text: String| {
+        dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes()).flatten().collect::<Vec<_>>()
+    };
+    own.chain(files.flat_map(fs::read_to_string).flat_map(variables)).collect()
 }

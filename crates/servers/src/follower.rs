@@ -103,6 +103,7 @@ pub async fn connect(page: &Page) {
     }
     let links = join(page);
     links.discover().await;
+    teach_environment(page, &links.record.borrow());
     // A server may have been started anew by hand.
     if !follower(page).lock().logpoints.is_empty() {
         send_logpoints(page, &links, false).await;

@@ -27,11 +27,19 @@ export function guarded(work) {
 export function wrapMethod(owner, name, apply) {
   const original = owner?.[name];
   if (typeof original !== 'function' || wrappers.has(original)) return;
-  const value = new Proxy(original, {apply});
-  const enumerable = Object.getOwnPropertyDescriptor(owner, name)?.enumerable ?? false;
+  // Express gives a response another prototype, on which the app may have a method of its own.
+  /** @type {Wrapper} */
+  const applyInherited = (_, self, args) => apply(Object.getPrototypeOf(owner)[name], self, args);
+  const value = new Proxy(original, {apply: Object.hasOwn(owner, name) ? apply : applyInherited});
+  const own = Object.getOwnPropertyDescriptor(owner, name);
   wrappers.add(value);
-  Reflect.defineProperty(owner, name, {value, enumerable, writable: true, configurable: true});
-  return () => void (owner[name] === value && (owner[name] = original));
+  Reflect.defineProperty(owner, name, {
+    value,
+    enumerable: own?.enumerable ?? false,
+    writable: true,
+    configurable: true,
+  });
+  return () => void (owner[name] === value && (own ? (owner[name] = original) : delete owner[name]));
 }
 
 /** @type {{owner: any, name: string, apply: Wrapper, unwrap?: () => void}[]} */

@@ -83,3 +83,14 @@ fn a_suspended_runner_does_not_stop_a_silent_server() {
     let request = format!("GET /a?{} HTTP/1.0\r\nsec-fetch-dest: empty\r\n\r\n", "x".repeat(1900));
     (0..500).for_each(|_| assert_has!(exchange(served.port, &request), "alive"));
 }
+
+#[test]
+fn a_method_that_the_app_gives_all_responses_still_runs() {
+    let home = Home::new();
+    let app = "const app = require('express')(), {end} = app.response;
+app.response.end = function () { return end.call(this, '<link rel=icon href=data:,>Overridden') };
+app.get('/', (_, response) => response.type('html').end('Plain')).listen(process.env.PORT, '127.0.0.1')";
+    home.write("app.js", app);
+    let served = Served::start(home, Setup { words: words_of("node app.js"), has_packages: true, ..Setup::default() });
+    assert_has!(served.ok("take_snapshot", json!({})), "Overridden");
+}

@@ -24,7 +24,7 @@ http.server.ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler)
 fn python() -> Served {
     let home = Home::new();
     home.write("app.py", PYTHON_SERVER);
-    home.write(".env", "MAIL_TOKEN=Zq9xFile4Hd8K7vB\n");
+    home.write(".env", "\u{feff}MAIL_TOKEN=Zq9xFile4Hd8K7vB\r\n");
     let words = vec![python_with_mcp().display().to_string(), "app.py".into()];
     Served::start(home, Setup { words, ..Setup::default() })
 }
