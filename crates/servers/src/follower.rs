@@ -60,7 +60,9 @@ pub(crate) fn follower(page: &Page) -> Arc<Mutex<Follower>> {
 
 /// `None` if the page knows of no runner.
 pub(crate) fn links_of(page: &Page) -> Option<Arc<Links>> {
-    follower(page).lock().links.clone().filter(|links| !links.record.borrow().runners.is_empty())
+    // The follower is let go first: elsewhere it is locked while the record is borrowed.
+    let links = follower(page).lock().links.clone();
+    links.filter(|links| !links.record.borrow().runners.is_empty())
 }
 
 pub fn on_event(page: &Arc<Page>, event: PageEvent) {
