@@ -35,12 +35,13 @@ function onException({reason, data, callFrames}) {
   // The frames of this pause lie on top of those that threw.
   const sites = all.slice(all.findLastIndex(site => urlOfSite(site) === 'node:inspector') + 1);
   if (isRecordersThrow(data, sites, callFrames[0])) return;
-  if (!hasAppSite(sites)) return passOverIfIdle(callFrames[0]?.location.scriptId);
-  const thrown = CONTROL_CLASSES.includes(data.className) ? undefined : {value: thrownValue(data)};
-  const text = thrown && textOfError(thrown.value);
-  if (!thrown || CONTROL_FLOW.test(text ?? '')) return passOverIfIdle(callFrames[0]?.location.scriptId);
+  const scriptId = callFrames[0]?.location.scriptId;
+  if (!hasAppSite(sites) || CONTROL_CLASSES.includes(data.className)) return passOverIfIdle(scriptId);
+  const thrown = thrownValue(data);
+  const text = textOfError(thrown);
+  if (CONTROL_FLOW.test(text)) return passOverIfIdle(scriptId);
   if (callFrames.some(frame => PROBES.includes(frame.functionName))) return;
-  const known = knownError(thrown.value);
+  const known = knownError(thrown);
   known.sites ??= sites;
   if (!request) return;
   report(request, {thrown: {text, error: known.id}}, sites);

@@ -2,7 +2,7 @@
 
 import {describeScript} from './inspector.js';
 
-/** @typedef {NodeJS.CallSite & {getScriptNameOrSourceURL(): string | null, getScriptHash(): string, isAsync(): boolean}} Site */
+/** @typedef {NodeJS.CallSite & {getScriptNameOrSourceURL(): string | null, getScriptHash(): string}} Site */
 
 const MAX_SITES = 40;
 const MAX_APP_FRAMES = 8;
@@ -51,7 +51,7 @@ export function captureSites(limit = MAX_SITES) {
  * A message for the script with this hash, unless the runner has it.
  * @param {string} hash
  */
-export function unsentScript(hash) {
+function unsentScript(hash) {
   const script = sentScripts.has(hash) ? undefined : describeScript(hash);
   if (script) sentScripts.add(hash);
   return script ? [{script}] : [];
@@ -65,7 +65,7 @@ export function unsentScript(hash) {
 export function framesOf(sites, withThrowers) {
   const [scripts, frames] = [/** @type {object[]} */ ([]), /** @type {object[]} */ ([])];
   let appFrames = 0;
-  for (const site of /** @type {Site[]} */ (withThrowers && !hasAppSite(sites) ? [] : sites)) {
+  for (const site of /** @type {Site[]} */ (sites)) {
     const url = urlOfSite(site);
     const isApps = mayBeAppScript(url);
     if (!isApps && (!withThrowers || appFrames > 0 || !url || url === __filename)) continue;
